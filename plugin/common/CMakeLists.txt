@@ -1,0 +1,12 @@
+add_library(osfilter_common STATIC
+    buffer.c
+    error.c
+    scanner.c
+    source.c
+    span.c
+    text.c
+    tokenizer.c
+    unicode.c)
+target_include_directories(osfilter_common PUBLIC
+    ${PROJECT_SOURCE_DIR}/plugin ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(osfilter_common PROPERTIES C_VISIBILITY_PRESET hidden)

@@ -1,0 +1,125 @@
+#include "common/span.h"
+
+struct span span_of_source(struct source *source)
+{
+    struct scanner s;
+    scan_start(&s, source);
+    struct span value = scan_span(&s);
+    scan_finish(&s);
+    return source_ok(source) ? value : (struct span){ 0 };
+}
+
+struct text span_string(struct source *source, struct span value)
+{
+    if (!value.data)
+        return (struct text){ 0 };
+    if (value.data[0] == '"')
+        return source_unescape(source, (struct text){ value.data + 1, value.len - 2 });
+    source_fail_type(source, value, "a string");
+    return (struct text){ 0 };
+}
+
+bool span_is_true(struct source *source, struct span value)
+{
+    if (!value.data || value.data[0] == 'f')
+        return false;
+    if (value.data[0] != 't')
+        source_fail_type(source, value, "true or false");
+    return value.data[0] == 't';
+}
+
+static void open_span(struct scanner *s, struct source *source, struct span value,
+                      void (*open)(struct scanner *))
+{
+    s->source = source;
+    s->state = SCAN_ABSENT;
+    if (value.data) {
+        scan_start_at(s, source, value);
+        open(s);
+    }
+}
+
+void span_elements(struct scanner *s, struct source *source, struct span array)
+{
+    open_span(s, source, array, scan_array);
+}
+
+void span_members(struct scanner *s, struct source *source, struct span object)
+{
+    open_span(s, source, object, scan_object);
+}
+
+bool span_next_element(struct scanner *s, struct span *element)
+{
+    while (scan_element(s)) {
+        *element = scan_span(s);
+        if (element->data)
+            return true;
+    }
+    return false;
+}
+
+bool span_next_member(struct scanner *s, struct text *key, struct span *value)
+{
+    while (scan_member(s, key)) {
+        *value = scan_span(s);
+        if (value->data)
+            return true;
+    }
+    return false;
+}
+
+bool span_has_elements(struct source *source, struct span array)
+{
+    struct scanner s;
+    struct span element;
+    span_elements(&s, source, array);
+    return span_next_element(&s, &element);
+}
+
+void span_pick(struct source *source, struct span object, const struct pick *picks)
+{
+    for (const struct pick *pick = picks; pick->key; pick++)
+        *pick->value = (struct span){ 0 };
+
+    struct scanner s;
+    struct text key;
+    for (span_members(&s, source, object); scan_member(&s, &key);) {
+        struct span value = scan_span(&s);
+        for (const struct pick *pick = picks; pick->key; pick++)
+            if (text_is(key, pick->key))
+                *pick->value = value;
+    }
+}
+
+struct span span_member(struct source *source, struct span object, const char *key)
+{
+    struct span value = { 0 };
+    span_pick(source, object, (struct pick[]){ { key, &value }, { 0 } });
+    return value;
+}
+
+struct text span_member_string(struct source *source, struct span object, const char *key)
+{
+    return span_string(source, span_member(source, object, key));
+}
+
+size_t span_measure_first(struct text stream, bool is_final, osfilter_error *error)
+{
+    /* A cut shows as a fault at the start of the word, number or escape that it went through. */
+    enum {
+        LONGEST_CUT = 64
+    };
+
+    struct source source;
+    struct scanner s;
+    source_open(&source, stream.data, stream.len);
+    scan_start(&s, &source);
+    scan_skip(&s);
+    size_t len = (size_t)(scan_position(&s) - stream.data);
+    if (source_close(&source, error) == OSFILTER_OK)
+        return len;
+    if (!is_final && error->offset + LONGEST_CUT > stream.len)
+        error_clear(error);
+    return 0;
+}

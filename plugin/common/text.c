@@ -1,0 +1,31 @@
+#include "common/text.h"
+
+#include "common/unicode.h"
+
+bool text_equal_any_case(struct text a, struct text b)
+{
+    if (a.len != b.len)
+        return false;
+    for (size_t i = 0; i < a.len; i++)
+        if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
+            return false;
+    return true;
+}
+
+bool text_contains_any_case(struct text text, const char *word)
+{
+    struct text wanted = text_of(word);
+    for (size_t i = 0; i + wanted.len <= text.len; i++)
+        if (text_equal_any_case((struct text){ text.data + i, wanted.len }, wanted))
+            return true;
+    return false;
+}
+
+struct text text_clip(struct text text, size_t limit)
+{
+    if (text.len <= limit)
+        return text;
+    while (limit > 0 && utf8_is_continuation(text.data[limit]))
+        limit--;
+    return (struct text){ text.data, limit };
+}

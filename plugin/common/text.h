@@ -1,0 +1,65 @@
+/* Borrowed strings with a length. */
+#ifndef COMMON_TEXT_H
+#define COMMON_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "common/compiler.h"
+
+/* NULL `data` means absent, which is not the same as empty. */
+struct text {
+    const char *data;
+    size_t len;
+};
+
+/* The two arguments that "%.*s" takes. */
+#define TEXT_ARGS(text) (int)(text).len, (text).data ? (text).data : ""
+
+static ALWAYS_INLINE struct text text_of(const char *string)
+{
+    return (struct text){ string, strlen(string) };
+}
+
+/* Absent equals empty here. */
+static ALWAYS_INLINE bool text_equal(struct text a, struct text b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, b.len) == 0);
+}
+
+static ALWAYS_INLINE bool text_is(struct text text, const char *string)
+{
+    return text_equal(text, text_of(string));
+}
+
+static inline bool text_starts_with(struct text text, const char *prefix)
+{
+    size_t len = strlen(prefix);
+    return text.len >= len && text_is((struct text){ text.data, len }, prefix);
+}
+
+/* These ignore the host's locale, as <ctype.h> does not. */
+
+static inline bool ascii_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline char ascii_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+static inline bool ascii_is_alnum(char c)
+{
+    return ascii_is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+}
+
+bool text_equal_any_case(struct text a, struct text b);
+bool text_contains_any_case(struct text text, const char *word);
+
+/* At most `limit` bytes from the start, with no character cut in two. */
+struct text text_clip(struct text text, size_t limit);
+
+#endif

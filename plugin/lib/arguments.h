@@ -1,0 +1,47 @@
+/* How arguments cross the ABI. */
+#ifndef LIB_ARGUMENTS_H
+#define LIB_ARGUMENTS_H
+
+#include "common/error.h"
+
+/* Returns OSFILTER_ERROR_ARGUMENT, saying that `name` is NULL. */
+static inline osfilter_status refuse_null(osfilter_error *error, const char *name)
+{
+    error_set(error, OSFILTER_ERROR_ARGUMENT, "%s is NULL", name);
+    return OSFILTER_ERROR_ARGUMENT;
+}
+
+static inline bool is_text(osfilter_text text)
+{
+    return text.data || text.len == 0;
+}
+
+/* Never absent: the caller's NULL is an empty string. */
+static inline struct text text_from(osfilter_text text)
+{
+    return (struct text){ text.data ? text.data : "", text.len };
+}
+
+/* Returns a string as the ABI does: its length goes to `len`, which may be NULL. */
+static inline const char *hand_out(struct text text, size_t *len)
+{
+    if (len)
+        *len = text.len;
+    return text.data;
+}
+
+/* A very large size is an uninitialised struct, not a later one. */
+static inline bool is_struct_size(uint32_t size)
+{
+    return size >= sizeof size && size <= 4096;
+}
+
+/* Copies a struct that starts with its size into this library's idea of it. */
+osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, const char *name,
+                           osfilter_error *error);
+
+/* `given` may be NULL. `options` borrows from it. */
+osfilter_status options_read(osfilter_options *options, const osfilter_options *given,
+                             osfilter_error *error);
+
+#endif
