@@ -1,0 +1,32 @@
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+
+# What any host of the library needs: the loader, flags, printing, and users' files.
+add_library(osfilter_host STATIC
+    flags.c
+    plugin.c
+    table.c
+    terminal.c
+    input/document.c
+    input/load.c
+    input/objects.c
+    input/reader.c
+    input/workload.c
+    input/yaml_reader.c
+    input/yaml_scalar.c)
+target_link_libraries(osfilter_host PUBLIC
+    osfilter_common PkgConfig::JANSSON PkgConfig::YAML ${CMAKE_DL_LIBS})
+target_compile_definitions(osfilter_host PRIVATE
+    PLUGIN_FROM_PROGRAM="${LIBDIR_FROM_BINDIR}/libosfilter.so.1")
+
+add_executable(osfilter_program
+    main.c
+    commands/command.c
+    commands/filter.c)
+target_link_libraries(osfilter_program PRIVATE osfilter_host)
+target_compile_definitions(osfilter_program PRIVATE OSFILTER_VERSION="${PROJECT_VERSION}")
+set_target_properties(osfilter_program PROPERTIES
+    OUTPUT_NAME osfilter
+    RUNTIME_OUTPUT_DIRECTORY ${PROGRAM_DIR})
+add_dependencies(osfilter_program osfilter)
+
+install(TARGETS osfilter_program)

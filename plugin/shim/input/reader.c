@@ -1,0 +1,183 @@
+#include "shim/input/reader.h"
+
+#include <errno.h>
+
+#include "shim/terminal.h"
+
+const char *file_label(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+static bool has_problem(const struct reader *reader)
+{
+    return reader->problem.len > 0 || reader->problem.failed;
+}
+
+static bool fail(struct reader *reader, int cause)
+{
+    buffer_printf(&reader->problem, "%s: %s", reader->document.file, strerror(cause));
+    return false;
+}
+
+static struct text unused(const struct reader *reader)
+{
+    return (struct text){ buffer_text(&reader->pending).data + reader->used,
+                          reader->pending.len - reader->used };
+}
+
+/* Reads at least as much again as is waiting, so that retries on a long document add up to little.
+ * False if nothing came. */
+static bool read_more(struct reader *reader)
+{
+    enum {
+        SMALLEST_READ = 64 << 10
+    };
+
+    struct buffer *pending = &reader->pending;
+    buffer_consume(pending, reader->used);
+    reader->used = 0;
+    size_t wanted = pending->len > SMALLEST_READ ? pending->len : SMALLEST_READ;
+    if (!buffer_reserve(pending, wanted))
+        return fail(reader, ENOMEM);
+    size_t len = fread(pending->data + pending->len, 1, wanted, reader->file);
+    if (ferror(reader->file))
+        return fail(reader, errno);
+    reader->has_template_braces |= memmem(pending->data + pending->len, len, "{{", 2) != NULL;
+    pending->len += len;
+    return len > 0;
+}
+
+static size_t count_leading_blanks(struct text text)
+{
+    size_t len = 0;
+    while (len < text.len && text.data[len] && strchr(" \t\r\n", text.data[len]))
+        len++;
+    return len;
+}
+
+/* Reads on until something other than white space waits. False if the file has no more. */
+static bool find_content(struct reader *reader)
+{
+    while (count_leading_blanks(unused(reader)) == unused(reader).len)
+        if (!read_more(reader))
+            return false;
+    return true;
+}
+
+static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
+{
+    struct reader *reader = context;
+    if (unused(reader).len == 0)
+        read_more(reader);
+    struct text waiting = unused(reader);
+    *len = waiting.len < room ? waiting.len : room;
+    memcpy(out, waiting.data, *len);
+    reader->used += *len;
+    return !has_problem(reader);
+}
+
+void reader_open(struct reader *reader, const char *path)
+{
+    *reader = (struct reader){ .document = { .file = file_label(path) }, .line = 1 };
+    reader->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!reader->file) {
+        fail(reader, errno);
+        return;
+    }
+    if (!find_content(reader))
+        return;
+    char first = unused(reader).data[count_leading_blanks(unused(reader))];
+    reader->document.is_yaml = first != '{' && first != '[';
+    if (reader->document.is_yaml && !yaml_reader_open(&reader->yaml, feed_yaml, reader))
+        fail(reader, ENOMEM);
+}
+
+static void use_json(struct reader *reader, size_t len)
+{
+    const char *end = unused(reader).data + len;
+    for (const char *at = unused(reader).data; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        reader->line++;
+    reader->used += len;
+}
+
+static bool next_json(struct reader *reader)
+{
+    struct document *document = &reader->document;
+    if (!find_content(reader))
+        return false;
+    use_json(reader, count_leading_blanks(unused(reader)));
+    document->counted = (struct mark){ 0, reader->line };
+
+    osfilter_error error;
+    size_t len;
+    do {
+        bool is_final = feof(reader->file);
+        len = span_measure_first(unused(reader), is_final, &error);
+        /* A number may go on in the next read. */
+        if (len > 0 && (is_final || len < unused(reader).len))
+            break;
+        if (error.status == OSFILTER_OK)
+            read_more(reader);
+    } while (error.status == OSFILTER_OK && !has_problem(reader));
+    if (has_problem(reader))
+        return false;
+
+    document->json = unused(reader);
+    if (error.status != OSFILTER_OK) {
+        document_describe(document, document->json.data, &error, &reader->problem);
+        if (error.status == OSFILTER_ERROR_SYNTAX && error.offset < document->json.len &&
+            !reader->has_template_braces)
+            buffer_puts(&reader->problem,
+                        " (a file that opens with { or [ is read as JSON; open YAML with ---)");
+        return false;
+    }
+    use_json(reader, len);
+    while (count_leading_blanks((struct text){ document->json.data + len - 1, 1 }) > 0)
+        len--;
+    document->json.len = len;
+    return true;
+}
+
+static bool next_yaml(struct reader *reader)
+{
+    if (yaml_reader_next(&reader->yaml, &reader->document))
+        return true;
+    if (!has_problem(reader))
+        yaml_reader_describe_fault(&reader->yaml, reader->document.file, &reader->problem);
+    return false;
+}
+
+bool reader_next(struct reader *reader)
+{
+    if (has_problem(reader))
+        return false;
+    while (reader->document.is_yaml ? next_yaml(reader) : next_json(reader))
+        if (!text_is(reader->document.json, "null"))
+            return true;
+    if (has_problem(reader) && reader->has_template_braces)
+        buffer_puts(&reader->problem, " (the file has {{ }}: an unrendered template must be "
+                                      "rendered first, as with 'helm template')");
+    return false;
+}
+
+bool reader_close(struct reader *reader)
+{
+    bool is_fine = !has_problem(reader) || complain("%s", buffer_string(&reader->problem));
+    if (reader->file && reader->file != stdin)
+        fclose(reader->file);
+    yaml_reader_close(&reader->yaml);
+    buffer_free(&reader->document.marks);
+    buffer_free(&reader->pending);
+    buffer_free(&reader->problem);
+    return is_fine;
+}
+
+bool read_documents(const char *path, bool (*visit)(struct document *, void *), void *context)
+{
+    struct reader reader;
+    bool is_fine = true;
+    for (reader_open(&reader, path); is_fine && reader_next(&reader);)
+        is_fine = visit(&reader.document, context);
+    return reader_close(&reader) && is_fine;
+}

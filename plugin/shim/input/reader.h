@@ -1,0 +1,37 @@
+/* Reads a file, or standard input, one document at a time. One that opens with { or [ is JSON, and
+ * may hold many values in a row. Any other is YAML. Empty documents are passed over. */
+#ifndef SHIM_INPUT_READER_H
+#define SHIM_INPUT_READER_H
+
+#include <stdio.h>
+
+#include "shim/input/yaml_reader.h"
+
+struct reader {
+    struct document document; /* the current one */
+    struct buffer problem;    /* why reading stopped early, as "file:line: cause" */
+
+    FILE *file;
+    struct buffer pending; /* read from the file; what lies before `used` is done with */
+    size_t used;
+    size_t line; /* JSON: the one at `used` */
+    bool has_template_braces;
+    struct yaml_reader yaml;
+};
+
+/* "-" is standard input. A file that cannot be opened is a problem like any other. */
+void reader_open(struct reader *reader, const char *path);
+
+/* False at the end, and at a problem. */
+bool reader_next(struct reader *reader);
+
+/* Returns false, having complained, if there was a problem. */
+bool reader_close(struct reader *reader);
+
+/* Calls `visit` on each document until it returns false. True if the whole file was visited. */
+bool read_documents(const char *path, bool (*visit)(struct document *, void *), void *context);
+
+/* How a path is shown to the user. */
+const char *file_label(const char *path);
+
+#endif

@@ -1,0 +1,43 @@
+#include "shim/input/workload.h"
+
+/* A custom kind may use the same keys for anything, so here a wrong type is no fault. */
+static struct span member_if_object(struct source *source, struct span value, const char *key)
+{
+    return value.data && value.data[0] == '{' ? span_member(source, value, key)
+                                              : (struct span){ 0 };
+}
+
+static bool is_controller(struct text kind)
+{
+    static const char *const kinds[] = {
+        "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_is(kind, kinds[i]))
+            return true;
+    return false;
+}
+
+static bool has_containers(struct source *source, struct span spec)
+{
+    return member_if_object(source, spec, "containers").data != NULL;
+}
+
+struct span workload_pod(const struct object *object)
+{
+    struct source *source = object->source;
+    struct span spec = object->spec;
+    if (text_is(object->kind, "Pod") || (!object->kind.data && has_containers(source, spec)))
+        return object->whole;
+    if (text_is(object->kind, "PodTemplate"))
+        return span_member(source, object->whole, "template");
+    if (text_is(object->kind, "CronJob"))
+        spec = span_member(source, span_member(source, spec, "jobTemplate"), "spec");
+    if (text_is(object->kind, "CronJob") || is_controller(object->kind))
+        return span_member(source, spec, "template");
+
+    struct span template = member_if_object(source, spec, "template");
+    return has_containers(source, member_if_object(source, template, "spec")) ? template
+                                                                              : (struct span){ 0 };
+}

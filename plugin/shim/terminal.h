@@ -1,0 +1,24 @@
+/* Everything that the program prints passes through here, so that users' text stays text. */
+#ifndef SHIM_TERMINAL_H
+#define SHIM_TERMINAL_H
+
+#include <jansson.h>
+
+#include "common/buffer.h"
+
+/* Writes `text` with control characters, changes of direction and invalid UTF-8 as escapes. */
+void put_printable(struct buffer *out, struct text text);
+
+/* Prints one line on standard error. complain() returns false, for `return complain(...)`. */
+PRINTF_LIKE(1, 2) bool complain(const char *format, ...);
+PRINTF_LIKE(1, 2) void inform(const char *format, ...);
+
+/* From now on those lines are a log's, with a time and a level. Call it before starting threads. */
+void terminal_start_log(void);
+
+/* These write to standard output, release their argument, and complain if they cannot.
+ * A NULL report is one that could not be built. */
+bool print_buffer(struct buffer *out);
+bool print_json(json_t *report);
+
+#endif
