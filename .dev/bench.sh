@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# run a benchmark: library (the default), extender, scheduler, webhook, ffi or check
+
+suite=library
+if [[ ${1:-} =~ ^[a-z]+$ && -f .dev/bench/$1.sh ]]; then
+    suite=$1
+    shift
+fi
+
+build_bench() {
+    need_toolchain
+    need_program "${CXX:-c++}" g++
+    need_package libsimdjson-dev
+    install_needs
+    build bench -DBUILD_TESTING=OFF -DOSFILTER_BENCH=ON
+}
+
+# shellcheck source=/dev/null
+source ".dev/bench/$suite.sh"

@@ -1,0 +1,113 @@
+# shellcheck shell=bash
+# What the tasks share. A task states its needs, calls install_needs, and builds.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/osfilter
+missing=()
+
+say() {
+    echo "dev: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+# Runs a command, and shows what it printed only if it fails.
+quietly() {
+    local log status=0
+    log=$(mktemp)
+    "$@" >"$log" 2>&1 || status=$?
+    ((status == 0)) || cat "$log" >&2
+    rm -f "$log"
+    return "$status"
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# need_program COMMAND [DEBIAN_PACKAGE]
+need_program() {
+    command -v "$1" >/dev/null || missing+=("${2:-$1}")
+}
+
+# need_library PKG_CONFIG_NAME DEBIAN_PACKAGE
+need_library() {
+    pkg-config --exists "$1" 2>/dev/null || missing+=("$2")
+}
+
+# need_package DEBIAN_PACKAGE...: for what has no simpler test. Other systems find out on use.
+need_package() {
+    local package
+    command -v dpkg-query >/dev/null || return 0
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+}
+
+install_needs() {
+    ((${#missing[@]} > 0)) || return 0
+    command -v apt-get >/dev/null ||
+        die "install these first (the names are Debian's): ${missing[*]}"
+    ((EUID == 0)) || command -v sudo >/dev/null ||
+        die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    say "installing ${missing[*]}"
+    quietly as_root apt-get update
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+    missing=()
+}
+
+# All that the library and the program are built from.
+need_toolchain() {
+    need_program "${CC:-cc}" gcc
+    need_package libc6-dev
+    need_program make
+    need_program cmake
+    need_program pkg-config
+    need_library jansson libjansson-dev
+    need_library yaml-0.1 libyaml-dev
+    need_library libmicrohttpd libmicrohttpd-dev
+    need_library gnutls libgnutls28-dev
+    need_library libcurl libcurl4-openssl-dev
+}
+
+# Debian's own Python, which is the one that sees Debian's python3-* packages.
+need_pytest() {
+    need_package python3-pytest python3-yaml
+    need_program openssl
+    python=python3
+    [[ ! -x /usr/bin/python3 ]] || python=/usr/bin/python3
+    export python
+}
+
+# conda_tools NAME SPEC...: prints the bin folder of an environment from conda-forge, made once.
+conda_tools() {
+    local prefix=$cache/$1
+    shift
+    if [[ $(cat "$prefix/.specs" 2>/dev/null) != "$*" ]]; then
+        command -v micromamba >/dev/null ||
+            die "install micromamba, which fetches these from conda-forge: $*"
+        say "installing $*"
+        rm -rf "$prefix"
+        quietly micromamba create -y -p "$prefix" --override-channels -c conda-forge "$@" || exit 1
+        echo "$*" >"$prefix/.specs"
+    fi
+    echo "$prefix/bin"
+}
+
+# build NAME [CMAKE_ARGUMENT...]: configures and builds build/NAME.
+build() {
+    local dir=build/$1
+    shift
+    say "building $dir"
+    quietly cmake -S . -B "$dir" "$@"
+    quietly cmake --build "$dir" --parallel "$(nproc)"
+}
+
+# The library and the program, as users get them.
+build_release() {
+    build release -DBUILD_TESTING=OFF
+}
