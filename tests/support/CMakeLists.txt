@@ -1,0 +1,10 @@
+add_library(test_support STATIC files.c suite.c)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC osfilter_common PkgConfig::CHECK PkgConfig::JANSSON)
+
+if(OSFILTER_PROGRAM)
+    target_sources(test_support PRIVATE program.c)
+    target_compile_definitions(test_support PRIVATE PROGRAM="${PROGRAM_DIR}/osfilter")
+    add_dependencies(test_support osfilter_program)
+endif()

@@ -1,0 +1,62 @@
+#include "support/program.h"
+
+#include <check.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/buffer.h"
+#include "support/files.h"
+
+enum {
+    HIGHEST_STATUS = 2
+};
+
+/* The streams stay out of the test's folder, which the program may be told to search. */
+static const char *const streams[] = { "../stdin", "../stdout", "../stderr" };
+
+static pid_t start(const char *const *args)
+{
+    struct buffer argv = { 0 };
+    buffer_append(&argv, &(const char *){ PROGRAM }, sizeof(char *));
+    do
+        buffer_append(&argv, args, sizeof *args);
+    while (*args++);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int fd = 0; fd < (int)COUNT_OF(streams); fd++)
+        posix_spawn_file_actions_addopen(
+            &actions, fd, streams[fd], fd == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC,
+            0600);
+
+    /* A sanitizer exits with 1 by default, which would pass for "the answer is no". */
+    setenv("ASAN_OPTIONS", "exitcode=99", 0);
+    setenv("UBSAN_OPTIONS", "exitcode=99", 0);
+
+    pid_t pid;
+    ck_assert_int_eq(
+        posix_spawn(&pid, PROGRAM, &actions, NULL, BUFFER_ITEMS(&argv, char *), environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    buffer_free(&argv);
+    return pid;
+}
+
+const struct run *run_program(const char *input, const char *const *args)
+{
+    static struct run run;
+    write_file(streams[STDIN_FILENO], input ? input : "");
+
+    int how;
+    ck_assert_int_gt(waitpid(start(args), &how, 0), 0);
+    free(run.out);
+    free(run.err);
+    run.status = WEXITSTATUS(how);
+    run.out = read_file(streams[STDOUT_FILENO], NULL);
+    run.err = read_file(streams[STDERR_FILENO], NULL);
+    ck_assert_msg(WIFEXITED(how) && run.status <= HIGHEST_STATUS, "the program crashed: %.3000s",
+                  run.err);
+    return &run;
+}

@@ -1,0 +1,24 @@
+/* Runs the built program as a user would.
+ *
+ *     write_file("pod.yaml", ...);
+ *     const struct run *run = RUN(nodes_json, "filter", "pod.yaml", "-");
+ *     assert_number(run->err, run->status, 0);
+ *
+ * A crash or a sanitizer's report fails the test. The result lasts until the next run. */
+#ifndef SUPPORT_PROGRAM_H
+#define SUPPORT_PROGRAM_H
+
+#include <stddef.h>
+
+struct run {
+    int status;
+    char *out;
+    char *err;
+};
+
+/* `input` is standard input; NULL is empty. `args` follow the program's name, and end with NULL. */
+const struct run *run_program(const char *input, const char *const *args);
+
+#define RUN(input, ...) run_program(input, (const char *const[]){ __VA_ARGS__, NULL })
+
+#endif
