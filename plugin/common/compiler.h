@@ -6,7 +6,13 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* An unoptimised build keeps each function whole, for the debugger and for coverage. */
+#ifdef __OPTIMIZE__
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
+
 #define COLD __attribute__((cold, noinline))
 #define PRINTF_LIKE(at, first) __attribute__((format(printf, at, first)))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -1,0 +1,9 @@
+kind: CronJob
+spec: {jobTemplate: {spec: {template: {spec: {containers: []}}}}}
+---
+---
+kind: List
+items:
+- kind: Deployment
+  spec: {template: {}}
+...

@@ -1,0 +1,91 @@
+/* Pods and nodes: the ways in agree, and so do two spellings of one object. */
+#include <stdlib.h>
+
+#include "common/buffer.h"
+#include "fuzz/cluster.h"
+
+static void describe_pod(const char *json, size_t len, struct buffer *out)
+{
+    osfilter_pod *pod;
+    osfilter_error error;
+    osfilter_status status = osfilter_pod_parse(json, len, &assuming_linux, &pod, &error);
+    require_sound_error(status, &error, len);
+    require((status == OSFILTER_OK) == (pod != NULL));
+    if (!pod)
+        return;
+
+    osfilter_verdict verdicts[COUNT_OF(cluster)], one;
+    require(osfilter_filter(pod, cluster_nodes(), verdicts, sizeof verdicts) == OSFILTER_OK);
+    for (size_t i = 0; i < COUNT_OF(cluster); i++) {
+        osfilter_check(json, len, cluster[i], strlen(cluster[i]), &assuming_linux, &one, NULL);
+        require(one == verdicts[i]);
+    }
+
+    osfilter_assessment a = { sizeof a };
+    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
+    osfilter_systems runs_on = a.admitted & a.schedulable;
+    require(!(a.pin & ~runs_on) && !a.pin == !a.pin_reason);
+    require(!(runs_on & OSFILTER_LINUX) == (a.linux_ruled_out_by != NULL));
+    require(!(runs_on & OSFILTER_WINDOWS) == (a.windows_ruled_out_by != NULL));
+    require(verdicts[0] != OSFILTER_FITS || a.admitted & OSFILTER_LINUX);
+    require(verdicts[1] != OSFILTER_FITS || a.admitted & OSFILTER_WINDOWS);
+
+    buffer_append(out, verdicts, sizeof verdicts);
+    buffer_printf(out, "%u %u %u %s;", a.admitted, a.schedulable, a.pin, a.guess_cause);
+    osfilter_pod_free(pod);
+}
+
+static void describe_nodes(const char *json, size_t len, struct buffer *out)
+{
+    osfilter_nodes *nodes;
+    osfilter_error error;
+    osfilter_status status = osfilter_nodes_parse(json, len, &nodes, &error);
+    require_sound_error(status, &error, len);
+    require((status == OSFILTER_OK) == (nodes != NULL));
+    if (!nodes)
+        return;
+
+    size_t count = osfilter_nodes_count(nodes);
+    for (size_t i = 0; i < count; i++) {
+        size_t name_len, last = 0;
+        const char *name = osfilter_nodes_name(nodes, i, &name_len);
+        osfilter_nodes_find(nodes, name, name_len, &last);
+        require(name_len == 0 || last >= i);
+        buffer_printf(out, "%s %s %zu;", name, osfilter_nodes_os(nodes, i, NULL), last);
+    }
+
+    status = osfilter_nodes_put(nodes, json, len, &error);
+    require_sound_error(status, &error, len);
+    require(osfilter_nodes_count(nodes) == count);
+    for (size_t i = count; i-- > 0;) {
+        size_t name_len;
+        const char *name = osfilter_nodes_name(nodes, i, &name_len);
+        require(name_len == 0 || osfilter_nodes_remove(nodes, name, name_len) == OSFILTER_OK);
+    }
+    osfilter_nodes_free(nodes);
+}
+
+static struct buffer describe(const char *json, size_t len)
+{
+    struct buffer out = { 0 };
+    describe_pod(json, len, &out);
+    describe_nodes(json, len, &out);
+    return out;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    bool is_undecided;
+    struct buffer as_given = describe((const char *)data, size);
+    json_t *tree = load_any((const char *)data, size, JSON_REJECT_DUPLICATES, &is_undecided);
+    char *respelled = json_dumps(tree, JSON_SORT_KEYS | JSON_ENSURE_ASCII | JSON_ESCAPE_SLASH);
+    if (respelled) {
+        struct buffer again = describe(respelled, strlen(respelled));
+        require(text_equal(buffer_text(&as_given), buffer_text(&again)));
+        buffer_free(&again);
+    }
+    free(respelled);
+    json_decref(tree);
+    buffer_free(&as_given);
+    return 0;
+}

@@ -1,0 +1,74 @@
+#include "support/scanner_oracle.h"
+
+#include "common/span.h"
+#include "support/require.h"
+
+static osfilter_error skip_all(const char *json, size_t len, bool use_avx2)
+{
+    struct source source;
+    osfilter_error error;
+    source_open(&source, json, len);
+    source.use_avx2 = use_avx2;
+    span_of_source(&source);
+    require_sound_error(source_close(&source, &error), &error, len);
+    return error;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the input is known to be within the limit on nesting */
+static json_t *read_value(struct scanner *s)
+{
+    json_t *value = NULL;
+    struct text text;
+    if (scan_peek(s) == '{') {
+        value = json_object();
+        for (scan_object(s); scan_member(s, &text);)
+            json_object_setn_new_nocheck(value, text.data, text.len, read_value(s));
+    } else if (scan_peek(s) == '[') {
+        value = json_array();
+        for (scan_array(s); scan_element(s);)
+            json_array_append_new(value, read_value(s));
+    } else if (scan_peek(s) == '"') {
+        text = scan_string(s);
+        value = json_stringn(text.data, text.len);
+    } else {
+        bool is_undecided;
+        struct span span = scan_span(s);
+        value = span.data ? load_any(span.data, span.len, 0, &is_undecided) : json_null();
+    }
+    return value;
+}
+
+static void require_reads_as(const char *json, size_t len, bool use_avx2, const json_t *expected,
+                             const osfilter_error *skipped)
+{
+    struct source source;
+    struct scanner s;
+    source_open(&source, json, len);
+    source.use_avx2 = use_avx2;
+    scan_start(&s, &source);
+    json_t *value = read_value(&s);
+    scan_finish(&s);
+    require(source.error.status == skipped->status && source.error.offset == skipped->offset);
+    require(!expected || json_equal(value, expected));
+    source_close(&source, NULL);
+    json_decref(value);
+}
+
+bool require_scanners_agree(const char *json, size_t len)
+{
+    osfilter_error portable = skip_all(json, len, false);
+    osfilter_error vector = skip_all(json, len, cpu_has_avx2());
+    require(vector.status == portable.status && vector.offset == portable.offset);
+    require(strcmp(vector.path, portable.path) == 0);
+    require(strcmp(vector.message, portable.message) == 0);
+    if (portable.status == OSFILTER_ERROR_LIMIT)
+        return false;
+
+    bool is_undecided;
+    json_t *expected = load_any(json, len, 0, &is_undecided);
+    require(is_undecided || (expected != NULL) == (portable.status == OSFILTER_OK));
+    require_reads_as(json, len, false, expected, &portable);
+    require_reads_as(json, len, cpu_has_avx2(), expected, &portable);
+    json_decref(expected);
+    return portable.status == OSFILTER_OK;
+}
