@@ -18,12 +18,20 @@ target_link_libraries(osfilter_host PUBLIC
 target_compile_definitions(osfilter_host PRIVATE
     PLUGIN_FROM_PROGRAM="${LIBDIR_FROM_BINDIR}/libosfilter.so.1")
 
-add_executable(osfilter_program
-    main.c
+# The rest of the program but main(), so that fuzzers can link it.
+add_library(osfilter_shim STATIC
     commands/command.c
-    commands/filter.c)
-target_link_libraries(osfilter_program PRIVATE osfilter_host)
-target_compile_definitions(osfilter_program PRIVATE OSFILTER_VERSION="${PROJECT_VERSION}")
+    commands/extender.c
+    commands/filter.c
+    commands/webhook.c
+    pem.c)
+target_link_libraries(osfilter_shim PUBLIC osfilter_host)
+target_compile_definitions(osfilter_shim PUBLIC OSFILTER_VERSION="${PROJECT_VERSION}")
+add_subdirectory(cluster)
+add_subdirectory(serving)
+
+add_executable(osfilter_program main.c)
+target_link_libraries(osfilter_program PRIVATE osfilter_shim)
 set_target_properties(osfilter_program PROPERTIES
     OUTPUT_NAME osfilter
     RUNTIME_OUTPUT_DIRECTORY ${PROGRAM_DIR})

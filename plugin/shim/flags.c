@@ -147,6 +147,10 @@ enum parsed flags_parse(const struct usage *usage, int argc, char **argv, struct
     }
     if (wants_help)
         return print_help(usage, &parser) ? PARSED_HELP : PARSED_BADLY;
+    if (!usage->operands && optind < argc) {
+        flags_complain(usage, "unexpected argument \"%s\"", argv[optind]);
+        return PARSED_BADLY;
+    }
     *operands = (struct operands){ argv + optind, (size_t)(argc - optind) };
     return PARSED;
 }

@@ -16,8 +16,8 @@ struct flag {
 };
 
 struct usage {
-    const char *command; /* as in "osfilter filter" */
-    const char *operands;
+    const char *command;  /* as in "osfilter filter" */
+    const char *operands; /* NULL if it takes none */
     const char *description;
     const char *examples;
     const struct flag *flags[3]; /* up to three lists */

@@ -7,6 +7,8 @@ static const struct command {
     const char *summary;
 } commands[] = {
     { "filter", filter_command, "judge one pod against nodes" },
+    { "extender", extender_command, "serve kube-scheduler as an extender" },
+    { "webhook", webhook_command, "serve the API server as an admission webhook" },
 };
 
 static enum exit_status print_version(struct host *host)

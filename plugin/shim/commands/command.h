@@ -36,5 +36,7 @@ struct flag plugin_flag(struct host *host);
 
 /* argv[0] is the command's name. */
 enum exit_status filter_command(struct host *host, int argc, char **argv);
+enum exit_status extender_command(struct host *host, int argc, char **argv);
+enum exit_status webhook_command(struct host *host, int argc, char **argv);
 
 #endif
