@@ -33,13 +33,13 @@ static bool holds(const struct pem *pem, const char *marker, const char *what)
     if (pem->read_error)
         return complain("%s: %s", pem->name, strerror(pem->read_error));
     return (pem->data.size > 0 && memmem(pem->data.data, pem->data.size, marker, strlen(marker))) ||
-           complain("%s: there is no %s in it, in PEM form", pem->name, what);
+           complain("%s: it holds no whole %s in PEM form", pem->name, what);
 }
 
 bool pem_add_pair(gnutls_certificate_credentials_t credentials, const struct pem *certificate,
                   const struct pem *key)
 {
-    if (!holds(certificate, "CERTIFICATE-----", "certificate") ||
+    if (!holds(certificate, "END CERTIFICATE-----", "certificate") ||
         !holds(key, "PRIVATE KEY-----", "private key"))
         return false;
     int result = gnutls_certificate_set_x509_key_mem(credentials, &certificate->data, &key->data,
@@ -50,7 +50,7 @@ bool pem_add_pair(gnutls_certificate_credentials_t credentials, const struct pem
 
 bool pem_add_authority(gnutls_certificate_credentials_t credentials, const struct pem *authority)
 {
-    if (!holds(authority, "CERTIFICATE-----", "certificate"))
+    if (!holds(authority, "END CERTIFICATE-----", "certificate"))
         return false;
     int count =
         gnutls_certificate_set_x509_trust_mem(credentials, &authority->data, GNUTLS_X509_FMT_PEM);

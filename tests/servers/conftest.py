@@ -1,0 +1,106 @@
+import contextlib
+import json
+import resource
+import time
+
+import pytest
+import yaml
+from mock_api import MockApi
+from pki import Authority
+from program import Server, node
+
+
+@pytest.fixture(scope="session", autouse=True)
+def enough_files():
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+@pytest.fixture
+def cleanup():
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start(tmp_path, cleanup):
+    """Starts a server, which must later stop cleanly."""
+
+    def start_server(*arguments, prefix=()):
+        server = Server(tmp_path / f"{time.monotonic_ns()}.log", arguments, prefix)
+        cleanup.callback(server.stop)
+        server.await_start()
+        return server
+
+    return start_server
+
+
+@pytest.fixture
+def nodes_file(tmp_path):
+    """The nodes of the recorded requests."""
+    path = tmp_path / "nodes.json"
+    names = ("linux-0", "linux-1", "windows-0")
+    path.write_text(json.dumps([node(name, name[:-2]) for name in names]))
+    return path
+
+
+@pytest.fixture
+def extender(start, nodes_file):
+    return start("extender", "--nodes", nodes_file)
+
+
+@pytest.fixture(scope="session")
+def authority(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+@pytest.fixture(scope="session")
+def stranger(tmp_path_factory):
+    return Authority(tmp_path_factory.mktemp("stranger"))
+
+
+@pytest.fixture(scope="session")
+def serving_pair(authority):
+    return authority.issue("server")
+
+
+@pytest.fixture
+def make_api(cleanup):
+    def make(*arguments):
+        api = MockApi(*arguments)
+        cleanup.callback(api.close)
+        api.put(node("linux-0", "linux"), node("windows-0", "windows"))
+        return api
+
+    return make
+
+
+@pytest.fixture
+def api(make_api):
+    return make_api()
+
+
+@pytest.fixture
+def kubeconfig(tmp_path):
+    def write(cluster, user=None):
+        path = tmp_path / "kubeconfig"
+        config = {
+            "current-context": "ours",
+            "contexts": [
+                {"name": "theirs", "context": {"cluster": "other", "user": "other"}},
+                {"name": "ours", "context": {"cluster": "c", "user": "u"}},
+            ],
+            "clusters": [{"name": "c", "cluster": cluster}],
+            "users": [{"name": "other", "user": {"exec": {"command": "x"}}}],
+        }
+        config["users"].append({"name": "u", "user": user or {}})
+        path.with_suffix(".new").write_text(yaml.safe_dump(config))
+        return path.with_suffix(".new").replace(path)
+
+    return write
+
+
+@pytest.fixture
+def watch(start, kubeconfig, api):
+    """Starts an extender on the mock API server."""
+    return lambda *flags: start("extender", "--kubeconfig", kubeconfig({"server": api.url}), *flags)
