@@ -13,6 +13,7 @@
 #define ALWAYS_INLINE inline
 #endif
 
+#define NEVER_INLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 #define PRINTF_LIKE(at, first) __attribute__((format(printf, at, first)))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

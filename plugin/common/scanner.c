@@ -1,7 +1,7 @@
 #include "common/scanner.h"
 
 #include "common/bounds.h"
-#include "common/unicode.h"
+#include "common/word.h"
 
 /* The token at the end of the input and after a fault. Nothing in the grammar matches it. */
 static const char no_token[] = "";
@@ -182,6 +182,26 @@ static ALWAYS_INLINE struct scanner *at_cursor(struct scanner *s, struct cursor 
     return s;
 }
 
+/* Nearly every scalar is a small whole number. This passes one with no branch on its length, and
+ * leaves anything else to skip_scalar(). */
+static ALWAYS_INLINE bool step_over_integer(const struct scanner *s, struct cursor *cursor, char c)
+{
+    enum {
+        LOOKAHEAD = 2 * sizeof(uint64_t)
+    };
+
+    const char *at = cursor->base + *cursor->token;
+    if (c < '1' || c > '9' || s->tokenizer.end - at <= LOOKAHEAD ||
+        cursor->end - cursor->token <= LOOKAHEAD)
+        return false;
+    size_t len = count_leading_digits(word_load(at));
+    len += count_leading_digits(word_load(at + len));
+    if (len == LOOKAHEAD || at[len] == '.' || ascii_lower(at[len]) == 'e')
+        return false;
+    cursor->token += len;
+    return true;
+}
+
 /* One label for each state of the grammar; `c` is the byte that it has to decide on. */
 static void skip_container(struct scanner *s)
 {
@@ -219,6 +239,8 @@ item:
         c = step(s, &cursor);
     } else if (c == '{' || c == '[') {
         goto open;
+    } else if (step_over_integer(s, &cursor, c)) {
+        c = cursor.base[*cursor.token];
     } else {
         if (!skip_scalar(at_cursor(s, cursor)))
             return;
@@ -292,6 +314,13 @@ static void skip_null(struct scanner *s, const char *expected)
         scan_refuse(s, expected);
 }
 
+/* Most documents have none ahead of the string, and then it need not be searched. */
+static ALWAYS_INLINE bool has_escape(const struct scanner *s, const char *start, const char *end)
+{
+    const char *last_escape = s->tokenizer.last_escape;
+    return last_escape && last_escape > start && memchr(start, '\\', (size_t)(end - start));
+}
+
 static ALWAYS_INLINE struct text take_string(struct scanner *s)
 {
     const char *quote = current(s);
@@ -300,8 +329,7 @@ static ALWAYS_INLINE struct text take_string(struct scanner *s)
     if (UNLIKELY(!quoted.data))
         return (struct text){ 0 };
     struct text inside = { quote + 1, quoted.len - 2 };
-    const char *last_escape = s->tokenizer.last_escape;
-    return last_escape && last_escape > quote ? source_unescape(s->source, inside) : inside;
+    return has_escape(s, quote, quote + quoted.len) ? source_unescape(s->source, inside) : inside;
 }
 
 struct text scan_string(struct scanner *s)
@@ -362,19 +390,34 @@ bool scan_element(struct scanner *s)
     return next_item(s, ']');
 }
 
-bool scan_member(struct scanner *s, struct text *key)
+static NEVER_INLINE bool scan_any_member(struct scanner *s, struct text *key)
 {
     if (!next_item(s, '}'))
         return false;
-    if (UNLIKELY(scan_peek(s) != '"')) {
+    if (scan_peek(s) != '"') {
         fail_syntax(s, "a key in double quotes");
         return false;
     }
     *key = take_string(s);
-    if (UNLIKELY(scan_peek(s) != ':')) {
+    if (scan_peek(s) != ':') {
         fail_syntax(s, "':'");
         return false;
     }
     advance(s);
+    return true;
+}
+
+/* The usual case needs no call and no refill: `,"key":` with its value's token at hand. */
+bool scan_member(struct scanner *s, struct text *key)
+{
+    const uint16_t *token = s->token;
+    if (s->state != SCAN_AFTER_VALUE || s->tokens_end - token <= 3 || !source_ok(s->source))
+        return scan_any_member(s, key);
+    const char *quote = s->base + token[1], *colon = s->base + token[2];
+    if (s->base[token[0]] != ',' || *quote != '"' || *colon != ':' || colon[-1] != '"' ||
+        has_escape(s, quote, colon))
+        return scan_any_member(s, key);
+    *key = (struct text){ quote + 1, (size_t)(colon - quote) - 2 };
+    s->token = token + 3;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "common/tokenizer.h"
 
 #include "common/unicode.h"
+#include "common/word.h"
 
 #if HAVE_AVX2
 #include <immintrin.h>
@@ -119,20 +120,7 @@ static ALWAYS_INLINE size_t tokenize_with(struct kernel kernel, struct tokenizer
     return (size_t)(next - tokens);
 }
 
-/* ---- Portable: eight bytes at a time, in an ordinary register -------------------------------- */
-
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-
-/* The top bit of each byte that is below `limit`, which is 128 at most. */
-static uint64_t bytes_below(uint64_t word, unsigned limit)
-{
-    return ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x80 - limit)) | word) & EACH_BYTE(0x80);
-}
-
-static uint64_t bytes_equal(uint64_t word, unsigned char byte)
-{
-    return bytes_below(word ^ EACH_BYTE(byte), 1);
-}
+/* ---- Portable -------------------------------------------------------------------------------- */
 
 /* Gathers the eight top bits into one byte. */
 static uint64_t gather(uint64_t top_bits)
@@ -144,11 +132,7 @@ static ALWAYS_INLINE struct classes classify_portable(const char *block)
 {
     struct classes is = { 0 };
     for (int i = 0; i < BLOCK_SIZE; i += 8) {
-        uint64_t word;
-        memcpy(&word, block + i, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
+        uint64_t word = word_load(block + i);
         is.quote |= gather(bytes_equal(word, '"')) << i;
         is.backslash |= gather(bytes_equal(word, '\\')) << i;
         is.blank |= gather(bytes_equal(word, ' ') | bytes_equal(word, '\n') |
@@ -228,13 +212,15 @@ static const uint64_t set_bits[256] = { ROW_64(0), ROW_64(64), ROW_64(128), ROW_
 TARGET_AVX2 static ALWAYS_INLINE uint16_t *list_avx2(uint16_t *tokens, size_t offset, uint64_t bits)
 {
     __m128i first = _mm_set1_epi16((int16_t)offset);
+    __m128i eight = _mm_set1_epi16(8);
+    __asm__("" : "+x"(eight)); /* or GCC builds 16, 24 and the rest anew for every block */
 #pragma GCC unroll 8
     for (int i = 0; i < BLOCK_SIZE; i += 8) {
         uint8_t byte = (uint8_t)(bits >> i);
         __m128i numbers = _mm_cvtepu8_epi16(_mm_loadl_epi64((const void *)&set_bits[byte]));
         _mm_storeu_si128((void *)tokens, _mm_add_epi16(numbers, first));
         tokens += __builtin_popcountll(byte);
-        first = _mm_add_epi16(first, _mm_set1_epi16(8));
+        first = _mm_add_epi16(first, eight);
     }
     return tokens;
 }
