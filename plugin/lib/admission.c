@@ -151,7 +151,11 @@ static void admit_daemon_set(struct admission *a)
         pin_is_ours(found) && !daemon_set_applied_os_selector(&daemon_set, source);
     if (!a->pod.without_os_selector)
         unpinned.selector = found.selector;
-    change_pin(a, found, decide(a, unpinned));
+    struct pin wanted = decide(a, unpinned);
+    if (wanted.added_os.data && text_equal(found.selector, wanted.selector) &&
+        text_equal(found.reason, wanted.reason))
+        reply_set_outcome(a->exchange->reply, "unchanged", "pinned");
+    change_pin(a, found, wanted);
 }
 
 static void admit(struct admission *a)

@@ -13,6 +13,16 @@ struct request {
     struct buffer objects; /* a struct span for each */
 };
 
+static void read_objects(struct request *request, struct scanner *s)
+{
+    node_set_truncate(&request->nodes, 0);
+    request->has_objects = scan_peek(s) != 'n';
+    if (request->has_objects)
+        nodes_read(s, &request->nodes, &request->objects);
+    else
+        scan_skip(s);
+}
+
 static void read_request(struct request *request, struct source *source)
 {
     struct scanner s;
@@ -23,10 +33,8 @@ static void read_request(struct request *request, struct source *source)
             request->pod = scan_span(&s);
         } else if (key_is(key, "NodeNames")) {
             request->names = scan_span(&s);
-        } else if (key_is(key, "Nodes") && scan_peek(&s) != 'n') {
-            request->has_objects = true;
-            node_set_truncate(&request->nodes, 0);
-            nodes_read(&s, &request->nodes, &request->objects);
+        } else if (key_is(key, "Nodes")) {
+            read_objects(request, &s);
         } else {
             scan_skip(&s);
         }
@@ -141,6 +149,8 @@ static bool gave_up_reading(struct exchange *exchange)
     if (!exchange_recover(exchange, "osfilter cannot read the request: "))
         return false;
     give_up(exchange->reply, "unreadable");
+    /* No node that the host might wait for would mend this. */
+    exchange->reply->unknown_nodes = 0;
     return true;
 }
 

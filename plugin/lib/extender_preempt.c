@@ -30,10 +30,12 @@ static struct span member_in_any_case(struct source *source, struct span object,
 {
     struct scanner s;
     struct text key;
-    struct span found = { 0 }, value;
-    for (span_members(&s, source, object); span_next_member(&s, &key, &value);)
+    struct span found = { 0 };
+    for (span_members(&s, source, object); scan_member(&s, &key);)
         if (key_is(key, name))
-            found = value;
+            found = scan_span(&s);
+        else
+            scan_skip(&s);
     return found;
 }
 
