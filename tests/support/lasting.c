@@ -1,4 +1,4 @@
-#include "support/strings.h"
+#include "support/lasting.h"
 
 #include <check.h>
 

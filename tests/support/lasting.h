@@ -1,6 +1,6 @@
 /* Strings and JSON values that last until the test ends, and so need no freeing. */
-#ifndef SUPPORT_STRINGS_H
-#define SUPPORT_STRINGS_H
+#ifndef SUPPORT_LASTING_H
+#define SUPPORT_LASTING_H
 
 #include <jansson.h>
 
