@@ -1,0 +1,3 @@
+module osfilter
+
+go 1.19

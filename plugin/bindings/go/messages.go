@@ -1,0 +1,114 @@
+package osfilter
+
+/*
+#include <osfilter.h>
+
+// Every value, since a later library may have more verdicts.
+static void count_all(const osfilter_reply *reply, size_t counts[UINT8_MAX + 1])
+{
+	for (int verdict = 0; verdict <= UINT8_MAX; verdict++)
+		counts[verdict] = osfilter_reply_count(reply, (osfilter_verdict)verdict);
+}
+*/
+import "C"
+
+import (
+	"math"
+	"unsafe"
+)
+
+// Flags change how a request is answered.
+type Flags uint32
+
+const (
+	// DryRun judges, counts and warns, but keeps every node, patches nothing and denies nothing.
+	DryRun Flags = C.OSFILTER_DRY_RUN
+	// DenyConflicts, for admission only, denies a pod that runs on no OS.
+	DenyConflicts Flags = C.OSFILTER_DENY_CONFLICTS
+)
+
+// A Reply is a response to send with HTTP status 200, and what a host needs for logs and metrics.
+type Reply struct {
+	Body         []byte          // JSON
+	Counts       map[Verdict]int // how many of the request's nodes were given each verdict
+	UnknownNodes int             // how many names the answer hangs on that the node set lacks
+	Outcome      string          // a stable word, such as "judged" or "patched"
+	Cause        string          // why, as a stable word
+	Subject      string          // the object's "namespace/name", as the sender wrote it
+	Message      string          // the response's error, warning or denial, or ""
+}
+
+// ExtenderFilter answers kube-scheduler's ExtenderArgs. Names are looked up in nodes, which is nil
+// until it is loaded.
+func ExtenderFilter(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
+	return answer(nodes, options, func(c exchange) status {
+		return C.osfilter_extender_filter(chars(request), size(request), c.nodes, c.options,
+			C.uint32_t(flags), c.out, c.fault)
+	})
+}
+
+// ExtenderPreempt answers ExtenderPreemptionArgs. On an error, answer with status 400.
+func ExtenderPreempt(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
+	return answer(nodes, options, func(c exchange) status {
+		return C.osfilter_extender_preempt(chars(request), size(request), c.nodes, c.options,
+			C.uint32_t(flags), c.out, c.fault)
+	})
+}
+
+// AdmissionReview answers an AdmissionReview. On an error, answer with status 400.
+func AdmissionReview(request []byte, options *Options, flags Flags) (*Reply, error) {
+	return answer(nil, options, func(c exchange) status {
+		return C.osfilter_admission_review(chars(request), size(request), c.options,
+			C.uint32_t(flags), c.out, c.fault)
+	})
+}
+
+// An exchange holds the arguments that the three calls share.
+type exchange struct {
+	nodes   *C.osfilter_nodes
+	options *C.osfilter_options
+	out     **C.osfilter_reply
+	fault   *C.osfilter_error
+}
+
+func answer(nodes *Nodes, options *Options, function func(exchange) status) (*Reply, error) {
+	var set *C.osfilter_nodes
+	if nodes != nil {
+		if !nodes.rlockIfOpen() {
+			return nil, ErrClosed
+		}
+		defer nodes.mutex.RUnlock()
+		set = nodes.handle
+	}
+	var reply *C.osfilter_reply
+	err := callWith(options, func(options *C.osfilter_options, fault *C.osfilter_error) status {
+		return function(exchange{set, options, &reply, fault})
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer C.osfilter_reply_free(reply)
+	return copyReply(reply), nil
+}
+
+func copyReply(reply *C.osfilter_reply) *Reply {
+	var all [math.MaxUint8 + 1]C.size_t
+	C.count_all(reply, &all[0])
+	counts := map[Verdict]int{}
+	for verdict, count := range all {
+		if count > 0 {
+			counts[Verdict(verdict)] = int(count)
+		}
+	}
+	var length C.size_t
+	body := C.osfilter_reply_body(reply, &length)
+	return &Reply{
+		Body:         append([]byte(nil), unsafe.Slice((*byte)(unsafe.Pointer(body)), length)...),
+		Counts:       counts,
+		UnknownNodes: int(C.osfilter_reply_unknown_nodes(reply)),
+		Outcome:      C.GoString(C.osfilter_reply_outcome(reply)),
+		Cause:        C.GoString(C.osfilter_reply_cause(reply)),
+		Subject:      C.GoString(C.osfilter_reply_subject(reply)),
+		Message:      C.GoString(C.osfilter_reply_message(reply)),
+	}
+}

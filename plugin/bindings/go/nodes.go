@@ -1,0 +1,185 @@
+package osfilter
+
+// #include <osfilter.h>
+// #include <stdlib.h>
+import "C"
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// Nodes is a set of nodes, in order. An update that fails leaves it as it was.
+type Nodes struct {
+	mutex  sync.RWMutex
+	handle *C.osfilter_nodes
+	count  int                       // kept here to save Filter a crossing
+	names  atomic.Pointer[nameIndex] // nil until a snapshot needs it
+}
+
+// A Node is a node's name, and its OS in lower case; "" where it has none.
+type Node struct {
+	Name, OS string
+}
+
+// NodeFields is a Node as a program with typed objects holds it.
+type NodeFields struct {
+	Name            string            // metadata.name
+	OperatingSystem string            // status.nodeInfo.operatingSystem
+	KubeletVersion  string            // status.nodeInfo.kubeletVersion
+	Labels          map[string]string // metadata.labels: give them all, and the library picks
+}
+
+func makeNodes(create func(**C.osfilter_nodes, *C.osfilter_error) status) (*Nodes, error) {
+	var handle *C.osfilter_nodes
+	if err := call(func(fault *C.osfilter_error) status { return create(&handle, fault) }); err != nil {
+		return nil, err
+	}
+	nodes := &Nodes{handle: handle, count: int(C.osfilter_nodes_count(handle))}
+	runtime.SetFinalizer(nodes, (*Nodes).Close)
+	return nodes, nil
+}
+
+// NewNodes makes an empty set.
+func NewNodes() (*Nodes, error) {
+	return makeNodes(func(out **C.osfilter_nodes, fault *C.osfilter_error) status {
+		return C.osfilter_nodes_new(out, fault)
+	})
+}
+
+// ParseNodes makes a set from a Node, a NodeList, a List or an array.
+func ParseNodes(json []byte) (*Nodes, error) {
+	return makeNodes(func(out **C.osfilter_nodes, fault *C.osfilter_error) status {
+		return C.osfilter_nodes_parse(chars(json), size(json), out, fault)
+	})
+}
+
+// Close frees the set sooner than the garbage collector would. It never fails, and may be repeated.
+func (n *Nodes) Close() error {
+	_ = n.update(func() error {
+		C.osfilter_nodes_free(n.handle)
+		n.handle = nil
+		return nil
+	})
+	return nil
+}
+
+func (n *Nodes) update(change func() error) error {
+	if n == nil {
+		return ErrClosed
+	}
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	if n.handle == nil {
+		return ErrClosed
+	}
+	err := change()
+	// Names come, go and move only when the count changes.
+	if count := int(C.osfilter_nodes_count(n.handle)); count != n.count {
+		n.count = count
+		n.names.Store(nil)
+	}
+	return err
+}
+
+func (n *Nodes) updateBy(function func(*C.osfilter_error) status) error {
+	return n.update(func() error { return call(function) })
+}
+
+// rlockIfOpen takes the read lock, unless it returns false.
+func (n *Nodes) rlockIfOpen() bool {
+	if n == nil {
+		return false
+	}
+	n.mutex.RLock()
+	isOpen := n.handle != nil
+	if !isOpen {
+		n.mutex.RUnlock()
+	}
+	return isOpen
+}
+
+// Add appends whatever ParseNodes takes, such as the next page of a list.
+func (n *Nodes) Add(json []byte) error {
+	return n.updateBy(func(fault *C.osfilter_error) status {
+		return C.osfilter_nodes_add(n.handle, chars(json), size(json), fault)
+	})
+}
+
+// Put replaces the node that has this one Node's name, which keeps its index, or else appends it.
+func (n *Nodes) Put(json []byte) error {
+	return n.updateBy(func(fault *C.osfilter_error) status {
+		return C.osfilter_nodes_put(n.handle, chars(json), size(json), fault)
+	})
+}
+
+// PutFields is Put without the JSON.
+func (n *Nodes) PutFields(node NodeFields) error {
+	strings := []string{node.Name, node.OperatingSystem, node.KubeletVersion}
+	for key, value := range node.Labels {
+		strings = append(strings, key, value)
+	}
+	texts := newTexts(strings)
+	defer C.free(unsafe.Pointer(&texts[0]))
+	fields := C.osfilter_node_fields{
+		size:             C.sizeof_osfilter_node_fields,
+		name:             texts[0],
+		operating_system: texts[1],
+		kubelet_version:  texts[2],
+		labels:           (*C.osfilter_label)(unsafe.Pointer(&texts[3])), // a label is two texts
+		label_count:      C.size_t(len(node.Labels)),
+	}
+	return n.updateBy(func(fault *C.osfilter_error) status {
+		return C.osfilter_nodes_put_fields(n.handle, &fields, fault)
+	})
+}
+
+// Remove removes every node of that name, or returns ErrNotFound. Others may move to new indexes.
+func (n *Nodes) Remove(name string) error {
+	key := []byte(name)
+	return n.update(func() error {
+		return statusError(C.osfilter_nodes_remove(n.handle, chars(key), size(key)))
+	})
+}
+
+// Len counts the nodes. A closed set has none.
+func (n *Nodes) Len() int {
+	if !n.rlockIfOpen() {
+		return 0
+	}
+	defer n.mutex.RUnlock()
+	return n.count
+}
+
+// Find gives the index of the node of that name, or of the last to be added if there are several.
+func (n *Nodes) Find(name string) (index int, ok bool) {
+	if !n.rlockIfOpen() {
+		return 0, false
+	}
+	defer n.mutex.RUnlock()
+	return n.find(name)
+}
+
+func (n *Nodes) find(name string) (int, bool) {
+	var index C.size_t
+	key := []byte(name)
+	result := C.osfilter_nodes_find(n.handle, chars(key), size(key), &index)
+	return int(index), result == C.OSFILTER_OK
+}
+
+// At gives the node at an index, if the index is in range.
+func (n *Nodes) At(index int) (node Node, ok bool) {
+	if !n.rlockIfOpen() {
+		return Node{}, false
+	}
+	defer n.mutex.RUnlock()
+	if index < 0 || index >= n.count {
+		return Node{}, false
+	}
+	var nameLen, osLen C.size_t
+	name := C.osfilter_nodes_name(n.handle, C.size_t(index), &nameLen)
+	os := C.osfilter_nodes_os(n.handle, C.size_t(index), &osLen)
+	return Node{C.GoStringN(name, C.int(nameLen)), C.GoStringN(os, C.int(osLen))}, true
+}

@@ -1,0 +1,203 @@
+"""osfilter.h in ctypes, and the library that implements it."""
+
+from __future__ import annotations
+
+import ctypes
+import enum
+import os
+from ctypes import POINTER, c_char, c_char_p, c_int32, c_size_t, c_uint8, c_uint32, c_uint64
+from pathlib import Path
+from typing import Any, Callable, ClassVar
+
+ABI_MAJOR, ABI_MINOR = 1, 0
+OK = 0
+LINUX, WINDOWS = 1, 2
+DRY_RUN, DENY_CONFLICTS = 1, 2
+
+
+class Code(enum.IntEnum):
+    """Numbers to which a later library may add."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Code | None:
+        if not isinstance(value, int):
+            return None
+        code = int.__new__(cls, value)
+        code._name_, code._value_ = f"UNKNOWN_{value}", value
+        return code
+
+
+class Status(Code):
+    """Why a call failed."""
+
+    ARGUMENT = 1
+    MEMORY = 2
+    SYNTAX = 3
+    FIELD = 4
+    KIND = 5
+    LIMIT = 6
+    CAPACITY = 7
+    NOT_FOUND = 8
+    NO_NODES = 9
+
+
+class Error(ctypes.Structure):
+    _fields_ = (
+        ("offset", c_uint64),
+        ("status", c_int32),
+        ("path", c_char * 140),
+        ("message", c_char * 104),
+    )
+
+
+class Text(ctypes.Structure):
+    _fields_ = (("data", c_char_p), ("len", c_size_t))
+
+
+class Options(ctypes.Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("default_os", c_uint32),
+        ("neutral_labels", POINTER(Text)),
+        ("neutral_label_count", c_size_t),
+    )
+
+
+class Assessment(ctypes.Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("admitted", c_uint32),
+        ("schedulable", c_uint32),
+        ("guessed", c_uint32),
+        ("pin", c_uint32),
+        ("selects_os", c_uint32),
+        ("linux_ruled_out_by", c_char_p),
+        ("windows_ruled_out_by", c_char_p),
+        ("guess_cause", c_char_p),
+        ("pin_reason", c_char_p),
+    )
+
+
+class Label(ctypes.Structure):
+    _fields_ = (("key", Text), ("value", Text))
+
+
+class NodeFields(ctypes.Structure):
+    _fields_ = (
+        ("size", c_uint32),
+        ("reserved", c_uint32),
+        ("name", Text),
+        ("operating_system", Text),
+        ("kubelet_version", Text),
+        ("labels", POINTER(Label)),
+        ("label_count", c_size_t),
+    )
+
+
+def _open() -> ctypes.CDLL:
+    chosen = os.environ.get("OSFILTER_PLUGIN")
+    path = Path(chosen).absolute() if chosen else Path(__file__).with_name("libosfilter.so.1")
+    try:
+        library = ctypes.CDLL(str(path))
+        major, minor = divmod(library.osfilter_abi_version(), 1 << 16)
+    except (OSError, AttributeError) as fault:
+        raise ImportError(
+            f"cannot load libosfilter: {fault}; install this package with pip, "
+            "or name the library with OSFILTER_PLUGIN"
+        ) from None
+    if major != ABI_MAJOR or minor < ABI_MINOR:
+        raise ImportError(
+            f"{path} has ABI {major}.{minor}, and this package needs "
+            f"{ABI_MAJOR}.{ABI_MINOR} or a later {ABI_MAJOR}.x"
+        )
+    return library
+
+
+lib = _open()
+
+
+class Handle(ctypes.c_void_p):
+    """Owns an object of the library's. Nothing else frees it, so no use can follow that."""
+
+    _free: ClassVar[Callable[[Handle], None]]
+
+    def __del__(self) -> None:
+        type(self)._free(self)
+
+
+class Pod(Handle):
+    _free = lib.osfilter_pod_free
+
+
+class Nodes(Handle):
+    _free = lib.osfilter_nodes_free
+
+
+class Reply(Handle):
+    _free = lib.osfilter_reply_free
+
+
+_TEXT = (c_char_p, c_size_t)
+_CHARS, _SIZE = POINTER(c_char), POINTER(c_size_t)
+_OPTIONS, _ERROR = POINTER(Options), POINTER(Error)
+_ANSWER = (_OPTIONS, c_uint32, POINTER(Reply), _ERROR)
+
+# What each function returns, and then what it takes.
+SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "osfilter_abi_version": (c_uint32,),
+    "osfilter_vector_path": (c_char_p,),
+    "osfilter_status_message": (c_char_p, c_int32),
+    "osfilter_verdict_reason": (c_char_p, c_uint8),
+    "osfilter_verdict_message": (c_char_p, c_uint8),
+    "osfilter_check": (c_int32, *_TEXT, *_TEXT, _OPTIONS, POINTER(c_uint8), _ERROR),
+    "osfilter_pod_parse": (c_int32, *_TEXT, _OPTIONS, POINTER(Pod), _ERROR),
+    "osfilter_pod_free": (None, Pod),
+    "osfilter_pod_assess": (c_int32, Pod, POINTER(Assessment)),
+    "osfilter_nodes_new": (c_int32, POINTER(Nodes), _ERROR),
+    "osfilter_nodes_parse": (c_int32, *_TEXT, POINTER(Nodes), _ERROR),
+    "osfilter_nodes_free": (None, Nodes),
+    "osfilter_nodes_add": (c_int32, Nodes, *_TEXT, _ERROR),
+    "osfilter_nodes_put": (c_int32, Nodes, *_TEXT, _ERROR),
+    "osfilter_nodes_put_fields": (c_int32, Nodes, POINTER(NodeFields), _ERROR),
+    "osfilter_nodes_remove": (c_int32, Nodes, *_TEXT),
+    "osfilter_nodes_find": (c_int32, Nodes, *_TEXT, _SIZE),
+    "osfilter_nodes_count": (c_size_t, Nodes),
+    "osfilter_nodes_name": (_CHARS, Nodes, c_size_t, _SIZE),
+    "osfilter_nodes_os": (_CHARS, Nodes, c_size_t, _SIZE),
+    "osfilter_filter": (c_int32, Pod, Nodes, _CHARS, c_size_t),
+    "osfilter_extender_filter": (c_int32, *_TEXT, Nodes, *_ANSWER),
+    "osfilter_extender_preempt": (c_int32, *_TEXT, Nodes, *_ANSWER),
+    "osfilter_admission_review": (c_int32, *_TEXT, *_ANSWER),
+    "osfilter_reply_body": (_CHARS, Reply, _SIZE),
+    "osfilter_reply_count": (c_size_t, Reply, c_uint8),
+    "osfilter_reply_unknown_nodes": (c_size_t, Reply),
+    "osfilter_reply_outcome": (c_char_p, Reply),
+    "osfilter_reply_cause": (c_char_p, Reply),
+    "osfilter_reply_subject": (c_char_p, Reply),
+    "osfilter_reply_message": (c_char_p, Reply),
+    "osfilter_reply_free": (None, Reply),
+}
+for _name, _types in SIGNATURES.items():
+    _function = getattr(lib, _name)
+    _function.restype, _function.argtypes = _types[0], _types[1:]
+
+
+def string(returned: bytes) -> str:
+    return returned.decode()
+
+
+def sized(function: Callable[..., Any], *arguments: object) -> bytes:
+    """Calls a function that returns a string and gives its length through its last argument."""
+    length = c_size_t()
+    start = function(*arguments, length)
+    return bytes(start[: length.value])
+
+
+def abi_version() -> tuple[int, int]:
+    """The major and minor version of the library's ABI."""
+    return divmod(int(lib.osfilter_abi_version()), 1 << 16)
+
+
+def vector_path() -> str:
+    """The instructions that filtering uses on this processor: "avx2" or "portable"."""
+    return string(lib.osfilter_vector_path())

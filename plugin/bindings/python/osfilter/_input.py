@@ -1,0 +1,92 @@
+"""Callers' values, as the library takes them."""
+
+from __future__ import annotations
+
+import ctypes
+import datetime
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, Protocol, Union
+
+from . import _abi
+
+
+class ClientObject(Protocol):
+    """A model of the official Kubernetes client, or an object of its dynamic client."""
+
+    def to_dict(self) -> Any: ...
+
+
+Document = Union[str, bytes, bytearray, memoryview, Mapping[str, Any], Sequence[Any], ClientObject]
+System = Literal["linux", "windows"]
+
+SYSTEM_BITS: dict[System, int] = {"linux": _abi.LINUX, "windows": _abi.WINDOWS}
+
+
+def _plain(value: Any) -> object:
+    """What json.dumps() should write in place of a value that it does not know."""
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray, memoryview)):
+        return list(value)
+    if wire_names := getattr(type(value), "attribute_map", None):
+        fields = ((wire_name, getattr(value, name)) for name, wire_name in wire_names.items())
+        return {wire_name: field for wire_name, field in fields if field is not None}
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    raise TypeError(
+        f"expected a dict, JSON text or a Kubernetes client object, found {type(value).__name__}"
+    )
+
+
+def _has_python_names(value: object) -> bool:
+    """A model's to_dict() renames its fields, so that a pod would seem to ask for nothing."""
+    if isinstance(value, (list, tuple)):
+        return any(map(_has_python_names, value))
+    if not isinstance(value, Mapping):
+        return False
+    return (
+        "api_version" in value
+        or "node_selector" in value
+        or any(_has_python_names(value.get(key)) for key in ("spec", "items"))
+    )
+
+
+def counted(text: str) -> tuple[bytes, int]:
+    # A lone surrogate is let through for the library to refuse, with its place.
+    data = str.encode(text, "utf-8", "surrogatepass")
+    return data, len(data)
+
+
+def to_json(document: Document) -> tuple[bytes, int]:
+    if isinstance(document, (bytes, bytearray, memoryview)):
+        data = bytes(document)
+        return data, len(data)
+    if isinstance(document, str):
+        return counted(document)
+    if _has_python_names(document):
+        raise TypeError(
+            "this dict has snake_case field names: pass the client's object, not its to_dict()"
+        )
+    return counted(json.dumps(document, default=_plain, separators=(",", ":")))
+
+
+def to_text(text: str) -> _abi.Text:
+    data = str.encode(text)
+    return _abi.Text(data, len(data))
+
+
+def to_options(default_os: System | None, neutral_labels: Iterable[str]) -> _abi.Options:
+    if default_os is not None and default_os not in SYSTEM_BITS:
+        raise ValueError(f"default_os takes 'linux', 'windows' or None, not {default_os!r}")
+    if isinstance(neutral_labels, str):
+        raise TypeError("neutral_labels takes a list of label keys, not one string")
+    keys = [to_text(key) for key in neutral_labels]
+    return _abi.Options(
+        ctypes.sizeof(_abi.Options),
+        SYSTEM_BITS[default_os] if default_os else 0,
+        (_abi.Text * len(keys))(*keys),
+        len(keys),
+    )

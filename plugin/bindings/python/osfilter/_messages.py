@@ -1,0 +1,114 @@
+"""The extender and admission messages: a request in, the response's bytes out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from typing import Callable
+
+from . import _abi
+from ._abi import lib, sized, string
+from ._errors import call
+from ._input import Document, System, to_json, to_options
+from ._nodes import Nodes
+from ._verdicts import BY_VALUE, Verdict
+
+
+class Reply:
+    """A response to send with HTTP status 200, and what a host needs for its logs and metrics."""
+
+    __slots__ = ("_handle",)
+
+    def __init__(self) -> None:
+        self._handle = _abi.Reply()
+
+    @property
+    def body(self) -> bytes:
+        """The response, which is JSON."""
+        return sized(lib.osfilter_reply_body, self._handle)
+
+    def count(self, verdict: Verdict) -> int:
+        """How many of the request's nodes were given this verdict."""
+        return lib.osfilter_reply_count(self._handle, verdict) if verdict in BY_VALUE else 0
+
+    @property
+    def unknown_nodes(self) -> int:
+        """How many names the answer hangs on that the node set lacks."""
+        return int(lib.osfilter_reply_unknown_nodes(self._handle))
+
+    @property
+    def outcome(self) -> str:
+        """What came of the request, as a stable word such as "judged" or "patched"."""
+        return string(lib.osfilter_reply_outcome(self._handle))
+
+    @property
+    def cause(self) -> str:
+        """Why, as a stable word."""
+        return string(lib.osfilter_reply_cause(self._handle))
+
+    @property
+    def subject(self) -> str:
+        """The object's "namespace/name", as the sender wrote it."""
+        return string(lib.osfilter_reply_subject(self._handle))
+
+    @property
+    def message(self) -> str:
+        """The response's error, warning or denial, or "". It may hold the sender's text."""
+        return string(lib.osfilter_reply_message(self._handle))
+
+    def __repr__(self) -> str:
+        return f"<Reply: {self.outcome} {self.subject!r}>"
+
+
+def _extend(
+    verb: Callable[..., int],
+    request: Document,
+    nodes: Nodes | None,
+    options: _abi.Options,
+    dry_run: bool,
+) -> Reply:
+    reply, json, flags = Reply(), to_json(request), _abi.DRY_RUN if dry_run else 0
+    with nullcontext() if nodes is None else nodes._lock:
+        call(verb, *json, None if nodes is None else nodes._handle, options, flags, reply._handle)
+    return reply
+
+
+def extender_filter(
+    request: Document,
+    nodes: Nodes | None = None,
+    *,
+    default_os: System | None = None,
+    neutral_labels: Iterable[str] = (),
+    dry_run: bool = False,
+) -> Reply:
+    """Answers kube-scheduler's ExtenderArgs. Names are looked up in `nodes`."""
+    options = to_options(default_os, neutral_labels)
+    return _extend(lib.osfilter_extender_filter, request, nodes, options, dry_run)
+
+
+def extender_preempt(
+    request: Document,
+    nodes: Nodes | None = None,
+    *,
+    default_os: System | None = None,
+    neutral_labels: Iterable[str] = (),
+    dry_run: bool = False,
+) -> Reply:
+    """Answers ExtenderPreemptionArgs. If this raises Error, answer with status 400."""
+    options = to_options(default_os, neutral_labels)
+    return _extend(lib.osfilter_extender_preempt, request, nodes, options, dry_run)
+
+
+def admission_review(
+    request: Document,
+    *,
+    default_os: System | None = None,
+    neutral_labels: Iterable[str] = (),
+    dry_run: bool = False,
+    deny_conflicts: bool = False,
+) -> Reply:
+    """Answers an AdmissionReview. If this raises Error, answer with status 400."""
+    reply, options = Reply(), to_options(default_os, neutral_labels)
+    flags = (_abi.DRY_RUN if dry_run else 0) | (_abi.DENY_CONFLICTS if deny_conflicts else 0)
+    call(lib.osfilter_admission_review, *to_json(request), options, flags, reply._handle)
+    return reply

@@ -1,0 +1,163 @@
+"""Node sets, and filtering."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple, NoReturn
+
+from . import _abi
+from ._abi import Status, lib, sized
+from ._errors import call, require
+from ._input import Document, counted, to_json, to_text
+from ._pod import Pod
+from ._verdicts import Verdicts
+
+
+class Node(NamedTuple):
+    """A node's name, and its OS in lower case; "" where it has none."""
+
+    name: str
+    os: str
+
+
+class _Names:
+    """A set's names in order, read when they are first wanted. Good until a node is removed."""
+
+    def __init__(self, handle: _abi.Nodes, lock: threading.RLock) -> None:
+        self._handle: _abi.Nodes | None = handle
+        self._lock = lock
+        self._names: list[str] = []
+
+    def __call__(self) -> list[str]:
+        with self._lock:
+            for index in range(len(self._names), lib.osfilter_nodes_count(self._handle)):
+                self._names.append(sized(lib.osfilter_nodes_name, self._handle, index).decode())
+        return self._names
+
+    def detach(self) -> None:
+        self()
+        self._handle = None
+
+
+class Nodes:
+    """Nodes in order, from a Node, a NodeList, a List or a sequence; or none, to begin with.
+
+    An update that fails leaves the set as it was. Threads take turns to use a set.
+    """
+
+    __slots__ = ("_buffer", "_handle", "_lock", "_names")
+
+    def __init__(self, nodes: Document = ()) -> None:
+        handle = _abi.Nodes()
+        if nodes == ():
+            call(lib.osfilter_nodes_new, handle)
+        else:
+            call(lib.osfilter_nodes_parse, *to_json(nodes), handle)
+        self._handle = handle
+        self._lock = threading.RLock()
+        self._names = _Names(handle, self._lock)
+        self._buffer: ctypes.Array[ctypes.c_char] | None = None  # a byte for each node
+
+    def filter(self, pod: Pod | Document) -> Verdicts:
+        """Judges every node. Make a Pod first to give it options, or to use it again."""
+        if not isinstance(pod, Pod):
+            pod = Pod(pod)
+        with self._lock:
+            buffer = self._buffer
+            if buffer is None:
+                buffer = self._buffer = ctypes.create_string_buffer(len(self))
+            if status := lib.osfilter_filter(pod._handle, self._handle, buffer, len(buffer)):
+                require(status)
+            return Verdicts(buffer.raw, self._names)
+
+    @contextmanager
+    def _updating(self) -> Iterator[_abi.Nodes]:
+        with self._lock:
+            self._buffer = None
+            yield self._handle
+
+    def add(self, nodes: Document) -> None:
+        """Appends whatever Nodes() takes, such as the next page of a list."""
+        json = to_json(nodes)
+        with self._updating() as handle:
+            call(lib.osfilter_nodes_add, handle, *json)
+
+    def put(self, node: Document) -> None:
+        """Replaces the node of this one's name, which keeps its index, or else appends it."""
+        json = to_json(node)
+        with self._updating() as handle:
+            call(lib.osfilter_nodes_put, handle, *json)
+
+    def put_fields(
+        self,
+        name: str,
+        *,
+        operating_system: str | None = None,
+        kubelet_version: str | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
+        """put(), from metadata.name, two fields of status.nodeInfo, and all the labels."""
+        pairs = [_abi.Label(to_text(key), to_text(value)) for key, value in (labels or {}).items()]
+        fields = _abi.NodeFields(
+            size=ctypes.sizeof(_abi.NodeFields),
+            name=to_text(name),
+            operating_system=to_text(operating_system or ""),
+            kubelet_version=to_text(kubelet_version or ""),
+            labels=(_abi.Label * len(pairs))(*pairs),
+            label_count=len(pairs),
+        )
+        with self._updating() as handle:
+            call(lib.osfilter_nodes_put_fields, handle, fields)
+
+    def remove(self, name: str) -> None:
+        """Removes every node of that name, or raises KeyError. Others may move to new indexes."""
+        with self._updating() as handle:
+            if self.find(name) is None:
+                raise KeyError(name)
+            # The old names outlive this only if some Verdicts still holds them.
+            old_names = weakref.ref(self._names)
+            self._names = _Names(handle, self._lock)
+            if held := old_names():
+                held.detach()
+            require(lib.osfilter_nodes_remove(handle, *counted(name)))
+
+    def find(self, name: str) -> int | None:
+        """The index of the node of that name, or of the last to be added if there are several."""
+        index = ctypes.c_size_t()
+        with self._lock:
+            status = lib.osfilter_nodes_find(self._handle, *counted(name), index)
+        if status == Status.NOT_FOUND:
+            return None
+        require(status)
+        return index.value
+
+    def __contains__(self, node: str | Node) -> bool:
+        return self.find(node) is not None if isinstance(node, str) else node in iter(self)
+
+    def __len__(self) -> int:
+        with self._lock:
+            return int(lib.osfilter_nodes_count(self._handle))
+
+    def __getitem__(self, index: int) -> Node:
+        with self._lock:
+            if not -len(self) <= index < len(self):
+                raise IndexError("node index out of range")
+            index %= len(self)
+            return Node(
+                sized(lib.osfilter_nodes_name, self._handle, index).decode(),
+                sized(lib.osfilter_nodes_os, self._handle, index).decode(),
+            )
+
+    def __iter__(self) -> Iterator[Node]:
+        with self._lock:
+            return iter([self[index] for index in range(len(self))])
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Nodes cannot be copied or pickled")
+
+    def __repr__(self) -> str:
+        return f"<Nodes: {len(self)}>"

@@ -1,0 +1,44 @@
+//! Which Kubernetes nodes would refuse a pod for its operating system?
+//!
+//! A safe interface to libosfilter, which is found through pkg-config. The comments in
+//! `osfilter.h` are the reference for what each call does. Input is JSON, as text or bytes.
+//!
+//! ```no_run
+//! use osfilter::{Nodes, Options, Pod, Verdict};
+//!
+//! let pod = Pod::parse(r#"{"spec": {"os": {"name": "windows"}}}"#, &Options::new())?;
+//! let nodes = Nodes::parse(r#"{"status": {"nodeInfo": {"operatingSystem": "linux"}}}"#)?;
+//! assert_eq!(nodes.filter(&pod), [Verdict::POD_OS_MISMATCH]);
+//! # Ok::<(), osfilter::Error>(())
+//! ```
+
+#![warn(missing_docs, missing_debug_implementations)]
+
+mod error;
+mod messages;
+mod nodes;
+mod options;
+mod pod;
+mod sys;
+mod text;
+mod verdict;
+
+pub use error::{Error, ErrorKind, Result};
+pub use messages::{admission_review, extender_filter, extender_preempt, Flags, Reply};
+pub use nodes::{Node, NodeFields, Nodes};
+pub use options::{Options, System, Systems};
+pub use pod::{check, Assessment, Pod};
+pub use verdict::Verdict;
+
+/// The major and minor version of the loaded library's ABI.
+pub fn abi_version() -> (u32, u32) {
+    // SAFETY: it takes nothing, in any version.
+    let version = unsafe { sys::osfilter_abi_version() };
+    (version >> 16, version & 0xFFFF)
+}
+
+/// The instructions that filtering uses on this processor: `"avx2"` or `"portable"`.
+pub fn vector_path() -> &'static str {
+    // SAFETY: the string is static.
+    unsafe { text::terminated(sys::osfilter_vector_path()) }
+}

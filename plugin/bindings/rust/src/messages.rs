@@ -1,0 +1,143 @@
+//! The extender and admission messages: a request's bytes in, the response's bytes out.
+
+use std::ops::BitOr;
+use std::os::raw::c_char;
+use std::ptr;
+
+use crate::{sys, text, Nodes, Options, Result, Verdict};
+
+/// Changes how a request is answered. Combine flags with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flags(u32);
+
+impl Flags {
+    /// No flag.
+    pub const NONE: Self = Self(0);
+    /// Judge, count and warn, but keep every node, patch nothing and deny nothing.
+    pub const DRY_RUN: Self = Self(sys::OSFILTER_DRY_RUN);
+    /// Admission only: deny a pod that runs on no OS, which otherwise gets a warning.
+    pub const DENY_CONFLICTS: Self = Self(sys::OSFILTER_DENY_CONFLICTS);
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+type Verb = unsafe extern "C" fn(
+    *const c_char,
+    usize,
+    *const sys::osfilter_nodes,
+    *const sys::osfilter_options,
+    u32,
+    *mut *mut sys::osfilter_reply,
+    *mut sys::osfilter_error,
+) -> sys::osfilter_status;
+
+fn extend(
+    verb: Verb,
+    request: &[u8],
+    nodes: Option<&Nodes>,
+    options: &Options,
+    flags: Flags,
+) -> Result<Reply> {
+    let request = text::lend(request);
+    let nodes = nodes.map_or(ptr::null_mut(), |nodes| nodes.0);
+    let mut reply = ptr::null_mut();
+    // SAFETY: all that is lent outlives the call, and the reply refers to none of it.
+    options.call(|options, fault| unsafe {
+        verb(request.data, request.len, nodes, options, flags.0, &mut reply, fault)
+    })?;
+    Ok(Reply(reply))
+}
+
+/// Answers kube-scheduler's ExtenderArgs. Names are looked up in `nodes`, once that is loaded.
+pub fn extender_filter(
+    request: impl AsRef<[u8]>,
+    nodes: Option<&Nodes>,
+    options: &Options,
+    flags: Flags,
+) -> Result<Reply> {
+    extend(sys::osfilter_extender_filter, request.as_ref(), nodes, options, flags)
+}
+
+/// Answers ExtenderPreemptionArgs. On an error, answer with status 400.
+pub fn extender_preempt(
+    request: impl AsRef<[u8]>,
+    nodes: Option<&Nodes>,
+    options: &Options,
+    flags: Flags,
+) -> Result<Reply> {
+    extend(sys::osfilter_extender_preempt, request.as_ref(), nodes, options, flags)
+}
+
+/// Answers an AdmissionReview. On an error, answer with status 400.
+pub fn admission_review(
+    request: impl AsRef<[u8]>,
+    options: &Options,
+    flags: Flags,
+) -> Result<Reply> {
+    let json = text::lend(&request);
+    let mut reply = ptr::null_mut();
+    // SAFETY: as in `extend`.
+    options.call(|options, fault| unsafe {
+        sys::osfilter_admission_review(json.data, json.len, options, flags.0, &mut reply, fault)
+    })?;
+    Ok(Reply(reply))
+}
+
+/// A response to send with HTTP status 200, and what a host needs for its logs and metrics.
+#[derive(Debug)]
+pub struct Reply(*mut sys::osfilter_reply);
+
+// SAFETY: a reply is immutable, and may be used and freed on any thread.
+unsafe impl Send for Reply {}
+unsafe impl Sync for Reply {}
+
+// SAFETY, for every call below: `self.0` is a live reply, and its strings last as long as it does.
+impl Reply {
+    /// The response, which is JSON.
+    pub fn body(&self) -> &[u8] {
+        unsafe { text::sized(|len| sys::osfilter_reply_body(self.0, len)) }
+    }
+
+    /// How many of the request's nodes were given this verdict.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        unsafe { sys::osfilter_reply_count(self.0, verdict.0) }
+    }
+
+    /// How many names the answer hangs on that the node set lacks.
+    pub fn unknown_nodes(&self) -> usize {
+        unsafe { sys::osfilter_reply_unknown_nodes(self.0) }
+    }
+
+    /// What came of the request, as a stable word such as `judged` or `patched`.
+    pub fn outcome(&self) -> &'static str {
+        unsafe { text::terminated(sys::osfilter_reply_outcome(self.0)) }
+    }
+
+    /// Why, as a stable word.
+    pub fn cause(&self) -> &'static str {
+        unsafe { text::terminated(sys::osfilter_reply_cause(self.0)) }
+    }
+
+    /// The object's `namespace/name`, as the sender wrote it.
+    pub fn subject(&self) -> &str {
+        unsafe { text::terminated(sys::osfilter_reply_subject(self.0)) }
+    }
+
+    /// The response's error, warning or denial, or empty. It may hold the sender's text.
+    pub fn message(&self) -> &str {
+        unsafe { text::terminated(sys::osfilter_reply_message(self.0)) }
+    }
+}
+
+impl Drop for Reply {
+    fn drop(&mut self) {
+        // SAFETY: this is the reply's one owner.
+        unsafe { sys::osfilter_reply_free(self.0) }
+    }
+}

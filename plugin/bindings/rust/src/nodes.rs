@@ -1,0 +1,190 @@
+use std::{fmt, mem, ptr};
+
+use crate::error::{call, require};
+use crate::{sys, text, Pod, Result, Verdict};
+
+/// Nodes in order. An update that fails leaves the set as it was.
+///
+/// An update takes `&mut self`, which is the exclusive lock that the library asks for. So a name
+/// cannot be kept past one:
+///
+/// ```compile_fail,E0502
+/// let mut nodes = osfilter::Nodes::parse(r#"{"metadata": {"name": "a"}}"#).unwrap();
+/// let name = nodes.get(0).unwrap().name;
+/// nodes.remove("a").unwrap();
+/// println!("{name}");
+/// ```
+pub struct Nodes(pub(crate) *mut sys::osfilter_nodes);
+
+// SAFETY: a set may be used and freed on any thread, and any number may read it at once.
+unsafe impl Send for Nodes {}
+unsafe impl Sync for Nodes {}
+
+/// A node in a set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node<'a> {
+    /// Its name, or empty.
+    pub name: &'a str,
+    /// Its OS in lower case, or empty.
+    pub os: &'a str,
+}
+
+/// A Node as a program with typed objects holds it.
+#[derive(Clone, Debug, Default)]
+pub struct NodeFields<'a> {
+    name: &'a str,
+    operating_system: &'a str,
+    kubelet_version: &'a str,
+    labels: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> NodeFields<'a> {
+    /// Starts from `metadata.name`.
+    pub fn new(name: &'a str) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    /// Sets `status.nodeInfo.operatingSystem`.
+    #[must_use]
+    pub fn operating_system(self, operating_system: &'a str) -> Self {
+        Self { operating_system, ..self }
+    }
+
+    /// Sets `status.nodeInfo.kubeletVersion`.
+    #[must_use]
+    pub fn kubelet_version(self, kubelet_version: &'a str) -> Self {
+        Self { kubelet_version, ..self }
+    }
+
+    /// Adds to `metadata.labels`. Give them all, and the library picks.
+    #[must_use]
+    pub fn labels<S>(mut self, labels: impl IntoIterator<Item = (&'a S, &'a S)>) -> Self
+    where
+        S: AsRef<str> + ?Sized + 'a,
+    {
+        self.labels.extend(labels.into_iter().map(|(key, value)| (key.as_ref(), value.as_ref())));
+        self
+    }
+}
+
+// SAFETY, for every call below: `self.0` is a live set, borrowed mutably where the library changes
+// it; what is lent outlives the call, and none of it is kept.
+impl Nodes {
+    /// Makes an empty set.
+    pub fn new() -> Result<Self> {
+        let mut nodes = ptr::null_mut();
+        call(|fault| unsafe { sys::osfilter_nodes_new(&mut nodes, fault) })?;
+        Ok(Self(nodes))
+    }
+
+    /// Makes a set from a Node, a NodeList, a List or an array.
+    pub fn parse(json: impl AsRef<[u8]>) -> Result<Self> {
+        let json = text::lend(&json);
+        let mut nodes = ptr::null_mut();
+        call(|fault| unsafe { sys::osfilter_nodes_parse(json.data, json.len, &mut nodes, fault) })?;
+        Ok(Self(nodes))
+    }
+
+    /// Appends whatever [`Nodes::parse`] takes, such as the next page of a list.
+    pub fn add(&mut self, json: impl AsRef<[u8]>) -> Result<()> {
+        let json = text::lend(&json);
+        call(|fault| unsafe { sys::osfilter_nodes_add(self.0, json.data, json.len, fault) })
+    }
+
+    /// Replaces the node that has this one Node's name, which keeps its index, or else appends it.
+    pub fn put(&mut self, json: impl AsRef<[u8]>) -> Result<()> {
+        let json = text::lend(&json);
+        call(|fault| unsafe { sys::osfilter_nodes_put(self.0, json.data, json.len, fault) })
+    }
+
+    /// [`Nodes::put`] without the JSON.
+    pub fn put_fields(&mut self, node: &NodeFields<'_>) -> Result<()> {
+        let lend = |&(key, value): &(&str, &str)| sys::osfilter_label {
+            key: text::lend(key),
+            value: text::lend(value),
+        };
+        let labels: Vec<_> = node.labels.iter().map(lend).collect();
+        let fields = sys::osfilter_node_fields {
+            size: mem::size_of::<sys::osfilter_node_fields>() as u32,
+            reserved: 0,
+            name: text::lend(node.name),
+            operating_system: text::lend(node.operating_system),
+            kubelet_version: text::lend(node.kubelet_version),
+            labels: labels.as_ptr(),
+            label_count: labels.len(),
+        };
+        call(|fault| unsafe { sys::osfilter_nodes_put_fields(self.0, &fields, fault) })
+    }
+
+    /// Removes every node of that name, or fails with [`crate::ErrorKind::NotFound`]. Others may
+    /// move to new indexes.
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        let name = text::lend(name);
+        require(unsafe { sys::osfilter_nodes_remove(self.0, name.data, name.len) })
+    }
+
+    /// The index of the node of that name, or of the last to be added if there are several.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let name = text::lend(name);
+        let mut index = 0;
+        let status = unsafe { sys::osfilter_nodes_find(self.0, name.data, name.len, &mut index) };
+        (status == sys::OSFILTER_OK).then_some(index)
+    }
+
+    /// How many nodes there are.
+    pub fn len(&self) -> usize {
+        unsafe { sys::osfilter_nodes_count(self.0) }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The node at an index, if the index is in range.
+    pub fn get(&self, index: usize) -> Option<Node<'_>> {
+        // The strings last until the next update, which their borrow of `self` holds off.
+        (index < self.len()).then(|| unsafe {
+            Node {
+                name: text::utf8(text::sized(|len| sys::osfilter_nodes_name(self.0, index, len))),
+                os: text::utf8(text::sized(|len| sys::osfilter_nodes_os(self.0, index, len))),
+            }
+        })
+    }
+
+    /// The nodes, in the order of their verdicts.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + ExactSizeIterator {
+        (0..self.len()).map(|index| self.get(index).expect("the index is in range"))
+    }
+
+    /// Judges every node: verdict `i` belongs to node `i`.
+    pub fn filter(&self, pod: &Pod) -> Vec<Verdict> {
+        let mut verdicts = Vec::new();
+        self.filter_into(pod, &mut verdicts);
+        verdicts
+    }
+
+    /// [`Nodes::filter`], over what `verdicts` held. It allocates only if that lacks the capacity.
+    pub fn filter_into(&self, pod: &Pod, verdicts: &mut Vec<Verdict>) {
+        let count = self.len();
+        verdicts.resize(count, Verdict(0));
+        require(unsafe {
+            sys::osfilter_filter(pod.0, self.0, verdicts.as_mut_ptr().cast(), count)
+        })
+        .expect("there is room for every verdict");
+    }
+}
+
+impl Drop for Nodes {
+    fn drop(&mut self) {
+        // SAFETY: this is the set's one owner.
+        unsafe { sys::osfilter_nodes_free(self.0) }
+    }
+}
+
+impl fmt::Debug for Nodes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

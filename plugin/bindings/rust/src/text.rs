@@ -1,0 +1,37 @@
+//! Strings, to and from the library.
+
+use std::ffi::CStr;
+use std::os::raw::c_char;
+use std::{slice, str};
+
+use crate::sys;
+
+/// The result must not outlive `bytes`.
+pub fn lend(bytes: &(impl AsRef<[u8]> + ?Sized)) -> sys::osfilter_text {
+    let bytes = bytes.as_ref();
+    sys::osfilter_text { data: bytes.as_ptr().cast(), len: bytes.len() }
+}
+
+pub fn utf8(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).expect("the library's strings are UTF-8")
+}
+
+/// # Safety
+/// `start` points to a string that ends with a NUL and lasts for `'a`.
+pub unsafe fn terminated<'a>(start: *const c_char) -> &'a str {
+    utf8(CStr::from_ptr(start).to_bytes())
+}
+
+/// # Safety
+/// As for [`terminated`], but `start` may be null.
+pub unsafe fn optional<'a>(start: *const c_char) -> Option<&'a str> {
+    (!start.is_null()).then(|| terminated(start))
+}
+
+/// # Safety
+/// `function` returns bytes that last for `'a`, never null, and writes how many they are.
+pub unsafe fn sized<'a>(function: impl FnOnce(*mut usize) -> *const c_char) -> &'a [u8] {
+    let mut len = 0;
+    let start = function(&mut len);
+    slice::from_raw_parts(start.cast(), len)
+}
