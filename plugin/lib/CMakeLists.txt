@@ -43,4 +43,4 @@ set_target_properties(osfilter PROPERTIES
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/osfilter.map
     PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/include/osfilter.h)
 
-install(TARGETS osfilter)
+install(TARGETS osfilter EXPORT osfilter)

@@ -1,0 +1,63 @@
+# All that an installation holds beside the library and the program. No file names the prefix,
+# unless that is /usr, so the tree can be moved.
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/osfilter)
+write_basic_package_version_file(osfilterConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT osfilter NAMESPACE osfilter:: FILE osfilterConfig.cmake DESTINATION ${package_dir})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/osfilterConfigVersion.cmake DESTINATION ${package_dir})
+
+# Go and Rust build a dependency from its source, so the source is what is installed.
+set(bindings ${PROJECT_SOURCE_DIR}/plugin/bindings)
+install(DIRECTORY ${bindings}/go ${bindings}/rust DESTINATION ${CMAKE_INSTALL_DATADIR}/osfilter
+    PATTERN *_test.go EXCLUDE PATTERN tests EXCLUDE PATTERN target EXCLUDE)
+
+file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+string(REGEX REPLACE "/$" "" prefix_from_pc ${prefix_from_pc})
+foreach(dir LIBDIR INCLUDEDIR DATADIR)
+    file(RELATIVE_PATH pc_${dir} ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_${dir}})
+endforeach()
+
+set(pc_prefix "\${pcfiledir}/${prefix_from_pc}")
+set(pc_rpath " -Wl,-rpath,\${libdir}")
+configure_file(osfilter.pc.in movable/osfilter.pc @ONLY)
+set(pc_prefix /usr)
+set(pc_rpath "")
+configure_file(osfilter.pc.in system/osfilter.pc @ONLY)
+
+# Chosen on installing, since `cmake --install --prefix` and CPack both change the prefix then.
+install(CODE [[
+    set(pc_kind movable)
+    if(CMAKE_INSTALL_PREFIX STREQUAL "/usr" OR CMAKE_INSTALL_PREFIX MATCHES "/DEB/[^/]+/usr$")
+        set(pc_kind system)
+    endif()]])
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/\${pc_kind}/osfilter.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The manual comes from the program's own --help, which a cross build cannot run.
+if(OSFILTER_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+    set(manual ${CMAKE_CURRENT_BINARY_DIR}/osfilter.1)
+    add_custom_command(OUTPUT ${manual}
+        COMMAND sh manual.sh $<TARGET_FILE:osfilter_program> ${PROJECT_VERSION} ${manual}
+        DEPENDS osfilter_program manual.sh manual.awk
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        VERBATIM)
+    add_custom_target(osfilter_manual ALL DEPENDS ${manual})
+    install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "osfilter maintainers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A C library that judges a pod against nodes as their kubelets would, and a
+program that applies it as a scheduler extender, as an admission webhook and
+to manifests. The header and the Go and Rust bindings are included.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION admin)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+include(CPack)
