@@ -1,0 +1,40 @@
+import sys
+
+import pytest
+from users import BUILD, ROOT, run
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An installation that has since been moved."""
+    first = tmp_path_factory.mktemp("installed")
+    run("cmake", "--install", BUILD, "--prefix", first)
+    return first.rename(tmp_path_factory.mktemp("moved") / "elsewhere")
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """Made by way of an sdist, as the usual front ends make it."""
+    folder = tmp_path_factory.mktemp("wheel")
+    script = f"import osfilter_backend; print(osfilter_backend.build_sdist({str(folder)!r}))"
+    sdist = run(sys.executable, "-c", script, cwd=ROOT / "plugin/bindings/python").strip()
+    run(sys.executable, "-m", "pip", "wheel", "--no-index", "--no-cache-dir", sdist, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="session")
+def python_with(tmp_path_factory):
+    """Makes a new virtual environment, and has its pip install something."""
+
+    def make(requirement):
+        venv = tmp_path_factory.mktemp("venv")
+        run(sys.executable, "-m", "venv", venv)
+        run(venv / "bin/pip", "install", "--no-index", "--no-cache-dir", requirement)
+        return venv / "bin/python"
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def python(python_with, wheel):
+    return python_with(wheel)

@@ -1,0 +1,63 @@
+"""The examples in docs/ffi.md, run as that page says, from an installation."""
+
+from pathlib import Path
+
+import pytest
+from users import REFUSALS, attempt, documented, pkgconfig_dir, run, run_example, write_example
+
+
+@pytest.fixture(scope="module", params=["python", "go", "rust"])
+def example(request, tmp_path_factory, prefix):
+    """A function that runs a binding's example, once it is built."""
+    language, folder = request.param, tmp_path_factory.mktemp(request.param)
+    settings = {}
+    if language == "python":
+        write_example(folder, language)
+        command = [request.getfixturevalue("python"), "main.py"]
+    else:
+        assert run_example(folder, language, prefix) == REFUSALS
+        command = ["./example"]
+    if language == "rust":
+        command = ["target/debug/example"]
+        settings["LD_LIBRARY_PATH"] = pkgconfig_dir(prefix).parent
+    return lambda **more: attempt(*command, cwd=folder, **settings, **more)
+
+
+@pytest.fixture(scope="module")
+def later_library(tmp_path_factory, prefix):
+    """The variables that put it in front of the real one, linked or loaded."""
+    path = tmp_path_factory.mktemp("later") / "later.so"
+    flags = run("pkg-config", "--cflags", "--libs", pkgconfig_dir(prefix) / "osfilter.pc").split()
+    run("cc", "-shared", "-fPIC", "-o", path, Path(__file__).with_name("later_library.c"), *flags)
+    return {"LD_PRELOAD": path, "OSFILTER_PLUGIN": path}
+
+
+def test_a_binding_gives_verdicts(example):
+    assert example().stdout == REFUSALS
+
+
+def test_a_verdict_from_a_later_minor_version_rejects(example, later_library):
+    assert (
+        example(**later_library).stdout == "linux-0 Unknown\nlinux-1 Unknown\nwindows-0 Unknown\n"
+    )
+
+
+@pytest.mark.parametrize("major", [0, 2])
+def test_another_major_version_is_refused(example, later_library, major):
+    done = example(**later_library, LATER_MAJOR=major)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert f"has ABI {major}.7" in done.stderr
+    assert "needs 1.0 or a later 1.x" in done.stderr
+
+
+def test_c_with_pkg_config(tmp_path, prefix):
+    assert run_example(tmp_path, "c", prefix) == REFUSALS
+
+
+def test_c_with_cmake(tmp_path, prefix):
+    write_example(tmp_path, "c")
+    (tmp_path / "CMakeLists.txt").write_text(documented("c")["cmake"])
+    strict = "-DCMAKE_C_FLAGS=-Wall -Wextra -Werror"
+    run("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", strict, cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+    assert run("build/example", cwd=tmp_path) == REFUSALS

@@ -1,0 +1,37 @@
+import shutil
+import sysconfig
+
+from users import REFUSALS, ROOT, attempt, run, write_example
+
+
+def test_the_wheel_is_tagged_for_this_platform(wheel):
+    assert wheel.name.endswith(f"-py3-none-{sysconfig.get_platform().replace('-', '_')}.whl")
+
+
+def test_the_wheel_needs_no_library_but_libc(python):
+    maps = run(python, "-c", "import osfilter; print(open('/proc/self/maps').read())")
+    ours = {word for word in maps.split() if "libjansson" in word or "libosfilter" in word}
+    assert len(ours) == 2
+    assert all("/site-packages/osfilter/" in path for path in ours)
+
+
+def test_a_missing_library_is_named(python):
+    done = attempt(python, "-c", "import osfilter", OSFILTER_PLUGIN="/no/such.so")
+    assert "ImportError: cannot load libosfilter: /no/such.so" in done.stderr
+
+
+def test_pip_installs_from_a_git_url(tmp_path, python_with):
+    # A repository of its own, so that changes that are not yet committed are tested too.
+    repository = tmp_path / "repository"
+    for name in ("include", "plugin"):
+        shutil.copytree(ROOT / name, repository / name, ignore=shutil.ignore_patterns("target"))
+    shutil.copy(ROOT / "CMakeLists.txt", repository)
+    git = ("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    run(*git, "init")
+    run(*git, "add", ".")
+    run(*git, "commit", "--no-gpg-sign", "--message", "All")
+
+    python = python_with(f"git+file://{repository}#subdirectory=plugin/bindings/python")
+    shutil.rmtree(repository)
+    write_example(tmp_path, "python")
+    assert run(python, "main.py", cwd=tmp_path) == REFUSALS
