@@ -2,7 +2,6 @@
 # fuzz each parser, or those named, for $FUZZ_SECONDS (300) under ASan and UBSan
 
 need_toolchain
-need_program "${CXX:-c++}" g++
 need_library check check
 need_program clang
 need_package libclang-rt-dev

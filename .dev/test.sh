@@ -2,7 +2,6 @@
 # run the C tests, optimised and then under ASan and UBSan; arguments go to ctest
 
 need_toolchain
-need_program "${CXX:-c++}" g++
 need_library check check
 install_needs
 

@@ -2,4 +2,22 @@ if(NOT OSFILTER_PROGRAM)
     return()
 endif()
 
-osfilter_test(filter_usage usage.c)
+foreach(name files loader output usage yaml)
+    osfilter_test(filter_${name} ${name}.c)
+endforeach()
+
+foreach(stub STRANGER EARLIER_MAJOR LATER_MAJOR INCOMPLETE UNRESOLVED LATER_MINOR)
+    add_library(stub_${stub} MODULE stub.c)
+    target_compile_definitions(stub_${stub} PRIVATE ${stub})
+    target_include_directories(stub_${stub} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    set_target_properties(stub_${stub} PROPERTIES PREFIX "" OUTPUT_NAME ${stub})
+    add_dependencies(test_filter_loader stub_${stub})
+endforeach()
+# This one gets its other functions from the real library.
+target_link_options(stub_LATER_MINOR PRIVATE LINKER:--no-as-needed)
+target_link_libraries(stub_LATER_MINOR PRIVATE osfilter)
+target_compile_definitions(test_filter_loader PRIVATE
+    STUB_DIR="${CMAKE_CURRENT_BINARY_DIR}" LIBRARY="$<TARGET_FILE:osfilter>")
+
+add_test(NAME installed
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
