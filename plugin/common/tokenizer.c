@@ -33,9 +33,11 @@ static COLD void note_fault(struct tokenizer *t, const char *at, const char *cau
 }
 
 /* Checks the block's escapes, and returns the bytes that directly follow their backslashes. */
-static uint64_t check_escapes(struct tokenizer *t, const char *block, uint64_t backslashes)
+static NEVER_INLINE uint64_t check_escapes(struct tokenizer *t, const char *block,
+                                           uint64_t backslashes)
 {
-    uint64_t escaped = t->last_escape && t->last_escape + 1 == block;
+    uint64_t escaped = t->escaped_first;
+    t->escaped_first = 0;
     for (; backslashes; backslashes &= backslashes - 1) {
         int bit = __builtin_ctzll(backslashes);
         if (block + bit < t->escape_end)
@@ -49,11 +51,12 @@ static uint64_t check_escapes(struct tokenizer *t, const char *block, uint64_t b
         t->last_escape = block + bit;
         t->escape_end = block + bit + len;
         escaped |= (uint64_t)2 << bit;
+        t->escaped_first = bit == BLOCK_SIZE - 1;
     }
     return escaped;
 }
 
-static void check_characters(struct tokenizer *t, const char *block, uint64_t unusual)
+static NEVER_INLINE void check_characters(struct tokenizer *t, const char *block, uint64_t unusual)
 {
     for (; unusual; unusual &= unusual - 1) {
         const char *at = block + __builtin_ctzll(unusual);
@@ -71,7 +74,24 @@ static void check_characters(struct tokenizer *t, const char *block, uint64_t un
     }
 }
 
-/* Lists the tokens of as many blocks as a 16-bit offset can reach, or as there is room for. */
+/* Lists the tokens of the block at `base + offset`, whose 64 bytes are at `bytes`. */
+static ALWAYS_INLINE uint16_t *tokenize_block(struct kernel kernel, struct tokenizer *t,
+                                              const char *bytes, size_t offset, uint16_t *tokens)
+{
+    struct classes is = kernel.classify(bytes);
+    if (UNLIKELY(is.backslash | t->escaped_first))
+        is.quote &= ~check_escapes(t, t->base + offset, is.backslash);
+
+    uint64_t inside = kernel.between(is.quote) ^ t->in_string;
+    t->in_string = 0 - (inside >> 63);
+    if (UNLIKELY(is.unusual & inside))
+        check_characters(t, t->base + offset, is.unusual & inside);
+
+    uint64_t opening_quotes = is.quote & inside;
+    return kernel.list(tokens, offset, opening_quotes | ~(inside | is.quote | is.blank));
+}
+
+/* Takes as many blocks as a 16-bit offset can reach, or as there is room for. */
 static ALWAYS_INLINE size_t tokenize_with(struct kernel kernel, struct tokenizer *t,
                                           uint16_t *tokens)
 {
@@ -81,39 +101,24 @@ static ALWAYS_INLINE size_t tokenize_with(struct kernel kernel, struct tokenizer
     };
 
     const char *base = t->base = t->at;
-    size_t len = t->end - base < REACH ? (size_t)(t->end - base) : REACH;
+    const size_t len = t->end - base < REACH ? (size_t)(t->end - base) : REACH;
+    const uint16_t *enough = tokens + TOKENS_WANTED;
     uint16_t *next = tokens;
-    uint64_t in_string = t->in_string;
-    uint64_t escape_may_continue = 1;
     size_t offset = 0;
-
-    for (; offset < len && next < tokens + TOKENS_WANTED; offset += BLOCK_SIZE) {
-        const char *block = base + offset;
-        const char *bytes = block;
+    for (; offset < len - len % BLOCK_SIZE && next < enough; offset += BLOCK_SIZE) {
+        __builtin_prefetch((const void *)((uintptr_t)base + offset + PREFETCH_DISTANCE));
+        next = tokenize_block(kernel, t, base + offset, offset, next);
+    }
+    if (offset < len && next < enough) {
         char padded[BLOCK_SIZE];
-        if (UNLIKELY(len - offset < BLOCK_SIZE)) {
-            memset(padded, ' ', sizeof padded);
-            bytes = memcpy(padded, block, len - offset);
-        }
-        __builtin_prefetch((const void *)((uintptr_t)block + PREFETCH_DISTANCE));
-
-        struct classes is = kernel.classify(bytes);
-        if (UNLIKELY(is.backslash | escape_may_continue)) {
-            is.quote &= ~check_escapes(t, block, is.backslash);
-            escape_may_continue = is.backslash >> 63;
-        }
-        uint64_t inside = kernel.between(is.quote) ^ in_string;
-        in_string = 0 - (inside >> 63);
-        if (UNLIKELY(is.unusual & inside))
-            check_characters(t, block, is.unusual & inside);
-
-        uint64_t opening_quotes = is.quote & inside;
-        next = kernel.list(next, offset, opening_quotes | ~(inside | is.quote | is.blank));
+        memset(padded, ' ', sizeof padded);
+        memcpy(padded, base + offset, len - offset);
+        next = tokenize_block(kernel, t, padded, offset, next);
+        offset = len;
     }
 
-    t->at = base + (offset < len ? offset : len);
-    t->in_string = in_string;
-    if (in_string && t->at == t->end)
+    t->at = base + offset;
+    if (t->in_string && t->at == t->end)
         note_fault(t, t->end, "the input ends inside a string");
     while (t->fault && next > tokens && base + next[-1] > t->fault)
         next--;
@@ -213,10 +218,14 @@ TARGET_AVX2 static ALWAYS_INLINE uint16_t *list_avx2(uint16_t *tokens, size_t of
 {
     __m128i first = _mm_set1_epi16((int16_t)offset);
     __m128i eight = _mm_set1_epi16(8);
-    __asm__("" : "+x"(eight)); /* or GCC builds 16, 24 and the rest anew for every block */
+    uint8_t bytes[sizeof bits];
+    memcpy(bytes, &bits, sizeof bits);
+    /* Or GCC builds 16, 24 and the rest anew for each block, and takes three steps to each byte. */
+    __asm__("" : "+x"(eight), "+m"(bytes));
+
 #pragma GCC unroll 8
-    for (int i = 0; i < BLOCK_SIZE; i += 8) {
-        uint8_t byte = (uint8_t)(bits >> i);
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        uint8_t byte = bytes[i];
         __m128i numbers = _mm_cvtepu8_epi16(_mm_loadl_epi64((const void *)&set_bits[byte]));
         _mm_storeu_si128((void *)tokens, _mm_add_epi16(numbers, first));
         tokens += __builtin_popcountll(byte);

@@ -22,7 +22,8 @@ struct tokenizer {
 
     /* What one block leaves for the next. */
     uint64_t in_string;      /* all ones, or none */
-    const char *last_escape; /* the backslash that began it */
+    uint64_t escaped_first;  /* 1 if it ended with the backslash of an escape */
+    const char *last_escape; /* its backslash */
     const char *escape_end;
     const char *character_end;
 
