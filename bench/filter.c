@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "shim/terminal.h"
 #include "suites.h"
 
 struct job {
@@ -73,6 +74,8 @@ void bench_filter(struct bench *bench, const char *name, struct text pod, struct
     run_memcpy(&job);
     bool has_loop = plain_loop_agrees(&job);
     require(has_loop || bench->has_users_files, name, "the plain loop gives other verdicts");
+    if (!has_loop)
+        inform("%s: the plain loop is left out, as this pod asks for more than an OS", name);
     measure(bench, (struct work){ name, job.count, 0 },
             (struct side[]){ { "osfilter_filter", run_filter, &job },
                              { "memcpy", run_memcpy, &job },

@@ -63,36 +63,53 @@ static void bench_pods(struct bench *bench)
     buffer_free(&with_affinity);
 }
 
-static bool append_item(const struct object *object, void *list)
+struct node_list {
+    const struct plugin *lib;
+    struct buffer json;
+    size_t count;
+};
+
+static bool append_node(const struct object *object, void *context)
 {
-    buffer_put_separator(list);
-    return buffer_append(list, object->whole.data, object->whole.len) || complain("out of memory");
+    struct node_list *list = context;
+    osfilter_nodes *trial;
+    osfilter_error error;
+    if (list->lib->nodes_parse(object->whole.data, object->whole.len, &trial, &error) !=
+        OSFILTER_OK)
+        return document_complain(object->document, object->whole.data, &error);
+    list->lib->nodes_free(trial);
+
+    list->count++;
+    buffer_put_separator(&list->json);
+    return buffer_append(&list->json, object->whole.data, object->whole.len) ||
+           complain("out of memory");
 }
 
 /* The files are turned into one pod and one list in JSON before anything is timed. */
 static bool bench_files(struct bench *bench, struct operands files)
 {
     const char *const *paths = (const char *const *)files.items;
-    struct buffer pod = { 0 }, list = { 0 };
+    struct buffer pod = { 0 };
+    struct node_list nodes = { .lib = &bench->lib };
     osfilter_pod *digest = load_pod(&bench->lib, paths[0], NULL, &pod);
     bool is_fine = digest != NULL;
     bench->lib.pod_free(digest);
 
-    buffer_puts(&list, "{\"items\":[");
+    buffer_puts(&nodes.json, "{\"items\":[");
     for (size_t i = 1; is_fine && i < files.count; i++)
-        is_fine = read_objects(paths[i], append_item, &list);
-    is_fine = is_fine && (list.data[list.len - 1] != '[' || complain("the files hold no nodes"));
-    buffer_puts(&list, "]}");
+        is_fine = read_objects(paths[i], append_node, &nodes);
+    buffer_puts(&nodes.json, "]}");
+    is_fine = is_fine && (nodes.count > 0 || complain("the files hold no nodes"));
 
     if (is_fine) {
         bench->has_users_files = true;
         bench_pod_parse(bench, "parse pod", buffer_text(&pod));
-        bench_filter(bench, "filter", buffer_text(&pod), buffer_text(&list));
-        bench_memory(bench, "node set", buffer_text(&list));
-        bench_nodes_parse(bench, "parse nodes", buffer_text(&list));
+        bench_filter(bench, "filter", buffer_text(&pod), buffer_text(&nodes.json));
+        bench_memory(bench, "node set", buffer_text(&nodes.json));
+        bench_nodes_parse(bench, "parse nodes", buffer_text(&nodes.json));
     }
     buffer_free(&pod);
-    buffer_free(&list);
+    buffer_free(&nodes.json);
     return is_fine;
 }
 

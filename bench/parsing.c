@@ -1,6 +1,7 @@
 #include <malloc.h>
 
 #include "fixtures.h"
+#include "shim/terminal.h"
 #include "simdjson_baseline.h"
 #include "suites.h"
 
@@ -96,6 +97,8 @@ void bench_nodes_parse(struct bench *bench, const char *name, struct text nodes)
                                  { "simdjson DOM", simdjson_run_dom, simdjson },
                                  { "simdjson on-demand", simdjson_run_on_demand, simdjson },
                                  { 0 } });
+    else
+        inform("%s: simdjson is left out, as its baseline reads these nodes otherwise", name);
     simdjson_job_free(simdjson);
 #endif
 

@@ -24,12 +24,9 @@ static void put_string(struct table *table, const json_t *object, const char *ke
 static void put_figure(struct table *table, double value, const char *unit)
 {
     char figure[64] = "-";
+    int decimals = value < 0.1 ? 4 : value < 10 ? 2 : value < 100 ? 1 : 0;
     if (value > 0)
-        snprintf(figure, sizeof figure, "%.*f%s",
-                 value < 10    ? 2
-                 : value < 100 ? 1
-                               : 0,
-                 value, unit);
+        snprintf(figure, sizeof figure, "%.*f%s", decimals, value, unit);
     table_cell(table, text_of(figure));
 }
 
@@ -47,7 +44,10 @@ static void put_result(struct table *table, const json_t *result)
     const json_t *ours = json_object_get(result, "ours");
     const json_t *baseline = json_object_get(result, "baseline");
     put_string(table, result, "work");
-    put_figure(table, number(result, "nodes"), "");
+    if (number(result, "nodes") > 0)
+        table_count(table, (size_t)number(result, "nodes"));
+    else
+        table_cell(table, text_of("-"));
     put_time(table, number(ours, "median_ns"));
     put_time(table, number(ours, "p99_ns"));
     put_figure(table, number(result, "bytes") / number(ours, "median_ns"), "");
