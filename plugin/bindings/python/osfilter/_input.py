@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import datetime
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol, Union
 
@@ -23,6 +24,11 @@ System = Literal["linux", "windows"]
 SYSTEM_BITS: dict[System, int] = {"linux": _abi.LINUX, "windows": _abi.WINDOWS}
 
 
+def _fields(model: Any) -> dict[str, object]:
+    fields = ((wire_name, getattr(model, name)) for name, wire_name in model.attribute_map.items())
+    return {wire_name: field for wire_name, field in fields if field is not None}
+
+
 def _plain(value: Any) -> object:
     """What json.dumps() should write in place of a value that it does not know."""
     if isinstance(value, datetime.date):
@@ -31,14 +37,24 @@ def _plain(value: Any) -> object:
         return dict(value)
     if isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray, memoryview)):
         return list(value)
-    if wire_names := getattr(type(value), "attribute_map", None):
-        fields = ((wire_name, getattr(value, name)) for name, wire_name in wire_names.items())
-        return {wire_name: field for wire_name, field in fields if field is not None}
-    if hasattr(value, "to_dict"):
+    if hasattr(type(value), "attribute_map"):
+        return _fields(value)
+    if hasattr(type(value), "to_dict"):
         return value.to_dict()
-    raise TypeError(
-        f"expected a dict, JSON text or a Kubernetes client object, found {type(value).__name__}"
-    )
+    found = type(value).__name__
+    if found == "ResourceField":  # a dynamic client's, from before it had to_dict()
+        return vars(value)
+    raise TypeError(f"expected JSON text, a dict, a list or a Kubernetes object, found {found}")
+
+
+def _with_kind(value: Any) -> object:
+    """A model's kind is often unset, and a Node or a bare spec would pass for an empty pod."""
+    if isinstance(value, (list, tuple)):
+        return [_with_kind(item) for item in value]
+    model = re.fullmatch(r"V1(\w+)", type(value).__name__)
+    if not model or not type(value).__module__.startswith("kubernetes"):
+        return value
+    return {"kind": model[1].removesuffix("TemplateSpec"), **_fields(value)}
 
 
 def _has_python_names(value: object) -> bool:
@@ -70,7 +86,7 @@ def to_json(document: Document) -> tuple[bytes, int]:
         raise TypeError(
             "this dict has snake_case field names: pass the client's object, not its to_dict()"
         )
-    return counted(json.dumps(document, default=_plain, separators=(",", ":")))
+    return counted(json.dumps(_with_kind(document), default=_plain, separators=(",", ":")))
 
 
 def to_text(text: str) -> _abi.Text:

@@ -63,8 +63,17 @@ def test_the_official_clients_nodes():
             "items": [{"metadata": {"name": "w", "labels": labels}}],
         },
     )
-    for form in (item, [item], client.V1NodeList(items=[item]), listed):
+    for form in (item, [item], client.V1NodeList(items=[item]), listed, listed.items):
         assert list(osfilter.Nodes(form)) == [("w", "windows")]
+
+
+def test_a_model_of_another_kind_is_refused_though_its_kind_is_unset():
+    for model, kind in ((client.V1Node(), "Node"), (client.V1PodSpec(containers=[]), "PodSpec")):
+        with pytest.raises(osfilter.Error, match=f"found.*{kind}"):
+            osfilter.Pod(model)
+    for pods in ([client.V1Pod()], client.V1PodList(items=[client.V1Pod()])):
+        with pytest.raises(osfilter.Error, match=r"found.*Pod"):
+            osfilter.Nodes(pods)
 
 
 def test_a_models_to_dict_is_refused_since_its_selector_would_go_unseen():
