@@ -46,19 +46,26 @@ static void report_conflict(struct admission *a, const osfilter_assessment *asse
                   assessment->linux_ruled_out_by, assessment->windows_ruled_out_by);
 }
 
+/* Empty after a fault. */
+static osfilter_assessment assess_pod(struct admission *a, const char **pin_cause)
+{
+    osfilter_assessment assessment = { 0 };
+    osfilter_pod pod;
+    pod_digest(&pod, &a->exchange->source, &a->pod, &a->exchange->options);
+    if (source_ok(&a->exchange->source))
+        assessment = assess(&pod, pin_cause);
+    pod_release(&pod);
+    return assessment;
+}
+
 /* Sets the outcome, and returns the pin that the pod should have, or `otherwise`. */
 static struct pin decide(struct admission *a, struct pin otherwise)
 {
     osfilter_reply *reply = a->exchange->reply;
-    osfilter_pod pod;
-    pod_digest(&pod, &a->exchange->source, &a->pod, &a->exchange->options);
-    if (!source_ok(&a->exchange->source)) {
-        pod_release(&pod);
+    const char *pin_cause = NULL;
+    const osfilter_assessment assessment = assess_pod(a, &pin_cause);
+    if (!source_ok(&a->exchange->source))
         return otherwise;
-    }
-    const char *pin_cause;
-    const osfilter_assessment assessment = assess(&pod, &pin_cause);
-    pod_release(&pod);
 
     osfilter_systems runs_on = assessment.admitted & assessment.schedulable;
     if (assessment.pin) {
@@ -121,6 +128,25 @@ static void admit_pod(struct admission *a)
     change_pin(a, found, decide(a, found));
 }
 
+/* Our record outlives an apply, so by itself it does not show that the selector is still ours. */
+static bool is_our_selector(struct admission *a, const struct daemon_set *daemon_set,
+                            struct pin found)
+{
+    struct source *source = &a->exchange->source;
+    if (!pin_is_ours(found))
+        return false;
+    struct text manager = span_member_string(source, a->review.options, "fieldManager");
+    if (!daemon_set_applied_os_selector(daemon_set, source) &&
+        !daemon_set_selector_is_managed_by(daemon_set, source, manager))
+        return true;
+
+    /* Then it is the user's, unless we added it a moment ago and are being called again. */
+    const char *pin_cause;
+    a->pod.without_os_selector = true;
+    osfilter_systems pin = assess_pod(a, &pin_cause).pin;
+    return pin && text_is(found.selector, system_name(pin));
+}
+
 static void admit_daemon_set(struct admission *a)
 {
     struct source *source = &a->exchange->source;
@@ -147,8 +173,7 @@ static void admit_daemon_set(struct admission *a)
      * without it. A selector that is not ours stays, and any record of ours goes. */
     struct pin found = pin_read(source, &a->pod);
     struct pin unpinned = { 0 };
-    a->pod.without_os_selector =
-        pin_is_ours(found) && !daemon_set_applied_os_selector(&daemon_set, source);
+    a->pod.without_os_selector = is_our_selector(a, &daemon_set, found);
     if (!a->pod.without_os_selector)
         unpinned.selector = found.selector;
     struct pin wanted = decide(a, unpinned);

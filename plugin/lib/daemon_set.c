@@ -18,6 +18,7 @@ void daemon_set_read(struct daemon_set *daemon_set, struct source *source, struc
         struct scanner s;
         scan_start_at(&s, source, metadata);
         pod_metadata_read(&daemon_set->metadata, &s);
+        daemon_set->managed_fields = span_member(source, metadata, "managedFields");
     }
     if (!daemon_set->template.data)
         source_fail(source, object.data, OSFILTER_ERROR_FIELD, "there is no spec.template");
@@ -63,4 +64,28 @@ bool daemon_set_applied_os_selector(const struct daemon_set *daemon_set, struct 
     if (source_close(&applied, NULL) == OSFILTER_ERROR_MEMORY)
         source_fail_memory(source);
     return has_own;
+}
+
+/* As above, a manifest that has our record was saved from the cluster, pin and all. */
+static bool has_own_selector(struct source *source, struct span fields)
+{
+    struct span spec, metadata;
+    span_pick(source, span_member(source, span_member(source, fields, "f:spec"), "f:template"),
+              (struct pick[]){ { "f:spec", &spec }, { "f:metadata", &metadata }, { 0 } });
+    struct span annotations = span_member(source, metadata, "f:annotations");
+    return span_member(source, spec, "f:nodeSelector").data &&
+           !span_member(source, annotations, "f:" ADDED_OS_ANNOTATION).data;
+}
+
+bool daemon_set_selector_is_managed_by(const struct daemon_set *daemon_set, struct source *source,
+                                       struct text manager)
+{
+    struct scanner s;
+    struct span entry;
+    for (span_elements(&s, source, daemon_set->managed_fields); span_next_element(&s, &entry);)
+        if (text_is(span_member_string(source, entry, "operation"), "Apply") &&
+            text_equal(span_member_string(source, entry, "manager"), manager) &&
+            has_own_selector(source, span_member(source, entry, "fieldsV1")))
+            return true;
+    return false;
 }

@@ -6,6 +6,7 @@
 
 struct daemon_set {
     struct pod_metadata metadata;
+    struct span managed_fields;
     struct span template;
 };
 
@@ -18,5 +19,10 @@ bool daemon_set_had_template(const struct daemon_set *daemon_set, struct source 
 
 /* Whether the manifest last given to `kubectl apply` has an OS selector of its own. */
 bool daemon_set_applied_os_selector(const struct daemon_set *daemon_set, struct source *source);
+
+/* Whether `manager` sets the template's nodeSelector by server-side apply. That replaces the map
+ * whole, so none of what such a request brings in it is left over from us. */
+bool daemon_set_selector_is_managed_by(const struct daemon_set *daemon_set, struct source *source,
+                                       struct text manager);
 
 #endif

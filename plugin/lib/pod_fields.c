@@ -64,7 +64,8 @@ static void refuse_sign(struct source *source, struct span sign, const char *fou
 
 void pod_fields_read(struct pod_fields *fields, struct scanner *s)
 {
-    struct span kind = { 0 }, items = { 0 }, template = { 0 }, node_info = { 0 };
+    struct span kind = { 0 }, items = { 0 }, template = { 0 }, containers = { 0 };
+    struct span node_info = { 0 };
     struct text key;
     *fields = (struct pod_fields){ 0 };
     if (scan_peek(s) != '{')
@@ -77,10 +78,11 @@ void pod_fields_read(struct pod_fields *fields, struct scanner *s)
         else if (text_is(key, "status"))
             node_info = find_node_info(s);
         else
-            set_aside(s, text_is(key, "kind")       ? &kind
-                         : text_is(key, "items")    ? &items
-                         : text_is(key, "template") ? &template
-                                                    : NULL);
+            set_aside(s, text_is(key, "kind")         ? &kind
+                         : text_is(key, "items")      ? &items
+                         : text_is(key, "template")   ? &template
+                         : text_is(key, "containers") ? &containers
+                                                      : NULL);
     }
 
     /* Anything else has none of a pod's fields, and so would fit everywhere. */
@@ -89,6 +91,7 @@ void pod_fields_read(struct pod_fields *fields, struct scanner *s)
     refuse_sign(s->source, fields->spec.template, "a workload: give its pod template");
     if (!kind.data) {
         refuse_sign(s->source, template, "a PodTemplate: give its template");
+        refuse_sign(s->source, containers, "a pod's spec: give the whole pod");
         refuse_sign(s->source, items, "a list");
         refuse_sign(s->source, node_info, "a node");
     }

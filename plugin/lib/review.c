@@ -22,6 +22,8 @@ static void read_request(struct review *review, struct scanner *s)
             review->object = scan_span(s);
         else if (text_is(key, "oldObject"))
             review->old_object = scan_span(s);
+        else if (text_is(key, "options"))
+            review->options = scan_span(s);
         else
             scan_skip(s);
     }

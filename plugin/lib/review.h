@@ -13,6 +13,7 @@ struct review {
     struct span namespace;
     struct span object;
     struct span old_object;
+    struct span options;
 };
 
 /* Fails if the source is no review. */

@@ -52,6 +52,7 @@ static const struct fault pod_faults[] = {
       "spec.template", "a workload" },
     { "a CronJob with no kind", POD("'jobTemplate':^{}"), KIND, "spec.jobTemplate", "a workload" },
     { "a PodTemplate with no kind", "{'template':^{}}", KIND, "template", "a PodTemplate" },
+    { "a bare spec", "{'containers':^[]}", KIND, "containers", "a pod's spec" },
     { "a list with no kind", "{'items':^[]}", KIND, "items", "found a list" },
     { "a node with no kind", "{'status':{'nodeInfo':^{}}}", KIND, "status.nodeInfo",
       "found a node" },

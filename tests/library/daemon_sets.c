@@ -10,11 +10,22 @@
 #define BECOMES(metadata, template) \
     CHANGED_DAEMON_SET(DAEMON_SET("", PINNED("windows")), DAEMON_SET(metadata, template))
 #define STILL_PINNED(spec) POD_WITH(RECORDED("windows"), SELECTOR(OS, "windows") spec)
+#define NOW_LINUX STILL_PINNED("," SPEC_OS("linux"))
 #define EDITED STILL_PINNED("," SPEC_OS("windows") ",'hostname':'new'")
 #define APPLIED(manifest) \
     "'annotations':{'kubectl.kubernetes.io/last-applied-configuration':'" manifest "'}"
 #define OS_SELECTOR_IN_STRING "\\'spec\\':{\\'nodeSelector\\':{\\'" OS "\\':\\'windows\\'}}"
 #define TEMPLATE_IN_STRING(members) "{\\'spec\\':{\\'template\\':{" members "}}}"
+
+/* A request from the field manager "m", after a server-side apply by `manager`. */
+#define MANAGED(manager, operation, fields, template)                              \
+    REVIEW("apps", "DaemonSet", "UPDATE",                                          \
+           "'options':{'fieldManager':'m'},'object':" DAEMON_SET(                  \
+               "'managedFields':[{'manager':'" manager "','operation':'" operation \
+               "','fieldsV1':{'f:spec':{'f:template':{" fields "}}}}]",            \
+               template))
+#define OWNS_SELECTOR "'f:spec':{'f:nodeSelector':{}}"
+#define OWNS_RECORD "'f:metadata':{'f:annotations':{'f:osfilter/added-os':{}}}"
 
 static const struct review_row rows[] = {
     { "a new template is pinned", NEW_DAEMON_SET(DAEMON_SET("", FOR("windows"))),
@@ -54,15 +65,35 @@ static const struct review_row rows[] = {
     { "so is one that their manifest has",
       BECOMES(APPLIED(TEMPLATE_IN_STRING(OS_SELECTOR_IN_STRING)), STILL_PINNED("")),
       "unchanged/pinned", POD_WITH(NO_RECORD, SELECTOR(OS, "windows")) },
-    { "unless the manifest was saved with our record",
+    { "but not one that we add once theirs is gone",
+      BECOMES(APPLIED(TEMPLATE_IN_STRING(OS_SELECTOR_IN_STRING)), FOR("linux")), "patched/os-field",
+      PINNED("linux") },
+    { "nor one from a manifest that was saved with our record",
       BECOMES(APPLIED(TEMPLATE_IN_STRING(
                   OS_SELECTOR_IN_STRING
                   ",\\'metadata\\':{\\'annotations\\':{\\'osfilter/added-os\\':\\'windows\\'}}")),
-              EDITED),
-      "unchanged/pinned" },
-    { "a manifest without one leaves it ours", BECOMES(APPLIED(TEMPLATE_IN_STRING("")), EDITED),
-      "unchanged/pinned" },
-    { "so does one that cannot be read", BECOMES(APPLIED("{"), EDITED), "unchanged/pinned" },
+              NOW_LINUX),
+      "patched/os-field", PINNED("linux"), "will set" },
+    { "a manifest without one leaves it ours", BECOMES(APPLIED(TEMPLATE_IN_STRING("")), NOW_LINUX),
+      "patched/os-field", PINNED("linux"), "will set" },
+    { "so does one that cannot be read", BECOMES(APPLIED("{"), NOW_LINUX), "patched/os-field",
+      PINNED("linux"), "will set" },
+    { "a selector from a server-side apply is the user's",
+      MANAGED("m", "Apply", OWNS_SELECTOR, STILL_PINNED("")), "unchanged/pinned",
+      POD_WITH(NO_RECORD, SELECTOR(OS, "windows")) },
+    { "even against the guess", MANAGED("m", "Apply", OWNS_SELECTOR, STILL_PINNED("")),
+      "unchanged/pinned", POD_WITH(NO_RECORD, SELECTOR(OS, "windows")), NULL, OSFILTER_LINUX },
+    { "but not what we add to it in the same request",
+      MANAGED("m", "Apply", OWNS_SELECTOR, FOR("windows")), "patched/os-field", PINNED("windows") },
+    { "an apply with no selector leaves it ours", MANAGED("m", "Apply", "'f:spec':{}", NOW_LINUX),
+      "patched/os-field", PINNED("linux"), "will set" },
+    { "so does one of a manifest saved with our record",
+      MANAGED("m", "Apply", OWNS_SELECTOR "," OWNS_RECORD, NOW_LINUX), "patched/os-field",
+      PINNED("linux"), "will set" },
+    { "and another manager's earlier apply", MANAGED("other", "Apply", OWNS_SELECTOR, NOW_LINUX),
+      "patched/os-field", PINNED("linux"), "will set" },
+    { "and a plain update", MANAGED("m", "Update", OWNS_SELECTOR, NOW_LINUX), "patched/os-field",
+      PINNED("linux"), "will set" },
     { "the user's selector is never overruled",
       NEW_DAEMON_SET(DAEMON_SET("", POD(SELECTOR(OS, "linux") "," SPEC_OS("windows")))),
       "conflict/warned", NULL, "runs on no OS" },
