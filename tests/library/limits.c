@@ -93,6 +93,26 @@ START_TEST(nodes_in_a_set)
 }
 END_TEST
 
+/* So many that some of their hashes collide, and that anything quadratic meets the cap. */
+START_TEST(every_node_may_be_a_platform_of_its_own)
+{
+    enum {
+        COUNT = 200000
+    };
+
+    cap_resources(256);
+    osfilter_nodes *nodes = nodes_of("[]");
+    for (size_t i = 0; i < COUNT; i++) {
+        char name[32];
+        const osfilter_text text = { name, (size_t)snprintf(name, sizeof name, "node-%zu", i) };
+        const osfilter_node_fields fields = { sizeof fields, 0, text, text };
+        require(osfilter_nodes_put_fields(nodes, &fields, NULL) == OSFILTER_OK);
+        assert_same("the OS", osfilter_nodes_os(nodes, i, NULL), name);
+    }
+    osfilter_nodes_free(nodes);
+}
+END_TEST
+
 START_TEST(names_in_a_request)
 {
     cap_resources(256);
@@ -111,5 +131,6 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, nesting, places);
     tcase_add_test(tests, nodes_in_a_set);
+    tcase_add_test(tests, every_node_may_be_a_platform_of_its_own);
     tcase_add_loop_test(tests, names_in_a_request, 0, 2);
 }

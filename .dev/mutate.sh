@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# break each row of the rule and each line of the guess, and fail if the tests do not
+
+need_toolchain
+need_library check check
+install_needs
+
+# The breaking is done in a copy.
+copy=build/mutate
+rm -rf $copy
+mkdir -p $copy
+cp -R CMakeLists.txt include plugin tests $copy
+cd $copy || exit
+quietly cmake -S . -B build -DOSFILTER_PROGRAM=OFF -DCMAKE_BUILD_TYPE=Debug
+
+rebuild() {
+    quietly cmake --build build --parallel "$(nproc)" --target test_rule test_guess
+}
+
+tests_pass() {
+    build/tests/library/test_rule >/dev/null && build/tests/library/test_guess >/dev/null
+}
+
+# mutate FILE FUNCTION: makes each of the function's conditions never hold, and then always.
+mutate() {
+    local lines line mutation
+    lines=$(sed -n "/ $2(/,/^}/{/^    if (/=}" "$1")
+    [[ $lines ]] || die "$1 has no conditions in $2()"
+    for line in $lines; do
+        for mutation in 'false \&\&' 'true ||'; do
+            sed "${line}s/if (/&$mutation /" "$root/$1" >"$1"
+            rebuild
+            ! tests_pass || die "no test fails when $1:$line is $(sed -n "${line}s/^ *//p" "$1")"
+        done
+        echo "caught: $1:$line: $(sed -n "${line}s/^ *//p" "$root/$1")"
+    done
+    cp "$root/$1" "$1"
+}
+
+rebuild
+tests_pass || die "the tests fail before anything is broken"
+mutate plugin/lib/rule.h judge
+mutate plugin/lib/guess.c guess_os
