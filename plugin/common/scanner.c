@@ -44,12 +44,21 @@ const char *scan_position(const struct scanner *s)
     return s->base == no_token ? s->tokenizer.end : current(s);
 }
 
+static bool has_byte_order_mark(struct text text)
+{
+    return text_starts_with(text, "\xEF\xBB\xBF") || text_starts_with(text, "\xFF\xFE") ||
+           text_starts_with(text, "\xFE\xFF");
+}
+
 static COLD void fail_syntax(struct scanner *s, const char *expected)
 {
     const char *at = scan_position(s);
     if (at == s->tokenizer.end)
         source_fail(s->source, at, OSFILTER_ERROR_SYNTAX, "expected %s, found the end of the input",
                     expected);
+    else if (at == s->source->json.data && has_byte_order_mark(s->source->json))
+        source_fail(s->source, at, OSFILTER_ERROR_SYNTAX,
+                    "expected %s, found a byte-order mark (give UTF-8 without one)", expected);
     else if (*at > ' ' && *at <= '~')
         source_fail(s->source, at, OSFILTER_ERROR_SYNTAX, "expected %s, found '%c'", expected, *at);
     else

@@ -79,14 +79,16 @@ static bool apply_event(struct events *events, struct text event)
 
 bool events_receive(struct events *events, struct text piece)
 {
-    osfilter_error error;
+    /* An unfinished event is scanned again only once it may have ended. */
+    bool is_worth_scanning = events->pending.len == 0 || memchr(piece.data, '}', piece.len);
+    osfilter_error error = { 0 };
     if (!buffer_append(&events->pending, piece.data, piece.len)) {
         error_no_memory(&error);
         return refuse(events, &error);
     }
 
     struct text rest = buffer_text(&events->pending);
-    for (size_t len; (len = span_measure_first(rest, false, &error)) > 0;) {
+    for (size_t len; is_worth_scanning && (len = span_measure_first(rest, false, &error)) > 0;) {
         if (!apply_event(events, (struct text){ rest.data, len }))
             return false;
         rest = (struct text){ rest.data + len, rest.len - len };
