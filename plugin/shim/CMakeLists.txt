@@ -6,10 +6,12 @@ add_library(osfilter_host STATIC
     plugin.c
     table.c
     terminal.c
+    tree.c
     input/document.c
     input/load.c
     input/objects.c
     input/reader.c
+    input/walk.c
     input/workload.c
     input/yaml_reader.c
     input/yaml_scalar.c)
@@ -20,14 +22,18 @@ target_compile_definitions(osfilter_host PRIVATE
 
 # The rest of the program but main(), so that fuzzers can link it.
 add_library(osfilter_shim STATIC
+    commands/check.c
     commands/command.c
     commands/extender.c
     commands/filter.c
+    commands/nodes.c
     commands/webhook.c
     pem.c)
 target_link_libraries(osfilter_shim PUBLIC osfilter_host)
 target_compile_definitions(osfilter_shim PUBLIC OSFILTER_VERSION="${PROJECT_VERSION}")
 add_subdirectory(cluster)
+add_subdirectory(manifests)
+add_subdirectory(report)
 add_subdirectory(serving)
 
 add_executable(osfilter_program main.c)

@@ -7,6 +7,8 @@ static const struct command {
     const char *summary;
 } commands[] = {
     { "filter", filter_command, "judge one pod against nodes" },
+    { "check", check_command, "find workloads in manifests that could land on the wrong OS" },
+    { "nodes", nodes_command, "report the OS, distribution and version that each node runs" },
     { "extender", extender_command, "serve kube-scheduler as an extender" },
     { "webhook", webhook_command, "serve the API server as an admission webhook" },
 };

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "common/unicode.h"
 
@@ -16,7 +18,12 @@ static bool is_printable(uint32_t code)
 
 void put_printable(struct buffer *out, struct text text)
 {
-    for (size_t at = 0; at < text.len;) {
+    size_t at = 0;
+    while (at < text.len && text.data[at] >= ' ' && text.data[at] <= '~')
+        at++;
+    buffer_append(out, text.data, at);
+
+    while (at < text.len) {
         uint32_t code;
         size_t len = utf8_read(text.data + at, text.data + text.len, &code);
         if (len > 0 && is_printable(code))
@@ -27,6 +34,11 @@ void put_printable(struct buffer *out, struct text text)
             buffer_printf(out, "\\x%02x", (unsigned char)text.data[at]);
         at += len > 0 ? len : 1;
     }
+}
+
+void put_count(struct buffer *out, size_t count, const char *one, const char *many)
+{
+    buffer_printf(out, "%zu %s", count, count == 1 ? one : many);
 }
 
 static bool is_log;
@@ -92,8 +104,27 @@ bool print_buffer(struct buffer *out)
 
 bool print_json(json_t *report)
 {
-    bool is_whole = report && json_dumpf(report, stdout, JSON_INDENT(2)) == 0;
+    bool is_whole = report && json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII) == 0;
     json_decref(report);
     putchar('\n');
     return flush_output() && (is_whole || complain("out of memory"));
+}
+
+void print_part(struct buffer *out)
+{
+    enum {
+        LARGE = 64 << 10
+    };
+
+    if (out->len < LARGE || out->failed)
+        return;
+    fwrite(out->data, 1, out->len, stdout);
+    out->len = 0;
+}
+
+bool wants_colour(void)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(refusal && refusal[0]) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
 }

@@ -9,6 +9,9 @@
 /* Writes `text` with control characters, changes of direction and invalid UTF-8 as escapes. */
 void put_printable(struct buffer *out, struct text text);
 
+/* Writes "1 node" or "2 nodes". */
+void put_count(struct buffer *out, size_t count, const char *one, const char *many);
+
 /* Prints one line on standard error. complain() returns false, for `return complain(...)`. */
 PRINTF_LIKE(1, 2) bool complain(const char *format, ...);
 PRINTF_LIKE(1, 2) void inform(const char *format, ...);
@@ -20,5 +23,12 @@ void terminal_start_log(void);
  * A NULL report is one that could not be built. */
 bool print_buffer(struct buffer *out);
 bool print_json(json_t *report);
+
+/* Writes `out` to standard output and empties it, if it has grown large. For a long report, which
+ * ends with print_buffer(). */
+void print_part(struct buffer *out);
+
+/* Whether standard output is a terminal whose user has not turned colour off. */
+bool wants_colour(void);
 
 #endif

@@ -74,7 +74,7 @@ START_TEST(escape_codes_stay_text)
     json_t *node = json_array_get(member_at(tree_of(run->out), "nodes"), 0);
     assert_json("the report", member_at(node, "name"),
                 "'a\\u001b[2J\\n\\t\\u0000\\'\\u009b\\u202e'");
-    assert_same("the report on a terminal", strchr(run->out, '\x1B'), NULL);
+    assert_same("the report on a terminal", strpbrk(run->out, "\x1B\x9B"), NULL);
 }
 END_TEST
 

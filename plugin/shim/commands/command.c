@@ -53,6 +53,12 @@ bool command_start(struct host *host, struct usage usage, enum guessing guessing
     return is_ready;
 }
 
+bool require_paths(const struct host *host, const struct usage *usage)
+{
+    return host->operands.count > 0 ||
+           flags_complain(usage, "expected a file, a folder, or - for standard input");
+}
+
 void host_release(struct host *host)
 {
     plugin_unload(&host->lib);

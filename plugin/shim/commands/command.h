@@ -32,10 +32,15 @@ bool command_start(struct host *host, struct usage usage, enum guessing guessing
                    char **argv);
 void host_release(struct host *host);
 
+/* Complains if the command was given no operand. */
+bool require_paths(const struct host *host, const struct usage *usage);
+
 struct flag plugin_flag(struct host *host);
 
 /* argv[0] is the command's name. */
 enum exit_status filter_command(struct host *host, int argc, char **argv);
+enum exit_status check_command(struct host *host, int argc, char **argv);
+enum exit_status nodes_command(struct host *host, int argc, char **argv);
 enum exit_status extender_command(struct host *host, int argc, char **argv);
 enum exit_status webhook_command(struct host *host, int argc, char **argv);
 

@@ -55,6 +55,14 @@ bool document_complain(struct document *document, const char *part, const osfilt
     return false;
 }
 
+bool document_recover(struct document *document, struct source *source)
+{
+    if (source_ok(source))
+        return true;
+    osfilter_error error = source_recover(source);
+    return document_complain(document, document->json.data, &error);
+}
+
 bool document_close_source(struct document *document, struct source *source)
 {
     osfilter_error error;

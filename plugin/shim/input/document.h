@@ -33,6 +33,9 @@ void document_describe(struct document *document, const char *part, const osfilt
 /* Complains in those words, and returns false. */
 bool document_complain(struct document *document, const char *part, const osfilter_error *error);
 
+/* Complains if a source on the whole document has a fault, and clears it so that reading goes on. */
+bool document_recover(struct document *document, struct source *source);
+
 /* Closes a source that was opened on the whole document, and complains if it had a fault. */
 bool document_close_source(struct document *document, struct source *source);
 

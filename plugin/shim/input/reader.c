@@ -43,7 +43,6 @@ static bool read_more(struct reader *reader)
     size_t len = fread(pending->data + pending->len, 1, wanted, reader->file);
     if (ferror(reader->file))
         return fail(reader, errno);
-    reader->has_template_braces |= memmem(pending->data + pending->len, len, "{{", 2) != NULL;
     pending->len += len;
     return len > 0;
 }
@@ -65,22 +64,51 @@ static bool find_content(struct reader *reader)
     return true;
 }
 
+static void use(struct reader *reader, size_t len)
+{
+    const char *end = unused(reader).data + len;
+    for (const char *at = unused(reader).data; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        reader->line++;
+    reader->used += len;
+}
+
+static void use_noting_braces(struct reader *reader, size_t len)
+{
+    const char *end = unused(reader).data + len;
+    for (const char *at = unused(reader).data; (at = memchr(at, '{', (size_t)(end - at))); at++) {
+        if (at + 1 == end || at[1] != '{')
+            continue;
+        use(reader, (size_t)(at - unused(reader).data));
+        buffer_append(&reader->brace_lines, &reader->line, sizeof reader->line);
+    }
+    use(reader, (size_t)(end - unused(reader).data));
+}
+
+/* libyaml decodes all that it is given before it parses any. Giving it a document at a time keeps a
+ * bad byte from hiding the documents before it. */
+static size_t measure_document(struct text text)
+{
+    const char *end = text.data + text.len;
+    const char *marker = memmem(text.data, text.len, "\n---", strlen("\n---"));
+    const char *line_end = marker ? memchr(marker + 1, '\n', (size_t)(end - marker - 1)) : NULL;
+    return line_end ? (size_t)(line_end + 1 - text.data) : text.len;
+}
+
 static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
 {
     struct reader *reader = context;
     if (unused(reader).len == 0)
         read_more(reader);
     struct text waiting = unused(reader);
-    *len = waiting.len < room ? waiting.len : room;
+    *len = measure_document((struct text){ waiting.data, waiting.len < room ? waiting.len : room });
     memcpy(out, waiting.data, *len);
-    reader->used += *len;
+    use_noting_braces(reader, *len);
     return !has_problem(reader);
 }
 
-void reader_open(struct reader *reader, const char *path)
+static void start(struct reader *reader, const char *label, FILE *file)
 {
-    *reader = (struct reader){ .document = { .file = file_label(path) }, .line = 1 };
-    reader->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    *reader = (struct reader){ .document = { .file = label }, .file = file, .line = 1 };
     if (!reader->file) {
         fail(reader, errno);
         return;
@@ -93,12 +121,27 @@ void reader_open(struct reader *reader, const char *path)
         fail(reader, ENOMEM);
 }
 
-static void use_json(struct reader *reader, size_t len)
+void reader_open(struct reader *reader, const char *path)
 {
-    const char *end = unused(reader).data + len;
-    for (const char *at = unused(reader).data; (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        reader->line++;
-    reader->used += len;
+    start(reader, file_label(path), strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe"));
+}
+
+void reader_open_text(struct reader *reader, const char *label, struct text text)
+{
+    start(reader, label, fmemopen((void *)text.data, text.len, "rb"));
+}
+
+static void describe_json_fault(struct reader *reader, const osfilter_error *error)
+{
+    struct text json = reader->document.json;
+    document_describe(&reader->document, json.data, error, &reader->problem);
+    if (error->status != OSFILTER_ERROR_SYNTAX || error->offset >= json.len)
+        return;
+    const char *at = json.data + error->offset;
+    reader->met_template = error->offset > 0 && at[0] == '{' && at[-1] == '{';
+    if (!reader->met_template)
+        buffer_puts(&reader->problem,
+                    " (a file that opens with { or [ is read as JSON; open YAML with ---)");
 }
 
 static bool next_json(struct reader *reader)
@@ -106,7 +149,7 @@ static bool next_json(struct reader *reader)
     struct document *document = &reader->document;
     if (!find_content(reader))
         return false;
-    use_json(reader, count_leading_blanks(unused(reader)));
+    use(reader, count_leading_blanks(unused(reader)));
     document->counted = (struct mark){ 0, reader->line };
 
     osfilter_error error;
@@ -125,14 +168,10 @@ static bool next_json(struct reader *reader)
 
     document->json = unused(reader);
     if (error.status != OSFILTER_OK) {
-        document_describe(document, document->json.data, &error, &reader->problem);
-        if (error.status == OSFILTER_ERROR_SYNTAX && error.offset < document->json.len &&
-            !reader->has_template_braces)
-            buffer_puts(&reader->problem,
-                        " (a file that opens with { or [ is read as JSON; open YAML with ---)");
+        describe_json_fault(reader, &error);
         return false;
     }
-    use_json(reader, len);
+    use(reader, len);
     while (count_leading_blanks((struct text){ document->json.data + len - 1, 1 }) > 0)
         len--;
     document->json.len = len;
@@ -141,10 +180,19 @@ static bool next_json(struct reader *reader)
 
 static bool next_yaml(struct reader *reader)
 {
+    const size_t *lines = BUFFER_ITEMS(&reader->brace_lines, size_t);
+    size_t past = 0;
+    while (past < BUFFER_COUNT(&reader->brace_lines, size_t) && lines[past] < reader->yaml.line)
+        past++;
+    buffer_consume(&reader->brace_lines, past * sizeof *lines);
+
     if (yaml_reader_next(&reader->yaml, &reader->document))
         return true;
     if (!has_problem(reader))
         yaml_reader_describe_fault(&reader->yaml, reader->document.file, &reader->problem);
+    lines = BUFFER_ITEMS(&reader->brace_lines, size_t);
+    for (size_t i = 0; i < BUFFER_COUNT(&reader->brace_lines, size_t); i++)
+        reader->met_template |= yaml_reader_failed_at(&reader->yaml, lines[i]);
     return false;
 }
 
@@ -155,20 +203,28 @@ bool reader_next(struct reader *reader)
     while (reader->document.is_yaml ? next_yaml(reader) : next_json(reader))
         if (!text_is(reader->document.json, "null"))
             return true;
-    if (has_problem(reader) && reader->has_template_braces)
-        buffer_puts(&reader->problem, " (the file has {{ }}: an unrendered template must be "
+    if (reader->met_template)
+        buffer_puts(&reader->problem, " (found {{ }}: an unrendered template must be "
                                       "rendered first, as with 'helm template')");
     return false;
 }
 
 bool reader_close(struct reader *reader)
 {
-    bool is_fine = !has_problem(reader) || complain("%s", buffer_string(&reader->problem));
+    if (has_problem(reader))
+        complain("%s", buffer_string(&reader->problem));
+    return reader_close_quietly(reader);
+}
+
+bool reader_close_quietly(struct reader *reader)
+{
+    bool is_fine = !has_problem(reader);
     if (reader->file && reader->file != stdin)
         fclose(reader->file);
     yaml_reader_close(&reader->yaml);
     buffer_free(&reader->document.marks);
     buffer_free(&reader->pending);
+    buffer_free(&reader->brace_lines);
     buffer_free(&reader->problem);
     return is_fine;
 }
@@ -180,4 +236,17 @@ bool read_documents(const char *path, bool (*visit)(struct document *, void *), 
     for (reader_open(&reader, path); is_fine && reader_next(&reader);)
         is_fine = visit(&reader.document, context);
     return reader_close(&reader) && is_fine;
+}
+
+bool read_bytes(const char *path, struct buffer *out)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    while (!feof(file) && !ferror(file) && buffer_reserve(out, BUFSIZ))
+        out->len += fread(out->data + out->len, 1, out->capacity - out->len, file);
+    int cause = ferror(file) ? errno : out->failed ? ENOMEM : 0;
+    fclose(file);
+    errno = cause;
+    return cause == 0;
 }

@@ -41,3 +41,20 @@ struct span workload_pod(const struct object *object)
     return has_containers(source, member_if_object(source, template, "spec")) ? template
                                                                               : (struct span){ 0 };
 }
+
+bool is_built_in_workload(const struct object *object)
+{
+    struct span version = object->api_version;
+    bool has_custom_group = version.data && memchr(version.data, '.', version.len);
+    return !has_custom_group &&
+           (is_controller(object->kind) || text_is(object->kind, "Pod") ||
+            text_is(object->kind, "PodTemplate") || text_is(object->kind, "CronJob"));
+}
+
+const char *workload_pod_path(const struct object *object, struct span pod)
+{
+    return pod.data == object->whole.data         ? ""
+           : text_is(object->kind, "PodTemplate") ? "template."
+           : text_is(object->kind, "CronJob")     ? "spec.jobTemplate.spec.template."
+                                                  : "spec.template.";
+}

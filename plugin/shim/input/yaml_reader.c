@@ -258,7 +258,13 @@ static bool on_event(struct yaml_reader *r, const yaml_event_t *event)
         return on_scalar(r, event);
     case YAML_ALIAS_EVENT:
         return on_alias(r, (const char *)event->data.alias.anchor);
+    case YAML_DOCUMENT_START_EVENT:
+        r->opens_like_json = false;
+        r->is_implicit = event->data.document_start.implicit;
+        return true;
     case YAML_MAPPING_START_EVENT:
+        if (depth_of(r) == 0 && r->is_implicit)
+            r->opens_like_json = event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
         return on_open(r, true, event->data.mapping_start.anchor);
     case YAML_SEQUENCE_START_EVENT:
         return on_open(r, false, event->data.sequence_start.anchor);
@@ -306,6 +312,36 @@ bool yaml_reader_next(struct yaml_reader *reader, struct document *document)
     return false;
 }
 
+/* libyaml gives a bad byte's offset alone. All before it has been decoded, if not yet scanned. */
+static size_t line_of_bad_byte(const yaml_parser_t *parser)
+{
+    size_t line = parser->mark.line + 1;
+    for (const yaml_char_t *at = parser->buffer.pointer; at < parser->buffer.last; at++)
+        line += *at == '\n';
+    return line;
+}
+
+static const char *hint_at_cause(const struct yaml_reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
+        return " (YAML is indented with spaces, not tabs)";
+    if (reader->opens_like_json)
+        return " (JSON after a byte-order mark or a comment is read as YAML: save it as plain "
+               "UTF-8)";
+    return "";
+}
+
+bool yaml_reader_failed_at(const struct yaml_reader *reader, size_t line)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    if (reader->fault.len > 0)
+        return line == reader->line;
+    return (parser->error == YAML_SCANNER_ERROR || parser->error == YAML_PARSER_ERROR) &&
+           (line == parser->problem_mark.line + 1 ||
+            (parser->context && line == parser->context_mark.line + 1));
+}
+
 void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *file,
                                 struct buffer *out)
 {
@@ -315,16 +351,14 @@ void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *fi
     } else if (parser->error == YAML_MEMORY_ERROR || reader->fault.failed) {
         buffer_printf(out, "%s: out of memory", file);
     } else if (parser->error == YAML_READER_ERROR) {
-        buffer_printf(out,
-                      "%s: byte %zu: %s (save it as UTF-8, or as UTF-16 with a byte-order mark)",
-                      file, parser->problem_offset, parser->problem);
+        buffer_printf(out, "%s:%zu: %s (save it as UTF-8, or as UTF-16 with a byte-order mark)",
+                      file, line_of_bad_byte(parser), parser->problem);
     } else if (parser->error != YAML_NO_ERROR) {
         buffer_printf(out, "%s:%zu: invalid YAML: %s", file, parser->problem_mark.line + 1,
                       parser->problem);
         if (parser->context)
             buffer_printf(out, " %s at line %zu", parser->context, parser->context_mark.line + 1);
-        if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
-            buffer_puts(out, " (YAML is indented with spaces, not tabs)");
+        buffer_puts(out, hint_at_cause(reader));
     }
 }
 

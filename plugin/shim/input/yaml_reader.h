@@ -15,6 +15,8 @@ struct yaml_reader {
     struct buffer *marks;
     struct buffer frames; /* the mappings and sequences that are open */
     size_t line;
+    bool is_implicit;     /* the document has no --- */
+    bool opens_like_json; /* and it starts with { */
 
     json_t *anchors;        /* name to [start, length, values, depth] */
     struct buffer anchored; /* the JSON of each */
@@ -34,5 +36,8 @@ bool yaml_reader_next(struct yaml_reader *reader, struct document *document);
 /* Writes "file:line: cause", or nothing if there was no fault. */
 void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *file,
                                 struct buffer *out);
+
+/* Whether there was a fault, and it lies on that line or in something that began there. */
+bool yaml_reader_failed_at(const struct yaml_reader *reader, size_t line);
 
 #endif

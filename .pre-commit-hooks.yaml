@@ -1,0 +1,9 @@
+- id: osfilter-check
+  name: osfilter check
+  description: Finds Kubernetes workloads that could land on an OS that they cannot run on.
+  language: system
+  entry: osfilter check --allow-empty --force-exclude
+  types_or: [yaml, json]
+  # One run sees all the files, so that a RuntimeClass or an owner in another is found.
+  require_serial: true
+  minimum_pre_commit_version: 2.9.0

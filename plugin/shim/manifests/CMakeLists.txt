@@ -1,0 +1,15 @@
+target_sources(osfilter_shim PRIVATE
+    collect.c
+    edit.c
+    findings.c
+    fix.c
+    inventory.c
+    layout.c
+    owners.c
+    pod_parts.c
+    print_json.c
+    print_text.c
+    rules.c
+    runtime_class.c
+    selectors.c
+    validation.c)

@@ -1,0 +1,11 @@
+/* Reads the user's files into an inventory. */
+#ifndef SHIM_MANIFESTS_COLLECT_H
+#define SHIM_MANIFESTS_COLLECT_H
+
+#include "shim/manifests/inventory.h"
+
+/* With `as_found`, a file that was named is passed over if it would be in a folder.
+ * An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */
+bool collect(struct inventory *inventory, struct operands paths, bool as_found);
+
+#endif

@@ -1,0 +1,16 @@
+/* The API server merges a RuntimeClass's nodeSelector into the pods that name it. So do we. */
+#ifndef SHIM_MANIFESTS_RUNTIME_CLASS_H
+#define SHIM_MANIFESTS_RUNTIME_CLASS_H
+
+#include "shim/manifests/pod_parts.h"
+
+/* Of two with one name, the last counts. */
+void runtime_class_read(struct inventory *inventory, const struct object *object);
+
+/* If the pod names a class, keeps as much of it as a second assessment needs. */
+void runtime_class_await(const struct pod_parts *pod);
+
+/* Assesses those pods again. Complains on failure. */
+bool runtime_classes_merge(struct inventory *inventory);
+
+#endif
