@@ -15,3 +15,5 @@ if(simdjson_FOUND)
 else()
     message(STATUS "simdjson is not installed, so its baselines are left out")
 endif()
+
+add_subdirectory(check)

@@ -1,0 +1,5 @@
+add_executable(osfilter-bench-check main.c workloads.c)
+target_link_libraries(osfilter-bench-check PRIVATE osfilter_host)
+target_compile_definitions(osfilter-bench-check PRIVATE PROGRAM="${PROGRAM_DIR}/osfilter")
+set_target_properties(osfilter-bench-check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROGRAM_DIR})
+add_dependencies(osfilter-bench-check osfilter_program)

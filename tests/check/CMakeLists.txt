@@ -1,0 +1,7 @@
+if(NOT OSFILTER_PROGRAM)
+    return()
+endif()
+
+foreach(name files fix folders output rules)
+    osfilter_test(check_${name} ${name}.c harness.c)
+endforeach()

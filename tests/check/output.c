@@ -1,0 +1,79 @@
+#include "harness.h"
+
+#define WEB "kind: Service\n" CONTROLLER("Deployment", "name: web, namespace: shop", FOR_WINDOWS)
+#define CAUSE \
+    "it can be scheduled on linux nodes, whose kubelet refuses it for spec.template.spec.os.name"
+#define REMEDY "; add 'kubernetes.io/os: windows' to spec.template.spec.nodeSelector"
+
+START_TEST(text_gives_the_place_the_cause_and_the_lines)
+{
+    assert_same("the report", RUN(NULL, "check", write_file("web.yaml", WEB))->out,
+                "web.yaml:3: error: Deployment shop/web: " CAUSE " [os-not-scheduled]\n"
+                "  add to spec.template.spec:\n"
+                "    nodeSelector:\n"
+                "      kubernetes.io/os: windows\n"
+                "\n"
+                "1 workload checked: 1 error, 0 warnings.\n"
+                "Passed over: 1 other object.\n");
+}
+END_TEST
+
+START_TEST(json_has_its_fixed_shape)
+{
+    assert_same("the workloads",
+                dump_of(member_at(tree_of(CHECK_JSON(WEB, "-")->out), "workloads")),
+                "[{\"file\":\"<stdin>\",\"findings\":[{\"message\":\"" CAUSE REMEDY "\","
+                "\"rule\":\"os-not-scheduled\",\"severity\":\"error\"}],\"kind\":\"Deployment\","
+                "\"line\":3,\"name\":\"web\",\"namespace\":\"shop\",\"notes\":[],"
+                "\"runs_on\":[\"windows\"]}]");
+}
+END_TEST
+
+START_TEST(sarif_has_rules_and_places)
+{
+    json_t *log = tree_of(RUN(NULL, "check", "-o", "sarif", write_file("a b#.yaml", WEB))->out);
+    assert_json("version", member_at(log, "version"), "'2.1.0'");
+    json_t *run = json_array_get(member_at(log, "runs"), 0);
+    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 5);
+    assert_number("results", json_array_size(member_at(run, "results")), 1);
+
+    json_t *result = json_array_get(member_at(run, "results"), 0);
+    assert_json("rule", member_at(result, "ruleId"), "'os-not-scheduled'");
+    assert_json("level", member_at(result, "level"), "'error'");
+    assert_same("message", json_string_value(member_at(result, "message.text")),
+                "Deployment shop/web: " CAUSE REMEDY);
+    assert_json("place", member_at(result, "locations"),
+                "[{'physicalLocation':{'artifactLocation':{'uri':'a%20b%23.yaml'},"
+                "'region':{'startLine':3}}}]");
+}
+END_TEST
+
+static const char *const formats[] = { "text", "json", "sarif" };
+
+START_TEST(users_text_stays_text)
+{
+    write_file("\x1B\xFF\n.yaml",
+               OBJECT("Pod", "name: \"\\e[2J\\x9b\\\"\"", SPEC("os: {name: \"\\e\"},")));
+    const struct run *run = RUN(NULL, "check", "-o", formats[_i], ".");
+    assert_number(run->err, run->status, 1);
+    assert_same(formats[_i], strpbrk(run->out, "\x1B\x9B\xFF"), NULL);
+    if (_i > 0)
+        tree_of(run->out);
+}
+END_TEST
+
+START_TEST(a_long_report_is_whole)
+{
+    const struct run *run = CHECK_JSON(repeated(POD(""), 2000), "-");
+    assert_number("workloads", json_array_size(member_at(tree_of(run->out), "workloads")), 2000);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, text_gives_the_place_the_cause_and_the_lines);
+    tcase_add_test(tests, json_has_its_fixed_shape);
+    tcase_add_test(tests, sarif_has_rules_and_places);
+    ADD_ROWS(tests, users_text_stays_text, formats);
+    tcase_add_test(tests, a_long_report_is_whole);
+}
