@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# test against real control planes, 1.34 and 1.29 or K8S_BIN's; arguments go to pytest
+
+# shellcheck source=.dev/lib/kubernetes.sh
+source .dev/lib/kubernetes.sh
+need_program unshare util-linux
+need_program mount
+prepare_for_cluster
+
+run_tests() {
+    say "testing against $("$K8S_BIN/kube-apiserver" --version)"
+    (cd tests/e2e && "$python" -m pytest "$@")
+}
+
+if [[ -n ${K8S_BIN:-} ]]; then
+    run_tests "$@"
+else
+    for version in "${kubernetes_versions[@]}"; do
+        K8S_BIN=$(kubernetes_bin "$version")
+        export K8S_BIN
+        run_tests "$@"
+    done
+fi

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Real Kubernetes programs, for the end-to-end tests and the cluster benchmarks.
+
+# The newest first.
+# shellcheck disable=SC2034
+kubernetes_versions=(1.34.3 1.29.4)
+
+# kubernetes_bin VERSION: prints the folder of that version's programs, with etcd and helm.
+kubernetes_bin() {
+    conda_tools "kubernetes-$1" "kubernetes-server=$1" "kubernetes-client=$1" \
+        etcd=3.4.16 kubernetes-helm=4.2.0
+}
+
+# Builds the program, and exports OSFILTER and an absolute K8S_BIN if the user gave one.
+prepare_for_cluster() {
+    need_toolchain
+    need_pytest
+    install_needs
+    build_release
+    export OSFILTER=$root/build/release/bin/osfilter
+    if [[ -n ${K8S_BIN:-} ]]; then
+        K8S_BIN=$(cd "$caller_dir" && realpath -e "$K8S_BIN") || die "K8S_BIN names no folder"
+        export K8S_BIN
+    fi
+}
+
+# cluster_benchmark NAME [ARGUMENT...]: runs bench/cluster/NAME.py.
+cluster_benchmark() {
+    prepare_for_cluster
+    K8S_BIN=${K8S_BIN:-$(kubernetes_bin "${kubernetes_versions[0]}")}
+    export K8S_BIN
+    "$python" -m "bench.cluster.$1" "${@:2}"
+}

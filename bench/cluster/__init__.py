@@ -1,0 +1,1 @@
+"""Benchmarks on a real control plane, which tests/e2e/rig sets up."""

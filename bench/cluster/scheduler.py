@@ -1,0 +1,119 @@
+"""The real scheduler's pods a second, with and without the extender.
+
+All but three nodes run Linux, and every pod asks for Linux. So the extender judges each node but
+saves the scheduler next to no scoring, which would flatter it. The set-ups take turns, and each
+ratio is the median of those from single rounds.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from tests.e2e.rig.cluster import Cluster, running_cluster
+from tests.e2e.rig.objects import EVENTS, NODES, PODS, Json, misplaced, nodes, pod
+from tests.e2e.rig.process import Process
+from tests.e2e.rig.servers import Extender
+
+SAMPLINGS = {"default": 0, "100%": 100}
+
+
+class Run(NamedTuple):
+    pods_a_second: float
+    cpu_ms_a_pod: list[float]  # of the scheduler, the API server and the extender
+
+
+def cpu_seconds(process: Process) -> float:
+    fields = Path(f"/proc/{process.child.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def measure(cluster: Cluster, extender: Extender, config: Json, count: int) -> Run:
+    """The pods are queued before the scheduler starts, and the first tenth are its warm-up."""
+    cluster.create(PODS, (pod(f"linux-{i}", "linux") for i in range(count)))
+    version = cluster.call("GET", f"{PODS}?limit=1")["metadata"]["resourceVersion"]
+    bindings = f"{PODS}?watch=true&fieldSelector=spec.nodeName!%3D&resourceVersion={version}"
+    warm_up = count // 10
+
+    with closing(cluster.connect()) as link:
+        stream = cluster.send(link, "GET", bindings)
+        scheduler = cluster.start_scheduler(config)
+
+        def clocks_after(pods: int) -> list[float]:
+            for _ in range(pods):
+                if not stream.readline().startswith(b'{"type":"ADDED"'):
+                    raise RuntimeError("the watch on the pods failed")
+            processes = (scheduler, cluster.apiserver, extender.process)
+            return [time.perf_counter(), *map(cpu_seconds, processes)]
+
+        start = clocks_after(warm_up)
+        end = clocks_after(count - warm_up)
+    scheduler.kill()
+
+    if "extenders" in config and misplaced(cluster.placements()):
+        raise RuntimeError("the extender let a pod be misplaced")
+    cluster.call("DELETE", PODS)
+    cluster.call("DELETE", EVENTS)
+    wall, *cpu = ((after - before) / (count - warm_up) for before, after in zip(start, end))
+    return Run(1 / wall, [seconds * 1000 for seconds in cpu])
+
+
+def ratio(runs: list[Run], baseline: list[Run]) -> str:
+    ratios = [run.pods_a_second / base.pods_a_second for run, base in zip(runs, baseline)]
+    return f"{median(ratios):.0%} ({min(ratios):.0%} to {max(ratios):.0%})"
+
+
+def report(runs: dict[tuple[str, str], list[Run]]) -> None:
+    row = "{:<10}{:<10}{:>8}{:>12}{:>12}{:>12}"
+    print(f"{'':28}{'CPU time a pod, in ms':>36}")
+    print(row.format("Sampling", "Set-up", "Pods/s", "Scheduler", "API server", "Extender"))
+    for names, rounds in runs.items():
+        rate = median(run.pods_a_second for run in rounds)
+        cpu = (f"{median(column):.2f}" for column in zip(*(run.cpu_ms_a_pod for run in rounds)))
+        print(row.format(*names, f"{rate:.0f}", *cpu))
+    print()
+    for sampling in SAMPLINGS:
+        share = ratio(runs[sampling, "extender"], runs[sampling, "stock"])
+        print(f"Extender against stock, both at {sampling} sampling: {share}")
+    stock = runs["default", "stock"]
+    print(f"Stock at 100% against stock at default sampling: {ratio(runs['100%', 'stock'], stock)}")
+    print(f"As shipped against stock at default sampling: {ratio(runs['100%', 'extender'], stock)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench scheduler", description=__doc__)
+    parser.add_argument("--nodes", type=int, default=1000)
+    parser.add_argument("--pods", type=int, default=500, help="in each run")
+    parser.add_argument("--rounds", type=int, default=3)
+    size = parser.parse_args()
+    if size.nodes < 4 or not 10 <= size.pods <= 100 * (size.nodes - 3) or size.rounds < 1:
+        parser.error("give at least 4 nodes, 1 round and 10 pods, and no more pods than fit")
+
+    with running_cluster() as cluster:
+        cluster.create(NODES, nodes(linux=size.nodes - 3, windows=3))
+        extender = Extender(cluster)
+        extender.wait_until_ready()
+        setups = {
+            (sampling, name): {**config, "percentageOfNodesToScore": percentage}
+            for sampling, percentage in SAMPLINGS.items()
+            for name, config in (("stock", {}), ("extender", extender.scheduler_config()))
+        }
+        print(
+            f"Kubernetes 1.{cluster.minor}, {size.nodes} nodes, {size.rounds} round(s) of "
+            f"{size.pods} pods, all on {os.cpu_count()} cores\n",
+            flush=True,
+        )
+        runs: dict[tuple[str, str], list[Run]] = {names: [] for names in setups}
+        for turn in range(size.rounds):
+            for names in reversed(setups) if turn % 2 else setups:
+                runs[names].append(measure(cluster, extender, setups[names], size.pods))
+    report(runs)
+
+
+if __name__ == "__main__":
+    main()

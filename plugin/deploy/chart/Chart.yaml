@@ -1,0 +1,7 @@
+apiVersion: v2
+name: osfilter
+description: An admission webhook that keeps pods off nodes whose operating system would refuse them
+type: application
+version: 1.0.0
+appVersion: 1.0.0
+kubeVersion: ">=1.29.0-0"

@@ -1,0 +1,35 @@
+{{/*
+Webhooks are called in the order of their names. Ours always starts with "osfilter", and so comes
+before EKS's vpc-resource-mutating-webhook, which needs to see the selector that we add.
+*/}}
+{{- define "osfilter.name" -}}
+{{- $prefix := ternary "" "osfilter-" (hasPrefix "osfilter" .Release.Name) -}}
+{{- print $prefix .Release.Name | replace "." "-" | trunc 63 | trimSuffix "-" -}}
+{{- end }}
+
+{{- define "osfilter.host" -}}
+{{ include "osfilter.name" . }}.{{ .Release.Namespace }}.svc
+{{- end }}
+
+{{/* Two names, so that neither Helm nor cert-manager meets a Secret that the other made. */}}
+{{- define "osfilter.secretName" -}}
+{{ include "osfilter.name" . }}-{{ .Values.certManager.enabled | ternary "issued" "tls" }}
+{{- end }}
+
+{{- define "osfilter.selectorLabels" -}}
+app.kubernetes.io/name: osfilter
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "osfilter.labels" -}}
+{{ include "osfilter.selectorLabels" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* All of a namespaced object's metadata but its name. */}}
+{{- define "osfilter.metadata" -}}
+namespace: {{ .Release.Namespace | quote }}
+labels:
+  {{- include "osfilter.labels" . | nindent 2 }}
+{{- end }}

@@ -1,0 +1,70 @@
+{{- /* The Secret is in this file because it and the caBundle must come from one authority. */}}
+{{- $name := include "osfilter.name" . }}
+{{- $host := include "osfilter.host" . }}
+{{- $tls := dict }}
+{{- if not .Values.certManager.enabled }}
+{{- $tls = (lookup "v1" "Secret" .Release.Namespace (include "osfilter.secretName" .)).data | default dict }}
+{{- if not (hasKey $tls "ca.crt") }}
+{{- $ca := genCA "osfilter-ca" 3650 }}
+{{- $pair := genSignedCert "osfilter" nil (list $host) 3650 $ca }}
+{{- $tls = dict "ca.crt" (b64enc $ca.Cert) "tls.crt" (b64enc $pair.Cert) "tls.key" (b64enc $pair.Key) }}
+{{- end }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ include "osfilter.secretName" . }}
+  {{- include "osfilter.metadata" . | nindent 2 }}
+type: kubernetes.io/tls
+data:
+  {{- toYaml $tls | nindent 2 }}
+---
+{{- end }}
+{{- /* Our own pods must be able to start while none of them is running. */}}
+{{- $namespaces := deepCopy (.Values.namespaceSelector | default dict) }}
+{{- $notOurs := dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" (list .Release.Namespace) }}
+{{- $_ := set $namespaces "matchExpressions" (append ($namespaces.matchExpressions | default list) $notOurs) }}
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "osfilter.labels" . | nindent 4 }}
+  annotations:
+    # Otherwise AKS rewrites the namespace selector.
+    admissions.enforcer/disabled: "true"
+    {{- if .Values.certManager.enabled }}
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ $name }}
+    {{- end }}
+webhooks:
+  - name: {{ $host }}
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: {{ .Values.failurePolicy }}
+    timeoutSeconds: {{ .Values.timeoutSeconds }}
+    # A later webhook may add a field that rules out an OS.
+    reinvocationPolicy: IfNeeded
+    clientConfig:
+      service:
+        namespace: {{ .Release.Namespace | quote }}
+        name: {{ $name }}
+        path: /mutate
+      {{- with get $tls "ca.crt" }}
+      caBundle: {{ . }}
+      {{- end }}
+    namespaceSelector:
+      {{- toYaml $namespaces | nindent 6 }}
+    {{- with .Values.objectSelector }}
+    objectSelector:
+      {{- toYaml . | nindent 6 }}
+    {{- end }}
+    rules:
+      # A pod's selector cannot change after this.
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        operations: [CREATE]
+      # Its controller picks the nodes from the template, before there is a pod to patch.
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        resources: [daemonsets]
+        operations: [CREATE, UPDATE]

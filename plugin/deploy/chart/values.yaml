@@ -1,0 +1,44 @@
+image:
+  # Required: where you pushed the image that you built from the Containerfile.
+  repository: ""
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# Warn, log and count, but change and refuse nothing.
+dryRun: false
+# Refuse a pod that runs on no OS, rather than warn.
+denyConflicts: false
+# linux or windows: the OS to assume for a pod that gives no sign of one.
+defaultOS: ""
+# Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
+neutralLabels: []
+
+# Whose pods and DaemonSets are sent to the webhook. The release's own namespace never is.
+namespaceSelector:
+  matchExpressions:
+    - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}
+objectSelector:
+  matchExpressions:
+    - {key: osfilter/skip, operator: DoesNotExist}
+# With Fail, no pod is created in those namespaces while the webhook is down.
+failurePolicy: Ignore
+timeoutSeconds: 2
+
+certManager:
+  # Have cert-manager issue the certificate. Otherwise Helm makes one and keeps it over upgrades.
+  enabled: false
+
+replicaCount: 2
+# The API server must be able to reach this port on the pods.
+containerPort: 8443
+resources:
+  requests: {cpu: 10m, memory: 32Mi}
+  # Request bodies take about 50 MB at worst.
+  limits: {memory: 128Mi}
+podAnnotations: {}
+priorityClassName: ""
+# kubernetes.io/os is always linux.
+nodeSelector: {}
+tolerations: []

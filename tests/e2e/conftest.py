@@ -1,0 +1,43 @@
+import pytest
+from rig.cluster import running_cluster
+from rig.servers import Extender, Webhook, render_chart
+
+
+@pytest.fixture(scope="session")
+def control_plane():
+    with running_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(control_plane):
+    yield control_plane
+    # pytest shows this only for a test that failed.
+    for process in control_plane.processes:
+        print(process.tail())
+    control_plane.reset()
+
+
+@pytest.fixture
+def start_extender(cluster):
+    """Starts the extender, and a scheduler with the shipped configuration."""
+
+    def start(*flags, wrapper=(), **changes):
+        extender = Extender(cluster, *flags, wrapper=wrapper)
+        extender.wait_until_ready()
+        cluster.start_scheduler(extender.scheduler_config(**changes))
+        return extender
+
+    return start
+
+
+@pytest.fixture
+def start_webhook(cluster):
+    """Starts and registers the webhook, as the chart does with these values."""
+
+    def start(**values):
+        webhook = Webhook(cluster, render_chart(cluster, **values))
+        webhook.register()
+        return webhook
+
+    return start

@@ -1,0 +1,162 @@
+"""The Helm chart. The webhook's tests all run on its objects too."""
+
+import os
+import subprocess
+
+import pytest
+import yaml
+from rig.cluster import ApiError
+from rig.objects import OS_LABEL, WEBHOOKS, pod
+from rig.process import wait_for
+from rig.servers import CHART, Webhook, by_kind, helm_values, render_chart
+
+EVERY_VALUE = {
+    "image": {"repository": "localhost:5000/osfilter", "tag": "2", "pullPolicy": "Always"},
+    "imagePullSecrets": [{"name": "pull"}],
+    "dryRun": True,
+    "denyConflicts": True,
+    "defaultOS": "linux",
+    "neutralLabels": ["spot"],
+    "namespaceSelector": {"matchLabels": {"os": "mixed"}, "matchExpressions": []},
+    "objectSelector": {"matchLabels": {"pin": "true"}},
+    "failurePolicy": "Fail",
+    "timeoutSeconds": 5,
+    "certManager": {"enabled": False},
+    "replicaCount": 3,
+    "containerPort": 10250,
+    "resources": {"limits": {"memory": "1Gi"}},
+    "podAnnotations": {"team": "a"},
+    "priorityClassName": "system-cluster-critical",
+    "nodeSelector": {"pool": "system", OS_LABEL: "windows"},
+    "tolerations": [{"operator": "Exists"}],
+}
+
+
+def helm(cluster, command, *arguments):
+    return cluster.run("helm", command, "--namespace=restricted", *arguments)
+
+
+def test_it_lints(cluster):
+    assert set(EVERY_VALUE) == set(yaml.safe_load((CHART / "values.yaml").read_text()))
+    for values in ({}, EVERY_VALUE, {"certManager": {"enabled": True}}):
+        assert "0 chart(s) failed" in helm(
+            cluster, "lint", "--strict", CHART, helm_values(cluster, **values)
+        )
+
+
+def test_its_version_is_the_programs():
+    version = subprocess.check_output([os.environ["OSFILTER"], "--version"], text=True)
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] in version.split()
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        ({"image": {}}, "repository"),
+        ({"defaultOS": "Linux"}, "defaultOS"),
+        ({"dryrun": True}, "dryrun"),
+        ({"dryRun": "false"}, "dryRun"),
+        ({"containerPort": 8080}, "containerPort"),
+    ],
+)
+def test_a_bad_value_is_refused_by_name(cluster, values, named):
+    with pytest.raises(RuntimeError, match=named):
+        render_chart(cluster, **values)
+
+
+def test_it_suits_eks_and_aks_under_any_release_name(cluster):
+    configuration = render_chart(cluster, "windows.guard")["MutatingWebhookConfiguration"]
+    assert configuration["metadata"]["name"] < "vpc-resource-mutating-webhook"
+    assert configuration["metadata"]["annotations"]["admissions.enforcer/disabled"] == "true"
+    assert cluster.call("POST", f"{WEBHOOKS}?dryRun=All", configuration)
+
+
+def test_with_cert_manager_it_holds_no_key_and_the_names_agree(cluster):
+    chart = render_chart(cluster, certManager={"enabled": True})
+    configuration, certificate = chart["MutatingWebhookConfiguration"], chart["Certificate"]
+    (volume,) = chart["Deployment"]["spec"]["template"]["spec"]["volumes"]
+    assert "Secret" not in chart
+    assert "caBundle" not in configuration["webhooks"][0]["clientConfig"]
+    assert certificate["spec"]["secretName"] == volume["secret"]["secretName"]
+    assert certificate["spec"]["dnsNames"] == ["osfilter.osfilter.svc"]
+    assert configuration["metadata"]["annotations"]["cert-manager.io/inject-ca-from"] == (
+        "{namespace}/{name}".format(**certificate["metadata"])
+    )
+
+
+@pytest.fixture
+def release(cluster):
+    """The chart, installed in a namespace that enforces the restricted Pod Security level."""
+    cluster.add_namespace("restricted", {"pod-security.kubernetes.io/enforce": "restricted"})
+    helm(cluster, "install", "osfilter", CHART, helm_values(cluster))
+    yield
+    helm(cluster, "uninstall", "osfilter", "--ignore-not-found")
+
+
+def installed(cluster):
+    return by_kind(helm(cluster, "get", "manifest", "osfilter"))
+
+
+def stored(cluster, kinds):
+    flags = ["--namespace=restricted", "--selector=app.kubernetes.io/name=osfilter", "-oyaml"]
+    return yaml.safe_load(cluster.run("kubectl", "get", kinds, *flags))["items"]
+
+
+def test_install_upgrade_and_uninstall(cluster, release):
+    kinds = ",".join(installed(cluster))
+    assert len(stored(cluster, kinds)) == 5
+    (secret,) = stored(cluster, "secret")
+
+    helm(cluster, "upgrade", "osfilter", CHART, helm_values(cluster, **EVERY_VALUE))
+    assert stored(cluster, "secret")[0]["data"] == secret["data"]
+    (webhook,) = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
+    assert webhook["clientConfig"]["caBundle"] == secret["data"]["ca.crt"]
+    assert webhook["namespaceSelector"]["matchLabels"] == {"os": "mixed"}
+    assert [e["values"] for e in webhook["namespaceSelector"]["matchExpressions"]] == [
+        ["restricted"]
+    ]
+    (deployment,) = stored(cluster, "deployment")
+    spec = deployment["spec"]["template"]["spec"]
+    assert spec["nodeSelector"] == {"pool": "system", OS_LABEL: "linux"}
+    assert spec["containers"][0]["image"] == "localhost:5000/osfilter:2"
+
+    # The way to a new certificate, as the docs give it.
+    cluster.call("DELETE", "/api/v1/namespaces/restricted/secrets/osfilter-tls")
+    helm(cluster, "upgrade", "osfilter", CHART, "--reuse-values")
+    (renewed,) = stored(cluster, "secret")
+    (webhook,) = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
+    assert webhook["clientConfig"]["caBundle"] == renewed["data"]["ca.crt"]
+    assert renewed["data"]["ca.crt"] != secret["data"]["ca.crt"]
+
+    helm(cluster, "uninstall", "osfilter")
+    assert stored(cluster, kinds) == []
+
+
+def test_the_program_serves_with_the_installed_arguments_and_certificate(cluster, release):
+    chart = installed(cluster)
+    webhook = Webhook(cluster, chart)
+    webhook.register()
+    assert cluster.try_pod(pod("iis", "windows"))["spec"]["nodeSelector"] == {OS_LABEL: "windows"}
+
+    (container,) = chart["Deployment"]["spec"]["template"]["spec"]["containers"]
+    ports = {port["name"]: port["containerPort"] for port in container["ports"]}
+    targets = {port["port"]: port["targetPort"] for port in chart["Service"]["spec"]["ports"]}
+    assert f"--listen=:{ports[targets[443]]}" in container["args"]
+    for probe in (container["livenessProbe"]["httpGet"], container["readinessProbe"]["httpGet"]):
+        assert f"--health-listen=:{ports[probe['port']]}" in container["args"]
+        assert webhook.get(probe["path"])[0] == 200
+
+
+def test_its_pods_pass_the_restricted_level_and_have_no_api_access(cluster, release):
+    with pytest.raises(ApiError, match="violates PodSecurity"):
+        cluster.try_pod(pod("control"), "restricted")
+
+    controllers = cluster.start_controllers()
+    wait_for("two pods", lambda: len(stored(cluster, "pods")) == 2)
+    for made in stored(cluster, "pods"):
+        assert [volume["name"] for volume in made["spec"]["volumes"]] == ["tls"]
+        assert made["spec"]["containers"][0]["securityContext"]["readOnlyRootFilesystem"]
+        assert made["spec"]["nodeSelector"] == {OS_LABEL: "linux"}
+
+    controllers.kill()
+    cluster.call("DELETE", "/api/v1/namespaces/restricted/pods")

@@ -1,0 +1,103 @@
+"""DaemonSets, with the real controller and kubectl."""
+
+import json
+
+import pytest
+from rig.cluster import ApiError
+from rig.objects import DAEMON_SETS, NODES, OS_LABEL, nodes, workload
+from rig.process import wait_for
+
+AGENT = f"{DAEMON_SETS}/agent"
+
+each_way_to_update = pytest.mark.parametrize(
+    "command", ["apply", "apply --server-side", "replace"], ids=["apply", "server-side", "replace"]
+)
+
+
+def agent(os="", **spec):
+    return workload("DaemonSet", "agent", os, **spec)
+
+
+def kubectl(cluster, command, manifest):
+    if command == "replace" and not cluster.has(AGENT):
+        command = "create"
+    output = cluster.run("kubectl", *command.split(), "-f-", "-ojson", stdin=json.dumps(manifest))
+    return json.loads(output)
+
+
+def pin(daemon_set):
+    """The template's selector and annotations."""
+    template = daemon_set["spec"]["template"]
+    return template["spec"].get("nodeSelector", {}), template["metadata"].get("annotations", {})
+
+
+def our_pin(os):
+    return {OS_LABEL: os}, {"osfilter/added-os": os, "osfilter/reason": "spec.os.name"}
+
+
+def wait_for_pods_on(cluster, *names):
+    wait_for(f"pods on {names}", lambda: sorted(cluster.placements().values()) == list(names))
+
+
+def test_its_pods_are_on_the_right_nodes_alone_and_follow_its_os(cluster, start_webhook):
+    cluster.create(NODES, nodes(linux=2, windows=2))
+    cluster.start_scheduler()
+    cluster.start_controllers()
+
+    # The control, made before there is a webhook.
+    kubectl(cluster, "apply", agent("windows"))
+    wait_for_pods_on(cluster, "linux-0", "linux-1", "windows-0", "windows-1")
+
+    # As the runbook says, a restart pins a DaemonSet that was there first.
+    start_webhook()
+    cluster.run("kubectl", "rollout", "restart", "daemonset/agent")
+    wait_for_pods_on(cluster, "windows-0", "windows-1")
+
+    kubectl(cluster, "apply", agent("linux"))
+    wait_for_pods_on(cluster, "linux-0", "linux-1")
+
+
+@each_way_to_update
+@pytest.mark.parametrize("own", [{}, {"nodeSelector": {"pool": "a"}}], ids=["bare", "in-a-pool"])
+def test_the_pin_follows_the_manifest(cluster, start_webhook, command, own):
+    start_webhook()
+    for generation, os in enumerate(["windows", "linux", ""], start=1):
+        selector, annotations = our_pin(os) if os else ({}, {})
+        expected = {**selector, **own.get("nodeSelector", {})}, annotations
+        # The same manifest a second time must not roll the pods.
+        for _ in range(2):
+            stored = kubectl(cluster, command, agent(os, **own))
+            assert (pin(stored), stored["metadata"]["generation"]) == (expected, generation)
+
+
+@each_way_to_update
+def test_the_users_own_selector_takes_over_from_ours(cluster, start_webhook, command, request):
+    if "--server-side" in command:
+        request.applymarker(pytest.mark.xfail(reason="the webhook takes the selector for its own"))
+    start_webhook()
+    kubectl(cluster, command, agent("windows"))
+    stored = kubectl(cluster, command, agent(nodeSelector={OS_LABEL: "windows", "pool": "a"}))
+    assert pin(stored)[0] == {OS_LABEL: "windows", "pool": "a"}
+
+
+def test_it_does_not_roll_when_only_its_own_annotations_change(cluster, start_webhook):
+    cluster.create(DAEMON_SETS, [agent("windows")])
+    webhook = start_webhook()
+    stored = cluster.call("PATCH", AGENT, {"metadata": {"annotations": {"team": "a"}}})
+    assert (pin(stored), stored["metadata"]["generation"]) == (({}, {}), 1)
+    assert webhook.metric("admissions_total", cause="same-template") == 1
+
+
+def test_one_in_conflict_can_lose_its_finalizer(cluster, start_webhook):
+    manifest = agent("windows", nodeSelector={OS_LABEL: "linux"})
+    manifest["metadata"]["finalizers"] = ["example.com/hold"]
+    cluster.create(DAEMON_SETS, [manifest])
+    start_webhook(denyConflicts=True)
+
+    with pytest.raises(ApiError, match="runs on no OS"):
+        cluster.call("PATCH", AGENT, {"spec": {"template": {"spec": {"hostname": "a"}}}})
+    cluster.call("PATCH", AGENT, {"metadata": {"labels": {"team": "a"}}})
+    cluster.call("DELETE", AGENT)
+    assert cluster.has(AGENT)
+    cluster.call("PATCH", AGENT, {"metadata": {"finalizers": None}})
+    assert not cluster.has(AGENT)
