@@ -50,9 +50,9 @@ def main() -> None:
         for i in range(WARM_UP + count):
             for kind, (case, place) in enumerate(CASES.items()):
                 times[case].append(milliseconds_to_create(cluster, f"pod-{kind}-{i}", *place))
-        answers = webhook.metric("http_request_duration_seconds_count", path="/mutate")
+        answers = webhook.metric("http_request_duration_seconds_count", route="/mutate")
         own_ms = (
-            1000 * webhook.metric("http_request_duration_seconds_sum", path="/mutate") / answers
+            1000 * webhook.metric("http_request_duration_seconds_sum", route="/mutate") / answers
         )
 
     baseline = median(next(iter(times.values()))[WARM_UP:])

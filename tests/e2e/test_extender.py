@@ -2,6 +2,7 @@
 
 import pytest
 from rig.objects import NODES, PODS, misplaced, nodes, os_of, pod, single_os_pods
+from rig.process import wait_for
 from rig.servers import Extender
 
 both_forms = pytest.mark.parametrize("by_name", [True, False], ids=["names", "objects"])
@@ -126,16 +127,20 @@ def fill(cluster, priorities):
     return make
 
 
+URGENT = pod("urgent", "windows", cpu="16", priorityClassName="urgent")
+
+
 def evicted_for_a_windows_pod(cluster, tenants):
-    urgent = pod("urgent", "windows", cpu="16", priorityClassName="urgent")
-    assert cluster.schedule([urgent]) == {"urgent": "windows-0"}
+    assert cluster.schedule([URGENT]) == {"urgent": "windows-0"}
     return tenants - set(cluster.placements())
 
 
 def test_control_without_the_preempt_verb_pods_are_evicted_in_vain(cluster, start_extender, fill):
     tenants = fill(linux=2, windows=1)
     start_extender(preemptVerb="")
-    assert "linux" in map(os_of, evicted_for_a_windows_pod(cluster, tenants))
+    cluster.create(PODS, [URGENT])
+    evicted = wait_for("an eviction", lambda: tenants - set(cluster.placements()))
+    assert "linux" in map(os_of, evicted)
 
 
 @both_forms

@@ -34,15 +34,15 @@ def test_nodes_are_followed_across_a_restart_of_the_api_server(cluster, start_ex
     wait_for("the loss to be noticed", lambda: extender.metric("node_cache_failures_total"))
     assert extender.get("/readyz")[0] == 200
     extender.wait_for_nodes(linux=3, windows=1)
+    lists = extender.metric("node_cache_lists_total")
     cluster.start_apiserver()
+    # Retries are under 2 s apart. The rest of the limit is room for a loaded machine.
+    wait_for("a new list", lambda: extender.metric("node_cache_lists_total") > lists, seconds=10)
 
-    # Retries are under 2 s apart, so counting them bounds the delay without a clock.
-    failures = extender.metric("node_cache_failures_total")
     cluster.call("DELETE", f"{NODES}/d")
     replace(cluster, "a", "linux")
     replace(cluster, "c", "windows")
     extender.wait_for_nodes(linux=2, windows=1)
-    assert extender.metric("node_cache_failures_total") <= failures + 1
     assert_windows_pods_go_to(cluster, "c")
 
 
