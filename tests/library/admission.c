@@ -2,7 +2,7 @@
 #include "library/reviews.h"
 
 #define PINNED(os, reason, spec) \
-    POD_WITH("'annotations':{" RECORD(os, reason) "}", SELECTOR(OS, os) spec)
+    POD_WITH("'annotations':{" RECORD(os, reason) "}", SELECTOR(OS, os) "" spec)
 #define FOR_WINDOWS POD(SPEC_OS("windows"))
 #define IN_CONFLICT POD(SPEC_OS("windows") "," SELECTOR(OS, "linux"))
 

@@ -35,7 +35,7 @@ static osfilter_verdict check(const char *pod, const char *node)
 static const osfilter_verdict *filter(const char *json, const osfilter_nodes *nodes)
 {
     size_t count = osfilter_nodes_count(nodes);
-    osfilter_verdict *verdicts = (void *)lasting(malloc(count));
+    osfilter_verdict *verdicts = lasting(malloc(count));
     osfilter_pod *pod = pod_of(json, OSFILTER_LINUX);
     require(osfilter_filter(pod, nodes, verdicts, count) == OSFILTER_OK);
     osfilter_pod_free(pod);
@@ -48,7 +48,7 @@ static const size_t platform_counts[] = { 1,  2,   16,  17,  32,  33,  64,
 START_TEST(the_batch_equals_one_by_one)
 {
     size_t platforms = platform_counts[_i], count = platforms + 100;
-    const char **each = (void *)lasting(calloc(count, sizeof *each));
+    const char **each = lasting(calloc(count, sizeof *each));
     struct buffer list = { 0 };
     seed_random(_i);
     for (size_t i = 0; i < count; i++) {
@@ -156,7 +156,7 @@ START_TEST(updates_follow_the_model)
     seed_random(_i);
     for (size_t step = 0; step < 4 * (size_t)PHASE; step++) {
         update_at_random(nodes, &model, step / PHASE % 2);
-        if (step % (model.name_count / 2) == 0)
+        if (random_below(model.name_count) < 2)
             assert_equals_model(nodes, &model);
     }
     osfilter_nodes_free(nodes);

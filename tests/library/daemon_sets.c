@@ -9,7 +9,7 @@
 /* An update from a template that we pinned to Windows. */
 #define BECOMES(metadata, template) \
     CHANGED_DAEMON_SET(DAEMON_SET("", PINNED("windows")), DAEMON_SET(metadata, template))
-#define STILL_PINNED(spec) POD_WITH(RECORDED("windows"), SELECTOR(OS, "windows") spec)
+#define STILL_PINNED(spec) POD_WITH(RECORDED("windows"), SELECTOR(OS, "windows") "" spec)
 #define NOW_LINUX STILL_PINNED("," SPEC_OS("linux"))
 #define EDITED STILL_PINNED("," SPEC_OS("windows") ",'hostname':'new'")
 #define APPLIED(manifest) \

@@ -92,8 +92,7 @@ static const char *const invalid_values[] = {
     "truee",
     "nul",
     "\f1",
-    "\xC2\xA0"
-    "1",
+    "\xC2\xA0{}",
     "[1,]",
     "[,]",
     "[1}",

@@ -7,21 +7,16 @@
 /* What is listed here stays reachable, so LeakSanitizer passes over it. */
 static struct buffer kept;
 
-static void *keep(void *pointer)
+void *lasting(void *block)
 {
-    buffer_append(&kept, &pointer, sizeof pointer);
-    return pointer;
-}
-
-char *lasting(char *string)
-{
-    return keep(string);
+    buffer_append(&kept, &block, sizeof block);
+    return block;
 }
 
 static char *keep_buffer(struct buffer *buffer)
 {
     buffer_string(buffer);
-    return keep(buffer->data);
+    return lasting(buffer->data);
 }
 
 char *formatted(const char *format, ...)
@@ -61,12 +56,12 @@ json_t *tree_of(const char *json)
     json_t *tree = json_loads(json, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error);
     if (!tree)
         ck_abort_msg("%s: %.2000s", error.text, json);
-    return keep(tree);
+    return lasting(tree);
 }
 
 char *dump_of(const json_t *value)
 {
-    return keep(json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY));
+    return lasting(json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY));
 }
 
 json_t *member_at(json_t *value, const char *path)

@@ -7,7 +7,7 @@
 #include "common/compiler.h"
 
 /* Takes over something from malloc(). */
-char *lasting(char *string);
+void *lasting(void *block);
 
 PRINTF_LIKE(1, 2) char *formatted(const char *format, ...);
 
