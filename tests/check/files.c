@@ -48,6 +48,14 @@ static const struct {
     { "kind: List\nitems:\n- {kind: Pod, spec: 1}\n- {kind: Pod, " SPEC(FOR_WINDOWS) "}",
       ":3: items[0].spec: expected an object" },
     { BLOCK_POD "---\nrule: '{{ $labels }}'\na: b: c\n", ":9: invalid YAML" },
+    { BLOCK_POD "---\na:\u00A01\nb: 2\n", "no-break space" },
+    { BLOCK_POD "---\n```\n", "Markdown fence" },
+    { BLOCK_POD "---\n// a pod\n{\n  \"a\": 1\n}\n", "// comments" },
+    { BLOCK_POD "---\napiVersion: v1\nkind: pod\n" SPEC(""),
+      ":9: kind: expected Pod, found \"pod\"" },
+    { BLOCK_POD "---\napiVersion: v1\nkind: LIST\nitems: []\n", "expected List" },
+    { BLOCK_POD "---\napiVersion: batch/v1\nkind: Cronjob\nspec: {jobTemplate: {}}",
+      "expected CronJob" },
     { BLOCK_POD "---\nname: {{ .Release.Name }}\n", ":8: ", true },
     { BLOCK_POD "---\na: 1\n{{- if .Values.b }}\nb: 2\n", "at line 9", true },
     { BLOCK_POD "---\na: 1\n{{ include \"b\" . }}\nc: 2\n", "invalid YAML", true },
@@ -62,6 +70,14 @@ START_TEST(a_fault_is_named_and_hides_nothing)
     assert_contains(input, run->err, unreadable[_i].complaint);
     assert_number(run->err, strstr(run->err, "helm template") != NULL, unreadable[_i].is_template);
     assert_same(input, verdicts_of(run), FOUND);
+}
+END_TEST
+
+START_TEST(a_template_is_named_far_into_a_stream)
+{
+    const char *input = formatted("%sa: {{ .b }}\n", repeated("kind: Service\n---\n", 20000));
+    assert_contains("the complaint", RUN(input, "check", "-")->err, ":40001: ");
+    assert_contains("the complaint", RUN(input, "check", "-")->err, "helm template");
 }
 END_TEST
 
@@ -100,6 +116,7 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, each_form_gives_the_clean_answer, readable);
     ADD_ROWS(tests, a_fault_is_named_and_hides_nothing, unreadable);
+    tcase_add_test(tests, a_template_is_named_far_into_a_stream);
     tcase_add_test(tests, other_files_are_still_checked);
     tcase_add_test(tests, finding_nothing_is_no_pass);
     tcase_add_test(tests, bad_usage_is_refused);

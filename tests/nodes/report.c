@@ -188,6 +188,8 @@ static const struct {
     const char *complaint;
 } refusals[] = {
     { "apiVersion: longhorn.io/v1beta2\nkind: Node\n", NULL, "found no node" },
+    { GARDEN("1") "---\napiVersion: v1\nkind: node\nstatus: {nodeInfo: {}}", NULL,
+      "expected Node" },
     { NODE("kubernetes.io/os: no", ""), NULL, ":3: metadata.labels[\"kubernetes.io/os\"]" },
     { GARDEN("1.1") PROFILE("1.10", ""), NULL, "found 1.1 (quote it)" },
     { GARDEN("1") PROFILE("1.0.0", "expirationDate: soon"), NULL,

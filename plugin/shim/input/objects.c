@@ -20,6 +20,42 @@ static bool is_list_kind(struct text kind)
     return kind.len >= len && text_is((struct text){ kind.data + kind.len - len, len }, "List");
 }
 
+struct span member_if_object(struct source *source, struct span value, const char *key)
+{
+    return value.data && value.data[0] == '{' ? span_member(source, value, key)
+                                              : (struct span){ 0 };
+}
+
+void refuse_misspelt_kind(const struct object *object)
+{
+    static const struct {
+        const char *api_version;
+        const char *kind;
+        const char *key;
+        const char *inner_key;
+    } signs[] = {
+        { "\"v1\"", "Pod", "spec", "containers" },
+        { "\"v1\"", "Node", "status", "nodeInfo" },
+        { "\"v1\"", "List", "items" },
+        { "\"batch/v1\"", "CronJob", "spec", "jobTemplate" },
+    };
+
+    struct source *source = object->source;
+    struct text version = { object->api_version.data, object->api_version.len };
+    if (text_is(object->kind, "Pod") || text_is(object->kind, "Node"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (!text_is(version, signs[i].api_version) || text_is(object->kind, signs[i].kind))
+            continue;
+        struct span sign = span_member(source, object->whole, signs[i].key);
+        if (signs[i].inner_key)
+            sign = member_if_object(source, sign, signs[i].inner_key);
+        struct span kind = sign.data ? span_member(source, object->whole, "kind") : sign;
+        if (kind.data)
+            source_fail_kind(source, kind, signs[i].kind);
+    }
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST */
 static bool visit_value(struct visit *v, struct span value, struct text implied_kind, int depth)
 {

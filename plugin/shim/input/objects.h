@@ -14,6 +14,13 @@ struct object {
     struct span spec;
 };
 
+/* span_member(), but a wrong type is no fault: a custom kind may use the same keys for anything. */
+struct span member_if_object(struct source *source, struct span value, const char *key);
+
+/* Records a fault if the object is plainly a Pod, CronJob, Node or List, but its kind is misspelt.
+ * It would otherwise be passed over in silence. */
+void refuse_misspelt_kind(const struct object *object);
+
 /* Calls `visit` on each until it returns false. Complains of a fault in the source.
  * What is no mapping, and so no object, is visited with nothing but `whole`. */
 bool visit_objects(struct document *document, bool (*visit)(const struct object *, void *),

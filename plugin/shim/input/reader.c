@@ -31,12 +31,14 @@ static struct text unused(const struct reader *reader)
 static bool read_more(struct reader *reader)
 {
     enum {
-        SMALLEST_READ = 64 << 10
+        SMALLEST_READ = 64 << 10,
+        KEPT = 32 << 10, /* for hint_at_slip(); libyaml reads less far ahead than this */
     };
 
     struct buffer *pending = &reader->pending;
-    buffer_consume(pending, reader->used);
-    reader->used = 0;
+    size_t forgotten = reader->used > KEPT ? reader->used - KEPT : 0;
+    buffer_consume(pending, forgotten);
+    reader->used -= forgotten;
     size_t wanted = pending->len > SMALLEST_READ ? pending->len : SMALLEST_READ;
     if (!buffer_reserve(pending, wanted))
         return fail(reader, ENOMEM);
@@ -72,18 +74,6 @@ static void use(struct reader *reader, size_t len)
     reader->used += len;
 }
 
-static void use_noting_braces(struct reader *reader, size_t len)
-{
-    const char *end = unused(reader).data + len;
-    for (const char *at = unused(reader).data; (at = memchr(at, '{', (size_t)(end - at))); at++) {
-        if (at + 1 == end || at[1] != '{')
-            continue;
-        use(reader, (size_t)(at - unused(reader).data));
-        buffer_append(&reader->brace_lines, &reader->line, sizeof reader->line);
-    }
-    use(reader, (size_t)(end - unused(reader).data));
-}
-
 /* libyaml decodes all that it is given before it parses any. Giving it a document at a time keeps a
  * bad byte from hiding the documents before it. */
 static size_t measure_document(struct text text)
@@ -102,7 +92,7 @@ static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len
     struct text waiting = unused(reader);
     *len = measure_document((struct text){ waiting.data, waiting.len < room ? waiting.len : room });
     memcpy(out, waiting.data, *len);
-    use_noting_braces(reader, *len);
+    use(reader, *len);
     return !has_problem(reader);
 }
 
@@ -178,21 +168,56 @@ static bool next_json(struct reader *reader)
     return true;
 }
 
+/* A line that libyaml has been given; empty if it is no longer at hand. */
+static struct text recent_line(const struct reader *reader, size_t number)
+{
+    const char *start = reader->pending.data, *end = start + reader->used;
+    for (size_t line = reader->line; line >= number; line--) {
+        const char *feed = memrchr(start, '\n', (size_t)(end - start));
+        const char *first = feed ? feed + 1 : start;
+        if (line == number)
+            return (struct text){ first, (size_t)(end - first) };
+        if (!feed)
+            break;
+        end = feed;
+    }
+    return text_of("");
+}
+
+/* Whether `sign` stands on a line that the fault names, or up to `reach` lines before one. */
+static bool is_near_fault(const struct reader *reader, const char *sign, size_t reach)
+{
+    size_t lines[2];
+    yaml_reader_fault_lines(&reader->yaml, lines);
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        for (size_t back = 0; back <= reach && back < lines[i]; back++)
+            if (text_contains_any_case(recent_line(reader, lines[i] - back), sign))
+                return true;
+    return false;
+}
+
+/* libyaml says what it expected, which is seldom what went wrong. */
+static void hint_at_slip(struct reader *reader)
+{
+    reader->met_template = is_near_fault(reader, "{{", 0);
+    if (reader->met_template)
+        return;
+    if (is_near_fault(reader, ":\u00A0", 1))
+        buffer_puts(&reader->problem, " (a no-break space follows a colon: type a plain one)");
+    else if (is_near_fault(reader, "```", 0))
+        buffer_puts(&reader->problem, " (remove the Markdown fence)");
+    else if (is_near_fault(reader, "// ", 2))
+        buffer_puts(&reader->problem, " (neither JSON nor YAML has // comments)");
+}
+
 static bool next_yaml(struct reader *reader)
 {
-    const size_t *lines = BUFFER_ITEMS(&reader->brace_lines, size_t);
-    size_t past = 0;
-    while (past < BUFFER_COUNT(&reader->brace_lines, size_t) && lines[past] < reader->yaml.line)
-        past++;
-    buffer_consume(&reader->brace_lines, past * sizeof *lines);
-
     if (yaml_reader_next(&reader->yaml, &reader->document))
         return true;
-    if (!has_problem(reader))
+    if (!has_problem(reader)) {
         yaml_reader_describe_fault(&reader->yaml, reader->document.file, &reader->problem);
-    lines = BUFFER_ITEMS(&reader->brace_lines, size_t);
-    for (size_t i = 0; i < BUFFER_COUNT(&reader->brace_lines, size_t); i++)
-        reader->met_template |= yaml_reader_failed_at(&reader->yaml, lines[i]);
+        hint_at_slip(reader);
+    }
     return false;
 }
 
@@ -224,7 +249,6 @@ bool reader_close_quietly(struct reader *reader)
     yaml_reader_close(&reader->yaml);
     buffer_free(&reader->document.marks);
     buffer_free(&reader->pending);
-    buffer_free(&reader->brace_lines);
     buffer_free(&reader->problem);
     return is_fine;
 }

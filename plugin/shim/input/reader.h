@@ -14,9 +14,8 @@ struct reader {
     FILE *file;
     struct buffer pending; /* read from the file; what lies before `used` is done with */
     size_t used;
-    size_t line;               /* the one at `used` */
-    struct buffer brace_lines; /* YAML: size_t, the lines of this document that have {{ */
-    bool met_template;         /* the problem is at a template's {{ */
+    size_t line;       /* the one at `used` */
+    bool met_template; /* the problem is at a template's {{ */
     struct yaml_reader yaml;
 };
 

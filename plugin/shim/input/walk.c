@@ -56,11 +56,10 @@ static void add_file(struct walk *walk, const char *path, bool is_regular, bool 
     json_int_t index = (json_int_t)BUFFER_COUNT(&walk->files, struct input_file);
     if (earlier)
         BUFFER_ITEMS(&walk->files, struct input_file)
-        [json_integer_value(earlier)].is_named |= is_named;
+    [json_integer_value(earlier)].is_named |= is_named;
     else if (file.path && buffer_reserve(&walk->files, sizeof file) &&
              json_object_set_new_nocheck(walk->seen, identity, json_integer(index)) == 0 &&
-             buffer_append(&walk->files, &file, sizeof file))
-        return;
+             buffer_append(&walk->files, &file, sizeof file)) return;
     walk->files.failed |= !earlier;
     free(file.path);
     free(file.real_path);
@@ -173,7 +172,9 @@ struct tolerant_visit {
 static bool visit_and_go_on(const struct object *object, void *context)
 {
     struct tolerant_visit *v = context;
-    v->is_fine &= v->visit(object, v->context);
+    refuse_misspelt_kind(object);
+    if (source_ok(object->source))
+        v->is_fine &= v->visit(object, v->context);
     v->is_fine &= document_recover(object->document, object->source);
     return true;
 }

@@ -1,12 +1,5 @@
 #include "shim/input/workload.h"
 
-/* A custom kind may use the same keys for anything, so here a wrong type is no fault. */
-static struct span member_if_object(struct source *source, struct span value, const char *key)
-{
-    return value.data && value.data[0] == '{' ? span_member(source, value, key)
-                                              : (struct span){ 0 };
-}
-
 static bool is_controller(struct text kind)
 {
     static const char *const kinds[] = {

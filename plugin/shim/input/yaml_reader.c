@@ -332,14 +332,12 @@ static const char *hint_at_cause(const struct yaml_reader *reader)
     return "";
 }
 
-bool yaml_reader_failed_at(const struct yaml_reader *reader, size_t line)
+void yaml_reader_fault_lines(const struct yaml_reader *reader, size_t lines[2])
 {
     const yaml_parser_t *parser = &reader->parser;
-    if (reader->fault.len > 0)
-        return line == reader->line;
-    return (parser->error == YAML_SCANNER_ERROR || parser->error == YAML_PARSER_ERROR) &&
-           (line == parser->problem_mark.line + 1 ||
-            (parser->context && line == parser->context_mark.line + 1));
+    bool is_libyamls = parser->error == YAML_SCANNER_ERROR || parser->error == YAML_PARSER_ERROR;
+    lines[0] = is_libyamls ? parser->problem_mark.line + 1 : reader->fault.len ? reader->line : 0;
+    lines[1] = is_libyamls && parser->context ? parser->context_mark.line + 1 : 0;
 }
 
 void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *file,

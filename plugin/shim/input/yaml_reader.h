@@ -37,7 +37,7 @@ bool yaml_reader_next(struct yaml_reader *reader, struct document *document);
 void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *file,
                                 struct buffer *out);
 
-/* Whether there was a fault, and it lies on that line or in something that began there. */
-bool yaml_reader_failed_at(const struct yaml_reader *reader, size_t line);
+/* The line of a fault in the syntax, and that on which the faulty part began. 0 for none. */
+void yaml_reader_fault_lines(const struct yaml_reader *reader, size_t lines[2]);
 
 #endif

@@ -103,10 +103,10 @@ static const char *write_merged(struct text small_pod, json_t *labels, struct bu
         buffer_append(out, own_value.data, own_value.len);
     }
 
-    const char *key, *contested = NULL;
-    json_t *value;
-    json_object_foreach(labels, key, value)
-    {
+    const char *contested = NULL;
+    for (void *at = json_object_iter(labels); at; at = json_object_iter_next(labels, at)) {
+        const char *key = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
         struct text own = span_member_string(&source, selector, key);
         if (own.data && !text_equal(own, tree_text(value)))
             contested = key;

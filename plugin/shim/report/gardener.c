@@ -168,6 +168,12 @@ void gardener_read(struct gardener *gardener, const struct object *object)
 
 /* ---- Joining --------------------------------------------------------------------------------- */
 
+static bool take_if_known(json_t *node, const json_t *class, const char *key)
+{
+    json_t *value = json_object_get(class, key);
+    return !json_is_string(value) || json_object_set(node, key, value) == 0;
+}
+
 static bool take_from_class(const struct gardener *gardener, json_t *node)
 {
     struct text named = tree_member(node, "machine");
@@ -181,13 +187,11 @@ static bool take_from_class(const struct gardener *gardener, json_t *node)
         return false;
 
     const char *key = tree_member(machine, "class").data;
-    json_t *class = json_object_get(gardener->classes, key), *value;
+    const json_t *class = json_object_get(gardener->classes, key);
     if (!class)
         return node_remark(node, "notes", "its MachineClass %s is not in the input",
                            key + (key[0] == '/'));
-    json_object_foreach(class, key, value) if (json_is_string(value) &&
-                                               json_object_set(node, key, value) != 0) return false;
-    return true;
+    return take_if_known(node, class, "distribution") && take_if_known(node, class, "version");
 }
 
 static struct text without_build(struct text version)

@@ -13,9 +13,8 @@ struct reading {
 
 static struct span node_info(const struct object *object)
 {
-    struct span status = span_member(object->source, object->whole, "status");
-    return status.data && status.data[0] == '{' ? span_member(object->source, status, "nodeInfo")
-                                                : (struct span){ 0 };
+    struct span status = member_if_object(object->source, object->whole, "status");
+    return member_if_object(object->source, status, "nodeInfo");
 }
 
 bool is_node(const struct object *object)
