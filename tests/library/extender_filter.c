@@ -6,13 +6,6 @@
     "{'Pod':" pod ",'Nodes':{'metadata':{},'items':" items "},'NodeNames':null}"
 #define FOR_WINDOWS POD(SPEC_OS("windows"))
 
-enum mode {
-    LOADED = 0,
-    DRY = 1,
-    NOT_LOADED = 2,
-    GUESSING = 4,
-};
-
 static osfilter_reply *answer(const char *request, unsigned mode)
 {
     const osfilter_options options = assuming(mode & GUESSING ? OSFILTER_LINUX : 0);

@@ -8,12 +8,6 @@
     "{'Pod':" pod ",'NodeNameToVictims':{" nodes "},'NodeNameToMetaVictims':null}"
 #define EVICT(node, uid) "'" node "':{'Pods':[{'UID':'" uid "'}],'NumPDBViolations':0}"
 
-enum mode {
-    LOADED = 0,
-    DRY = 1,
-    NOT_LOADED = 2,
-};
-
 static osfilter_reply *answer(const char *request, unsigned mode, osfilter_error *error)
 {
     osfilter_nodes *nodes = mode & NOT_LOADED ? NULL : nodes_of(CLUSTER);

@@ -49,6 +49,14 @@
 /* The nodes of the recorded requests. */
 #define CLUSTER "[" LINUX("linux-0") "," LINUX("linux-1") "," WINDOWS("windows-0") "]"
 
+/* How an extender is running: with CLUSTER loaded, or with these differences. */
+enum mode {
+    LOADED = 0,
+    DRY = 1,
+    NOT_LOADED = 2,
+    GUESSING = 4,
+};
+
 /* Options that assume `system`, and take "spot" for a neutral label. */
 osfilter_options assuming(osfilter_systems system);
 
