@@ -42,6 +42,7 @@ static const struct {
     { WINDOWS("", "osImage: Windows Server 2022 Datacenter, kernelVersion: 10.0.20348.2700"),
       "windows", "10.0.20348" },
     { WINDOWS(BUILD("10.0.17763"), "osImage: Windows Server Datacenter"), "windows", "10.0.17763" },
+    { WINDOWS("", "osImage: Windows Server 2025 Standard"), "windows", "10.0.26100" },
     { WINDOWS("", "osImage: 'Microsoft Windows [Version 10.0.14393]'"), "windows", "10.0.14393" },
 };
 

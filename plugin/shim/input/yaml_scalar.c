@@ -9,23 +9,25 @@ enum {
     NUMBER_SIZE = 128
 };
 
+static ALWAYS_INLINE bool is_any(struct text scalar, const char *lower, const char *title,
+                                 const char *upper)
+{
+    return text_is(scalar, lower) || text_is(scalar, title) || text_is(scalar, upper);
+}
+
+/* Every key comes through here. Written out, each comparison compiles to a few instructions. */
 static const char *resolve_word(struct text scalar)
 {
-    static const struct {
-        const char *meaning;
-        const char *spellings[12];
-    } words[] = {
-        { "null", { "", "~", "null", "Null", "NULL" } },
-        { "true", { "y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON" } },
-        { "false", { "n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF" } },
-    };
-
-    if (scalar.len > strlen("false") || (scalar.len > 0 && !strchr("~nNyYtTfFoO", scalar.data[0])))
+    if (scalar.len > strlen("false"))
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        for (const char *const *spelling = words[i].spellings; *spelling; spelling++)
-            if (text_is(scalar, *spelling))
-                return words[i].meaning;
+    if (scalar.len == 0 || text_is(scalar, "~") || is_any(scalar, "null", "Null", "NULL"))
+        return "null";
+    if (is_any(scalar, "true", "True", "TRUE") || is_any(scalar, "yes", "Yes", "YES") ||
+        is_any(scalar, "on", "On", "ON") || is_any(scalar, "y", "Y", "Y"))
+        return "true";
+    if (is_any(scalar, "false", "False", "FALSE") || is_any(scalar, "no", "No", "NO") ||
+        is_any(scalar, "off", "Off", "OFF") || is_any(scalar, "n", "N", "N"))
+        return "false";
     return NULL;
 }
 
@@ -70,7 +72,8 @@ static bool resolve_float(const char *text, char number[NUMBER_SIZE])
 static const char *resolve_number(struct text scalar, char number[NUMBER_SIZE])
 {
     char first = scalar.data[0];
-    if (scalar.len >= NUMBER_SIZE || !(ascii_is_digit(first) || strchr("+-.", first)))
+    if (scalar.len >= NUMBER_SIZE ||
+        !(ascii_is_digit(first) || first == '+' || first == '-' || first == '.'))
         return NULL;
     char bare[NUMBER_SIZE];
     size_t len = 0;
@@ -81,8 +84,21 @@ static const char *resolve_number(struct text scalar, char number[NUMBER_SIZE])
     return resolve_integer(bare, number) || resolve_float(bare, number) ? number : NULL;
 }
 
+/* A count or a port, which is JSON as it stands. */
+static bool is_small_decimal(struct text scalar)
+{
+    size_t digits = 0;
+    while (digits < scalar.len && ascii_is_digit(scalar.data[digits]))
+        digits++;
+    return digits == scalar.len && digits > 0 && digits < 10 && scalar.data[0] != '0';
+}
+
 void yaml_write_plain(struct buffer *json, struct text scalar, bool is_key)
 {
+    if (!is_key && is_small_decimal(scalar)) {
+        buffer_append(json, scalar.data, scalar.len);
+        return;
+    }
     char number[NUMBER_SIZE];
     const char *resolved = resolve_word(scalar);
     if (!resolved)

@@ -13,6 +13,8 @@ static void pick_from_spec(struct pod_parts *pod, const struct pick *picks)
     for (span_members(&s, pod->source, pod->spec); scan_member(&s, &key);) {
         struct span value = scan_span(&s);
         for (const struct pick *pick = picks; pick->key; pick++) {
+            if (key.len == 0 || ascii_lower(key.data[0]) != pick->key[0])
+                continue;
             if (text_is(key, pick->key)) {
                 *pick->value = value;
             } else if (text_equal_any_case(key, text_of(pick->key))) {

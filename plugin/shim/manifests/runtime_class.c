@@ -25,21 +25,22 @@ void runtime_class_read(struct inventory *inventory, const struct object *object
         source_fail_memory(source);
 }
 
-static void put_member(struct buffer *out, const char *key, struct span value)
+static void put_member(struct buffer *out, struct text key, struct span value)
 {
+    if (!value.data)
+        return;
     buffer_put_separator(out);
-    buffer_put_quoted(out, text_of(key));
+    buffer_put_quoted(out, key);
     buffer_putc(out, ':');
-    if (value.data)
-        buffer_append(out, value.data, value.len);
-    else
-        buffer_puts(out, "null");
+    buffer_append(out, value.data, value.len);
 }
 
 static void put_containers(const struct pod_parts *pod, size_t list, struct buffer *out)
 {
     struct scanner s;
     struct span container;
+    if (!pod->containers[list].data)
+        return;
     buffer_printf(out, ",\"%s\":[", container_list_names[list]);
     for (span_elements(&s, pod->source, pod->containers[list]);
          span_next_element(&s, &container);) {
@@ -49,7 +50,7 @@ static void put_containers(const struct pod_parts *pod, size_t list, struct buff
             continue;
         buffer_put_separator(out);
         buffer_puts(out, "{\"securityContext\":{");
-        put_member(out, "windowsOptions", options);
+        put_member(out, text_of("windowsOptions"), options);
         buffer_puts(out, "}}");
     }
     buffer_putc(out, ']');
@@ -66,16 +67,16 @@ void runtime_class_await(const struct pod_parts *pod)
     struct buffer *out = &pod->inventory->pool;
     size_t start = out->len;
     buffer_puts(out, "{\"metadata\":{\"labels\":{");
-    put_member(out, OS_LABEL, span_member(source, pod->labels, OS_LABEL));
+    put_member(out, text_of(OS_LABEL), span_member(source, pod->labels, OS_LABEL));
     buffer_puts(out, "}},\"spec\":{\"affinity\":{");
-    put_member(out, "nodeAffinity", pod->node_affinity);
+    put_member(out, text_of("nodeAffinity"), pod->node_affinity);
     buffer_putc(out, '}');
-    put_member(out, "os", pod->os);
-    put_member(out, "securityContext", pod->security_context);
-    put_member(out, "resources", pod->resources);
-    put_member(out, "runtimeClassName", pod->runtime_class_name);
-    put_member(out, "nodeName", span_member(source, pod->spec, "nodeName"));
-    put_member(out, "nodeSelector", pod->node_selector);
+    put_member(out, text_of("os"), pod->os);
+    put_member(out, text_of("securityContext"), pod->security_context);
+    put_member(out, text_of("resources"), pod->resources);
+    put_member(out, text_of("runtimeClassName"), pod->runtime_class_name);
+    put_member(out, text_of("nodeName"), span_member(source, pod->spec, "nodeName"));
+    put_member(out, text_of("nodeSelector"), pod->node_selector);
     put_containers(pod, 0, out);
     put_containers(pod, 1, out);
     buffer_puts(out, "}}");
@@ -96,12 +97,8 @@ static const char *write_merged(struct text small_pod, json_t *labels, struct bu
     struct scanner s;
     struct text own_key;
     struct span own_value;
-    for (span_members(&s, &source, selector); span_next_member(&s, &own_key, &own_value);) {
-        buffer_put_separator(out);
-        buffer_put_quoted(out, own_key);
-        buffer_putc(out, ':');
-        buffer_append(out, own_value.data, own_value.len);
-    }
+    for (span_members(&s, &source, selector); span_next_member(&s, &own_key, &own_value);)
+        put_member(out, own_key, own_value);
 
     const char *contested = NULL;
     for (void *at = json_object_iter(labels); at; at = json_object_iter_next(labels, at)) {

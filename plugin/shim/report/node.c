@@ -95,7 +95,7 @@ static void describe_image(const struct reading *r, struct text os)
         /* The product's name need not have a year, and it is the build that an image must match. */
         distribution = "windows";
         version = either(windows_build(info(r, "kernelVersion")),
-                         either(label(r, BUILD_LABEL), windows_build(image)));
+                         either(label(r, BUILD_LABEL), windows_image_build(image)));
     }
     set_text(r, "os_image", image);
     set_text(r, "distribution", text_of(distribution ? distribution : ""));

@@ -107,6 +107,24 @@ struct text windows_build(struct text text)
     return (struct text){ 0 };
 }
 
+struct text windows_image_build(struct text os_image)
+{
+    static const struct {
+        const char *release;
+        const char *build;
+    } releases[] = {
+        { "Server 2016", "10.0.14393" },
+        { "Server 2019", "10.0.17763" },
+        { "Server 2022", "10.0.20348" },
+        { "Server 2025", "10.0.26100" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(releases); i++)
+        if (text_contains_any_case(os_image, releases[i].release))
+            return text_of(releases[i].build);
+    return windows_build(os_image);
+}
+
 /* The digits at *at without leading zeros, so that 0 and no number are alike. */
 static struct text take_number(struct text version, size_t *at)
 {

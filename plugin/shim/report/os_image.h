@@ -13,6 +13,9 @@ struct text linux_version(struct text os_image);
 /* The first major.minor.build in the text, such as 10.0.20348. */
 struct text windows_build(struct text text);
 
+/* The build that the image names, by number or by its Windows Server release. */
+struct text windows_image_build(struct text os_image);
+
 /* Whether two versions have the same numbers, so that 934.8 is 934.8.0, and then the same tail. */
 bool versions_equal(struct text a, struct text b);
 
