@@ -8,7 +8,7 @@
 #define INFO(os) "operatingSystem: " os ", architecture: amd64,"
 #define LINUX(image) NODE(LABELS("linux"), INFO("linux") "osImage: '" image "'")
 #define BUILD(build) "node.kubernetes.io/windows-build: " build
-#define WINDOWS(labels, info) NODE(LABELS("windows") labels, INFO("windows") info)
+#define WINDOWS(labels, info) NODE(LABELS("windows") " " labels, INFO("windows") " " info)
 
 static json_t *first_node(const struct run *run)
 {

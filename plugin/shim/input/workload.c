@@ -21,7 +21,7 @@ struct span workload_pod(const struct object *object)
 {
     struct source *source = object->source;
     struct span spec = object->spec;
-    if (text_is(object->kind, "Pod") || (!object->kind.data && has_containers(source, spec)))
+    if (text_is(object->kind, "Pod") || (object->kind.len == 0 && has_containers(source, spec)))
         return object->whole;
     if (text_is(object->kind, "PodTemplate"))
         return span_member(source, object->whole, "template");
