@@ -71,9 +71,7 @@ def test_the_pin_follows_the_manifest(cluster, start_webhook, command, own):
 
 
 @each_way_to_update
-def test_the_users_own_selector_takes_over_from_ours(cluster, start_webhook, command, request):
-    if "--server-side" in command:
-        request.applymarker(pytest.mark.xfail(reason="the webhook takes the selector for its own"))
+def test_the_users_own_selector_takes_over_from_ours(cluster, start_webhook, command):
     start_webhook()
     kubectl(cluster, command, agent("windows"))
     stored = kubectl(cluster, command, agent(nodeSelector={OS_LABEL: "windows", "pool": "a"}))
