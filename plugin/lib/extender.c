@@ -41,14 +41,21 @@ void jury_release(struct jury *jury)
     free(jury->verdicts);
 }
 
-osfilter_verdict jury_judge(const struct jury *jury, struct text name)
+void jury_judge(const struct jury *jury, const struct text *names, size_t count,
+                osfilter_verdict *verdicts)
 {
-    size_t index;
-    osfilter_verdict verdict = jury->on_unknown;
-    if (jury->verdicts && node_set_find(jury->nodes, name, &index))
-        verdict = jury->verdicts[index];
-    else
-        jury->reply->unknown_nodes += jury->os_matters;
-    jury->reply->counts[verdict]++;
-    return verdict;
+    if (!jury) {
+        memset(verdicts, OSFILTER_FITS, count);
+        return;
+    }
+    size_t indexes[NAME_BATCH];
+    const osfilter_verdict *known = jury->verdicts;
+    if (known)
+        node_set_find_batch(jury->nodes, names, count, indexes);
+    for (size_t i = 0; i < count; i++) {
+        bool is_known = known && indexes[i] != NO_NODE;
+        verdicts[i] = is_known ? known[indexes[i]] : jury->on_unknown;
+        jury->reply->unknown_nodes += !is_known && jury->os_matters;
+        jury->reply->counts[verdicts[i]]++;
+    }
 }

@@ -24,8 +24,9 @@ void jury_convene(struct jury *jury, struct exchange *exchange, struct span pod,
                   const osfilter_nodes *nodes);
 void jury_release(struct jury *jury);
 
-/* Judges, and counts the verdict in the reply. */
-osfilter_verdict jury_judge(const struct jury *jury, struct text name);
+/* Judges up to NAME_BATCH names, and counts the verdicts in the reply. With no jury, all fit. */
+void jury_judge(const struct jury *jury, const struct text *names, size_t count,
+                osfilter_verdict *verdicts);
 
 /* Whether there can be no answer until the host has its nodes. */
 static inline bool jury_lacks_nodes(const struct jury *jury)

@@ -52,10 +52,10 @@ struct lists {
     struct text messages[VERDICT_LIMIT];
 };
 
-static void keep(struct lists *lists, struct span node)
+static void add(struct buffer *list, struct span item)
 {
-    buffer_put_separator(lists->kept);
-    buffer_append(lists->kept, node.data, node.len);
+    buffer_put_separator(list);
+    buffer_append(list, item.data, item.len);
 }
 
 /* Completes the entry whose key was just written. */
@@ -69,33 +69,51 @@ static void give_reason(struct lists *lists, osfilter_verdict verdict)
     buffer_putc(&lists->failed, '"');
 }
 
+struct names {
+    size_t count;
+    struct text names[NAME_BATCH];
+    struct span quoted[NAME_BATCH];
+};
+
+/* Judges the batch, and empties it. */
+static void sort_batch(const struct exchange *exchange, struct names *batch,
+                       const struct jury *jury, struct lists *lists)
+{
+    osfilter_verdict verdicts[NAME_BATCH];
+    jury_judge(jury, batch->names, batch->count, verdicts);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (verdicts[i] == OSFILTER_FITS || exchange->is_dry_run) {
+            add(lists->kept, batch->quoted[i]);
+        } else {
+            add(&lists->failed, batch->quoted[i]);
+            give_reason(lists, verdicts[i]);
+        }
+    }
+    batch->count = 0;
+}
+
 /* With no jury, every node is kept. */
 static void sort_names(struct exchange *exchange, struct span names, const struct jury *jury,
                        struct lists *lists)
 {
     struct scanner s;
-    size_t count = 0;
+    struct names batch = { 0 };
+    size_t total = 0;
     buffer_reserve(lists->kept, names.len);
     buffer_puts(lists->kept, "{\"Nodes\":null,\"NodeNames\":[");
     for (span_elements(&s, &exchange->source, names); scan_element(&s);) {
         const char *start = scan_position(&s);
-        if (++count > MAX_NODES)
+        if (++total > MAX_NODES)
             source_fail(s.source, start, OSFILTER_ERROR_LIMIT, "more nodes than the limit of %d",
                         MAX_NODES);
         if (scan_peek(&s) != '"')
             scan_refuse(&s, "a node's name");
-        struct text name = scan_string(&s);
-        struct span quoted = scan_span_since(&s, start);
-
-        osfilter_verdict verdict = jury ? jury_judge(jury, name) : OSFILTER_FITS;
-        if (verdict == OSFILTER_FITS || exchange->is_dry_run) {
-            keep(lists, quoted);
-        } else {
-            buffer_put_separator(&lists->failed);
-            buffer_append(&lists->failed, quoted.data, quoted.len);
-            give_reason(lists, verdict);
-        }
+        batch.names[batch.count] = scan_string(&s);
+        batch.quoted[batch.count] = scan_span_since(&s, start);
+        if (++batch.count == NAME_BATCH)
+            sort_batch(exchange, &batch, jury, lists);
     }
+    sort_batch(exchange, &batch, jury, lists);
     buffer_putc(lists->kept, ']');
 }
 
@@ -108,7 +126,7 @@ static void sort_objects(struct exchange *exchange, const struct request *reques
         osfilter_verdict verdict = jury ? jury->verdicts[i] : OSFILTER_FITS;
         exchange->reply->counts[verdict] += jury != NULL;
         if (verdict == OSFILTER_FITS || exchange->is_dry_run) {
-            keep(lists, BUFFER_ITEMS(&request->objects, struct span)[i]);
+            add(lists->kept, BUFFER_ITEMS(&request->objects, struct span)[i]);
         } else {
             buffer_put_separator(&lists->failed);
             buffer_put_quoted(&lists->failed, node_name(node_set_at(&request->nodes, i)));

@@ -80,7 +80,9 @@ static void write_result(struct exchange *exchange, const struct request *reques
     buffer_puts(body, "{\"NodeNameToMetaVictims\":{");
     span_members(&s, &exchange->source, are_whole ? request->victims : request->meta_victims);
     while (span_next_member(&s, &name, &victims)) {
-        if (jury && jury_judge(jury, name) != OSFILTER_FITS && !exchange->is_dry_run)
+        osfilter_verdict verdict;
+        jury_judge(jury, &name, 1, &verdict);
+        if (verdict != OSFILTER_FITS && !exchange->is_dry_run)
             continue;
         buffer_put_separator(body);
         buffer_put_quoted(body, name);

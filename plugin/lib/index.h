@@ -41,6 +41,12 @@ static inline struct slot *index_first(const struct index *index, uint64_t hash)
     return index->slots ? index_probe(index, (size_t)hash, index_tag(hash)) : NULL;
 }
 
+static inline void index_prefetch(const struct index *index, uint64_t hash)
+{
+    if (index->slots)
+        __builtin_prefetch(&index->slots[hash & index->mask]);
+}
+
 static inline struct slot *index_next(const struct index *index, const struct slot *slot)
 {
     return index_probe(index, (size_t)(slot - index->slots) + 1, slot->tag);

@@ -10,12 +10,42 @@ static uint64_t hash_name(const osfilter_nodes *set, struct text name)
     return hash_text((uintptr_t)set, name);
 }
 
-static struct slot *slot_of(const osfilter_nodes *set, struct text name)
+/* Follows the slots that share a hash, from the first, to the one that has the name. */
+static struct slot *follow(const osfilter_nodes *set, struct slot *slot, struct text name)
 {
-    struct slot *slot = index_first(&set->by_name, hash_name(set, name));
     while (slot && !text_equal(node_name(node_set_at(set, slot->position)), name))
         slot = index_next(&set->by_name, slot);
     return slot;
+}
+
+static struct slot *slot_of(const osfilter_nodes *set, struct text name)
+{
+    return follow(set, index_first(&set->by_name, hash_name(set, name)), name);
+}
+
+/* A look-up is three loads that each wait for the last, and between requests the cache goes cold.
+ * Taking each step for all the names lets their misses overlap. */
+void node_set_find_batch(const osfilter_nodes *set, const struct text *names, size_t count,
+                         size_t *indexes)
+{
+    uint64_t hashes[NAME_BATCH];
+    struct slot *slots[NAME_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_name(set, names[i]);
+        index_prefetch(&set->by_name, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        slots[i] = index_first(&set->by_name, hashes[i]);
+        if (slots[i])
+            __builtin_prefetch(node_set_at(set, slots[i]->position));
+    }
+    for (size_t i = 0; i < count; i++)
+        if (slots[i])
+            __builtin_prefetch(node_set_at(set, slots[i]->position)->name);
+    for (size_t i = 0; i < count; i++) {
+        const struct slot *slot = follow(set, slots[i], names[i]);
+        indexes[i] = slot ? slot->position : NO_NODE;
+    }
 }
 
 bool node_set_find(const osfilter_nodes *set, struct text name, size_t *index)

@@ -56,6 +56,15 @@ osfilter_status node_set_put(osfilter_nodes *set, const struct node_facts *facts
 bool node_set_remove(osfilter_nodes *set, struct text name);
 bool node_set_find(const osfilter_nodes *set, struct text name, size_t *index);
 
+#define NO_NODE SIZE_MAX
+enum {
+    NAME_BATCH = 32
+};
+
+/* Finds up to NAME_BATCH names, faster than one by one. Each gets its index, or NO_NODE. */
+void node_set_find_batch(const osfilter_nodes *set, const struct text *names, size_t count,
+                         size_t *indexes);
+
 /* Frees what the set holds. A zeroed set is empty. */
 void node_set_release(osfilter_nodes *set);
 

@@ -7,8 +7,8 @@
  *
  * These hold for every call, unless its own comment says otherwise:
  * Input:   JSON is UTF-8, given as a pointer and a length. It needs no terminator and is not kept.
- *          `null` is the same as absent, unknown fields are ignored, and of repeated keys the last
- *          wins.
+ *          `null` is the same as absent, and unknown fields are ignored. Where a key is repeated
+ *          the last value counts, though a wrong type in an earlier one may still be an error.
  * Memory:  a returned `const char *` ends with a NUL and is not the caller's to free.
  * Threads: the library has no global state, starts no threads and never waits. An object may be
  *          used, and freed, on any thread. Calls that take it as const may run at the same time.
@@ -66,7 +66,8 @@ const char *osfilter_status_message(osfilter_status status);
 
 /* ---- Verdicts -------------------------------------------------------------------------------- */
 
-/* OSFILTER_FITS accepts the node. Every other value, future ones too, rejects it. */
+/* OSFILTER_FITS accepts the node. Every other value, future ones too, rejects it.
+ * Verdicts are numbered from 1 without gaps. */
 typedef uint8_t osfilter_verdict;
 
 enum {
@@ -132,7 +133,7 @@ typedef struct osfilter_pod osfilter_pod;
 /* Digests a v1 Pod for filtering. `kind` may be missing, so a pod template will do too.
  * Memory:  `options` is not kept. Release *out with osfilter_pod_free().
  * Threads: the result is immutable and may be shared.
- * Failure: a workload that merely holds a template is OSFILTER_ERROR_KIND. */
+ * Failure: a workload that merely holds a template is OSFILTER_ERROR_KIND, as is a PodSpec. */
 osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
                                    osfilter_pod **out, osfilter_error *error);
 
@@ -176,7 +177,7 @@ typedef struct osfilter_nodes osfilter_nodes;
 osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error);
 
 /* Makes a set from a Node, a NodeList, a List or an array. Where `kind` is missing, an object with
- * `items` is a list. Order is kept, and so are nodes with a repeated name or none.
+ * `items`, even null, is a list. Order is kept, and so are nodes with a repeated name or none.
  * Memory:  release *out with osfilter_nodes_free(). */
 osfilter_status osfilter_nodes_parse(const char *json, size_t len, osfilter_nodes **out,
                                      osfilter_error *error);
