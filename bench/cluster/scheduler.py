@@ -1,8 +1,10 @@
 """The real scheduler's pods a second, with and without the extender.
 
-All but three nodes run Linux, and every pod asks for Linux. So the extender judges each node but
-saves the scheduler next to no scoring, which would flatter it. The set-ups take turns, and each
-ratio is the median of those from single rounds.
+Pods ask for each OS in the nodes' proportion. By default half of the nodes run Windows, so the
+extender also halves what the scheduler scores. With --windows 3 it saves next to nothing, and its
+whole cost shows. In the set-up "unasked" it is configured with no filter verb, which shows what the
+scheduler spends on having any extender at all. The set-ups take turns, and each ratio is the median
+of those from single rounds.
 """
 
 from __future__ import annotations
@@ -33,9 +35,10 @@ def cpu_seconds(process: Process) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(cluster: Cluster, extender: Extender, config: Json, count: int) -> Run:
+def measure(cluster: Cluster, extender: Extender, config: Json, pods: list[Json]) -> Run:
     """The pods are queued before the scheduler starts, and the first tenth are its warm-up."""
-    cluster.create(PODS, (pod(f"linux-{i}", "linux") for i in range(count)))
+    count = len(pods)
+    cluster.create(PODS, pods)
     version = cluster.call("GET", f"{PODS}?limit=1")["metadata"]["resourceVersion"]
     bindings = f"{PODS}?watch=true&fieldSelector=spec.nodeName!%3D&resourceVersion={version}"
     warm_up = count // 10
@@ -44,8 +47,8 @@ def measure(cluster: Cluster, extender: Extender, config: Json, count: int) -> R
         stream = cluster.send(link, "GET", bindings)
         scheduler = cluster.start_scheduler(config)
 
-        def clocks_after(pods: int) -> list[float]:
-            for _ in range(pods):
+        def clocks_after(bound: int) -> list[float]:
+            for _ in range(bound):
                 if not stream.readline().startswith(b'{"type":"ADDED"'):
                     raise RuntimeError("the watch on the pods failed")
             processes = (scheduler, cluster.apiserver, extender.process)
@@ -55,7 +58,8 @@ def measure(cluster: Cluster, extender: Extender, config: Json, count: int) -> R
         end = clocks_after(count - warm_up)
     scheduler.kill()
 
-    if "extenders" in config and misplaced(cluster.placements()):
+    is_filtering = any(entry["filterVerb"] for entry in config.get("extenders", []))
+    if is_filtering and misplaced(cluster.placements()):
         raise RuntimeError("the extender let a pod be misplaced")
     cluster.call("DELETE", PODS)
     cluster.call("DELETE", EVENTS)
@@ -78,8 +82,9 @@ def report(runs: dict[tuple[str, str], list[Run]]) -> None:
         print(row.format(*names, f"{rate:.0f}", *cpu))
     print()
     for sampling in SAMPLINGS:
-        share = ratio(runs[sampling, "extender"], runs[sampling, "stock"])
-        print(f"Extender against stock, both at {sampling} sampling: {share}")
+        for name in ("extender", "unasked"):
+            share = ratio(runs[sampling, name], runs[sampling, "stock"])
+            print(f"{name.capitalize()} against stock, both at {sampling} sampling: {share}")
     stock = runs["default", "stock"]
     print(f"Stock at 100% against stock at default sampling: {ratio(runs['100%', 'stock'], stock)}")
     print(f"As shipped against stock at default sampling: {ratio(runs['100%', 'extender'], stock)}")
@@ -88,30 +93,40 @@ def report(runs: dict[tuple[str, str], list[Run]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench scheduler", description=__doc__)
     parser.add_argument("--nodes", type=int, default=1000)
+    parser.add_argument("--windows", type=int, help="how many of the nodes run Windows")
     parser.add_argument("--pods", type=int, default=500, help="in each run")
     parser.add_argument("--rounds", type=int, default=3)
     size = parser.parse_args()
-    if size.nodes < 4 or not 10 <= size.pods <= 100 * (size.nodes - 3) or size.rounds < 1:
-        parser.error("give at least 4 nodes, 1 round and 10 pods, and no more pods than fit")
+    windows = size.nodes // 2 if size.windows is None else size.windows
+    if not 0 < windows < size.nodes or not 10 <= size.pods <= 100 * size.nodes or size.rounds < 1:
+        parser.error("give nodes of each OS, a round and 10 pods, and no more pods than fit")
+    systems = (
+        "windows" if i * windows % size.nodes < windows else "linux" for i in range(size.pods)
+    )
+    pods = [pod(f"{system}-{i}", system) for i, system in enumerate(systems)]
 
     with running_cluster() as cluster:
-        cluster.create(NODES, nodes(linux=size.nodes - 3, windows=3))
+        cluster.create(NODES, nodes(linux=size.nodes - windows, windows=windows))
         extender = Extender(cluster)
         extender.wait_until_ready()
         setups = {
             (sampling, name): {**config, "percentageOfNodesToScore": percentage}
             for sampling, percentage in SAMPLINGS.items()
-            for name, config in (("stock", {}), ("extender", extender.scheduler_config()))
+            for name, config in (
+                ("stock", {}),
+                ("unasked", extender.scheduler_config(filterVerb="")),
+                ("extender", extender.scheduler_config()),
+            )
         }
         print(
-            f"Kubernetes 1.{cluster.minor}, {size.nodes} nodes, {size.rounds} round(s) of "
-            f"{size.pods} pods, all on {os.cpu_count()} cores\n",
+            f"Kubernetes 1.{cluster.minor}, {size.nodes} nodes ({windows} Windows), "
+            f"{size.rounds} round(s) of {size.pods} pods, all on {os.cpu_count()} cores\n",
             flush=True,
         )
         runs: dict[tuple[str, str], list[Run]] = {names: [] for names in setups}
         for turn in range(size.rounds):
             for names in reversed(setups) if turn % 2 else setups:
-                runs[names].append(measure(cluster, extender, setups[names], size.pods))
+                runs[names].append(measure(cluster, extender, setups[names], pods))
     report(runs)
 
 

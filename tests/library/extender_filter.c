@@ -1,4 +1,6 @@
 /* The extender's filter verb. */
+#include <stdlib.h>
+
 #include "library/fixtures.h"
 
 #define NAMES(pod, names) "{'Pod':" pod ",'Nodes':null,'NodeNames':[" names "]}"
@@ -152,6 +154,33 @@ START_TEST(answers_the_real_scheduler)
 }
 END_TEST
 
+/* Names are looked up in batches, so this takes every count up to a few of those. */
+START_TEST(any_number_of_names_keeps_its_order)
+{
+    static const char *const names[] = { "linux-0", "windows-0", "new", "linux-1", "new" };
+
+    json_t *sent = json_array(), *wanted = json_array();
+    size_t unknown = 0;
+    for (size_t i = 0; i < 100; i++) {
+        const char *name = names[i % COUNT_OF(names)];
+        json_array_append_new(sent, json_string(name));
+        if (name[0] == 'l')
+            json_array_append_new(wanted, json_string(name));
+        unknown += name[0] == 'n';
+
+        char *list = json_dumps(sent, 0);
+        osfilter_reply *reply =
+            answer(requoted("{'Pod':" POD(SPEC_OS("linux")) ",'NodeNames':%s}", list), LOADED);
+        ck_assert(json_equal(member_at(body_of(reply), "NodeNames"), wanted));
+        ck_assert_uint_eq(osfilter_reply_unknown_nodes(reply), unknown);
+        osfilter_reply_free(reply);
+        free(list);
+    }
+    json_decref(sent);
+    json_decref(wanted);
+}
+END_TEST
+
 START_TEST(a_kept_node_is_copied_byte_for_byte)
 {
     const char *node = requoted("{ 'z':'\\u003c',\n'a':18446744073709551616.0, 'a':1.50 }");
@@ -182,6 +211,7 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, answers, rows);
     ADD_ROWS(tests, answers_the_real_scheduler, recordings);
+    tcase_add_test(tests, any_number_of_names_keeps_its_order);
     tcase_add_test(tests, a_kept_node_is_copied_byte_for_byte);
     tcase_add_test(tests, a_hostile_name_stays_a_name);
 }
