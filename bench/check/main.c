@@ -15,7 +15,8 @@
 #include "workloads.h"
 
 enum {
-    ROUNDS = 5
+    MOST_ROUNDS = 15,
+    FEW_ROUNDS = 3,
 };
 
 static const char *const formats[] = { "text", "json" };
@@ -23,8 +24,8 @@ static const char *const formats[] = { "text", "json" };
 struct trial {
     size_t errors;
     FILE *input;
-    double baseline[ROUNDS];
-    double ours[COUNT_OF(formats)][ROUNDS];
+    double baseline[MOST_ROUNDS];
+    double ours[COUNT_OF(formats)][MOST_ROUNDS];
     long peak_kib[COUNT_OF(formats)];
 };
 
@@ -99,10 +100,10 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median(double seconds[ROUNDS])
+static double median(double *seconds, size_t rounds)
 {
-    qsort(seconds, ROUNDS, sizeof *seconds, ascending);
-    return seconds[ROUNDS / 2];
+    qsort(seconds, rounds, sizeof *seconds, ascending);
+    return seconds[rounds / 2];
 }
 
 static void put_figure(struct table *table, double value, int decimals, const char *unit)
@@ -112,7 +113,7 @@ static void put_figure(struct table *table, double value, int decimals, const ch
     table_cell(table, text_of(figure));
 }
 
-static bool bench_workloads(size_t count, struct table *table)
+static bool bench_workloads(size_t count, size_t rounds, struct table *table)
 {
     struct trial trial = { .input = tmpfile() };
     if (!trial.input)
@@ -122,7 +123,7 @@ static bool bench_workloads(size_t count, struct table *table)
 
     /* In turns, so that all meet the same machine. */
     bool is_fine = true;
-    for (size_t round = 0; is_fine && round < ROUNDS; round++) {
+    for (size_t round = 0; is_fine && round < rounds; round++) {
         is_fine = time_libyaml(trial.input, &trial.baseline[round]);
         for (size_t i = 0; is_fine && i < COUNT_OF(formats); i++)
             is_fine = time_check(&trial, i, round);
@@ -130,7 +131,7 @@ static bool bench_workloads(size_t count, struct table *table)
     fclose(trial.input);
 
     for (size_t i = 0; is_fine && i < COUNT_OF(formats); i++) {
-        double ours = median(trial.ours[i]), baseline = median(trial.baseline);
+        double ours = median(trial.ours[i], rounds), baseline = median(trial.baseline, rounds);
         table_count(table, count);
         put_figure(table, megabytes, 1, " MB");
         table_cell(table, text_of(formats[i]));
@@ -166,7 +167,8 @@ int main(int argc, char **argv)
     size_t count = is_quick ? 100 : 10000;
     table_row(&table, (const char *[]){ "WORKLOADS", "INPUT", "OUTPUT", "CHECK", "LIBYAML", "RATIO",
                                         "EACH", "PEAK-MEMORY", NULL });
-    bool is_fine = bench_workloads(count, &table) && bench_workloads(10 * count, &table);
+    bool is_fine = bench_workloads(count, MOST_ROUNDS, &table) &&
+                   bench_workloads(10 * count, FEW_ROUNDS, &table);
     table_finish(&table, &out);
     return print_buffer(&out) && is_fine ? 0 : 2;
 }

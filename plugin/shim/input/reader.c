@@ -76,12 +76,17 @@ static void use(struct reader *reader, size_t len)
 
 /* libyaml decodes all that it is given before it parses any. Giving it a document at a time keeps a
  * bad byte from hiding the documents before it. */
-static size_t measure_document(struct text text)
+static size_t use_document(struct reader *reader, struct text text)
 {
-    const char *end = text.data + text.len;
-    const char *marker = memmem(text.data, text.len, "\n---", strlen("\n---"));
-    const char *line_end = marker ? memchr(marker + 1, '\n', (size_t)(end - marker - 1)) : NULL;
-    return line_end ? (size_t)(line_end + 1 - text.data) : text.len;
+    const char *at = text.data, *end = text.data + text.len;
+    for (bool is_marker = false; !is_marker && at < end;) {
+        const char *feed = memchr(at, '\n', (size_t)(end - at));
+        is_marker = text_starts_with((struct text){ at, (size_t)(end - at) }, "---");
+        reader->line += feed != NULL;
+        at = feed ? feed + 1 : end;
+    }
+    reader->used += (size_t)(at - text.data);
+    return (size_t)(at - text.data);
 }
 
 static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
@@ -90,9 +95,9 @@ static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len
     if (unused(reader).len == 0)
         read_more(reader);
     struct text waiting = unused(reader);
-    *len = measure_document((struct text){ waiting.data, waiting.len < room ? waiting.len : room });
+    *len = use_document(reader,
+                        (struct text){ waiting.data, waiting.len < room ? waiting.len : room });
     memcpy(out, waiting.data, *len);
-    use(reader, *len);
     return !has_problem(reader);
 }
 

@@ -36,12 +36,12 @@ static size_t depth_of(const struct yaml_reader *r)
 
 static struct frame *innermost(const struct yaml_reader *r)
 {
-    return depth_of(r) ? &BUFFER_ITEMS(&r->frames, struct frame)[depth_of(r) - 1] : NULL;
+    return r->frames.len ? (struct frame *)(void *)(r->frames.data + r->frames.len) - 1 : NULL;
 }
 
 static bool at_key(const struct yaml_reader *r)
 {
-    return depth_of(r) && innermost(r)->expects_key;
+    return r->frames.len && innermost(r)->expects_key;
 }
 
 static struct text written_since(const struct yaml_reader *r, size_t start)
@@ -114,14 +114,14 @@ static bool merge(struct yaml_reader *r, size_t start)
 
 /* ---- Values ---------------------------------------------------------------------------------- */
 
-static void mark_line(struct yaml_reader *r)
+static ALWAYS_INLINE void mark_line(struct yaml_reader *r)
 {
     size_t count = BUFFER_COUNT(r->marks, struct mark);
     if (count == 0 || BUFFER_ITEMS(r->marks, struct mark)[count - 1].line != r->line)
         buffer_append(r->marks, &(struct mark){ r->json.len, r->line }, sizeof(struct mark));
 }
 
-static struct value start_value(struct yaml_reader *r, yaml_char_t *anchor)
+static ALWAYS_INLINE struct value start_value(struct yaml_reader *r, yaml_char_t *anchor)
 {
     const struct frame *parent = innermost(r);
     if (parent && (parent->expects_key || !parent->is_mapping))
@@ -141,7 +141,7 @@ static bool remember(struct yaml_reader *r, const struct value *value, struct te
            (buffer_append(&r->anchored, json.data, json.len) || fail(r, "out of memory"));
 }
 
-static bool end_value(struct yaml_reader *r, const struct value *value)
+static ALWAYS_INLINE bool end_value(struct yaml_reader *r, const struct value *value)
 {
     if (r->json.failed || r->marks->failed)
         return fail(r, "out of memory");

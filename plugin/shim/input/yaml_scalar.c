@@ -93,6 +93,23 @@ static bool is_small_decimal(struct text scalar)
     return digits == scalar.len && digits > 0 && digits < 10 && scalar.data[0] != '0';
 }
 
+/* Most scalars are a word or two with nothing to escape, and are copied as they are checked. */
+static void write_string(struct buffer *json, struct text text)
+{
+    if (!buffer_reserve(json, text.len + 2))
+        return;
+    char *out = json->data + json->len;
+    for (size_t i = 0; i < text.len; i++) {
+        char c = out[i + 1] = text.data[i];
+        if ((unsigned char)c < ' ' || c == '"' || c == '\\') {
+            buffer_put_quoted(json, text);
+            return;
+        }
+    }
+    out[0] = out[text.len + 1] = '"';
+    json->len += text.len + 2;
+}
+
 void yaml_write_plain(struct buffer *json, struct text scalar, bool is_key)
 {
     if (!is_key && is_small_decimal(scalar)) {
@@ -107,5 +124,5 @@ void yaml_write_plain(struct buffer *json, struct text scalar, bool is_key)
     if (resolved && !is_key)
         buffer_puts(json, resolved);
     else
-        buffer_put_quoted(json, resolved ? text_of(resolved) : scalar);
+        write_string(json, resolved ? text_of(resolved) : scalar);
 }

@@ -53,9 +53,14 @@ void pod_parts_read(struct pod_parts *pod, struct span json)
 bool pod_has_image(const struct pod_parts *pod)
 {
     struct scanner s;
-    struct span container;
-    for (span_elements(&s, pod->source, pod->containers[0]); span_next_element(&s, &container);)
-        if (span_member_string(pod->source, container, "image").len > 0)
-            return true;
+    struct text key;
+    for (span_elements(&s, pod->source, pod->containers[0]); scan_element(&s);) {
+        for (scan_object(&s); scan_member(&s, &key);) {
+            if (!text_is(key, "image"))
+                scan_skip(&s);
+            else if (scan_string(&s).len > 0)
+                return true;
+        }
+    }
     return false;
 }
