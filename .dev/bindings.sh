@@ -11,9 +11,9 @@ check_python() {
 
 check_go() {
     local module unformatted
-    unformatted=$(gofmt -d plugin/bindings/go bench/ffi/go)
+    unformatted=$(gofmt -d plugin/bindings/go bench/ffi/go bench/extender/plain)
     [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
-    for module in plugin/bindings/go bench/ffi/go; do
+    for module in plugin/bindings/go bench/ffi/go bench/extender/plain; do
         (cd "$module" && go vet ./...)
     done
     (cd plugin/bindings/go && go test -race -count=1 ./...)

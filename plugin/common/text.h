@@ -25,6 +25,7 @@ static ALWAYS_INLINE struct text text_of(const char *string)
 /* Absent equals empty here. */
 static ALWAYS_INLINE bool text_equal(struct text a, struct text b)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an absent text has no length */
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, b.len) == 0);
 }
 

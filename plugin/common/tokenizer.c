@@ -239,14 +239,21 @@ TARGET_AVX2 static size_t tokenize_avx2(struct tokenizer *t, uint16_t *tokens)
     return tokenize_with((struct kernel){ classify_avx2, between_avx2, list_avx2 }, t, tokens);
 }
 
-#else
-#define tokenize_avx2 tokenize_portable
 #endif
+
+static size_t tokenize_some(struct tokenizer *t, uint16_t *tokens)
+{
+#if HAVE_AVX2
+    if (t->use_avx2)
+        return tokenize_avx2(t, tokens);
+#endif
+    return tokenize_portable(t, tokens);
+}
 
 size_t tokenize(struct tokenizer *t, uint16_t tokens[TOKENS_CAPACITY])
 {
     size_t count = 0;
     while (count == 0 && t->at < t->end && !t->fault)
-        count = (t->use_avx2 ? tokenize_avx2 : tokenize_portable)(t, tokens);
+        count = tokenize_some(t, tokens);
     return count;
 }

@@ -45,6 +45,6 @@ static inline struct tokenizer tokenizer_over(const char *json, size_t len, bool
 
 /* Lists the next thousand or so tokens, as offsets from `base`.
  * Returns how many: 0 at the end, or at a fault. */
-size_t tokenize(struct tokenizer *tokenizer, uint16_t tokens[TOKENS_CAPACITY]);
+size_t tokenize(struct tokenizer *t, uint16_t tokens[TOKENS_CAPACITY]);
 
 #endif

@@ -21,11 +21,8 @@ static osfilter_status judge_node(const osfilter_pod *pod, const char *json, siz
 {
     struct node_facts facts;
     struct source source;
-    struct scanner s;
     source_open(&source, json, len);
-    scan_start(&s, &source);
-    node_read(&s, &facts);
-    scan_finish(&s);
+    node_read_source(&source, &facts);
 
     struct platform platform;
     struct buffer scratch = { 0 };

@@ -111,7 +111,7 @@ static void require_node(struct source *source, const struct object *object)
     }
 }
 
-void node_read(struct scanner *s, struct node_facts *facts)
+static void read_node(struct scanner *s, struct node_facts *facts)
 {
     struct object object = { 0 };
     struct text key;
@@ -124,6 +124,14 @@ void node_read(struct scanner *s, struct node_facts *facts)
     }
     require_node(s->source, &object);
     *facts = object.facts;
+}
+
+void node_read_source(struct source *source, struct node_facts *facts)
+{
+    struct scanner s;
+    scan_start(&s, source);
+    read_node(&s, facts);
+    scan_finish(&s);
 }
 
 struct destination {
@@ -160,7 +168,7 @@ static void read_items(struct scanner *s, struct destination *to)
     for (scan_array(s); scan_element(s);) {
         const char *start = scan_position(s);
         struct node_facts facts;
-        node_read(s, &facts);
+        read_node(s, &facts);
         keep(s, start, &facts, to);
     }
 }

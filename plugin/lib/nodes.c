@@ -61,11 +61,8 @@ osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size
 
     struct node_facts facts;
     struct source source;
-    struct scanner s;
     source_open(&source, json, len);
-    scan_start(&s, &source);
-    node_read(&s, &facts);
-    scan_finish(&s);
+    node_read_source(&source, &facts);
     if (facts.name.len == 0)
         source_fail(&source, json, OSFILTER_ERROR_FIELD, "the node has no metadata.name");
     if (source_ok(&source))
