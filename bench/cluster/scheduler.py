@@ -10,8 +10,10 @@ of those from single rounds.
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import time
+from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -35,22 +37,32 @@ def cpu_seconds(process: Process) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def bindings(cluster: Cluster, version: str) -> Generator[None, None, None]:
+    """Yields as each pod is bound. The API server drops a watch that lags, so it is resumed."""
+    while True:
+        path = f"{PODS}?watch=true&fieldSelector=spec.nodeName!%3D&resourceVersion={version}"
+        with closing(cluster.connect()) as link:
+            for event in map(json.loads, cluster.send(link, "GET", path)):
+                if event.get("type", "ERROR") == "ERROR":
+                    raise RuntimeError(f"the watch on the pods failed: {event}")
+                version = event["object"]["metadata"]["resourceVersion"]
+                if event["type"] == "ADDED":
+                    yield
+
+
 def measure(cluster: Cluster, extender: Extender, config: Json, pods: list[Json]) -> Run:
     """The pods are queued before the scheduler starts, and the first tenth are its warm-up."""
     count = len(pods)
     cluster.create(PODS, pods)
     version = cluster.call("GET", f"{PODS}?limit=1")["metadata"]["resourceVersion"]
-    bindings = f"{PODS}?watch=true&fieldSelector=spec.nodeName!%3D&resourceVersion={version}"
     warm_up = count // 10
 
-    with closing(cluster.connect()) as link:
-        stream = cluster.send(link, "GET", bindings)
-        scheduler = cluster.start_scheduler(config)
+    scheduler = cluster.start_scheduler(config)
+    with closing(bindings(cluster, version)) as stream:
 
         def clocks_after(bound: int) -> list[float]:
             for _ in range(bound):
-                if not stream.readline().startswith(b'{"type":"ADDED"'):
-                    raise RuntimeError("the watch on the pods failed")
+                next(stream)
             processes = (scheduler, cluster.apiserver, extender.process)
             return [time.perf_counter(), *map(cpu_seconds, processes)]
 
