@@ -94,9 +94,9 @@ static bool set_flag(const struct usage *usage, const struct flag *flag, const c
         return flags_complain(usage, "--%s takes %s, not \"%s\"", flag->name, flag->value, value);
     if (flag->on)
         *flag->on = true;
-    else if (flag->string)
+    if (flag->string)
         *flag->string = value;
-    else if (!buffer_append(flag->strings, &value, sizeof value))
+    if (flag->strings && !buffer_append(flag->strings, &value, sizeof value))
         return complain("out of memory");
     return true;
 }
