@@ -18,6 +18,15 @@ START_TEST(text_gives_the_place_the_cause_and_the_lines)
 }
 END_TEST
 
+static const char *const formats[] = { "text", "json", "sarif" };
+
+START_TEST(no_os_is_suggested_unless_it_is_known)
+{
+    assert_contains(formats[_i], RUN(POD(""), "check", "-o", formats[_i], "-")->out,
+                    "kubernetes.io/os: <linux or windows>");
+}
+END_TEST
+
 START_TEST(json_has_its_fixed_shape)
 {
     assert_same("the workloads",
@@ -48,8 +57,6 @@ START_TEST(sarif_has_rules_and_places)
 }
 END_TEST
 
-static const char *const formats[] = { "text", "json", "sarif" };
-
 START_TEST(users_text_stays_text)
 {
     write_file("\x1B\xFF\n.yaml",
@@ -72,6 +79,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, text_gives_the_place_the_cause_and_the_lines);
+    ADD_ROWS(tests, no_os_is_suggested_unless_it_is_known, formats);
     tcase_add_test(tests, json_has_its_fixed_shape);
     tcase_add_test(tests, sarif_has_rules_and_places);
     ADD_ROWS(tests, users_text_stays_text, formats);

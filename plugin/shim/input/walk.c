@@ -54,13 +54,16 @@ static void add_file(struct walk *walk, const char *path, bool is_regular, bool 
     const char *identity = file.real_path ? file.real_path : path;
     const json_t *earlier = json_object_get(walk->seen, identity);
     json_int_t index = (json_int_t)BUFFER_COUNT(&walk->files, struct input_file);
-    if (earlier)
-        BUFFER_ITEMS(&walk->files, struct input_file)
-    [json_integer_value(earlier)].is_named |= is_named;
-    else if (file.path && buffer_reserve(&walk->files, sizeof file) &&
-             json_object_set_new_nocheck(walk->seen, identity, json_integer(index)) == 0 &&
-             buffer_append(&walk->files, &file, sizeof file)) return;
-    walk->files.failed |= !earlier;
+    if (earlier) {
+        struct input_file *files = BUFFER_ITEMS(&walk->files, struct input_file);
+        files[json_integer_value(earlier)].is_named |= is_named;
+    } else if (file.path && buffer_reserve(&walk->files, sizeof file) &&
+               json_object_set_new_nocheck(walk->seen, identity, json_integer(index)) == 0 &&
+               buffer_append(&walk->files, &file, sizeof file)) {
+        return;
+    } else {
+        walk->files.failed = true;
+    }
     free(file.path);
     free(file.real_path);
 }

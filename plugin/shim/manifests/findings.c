@@ -167,10 +167,11 @@ bool visit_findings(const struct inventory *inventory, const struct workload *wo
 
     enum rule rule = placement_rule(inventory, workload);
     if (rule != NO_RULE) {
+        const char *os = missing_os(inventory, workload);
         describe_placement(inventory, workload, rule, &v.message);
         give(&v, (struct finding){ rule, is_error(workload, rule),
                                    .needs_selector = rule != RULE_CONFLICT,
-                                   .os = missing_os(inventory, workload) });
+                                   .os = os ? os : "<linux or windows>" });
     }
     give_notes(inventory, workload, &v);
 

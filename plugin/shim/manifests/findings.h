@@ -9,7 +9,7 @@ struct finding {
     bool is_error;
     struct text message;
     bool needs_selector;
-    const char *os; /* that selector's value; NULL if only the user can know */
+    const char *os; /* that selector's value, or a blank to fill in if only the user can know */
 };
 
 /* Gives each finding that is not silenced, and then each note. False if memory ran out. */

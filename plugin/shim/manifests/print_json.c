@@ -43,8 +43,8 @@ static void put_message(struct report *r, const char *lead, const struct finding
     buffer_append(message, finding->message.data, finding->message.len);
     if (finding->needs_selector) {
         buffer_puts(message, "; add '" OS_LABEL ": ");
-        buffer_puts(message, finding->os ? finding->os : "linux");
-        buffer_puts(message, finding->os ? "' to " : "' (or windows) to ");
+        buffer_puts(message, finding->os);
+        buffer_puts(message, "' to ");
         buffer_puts(message, r->workload->pod_path);
         buffer_puts(message, "spec.nodeSelector");
     }

@@ -50,7 +50,7 @@ static void put_lines_to_add(struct page *page, const char *os)
     set_colour(page, GREEN);
     buffer_puts(out, page->workload->has_selector ? "    " : "    nodeSelector:\n      ");
     buffer_puts(out, OS_LABEL ": ");
-    buffer_puts(out, os ? os : "linux  # or windows");
+    buffer_puts(out, os);
     set_colour(page, PLAIN);
     buffer_putc(out, '\n');
 }
