@@ -71,6 +71,42 @@ def test_a_renewed_kubeconfig_is_read(start, kubeconfig, secure_api, cluster):
     assert "reloaded" in server.await_ready().log
 
 
+def test_a_kubeconfig_for_another_cluster_is_listed_afresh(watch, kubeconfig, api, make_api):
+    other = make_api()
+    other.nodes = {"solo": node("solo", "windows")}
+    server = watch().await_ready()
+    wait_for(lambda: api.requests("watch"))
+    kubeconfig({"server": other.url})
+    api.cut_watches()
+    wait_for(lambda: server.node_counts() == (0, 1))
+
+
+def test_a_failed_reload_is_tried_again(start, kubeconfig, secure_api, cluster, tmp_path):
+    secure_api.token = "new"
+    server = start("extender", "--kubeconfig", kubeconfig(cluster, {"token": "old"}))
+    kubeconfig(cluster, {"tokenFile": "late"})
+    wait_for(lambda: "late: cannot take a token" in server.log)
+    (tmp_path / "late").write_text("new")
+    assert server.await_ready().log.count("cannot take a token") == 1
+
+
+def test_proxy_url_overrides_the_environment(start, kubeconfig, api, make_api, monkeypatch):
+    proxy = make_api()
+    monkeypatch.setenv("no_proxy", "*")
+    config = kubeconfig({"server": api.url, "proxy-url": proxy.url})
+    start("extender", "--kubeconfig", config).await_ready()
+    assert proxy.seen and not api.seen
+
+
+def test_the_environments_proxy_is_not_used_for_loopback(watch, api, make_api, monkeypatch):
+    proxy = make_api()
+    monkeypatch.setenv("http_proxy", proxy.url)
+    monkeypatch.delenv("no_proxy", raising=False)
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    watch().await_ready()
+    assert api.seen and not proxy.seen
+
+
 def test_a_server_from_another_authority_gets_no_token(start, kubeconfig, secure_api, stranger):
     cluster = {"server": secure_api.url, "certificate-authority-data": data(stranger.cert)}
     server = start("extender", "--kubeconfig", kubeconfig(cluster, {"token": SECRET}))
@@ -104,6 +140,8 @@ def test_no_token_goes_over_plain_http(start, kubeconfig, api):
         ({}, {"exec": {"command": "aws"}}, "users[1].user.exec: exec is not supported"),
         ({}, {"auth-provider": {"name": "oidc"}}, "auth-provider is not supported"),
         ({}, {"username": "me", "password": SECRET}, "username is not supported"),
+        ({}, {"as-groups": ["admins"]}, "as-groups is not supported"),
+        ({"proxy-url": f"http://me:{SECRET}@127.0.0.1:x"}, {}, "proxy-url must be a URL"),
         ({}, f"token:{SECRET}", "users[1].user: expected an object"),
         ({}, {"token": f"{SECRET} x"}, "the token has white space in it"),
         ({}, {"tokenFile": "absent"}, "absent: cannot take a token from it: No such file"),

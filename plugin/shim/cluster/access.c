@@ -103,21 +103,32 @@ static bool check_certificates(struct access *access)
     return are_fine;
 }
 
-static bool is_http_url(const char *text)
+static bool is_url_of(struct buffer *text, const char *scheme)
 {
     CURLU *url = curl_url();
-    bool is_url = url && curl_url_set(url, CURLUPART_URL, text, 0) == CURLUE_OK;
+    bool is_url = url && text_starts_with(buffer_text(text), scheme) &&
+                  !curl_url_set(url, CURLUPART_URL, buffer_string(text), CURLU_NON_SUPPORT_SCHEME);
     curl_url_cleanup(url);
-    return is_url && (text_starts_with(text_of(text), "https://") ||
-                      text_starts_with(text_of(text), "http://"));
+    return is_url;
+}
+
+static bool is_http_url(struct buffer *text)
+{
+    return is_url_of(text, "https://") || is_url_of(text, "http://");
 }
 
 bool access_check(struct access *access, const char *origin)
 {
     while (access->server.len > 0 && access->server.data[access->server.len - 1] == '/')
         access->server.len--;
-    if (!is_http_url(buffer_string(&access->server)))
+    if (!is_http_url(&access->server))
         return complain("%s: the server must be a URL that starts with https:// or http://",
+                        origin);
+    /* libcurl's own complaint would quote it, password and all. */
+    if (access->proxy.len > 0 && !is_http_url(&access->proxy) &&
+        !is_url_of(&access->proxy, "socks5://"))
+        return complain("%s: proxy-url must be a URL that starts with https://, http:// or "
+                        "socks5://",
                         origin);
     if (access->skips_verification && access->authority.path.len > 0)
         return complain("%s: give a certificate authority or insecure-skip-tls-verify, not both",

@@ -102,6 +102,28 @@ static void set_credentials(struct transfer *t, struct access *access)
     }
 }
 
+static bool is_loopback(struct buffer *server)
+{
+    CURLU *url = curl_url();
+    char *host = NULL;
+    bool is_local = url && !curl_url_set(url, CURLUPART_URL, buffer_string(server), 0) &&
+                    !curl_url_get(url, CURLUPART_HOST, &host, 0) &&
+                    (strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
+                     text_starts_with(text_of(host), "127."));
+    curl_free(host);
+    curl_url_cleanup(url);
+    return is_local;
+}
+
+/* As in kubectl: proxy-url overrides the environment, which never applies to loopback. */
+static void set_proxy(CURL *curl, struct access *access)
+{
+    if (access->proxy.len > 0 || is_loopback(&access->server)) {
+        curl_easy_setopt(curl, CURLOPT_PROXY, buffer_string(&access->proxy));
+        curl_easy_setopt(curl, CURLOPT_NOPROXY, "");
+    }
+}
+
 static void configure(struct transfer *t, struct access *access)
 {
     CURL *curl = t->curl;
@@ -111,7 +133,7 @@ static void configure(struct transfer *t, struct access *access)
     set_url(t, access);
     if (text_starts_with(buffer_text(&access->server), "https://"))
         set_credentials(t, access);
-    set_if_given(curl, CURLOPT_PROXY, &access->proxy);
+    set_proxy(curl, access);
 
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, t->headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "osfilter/" OSFILTER_VERSION);

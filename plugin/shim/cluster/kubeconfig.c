@@ -76,7 +76,9 @@ static bool read_cluster(struct kubeconfig *k, struct span cluster)
 static bool read_user(struct kubeconfig *k, struct span user)
 {
     /* Ignoring one of these would connect as someone else, or as nobody. */
-    static const char *const unsupported[] = { "exec", "auth-provider", "username", "as" };
+    static const char *const unsupported[] = {
+        "exec", "auth-provider", "username", "as", "as-uid", "as-groups", "as-user-extra",
+    };
 
     for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
         struct span value = span_member(&k->source, user, unsupported[i]);

@@ -22,7 +22,8 @@ enum {
 struct watcher {
     struct node_cache *cache;
     const char *kubeconfig;
-    struct timespec kubeconfig_time;
+    struct timespec kubeconfig_time; /* of the last attempt to load it */
+    double next_load_attempt;        /* 0 unless that failed */
     pthread_t thread;
     atomic_bool is_stopping;
     atomic_uint_fast64_t lists;
@@ -176,28 +177,39 @@ static bool watch(struct watcher *w, struct api_result *result)
 
 /* ---- Recovery -------------------------------------------------------------------------------- */
 
+/* Zero if it is no regular file: a pipe can be read only once. */
+static struct timespec modified_at(const char *path)
+{
+    struct stat file;
+    bool is_regular = path && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    return is_regular ? file.st_mtim : (struct timespec){ 0 };
+}
+
+/* A failed load is tried again, since the fault may be in a file that the kubeconfig names. */
+static bool should_reload(const struct watcher *w)
+{
+    struct timespec now = modified_at(w->kubeconfig), then = w->kubeconfig_time;
+    if (now.tv_sec == 0 && now.tv_nsec == 0)
+        return false;
+    return now.tv_sec != then.tv_sec || now.tv_nsec != then.tv_nsec ||
+           (w->next_load_attempt > 0 && clock_now() > w->next_load_attempt);
+}
+
 static bool load_access(struct watcher *w)
 {
-    struct stat file = { 0 };
-    if (w->kubeconfig)
-        stat(w->kubeconfig, &file);
-    bool is_loaded = w->api.access.server.len > 0;
-    if (is_loaded &&
-        (!S_ISREG(file.st_mode) || (file.st_mtim.tv_sec == w->kubeconfig_time.tv_sec &&
-                                    file.st_mtim.tv_nsec == w->kubeconfig_time.tv_nsec)))
-        return true;
-    w->kubeconfig_time = file.st_mtim;
-
+    const double seconds_between_attempts = 5;
     struct access access = { 0 };
+    w->kubeconfig_time = modified_at(w->kubeconfig);
     if (!(w->kubeconfig ? access_from_kubeconfig(&access, w->kubeconfig)
                         : access_in_cluster(&access))) {
         access_release(&access);
+        w->next_load_attempt = clock_now() + seconds_between_attempts;
         return false;
     }
-    if (is_loaded)
-        inform("reloaded %s", w->kubeconfig);
     api_close(&w->api);
     w->api.access = access;
+    w->next_load_attempt = 0;
+    w->version.len = 0; /* It may name another cluster now. */
     return true;
 }
 
@@ -231,7 +243,8 @@ static void *run(void *context)
     unsigned failures = 0; /* in a row; a list does not end the row, or list and 410 would spin */
     while (!is_stopping(w)) {
         /* kubeadm renews the certificate inside the scheduler's kubeconfig. */
-        load_access(w);
+        if (should_reload(w) && load_access(w))
+            inform("reloaded %s", w->kubeconfig);
         struct api_result result = { 0 };
         bool is_listing = w->version.len == 0;
         buffer_free(&w->problem);
@@ -239,6 +252,9 @@ static void *run(void *context)
         if (!is_listing && result.status == 200 &&
             (is_fine || clock_now() - w->watch_start > SETTLED_SECONDS))
             failures = 0;
+        /* A proxy may end each watch as soon as it has begun. */
+        if (is_fine && !is_listing)
+            pause_for(w, w->watch_start + 0.1 - clock_now());
         if (is_fine || is_stopping(w))
             continue;
 
