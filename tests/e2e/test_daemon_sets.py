@@ -83,7 +83,7 @@ def test_it_does_not_roll_when_only_its_own_annotations_change(cluster, start_we
     webhook = start_webhook()
     stored = cluster.call("PATCH", AGENT, {"metadata": {"annotations": {"team": "a"}}})
     assert (pin(stored), stored["metadata"]["generation"]) == (({}, {}), 1)
-    assert webhook.metric("admissions_total", cause="same-template") == 1
+    assert webhook.metric("webhook_reviews_total", cause="same-template") == 1
 
 
 def test_one_in_conflict_can_lose_its_finalizer(cluster, start_webhook):

@@ -47,7 +47,7 @@ def test_a_dry_run_counts_and_logs_but_rejects_nothing(cluster, start_extender):
     cluster.create(NODES, nodes(linux=3))
     extender = start_extender(f"--kubeconfig={cluster.scheduler_conf}", "--dry-run")
     assert misplaced(cluster.schedule([pod("windows-0", "windows")])) == ["windows-0"]
-    assert extender.metric("rejections_total", reason="PodOSNotSupported") == 3
+    assert extender.metric("extender_rejections_total", reason="PodOSNotSupported") == 3
     assert "default/windows-0: would reject" in extender.process.log()
 
 
@@ -155,4 +155,4 @@ def test_preemption_considers_every_node_and_not_a_sample(cluster, start_extende
     extender = start_extender()
     assert evicted_for_a_windows_pod(cluster, tenants) == {"windows-0"}
     attempts = extender.metric("extender_answers_total", verb="preempt")
-    assert extender.metric("rejections_total", verb="preempt") == 150 * attempts > 0
+    assert extender.metric("extender_rejections_total", verb="preempt") == 150 * attempts > 0

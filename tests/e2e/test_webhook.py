@@ -112,7 +112,7 @@ def test_a_dry_run_warns_but_changes_and_refuses_nothing(cluster, start_webhook)
     assert "would set nodeSelector" in warnings_on_creating(cluster, pod("a", "windows"))
     assert "would deny" in warnings_on_creating(cluster, pod("b", "windows", nodeSelector=LINUX))
     assert [p["spec"].get("nodeSelector") for p in cluster.items(PODS)] == [None, LINUX]
-    assert webhook.metric("admissions_total", outcome="patched") == 1
+    assert webhook.metric("webhook_reviews_total", outcome="patched") == 1
 
 
 def test_pods_are_still_created_when_the_webhook_is_down(cluster, start_webhook):

@@ -90,6 +90,14 @@ def test_an_event_split_at_every_byte(api, watch):
     assert server.metrics()["osfilter_node_cache_failures_total"] == 0
 
 
+def test_watches_that_end_at_once_do_not_spin(api, watch):
+    bookmark = event("BOOKMARK", {"metadata": {"resourceVersion": "2"}})
+    api.faults["watch"] += [streamed(bookmark)] * 10
+    watch()
+    wait_for(lambda: len(api.requests("watch")) == 11)
+    assert api.requests("watch")[10].time - api.requests("watch")[0].time > 0.5
+
+
 def test_retry_after_is_obeyed(api, watch):
     api.faults["list"].append(lambda request: request.refuse(429, [("Retry-After", "3")]))
     watch().await_ready()
@@ -180,7 +188,7 @@ def test_a_node_that_stays_unknown(watch):
     assert server.filter(["ghost", "linux-0"])["Error"]
     selecting = {"spec": {"nodeSelector": {"kubernetes.io/os": "windows"}}}
     assert server.filter(["ghost"], selecting)["NodeNames"] == ["ghost"]
-    assert server.metrics()['osfilter_unknown_nodes_total{verb="filter"}'] == 2
+    assert server.metrics()['osfilter_extender_unknown_nodes_total{verb="filter"}'] == 2
 
 
 def test_before_the_first_list(api, watch):

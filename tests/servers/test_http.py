@@ -80,7 +80,7 @@ def test_dry_run_counts_and_logs_but_rejects_nothing(start, nodes_file):
     assert not result["FailedAndUnresolvableNodes"]
     assert "filter default/app: would reject nodes: 1 Fits, 1 PodOSNotSupported" in server.log
     metrics = server.metrics()
-    assert metrics['osfilter_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 1
+    assert metrics['osfilter_extender_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 1
     assert metrics["osfilter_dry_run"] == 1
 
 
@@ -109,13 +109,23 @@ def test_users_text_stays_text(start, tmp_path):
     assert metrics['osfilter_http_requests_total{route="other",code="404"}'] == 1
 
 
+def test_what_is_alerted_on_shows_from_zero(extender):
+    before = extender.metrics()
+    extender.call("POST", "/filter", "[")
+    extender.filter(["unseen"])
+    extender.call("POST", "/preempt", "[")
+    faults = [name for name, count in extender.metrics().items() if count and "_total{" in name]
+    faults = [name for name in faults if 'outcome="error"' in name or 'code="400"' in name]
+    assert [before[name] for name in faults] == [0, 0, 0]
+
+
 def test_metrics_count_requests(extender):
     extender.filter(["linux-0", "linux-1", "windows-0"])
     extender.call("POST", "/filter", "[")
     metrics = extender.metrics()
     answers = 'osfilter_extender_answers_total{verb="filter",outcome="%s",cause="%s"}'
     assert metrics[answers % ("judged", "")] == metrics[answers % ("error", "unreadable")] == 1
-    assert metrics['osfilter_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 2
+    assert metrics['osfilter_extender_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 2
     assert metrics['osfilter_http_request_duration_seconds_bucket{route="/filter",le="5"}'] == 2
     assert extender.node_counts() == (2, 1)
 

@@ -5,7 +5,7 @@ import json
 
 from program import WIRE
 
-COUNT = 'osfilter_admissions_total{outcome="%s",cause="%s"}'
+COUNT = 'osfilter_webhook_reviews_total{outcome="%s",cause="%s"}'
 
 
 def review(**spec):

@@ -25,9 +25,9 @@ static struct metric answers =
     METRIC("osfilter_extender_answers_total", "Pods judged, and those that could not be.", "verb",
            "outcome", "cause");
 static struct metric rejections =
-    METRIC("osfilter_rejections_total", "Nodes rejected for a pod.", "verb", "reason");
-static struct metric unknown_nodes =
-    METRIC("osfilter_unknown_nodes_total", "Nodes judged without being in the cache.", "verb");
+    METRIC("osfilter_extender_rejections_total", "Nodes rejected for a pod.", "verb", "reason");
+static struct metric unknown_nodes = METRIC("osfilter_extender_unknown_nodes_total",
+                                            "Nodes judged without being in the cache.", "verb");
 
 /* The verdicts are numbered without gaps, and a newer library may have more than our header. */
 static bool is_verdict(const struct plugin *lib, osfilter_verdict verdict)
@@ -77,7 +77,8 @@ static osfilter_status ask(struct extender *e, const char *verb,
                            osfilter_reply **reply, osfilter_error *error)
 {
     const double longest_wait = 0.5, oldest_cache_to_wait_for = 60;
-    const double deadline = clock_now() + longest_wait;
+    const bool is_worth_waiting = node_cache_age(&e->cache) <= oldest_cache_to_wait_for;
+    const double deadline = clock_now() + (is_worth_waiting ? longest_wait : 0);
     for (;;) {
         uint64_t generation;
         osfilter_status status =
@@ -87,7 +88,6 @@ static osfilter_status ask(struct extender *e, const char *verb,
         if (status != OSFILTER_OK)
             return status;
         if (e->lib->reply_unknown_nodes(*reply) == 0 || !e->watcher ||
-            node_cache_age(&e->cache) > oldest_cache_to_wait_for ||
             !node_cache_await_change(&e->cache, generation, deadline)) {
             record(e, verb, *reply);
             return OSFILTER_OK;
@@ -212,6 +212,10 @@ static bool run(const struct host *host, const struct server_options *options,
     };
     count_nodes(e.lib, "filter", NULL);
     count_nodes(e.lib, "preempt", NULL);
+    /* These are worth an alert, which needs to see them rise from 0. */
+    counter_add(&answers, LABELS("filter", "error", "unreadable"), 0);
+    counter_add(&answers, LABELS("filter", "error", "no-nodes"), 0);
+    counter_add(&answers, LABELS("filter", "error", "unknown-nodes"), 0);
 
     server_prepare_process();
     node_cache_init(&e.cache, e.lib);

@@ -13,9 +13,9 @@ struct webhook {
     uint32_t flags;
 };
 
-static struct metric admissions =
-    METRIC("osfilter_admissions_total", "What became of each pod or DaemonSet, and why.", "outcome",
-           "cause");
+static struct metric reviews =
+    METRIC("osfilter_webhook_reviews_total", "What became of each pod or DaemonSet, and why.",
+           "outcome", "cause");
 
 static osfilter_status post_review(void *context, struct text body, osfilter_reply **out,
                                    osfilter_error *error)
@@ -28,7 +28,7 @@ static osfilter_status post_review(void *context, struct text body, osfilter_rep
         return status;
 
     /* A warning on a controller's pod is shown to nobody, so it is logged too. */
-    counter_add(&admissions, LABELS(lib->reply_outcome(*out), lib->reply_cause(*out)), 1);
+    counter_add(&reviews, LABELS(lib->reply_outcome(*out), lib->reply_cause(*out)), 1);
     if (lib->reply_message(*out)[0])
         inform("%s %s: %s", lib->reply_outcome(*out), lib->reply_subject(*out),
                lib->reply_message(*out));
@@ -38,7 +38,7 @@ static osfilter_status post_review(void *context, struct text body, osfilter_rep
 static void write_metrics(void *context, struct buffer *out)
 {
     (void)context;
-    counter_write(&admissions, out);
+    counter_write(&reviews, out);
 }
 
 enum exit_status webhook_command(struct host *host, int argc, char **argv)
@@ -82,8 +82,8 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .write_metrics = write_metrics,
     };
     /* These are worth an alert, which needs to see them rise from 0. */
-    counter_add(&admissions, LABELS("unreadable", ""), 0);
-    counter_add(&admissions, LABELS("conflict", denies_conflicts ? "denied" : "warned"), 0);
+    counter_add(&reviews, LABELS("unreadable", ""), 0);
+    counter_add(&reviews, LABELS("conflict", denies_conflicts ? "denied" : "warned"), 0);
 
     server_prepare_process();
     return server_run(&options, &service) ? EXIT_FINE : EXIT_BAD_INPUT;

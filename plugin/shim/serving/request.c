@@ -17,9 +17,17 @@ static struct metric request_duration =
     METRIC("osfilter_http_request_duration_seconds",
            "From a request's headers until its response is ready.", "route");
 
+static const char *const codes[] = { "200", "400", "404", "405", "413", "500", "503" };
+
+void request_start_metrics(const struct route *routes)
+{
+    for (const struct route *route = routes; route->path; route++)
+        for (size_t i = 0; i < COUNT_OF(codes); i++)
+            counter_add(&requests_total, LABELS(route->path, codes[i]), 0);
+}
+
 static const char *status_label(unsigned status)
 {
-    static const char *const codes[] = { "200", "400", "404", "405", "413", "503" };
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (strtoul(codes[i], NULL, 10) == status)
             return codes[i];

@@ -36,6 +36,9 @@ struct request {
     struct buffer text;
 };
 
+/* Shows each route's counts at 0, so that an alert sees the first refusal. */
+void request_start_metrics(const struct route *routes);
+
 /* False if it is to be answered at once, with its body unread. */
 bool request_start(struct request *request, struct site *site, struct MHD_Connection *http,
                    const char *method, const char *path, bool is_health_only);

@@ -114,6 +114,7 @@ bool server_run(const struct server_options *options, const struct service *serv
     struct port primary = { &site, CONNECTIONS_INITIALIZER };
     struct port health = { &site, CONNECTIONS_INITIALIZER, .is_health_only = true };
     site.connections = &primary.connections;
+    request_start_metrics(service->routes);
 
     bool has_started = open_tls(&site, options->tls_paths) &&
                        (!options->health_listen ||

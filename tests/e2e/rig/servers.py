@@ -130,6 +130,6 @@ class Webhook(Server):
 
         def is_called() -> bool:
             cluster.try_pod(objects.pod("probe"))
-            return self.metric("admissions_total") > 0
+            return self.metric("webhook_reviews_total") > 0
 
         wait_for("the API server to call the webhook", is_called)
