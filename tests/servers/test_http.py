@@ -80,7 +80,9 @@ def test_dry_run_counts_and_logs_but_rejects_nothing(start, nodes_file):
     assert not result["FailedAndUnresolvableNodes"]
     assert "filter default/app: would reject nodes: 1 Fits, 1 PodOSNotSupported" in server.log
     metrics = server.metrics()
-    assert metrics['osfilter_extender_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 1
+    assert (
+        metrics['osfilter_extender_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 1
+    )
     assert metrics["osfilter_dry_run"] == 1
 
 
@@ -125,7 +127,9 @@ def test_metrics_count_requests(extender):
     metrics = extender.metrics()
     answers = 'osfilter_extender_answers_total{verb="filter",outcome="%s",cause="%s"}'
     assert metrics[answers % ("judged", "")] == metrics[answers % ("error", "unreadable")] == 1
-    assert metrics['osfilter_extender_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 2
+    assert (
+        metrics['osfilter_extender_rejections_total{verb="filter",reason="PodOSNotSupported"}'] == 2
+    )
     assert metrics['osfilter_http_request_duration_seconds_bucket{route="/filter",le="5"}'] == 2
     assert extender.node_counts() == (2, 1)
 
