@@ -115,6 +115,11 @@ static const struct row {
     { "versions are numbers", GARDEN("934.8") PROFILE("934.08.0", ""), "934.8", "supported" },
     { "and not prefixes", GARDEN("934.1") PROFILE("934.10.0", ""), "934.1", NULL,
       "gardenlinux 934.1 is not in the CloudProfile" },
+    { "a namespaced profile is read from its status",
+      GARDEN(
+          "1.2") "---\nkind: NamespacedCloudProfile\nstatus: {cloudProfileSpec: {machineImages: "
+                 "[{name: gardenlinux, versions: [{version: 1.2.0, classification: preview}]}]}}\n",
+      "1.2", "preview" },
     { "a build suffix is no other version", GARDEN("1.2") PROFILE("1.2.0+b4", ""), "1.2",
       "supported" },
     { "a date that has passed wins",

@@ -139,14 +139,14 @@ static bool read_image(struct gardener *gardener, struct source *source, struct 
     return true;
 }
 
-static bool read_profile(struct gardener *gardener, const struct object *object)
+static bool read_profile(struct gardener *gardener, struct source *source, struct span spec)
 {
     struct scanner s;
     struct span image;
     gardener->has_profile = true;
-    span_elements(&s, object->source, span_member(object->source, object->spec, "machineImages"));
+    span_elements(&s, source, span_member(source, spec, "machineImages"));
     while (span_next_element(&s, &image))
-        if (!read_image(gardener, object->source, image))
+        if (!read_image(gardener, source, image))
             return false;
     return true;
 }
@@ -160,7 +160,11 @@ void gardener_read(struct gardener *gardener, const struct object *object)
         struct span labels = span_member(source, object->metadata, "labels");
         is_fine = (is_machine ? read_machine : read_class)(gardener, object, name, labels);
     } else if (text_is(object->kind, "CloudProfile")) {
-        is_fine = read_profile(gardener, object);
+        is_fine = read_profile(gardener, source, object->spec);
+    } else if (text_is(object->kind, "NamespacedCloudProfile")) {
+        /* Its status has its own spec merged with its parent's. */
+        struct span status = span_member(source, object->whole, "status");
+        is_fine = read_profile(gardener, source, span_member(source, status, "cloudProfileSpec"));
     }
     if (!is_fine)
         source_fail_memory(source);
