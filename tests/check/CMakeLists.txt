@@ -2,6 +2,6 @@ if(NOT OSFILTER_PROGRAM)
     return()
 endif()
 
-foreach(name files fix folders output rules)
+foreach(name files fix folders kustomize output rules)
     osfilter_test(check_${name} ${name}.c harness.c)
 endforeach()

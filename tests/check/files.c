@@ -49,6 +49,7 @@ static const struct {
       ":3: items[0].spec: expected an object" },
     { BLOCK_POD "---\nrule: '{{ $labels }}'\na: b: c\n", ":9: invalid YAML" },
     { BLOCK_POD "---\na:\u00A01\nb: 2\n", "no-break space" },
+    { BLOCK_POD "---\n\uFEFFa: 1\nb: 2\n", "byte-order mark stands inside" },
     { BLOCK_POD "---\n```\n", "Markdown fence" },
     { BLOCK_POD "---\n// a pod\n{\n  \"a\": 1\n}\n", "// comments" },
     { BLOCK_POD "---\napiVersion: v1\nkind: pod\n" SPEC(""),

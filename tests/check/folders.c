@@ -112,6 +112,15 @@ START_TEST(a_glob_leaves_out_what_it_matches)
 }
 END_TEST
 
+START_TEST(a_glob_does_not_match_above_the_folder)
+{
+    write_file("tests/repo/a.yaml", BLOCK_POD);
+    write_file("tests/repo/testdata/b.yaml", BLOCK_POD);
+    assert_same("files", each_workload(CHECK_JSON(NULL, "--exclude=test*", "tests/repo/"), "file"),
+                "tests/repo/a.yaml");
+}
+END_TEST
+
 START_TEST(links_and_pipes_do_no_harm)
 {
     write_file(".deploy/a.yaml", BLOCK_POD);
@@ -143,6 +152,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_hook_passes_over_what_a_walk_would);
     tcase_add_test(tests, only_a_chart_has_templates);
     ADD_ROWS(tests, a_glob_leaves_out_what_it_matches, globs);
+    tcase_add_test(tests, a_glob_does_not_match_above_the_folder);
     tcase_add_test(tests, links_and_pipes_do_no_harm);
     tcase_add_test(tests, a_broken_manifest_in_a_folder_is_a_fault);
 }

@@ -58,6 +58,14 @@ static const struct row {
       "write nodeSelector" },
     { "and a misplaced one", OBJECT("Job", "", "spec: {" ON("linux") " template: {" SPEC("") "}}"),
       NULL, UNPINNED, 0, "move it to spec.template.spec" },
+    { "in a container too", OBJECT("Pod", "", "spec: {containers: [{" ON("windows") " image: a}]}"),
+      NULL, UNPINNED, 0, "the nodeSelector near line 4 has no effect" },
+    { "and misplaced affinity", POD("nodeAffinity: {},"), NULL, UNPINNED, 0,
+      "move it to spec.affinity" },
+    { "but not the bare word", POD("hostname: nodeSelector, nodeSelector: null,"), NULL, UNPINNED,
+      0, "\"notes\":[]" },
+    { "a static pod is never scheduled", POD_WITH(OWNED("kind: Node, name: a"), ""),
+      "--fail-on=warning", "linux windows:", 0 },
     { "a placeholder is no conflict", POD(ON("'${OS}'")), NULL, ":", 0, "render the template" },
 
     { "a flag silences a rule", POD(FOR_WINDOWS), "--ignore=os-not-scheduled", "windows:", 0 },
@@ -87,6 +95,11 @@ static const struct row {
                  "spec: {" OF_CLASS " containers: [{image: a, "
                  "securityContext: {windowsOptions: {hostProcess: y}}}]}"),
       "--default-os=linux", "linux windows: error os-unpinned", 1, "kubernetes.io/os: windows" },
+    { "two that agree are one", CLASS(ON("linux")) POD(OF_CLASS) CLASS(ON("linux")), NULL,
+      "linux:", 0 },
+    { "two that differ are a note",
+      CLASS(ON("windows")) POD(ON("windows") OF_CLASS) CLASS(ON("linux")), NULL, "windows:", 0,
+      "RuntimeClasses named c with different selectors" },
     { "a missing one is a note", POD(OF_CLASS), "--fail-on=warning", "linux windows:", 0,
       "RuntimeClass c is not in the input" },
 

@@ -78,6 +78,13 @@ START_TEST(escape_codes_stay_text)
 }
 END_TEST
 
+START_TEST(an_unused_runtime_class_is_pointed_out)
+{
+    const char *pod = write_file("pod.yaml", WINDOWS_POD "---\nkind: RuntimeClass\n");
+    assert_contains("the remark", RUN(TWO_NODES, "filter", pod, "-")->err, "is not merged");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_table_and_a_summary);
@@ -85,4 +92,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_nodes_are_grouped_unless_all_are_asked_for);
     tcase_add_test(tests, json_has_the_fixed_fields);
     tcase_add_test(tests, escape_codes_stay_text);
+    tcase_add_test(tests, an_unused_runtime_class_is_pointed_out);
 }

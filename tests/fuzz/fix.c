@@ -30,7 +30,8 @@ static size_t list_pins(struct text yaml, struct buffer *pins)
     require(file >= 0 && write(file, yaml.data, yaml.len) == (ssize_t)yaml.len);
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     struct inventory inventory = { &lib, &options };
-    require(collect(&inventory, (struct operands){ (char *[]){ path }, 1 }, false));
+    require(collect(&inventory, (struct operands){ (char *[]){ path }, 1 },
+                    (struct collect_options){ 0 }));
     close(file);
 
     for (size_t i = 0; i < workload_count(&inventory); i++) {

@@ -40,7 +40,9 @@ static bool print_report(const struct inventory *inventory, const char *output)
 static enum exit_status check(struct inventory *inventory, const struct settings *settings,
                               struct operands paths)
 {
-    if (!collect(inventory, paths, settings->force_exclude))
+    const struct collect_options options = { .as_found = settings->force_exclude,
+                                             .will_fix = settings->fix };
+    if (!collect(inventory, paths, options))
         return EXIT_BAD_INPUT;
     bool is_fine = !settings->fix || fix_files(inventory);
     is_fine &= print_report(inventory, settings->output);

@@ -32,6 +32,9 @@ static bool take_pod(const struct object *object, void *context)
     /* On the wire a pod has no kind. The library refuses whatever else this might be. */
     if (!pod.data && !object->kind.data && object->spec.data)
         pod = object->whole;
+    if (text_is(object->kind, "RuntimeClass"))
+        inform("%s: the RuntimeClass is not merged into the pod; 'osfilter check' does that",
+               object->document->file);
     if (!pod.data) {
         note_other(search, object);
         return true;

@@ -209,6 +209,9 @@ static void hint_at_slip(struct reader *reader)
         return;
     if (is_near_fault(reader, ":\u00A0", 1))
         buffer_puts(&reader->problem, " (a no-break space follows a colon: type a plain one)");
+    else if (reader->line > 3 && is_near_fault(reader, "\uFEFF", 1))
+        buffer_puts(&reader->problem, " (a byte-order mark stands inside the file, as when files "
+                                      "are joined: remove it, or give them one by one)");
     else if (is_near_fault(reader, "```", 0))
         buffer_puts(&reader->problem, " (remove the Markdown fence)");
     else if (is_near_fault(reader, "// ", 2))

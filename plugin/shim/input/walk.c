@@ -22,14 +22,16 @@ static const char *without_prefix(const char *string, const char *prefix)
     return text_starts_with(text_of(string), prefix) ? string + strlen(prefix) : string;
 }
 
-/* A glob may match from any folder of the path on, so "old", "old/" and "./old" are alike. */
-static bool matches(const char *typed_glob, const char *path, int flags)
+/* A glob may match from any folder of the path on, so "old", "old/" and "./old" are alike.
+ * One with no folder of its own sees only the part `below`, lest it match where a checkout lies. */
+static bool matches(const char *typed_glob, const char *path, const char *below, int flags)
 {
     const char *start = without_prefix(without_prefix(typed_glob, "./"), "**/");
     size_t len = strlen(start);
     char glob[PATH_MAX];
     snprintf(glob, sizeof glob, "%.*s", (int)(len - (len > 0 && start[len - 1] == '/')), start);
-    for (const char *tail = path; fnmatch(glob, tail, flags) != 0; tail++) {
+    for (const char *tail = strchr(glob, '/') ? path : below; fnmatch(glob, tail, flags) != 0;
+         tail++) {
         tail = strchr(tail, '/');
         if (!tail)
             return false;
@@ -37,10 +39,10 @@ static bool matches(const char *typed_glob, const char *path, int flags)
     return true;
 }
 
-static bool leaves_out(struct walk *walk, const char *path, int flags)
+static bool leaves_out(struct walk *walk, const char *path, const char *below, int flags)
 {
     for (size_t i = 0; i < BUFFER_COUNT(&walk->excludes, const char *); i++) {
-        if (matches(BUFFER_ITEMS(&walk->excludes, const char *)[i], path, flags)) {
+        if (matches(BUFFER_ITEMS(&walk->excludes, const char *)[i], path, below, flags)) {
             walk->excluded++;
             return true;
         }
@@ -74,8 +76,13 @@ static void cannot_read(struct walk *walk, const char *path, int cause)
     walk->unreadable++;
 }
 
+bool is_unvisited_name(const char *name)
+{
+    return name[0] == '.' || strcmp(name, "node_modules") == 0;
+}
+
 /* Returns whether to go into it, should it be a folder. */
-static bool visit_entry(struct walk *walk, const FTSENT *entry)
+static bool visit_entry(struct walk *walk, const FTSENT *entry, size_t root_len)
 {
     const char *path = without_prefix(entry->fts_path, "./");
     struct stat target;
@@ -84,11 +91,10 @@ static bool visit_entry(struct walk *walk, const FTSENT *entry)
     if (!is_folder && !has_extension(path, ".yaml") && !has_extension(path, ".yml") &&
         !has_extension(path, ".json"))
         return false;
-    if (leaves_out(walk, path, 0))
+    if (leaves_out(walk, path, without_prefix(entry->fts_path + root_len, "/"), 0))
         return false;
 
-    if (entry->fts_name[0] == '.' || strcmp(entry->fts_name, "node_modules") == 0 ||
-        (is_folder && entry->fts_info == FTS_SL)) {
+    if (is_unvisited_name(entry->fts_name) || (is_folder && entry->fts_info == FTS_SL)) {
         walk->unvisited += strcmp(entry->fts_name, ".git") != 0;
         return false;
     }
@@ -115,7 +121,8 @@ static void walk_folder(struct walk *walk, char *path)
     for (FTSENT *entry; (entry = fts_read(tree));) {
         if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
             cannot_read(walk, entry->fts_path, entry->fts_errno);
-        else if (entry->fts_level > 0 && entry->fts_info != FTS_DP && !visit_entry(walk, entry))
+        else if (entry->fts_level > 0 && entry->fts_info != FTS_DP &&
+                 !visit_entry(walk, entry, strlen(path)))
             fts_set(tree, entry, FTS_SKIP);
     }
     fts_close(tree);
@@ -133,7 +140,8 @@ bool walk_paths(struct walk *walk, struct operands paths)
             cannot_read(walk, path, errno);
         else if (S_ISDIR(target.st_mode))
             walk_folder(walk, path);
-        else if (!leaves_out(walk, path, path[0] == '/' ? 0 : FNM_LEADING_DIR))
+        else if (!leaves_out(walk, path, path[0] == '/' ? strrchr(path, '/') + 1 : path,
+                             FNM_LEADING_DIR))
             add_file(walk, path, S_ISREG(target.st_mode), true);
     }
     return !walk->files.failed || complain("out of memory");

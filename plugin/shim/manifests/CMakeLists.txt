@@ -4,8 +4,10 @@ target_sources(osfilter_shim PRIVATE
     findings.c
     fix.c
     inventory.c
+    kustomization.c
     layout.c
     owners.c
+    patches.c
     pod_parts.c
     print_json.c
     print_text.c

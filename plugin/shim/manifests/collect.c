@@ -5,6 +5,7 @@
 #include "shim/input/workload.h"
 #include "shim/manifests/layout.h"
 #include "shim/manifests/owners.h"
+#include "shim/manifests/patches.h"
 #include "shim/manifests/runtime_class.h"
 #include "shim/terminal.h"
 
@@ -52,17 +53,6 @@ static void read_metadata(const struct pod_parts *pod, const struct object *obje
         read_ignored_rules(pod, pod->annotations);
 }
 
-/* An easy slip of indentation, which leaves the pod with no selector at all. */
-static void check_selector_place(const struct pod_parts *pod, const struct object *object)
-{
-    if (pod->node_selector.data || !pod->workload->pod_path[0] || !is_built_in_workload(object) ||
-        !span_member(object->source, object->spec, "nodeSelector").data)
-        return;
-    remark(pod->inventory, NO_RULE, "spec.nodeSelector has no effect there: move it to %sspec",
-           pod->workload->pod_path);
-    pod->workload->has_slip = true;
-}
-
 /* A custom kind may mean something else by the same keys, and is then just another object. */
 static bool is_fault_of_pod(const struct object *object)
 {
@@ -97,7 +87,8 @@ static bool read_workload(const struct reading *r, const struct object *object, 
     read_metadata(&pod, object);
     check_validity(&pod);
     check_selectors(&pod);
-    check_selector_place(&pod, object);
+    if (is_built_in_workload(object))
+        check_stray_fields(&pod, object);
     runtime_class_await(&pod);
 
     workload.spec_line = document_line(object->document, pod.spec.data);
@@ -122,7 +113,7 @@ static bool read_object(const struct object *object, void *context)
 
     if (text_is(object->kind, "RuntimeClass"))
         runtime_class_read(r->inventory, object);
-    if (is_built_in_workload(object))
+    if (is_built_in_workload(object) && (object->metadata.data || object->spec.data))
         r->inventory->patches += source_ok(object->source);
     else
         r->inventory->other_objects++;
@@ -155,7 +146,7 @@ static void read_file(struct inventory *inventory, struct manifest_file *file, e
         file->why_no_fix = "part of it cannot be read";
 }
 
-bool collect(struct inventory *inventory, struct operands paths, bool as_found)
+bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
 {
     if (!walk_paths(&inventory->walk, paths))
         return false;
@@ -164,17 +155,22 @@ bool collect(struct inventory *inventory, struct operands paths, bool as_found)
     inventory->files = calloc(count + 1, sizeof *inventory->files);
     inventory->runtime_classes = json_object();
 
-    struct layout layout;
-    bool is_fine = layout_survey(&layout, &inventory->walk) && inventory->files;
+    struct layout layout = layout_survey(inventory);
+    for (size_t i = 0; (options.as_found || options.will_fix) && i < paths.count; i++)
+        layout_search(&layout, paths.items[i]);
+    bool is_fine = !layout.failed && inventory->files;
     for (size_t i = 0; is_fine && i < count; i++) {
-        inputs[i].is_named &= !as_found;
+        inputs[i].is_named &= !options.as_found;
         inventory->files[i].input = &inputs[i];
         read_file(inventory, &inventory->files[i], layout_role(&layout, &inputs[i]));
     }
     layout_free(&layout);
 
     if (!is_fine || inventory->pool.failed || inventory->remarks.failed ||
-        inventory->workloads.failed)
+        inventory->workloads.failed || inventory->kustomize_patches.failed)
         return complain("out of memory");
-    return runtime_classes_merge(inventory) && owners_resolve(inventory);
+    if (!runtime_classes_merge(inventory))
+        return false;
+    patches_match(inventory);
+    return owners_resolve(inventory);
 }

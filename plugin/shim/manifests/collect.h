@@ -4,8 +4,12 @@
 
 #include "shim/manifests/inventory.h"
 
-/* With `as_found`, a file that was named is passed over if it would be in a folder.
- * An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */
-bool collect(struct inventory *inventory, struct operands paths, bool as_found);
+struct collect_options {
+    bool as_found; /* a file that was named is passed over if it would be in a folder */
+    bool will_fix;
+};
+
+/* An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */
+bool collect(struct inventory *inventory, struct operands paths, struct collect_options options);
 
 #endif

@@ -1,6 +1,7 @@
 #include "shim/manifests/findings.h"
 
 #include "shim/manifests/pod_parts.h"
+#include "shim/tree.h"
 
 static const char *system_name(osfilter_systems system)
 {
@@ -14,11 +15,19 @@ static bool is_heeded(const struct inventory *inventory, const struct workload *
            !((inventory->ignored_rules | workload->ignored_rules) & 1U << rule);
 }
 
+/* The kubelet runs it from a file, and no scheduler sees it. */
+static bool is_static_pod(const struct inventory *inventory, const struct workload *workload)
+{
+    return text_is(kept_text(inventory, workload->controller.kind), "Node");
+}
+
 /* At most one of these three rules is broken. */
 static enum rule placement_rule(const struct inventory *inventory, const struct workload *workload)
 {
     const osfilter_assessment *assessment = &workload->assessment;
     enum rule rule = NO_RULE;
+    if (workload->is_placed_by_patch || is_static_pod(inventory, workload))
+        return rule;
     if (!runs_on(workload))
         rule = RULE_CONFLICT;
     else if (runs_on(workload) != assessment->schedulable)
@@ -143,9 +152,18 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     if (workload->has_placeholder)
         give_note(v, "not judged, as a placeholder stands for its platform: render the template, "
                      "as with 'helm template', and check the result");
-    if (workload->lacks_runtime_class)
+    if (workload->is_placed_by_patch)
+        give_note(v, "its OS is not judged, as a patch selects one: check what 'kustomize build' "
+                     "makes of it");
+    struct text class = kept_text(inventory, workload->runtime_class);
+    if (workload->lacks_runtime_class && tree_get(inventory->runtime_classes, class))
+        give_note(v,
+                  "the input has RuntimeClasses named %.*s with different selectors: check each "
+                  "cluster's files apart",
+                  TEXT_ARGS(class));
+    else if (workload->lacks_runtime_class)
         give_note(v, "RuntimeClass %.*s is not in the input, and may select an OS: add its file",
-                  TEXT_ARGS(kept_text(inventory, workload->runtime_class)));
+                  TEXT_ARGS(class));
     if (workload->is_fixed)
         give_note(v, "fixed: added " OS_LABEL ": %s to %sspec.nodeSelector",
                   system_name(runs_on(workload)), workload->pod_path);

@@ -33,6 +33,8 @@ static const char *list_pins(struct job *job)
         buffer_append(&job->pins, &pin, sizeof pin);
         if (workload->has_slip && !obstacle)
             obstacle = "a key in it is mis-cased or misplaced, and may be meant to name the OS";
+        if (workload->is_doubted_by_patch && !obstacle)
+            obstacle = "a kustomize patch for a workload in it may mean another OS";
     }
     return obstacle;
 }

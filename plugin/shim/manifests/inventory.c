@@ -9,6 +9,7 @@ void inventory_free(struct inventory *inventory)
     buffer_free(&inventory->workloads);
     buffer_free(&inventory->remarks);
     buffer_free(&inventory->pool);
+    buffer_free(&inventory->kustomize_patches);
     json_decref(inventory->runtime_classes);
 }
 

@@ -46,15 +46,17 @@ struct workload {
     struct kept runtime_class;
     struct kept small_pod;       /* to merge that class into */
     struct kept contested_label; /* which the class and the pod select on with different values */
-    bool lacks_runtime_class;
+    bool lacks_runtime_class;    /* or has several of that name, which differ */
 
     size_t first_remark;
     size_t remark_count;
     unsigned ignored_rules; /* one bit each */
     bool has_selector;
-    bool has_slip;        /* it seems meant to say more of its OS than it does */
-    bool has_placeholder; /* in what would say its OS */
-    bool is_owned;        /* and so reported at its top owner */
+    bool has_slip;            /* it seems meant to say more of its OS than it does */
+    bool has_placeholder;     /* in what would say its OS */
+    bool is_placed_by_patch;  /* its own kustomization gives it an OS */
+    bool is_doubted_by_patch; /* one that is meant for it is at odds with the guess */
+    bool is_owned;            /* and so reported at its top owner */
     bool is_fixed;
     const char *why_not_fixed;
 };
@@ -69,7 +71,8 @@ struct inventory {
     struct buffer workloads;     /* struct workload, in the order read */
     struct buffer remarks;       /* struct remark */
     struct buffer pool;
-    json_t *runtime_classes; /* name to its nodeSelector */
+    json_t *runtime_classes;         /* name to its nodeSelector, or to null if they differ */
+    struct buffer kustomize_patches; /* private to patches.c */
 
     size_t other_objects;
     size_t owned;

@@ -1,54 +1,16 @@
 #include "shim/manifests/layout.h"
 
-#include <limits.h>
+#include <fts.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shim/input/reader.h"
+#include "shim/manifests/kustomization.h"
+#include "shim/manifests/path.h"
 #include "shim/tree.h"
-
-/* False if the result would be too long to exist. */
-static bool join(char out[PATH_MAX], struct text folder, struct text name)
-{
-    return snprintf(out, PATH_MAX, "%.*s/%.*s", TEXT_ARGS(folder), TEXT_ARGS(name)) < PATH_MAX;
-}
 
 static bool exists(char path[PATH_MAX], struct text folder, const char *name)
 {
-    return join(path, folder, text_of(name)) && access(path, F_OK) == 0;
-}
-
-/* An entry is a path, a mapping with one, or a patch written in place, which names no file. */
-static void add_patches(struct layout *layout, struct text folder, struct source *source,
-                        struct span list)
-{
-    struct scanner s;
-    struct span entry;
-    for (span_elements(&s, source, list); span_next_element(&s, &entry);) {
-        struct text name = entry.data[0] == '{' ? span_member_string(source, entry, "path")
-                                                : span_string(source, entry);
-        char path[PATH_MAX], real_path[PATH_MAX];
-        if (join(path, text_starts_with(name, "/") ? text_of("") : folder, name) &&
-            realpath(path, real_path))
-            layout->failed |= !tree_set(layout->patches, text_of(real_path), json_true());
-    }
-}
-
-static bool read_kustomization(struct layout *layout, struct text folder, const char *path)
-{
-    static const char *const fields[] = { "patches", "patchesStrategicMerge", "patchesJson6902" };
-
-    bool is_fine = true;
-    struct reader reader;
-    for (reader_open(&reader, path); reader_next(&reader);) {
-        struct source source;
-        source_open(&source, reader.document.json.data, reader.document.json.len);
-        for (size_t i = 0; i < COUNT_OF(fields); i++)
-            add_patches(layout, folder, &source,
-                        span_member(&source, document_root(&reader.document), fields[i]));
-        is_fine &= source_close(&source, NULL) == OSFILTER_OK;
-    }
-    return reader_close_quietly(&reader) && is_fine;
+    return path_join(path, folder, text_of(name)) && access(path, F_OK) == 0;
 }
 
 static enum role study_folder(struct layout *layout, struct text folder)
@@ -65,8 +27,18 @@ static enum role study_folder(struct layout *layout, struct text folder)
 
     enum role role = ROLE_MANIFEST;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (exists(path, folder, names[i]) && !read_kustomization(layout, folder, path))
+        if (exists(path, folder, names[i]) && !kustomization_read(layout, folder, path))
             role = ROLE_UNSURE;
+    return role;
+}
+
+static enum role role_of_folder(struct layout *layout, struct text folder)
+{
+    const json_t *known = tree_get(layout->folders, folder);
+    if (known)
+        return (enum role)json_integer_value(known);
+    enum role role = study_folder(layout, folder);
+    layout->failed |= !tree_set(layout->folders, folder, json_integer(role));
     return role;
 }
 
@@ -74,12 +46,7 @@ static enum role role_of_folders(struct layout *layout, const char *path)
 {
     enum role strongest = ROLE_MANIFEST;
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        struct text folder = { path, (size_t)(slash - path) };
-        const json_t *known = tree_get(layout->folders, folder);
-        enum role role =
-            known ? (enum role)json_integer_value(known) : study_folder(layout, folder);
-        if (!known)
-            layout->failed |= !tree_set(layout->folders, folder, json_integer(role));
+        enum role role = role_of_folder(layout, (struct text){ path, (size_t)(slash - path) });
         if (role > strongest)
             strongest = role;
     }
@@ -95,16 +62,54 @@ enum role layout_role(struct layout *layout, const struct input_file *file)
                                                                                   : role;
 }
 
-bool layout_survey(struct layout *layout, const struct walk *walk)
+struct layout layout_survey(struct inventory *inventory)
 {
-    *layout = (struct layout){ json_object(), json_object() };
-    for (size_t i = 0; i < BUFFER_COUNT(&walk->files, struct input_file); i++)
-        layout_role(layout, &BUFFER_ITEMS(&walk->files, struct input_file)[i]);
-    return !layout->failed;
+    const struct buffer *files = &inventory->walk.files;
+    struct layout layout = { inventory, json_object(), json_object(), json_object() };
+    for (size_t i = 0; i < BUFFER_COUNT(files, struct input_file); i++)
+        layout_role(&layout, &BUFFER_ITEMS(files, struct input_file)[i]);
+    return layout;
+}
+
+static void cut_to_work_tree(char *real_path)
+{
+    char path[PATH_MAX];
+    for (size_t len = strlen(real_path); len > 0; len--) {
+        if ((!real_path[len] || real_path[len] == '/') &&
+            exists(path, (struct text){ real_path, len }, ".git")) {
+            real_path[len] = '\0';
+            return;
+        }
+    }
+}
+
+void layout_search(struct layout *layout, const char *path)
+{
+    char root[PATH_MAX];
+    if (!realpath(path, root))
+        return;
+    cut_to_work_tree(root);
+    if (json_object_get(layout->searched, root))
+        return;
+    layout->failed |= !tree_set(layout->searched, text_of(root), json_true());
+
+    FTS *tree = fts_open((char *[]){ root, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+    layout->failed |= !tree;
+    for (FTSENT *entry; tree && (entry = fts_read(tree));) {
+        if (entry->fts_info != FTS_D)
+            continue;
+        if (entry->fts_level > 0 && is_unvisited_name(entry->fts_name))
+            fts_set(tree, entry, FTS_SKIP);
+        else
+            role_of_folder(layout, text_of(entry->fts_path));
+    }
+    if (tree)
+        fts_close(tree);
 }
 
 void layout_free(struct layout *layout)
 {
     json_decref(layout->folders);
     json_decref(layout->patches);
+    json_decref(layout->searched);
 }

@@ -2,7 +2,7 @@
 #ifndef SHIM_MANIFESTS_LAYOUT_H
 #define SHIM_MANIFESTS_LAYOUT_H
 
-#include "shim/input/walk.h"
+#include "shim/manifests/inventory.h"
 
 enum role {
     ROLE_MANIFEST,
@@ -12,15 +12,21 @@ enum role {
 };
 
 struct layout {
-    json_t *folders; /* real path to the role that it gives to all below it */
-    json_t *patches; /* a set of real paths */
+    struct inventory *inventory; /* is told of each patch */
+    json_t *folders;             /* real path to the role that it gives to all below it */
+    json_t *patches;             /* a set of real paths */
+    json_t *searched;            /* the same */
     bool failed;
 };
 
-/* Looks in every folder that holds one of the files, and in all above those: a chart or a
- * kustomization counts even if it was not given. False if memory ran out. Free in either case. */
-bool layout_survey(struct layout *layout, const struct walk *walk);
+/* Looks in every folder that holds one of the inventory's files, and in all above those: a chart or
+ * a kustomization counts even if it was not given. Free the result; `failed` is for memory. */
+struct layout layout_survey(struct inventory *inventory);
 void layout_free(struct layout *layout);
+
+/* Also looks all through the Git work tree that holds `path`, or else through `path` itself, since a
+ * kustomization anywhere may name a file as its patch. */
+void layout_search(struct layout *layout, const char *path);
 
 enum role layout_role(struct layout *layout, const struct input_file *file);
 

@@ -50,6 +50,35 @@ void pod_parts_read(struct pod_parts *pod, struct span json)
     pod->node_affinity = span_member(pod->source, affinity, "nodeAffinity");
 }
 
+/* A quoted word before a colon can only be a key: in a string, its quotes would be escaped. */
+static void check_stray(const struct pod_parts *pod, const struct object *object,
+                        const char *quoted_key, const char *home)
+{
+    const char *at = object->whole.data, *end = at + object->whole.len;
+    size_t len = strlen(quoted_key);
+    while ((at = memmem(at, (size_t)(end - at), quoted_key, len))) {
+        /* The object's closing brace ends these scans. */
+        at += len;
+        at += strspn(at, " \t\r\n");
+        if (*at != ':' || at[1 + strspn(at + 1, " \t\r\n")] != '{')
+            continue;
+        remark(pod->inventory, NO_RULE,
+               "the %.*s near line %zu has no effect there: move it to %s%s", (int)len - 2,
+               quoted_key + 1, document_line(object->document, at), pod->workload->pod_path, home);
+        pod->workload->has_slip = true;
+        return;
+    }
+}
+
+/* An easy slip of indentation, which leaves the pod with no selector at all. */
+void check_stray_fields(const struct pod_parts *pod, const struct object *object)
+{
+    if (!pod->node_selector.data)
+        check_stray(pod, object, "\"nodeSelector\"", "spec");
+    if (!pod->node_affinity.data && !pod->workload->has_slip)
+        check_stray(pod, object, "\"nodeAffinity\"", "spec.affinity");
+}
+
 bool pod_has_image(const struct pod_parts *pod)
 {
     struct scanner s;

@@ -32,6 +32,9 @@ struct pod_parts {
 /* Fills in the spans, and notes a field whose name is in the wrong case. */
 void pod_parts_read(struct pod_parts *pod, struct span json);
 
+/* Notes a selector or affinity that stands in the wrong place in the workload. */
+void check_stray_fields(const struct pod_parts *pod, const struct object *object);
+
 bool pod_has_image(const struct pod_parts *pod);
 
 /* os-invalid. */

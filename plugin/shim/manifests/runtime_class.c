@@ -19,10 +19,11 @@ void runtime_class_read(struct inventory *inventory, const struct object *object
         if (value.data && !tree_set(labels, key, json_stringn(value.data, value.len)))
             source_fail_memory(source);
     }
-    if (!source_ok(source))
-        json_decref(labels);
-    else if (!tree_set(inventory->runtime_classes, name, labels))
+    const json_t *namesake = tree_get(inventory->runtime_classes, name);
+    json_t *agreed = !namesake || json_equal(namesake, labels) ? labels : json_null();
+    if (source_ok(source) && !tree_set(inventory->runtime_classes, name, json_incref(agreed)))
         source_fail_memory(source);
+    json_decref(labels);
 }
 
 static void put_member(struct buffer *out, struct text key, struct span value)
@@ -121,7 +122,7 @@ static bool merge(struct inventory *inventory, struct workload *workload)
 {
     json_t *labels =
         tree_get(inventory->runtime_classes, kept_text(inventory, workload->runtime_class));
-    workload->lacks_runtime_class = !labels;
+    workload->lacks_runtime_class = !json_is_object(labels);
     if (json_object_size(labels) == 0)
         return true;
 

@@ -4,7 +4,7 @@
 
 #include "shim/manifests/pod_parts.h"
 
-/* Of two with one name, the last counts. */
+/* Two with one name, and different selectors, count as none. */
 void runtime_class_read(struct inventory *inventory, const struct object *object);
 
 /* If the pod names a class, keeps as much of it as a second assessment needs. */
