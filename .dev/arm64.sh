@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# run the library's tests under qemu: built for arm64, and on an x86-64 without AVX2
+# run the library's tests under qemu: built for arm64, and on older x86-64 processors
 
 [[ $(uname -m) == x86_64 ]] || die "this emulates other processors on x86-64; here, run ./dev test"
 need_toolchain
@@ -33,8 +33,10 @@ PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/aarch64-linux
     -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;/usr/aarch64-linux-gnu"
 (cd build/arm64 && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "$@")
 
-# The very files that run with AVX2 here must choose the portable path there, or die of SIGILL.
+# The very files that run here must choose a path that an older processor has, or die of SIGILL.
 build test -DOSFILTER_WERROR=ON
-old_processor=(qemu-x86_64 -cpu Nehalem)
-"${old_processor[@]}" build/test/bin/osfilter --version | grep 'vector path portable'
-"${old_processor[@]}" build/test/tests/library/test_cases
+for choice in Nehalem:portable Haswell:avx2; do
+    old_processor=(qemu-x86_64 -cpu "${choice%:*},check=off")
+    "${old_processor[@]}" build/test/bin/osfilter --version | grep -E "vector path ${choice#*:}([^+]|$)"
+    "${old_processor[@]}" build/test/tests/library/test_cases
+done

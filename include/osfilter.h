@@ -32,7 +32,8 @@ extern "C" {
 /* major << 16 | minor. A host needs the major it was built with, and at least that minor. */
 uint32_t osfilter_abi_version(void);
 
-/* The instructions that the hot path uses on this processor: "avx2" or "portable". Static. */
+/* The instructions that the hot path uses on this processor, for people to read: "portable",
+ * "avx2" or "avx2+avx512". Later versions may add names. Static. */
 const char *osfilter_vector_path(void);
 
 /* ---- Errors ---------------------------------------------------------------------------------- */

@@ -19,20 +19,30 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #if defined(__x86_64__) && !defined(OSFILTER_PORTABLE)
-#define HAVE_AVX2 1
+#define HAVE_AVX 1
 #define TARGET_AVX2 __attribute__((target("avx2,pclmul,popcnt")))
+#define TARGET_AVX512 __attribute__((target("avx512bw,avx512vbmi2,pclmul,popcnt")))
 #else
-#define HAVE_AVX2 0
+#define HAVE_AVX 0
 #endif
 
-/* Whether functions marked TARGET_AVX2 may run here. */
-static inline bool cpu_has_avx2(void)
+/* A processor that can take one path can take those before it. */
+enum vector_path {
+    VECTOR_PORTABLE,
+    VECTOR_AVX2,
+    VECTOR_AVX512,
+};
+
+static inline enum vector_path best_vector_path(void)
 {
-#if HAVE_AVX2
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("pclmul");
-#else
-    return false;
+#if HAVE_AVX
+    /* VBMI2 also leaves out Skylake's servers, which slow their clock for AVX-512. */
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("pclmul"))
+        return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")
+                   ? VECTOR_AVX512
+                   : VECTOR_AVX2;
 #endif
+    return VECTOR_PORTABLE;
 }
 
 #endif

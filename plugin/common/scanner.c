@@ -84,7 +84,7 @@ void scan_start_at(struct scanner *s, struct source *source, struct span value)
     s->source = source;
     s->depth = 0;
     s->state = SCAN_AFTER_VALUE;
-    s->tokenizer = tokenizer_over(value.data, value.len, source->use_avx2);
+    s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
     refill(s);
 }
 

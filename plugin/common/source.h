@@ -7,7 +7,7 @@
 
 struct source {
     struct text json;
-    bool use_avx2;
+    enum vector_path vector_path;
     char *decoded; /* strings that had escapes, each at its own offset; allocated on demand */
     osfilter_error error;
 };
@@ -21,7 +21,7 @@ struct span {
 static inline void source_open(struct source *source, const char *json, size_t len)
 {
     source->json = (struct text){ json, len };
-    source->use_avx2 = cpu_has_avx2();
+    source->vector_path = best_vector_path();
     source->decoded = NULL;
     error_clear(&source->error);
 }

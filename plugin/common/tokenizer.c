@@ -3,7 +3,7 @@
 #include "common/unicode.h"
 #include "common/word.h"
 
-#if HAVE_AVX2
+#if HAVE_AVX
 #include <immintrin.h>
 #endif
 
@@ -74,9 +74,9 @@ static NEVER_INLINE void check_characters(struct tokenizer *t, const char *block
     }
 }
 
-/* Lists the tokens of the block at `base + offset`, whose 64 bytes are at `bytes`. */
-static ALWAYS_INLINE uint16_t *tokenize_block(struct kernel kernel, struct tokenizer *t,
-                                              const char *bytes, size_t offset, uint16_t *tokens)
+/* Marks the tokens of the block at `base + offset`, whose 64 bytes are at `bytes`. */
+static ALWAYS_INLINE uint64_t find_tokens(struct kernel kernel, struct tokenizer *t,
+                                          const char *bytes, size_t offset)
 {
     struct classes is = kernel.classify(bytes);
     if (UNLIKELY(is.backslash | t->escaped_first))
@@ -88,7 +88,7 @@ static ALWAYS_INLINE uint16_t *tokenize_block(struct kernel kernel, struct token
         check_characters(t, t->base + offset, is.unusual & inside);
 
     uint64_t opening_quotes = is.quote & inside;
-    return kernel.list(tokens, offset, opening_quotes | ~(inside | is.quote | is.blank));
+    return opening_quotes | ~(inside | is.quote | is.blank);
 }
 
 /* Takes as many blocks as a 16-bit offset can reach, or as there is room for. */
@@ -97,7 +97,7 @@ static ALWAYS_INLINE size_t tokenize_with(struct kernel kernel, struct tokenizer
 {
     enum {
         REACH = UINT16_MAX + 1,
-        PREFETCH_DISTANCE = 16 * BLOCK_SIZE,
+        PREFETCH_DISTANCE = 64 * BLOCK_SIZE,
     };
 
     const char *base = t->base = t->at;
@@ -105,15 +105,20 @@ static ALWAYS_INLINE size_t tokenize_with(struct kernel kernel, struct tokenizer
     const uint16_t *enough = tokens + TOKENS_WANTED;
     uint16_t *next = tokens;
     size_t offset = 0;
+    /* A block's tokens are listed a turn late, while the processor waits for the next block's. */
+    uint64_t late = 0;
     for (; offset < len - len % BLOCK_SIZE && next < enough; offset += BLOCK_SIZE) {
         __builtin_prefetch((const void *)((uintptr_t)base + offset + PREFETCH_DISTANCE));
-        next = tokenize_block(kernel, t, base + offset, offset, next);
+        uint64_t found = find_tokens(kernel, t, base + offset, offset);
+        next = kernel.list(next, offset - BLOCK_SIZE, late);
+        late = found;
     }
+    next = kernel.list(next, offset - BLOCK_SIZE, late);
     if (offset < len && next < enough) {
         char padded[BLOCK_SIZE];
         memset(padded, ' ', sizeof padded);
         memcpy(padded, base + offset, len - offset);
-        next = tokenize_block(kernel, t, padded, offset, next);
+        next = kernel.list(next, offset, find_tokens(kernel, t, padded, offset));
         offset = len;
     }
 
@@ -170,19 +175,22 @@ static size_t tokenize_portable(struct tokenizer *t, uint16_t *tokens)
 
 /* ---- AVX2 ------------------------------------------------------------------------------------ */
 
-#if HAVE_AVX2
+#if HAVE_AVX
 
 TARGET_AVX2 static ALWAYS_INLINE uint64_t top_bits(__m256i bytes)
 {
     return (uint32_t)_mm256_movemask_epi8(bytes);
 }
 
+/* The four blanks differ in their low four bits, so one look-up finds them all. */
+static ALWAYS_INLINE __m128i blanks_by_low_bits(void)
+{
+    return _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0);
+}
+
 TARGET_AVX2 static ALWAYS_INLINE struct classes classify_avx2(const char *block)
 {
-    /* The four blanks differ in their low four bits, so one look-up finds them all. */
-    const __m256i blanks = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0));
-
+    const __m256i blanks = _mm256_broadcastsi128_si256(blanks_by_low_bits());
     struct classes is = { 0 };
     for (int i = 0; i < BLOCK_SIZE; i += 32) {
         __m256i bytes = _mm256_loadu_si256((const void *)(block + i));
@@ -195,7 +203,7 @@ TARGET_AVX2 static ALWAYS_INLINE struct classes classify_avx2(const char *block)
     return is;
 }
 
-TARGET_AVX2 static ALWAYS_INLINE uint64_t between_avx2(uint64_t quotes)
+TARGET_AVX2 static ALWAYS_INLINE uint64_t between_clmul(uint64_t quotes)
 {
     /* Multiplying by all ones, without carries, is a running exclusive or. */
     __m128i product =
@@ -236,15 +244,59 @@ TARGET_AVX2 static ALWAYS_INLINE uint16_t *list_avx2(uint16_t *tokens, size_t of
 
 TARGET_AVX2 static size_t tokenize_avx2(struct tokenizer *t, uint16_t *tokens)
 {
-    return tokenize_with((struct kernel){ classify_avx2, between_avx2, list_avx2 }, t, tokens);
+    return tokenize_with((struct kernel){ classify_avx2, between_clmul, list_avx2 }, t, tokens);
+}
+
+/* ---- AVX-512 --------------------------------------------------------------------------------- */
+
+TARGET_AVX512 static ALWAYS_INLINE struct classes classify_avx512(const char *block)
+{
+    const __m512i blanks = _mm512_broadcast_i32x4(blanks_by_low_bits());
+    __m512i bytes = _mm512_loadu_si512(block);
+    return (struct classes){
+        .quote = _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('"')),
+        .backslash = _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8('\\')),
+        .blank = _mm512_cmpeq_epi8_mask(bytes, _mm512_shuffle_epi8(blanks, bytes)),
+        .unusual = _mm512_cmplt_epi8_mask(bytes, _mm512_set1_epi8(' ')),
+    };
+}
+
+TARGET_AVX512 static ALWAYS_INLINE void store_plus(uint16_t *tokens, __m256i numbers, size_t offset)
+{
+    __m512i first = _mm512_set1_epi16((int16_t)offset);
+    _mm512_storeu_si512(tokens, _mm512_add_epi16(_mm512_cvtepu8_epi16(numbers), first));
+}
+
+#define EIGHT_FROM(first) (EACH_BYTE(first) + UINT64_C(0x0706050403020100))
+
+TARGET_AVX512 static ALWAYS_INLINE uint16_t *list_avx512(uint16_t *tokens, size_t offset,
+                                                         uint64_t bits)
+{
+    static const uint64_t zero_to_63[] = {
+        EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16), EIGHT_FROM(24),
+        EIGHT_FROM(32), EIGHT_FROM(40), EIGHT_FROM(48), EIGHT_FROM(56),
+    };
+    __m512i numbers = _mm512_maskz_compress_epi8(bits, _mm512_loadu_si512(zero_to_63));
+    int count = __builtin_popcountll(bits);
+    store_plus(tokens, _mm512_castsi512_si256(numbers), offset);
+    if (UNLIKELY(count > BLOCK_SIZE / 2))
+        store_plus(tokens + BLOCK_SIZE / 2, _mm512_extracti64x4_epi64(numbers, 1), offset);
+    return tokens + count;
+}
+
+TARGET_AVX512 static size_t tokenize_avx512(struct tokenizer *t, uint16_t *tokens)
+{
+    return tokenize_with((struct kernel){ classify_avx512, between_clmul, list_avx512 }, t, tokens);
 }
 
 #endif
 
 static size_t tokenize_some(struct tokenizer *t, uint16_t *tokens)
 {
-#if HAVE_AVX2
-    if (t->use_avx2)
+#if HAVE_AVX
+    if (t->vector_path == VECTOR_AVX512)
+        return tokenize_avx512(t, tokens);
+    if (t->vector_path == VECTOR_AVX2)
         return tokenize_avx2(t, tokens);
 #endif
     return tokenize_portable(t, tokens);

@@ -4,21 +4,22 @@
 #ifndef COMMON_TOKENIZER_H
 #define COMMON_TOKENIZER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/compiler.h"
+
 enum {
     BLOCK_SIZE = 64,
-    TOKENS_WANTED = 960,
-    TOKENS_CAPACITY = TOKENS_WANTED + BLOCK_SIZE,
+    TOKENS_WANTED = 896,
+    TOKENS_CAPACITY = TOKENS_WANTED + 2 * BLOCK_SIZE,
 };
 
 struct tokenizer {
     const char *base;
     const char *at;
     const char *end;
-    bool use_avx2;
+    enum vector_path vector_path;
 
     /* What one block leaves for the next. */
     uint64_t in_string;      /* all ones, or none */
@@ -32,12 +33,12 @@ struct tokenizer {
     const char *fault_cause;
 };
 
-static inline struct tokenizer tokenizer_over(const char *json, size_t len, bool use_avx2)
+static inline struct tokenizer tokenizer_over(const char *json, size_t len, enum vector_path path)
 {
     return (struct tokenizer){
         .at = json,
         .end = json + len,
-        .use_avx2 = use_avx2,
+        .vector_path = path,
         .escape_end = json,
         .character_end = json,
     };

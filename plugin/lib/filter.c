@@ -20,7 +20,7 @@ osfilter_status osfilter_filter(const osfilter_pod *pod, const osfilter_nodes *n
         table.entries[id] = judge(pod, &platform_table_at(&nodes->platforms, id)->platform);
 
     const uint8_t *ids = BUFFER_ITEMS(&nodes->byte_ids, uint8_t);
-    spread(&table, ids, count, verdicts, cpu_has_avx2());
+    spread(&table, ids, count, verdicts, best_vector_path());
 
     if (UNLIKELY(platform_count > table.used))
         for (size_t i = 0; i < count; i++)

@@ -1,6 +1,6 @@
 #include "lib/spread.h"
 
-#if HAVE_AVX2
+#if HAVE_AVX
 #include <immintrin.h>
 
 enum {
@@ -75,15 +75,15 @@ TARGET_AVX2 static void spread_avx2(const struct byte_table *table, const uint8_
 #endif
 
 void spread(const struct byte_table *table, const uint8_t *ids, size_t count, uint8_t *out,
-            bool use_avx2)
+            enum vector_path path)
 {
-#if HAVE_AVX2
-    if (use_avx2 && count >= VECTOR_SIZE) {
+#if HAVE_AVX
+    if (path >= VECTOR_AVX2 && count >= VECTOR_SIZE) {
         spread_avx2(table, ids, count, out);
         return;
     }
 #else
-    (void)use_avx2;
+    (void)path;
 #endif
     for (size_t i = 0; i < count; i++)
         out[i] = table->entries[ids[i]];

@@ -14,6 +14,6 @@ struct byte_table {
 
 /* out[i] = table->entries[ids[i]] */
 void spread(const struct byte_table *table, const uint8_t *ids, size_t count, uint8_t *out,
-            bool use_avx2);
+            enum vector_path path);
 
 #endif

@@ -8,7 +8,12 @@ uint32_t osfilter_abi_version(void)
 
 const char *osfilter_vector_path(void)
 {
-    return cpu_has_avx2() ? "avx2" : "portable";
+    static const char *const names[] = {
+        [VECTOR_PORTABLE] = "portable",
+        [VECTOR_AVX2] = "avx2",
+        [VECTOR_AVX512] = "avx2+avx512", /* AVX2 filters, and AVX-512 parses */
+    };
+    return names[best_vector_path()];
 }
 
 const char *osfilter_status_message(osfilter_status status)

@@ -100,7 +100,7 @@ START_TEST(each_build_takes_the_path_that_it_should)
     const char *best = "portable";
 #if defined(__x86_64__) && !defined(OSFILTER_PORTABLE)
     if (__builtin_cpu_supports("avx2"))
-        best = "avx2";
+        best = __builtin_cpu_supports("avx512vbmi2") ? "avx2+avx512" : "avx2";
 #endif
     assert_same("the library", load(LIBRARY).vector_path(), best);
     assert_same("its portable build", load(PORTABLE_LIBRARY).vector_path(), "portable");

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/buffer.h"
+#include "common/tokenizer.h"
 #include "lib/spread.h"
 #include "support/lasting.h"
 #include "support/random.h"
@@ -172,7 +173,7 @@ END_TEST
 START_TEST(a_value_may_straddle_a_refill)
 {
     const char *value = valid_values[_i];
-    const char *tokens = repeated("1,", 478);
+    const char *tokens = repeated("1,", (TOKENS_WANTED + BLOCK_SIZE) / 2 - 2);
     for (int shift = -3; shift <= 1; shift++) {
         const char *dense = requoted("[%s%*s%s]", tokens, shift + 3, "", value);
         const char *sparse = requoted("['%*s',%s]", 65530 + shift, "", value);
@@ -198,9 +199,19 @@ START_TEST(one_value_may_span_many_refills)
 }
 END_TEST
 
+START_TEST(a_block_may_hold_any_number_of_tokens)
+{
+    for (int digits = 1; digits < BLOCK_SIZE; digits++) {
+        const char *item = formatted("%-*s,", BLOCK_SIZE - 1, repeated("7", (size_t)digits));
+        const char *json = formatted("[%s0]", repeated(item, TOKENS_CAPACITY / (size_t)digits));
+        assert_number(item, is_accepted(WITH_LEN(json)), true);
+    }
+}
+END_TEST
+
 /* `out` has as many bytes to spare behind it as `slack`, and the rest of its room before it. */
 static void assert_spreads(const struct byte_table *table, const uint8_t *ids, size_t count,
-                           uint8_t *out, size_t slack, bool use_avx2)
+                           uint8_t *out, size_t slack, enum vector_path path)
 {
     enum {
         UNTOUCHED = 0xA5,
@@ -208,7 +219,7 @@ static void assert_spreads(const struct byte_table *table, const uint8_t *ids, s
     };
 
     memset(out - MARGIN, UNTOUCHED, MARGIN + count + slack);
-    spread(table, ids, count, out, use_avx2);
+    spread(table, ids, count, out, path);
     for (const uint8_t *at = out - MARGIN; at < out + count + slack; at++)
         require(*at == (at >= out && at < out + count ? table->entries[ids[at - out]] : UNTOUCHED));
 }
@@ -228,9 +239,9 @@ START_TEST(spread_looks_up_each_id)
         uint8_t *ids = ids_end - count;
         for (size_t i = 0; i < count; i++)
             ids[i] = (uint8_t)random_below(table.used);
-        assert_spreads(&table, ids, count, out_end - count, 0, false);
+        assert_spreads(&table, ids, count, out_end - count, 0, VECTOR_PORTABLE);
         for (size_t slack = 0; slack < 32; slack++)
-            assert_spreads(&table, ids, count, out_end - count - slack, slack, cpu_has_avx2());
+            assert_spreads(&table, ids, count, out_end - count - slack, slack, best_vector_path());
     }
 }
 END_TEST
@@ -243,5 +254,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, damaged_input_is_judged_as_jansson_judges_it);
     ADD_ROWS(tests, a_value_may_straddle_a_refill, valid_values);
     tcase_add_test(tests, one_value_may_span_many_refills);
+    tcase_add_test(tests, a_block_may_hold_any_number_of_tokens);
     ADD_ROWS(tests, spread_looks_up_each_id, table_sizes);
 }

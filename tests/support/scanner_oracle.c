@@ -3,12 +3,12 @@
 #include "common/span.h"
 #include "support/require.h"
 
-static osfilter_error skip_all(const char *json, size_t len, bool use_avx2)
+static osfilter_error skip_all(const char *json, size_t len, enum vector_path path)
 {
     struct source source;
     osfilter_error error;
     source_open(&source, json, len);
-    source.use_avx2 = use_avx2;
+    source.vector_path = path;
     span_of_source(&source);
     require_sound_error(source_close(&source, &error), &error, len);
     return error;
@@ -38,13 +38,13 @@ static json_t *read_value(struct scanner *s)
     return value;
 }
 
-static void require_reads_as(const char *json, size_t len, bool use_avx2, const json_t *expected,
-                             const osfilter_error *skipped)
+static void require_reads_as(const char *json, size_t len, enum vector_path path,
+                             const json_t *expected, const osfilter_error *skipped)
 {
     struct source source;
     struct scanner s;
     source_open(&source, json, len);
-    source.use_avx2 = use_avx2;
+    source.vector_path = path;
     scan_start(&s, &source);
     json_t *value = read_value(&s);
     scan_finish(&s);
@@ -56,19 +56,21 @@ static void require_reads_as(const char *json, size_t len, bool use_avx2, const 
 
 bool require_scanners_agree(const char *json, size_t len)
 {
-    osfilter_error portable = skip_all(json, len, false);
-    osfilter_error vector = skip_all(json, len, cpu_has_avx2());
-    require(vector.status == portable.status && vector.offset == portable.offset);
-    require(strcmp(vector.path, portable.path) == 0);
-    require(strcmp(vector.message, portable.message) == 0);
+    osfilter_error portable = skip_all(json, len, VECTOR_PORTABLE);
+    for (enum vector_path path = VECTOR_AVX2; path <= best_vector_path(); path++) {
+        osfilter_error vector = skip_all(json, len, path);
+        require(vector.status == portable.status && vector.offset == portable.offset);
+        require(strcmp(vector.path, portable.path) == 0);
+        require(strcmp(vector.message, portable.message) == 0);
+    }
     if (portable.status == OSFILTER_ERROR_LIMIT)
         return false;
 
     bool is_undecided;
     json_t *expected = load_any(json, len, 0, &is_undecided);
     require(is_undecided || (expected != NULL) == (portable.status == OSFILTER_OK));
-    require_reads_as(json, len, false, expected, &portable);
-    require_reads_as(json, len, cpu_has_avx2(), expected, &portable);
+    for (enum vector_path path = VECTOR_PORTABLE; path <= best_vector_path(); path++)
+        require_reads_as(json, len, path, expected, &portable);
     json_decref(expected);
     return portable.status == OSFILTER_OK;
 }

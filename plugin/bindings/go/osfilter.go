@@ -32,7 +32,7 @@ func ABIVersion() (major, minor int) {
 	return int(version >> 16), int(version & 0xFFFF)
 }
 
-// VectorPath names the instructions that filtering uses on this processor: "avx2" or "portable".
+// VectorPath names the instructions that the hot path uses on this processor, such as "avx2".
 func VectorPath() string {
 	return C.GoString(C.osfilter_vector_path())
 }

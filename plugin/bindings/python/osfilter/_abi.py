@@ -199,5 +199,5 @@ def abi_version() -> tuple[int, int]:
 
 
 def vector_path() -> str:
-    """The instructions that filtering uses on this processor: "avx2" or "portable"."""
+    """The instructions that the hot path uses on this processor, such as "avx2"."""
     return string(lib.osfilter_vector_path())

@@ -37,7 +37,7 @@ pub fn abi_version() -> (u32, u32) {
     (version >> 16, version & 0xFFFF)
 }
 
-/// The instructions that filtering uses on this processor: `"avx2"` or `"portable"`.
+/// The instructions that the hot path uses on this processor, such as `"avx2"`.
 pub fn vector_path() -> &'static str {
     // SAFETY: the string is static.
     unsafe { text::terminated(sys::osfilter_vector_path()) }
