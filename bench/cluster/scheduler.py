@@ -51,11 +51,15 @@ def bindings(cluster: Cluster, version: str) -> Generator[None, None, None]:
 
 
 def measure(cluster: Cluster, extender: Extender, config: Json, pods: list[Json]) -> Run:
-    """The pods are queued before the scheduler starts, and the first tenth are its warm-up."""
+    """The pods are queued before the scheduler starts, and the first tenth are its warm-up.
+
+    The last tenth are not awaited: at default sampling, a pod for a rare OS can wait for minutes.
+    """
     count = len(pods)
     cluster.create(PODS, pods)
     version = cluster.call("GET", f"{PODS}?limit=1")["metadata"]["resourceVersion"]
     warm_up = count // 10
+    timed = count - 2 * warm_up
 
     scheduler = cluster.start_scheduler(config)
     with closing(bindings(cluster, version)) as stream:
@@ -67,15 +71,16 @@ def measure(cluster: Cluster, extender: Extender, config: Json, pods: list[Json]
             return [time.perf_counter(), *map(cpu_seconds, processes)]
 
         start = clocks_after(warm_up)
-        end = clocks_after(count - warm_up)
+        end = clocks_after(timed)
     scheduler.kill()
 
     is_filtering = any(entry["filterVerb"] for entry in config.get("extenders", []))
-    if is_filtering and misplaced(cluster.placements()):
+    placed = {name: node for name, node in cluster.placements().items() if node}
+    if is_filtering and misplaced(placed):
         raise RuntimeError("the extender let a pod be misplaced")
     cluster.call("DELETE", PODS)
     cluster.call("DELETE", EVENTS)
-    wall, *cpu = ((after - before) / (count - warm_up) for before, after in zip(start, end))
+    wall, *cpu = ((after - before) / timed for before, after in zip(start, end))
     return Run(1 / wall, [seconds * 1000 for seconds in cpu])
 
 
