@@ -13,7 +13,7 @@ set style fill solid noborder
 unset key
 
 in_units(ns) = ns < 1e3 ? sprintf("%.0f ns", ns) : \
-               ns < 1e6 ? sprintf("%.3g µs", ns / 1e3) : sprintf("%.0f ms", ns / 1e6)
+               ns < 1e6 ? sprintf("%.3g µs", ns / 1e3) : sprintf("%.3g ms", ns / 1e6)
 
 plot $bars using 3:1:(10):3:($1 - 0.35):($1 + 0.35):4:ytic(2) with boxxyerror lc rgb variable, \
      $bars using 3:1:(in_units($3)) with labels left offset 0.5, 0
