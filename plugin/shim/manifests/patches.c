@@ -16,14 +16,17 @@ struct reading {
     const struct patch_entry *entry;
 };
 
+/* In a JSON pointer, ~1 stands for a slash and ~0 for a tilde. */
 static void put_key(struct buffer *out, struct text escaped)
 {
     struct buffer key = { 0 };
     for (size_t i = 0; i < escaped.len; i++) {
-        bool is_escape = escaped.data[i] == '~' && i + 1 < escaped.len;
-        buffer_putc(&key, (char)(!is_escape                 ? escaped.data[i]
-                                 : escaped.data[++i] == '1' ? '/'
-                                                            : '~'));
+        char c = escaped.data[i];
+        if (c == '~' && i + 1 < escaped.len) {
+            i++;
+            c = escaped.data[i] == '1' ? '/' : '~';
+        }
+        buffer_putc(&key, c);
     }
     buffer_put_quoted(out, buffer_text(&key));
     buffer_free(&key);
