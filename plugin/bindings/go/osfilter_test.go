@@ -118,7 +118,8 @@ func TestErrorsCarryTheLibrarysWords(t *testing.T) {
 func TestWords(t *testing.T) {
 	expect(t, fmt.Sprint(osfilter.PodOSMismatch, osfilter.Verdict(200)), "PodOSNotSupported Unknown")
 	expect(t, strings.Contains(osfilter.PodOSMismatch.Message(), "spec.os.name"), true)
-	expect(t, strings.HasPrefix(osfilter.VectorPath(), "avx2") || osfilter.VectorPath() == "portable", true)
+	path := osfilter.VectorPath()
+	expect(t, path == "portable" || path == "avx2" || path == "avx2+avx512", true)
 }
 
 func TestAssess(t *testing.T) {
