@@ -98,13 +98,19 @@ def test_proxy_url_overrides_the_environment(start, kubeconfig, api, make_api, m
     assert proxy.seen and not api.seen
 
 
-def test_the_environments_proxy_is_not_used_for_loopback(watch, api, make_api, monkeypatch):
+@pytest.mark.parametrize(
+    ("host", "is_proxied"), [("127.0.0.1", False), ("localhost", False), ("127.localhost", True)]
+)
+def test_the_environments_proxy_is_used_except_for_loopback(
+    start, kubeconfig, api, make_api, monkeypatch, host, is_proxied
+):
     proxy = make_api()
     monkeypatch.setenv("http_proxy", proxy.url)
     monkeypatch.delenv("no_proxy", raising=False)
     monkeypatch.delenv("NO_PROXY", raising=False)
-    watch().await_ready()
-    assert api.seen and not proxy.seen
+    config = kubeconfig({"server": api.url.replace("127.0.0.1", host)})
+    start("extender", "--kubeconfig", config).await_ready()
+    assert (bool(proxy.seen), bool(api.seen)) == (is_proxied, not is_proxied)
 
 
 def test_a_server_from_another_authority_gets_no_token(start, kubeconfig, secure_api, stranger):

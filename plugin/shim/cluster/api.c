@@ -1,5 +1,7 @@
 #include "shim/cluster/api.h"
 
+#include <arpa/inet.h>
+
 #include "common/span.h"
 #include "shim/clock.h"
 
@@ -102,14 +104,20 @@ static void set_credentials(struct transfer *t, struct access *access)
     }
 }
 
+static bool is_loopback_host(const char *host)
+{
+    struct in_addr address;
+    if (inet_pton(AF_INET, host, &address) == 1)
+        return ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+    return strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0;
+}
+
 static bool is_loopback(struct buffer *server)
 {
     CURLU *url = curl_url();
     char *host = NULL;
     bool is_local = url && !curl_url_set(url, CURLUPART_URL, buffer_string(server), 0) &&
-                    !curl_url_get(url, CURLUPART_HOST, &host, 0) &&
-                    (strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
-                     text_starts_with(text_of(host), "127."));
+                    !curl_url_get(url, CURLUPART_HOST, &host, 0) && is_loopback_host(host);
     curl_free(host);
     curl_url_cleanup(url);
     return is_local;
