@@ -30,8 +30,10 @@ def test_nodes_are_followed_across_a_restart_of_the_api_server(cluster, start_ex
     extender.wait_for_nodes(linux=3, windows=1)
     assert_windows_pods_go_to(cluster, "a")
 
+    failures = extender.metric("node_cache_failures_total")
     cluster.apiserver.kill()
-    wait_for("the loss to be noticed", lambda: extender.metric("node_cache_failures_total"))
+    # The first failure is the cut stream, which may resume. Only a refused retry forces a list.
+    wait_for("a refused retry", lambda: extender.metric("node_cache_failures_total") > failures + 1)
     assert extender.get("/readyz")[0] == 200
     extender.wait_for_nodes(linux=3, windows=1)
     lists = extender.metric("node_cache_lists_total")
