@@ -38,5 +38,5 @@ build test -DOSFILTER_WERROR=ON
 for choice in Nehalem:portable Haswell:avx2; do
     old_processor=(qemu-x86_64 -cpu "${choice%:*},check=off")
     "${old_processor[@]}" build/test/bin/osfilter --version | grep -E "vector path ${choice#*:}([^+]|$)"
-    "${old_processor[@]}" build/test/tests/library/test_cases
+    "${old_processor[@]}" build/test/tests/lib/test_cases
 done

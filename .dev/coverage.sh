@@ -14,8 +14,8 @@ build coverage -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=Debug \
 find $out -name '*.gcda' -delete
 # Replaying a corpus says nothing of whether the answers are right, so it does not count.
 (cd $out && quietly ctest --parallel "$(nproc)" --output-on-failure --exclude-regex '^replay_')
-say "running tests/servers"
-OSFILTER=$root/$out/bin/osfilter quietly "$python" -m pytest tests/servers -m "not slow"
+say "running tests/cli"
+OSFILTER=$root/$out/bin/osfilter quietly "$python" -m pytest tests/cli -m "not slow"
 
 # report NAME GCOVR_ARGUMENT...
 report() {
@@ -25,4 +25,4 @@ report() {
         die "the tests cover too little of the $1"
 }
 report library --filter 'plugin/(lib|common)/' --branches --fail-under-branch 95
-report program --filter plugin/shim/ --fail-under-line 85
+report program --filter plugin/cli/ --fail-under-line 85

@@ -18,7 +18,7 @@ rebuild() {
 }
 
 tests_pass() {
-    build/tests/library/test_rule >/dev/null && build/tests/library/test_guess >/dev/null
+    build/tests/lib/test_rule >/dev/null && build/tests/lib/test_guess >/dev/null
 }
 
 # mutate FILE FUNCTION: makes each of the function's conditions never hold, and then always.
@@ -39,5 +39,5 @@ mutate() {
 
 rebuild
 tests_pass || die "the tests fail before anything is broken"
-mutate plugin/lib/rule.h judge
-mutate plugin/lib/guess.c guess_os
+mutate plugin/lib/rule/rule.h judge
+mutate plugin/lib/rule/guess.c guess_os

@@ -17,7 +17,7 @@ fi
 # test_servers TREE MARKERS [PYTEST_ARGUMENT...]
 test_servers() {
     # pytest's status 5 means that the arguments left no test with these markers.
-    OSFILTER=build/$1/bin/osfilter "$python" -m pytest -q tests/servers -m "$2" "${@:3}" ||
+    OSFILTER=build/$1/bin/osfilter "$python" -m pytest -q tests/cli -m "$2" "${@:3}" ||
         (($? == 5 && $# > 2))
 }
 

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "shim/terminal.h"
+#include "cli/util/terminal.h"
 #include "suites.h"
 
 struct job {

@@ -1,7 +1,7 @@
 #include "fixtures.h"
 
+#include "cli/input/reader.h"
 #include "measure.h"
-#include "shim/input/reader.h"
 
 /* Sizes and order vary from node to node, or the branch predictor would learn them by heart. */
 static uint64_t scramble(uint64_t x)

@@ -1,13 +1,13 @@
 /* osfilter-bench: the library in isolation, loaded as a host would load it. */
 #include <stdlib.h>
 
+#include "cli/input/load.h"
+#include "cli/input/objects.h"
+#include "cli/util/flags.h"
+#include "cli/util/terminal.h"
 #include "common/bounds.h"
 #include "fixtures.h"
 #include "report.h"
-#include "shim/flags.h"
-#include "shim/input/load.h"
-#include "shim/input/objects.h"
-#include "shim/terminal.h"
 #include "suites.h"
 
 enum {

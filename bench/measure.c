@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "shim/terminal.h"
+#include "cli/util/terminal.h"
 
 enum {
     MOST_SIDES = 6,

@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-#include "shim/plugin.h"
+#include "cli/util/loader.h"
 
 struct bench {
     struct plugin lib;

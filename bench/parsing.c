@@ -1,7 +1,7 @@
 #include <malloc.h>
 
+#include "cli/util/terminal.h"
 #include "fixtures.h"
-#include "shim/terminal.h"
 #include "simdjson_baseline.h"
 #include "suites.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "shim/table.h"
-#include "shim/terminal.h"
+#include "cli/util/table.h"
+#include "cli/util/terminal.h"
 
 bool report_json(const struct bench *bench)
 {

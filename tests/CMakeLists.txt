@@ -12,9 +12,13 @@ endfunction()
 # libcheck's assertions are variadic macros that ISO C would have given one more argument.
 add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-gnu-zero-variadic-macro-arguments>)
 
-# A folder whose tests need the program starts with: if(NOT OSFILTER_PROGRAM) return() endif()
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list ${lists})
-    get_filename_component(folder ${list} DIRECTORY)
-    add_subdirectory(${folder})
-endforeach()
+# Adds each folder below the present one that has a CMakeLists.txt.
+function(add_test_folders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list ${lists})
+        get_filename_component(folder ${list} DIRECTORY)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()
+
+add_test_folders()

@@ -9,9 +9,9 @@
 #include <unistd.h>
 #include <yaml.h>
 
-#include "shim/flags.h"
-#include "shim/table.h"
-#include "shim/terminal.h"
+#include "cli/util/flags.h"
+#include "cli/util/table.h"
+#include "cli/util/terminal.h"
 #include "workloads.h"
 
 enum {

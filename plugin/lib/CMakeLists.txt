@@ -1,31 +1,31 @@
 # Tests link these objects too, to reach inside the library and to fail its allocations.
 add_library(osfilter_objects OBJECT
-    admission.c
     arguments.c
-    assess.c
     check.c
-    daemon_set.c
-    extender.c
-    extender_filter.c
-    extender_preempt.c
-    filter.c
-    guess.c
-    index.c
-    node_reader.c
-    node_set.c
     nodes.c
-    pin.c
-    platform.c
-    platform_table.c
     pod.c
-    pod_fields.c
-    reply.c
-    review.c
-    schedulable.c
-    selection.c
-    selection_reader.c
-    spread.c
-    words.c)
+    json/node_reader.c
+    json/pod_spans.c
+    json/selection_reader.c
+    nodeset/filter.c
+    nodeset/index.c
+    nodeset/node_set.c
+    nodeset/platform_table.c
+    nodeset/spread.c
+    protocol/admission.c
+    protocol/admission_review.c
+    protocol/daemon_set.c
+    protocol/extender.c
+    protocol/extender_filter.c
+    protocol/extender_preempt.c
+    protocol/pin_patch.c
+    protocol/reply.c
+    rule/assess.c
+    rule/guess.c
+    rule/platform.c
+    rule/schedulable.c
+    rule/selection.c
+    rule/verdict_text.c)
 target_link_libraries(osfilter_objects PUBLIC osfilter_common PkgConfig::JANSSON)
 target_compile_options(osfilter_objects PRIVATE -fno-semantic-interposition)
 

@@ -1,7 +1,7 @@
 /* One pod against one node. */
 #include "lib/arguments.h"
-#include "lib/node_reader.h"
-#include "lib/rule.h"
+#include "lib/json/node_reader.h"
+#include "lib/rule/rule.h"
 
 /* An offset means little until the caller knows which of the two documents it is in. */
 static osfilter_status blame(osfilter_error *error, const osfilter_error *fault, const char *side)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "lib/arguments.h"
-#include "lib/node_reader.h"
+#include "lib/json/node_reader.h"
 
 osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error)
 {

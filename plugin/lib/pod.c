@@ -1,4 +1,4 @@
-#include "lib/pod.h"
+#include "lib/rule/pod.h"
 
 #include <stdlib.h>
 

@@ -68,7 +68,7 @@ def test_the_man_page_has_every_command_and_flag(prefix):
     text = run("sh", "-c", 'groff -man -ww -Tascii -P-cbou -rLL=999n "$0" 2>&1', page)
     assert f"{page}:" not in text
 
-    table = (ROOT / "plugin/shim/main.c").read_text()
+    table = (ROOT / "plugin/cli/main.c").read_text()
     commands = re.findall(r'\{ "(\w+)", \w+_command,', table)
     assert "filter" in commands
     for command in commands:

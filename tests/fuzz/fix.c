@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cli/check/collect.h"
+#include "cli/check/edit.h"
+#include "cli/check/findings.h"
 #include "fuzz/target.h"
-#include "shim/manifests/collect.h"
-#include "shim/manifests/edit.h"
-#include "shim/manifests/findings.h"
 
 static void check_finding(const struct finding *finding, void *context)
 {

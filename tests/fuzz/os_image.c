@@ -1,7 +1,7 @@
 /* A node's own words on its image, and a CloudProfile's versions and times. */
-#include "shim/report/os_image.h"
+#include "cli/nodes/os_image.h"
+#include "cli/nodes/gardener.h"
 #include "fuzz/target.h"
-#include "shim/report/gardener.h"
 
 static void require_number_in(struct text part, struct text whole)
 {

@@ -1,6 +1,6 @@
 /* The watch stream: however it is cut into pieces, it leaves the cache the same. */
+#include "cli/kube/events.h"
 #include "fuzz/target.h"
-#include "shim/cluster/events.h"
 
 static const struct plugin lib = {
     .nodes_put = osfilter_nodes_put,

@@ -2,10 +2,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cli/input/objects.h"
+#include "cli/input/reader.h"
+#include "cli/input/workload.h"
 #include "fuzz/target.h"
-#include "shim/input/objects.h"
-#include "shim/input/reader.h"
-#include "shim/input/workload.h"
 
 static bool find_pod(const struct object *object, void *file_size)
 {

@@ -3,7 +3,7 @@ add_library(test_oracles STATIC patch.c require.c scanner_oracle.c)
 target_include_directories(test_oracles PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_oracles PUBLIC osfilter_common PkgConfig::JANSSON PRIVATE resolv)
 
-add_library(test_support STATIC files.c lasting.c suite.c)
+add_library(test_support STATIC files.c suite.c test_strings.c)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC test_oracles PkgConfig::CHECK)
 

@@ -1,0 +1,46 @@
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+
+# What any host of the library needs: the loader, flags, printing, and users' files.
+add_library(osfilter_host STATIC
+    input/document.c
+    input/load.c
+    input/objects.c
+    input/reader.c
+    input/walk.c
+    input/workload.c
+    input/yaml_reader.c
+    input/yaml_scalar.c
+    util/flags.c
+    util/loader.c
+    util/table.c
+    util/terminal.c
+    util/tree.c)
+target_link_libraries(osfilter_host PUBLIC
+    osfilter_common PkgConfig::JANSSON PkgConfig::YAML ${CMAKE_DL_LIBS})
+target_compile_definitions(osfilter_host PRIVATE
+    PLUGIN_FROM_PROGRAM="${LIBDIR_FROM_BINDIR}/libosfilter.so.1")
+
+# The rest of the program but main(), so that fuzzers can link it.
+add_library(osfilter_cli STATIC
+    commands/check.c
+    commands/command.c
+    commands/extender.c
+    commands/filter.c
+    commands/nodes.c
+    commands/webhook.c
+    util/pem.c)
+target_link_libraries(osfilter_cli PUBLIC osfilter_host)
+target_compile_definitions(osfilter_cli PUBLIC OSFILTER_VERSION="${PROJECT_VERSION}")
+add_subdirectory(check)
+add_subdirectory(kube)
+add_subdirectory(nodes)
+add_subdirectory(server)
+
+add_executable(osfilter_program main.c)
+target_link_libraries(osfilter_program PRIVATE osfilter_cli)
+set_target_properties(osfilter_program PROPERTIES
+    OUTPUT_NAME osfilter
+    RUNTIME_OUTPUT_DIRECTORY ${PROGRAM_DIR})
+add_dependencies(osfilter_program osfilter)
+
+install(TARGETS osfilter_program)

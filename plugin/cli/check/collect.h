@@ -1,0 +1,15 @@
+/* Reads the user's files into an inventory. */
+#ifndef CLI_CHECK_COLLECT_H
+#define CLI_CHECK_COLLECT_H
+
+#include "cli/check/inventory.h"
+
+struct collect_options {
+    bool as_found; /* a file that was named is passed over if it would be in a folder */
+    bool will_fix;
+};
+
+/* An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */
+bool collect(struct inventory *inventory, struct operands paths, struct collect_options options);
+
+#endif

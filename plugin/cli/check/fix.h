@@ -1,0 +1,11 @@
+/* --fix: writes the missing selectors into the user's files. */
+#ifndef CLI_CHECK_FIX_H
+#define CLI_CHECK_FIX_H
+
+#include "cli/check/inventory.h"
+
+/* A file gets all its selectors or none. The inventory then describes the files as they now are.
+ * False, with a complaint, if one could not be read or written; the others are still fixed. */
+bool fix_files(struct inventory *inventory);
+
+#endif

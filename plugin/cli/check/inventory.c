@@ -1,0 +1,64 @@
+#include "cli/check/inventory.h"
+
+#include <stdlib.h>
+
+void inventory_free(struct inventory *inventory)
+{
+    walk_free(&inventory->walk);
+    free(inventory->files);
+    buffer_free(&inventory->workloads);
+    buffer_free(&inventory->remarks);
+    buffer_free(&inventory->pool);
+    buffer_free(&inventory->kustomize_patches);
+    json_decref(inventory->runtime_classes);
+}
+
+struct kept keep(struct inventory *inventory, struct text text)
+{
+    size_t start = inventory->pool.len;
+    buffer_append(&inventory->pool, text.data, text.len);
+    return kept_since(inventory, start);
+}
+
+void remark(struct inventory *inventory, enum rule rule, const char *format, ...)
+{
+    size_t start = inventory->pool.len;
+    va_list args;
+    va_start(args, format);
+    buffer_vprintf(&inventory->pool, format, args);
+    va_end(args);
+    struct remark made = { rule, kept_since(inventory, start) };
+    buffer_append(&inventory->remarks, &made, sizeof made);
+}
+
+bool assess_pod(const struct inventory *inventory, struct text pod, osfilter_assessment *out,
+                osfilter_error *error)
+{
+    const struct plugin *lib = inventory->lib;
+    osfilter_pod *digest;
+    if (lib->pod_parse(pod.data, pod.len, inventory->options, &digest, error) != OSFILTER_OK)
+        return false;
+    *out = (osfilter_assessment){ .size = sizeof *out };
+    osfilter_status status = lib->pod_assess(digest, out);
+    lib->pod_free(digest);
+    if (status != OSFILTER_OK)
+        error_set(error, status, "%s", lib->status_message(status));
+    return status == OSFILTER_OK;
+}
+
+void list_skipped(const struct inventory *inventory, struct skipped out[SKIPPED_KINDS])
+{
+    const struct walk *walk = &inventory->walk;
+    const struct skipped all[SKIPPED_KINDS] = {
+        { "other_objects", inventory->other_objects, "other object", "other objects" },
+        { "owned", inventory->owned, "object shown at its owner", "objects shown at their owners" },
+        { "helm_templates", inventory->templates, "Helm template", "Helm templates" },
+        { "patches", inventory->patches, "patch", "patches" },
+        { "excluded", walk->excluded, "excluded path", "excluded paths" },
+        { "unvisited", walk->unvisited, "hidden, linked or node_modules path",
+          "hidden, linked or node_modules paths" },
+        { "other_files", walk->foreign, "file of another format", "files of other formats" },
+        { "unreadable", walk->unreadable, "unreadable file", "unreadable files" },
+    };
+    memcpy(out, all, sizeof all);
+}

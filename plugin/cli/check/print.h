@@ -1,0 +1,18 @@
+/* The three reports. Each is written a workload at a time, and complains if it cannot be. */
+#ifndef CLI_CHECK_PRINT_H
+#define CLI_CHECK_PRINT_H
+
+#include "cli/check/findings.h"
+
+bool print_check_text(const struct inventory *inventory);
+bool print_check_json(const struct inventory *inventory);
+bool print_check_sarif(const struct inventory *inventory);
+
+/* Writes "Kind namespace/name", as printable text. */
+void put_workload_name(struct buffer *out, const struct inventory *inventory,
+                       const struct workload *workload);
+
+/* Says on standard error how to check the templates and patches that were passed over. */
+void advise_on_rendering(const struct inventory *inventory);
+
+#endif

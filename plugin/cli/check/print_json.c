@@ -1,0 +1,208 @@
+/* -o json and -o sarif. Each item is written on a line of its own as soon as it is known: a tree of
+ * the whole report would outweigh the inventory many times over. */
+#include "cli/check/pod_parts.h"
+#include "cli/check/print.h"
+#include "cli/input/reader.h"
+#include "cli/util/terminal.h"
+#include "cli/util/tree.h"
+
+struct report {
+    const struct inventory *inventory;
+    const struct workload *workload;
+    struct buffer out;
+    struct buffer message;
+    struct buffer file; /* the workload's, as a JSON string */
+    size_t items;
+    bool in_notes;
+};
+
+static void start_item(struct report *r)
+{
+    print_part(&r->out);
+    buffer_puts(&r->out, r->items++ > 0 ? ",\n" : "\n");
+}
+
+static void put_string(struct report *r, const char *lead, struct text text)
+{
+    unsigned char all_bits = 0;
+    for (size_t i = 0; i < text.len; i++)
+        all_bits |= (unsigned char)text.data[i];
+    buffer_puts(&r->out, lead);
+    if (text.len == 0)
+        buffer_puts(&r->out, "null");
+    else if (all_bits < 0x80)
+        buffer_put_quoted(&r->out, text);
+    else /* Beyond ASCII lie controls that a terminal would obey. */
+        tree_write(&r->out, tree_string(text));
+}
+
+/* Writes what `message` holds, and then the finding with the lines to add. */
+static void put_message(struct report *r, const char *lead, const struct finding *finding)
+{
+    struct buffer *message = &r->message;
+    buffer_append(message, finding->message.data, finding->message.len);
+    if (finding->needs_selector) {
+        buffer_puts(message, "; add '" OS_LABEL ": ");
+        buffer_puts(message, finding->os);
+        buffer_puts(message, "' to ");
+        buffer_puts(message, r->workload->pod_path);
+        buffer_puts(message, "spec.nodeSelector");
+    }
+    put_string(r, lead, buffer_text(message));
+    message->len = 0;
+}
+
+static void put_workloads(struct report *r, void (*name_file)(struct buffer *, const char *),
+                          void (*put)(struct report *))
+{
+    const struct manifest_file *file = NULL;
+    for (size_t i = 0; i < workload_count(r->inventory); i++) {
+        r->workload = workload_at(r->inventory, i);
+        if (r->workload->file != file) {
+            file = r->workload->file;
+            r->file.len = 0;
+            name_file(&r->file, file_label(file->input->path));
+        }
+        if (!r->workload->is_owned)
+            put(r);
+    }
+}
+
+static void put_each_finding(struct report *r, void (*put)(const struct finding *, void *))
+{
+    if (!visit_findings(r->inventory, r->workload, put, r))
+        r->out.failed = true;
+}
+
+static bool finish(struct report *r)
+{
+    r->out.failed |= r->message.failed || r->file.failed;
+    buffer_free(&r->message);
+    buffer_free(&r->file);
+    return print_buffer(&r->out);
+}
+
+/* ---- JSON ------------------------------------------------------------------------------------ */
+
+static void start_notes(struct report *r)
+{
+    if (!r->in_notes)
+        buffer_puts(&r->out, "],\"notes\":[");
+    r->in_notes = true;
+}
+
+static void put_finding(const struct finding *finding, void *context)
+{
+    struct report *r = context;
+    if (finding->rule == NO_RULE) {
+        start_notes(r);
+        buffer_put_separator(&r->out);
+        put_message(r, "", finding);
+        return;
+    }
+    buffer_put_separator(&r->out);
+    put_string(r, "{\"rule\":", text_of(rules[finding->rule].name));
+    put_string(r, ",\"severity\":", text_of(severity_name(finding->is_error)));
+    put_message(r, ",\"message\":", finding);
+    buffer_putc(&r->out, '}');
+}
+
+static void put_workload(struct report *r)
+{
+    static const char *const systems[] = {
+        [0] = "",
+        [OSFILTER_LINUX] = "\"linux\"",
+        [OSFILTER_WINDOWS] = "\"windows\"",
+        [OSFILTER_LINUX | OSFILTER_WINDOWS] = "\"linux\",\"windows\"",
+    };
+
+    const struct workload *workload = r->workload;
+    start_item(r);
+    buffer_printf(&r->out, "{\"file\":%.*s,\"line\":%zu", TEXT_ARGS(r->file), workload->line);
+    put_string(r, ",\"kind\":", kept_text(r->inventory, workload->self.kind));
+    put_string(r, ",\"namespace\":", kept_text(r->inventory, workload->namespace));
+    put_string(r, ",\"name\":", kept_text(r->inventory, workload->self.name));
+    buffer_puts(&r->out, ",\"runs_on\":[");
+    buffer_puts(&r->out, systems[runs_on(workload) & (OSFILTER_LINUX | OSFILTER_WINDOWS)]);
+    buffer_puts(&r->out, "],\"findings\":[");
+    r->in_notes = false;
+    put_each_finding(r, put_finding);
+    start_notes(r);
+    buffer_puts(&r->out, "]}");
+}
+
+static void name_by_path(struct buffer *out, const char *path)
+{
+    tree_write(out, tree_string(text_of(path)));
+}
+
+bool print_check_json(const struct inventory *inventory)
+{
+    struct report r = { inventory };
+    buffer_puts(&r.out, "{\"workloads\":[");
+    put_workloads(&r, name_by_path, put_workload);
+
+    struct skipped skipped[SKIPPED_KINDS];
+    list_skipped(inventory, skipped);
+    buffer_puts(&r.out, "\n],\"skipped\":{");
+    for (size_t i = 0; i < SKIPPED_KINDS; i++) {
+        buffer_put_separator(&r.out);
+        buffer_printf(&r.out, "\"%s\":%zu", skipped[i].key, skipped[i].count);
+    }
+    buffer_puts(&r.out, "}}\n");
+    return finish(&r);
+}
+
+/* ---- SARIF 2.1.0 ----------------------------------------------------------------------------- */
+
+static void name_by_uri(struct buffer *out, const char *path)
+{
+    buffer_puts(out, path[0] == '/' ? "\"file://" : "\"");
+    for (; *path; path++)
+        if (ascii_is_alnum(*path) || strchr("/-._~", *path))
+            buffer_putc(out, *path);
+        else
+            buffer_printf(out, "%%%02X", (unsigned char)*path);
+    buffer_putc(out, '"');
+}
+
+static void put_result(const struct finding *finding, void *context)
+{
+    struct report *r = context;
+    if (finding->rule == NO_RULE)
+        return;
+    start_item(r);
+    put_string(r, "{\"ruleId\":", text_of(rules[finding->rule].name));
+    put_string(r, ",\"level\":", text_of(severity_name(finding->is_error)));
+    put_workload_name(&r->message, r->inventory, r->workload);
+    buffer_puts(&r->message, ": ");
+    put_message(r, ",\"message\":{\"text\":", finding);
+    buffer_puts(&r->out, "},\"locations\":[{\"physicalLocation\":{\"artifactLocation\":{\"uri\":");
+    buffer_append(&r->out, r->file.data, r->file.len);
+    buffer_printf(&r->out, "},\"region\":{\"startLine\":%zu}}}]}", r->workload->line);
+}
+
+static void put_results(struct report *r)
+{
+    put_each_finding(r, put_result);
+}
+
+bool print_check_sarif(const struct inventory *inventory)
+{
+    struct report r = { inventory };
+    buffer_puts(&r.out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
+                        "\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{"
+                        "\"name\":\"osfilter\",\"version\":\"" OSFILTER_VERSION "\",\"rules\":[");
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        start_item(&r);
+        tree_write(&r.out, json_pack("{ss s{ss} s{ss}}", "id", rules[i].name, "shortDescription",
+                                     "text", rules[i].summary, "defaultConfiguration", "level",
+                                     severity_name(rules[i].is_error)));
+    }
+    buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s}],\"results\":[",
+                  inventory->walk.unreadable > 0 ? "false" : "true");
+    r.items = 0;
+    put_workloads(&r, name_by_uri, put_results);
+    buffer_puts(&r.out, "\n]}]}\n");
+    return finish(&r);
+}

@@ -1,0 +1,134 @@
+#include "cli/check/pod_parts.h"
+#include "cli/check/print.h"
+#include "cli/input/reader.h"
+#include "cli/util/terminal.h"
+
+#define BOLD "\033[1m"
+#define RED "\033[1;31m"
+#define GREEN "\033[32m"
+#define YELLOW "\033[1;33m"
+#define CYAN "\033[1;36m"
+#define PLAIN "\033[0m"
+
+#define HELM_ADVICE "Check what a chart renders: helm template CHART | osfilter check -"
+#define KUSTOMIZE_ADVICE "Check what patches make: kustomize build FOLDER | osfilter check -"
+
+struct page {
+    const struct inventory *inventory;
+    const struct workload *workload;
+    struct buffer out;
+    bool has_colour;
+    bool has_findings;
+};
+
+static void set_colour(struct page *page, const char *colour)
+{
+    if (page->has_colour)
+        buffer_puts(&page->out, colour);
+}
+
+void put_workload_name(struct buffer *out, const struct inventory *inventory,
+                       const struct workload *workload)
+{
+    const struct identity *self = &workload->self;
+    put_printable(out, self->kind.len > 0 ? kept_text(inventory, self->kind) : text_of("workload"));
+    buffer_putc(out, ' ');
+    if (workload->namespace.len > 0) {
+        put_printable(out, kept_text(inventory, workload->namespace));
+        buffer_putc(out, '/');
+    }
+    put_printable(out,
+                  self->name.len > 0 ? kept_text(inventory, self->name) : text_of("<unnamed>"));
+}
+
+static void put_lines_to_add(struct page *page, const char *os)
+{
+    struct buffer *out = &page->out;
+    buffer_puts(out, "  add to ");
+    buffer_puts(out, page->workload->pod_path);
+    buffer_puts(out, page->workload->has_selector ? "spec.nodeSelector:\n" : "spec:\n");
+    set_colour(page, GREEN);
+    buffer_puts(out, page->workload->has_selector ? "    " : "    nodeSelector:\n      ");
+    buffer_puts(out, OS_LABEL ": ");
+    buffer_puts(out, os);
+    set_colour(page, PLAIN);
+    buffer_putc(out, '\n');
+}
+
+/* As a compiler words it, so that editors can jump to the line. */
+static void put_finding(const struct finding *finding, void *context)
+{
+    struct page *page = context;
+    struct buffer *out = &page->out;
+    bool is_note = finding->rule == NO_RULE;
+    page->has_findings = true;
+
+    set_colour(page, BOLD);
+    put_printable(out, text_of(file_label(page->workload->file->input->path)));
+    buffer_printf(out, ":%zu: ", page->workload->line);
+    set_colour(page, is_note ? CYAN : finding->is_error ? RED : YELLOW);
+    buffer_puts(out, is_note ? "note" : severity_name(finding->is_error));
+    set_colour(page, PLAIN);
+    buffer_puts(out, ": ");
+    put_workload_name(out, page->inventory, page->workload);
+    buffer_puts(out, ": ");
+    put_printable(out, finding->message);
+    if (!is_note) {
+        buffer_puts(out, " [");
+        buffer_puts(out, rules[finding->rule].name);
+        buffer_putc(out, ']');
+    }
+    buffer_putc(out, '\n');
+    if (finding->needs_selector)
+        put_lines_to_add(page, finding->os);
+}
+
+static void put_summary(const struct inventory *inventory, struct buffer *out)
+{
+    struct totals totals = count_findings(inventory);
+    put_count(out, totals.workloads, "workload checked: ", "workloads checked: ");
+    put_count(out, totals.errors, "error, ", "errors, ");
+    put_count(out, totals.warnings, "warning", "warnings");
+    if (totals.fixed > 0)
+        buffer_printf(out, ", %zu fixed", totals.fixed);
+
+    struct skipped skipped[SKIPPED_KINDS];
+    list_skipped(inventory, skipped);
+    const char *lead = ".\nPassed over: ";
+    for (size_t i = 0; i < SKIPPED_KINDS; i++) {
+        if (skipped[i].count == 0)
+            continue;
+        buffer_puts(out, lead);
+        put_count(out, skipped[i].count, skipped[i].one, skipped[i].many);
+        lead = "; ";
+    }
+    buffer_puts(out, ".\n");
+    if (inventory->templates > 0)
+        buffer_puts(out, HELM_ADVICE "\n");
+    if (inventory->patches > 0)
+        buffer_puts(out, KUSTOMIZE_ADVICE "\n");
+}
+
+void advise_on_rendering(const struct inventory *inventory)
+{
+    if (inventory->templates > 0)
+        inform("Helm templates were passed over. " HELM_ADVICE);
+    if (inventory->patches > 0)
+        inform("Patches, or fragments with no image, were passed over. " KUSTOMIZE_ADVICE);
+}
+
+bool print_check_text(const struct inventory *inventory)
+{
+    struct page page = { inventory, .has_colour = wants_colour() };
+    for (size_t i = 0; i < workload_count(inventory); i++) {
+        page.workload = workload_at(inventory, i);
+        if (!page.workload->is_owned &&
+            !visit_findings(inventory, page.workload, put_finding, &page))
+            page.out.failed = true;
+        print_part(&page.out);
+    }
+    if (page.has_findings)
+        buffer_putc(&page.out, '\n');
+    put_summary(inventory, &page.out);
+    return print_buffer(&page.out);
+}

@@ -1,0 +1,109 @@
+/* osfilter check: findings for each workload in the user's manifests. */
+#include "cli/check/collect.h"
+#include "cli/check/fix.h"
+#include "cli/check/print.h"
+#include "cli/commands/command.h"
+#include "cli/util/terminal.h"
+
+struct settings {
+    const char *output;
+    const char *fail_on;
+    struct buffer ignored; /* const char * */
+    bool fix;
+    bool allow_empty;
+    bool force_exclude;
+};
+
+static bool read_ignored_rules(const struct usage *usage, const struct buffer *lists,
+                               unsigned *ignored)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++) {
+        struct text list = text_of(BUFFER_ITEMS(lists, const char *)[i]), name;
+        while (next_rule_name(&list, &name)) {
+            if (rule_named(name) == NO_RULE)
+                return flags_complain(usage, "--ignore takes a rule, not \"%.*s\"",
+                                      TEXT_ARGS(name));
+            *ignored |= 1U << rule_named(name);
+        }
+    }
+    return true;
+}
+
+static bool print_report(const struct inventory *inventory, const char *output)
+{
+    if (strcmp(output, "text") == 0)
+        return print_check_text(inventory);
+    advise_on_rendering(inventory);
+    return strcmp(output, "json") == 0 ? print_check_json(inventory) : print_check_sarif(inventory);
+}
+
+static enum exit_status check(struct inventory *inventory, const struct settings *settings,
+                              struct operands paths)
+{
+    const struct collect_options options = { .as_found = settings->force_exclude,
+                                             .will_fix = settings->fix };
+    if (!collect(inventory, paths, options))
+        return EXIT_BAD_INPUT;
+    bool is_fine = !settings->fix || fix_files(inventory);
+    is_fine &= print_report(inventory, settings->output);
+
+    struct totals totals = count_findings(inventory);
+    if (!is_fine || inventory->walk.unreadable > 0)
+        return EXIT_BAD_INPUT;
+    if (totals.workloads == 0 && !settings->allow_empty) {
+        complain("found no workload to check; if that is as it should be, give --allow-empty");
+        return EXIT_BAD_INPUT;
+    }
+    bool fails_on_warning = strcmp(settings->fail_on, "warning") == 0;
+    return totals.errors > 0 || (fails_on_warning && totals.warnings > 0) ? EXIT_NO : EXIT_FINE;
+}
+
+static const char *describe(struct buffer *out)
+{
+    buffer_puts(out, "Finds workloads that could land on an OS that they cannot run on.\n"
+                     "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
+                     "folder, Helm templates\n"
+                     "and kustomize patches are passed over. Exits with 1 on errors.\n\n"
+                     "Rules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        buffer_printf(out, "  %-18s%-9s%s\n", rules[i].name, severity_name(rules[i].is_error),
+                      rules[i].summary);
+    return buffer_string(out);
+}
+
+enum exit_status check_command(struct host *host, int argc, char **argv)
+{
+    struct settings settings = { .output = "text", .fail_on = "error" };
+    struct inventory inventory = { &host->lib, &host->options };
+    struct buffer description = { 0 };
+    const struct usage usage = {
+        .command = "osfilter check",
+        .operands = "PATH...",
+        .description = describe(&description),
+        .examples = "  osfilter check --default-os linux --fix deploy/\n"
+                    "  helm template chart/ | osfilter check -\n"
+                    "  kubectl get all -A -o yaml | osfilter check -o json -\n",
+        .flags = { (struct flag[]){
+            { "output", "text|json|sarif", "the format", 'o', .string = &settings.output },
+            { "fix", NULL, "write the missing nodeSelector into YAML files", .on = &settings.fix },
+            { "fail-on", "error|warning", "the least finding that gives exit status 1",
+              .string = &settings.fail_on },
+            { "ignore", "RULE", "silence a rule; repeatable", .strings = &settings.ignored },
+            { "exclude", "GLOB", "leave out the files and folders that match; repeatable",
+              .strings = &inventory.walk.excludes },
+            { "force-exclude", NULL, "pass over templates and patches even when they are named",
+              .on = &settings.force_exclude },
+            { "allow-empty", NULL, "finding no workload is no error", .on = &settings.allow_empty },
+            { 0 },
+        } },
+    };
+
+    if (command_start(host, usage, WITH_GUESS, argc, argv) &&
+        read_ignored_rules(&usage, &settings.ignored, &inventory.ignored_rules) &&
+        require_paths(host, &usage))
+        host->status = check(&inventory, &settings, host->operands);
+    inventory_free(&inventory);
+    buffer_free(&settings.ignored);
+    buffer_free(&description);
+    return host->status;
+}

@@ -1,0 +1,95 @@
+/* osfilter nodes: what each node runs. */
+#include "cli/commands/command.h"
+#include "cli/input/walk.h"
+#include "cli/nodes/gardener.h"
+#include "cli/nodes/print.h"
+#include "cli/util/terminal.h"
+
+struct survey {
+    const struct plugin *lib;
+    const char *output;
+    bool allow_empty;
+    struct walk walk;
+    struct gardener gardener;
+    json_t *nodes;
+};
+
+static bool read_object(const struct object *object, void *context)
+{
+    struct survey *survey = context;
+    if (!is_node(object)) {
+        gardener_read(&survey->gardener, object);
+        return true;
+    }
+    json_t *node = node_describe(survey->lib, object);
+    return node && (json_array_append_new(survey->nodes, node) == 0 || complain("out of memory"));
+}
+
+static bool read_nodes(struct survey *survey, struct operands paths)
+{
+    if (!walk_paths(&survey->walk, paths))
+        return false;
+    const struct input_file *files = BUFFER_ITEMS(&survey->walk.files, struct input_file);
+    for (size_t i = 0; i < BUFFER_COUNT(&survey->walk.files, struct input_file); i++)
+        walk_read(&survey->walk, &files[i], read_object, survey);
+    for (size_t i = 0; i < json_array_size(survey->nodes); i++)
+        if (!gardener_describe(&survey->gardener, json_array_get(survey->nodes, i)))
+            return complain("out of memory");
+    return true;
+}
+
+static enum exit_status report(const struct survey *survey)
+{
+    bool is_printed = strcmp(survey->output, "json") == 0
+                          ? print_nodes_json(survey->nodes)
+                          : print_nodes_text(survey->nodes, strcmp(survey->output, "wide") == 0,
+                                             survey->gardener.has_profile);
+    if (!is_printed || survey->walk.unreadable > 0)
+        return EXIT_BAD_INPUT;
+    if (json_array_size(survey->nodes) == 0 && !survey->allow_empty) {
+        complain("found no node; if that is as it should be, give --allow-empty");
+        return EXIT_BAD_INPUT;
+    }
+    return count_problems(survey->nodes) > 0 ? EXIT_NO : EXIT_FINE;
+}
+
+enum exit_status nodes_command(struct host *host, int argc, char **argv)
+{
+    struct survey survey = { &host->lib, .output = "text" };
+    const char *date = NULL;
+    const struct usage usage = {
+        .command = "osfilter nodes",
+        .operands = "PATH...",
+        .description =
+            "Reports each node's OS, architecture, distribution and version, and counts them.\n"
+            "A PATH is a YAML or JSON file, a folder, or - for standard input. Gardener's "
+            "Machines,\n"
+            "MachineClasses and CloudProfiles are used if they are there. Exits with 1 if a "
+            "node's labels\n"
+            "are missing or wrong, or its image has expired.\n",
+        .examples = "  kubectl get nodes -o json | osfilter nodes -\n"
+                    "  osfilter nodes --now 2027-01-01 nodes.yaml machines.yaml profile.yaml\n",
+        .flags = { (struct flag[]){
+            { "output", "text|wide|json", "the format", 'o', .string = &survey.output },
+            { "now", "YYYY-MM-DD", "classify images as on this date", .string = &date },
+            { "allow-empty", NULL, "finding no node is no error", .on = &survey.allow_empty },
+            { 0 },
+        } },
+    };
+    if (!command_start(host, usage, WITHOUT_GUESS, argc, argv) || !require_paths(host, &usage))
+        return host->status;
+    time_t now = time(NULL);
+    if (date && (strlen(date) != strlen("YYYY-MM-DD") || !parse_time(text_of(date), &now))) {
+        flags_complain(&usage, "--now takes a date as YYYY-MM-DD, not \"%s\"", date);
+        return EXIT_BAD_INPUT;
+    }
+
+    survey.nodes = json_array();
+    gardener_open(&survey.gardener, now);
+    enum exit_status status =
+        read_nodes(&survey, host->operands) ? report(&survey) : EXIT_BAD_INPUT;
+    gardener_close(&survey.gardener);
+    json_decref(survey.nodes);
+    walk_free(&survey.walk);
+    return status;
+}

@@ -1,0 +1,71 @@
+#include "cli/input/document.h"
+
+#include "cli/util/terminal.h"
+
+static struct mark last_mark_before(const struct document *document, size_t offset)
+{
+    const struct mark *marks = BUFFER_ITEMS(&document->marks, struct mark);
+    size_t low = 0, high = BUFFER_COUNT(&document->marks, struct mark);
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (marks[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return marks[low];
+}
+
+size_t document_line(struct document *document, const char *at)
+{
+    size_t offset = (size_t)(at - document->json.data);
+    if (document->is_yaml)
+        return last_mark_before(document, offset).line;
+
+    /* Counting on from the last answer, in either direction, keeps a long list linear. */
+    struct mark *counted = &document->counted;
+    while (counted->offset < offset)
+        counted->line += document->json.data[counted->offset++] == '\n';
+    while (counted->offset > offset)
+        counted->line -= document->json.data[--counted->offset] == '\n';
+    return counted->line;
+}
+
+void document_describe(struct document *document, const char *part, const osfilter_error *error,
+                       struct buffer *out)
+{
+    const char *at = part + error->offset;
+    osfilter_error located = *error;
+    error_locate(&located, document->json, (size_t)(at - document->json.data));
+    buffer_printf(out, "%s:%zu: ", document->file, document_line(document, at));
+    error_describe(&located, out);
+
+    /* YAML reads yes, on and 1.0 as something other than the text that was typed. */
+    if (document->is_yaml && text_starts_with(text_of(error->message), "expected a string") &&
+        *at != '{' && *at != '[')
+        buffer_puts(out, " (quote it)");
+}
+
+bool document_complain(struct document *document, const char *part, const osfilter_error *error)
+{
+    struct buffer message = { 0 };
+    document_describe(document, part, error, &message);
+    complain("%s", buffer_string(&message));
+    buffer_free(&message);
+    return false;
+}
+
+bool document_recover(struct document *document, struct source *source)
+{
+    if (source_ok(source))
+        return true;
+    osfilter_error error = source_recover(source);
+    return document_complain(document, document->json.data, &error);
+}
+
+bool document_close_source(struct document *document, struct source *source)
+{
+    osfilter_error error;
+    return source_close(source, &error) == OSFILTER_OK ||
+           document_complain(document, document->json.data, &error);
+}

@@ -1,0 +1,42 @@
+/* One document of a user's file, as JSON, with the way back to the lines that it came from. */
+#ifndef CLI_INPUT_DOCUMENT_H
+#define CLI_INPUT_DOCUMENT_H
+
+#include "common/span.h"
+
+/* From `offset` on, the JSON came from `line`. */
+struct mark {
+    size_t offset;
+    size_t line;
+};
+
+struct document {
+    const char *file; /* as it is shown to the user */
+    struct text json; /* valid, and not null */
+    bool is_yaml;
+    struct buffer marks; /* YAML: struct mark, in order */
+    struct mark counted; /* JSON: how far newlines were last counted */
+};
+
+static inline struct span document_root(const struct document *document)
+{
+    return (struct span){ document->json.data, document->json.len };
+}
+
+/* The line of the file on which the byte at `at` was written. */
+size_t document_line(struct document *document, const char *at);
+
+/* Writes "file:line: path: message" for a fault found in the part that starts at `part`. */
+void document_describe(struct document *document, const char *part, const osfilter_error *error,
+                       struct buffer *out);
+
+/* Complains in those words, and returns false. */
+bool document_complain(struct document *document, const char *part, const osfilter_error *error);
+
+/* Complains if a source on the whole document has a fault, and clears it so that reading goes on. */
+bool document_recover(struct document *document, struct source *source);
+
+/* Closes a source that was opened on the whole document, and complains if it had a fault. */
+bool document_close_source(struct document *document, struct source *source);
+
+#endif

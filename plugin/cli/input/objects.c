@@ -1,0 +1,108 @@
+#include "cli/input/objects.h"
+
+#include "cli/input/reader.h"
+
+struct visit {
+    bool (*visit)(const struct object *, void *);
+    void *context;
+    struct document *document;
+    struct source source;
+};
+
+/* Lists of lists are rare, and deeper ones are no manifests. */
+enum {
+    DEEPEST_LIST = 4
+};
+
+static bool is_list_kind(struct text kind)
+{
+    size_t len = strlen("List");
+    return kind.len >= len && text_is((struct text){ kind.data + kind.len - len, len }, "List");
+}
+
+struct span member_if_object(struct source *source, struct span value, const char *key)
+{
+    return value.data && value.data[0] == '{' ? span_member(source, value, key)
+                                              : (struct span){ 0 };
+}
+
+void refuse_misspelt_kind(const struct object *object)
+{
+    static const struct {
+        const char *api_version;
+        const char *kind;
+        const char *key;
+        const char *inner_key;
+    } signs[] = {
+        { "\"v1\"", "Pod", "spec", "containers" },
+        { "\"v1\"", "Node", "status", "nodeInfo" },
+        { "\"v1\"", "List", "items" },
+        { "\"batch/v1\"", "CronJob", "spec", "jobTemplate" },
+    };
+
+    struct source *source = object->source;
+    struct text version = { object->api_version.data, object->api_version.len };
+    if (text_is(object->kind, "Pod") || text_is(object->kind, "Node"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (!text_is(version, signs[i].api_version) || text_is(object->kind, signs[i].kind))
+            continue;
+        struct span sign = span_member(source, object->whole, signs[i].key);
+        if (signs[i].inner_key)
+            sign = member_if_object(source, sign, signs[i].inner_key);
+        struct span kind = sign.data ? span_member(source, object->whole, "kind") : sign;
+        if (kind.data)
+            source_fail_kind(source, kind, signs[i].kind);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST */
+static bool visit_value(struct visit *v, struct span value, struct text implied_kind, int depth)
+{
+    struct object object = { v->document, &v->source, value, .kind = implied_kind };
+    struct span kind = { 0 }, items = value.data[0] == '[' ? value : (struct span){ 0 };
+    if (value.data[0] == '{')
+        span_pick(&v->source, value,
+                  (struct pick[]){ { "kind", &kind },
+                                   { "apiVersion", &object.api_version },
+                                   { "metadata", &object.metadata },
+                                   { "spec", &object.spec },
+                                   { "items", &items },
+                                   { 0 } });
+    if (kind.data && kind.data[0] == '"')
+        object.kind = span_string(&v->source, kind);
+
+    bool has_items = items.data && items.data[0] == '[';
+    bool is_list =
+        kind.data ? is_list_kind(object.kind) && (has_items || !object.spec.data) : has_items;
+    if (!is_list || depth == DEEPEST_LIST)
+        return source_ok(&v->source) && v->visit(&object, v->context);
+
+    struct text item_kind = { 0 };
+    if (kind.data && !text_is(object.kind, "List"))
+        item_kind = (struct text){ object.kind.data, object.kind.len - strlen("List") };
+    struct scanner s;
+    struct span item;
+    for (span_elements(&s, &v->source, items); span_next_element(&s, &item);)
+        if (!visit_value(v, item, item_kind, depth + 1))
+            return false;
+    return true;
+}
+
+bool visit_objects(struct document *document, bool (*visit)(const struct object *, void *),
+                   void *context)
+{
+    struct visit v = { .visit = visit, .context = context, .document = document };
+    source_open(&v.source, document->json.data, document->json.len);
+    bool is_fine = visit_value(&v, document_root(document), (struct text){ 0 }, 0);
+    return document_close_source(document, &v.source) && is_fine;
+}
+
+bool read_objects(const char *path, bool (*visit)(const struct object *, void *), void *context)
+{
+    struct reader reader;
+    bool is_fine = true;
+    for (reader_open(&reader, path); is_fine && reader_next(&reader);)
+        is_fine = visit_objects(&reader.document, visit, context);
+    return reader_close(&reader) && is_fine;
+}

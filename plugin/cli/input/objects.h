@@ -1,0 +1,32 @@
+/* The Kubernetes objects in a document: itself, or the items of its lists. */
+#ifndef CLI_INPUT_OBJECTS_H
+#define CLI_INPUT_OBJECTS_H
+
+#include "cli/input/document.h"
+
+struct object {
+    struct document *document;
+    struct source *source; /* the document's; a fault left in it ends the visit */
+    struct span whole;
+    struct text kind; /* its own, or else its typed list's; may be absent */
+    struct span api_version;
+    struct span metadata;
+    struct span spec;
+};
+
+/* span_member(), but a wrong type is no fault: a custom kind may use the same keys for anything. */
+struct span member_if_object(struct source *source, struct span value, const char *key);
+
+/* Records a fault if the object is plainly a Pod, CronJob, Node or List, but its kind is misspelt.
+ * It would otherwise be passed over in silence. */
+void refuse_misspelt_kind(const struct object *object);
+
+/* Calls `visit` on each until it returns false. Complains of a fault in the source.
+ * What is no mapping, and so no object, is visited with nothing but `whole`. */
+bool visit_objects(struct document *document, bool (*visit)(const struct object *, void *),
+                   void *context);
+
+/* The same for each document of a file. */
+bool read_objects(const char *path, bool (*visit)(const struct object *, void *), void *context);
+
+#endif

@@ -1,0 +1,284 @@
+#include "cli/input/reader.h"
+
+#include <errno.h>
+
+#include "cli/util/terminal.h"
+
+const char *file_label(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+static bool has_problem(const struct reader *reader)
+{
+    return reader->problem.len > 0 || reader->problem.failed;
+}
+
+static bool fail(struct reader *reader, int cause)
+{
+    buffer_printf(&reader->problem, "%s: %s", reader->document.file, strerror(cause));
+    return false;
+}
+
+static struct text unused(const struct reader *reader)
+{
+    return (struct text){ buffer_text(&reader->pending).data + reader->used,
+                          reader->pending.len - reader->used };
+}
+
+/* Reads at least as much again as is waiting, so that retries on a long document add up to little.
+ * False if nothing came. */
+static bool read_more(struct reader *reader)
+{
+    enum {
+        SMALLEST_READ = 64 << 10,
+        KEPT = 32 << 10, /* for hint_at_slip(); libyaml reads less far ahead than this */
+    };
+
+    struct buffer *pending = &reader->pending;
+    size_t forgotten = reader->used > KEPT ? reader->used - KEPT : 0;
+    buffer_consume(pending, forgotten);
+    reader->used -= forgotten;
+    size_t wanted = pending->len > SMALLEST_READ ? pending->len : SMALLEST_READ;
+    if (!buffer_reserve(pending, wanted))
+        return fail(reader, ENOMEM);
+    size_t len = fread(pending->data + pending->len, 1, wanted, reader->file);
+    if (ferror(reader->file))
+        return fail(reader, errno);
+    pending->len += len;
+    return len > 0;
+}
+
+static size_t count_leading_blanks(struct text text)
+{
+    size_t len = 0;
+    while (len < text.len && text.data[len] && strchr(" \t\r\n", text.data[len]))
+        len++;
+    return len;
+}
+
+/* Reads on until something other than white space waits. False if the file has no more. */
+static bool find_content(struct reader *reader)
+{
+    while (count_leading_blanks(unused(reader)) == unused(reader).len)
+        if (!read_more(reader))
+            return false;
+    return true;
+}
+
+static void use(struct reader *reader, size_t len)
+{
+    const char *end = unused(reader).data + len;
+    for (const char *at = unused(reader).data; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        reader->line++;
+    reader->used += len;
+}
+
+/* libyaml decodes all that it is given before it parses any. Giving it a document at a time keeps a
+ * bad byte from hiding the documents before it. */
+static size_t use_document(struct reader *reader, struct text text)
+{
+    const char *at = text.data, *end = text.data + text.len;
+    for (bool is_marker = false; !is_marker && at < end;) {
+        const char *feed = memchr(at, '\n', (size_t)(end - at));
+        is_marker = text_starts_with((struct text){ at, (size_t)(end - at) }, "---");
+        reader->line += feed != NULL;
+        at = feed ? feed + 1 : end;
+    }
+    reader->used += (size_t)(at - text.data);
+    return (size_t)(at - text.data);
+}
+
+static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
+{
+    struct reader *reader = context;
+    if (unused(reader).len == 0)
+        read_more(reader);
+    struct text waiting = unused(reader);
+    *len = use_document(reader,
+                        (struct text){ waiting.data, waiting.len < room ? waiting.len : room });
+    memcpy(out, waiting.data, *len);
+    return !has_problem(reader);
+}
+
+static void start(struct reader *reader, const char *label, FILE *file)
+{
+    *reader = (struct reader){ .document = { .file = label }, .file = file, .line = 1 };
+    if (!reader->file) {
+        fail(reader, errno);
+        return;
+    }
+    if (!find_content(reader))
+        return;
+    char first = unused(reader).data[count_leading_blanks(unused(reader))];
+    reader->document.is_yaml = first != '{' && first != '[';
+    if (reader->document.is_yaml && !yaml_reader_open(&reader->yaml, feed_yaml, reader))
+        fail(reader, ENOMEM);
+}
+
+void reader_open(struct reader *reader, const char *path)
+{
+    start(reader, file_label(path), strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe"));
+}
+
+void reader_open_text(struct reader *reader, const char *label, struct text text)
+{
+    start(reader, label, fmemopen((void *)text.data, text.len, "rb"));
+}
+
+static void describe_json_fault(struct reader *reader, const osfilter_error *error)
+{
+    struct text json = reader->document.json;
+    document_describe(&reader->document, json.data, error, &reader->problem);
+    if (error->status != OSFILTER_ERROR_SYNTAX || error->offset >= json.len)
+        return;
+    const char *at = json.data + error->offset;
+    reader->met_template = error->offset > 0 && at[0] == '{' && at[-1] == '{';
+    if (!reader->met_template)
+        buffer_puts(&reader->problem,
+                    " (a file that opens with { or [ is read as JSON; open YAML with ---)");
+}
+
+static bool next_json(struct reader *reader)
+{
+    struct document *document = &reader->document;
+    if (!find_content(reader))
+        return false;
+    use(reader, count_leading_blanks(unused(reader)));
+    document->counted = (struct mark){ 0, reader->line };
+
+    osfilter_error error;
+    size_t len;
+    do {
+        bool is_final = feof(reader->file);
+        len = span_measure_first(unused(reader), is_final, &error);
+        /* A number may go on in the next read. */
+        if (len > 0 && (is_final || len < unused(reader).len))
+            break;
+        if (error.status == OSFILTER_OK)
+            read_more(reader);
+    } while (error.status == OSFILTER_OK && !has_problem(reader));
+    if (has_problem(reader))
+        return false;
+
+    document->json = unused(reader);
+    if (error.status != OSFILTER_OK) {
+        describe_json_fault(reader, &error);
+        return false;
+    }
+    use(reader, len);
+    while (count_leading_blanks((struct text){ document->json.data + len - 1, 1 }) > 0)
+        len--;
+    document->json.len = len;
+    return true;
+}
+
+/* A line that libyaml has been given; empty if it is no longer at hand. */
+static struct text recent_line(const struct reader *reader, size_t number)
+{
+    const char *start = reader->pending.data, *end = start + reader->used;
+    for (size_t line = reader->line; line >= number; line--) {
+        const char *feed = memrchr(start, '\n', (size_t)(end - start));
+        const char *first = feed ? feed + 1 : start;
+        if (line == number)
+            return (struct text){ first, (size_t)(end - first) };
+        if (!feed)
+            break;
+        end = feed;
+    }
+    return text_of("");
+}
+
+/* Whether `sign` stands on a line that the fault names, or up to `reach` lines before one. */
+static bool is_near_fault(const struct reader *reader, const char *sign, size_t reach)
+{
+    size_t lines[2];
+    yaml_reader_fault_lines(&reader->yaml, lines);
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        for (size_t back = 0; back <= reach && back < lines[i]; back++)
+            if (text_contains_any_case(recent_line(reader, lines[i] - back), sign))
+                return true;
+    return false;
+}
+
+/* libyaml says what it expected, which is seldom what went wrong. */
+static void hint_at_slip(struct reader *reader)
+{
+    reader->met_template = is_near_fault(reader, "{{", 0);
+    if (reader->met_template)
+        return;
+    if (is_near_fault(reader, ":\u00A0", 1))
+        buffer_puts(&reader->problem, " (a no-break space follows a colon: type a plain one)");
+    else if (reader->line > 3 && is_near_fault(reader, "\uFEFF", 1))
+        buffer_puts(&reader->problem, " (a byte-order mark stands inside the file, as when files "
+                                      "are joined: remove it, or give them one by one)");
+    else if (is_near_fault(reader, "```", 0))
+        buffer_puts(&reader->problem, " (remove the Markdown fence)");
+    else if (is_near_fault(reader, "// ", 2))
+        buffer_puts(&reader->problem, " (neither JSON nor YAML has // comments)");
+}
+
+static bool next_yaml(struct reader *reader)
+{
+    if (yaml_reader_next(&reader->yaml, &reader->document))
+        return true;
+    if (!has_problem(reader)) {
+        yaml_reader_describe_fault(&reader->yaml, reader->document.file, &reader->problem);
+        hint_at_slip(reader);
+    }
+    return false;
+}
+
+bool reader_next(struct reader *reader)
+{
+    if (has_problem(reader))
+        return false;
+    while (reader->document.is_yaml ? next_yaml(reader) : next_json(reader))
+        if (!text_is(reader->document.json, "null"))
+            return true;
+    if (reader->met_template)
+        buffer_puts(&reader->problem, " (found {{ }}: an unrendered template must be "
+                                      "rendered first, as with 'helm template')");
+    return false;
+}
+
+bool reader_close(struct reader *reader)
+{
+    if (has_problem(reader))
+        complain("%s", buffer_string(&reader->problem));
+    return reader_close_quietly(reader);
+}
+
+bool reader_close_quietly(struct reader *reader)
+{
+    bool is_fine = !has_problem(reader);
+    if (reader->file && reader->file != stdin)
+        fclose(reader->file);
+    yaml_reader_close(&reader->yaml);
+    buffer_free(&reader->document.marks);
+    buffer_free(&reader->pending);
+    buffer_free(&reader->problem);
+    return is_fine;
+}
+
+bool read_documents(const char *path, bool (*visit)(struct document *, void *), void *context)
+{
+    struct reader reader;
+    bool is_fine = true;
+    for (reader_open(&reader, path); is_fine && reader_next(&reader);)
+        is_fine = visit(&reader.document, context);
+    return reader_close(&reader) && is_fine;
+}
+
+bool read_bytes(const char *path, struct buffer *out)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    while (!feof(file) && !ferror(file) && buffer_reserve(out, BUFSIZ))
+        out->len += fread(out->data + out->len, 1, out->capacity - out->len, file);
+    int cause = ferror(file) ? errno : out->failed ? ENOMEM : 0;
+    fclose(file);
+    errno = cause;
+    return cause == 0;
+}

@@ -1,0 +1,208 @@
+#include "cli/input/walk.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "cli/input/reader.h"
+#include "cli/util/terminal.h"
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static const char *without_prefix(const char *string, const char *prefix)
+{
+    return text_starts_with(text_of(string), prefix) ? string + strlen(prefix) : string;
+}
+
+/* A glob may match from any folder of the path on, so "old", "old/" and "./old" are alike.
+ * One with no folder of its own sees only the part `below`, lest it match where a checkout lies. */
+static bool matches(const char *typed_glob, const char *path, const char *below, int flags)
+{
+    const char *start = without_prefix(without_prefix(typed_glob, "./"), "**/");
+    size_t len = strlen(start);
+    char glob[PATH_MAX];
+    snprintf(glob, sizeof glob, "%.*s", (int)(len - (len > 0 && start[len - 1] == '/')), start);
+    for (const char *tail = strchr(glob, '/') ? path : below; fnmatch(glob, tail, flags) != 0;
+         tail++) {
+        tail = strchr(tail, '/');
+        if (!tail)
+            return false;
+    }
+    return true;
+}
+
+static bool leaves_out(struct walk *walk, const char *path, const char *below, int flags)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&walk->excludes, const char *); i++) {
+        if (matches(BUFFER_ITEMS(&walk->excludes, const char *)[i], path, below, flags)) {
+            walk->excluded++;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_file(struct walk *walk, const char *path, bool is_regular, bool is_named)
+{
+    struct input_file file = { strdup(path), is_regular ? realpath(path, NULL) : NULL, is_named };
+    const char *identity = file.real_path ? file.real_path : path;
+    const json_t *earlier = json_object_get(walk->seen, identity);
+    json_int_t index = (json_int_t)BUFFER_COUNT(&walk->files, struct input_file);
+    if (earlier) {
+        struct input_file *files = BUFFER_ITEMS(&walk->files, struct input_file);
+        files[json_integer_value(earlier)].is_named |= is_named;
+    } else if (file.path && buffer_reserve(&walk->files, sizeof file) &&
+               json_object_set_new_nocheck(walk->seen, identity, json_integer(index)) == 0 &&
+               buffer_append(&walk->files, &file, sizeof file)) {
+        return;
+    } else {
+        walk->files.failed = true;
+    }
+    free(file.path);
+    free(file.real_path);
+}
+
+static void cannot_read(struct walk *walk, const char *path, int cause)
+{
+    complain("%s: %s", path, strerror(cause));
+    walk->unreadable++;
+}
+
+bool is_unvisited_name(const char *name)
+{
+    return name[0] == '.' || strcmp(name, "node_modules") == 0;
+}
+
+/* Returns whether to go into it, should it be a folder. */
+static bool visit_entry(struct walk *walk, const FTSENT *entry, size_t root_len)
+{
+    const char *path = without_prefix(entry->fts_path, "./");
+    struct stat target;
+    int cause = stat(entry->fts_path, &target) == 0 ? 0 : errno;
+    bool is_folder = !cause && S_ISDIR(target.st_mode);
+    if (!is_folder && !has_extension(path, ".yaml") && !has_extension(path, ".yml") &&
+        !has_extension(path, ".json"))
+        return false;
+    if (leaves_out(walk, path, without_prefix(entry->fts_path + root_len, "/"), 0))
+        return false;
+
+    if (is_unvisited_name(entry->fts_name) || (is_folder && entry->fts_info == FTS_SL)) {
+        walk->unvisited += strcmp(entry->fts_name, ".git") != 0;
+        return false;
+    }
+    if (cause)
+        cannot_read(walk, path, cause);
+    else if (S_ISREG(target.st_mode))
+        add_file(walk, path, true, false);
+    return is_folder;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void walk_folder(struct walk *walk, char *path)
+{
+    FTS *tree =
+        fts_open((char *[]){ path, NULL }, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    if (!tree) {
+        cannot_read(walk, path, errno);
+        return;
+    }
+    for (FTSENT *entry; (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+            cannot_read(walk, entry->fts_path, entry->fts_errno);
+        else if (entry->fts_level > 0 && entry->fts_info != FTS_DP &&
+                 !visit_entry(walk, entry, strlen(path)))
+            fts_set(tree, entry, FTS_SKIP);
+    }
+    fts_close(tree);
+}
+
+bool walk_paths(struct walk *walk, struct operands paths)
+{
+    walk->seen = json_object();
+    for (size_t i = 0; i < paths.count; i++) {
+        char *path = paths.items[i];
+        struct stat target;
+        if (strcmp(path, "-") == 0)
+            add_file(walk, path, false, true);
+        else if (stat(path, &target) != 0)
+            cannot_read(walk, path, errno);
+        else if (S_ISDIR(target.st_mode))
+            walk_folder(walk, path);
+        else if (!leaves_out(walk, path, path[0] == '/' ? strrchr(path, '/') + 1 : path,
+                             FNM_LEADING_DIR))
+            add_file(walk, path, S_ISREG(target.st_mode), true);
+    }
+    return !walk->files.failed || complain("out of memory");
+}
+
+void walk_free(struct walk *walk)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&walk->files, struct input_file); i++) {
+        free(BUFFER_ITEMS(&walk->files, struct input_file)[i].path);
+        free(BUFFER_ITEMS(&walk->files, struct input_file)[i].real_path);
+    }
+    buffer_free(&walk->files);
+    buffer_free(&walk->excludes);
+    json_decref(walk->seen);
+}
+
+/* Repositories hold JSON with comments, and templates of other tools' settings. */
+static bool is_foreign(const struct input_file *file, const struct reader *reader)
+{
+    if (file->is_named || !file->real_path ||
+        !(reader->met_template || has_extension(file->path, ".json")))
+        return false;
+    struct buffer bytes = { 0 };
+    bool result = read_bytes(file->path, &bytes) &&
+                  !memchr(buffer_text(&bytes).data, 0, bytes.len) &&
+                  !text_contains_any_case(buffer_text(&bytes), "apiVersion") &&
+                  !text_contains_any_case(buffer_text(&bytes), "\"kind\"") &&
+                  !text_contains_any_case(buffer_text(&bytes), "kind:");
+    buffer_free(&bytes);
+    return result;
+}
+
+struct tolerant_visit {
+    bool (*visit)(const struct object *, void *);
+    void *context;
+    bool is_fine;
+};
+
+static bool visit_and_go_on(const struct object *object, void *context)
+{
+    struct tolerant_visit *v = context;
+    refuse_misspelt_kind(object);
+    if (source_ok(object->source))
+        v->is_fine &= v->visit(object, v->context);
+    v->is_fine &= document_recover(object->document, object->source);
+    return true;
+}
+
+void walk_read(struct walk *walk, const struct input_file *file,
+               bool (*visit)(const struct object *, void *), void *context)
+{
+    struct tolerant_visit v = { visit, context, true };
+    struct reader reader;
+    for (reader_open(&reader, file->path); reader_next(&reader);)
+        if (!visit_objects(&reader.document, visit_and_go_on, &v))
+            v.is_fine = false;
+
+    if (reader.problem.len > 0 && is_foreign(file, &reader)) {
+        reader_close_quietly(&reader);
+        walk->foreign++;
+    } else if (!reader_close(&reader) || !v.is_fine) {
+        walk->unreadable++;
+    }
+}

@@ -1,0 +1,39 @@
+/* Turns the paths that a user gave into the files to read, each once, in a steady order. */
+#ifndef CLI_INPUT_WALK_H
+#define CLI_INPUT_WALK_H
+
+#include <jansson.h>
+
+#include "cli/input/objects.h"
+#include "cli/util/flags.h"
+
+struct input_file {
+    char *path;
+    char *real_path; /* NULL for what is no regular file, such as standard input or a pipe */
+    bool is_named;   /* and not found in a folder */
+};
+
+/* Set `excludes` or leave it zero; the rest is the result. */
+struct walk {
+    struct buffer excludes; /* const char *, globs */
+    struct buffer files;    /* struct input_file */
+    size_t excluded;        /* files and folders */
+    size_t unvisited;       /* what is hidden, node_modules, and links to folders */
+    size_t foreign;         /* files that cannot be read and are plainly no manifests */
+    size_t unreadable;      /* files and folders; each has had its complaint */
+    json_t *seen;           /* real path to index in `files` */
+};
+
+/* Hidden files and folders, and node_modules. */
+bool is_unvisited_name(const char *name);
+
+/* A folder gives its .yaml, .yml and .json files, at any depth. False if memory ran out. */
+bool walk_paths(struct walk *walk, struct operands paths);
+void walk_free(struct walk *walk);
+
+/* As read_objects(), but counts the file if it is foreign or unreadable.
+ * A visit that returns false makes it unreadable, and reading goes on. */
+void walk_read(struct walk *walk, const struct input_file *file,
+               bool (*visit)(const struct object *, void *), void *context);
+
+#endif

@@ -1,0 +1,53 @@
+#include "cli/input/workload.h"
+
+static bool is_controller(struct text kind)
+{
+    static const char *const kinds[] = {
+        "Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_is(kind, kinds[i]))
+            return true;
+    return false;
+}
+
+static bool has_containers(struct source *source, struct span spec)
+{
+    return member_if_object(source, spec, "containers").data != NULL;
+}
+
+struct span workload_pod(const struct object *object)
+{
+    struct source *source = object->source;
+    struct span spec = object->spec;
+    if (text_is(object->kind, "Pod") || (object->kind.len == 0 && has_containers(source, spec)))
+        return object->whole;
+    if (text_is(object->kind, "PodTemplate"))
+        return span_member(source, object->whole, "template");
+    if (text_is(object->kind, "CronJob"))
+        spec = span_member(source, span_member(source, spec, "jobTemplate"), "spec");
+    if (text_is(object->kind, "CronJob") || is_controller(object->kind))
+        return span_member(source, spec, "template");
+
+    struct span template = member_if_object(source, spec, "template");
+    return has_containers(source, member_if_object(source, template, "spec")) ? template
+                                                                              : (struct span){ 0 };
+}
+
+bool is_built_in_workload(const struct object *object)
+{
+    struct span version = object->api_version;
+    bool has_custom_group = version.data && memchr(version.data, '.', version.len);
+    return !has_custom_group &&
+           (is_controller(object->kind) || text_is(object->kind, "Pod") ||
+            text_is(object->kind, "PodTemplate") || text_is(object->kind, "CronJob"));
+}
+
+const char *workload_pod_path(const struct object *object, struct span pod)
+{
+    return pod.data == object->whole.data         ? ""
+           : text_is(object->kind, "PodTemplate") ? "template."
+           : text_is(object->kind, "CronJob")     ? "spec.jobTemplate.spec.template."
+                                                  : "spec.template.";
+}

@@ -1,0 +1,43 @@
+/* Turns libyaml's events into JSON text, as kubectl would: aliases are expanded, and the members
+ * of a merge key are written in its place, where "the last key wins" gives them their meaning. */
+#ifndef CLI_INPUT_YAML_READER_H
+#define CLI_INPUT_YAML_READER_H
+
+#include <jansson.h>
+#include <yaml.h>
+
+#include "cli/input/document.h"
+
+/* A zeroed reader may be closed. */
+struct yaml_reader {
+    yaml_parser_t parser;
+    struct buffer json;
+    struct buffer *marks;
+    struct buffer frames; /* the mappings and sequences that are open */
+    size_t line;
+    bool is_implicit;     /* the document has no --- */
+    bool opens_like_json; /* and it starts with { */
+
+    json_t *anchors;        /* name to [start, length, values, depth] */
+    struct buffer anchored; /* the JSON of each */
+    size_t values;
+    size_t alias_values;
+    size_t alias_bytes;
+
+    struct buffer fault;
+};
+
+bool yaml_reader_open(struct yaml_reader *reader, yaml_read_handler_t *read, void *context);
+void yaml_reader_close(struct yaml_reader *reader);
+
+/* Fills in the document's `json` and `marks`. False at the end, and at a fault. */
+bool yaml_reader_next(struct yaml_reader *reader, struct document *document);
+
+/* Writes "file:line: cause", or nothing if there was no fault. */
+void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *file,
+                                struct buffer *out);
+
+/* The line of a fault in the syntax, and that on which the faulty part began. 0 for none. */
+void yaml_reader_fault_lines(const struct yaml_reader *reader, size_t lines[2]);
+
+#endif

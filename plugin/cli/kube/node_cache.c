@@ -1,0 +1,116 @@
+#include "cli/kube/node_cache.h"
+
+#include "cli/util/clock.h"
+
+void node_cache_init(struct node_cache *cache, const struct plugin *lib)
+{
+    /* By default a steady stream of readers would keep the watch out for ever. */
+    *cache = (struct node_cache){
+        .lib = lib,
+        .nodes_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .confirmed_at = clock_now(),
+    };
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&cache->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void node_cache_release(struct node_cache *cache)
+{
+    cache->lib->nodes_free(cache->nodes);
+    pthread_cond_destroy(&cache->changed);
+}
+
+const osfilter_nodes *node_cache_lock(struct node_cache *cache, uint64_t *generation)
+{
+    /* Taken first, so that a change in between counts as not yet seen. */
+    if (generation) {
+        pthread_mutex_lock(&cache->lock);
+        *generation = cache->generation;
+        pthread_mutex_unlock(&cache->lock);
+    }
+    pthread_rwlock_rdlock(&cache->nodes_lock);
+    return cache->nodes;
+}
+
+void node_cache_unlock(struct node_cache *cache)
+{
+    pthread_rwlock_unlock(&cache->nodes_lock);
+}
+
+bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline)
+{
+    const struct timespec until = clock_timespec(deadline);
+    bool is_in_time = clock_now() < deadline;
+    pthread_mutex_lock(&cache->lock);
+    while (is_in_time && cache->generation == generation)
+        is_in_time = pthread_cond_timedwait(&cache->changed, &cache->lock, &until) == 0;
+    cache->is_doubted |= !is_in_time;
+    pthread_mutex_unlock(&cache->lock);
+    return is_in_time;
+}
+
+double node_cache_age(struct node_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    double age = clock_now() - cache->confirmed_at;
+    pthread_mutex_unlock(&cache->lock);
+    return age;
+}
+
+static void confirm(struct node_cache *cache, bool has_changed)
+{
+    pthread_mutex_lock(&cache->lock);
+    cache->confirmed_at = clock_now();
+    cache->is_doubted = false;
+    if (has_changed) {
+        cache->generation++;
+        pthread_cond_broadcast(&cache->changed);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
+void node_cache_confirm(struct node_cache *cache)
+{
+    confirm(cache, false);
+}
+
+bool node_cache_take_doubt(struct node_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    bool is_doubted = cache->is_doubted;
+    cache->is_doubted = false;
+    pthread_mutex_unlock(&cache->lock);
+    return is_doubted;
+}
+
+void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes)
+{
+    pthread_rwlock_wrlock(&cache->nodes_lock);
+    osfilter_nodes *old = cache->nodes;
+    cache->nodes = nodes;
+    pthread_rwlock_unlock(&cache->nodes_lock);
+    confirm(cache, true);
+    cache->lib->nodes_free(old);
+}
+
+osfilter_status node_cache_put(struct node_cache *cache, struct text node, osfilter_error *error)
+{
+    pthread_rwlock_wrlock(&cache->nodes_lock);
+    osfilter_status status = cache->lib->nodes_put(cache->nodes, node.data, node.len, error);
+    pthread_rwlock_unlock(&cache->nodes_lock);
+    if (status == OSFILTER_OK)
+        confirm(cache, true);
+    return status;
+}
+
+void node_cache_remove(struct node_cache *cache, struct text name)
+{
+    pthread_rwlock_wrlock(&cache->nodes_lock);
+    cache->lib->nodes_remove(cache->nodes, name.data, name.len);
+    pthread_rwlock_unlock(&cache->nodes_lock);
+    confirm(cache, true);
+}

@@ -1,0 +1,51 @@
+/* The cluster's nodes, shared by the requests that read them and the watch that updates them. */
+#ifndef CLI_KUBE_NODE_CACHE_H
+#define CLI_KUBE_NODE_CACHE_H
+
+#include <pthread.h>
+#include <stdint.h>
+
+#include "cli/util/loader.h"
+
+struct node_cache {
+    const struct plugin *lib;
+
+    pthread_rwlock_t nodes_lock;
+    osfilter_nodes *nodes; /* NULL until the first list is whole */
+
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    uint64_t generation;
+    double confirmed_at; /* when the API server last showed the cache to be current */
+    bool is_doubted;
+};
+
+void node_cache_init(struct node_cache *cache, const struct plugin *lib);
+void node_cache_release(struct node_cache *cache);
+
+/* The nodes, or NULL before the first list; they do not change until node_cache_unlock().
+ * `generation` may be NULL. */
+const osfilter_nodes *node_cache_lock(struct node_cache *cache, uint64_t *generation);
+void node_cache_unlock(struct node_cache *cache);
+
+/* Waits, unlocked, for the nodes to change from `generation`. If the deadline comes first, this is
+ * false, and the cache is in doubt: someone has heard of a node that the watch has not. */
+bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline);
+
+/* Seconds since it was last confirmed, or else since it was made. */
+double node_cache_age(struct node_cache *cache);
+
+/* ---- For whoever keeps it up to date --------------------------------------------------------- */
+
+/* Takes over `nodes`. */
+void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes);
+osfilter_status node_cache_put(struct node_cache *cache, struct text node, osfilter_error *error);
+void node_cache_remove(struct node_cache *cache, struct text name);
+
+/* Notes that nothing has been missed. Each update does this too. */
+void node_cache_confirm(struct node_cache *cache);
+
+/* Whether it has come into doubt since it was last confirmed, or this was last asked. */
+bool node_cache_take_doubt(struct node_cache *cache);
+
+#endif

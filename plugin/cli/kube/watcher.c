@@ -1,0 +1,308 @@
+#include "cli/kube/watcher.h"
+
+#include <malloc.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "cli/kube/api.h"
+#include "cli/kube/events.h"
+#include "cli/util/clock.h"
+#include "cli/util/terminal.h"
+#include "common/span.h"
+
+enum {
+    PAGE_SIZE = 500,
+    LIST_SILENCE_SECONDS = 65, /* the API server gives up on a request after 60 */
+    /* A quiet watch looks like a dead one until it ends on time, so it is kept short. */
+    WATCH_SECONDS = 30,
+    WATCH_SILENCE_SECONDS = WATCH_SECONDS + 5,
+};
+
+struct watcher {
+    struct node_cache *cache;
+    const char *kubeconfig;
+    struct timespec kubeconfig_time; /* of the last attempt to load it */
+    double next_load_attempt;        /* 0 unless that failed */
+    pthread_t thread;
+    atomic_bool is_stopping;
+    atomic_uint_fast64_t lists;
+    atomic_uint_fast64_t failures;
+
+    struct api api;
+    struct buffer version; /* to watch from; empty when a list is needed */
+    struct buffer problem;
+    struct buffer page;
+    struct events events;
+    double watch_start;
+};
+
+static bool is_stopping(void *context)
+{
+    struct watcher *w = context;
+    return atomic_load(&w->is_stopping);
+}
+
+/* ---- List ------------------------------------------------------------------------------------ */
+
+static bool receive_page(void *context, struct text piece)
+{
+    struct watcher *w = context;
+    return buffer_append(&w->page, piece.data, piece.len);
+}
+
+static void set_text(struct buffer *buffer, struct text text)
+{
+    buffer->len = 0;
+    buffer_append(buffer, text.data, text.len);
+}
+
+static bool add_page(struct watcher *w, osfilter_nodes *nodes, struct buffer *next_page)
+{
+    struct text page = buffer_text(&w->page);
+    struct source source;
+    source_open(&source, page.data, page.len);
+    if (w->cache->lib->nodes_add(nodes, page.data, page.len, &source.error) == OSFILTER_OK) {
+        struct span metadata =
+            span_member(&source, (struct span){ page.data, page.len }, "metadata");
+        set_text(next_page, span_member_string(&source, metadata, "continue"));
+        set_text(&w->version, span_member_string(&source, metadata, "resourceVersion"));
+        if (w->version.len == 0)
+            source_fail(&source, page.data, OSFILTER_ERROR_FIELD, "it has no resourceVersion");
+        if (next_page->failed)
+            source_fail_memory(&source);
+    }
+
+    osfilter_error error;
+    if (source_close(&source, &error) == OSFILTER_OK)
+        return true;
+    buffer_puts(&w->problem, "a page cannot be read: ");
+    error_describe(&error, &w->problem);
+    return false;
+}
+
+/* With no resourceVersion the list is consistent, and never older than what we had. */
+static bool list_pages(struct watcher *w, osfilter_nodes *nodes, struct api_result *result)
+{
+    struct buffer path = { 0 }, next_page = { 0 };
+    bool is_fine;
+    do {
+        path.len = w->page.len = 0;
+        buffer_printf(&path, "/api/v1/nodes?limit=%d", PAGE_SIZE);
+        if (next_page.len > 0)
+            api_put_parameter(&path, "continue", buffer_text(&next_page));
+        const struct api_request request = {
+            buffer_string(&path), LIST_SILENCE_SECONDS, receive_page, is_stopping, w,
+        };
+        *result = api_get(&w->api, &request, &w->problem);
+        is_fine = result->outcome == API_DONE && add_page(w, nodes, &next_page);
+    } while (is_fine && next_page.len > 0);
+    buffer_free(&path);
+    buffer_free(&next_page);
+    buffer_free(&w->page);
+    return is_fine;
+}
+
+static bool list(struct watcher *w, struct api_result *result)
+{
+    const struct plugin *lib = w->cache->lib;
+    osfilter_nodes *nodes;
+    bool is_whole = lib->nodes_new(&nodes, NULL) == OSFILTER_OK && list_pages(w, nodes, result);
+    if (is_whole) {
+        size_t count = lib->nodes_count(nodes);
+        node_cache_replace(w->cache, nodes);
+        atomic_fetch_add(&w->lists, 1);
+        inform("listed %zu nodes", count);
+    } else {
+        lib->nodes_free(nodes);
+        w->version.len = 0;
+    }
+    malloc_trim(0);
+    return is_whole;
+}
+
+/* ---- Watch ----------------------------------------------------------------------------------- */
+
+static bool receive_events(void *context, struct text piece)
+{
+    struct watcher *w = context;
+    return events_receive(&w->events, piece);
+}
+
+/* A doubted watch is started again on a new connection, which costs little and misses nothing. */
+static bool should_end_watch(void *context)
+{
+    const double shortest_watch = 2;
+    struct watcher *w = context;
+    return is_stopping(w) ||
+           (clock_now() - w->watch_start > shortest_watch && node_cache_take_doubt(w->cache));
+}
+
+/* A server that was away may be back with other data, of which our version says nothing. */
+static bool must_list_again(const struct watcher *w, const struct api_result *result)
+{
+    long status = result->outcome == API_REFUSED ? result->status : w->events.error_code;
+    bool is_passing = status == 401 || status == 403 || status == 429;
+    bool was_refused = result->outcome == API_REFUSED || result->outcome == API_ENDED;
+    return result->outcome == API_UNREACHABLE || (was_refused && !is_passing);
+}
+
+static bool watch(struct watcher *w, struct api_result *result)
+{
+    struct buffer path = { 0 };
+    buffer_printf(&path, "/api/v1/nodes?watch=true&allowWatchBookmarks=true&timeoutSeconds=%d",
+                  WATCH_SECONDS);
+    api_put_parameter(&path, "resourceVersion", buffer_text(&w->version));
+    const struct api_request request = {
+        buffer_string(&path), WATCH_SILENCE_SECONDS, receive_events, should_end_watch, w,
+    };
+    w->events = (struct events){ w->cache, &w->version, &w->problem };
+    w->watch_start = clock_now();
+    *result = api_get(&w->api, &request, &w->problem);
+
+    if (result->outcome == API_DONE && !events_are_whole(&w->events))
+        buffer_puts(&w->problem, "the stream ended inside an event");
+    else if (result->outcome == API_DONE && clock_now() - w->watch_start >= 1)
+        node_cache_confirm(w->cache);
+    else if (result->outcome == API_DONE && w->events.count == 0)
+        buffer_puts(&w->problem, "the stream ended at once");
+
+    bool is_fine = w->problem.len == 0;
+    if (!is_fine && must_list_again(w, result))
+        w->version.len = 0;
+    events_release(&w->events);
+    buffer_free(&path);
+    return is_fine;
+}
+
+/* ---- Recovery -------------------------------------------------------------------------------- */
+
+/* Zero if it is no regular file: a pipe can be read only once. */
+static struct timespec modified_at(const char *path)
+{
+    struct stat file;
+    bool is_regular = path && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    return is_regular ? file.st_mtim : (struct timespec){ 0 };
+}
+
+/* A failed load is tried again, since the fault may be in a file that the kubeconfig names. */
+static bool should_reload(const struct watcher *w)
+{
+    struct timespec now = modified_at(w->kubeconfig), then = w->kubeconfig_time;
+    if (now.tv_sec == 0 && now.tv_nsec == 0)
+        return false;
+    return now.tv_sec != then.tv_sec || now.tv_nsec != then.tv_nsec ||
+           (w->next_load_attempt > 0 && clock_now() > w->next_load_attempt);
+}
+
+static bool load_access(struct watcher *w)
+{
+    const double seconds_between_attempts = 5;
+    struct access access = { 0 };
+    w->kubeconfig_time = modified_at(w->kubeconfig);
+    if (!(w->kubeconfig ? access_from_kubeconfig(&access, w->kubeconfig)
+                        : access_in_cluster(&access))) {
+        access_release(&access);
+        w->next_load_attempt = clock_now() + seconds_between_attempts;
+        return false;
+    }
+    api_close(&w->api);
+    w->api.access = access;
+    w->next_load_attempt = 0;
+    w->version.len = 0; /* It may name another cluster now. */
+    return true;
+}
+
+/* Doubles from a tenth of a second, with jitter, and stays well under two. */
+static double delay_after(unsigned failures, double retry_after)
+{
+    const double longest_retry_after = 60;
+    double jitter = (double)(clock_timespec(clock_now()).tv_nsec % 1000) / 5000;
+    double delay = (failures < 5 ? 0.05 * (1U << failures) : 1.4) * (1 + jitter);
+    if (retry_after > delay)
+        return retry_after < longest_retry_after ? retry_after : longest_retry_after;
+    return delay;
+}
+
+static void pause_for(struct watcher *w, double seconds)
+{
+    const struct timespec tick = clock_timespec(0.02);
+    for (double end = clock_now() + seconds; clock_now() < end && !is_stopping(w);)
+        nanosleep(&tick, NULL);
+}
+
+static void *run(void *context)
+{
+    enum {
+        SETTLED_SECONDS = 5,
+        FAILURES_ALL_LOGGED = 3,
+        FAILURES_BETWEEN_LOGS = 20,
+    };
+
+    struct watcher *w = context;
+    unsigned failures = 0; /* in a row; a list does not end the row, or list and 410 would spin */
+    while (!is_stopping(w)) {
+        /* kubeadm renews the certificate inside the scheduler's kubeconfig. */
+        if (should_reload(w) && load_access(w))
+            inform("reloaded %s", w->kubeconfig);
+        struct api_result result = { 0 };
+        bool is_listing = w->version.len == 0;
+        buffer_free(&w->problem);
+        bool is_fine = is_listing ? list(w, &result) : watch(w, &result);
+        if (!is_listing && result.status == 200 &&
+            (is_fine || clock_now() - w->watch_start > SETTLED_SECONDS))
+            failures = 0;
+        /* A proxy may end each watch as soon as it has begun. */
+        if (is_fine && !is_listing)
+            pause_for(w, w->watch_start + 0.1 - clock_now());
+        if (is_fine || is_stopping(w))
+            continue;
+
+        atomic_fetch_add(&w->failures, 1);
+        if (++failures <= FAILURES_ALL_LOGGED || failures % FAILURES_BETWEEN_LOGS == 0)
+            complain("cannot %s nodes, and will try again: %s", is_listing ? "list" : "watch",
+                     w->problem.len > 0 ? buffer_string(&w->problem) : "out of memory");
+        pause_for(w, delay_after(failures, result.retry_after));
+    }
+    return NULL;
+}
+
+static void release(struct watcher *w)
+{
+    api_close(&w->api);
+    buffer_free(&w->version);
+    buffer_free(&w->problem);
+    free(w);
+    curl_global_cleanup();
+}
+
+struct watcher *watcher_start(struct node_cache *cache, const char *kubeconfig)
+{
+    struct watcher *w = calloc(1, sizeof *w);
+    if (!w || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+        free(w);
+        complain("libcurl did not start");
+        return NULL;
+    }
+    w->cache = cache;
+    w->kubeconfig = kubeconfig;
+    if (load_access(w) &&
+        (pthread_create(&w->thread, NULL, run, w) == 0 || complain("cannot start a thread")))
+        return w;
+    release(w);
+    return NULL;
+}
+
+void watcher_stop(struct watcher *watcher)
+{
+    if (!watcher)
+        return;
+    atomic_store(&watcher->is_stopping, true);
+    pthread_join(watcher->thread, NULL);
+    release(watcher);
+}
+
+struct watcher_counts watcher_counts(const struct watcher *watcher)
+{
+    return (struct watcher_counts){ atomic_load(&watcher->lists), atomic_load(&watcher->failures) };
+}

@@ -1,0 +1,84 @@
+#include "cli/commands/command.h"
+#include "cli/util/terminal.h"
+
+static const struct command {
+    const char *name;
+    enum exit_status (*run)(struct host *host, int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    { "filter", filter_command, "judge one pod against nodes" },
+    { "check", check_command, "find workloads in manifests that could land on the wrong OS" },
+    { "nodes", nodes_command, "report the OS, distribution and version that each node runs" },
+    { "extender", extender_command, "serve kube-scheduler as an extender" },
+    { "webhook", webhook_command, "serve the API server as an admission webhook" },
+};
+
+static enum exit_status print_version(struct host *host)
+{
+    struct buffer out = { 0 };
+    bool is_loaded = plugin_load(&host->lib, host->plugin_path);
+    buffer_printf(&out, "osfilter %s\n", OSFILTER_VERSION);
+    if (is_loaded) {
+        uint32_t abi = host->lib.abi_version();
+        buffer_printf(&out, "ABI %u.%u, vector path %s, from ", abi >> 16, abi & 0xFFFF,
+                      host->lib.vector_path());
+        put_printable(&out, buffer_text(&host->lib.path));
+        buffer_putc(&out, '\n');
+    }
+    return print_buffer(&out) && is_loaded ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+static const char *describe(struct buffer *out)
+{
+    buffer_puts(out, "Keeps Kubernetes pods off nodes whose operating system would refuse them.\n\n"
+                     "Commands, each with its own --help:\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        buffer_printf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    buffer_puts(out, "\nA file named - is standard input.\n"
+                     "Exit status: 0 fine, 1 the answer is no, 2 bad usage or input.\n");
+    return buffer_string(out);
+}
+
+static enum exit_status run(struct host *host, const char *description, int argc, char **argv)
+{
+    bool wants_version = false;
+    const struct usage usage = {
+        .command = "osfilter",
+        .operands = "COMMAND ...",
+        .description = description,
+        .examples = "  kubectl get nodes -o json | osfilter filter pod.yaml -\n",
+        .flags = { (struct flag[]){
+            { "version", NULL, "show the version, the ABI and the vector path",
+              .on = &wants_version },
+            plugin_flag(host),
+            { 0 },
+        } },
+        .stops_at_operand = true,
+    };
+
+    struct operands rest;
+    enum parsed parsed = flags_parse(&usage, argc, argv, &rest);
+    if (parsed != PARSED)
+        return parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;
+    if (wants_version)
+        return print_version(host);
+    if (rest.count == 0) {
+        flags_complain(&usage, "no command given");
+        return EXIT_BAD_INPUT;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(rest.items[0], commands[i].name) == 0)
+            return commands[i].run(host, (int)rest.count, rest.items);
+    flags_complain(&usage, "unknown command \"%s\"", rest.items[0]);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv)
+{
+    struct host host = { 0 };
+    struct buffer description = { 0 };
+    enum exit_status status = run(&host, describe(&description), argc, argv);
+    buffer_free(&description);
+    host_release(&host);
+    return (int)status;
+}

@@ -1,0 +1,5 @@
+target_sources(osfilter_cli PRIVATE
+    gardener.c
+    node.c
+    os_image.c
+    print.c)

@@ -1,0 +1,242 @@
+#include "cli/nodes/gardener.h"
+
+#include <stdio.h>
+
+#include "cli/nodes/os_image.h"
+
+void gardener_open(struct gardener *gardener, time_t now)
+{
+    *gardener =
+        (struct gardener){ now, json_object(), json_object(), json_object(), json_object() };
+}
+
+void gardener_close(struct gardener *gardener)
+{
+    json_decref(gardener->machines);
+    json_decref(gardener->machines_by_node);
+    json_decref(gardener->classes);
+    json_decref(gardener->images);
+}
+
+bool parse_time(struct text text, time_t *out)
+{
+    char copy[64];
+    struct tm parts = { 0 };
+    if (snprintf(copy, sizeof copy, "%.*s", TEXT_ARGS(text)) != (int)text.len ||
+        strspn(copy, "0123456789") != strlen("2006"))
+        return false;
+    const char *rest = strptime(copy, "%Y-%m-%d", &parts);
+    if (rest && *rest) {
+        rest = strptime(rest, "T%H:%M:%S", &parts);
+        rest = rest ? strptime(rest + strspn(rest, ".0123456789"), "%z", &parts) : NULL;
+    }
+    long offset = parts.tm_gmtoff;
+    int day = parts.tm_mday;
+    *out = timegm(&parts) - offset;
+    /* timegm() turns the 30th of February into a day in March. */
+    return rest && !*rest && parts.tm_mday == day;
+}
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+static json_t *class_key(const struct object *object, struct text name)
+{
+    struct text namespace = span_member_string(object->source, object->metadata, "namespace");
+    return json_sprintf("%.*s/%.*s", TEXT_ARGS(namespace), TEXT_ARGS(name));
+}
+
+static bool read_machine(struct gardener *gardener, const struct object *object, struct text name,
+                         struct span labels)
+{
+    struct source *source = object->source;
+    struct text class =
+        span_member_string(source, span_member(source, object->spec, "class"), "name");
+    if (class.len == 0) /* Cluster API has a Machine too. */
+        return true;
+    json_t *machine =
+        json_pack("{so so}", "name", tree_string(name), "class", class_key(object, class));
+    struct text node = span_member_string(source, labels, "node");
+    bool is_fine =
+        node.len == 0 || tree_set(gardener->machines_by_node, node, json_incref(machine));
+    return tree_set(gardener->machines, name, machine) && is_fine;
+}
+
+static bool read_class(struct gardener *gardener, const struct object *object, struct text name,
+                       struct span labels)
+{
+    struct text os = span_member_string(object->source, labels, "operatingSystemName");
+    struct text written = span_member_string(object->source, labels, "operatingSystemVersion");
+    struct buffer id = { 0 }, version = { 0 };
+    for (size_t i = 0; i < os.len; i++)
+        buffer_putc(&id, ascii_lower(os.data[i]));
+    /* A label's value cannot hold a plus sign. */
+    for (size_t i = 0; i < written.len; i++)
+        buffer_putc(&version, (char)(written.data[i] == '_' ? '+' : written.data[i]));
+
+    json_t *key = class_key(object, name);
+    bool is_fine = key && !id.failed && !version.failed &&
+                   tree_set(gardener->classes, tree_text(key),
+                            json_pack("{so so}", "distribution", tree_string(buffer_text(&id)),
+                                      "version", tree_string(buffer_text(&version))));
+    json_decref(key);
+    buffer_free(&id);
+    buffer_free(&version);
+    return is_fine;
+}
+
+static time_t read_time(struct source *source, struct span value)
+{
+    time_t time = 0;
+    if (!parse_time(span_string(source, value), &time))
+        source_fail_type(source, value, "a time such as 2026-01-31T23:59:59Z");
+    return time;
+}
+
+/* As CurrentLifecycleClassification, in Gardener. */
+static struct text classify(struct source *source, struct span version, time_t now)
+{
+    struct span stated, expiry, lifecycle, stage;
+    span_pick(source, version,
+              (struct pick[]){ { "classification", &stated },
+                               { "expirationDate", &expiry },
+                               { "lifecycle", &lifecycle },
+                               { 0 } });
+    if (!span_has_elements(source, lifecycle)) {
+        if (expiry.data && read_time(source, expiry) < now)
+            return text_of("expired");
+        return stated.data ? span_string(source, stated) : text_of("supported");
+    }
+
+    struct text current = text_of("unavailable");
+    struct scanner s;
+    for (span_elements(&s, source, lifecycle); span_next_element(&s, &stage);) {
+        struct span start = span_member(source, stage, "startTime");
+        if (!start.data || read_time(source, start) <= now)
+            current = span_member_string(source, stage, "classification");
+    }
+    return current;
+}
+
+static bool read_image(struct gardener *gardener, struct source *source, struct span image)
+{
+    struct text name = span_member_string(source, image, "name");
+    if (!tree_get(gardener->images, name) && !tree_set(gardener->images, name, json_array()))
+        return false;
+    json_t *versions = tree_get(gardener->images, name);
+
+    struct scanner s;
+    struct span version;
+    span_elements(&s, source, span_member(source, image, "versions"));
+    while (span_next_element(&s, &version)) {
+        struct text number = span_member_string(source, version, "version");
+        struct text classification = classify(source, version, gardener->now);
+        if (source_ok(source) &&
+            json_array_append_new(versions,
+                                  json_pack("{so so}", "version", tree_string(number),
+                                            "classification", tree_string(classification))) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool read_profile(struct gardener *gardener, struct source *source, struct span spec)
+{
+    struct scanner s;
+    struct span image;
+    gardener->has_profile = true;
+    span_elements(&s, source, span_member(source, spec, "machineImages"));
+    while (span_next_element(&s, &image))
+        if (!read_image(gardener, source, image))
+            return false;
+    return true;
+}
+
+void gardener_read(struct gardener *gardener, const struct object *object)
+{
+    struct source *source = object->source;
+    bool is_fine = true, is_machine = text_is(object->kind, "Machine");
+    if (is_machine || text_is(object->kind, "MachineClass")) {
+        struct text name = span_member_string(source, object->metadata, "name");
+        struct span labels = span_member(source, object->metadata, "labels");
+        is_fine = (is_machine ? read_machine : read_class)(gardener, object, name, labels);
+    } else if (text_is(object->kind, "CloudProfile")) {
+        is_fine = read_profile(gardener, source, object->spec);
+    } else if (text_is(object->kind, "NamespacedCloudProfile")) {
+        /* Its status has its own spec merged with its parent's. */
+        struct span status = span_member(source, object->whole, "status");
+        is_fine = read_profile(gardener, source, span_member(source, status, "cloudProfileSpec"));
+    }
+    if (!is_fine)
+        source_fail_memory(source);
+}
+
+/* ---- Joining --------------------------------------------------------------------------------- */
+
+static bool take_if_known(json_t *node, const json_t *class, const char *key)
+{
+    json_t *value = json_object_get(class, key);
+    return !json_is_string(value) || json_object_set(node, key, value) == 0;
+}
+
+static bool take_from_class(const struct gardener *gardener, json_t *node)
+{
+    struct text named = tree_member(node, "machine");
+    json_t *machine = named.data ? tree_get(gardener->machines, named) : NULL;
+    if (!machine)
+        machine = tree_get(gardener->machines_by_node, tree_member(node, "name"));
+    if (!machine)
+        return !named.data || json_object_size(gardener->machines) == 0 ||
+               node_remark(node, "notes", "its Machine %.*s is not in the input", TEXT_ARGS(named));
+    if (json_object_set(node, "machine", json_object_get(machine, "name")) != 0)
+        return false;
+
+    const char *key = tree_member(machine, "class").data;
+    const json_t *class = json_object_get(gardener->classes, key);
+    if (!class)
+        return node_remark(node, "notes", "its MachineClass %s is not in the input",
+                           key + (key[0] == '/'));
+    return take_if_known(node, class, "distribution") && take_if_known(node, class, "version");
+}
+
+static struct text without_build(struct text version)
+{
+    const char *plus = version.len > 0 ? memchr(version.data, '+', version.len) : NULL;
+    return (struct text){ version.data, plus ? (size_t)(plus - version.data) : version.len };
+}
+
+/* What follows a plus sign only tells apart versions that are otherwise equal. */
+static json_t *find_version(const json_t *versions, struct text wanted)
+{
+    json_t *nearest = NULL;
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        json_t *entry = json_array_get(versions, i);
+        struct text version = tree_member(entry, "version");
+        if (versions_equal(version, wanted))
+            return entry;
+        if (!nearest && versions_equal(without_build(version), without_build(wanted)))
+            nearest = entry;
+    }
+    return nearest;
+}
+
+static bool take_from_profile(const struct gardener *gardener, json_t *node)
+{
+    struct text name = tree_member(node, "distribution"), version = tree_member(node, "version");
+    if (!name.data || !version.data)
+        return node_remark(node, "notes",
+                           "its image or version is unknown, so the CloudProfile cannot be asked");
+    json_t *entry = find_version(tree_get(gardener->images, name), version);
+    if (!entry)
+        return node_remark(node, "notes", "%.*s %.*s is not in the CloudProfile", TEXT_ARGS(name),
+                           TEXT_ARGS(version));
+    return json_object_set(node, "classification", json_object_get(entry, "classification")) == 0 &&
+           (!text_is(tree_member(entry, "classification"), "expired") ||
+            node_remark(node, "problems", "%.*s %.*s has expired", TEXT_ARGS(name),
+                        TEXT_ARGS(version)));
+}
+
+bool gardener_describe(const struct gardener *gardener, json_t *node)
+{
+    return take_from_class(gardener, node) &&
+           (!gardener->has_profile || take_from_profile(gardener, node));
+}

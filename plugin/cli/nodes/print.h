@@ -1,0 +1,12 @@
+/* The node report. `nodes` is a list of what node_describe() gave. These complain on failure. */
+#ifndef CLI_NODES_PRINT_H
+#define CLI_NODES_PRINT_H
+
+#include "cli/util/tree.h"
+
+bool print_nodes_json(json_t *nodes);
+bool print_nodes_text(json_t *nodes, bool is_wide, bool has_classifications);
+
+size_t count_problems(const json_t *nodes);
+
+#endif

@@ -1,0 +1,184 @@
+#include "cli/server/port.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/server/listener.h"
+#include "cli/util/terminal.h"
+#include "common/bounds.h"
+
+struct client {
+    struct connection connection;
+    struct credentials *credentials;
+    struct request request;
+};
+
+static struct tls *tls_of(const struct port *port)
+{
+    return port->is_health_only ? NULL : port->site->tls;
+}
+
+static gnutls_session_t session_of(struct MHD_Connection *http)
+{
+    return MHD_get_connection_info(http, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session;
+}
+
+static struct client *client_of(struct MHD_Connection *http)
+{
+    return MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+/* NULL leaves the connection with no certificate, and its requests unserved. */
+static struct client *greet(struct port *port, struct MHD_Connection *http)
+{
+    struct client *client = calloc(1, sizeof *client);
+    if (client && tls_of(port))
+        client->credentials = tls_secure(tls_of(port), session_of(http));
+    if (!client || (tls_of(port) && !client->credentials)) {
+        free(client);
+        return NULL;
+    }
+    connections_add(&port->connections, &client->connection,
+                    MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    return client;
+}
+
+static void on_connection(void *context, struct MHD_Connection *http, void **slot,
+                          enum MHD_ConnectionNotificationCode event)
+{
+    struct port *port = context;
+    struct client *client = *slot;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        *slot = greet(port, http);
+    } else if (client) {
+        connections_remove(&port->connections, &client->connection);
+        request_release(&client->request, port->site);
+        if (client->credentials)
+            tls_finish(client->credentials, session_of(http));
+        free(client);
+    }
+}
+
+static void *on_request_line(void *context, const char *uri, struct MHD_Connection *http)
+{
+    (void)uri;
+    struct port *port = context;
+    struct client *client = client_of(http);
+    if (client)
+        connection_enter(&port->connections, &client->connection, PHASE_RECEIVING);
+    return NULL;
+}
+
+/* Called with the headers, then with each piece of the body, and then once more. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *http, const char *path,
+                                  const char *method, const char *version, const char *piece,
+                                  size_t *piece_len, void **slot)
+{
+    (void)version;
+    struct port *port = context;
+    struct client *client = client_of(http);
+    if (!client)
+        return MHD_NO;
+
+    if (!*slot) {
+        *slot = client;
+        if (request_start(&client->request, port->site, http, method, path, port->is_health_only))
+            return MHD_YES;
+    } else if (*piece_len > 0) {
+        request_receive(&client->request, port->site, (struct text){ piece, *piece_len });
+        *piece_len = 0;
+        return MHD_YES;
+    }
+    connection_enter(&port->connections, &client->connection, PHASE_ANSWERING);
+    return request_answer(&client->request, port->site, http) ? MHD_YES : MHD_NO;
+}
+
+static void on_completed(void *context, struct MHD_Connection *http, void **slot,
+                         enum MHD_RequestTerminationCode code)
+{
+    (void)http;
+    (void)code;
+    struct port *port = context;
+    struct client *client = *slot;
+    if (client) {
+        request_release(&client->request, port->site);
+        connection_enter(&port->connections, &client->connection, PHASE_IDLE);
+    }
+}
+
+/* libmicrohttpd wants a source of certificates, but each session gets its own from tls.c. */
+static int no_certificate(void)
+{
+    return -1;
+}
+
+static struct MHD_Daemon *start_daemon(struct port *port, int socket)
+{
+    enum {
+        BUFFER_SIZE = 64 << 10,
+        STACK_SIZE = 512 << 10,
+    };
+
+    struct MHD_OptionItem tls_options[] = {
+        { MHD_OPTION_HTTPS_CERT_CALLBACK, 0, __extension__(void *) no_certificate },
+        { MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2" },
+        { MHD_OPTION_END, 0, NULL },
+    };
+    unsigned flags = MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION |
+                     MHD_USE_POLL | MHD_USE_ITC | (tls_of(port) ? MHD_USE_TLS : 0);
+
+    /* Its limit on connections is above ours, to leave room for those that are on their way out. */
+    /* clang-format off */
+    return MHD_start_daemon(flags, 0, NULL, NULL, on_request, port,
+        MHD_OPTION_LISTEN_SOCKET, socket,
+        MHD_OPTION_CONNECTION_LIMIT, 2U * MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)BUFFER_SIZE,
+        MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
+        MHD_OPTION_URI_LOG_CALLBACK, on_request_line, port,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completed, port,
+        MHD_OPTION_ARRAY, tls_of(port) ? tls_options : &tls_options[COUNT_OF(tls_options) - 1],
+        MHD_OPTION_END);
+    /* clang-format on */
+}
+
+bool port_open(struct port *port, const char *flag, const char *address)
+{
+    struct buffer bound = { 0 };
+    int socket = listener_open(flag, address, &bound);
+    port->quiesced_socket = -1;
+    if (socket >= 0) {
+        port->daemon = start_daemon(port, socket);
+        if (port->daemon)
+            inform("%s on %s://%s", port->is_health_only ? "answering probes" : "listening",
+                   tls_of(port) ? "https" : "http", buffer_string(&bound));
+        else
+            complain("%s %s: the HTTP server did not start", flag, address);
+    }
+    buffer_free(&bound);
+    return port->daemon != NULL;
+}
+
+void port_stop_accepting(struct port *port)
+{
+    port->quiesced_socket = MHD_quiesce_daemon(port->daemon);
+    for (int i = 0; i < SOMAXCONN; i++) {
+        struct sockaddr_storage peer;
+        socklen_t len = sizeof peer;
+        int socket = accept4(port->quiesced_socket, (struct sockaddr *)&peer, &len, SOCK_CLOEXEC);
+        if (socket < 0)
+            break;
+        MHD_add_connection(port->daemon, socket, (struct sockaddr *)&peer, len);
+    }
+    /* It may not be closed until the daemon has stopped. */
+    shutdown(port->quiesced_socket, SHUT_RDWR);
+}
+
+void port_close(struct port *port)
+{
+    if (!port->daemon)
+        return;
+    MHD_stop_daemon(port->daemon);
+    if (port->quiesced_socket >= 0)
+        close(port->quiesced_socket);
+}

@@ -1,0 +1,135 @@
+#include "cli/server/server.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "cli/server/port.h"
+#include "cli/util/clock.h"
+#include "cli/util/terminal.h"
+#include "common/bounds.h"
+
+struct server_flags server_flags(struct server_options *options)
+{
+    const char **tls = options->tls_paths;
+    return (struct server_flags){ {
+        { "listen", "HOST:PORT", "where to serve; :PORT is every address",
+          .string = &options->listen },
+        { "health-listen", "HOST:PORT",
+          "also serve /healthz, /readyz and /metrics here, without TLS",
+          .string = &options->health_listen },
+        { "tls-cert", "FILE", "serve TLS with this certificate; reloaded as it changes",
+          .string = &tls[TLS_CERTIFICATE] },
+        { "tls-key", "FILE", "its private key", .string = &tls[TLS_KEY] },
+        { "client-ca", "FILE", "require client certificates from this authority",
+          .string = &tls[TLS_CLIENT_CA] },
+        { "dry-run", NULL, "count and log what would be done, and do none of it",
+          .on = &options->is_dry_run },
+        { 0 },
+    } };
+}
+
+static sigset_t stop_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    return signals;
+}
+
+void server_prepare_process(void)
+{
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    terminal_start_log();
+
+    /* The usual soft limit of 1,024 files is less than the connections alone may take. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+
+#ifdef M_MMAP_THRESHOLD
+    /* Left to itself, glibc raises these after each large body, and keeps the memory for good. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+    mallopt(M_ARENA_MAX, 4);
+#endif
+}
+
+static bool open_tls(struct site *site, const char *const paths[TLS_FILE_COUNT])
+{
+    if (!paths[TLS_CERTIFICATE] != !paths[TLS_KEY])
+        return complain("--tls-cert and --tls-key go together");
+    if (!paths[TLS_CERTIFICATE])
+        return !paths[TLS_CLIENT_CA] || complain("--client-ca needs --tls-cert and --tls-key");
+    site->tls = tls_open(paths);
+    return site->tls != NULL;
+}
+
+static void serve(struct site *site, struct port *primary, struct port *health)
+{
+    const sigset_t signals = stop_signals();
+    const struct timespec tick = { .tv_sec = 1 };
+    while (sigtimedwait(&signals, NULL, &tick) < 0) {
+        connections_sweep(&primary->connections, MAX_IDLE_SECONDS);
+        connections_sweep(&health->connections, MAX_IDLE_SECONDS);
+        if (site->tls)
+            tls_refresh(site->tls);
+    }
+}
+
+/* Each response now closes its connection. One that is idle gets a moment, since its client may
+ * just have sent a request. A second signal ends the wait. */
+static void drain(struct site *site, struct port *primary)
+{
+    const double idle_grace = 1, longest_drain = 20;
+    const sigset_t signals = stop_signals();
+    const struct timespec tick = clock_timespec(0.05);
+    const double start = clock_now();
+
+    inform("draining");
+    atomic_store(&site->is_draining, true);
+    port_stop_accepting(primary);
+    for (;;) {
+        bool is_hurried = sigtimedwait(&signals, NULL, &tick) > 0;
+        double spent = clock_now() - start;
+        size_t left = connections_sweep(&primary->connections,
+                                        spent < idle_grace ? MAX_IDLE_SECONDS : idle_grace);
+        if (left == 0)
+            return;
+        if (is_hurried || spent > longest_drain) {
+            complain("stopping with %zu connection(s) still open", left);
+            return;
+        }
+    }
+}
+
+bool server_run(const struct server_options *options, const struct service *service)
+{
+    struct site site = { .service = service, .is_dry_run = options->is_dry_run };
+    struct port primary = { &site, CONNECTIONS_INITIALIZER };
+    struct port health = { &site, CONNECTIONS_INITIALIZER, .is_health_only = true };
+    site.connections = &primary.connections;
+    request_start_metrics(service->routes);
+
+    bool has_started = open_tls(&site, options->tls_paths) &&
+                       (!options->health_listen ||
+                        port_open(&health, "--health-listen", options->health_listen)) &&
+                       port_open(&primary, "--listen", options->listen);
+    if (has_started) {
+        if (options->is_dry_run)
+            inform("this is a dry run");
+        serve(&site, &primary, &health);
+        drain(&site, &primary);
+    }
+    port_close(&primary);
+    port_close(&health);
+    tls_close(site.tls);
+    if (has_started)
+        inform("stopped");
+    return has_started;
+}

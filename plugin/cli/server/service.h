@@ -1,0 +1,29 @@
+/* What a command gives the server: its routes, and what they share. */
+#ifndef CLI_SERVER_SERVICE_H
+#define CLI_SERVER_SERVICE_H
+
+#include "cli/util/loader.h"
+
+/* A handler returns the library's status. On success it has set *reply, which the server sends and
+ * frees; otherwise the server answers with `error`. Handlers run on many threads at once. */
+struct route {
+    const char *path;
+    osfilter_status (*post)(void *context, struct text body, osfilter_reply **reply,
+                            osfilter_error *error);
+};
+
+struct service {
+    const struct plugin *lib;
+    const struct route *routes; /* ends with `{ 0 }` */
+    void *context;
+
+    size_t max_body;
+    /* Each request may hold this much. What they hold beyond it comes out of one pool, of twice
+     * `max_body`; so memory is bounded, and large requests cannot starve ordinary ones. */
+    size_t ordinary_body;
+
+    bool (*is_ready)(void *context); /* may be NULL */
+    void (*write_metrics)(void *context, struct buffer *out);
+};
+
+#endif

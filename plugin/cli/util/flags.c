@@ -1,0 +1,156 @@
+#include "cli/util/flags.h"
+
+#include <assert.h>
+#include <getopt.h>
+
+#include "cli/util/terminal.h"
+
+enum {
+    MOST_FLAGS = 32,
+    FIRST_LONG_CODE = 256,
+    HELP_COLUMN = 34,
+};
+
+/* The usage's flags in one list, and in the two forms that getopt_long takes. */
+struct parser {
+    const struct flag *flags[MOST_FLAGS];
+    size_t count;
+    struct option options[MOST_FLAGS + 1];
+    char letters[2 * MOST_FLAGS + 3];
+};
+
+static void add_flag(struct parser *parser, const struct flag *flag)
+{
+    assert(parser->count < MOST_FLAGS);
+    int code = flag->letter ? flag->letter : FIRST_LONG_CODE + (int)parser->count;
+    parser->options[parser->count] =
+        (struct option){ flag->name, flag->value ? required_argument : no_argument, NULL, code };
+    parser->flags[parser->count++] = flag;
+    if (flag->letter) {
+        char *end = strchr(parser->letters, '\0');
+        end[0] = flag->letter;
+        end[1] = flag->value ? ':' : '\0';
+    }
+}
+
+static const struct flag *flag_of(const struct parser *parser, int code)
+{
+    for (size_t i = 0; i < parser->count; i++)
+        if (parser->options[i].val == code)
+            return parser->flags[i];
+    return NULL;
+}
+
+static bool print_help(const struct usage *usage, const struct parser *parser)
+{
+    struct buffer out = { 0 };
+    buffer_printf(&out, "Usage: %s [FLAGS]%s%s\n\n%s\nFlags:\n", usage->command,
+                  usage->operands ? " " : "", usage->operands ? usage->operands : "",
+                  usage->description);
+    for (size_t i = 0; i < parser->count; i++) {
+        const struct flag *flag = parser->flags[i];
+        size_t start = out.len;
+        if (flag->letter)
+            buffer_printf(&out, "  -%c, ", flag->letter);
+        else
+            buffer_puts(&out, "      ");
+        buffer_printf(&out, "--%s %s", flag->name, flag->value ? flag->value : "");
+        int padding = HELP_COLUMN - (int)(out.len - start);
+        buffer_printf(&out, "%*s%s\n", padding > 2 ? padding : 2, "", flag->help);
+    }
+    buffer_printf(&out, "\nExamples:\n%s", usage->examples);
+    return print_buffer(&out);
+}
+
+bool flags_complain(const struct usage *usage, const char *format, ...)
+{
+    struct buffer message = { 0 };
+    va_list args;
+    va_start(args, format);
+    buffer_vprintf(&message, format, args);
+    va_end(args);
+    complain("%s; see '%s --help'", buffer_string(&message), usage->command);
+    buffer_free(&message);
+    return false;
+}
+
+static bool is_allowed(const char *choices, const char *value)
+{
+    if (!strchr(choices, '|'))
+        return true;
+    for (const char *choice = choices;; choice++) {
+        size_t len = strcspn(choice, "|");
+        if (text_is((struct text){ choice, len }, value))
+            return true;
+        choice += len;
+        if (!*choice)
+            return false;
+    }
+}
+
+static bool set_flag(const struct usage *usage, const struct flag *flag, const char *value)
+{
+    if (flag->value && !is_allowed(flag->value, value))
+        return flags_complain(usage, "--%s takes %s, not \"%s\"", flag->name, flag->value, value);
+    if (flag->on)
+        *flag->on = true;
+    if (flag->string)
+        *flag->string = value;
+    if (flag->strings && !buffer_append(flag->strings, &value, sizeof value))
+        return complain("out of memory");
+    return true;
+}
+
+static bool refuse_flag(const struct usage *usage, const struct parser *parser, const char *typed)
+{
+    const struct flag *flag = flag_of(parser, optopt);
+    if (flag)
+        return flags_complain(usage, "--%s %s", flag->name,
+                              flag->value ? "needs a value" : "takes no value");
+    if (optopt)
+        return flags_complain(usage, "unknown flag -%c", optopt);
+    /* What follows "=" may be a secret that was meant for another program. */
+    return flags_complain(usage, "unknown flag %.*s", (int)strcspn(typed, "="), typed);
+}
+
+/* getopt_long takes any unique prefix, which a flag added later could make ambiguous. */
+static bool is_abbreviated(const struct flag *flag, char **argv)
+{
+    const char *typed = argv[optind - 1] == optarg ? argv[optind - 2] : argv[optind - 1];
+    return strcspn(typed, "=") != strlen("--") + strlen(flag->name);
+}
+
+enum parsed flags_parse(const struct usage *usage, int argc, char **argv, struct operands *operands)
+{
+    bool wants_help = false;
+    const struct flag help = { "help", NULL, "show this help", 'h', .on = &wants_help };
+    struct parser parser = { .letters = { usage->stops_at_operand ? '+' : '\0' } };
+    for (size_t i = 0; i < COUNT_OF(usage->flags); i++)
+        for (const struct flag *flag = usage->flags[i]; flag && flag->name; flag++)
+            add_flag(&parser, flag);
+    add_flag(&parser, &help);
+
+    optind = 0;
+    opterr = 0;
+    for (;;) {
+        int long_index = -1;
+        int code = getopt_long(argc, argv, parser.letters, parser.options, &long_index);
+        if (code == -1)
+            break;
+        const struct flag *flag = flag_of(&parser, code);
+        if (flag && long_index >= 0 && is_abbreviated(flag, argv)) {
+            flags_complain(usage, "write --%s in full", flag->name);
+            return PARSED_BADLY;
+        }
+        if (!(flag ? set_flag(usage, flag, optarg) : refuse_flag(usage, &parser, argv[optind - 1])))
+            return PARSED_BADLY;
+    }
+    if (wants_help)
+        return print_help(usage, &parser) ? PARSED_HELP : PARSED_BADLY;
+    if (!usage->operands && optind < argc) {
+        flags_complain(usage, "unexpected argument \"%s\"", argv[optind]);
+        return PARSED_BADLY;
+    }
+    *operands = (struct operands){ argv + optind, (size_t)(argc - optind) };
+    return PARSED;
+}

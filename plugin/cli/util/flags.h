@@ -1,0 +1,44 @@
+/* A command's flags and its --help, from one table. */
+#ifndef CLI_UTIL_FLAGS_H
+#define CLI_UTIL_FLAGS_H
+
+#include "common/buffer.h"
+
+/* A list of flags ends with `{ 0 }`. Each sets one of its three targets. */
+struct flag {
+    const char *name;
+    const char *value; /* NULL for a switch. Written "a|b", it lists the only values allowed. */
+    const char *help;
+    char letter;
+    bool *on;
+    const char **string;
+    struct buffer *strings; /* const char *, one for each time that it is given */
+};
+
+struct usage {
+    const char *command;  /* as in "osfilter filter" */
+    const char *operands; /* NULL if it takes none */
+    const char *description;
+    const char *examples;
+    const struct flag *flags[3]; /* up to three lists */
+    bool stops_at_operand;
+};
+
+struct operands {
+    char **items;
+    size_t count;
+};
+
+enum parsed {
+    PARSED,
+    PARSED_HELP,  /* and it has been printed */
+    PARSED_BADLY, /* and that has been said */
+};
+
+enum parsed flags_parse(const struct usage *usage, int argc, char **argv,
+                        struct operands *operands);
+
+/* Complains, and points to --help. Returns false. */
+PRINTF_LIKE(2, 3) bool flags_complain(const struct usage *usage, const char *format, ...);
+
+#endif

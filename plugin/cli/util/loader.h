@@ -1,0 +1,56 @@
+/* Loads the library. The program holds no copy of the rule: every verdict comes through here. */
+#ifndef CLI_UTIL_LOADER_H
+#define CLI_UTIL_LOADER_H
+
+#include "common/buffer.h"
+#include "osfilter.h"
+
+#define PLUGIN_FUNCTIONS(X) \
+    X(abi_version)          \
+    X(vector_path)          \
+    X(status_message)       \
+    X(verdict_reason)       \
+    X(verdict_message)      \
+    X(check)                \
+    X(pod_parse)            \
+    X(pod_free)             \
+    X(pod_assess)           \
+    X(nodes_new)            \
+    X(nodes_parse)          \
+    X(nodes_free)           \
+    X(nodes_add)            \
+    X(nodes_put)            \
+    X(nodes_put_fields)     \
+    X(nodes_remove)         \
+    X(nodes_find)           \
+    X(nodes_count)          \
+    X(nodes_name)           \
+    X(nodes_os)             \
+    X(filter)               \
+    X(extender_filter)      \
+    X(extender_preempt)     \
+    X(admission_review)     \
+    X(reply_body)           \
+    X(reply_count)          \
+    X(reply_unknown_nodes)  \
+    X(reply_outcome)        \
+    X(reply_cause)          \
+    X(reply_subject)        \
+    X(reply_message)        \
+    X(reply_free)
+
+/* `plugin.filter` is osfilter_filter, and so on. */
+struct plugin {
+    void *handle;
+    struct buffer path;
+#define DECLARE(name) __typeof__(osfilter_##name) *(name);
+    PLUGIN_FUNCTIONS(DECLARE)
+#undef DECLARE
+};
+
+/* Loads `path`, or else $OSFILTER_PLUGIN, or else the library that came with the program.
+ * Complains on failure. Unload in either case. */
+bool plugin_load(struct plugin *plugin, const char *path);
+void plugin_unload(struct plugin *plugin);
+
+#endif

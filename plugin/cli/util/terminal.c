@@ -1,0 +1,130 @@
+#include "cli/util/terminal.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/unicode.h"
+
+static bool is_printable(uint32_t code)
+{
+    bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    bool breaks_or_reorders =
+        (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return !is_control && !breaks_or_reorders;
+}
+
+void put_printable(struct buffer *out, struct text text)
+{
+    size_t at = 0;
+    while (at < text.len && text.data[at] >= ' ' && text.data[at] <= '~')
+        at++;
+    buffer_append(out, text.data, at);
+
+    while (at < text.len) {
+        uint32_t code;
+        size_t len = utf8_read(text.data + at, text.data + text.len, &code);
+        if (len > 0 && is_printable(code))
+            buffer_append(out, text.data + at, len);
+        else if (len > 1)
+            buffer_printf(out, "\\u%04x", code);
+        else
+            buffer_printf(out, "\\x%02x", (unsigned char)text.data[at]);
+        at += len > 0 ? len : 1;
+    }
+}
+
+void put_count(struct buffer *out, size_t count, const char *one, const char *many)
+{
+    buffer_printf(out, "%zu %s", count, count == 1 ? one : many);
+}
+
+static bool is_log;
+
+void terminal_start_log(void)
+{
+    is_log = true;
+}
+
+PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, va_list args)
+{
+    struct buffer line = { 0 }, message = { 0 };
+    if (is_log) {
+        char stamp[sizeof "2006-01-02T15:04:05Z"];
+        struct tm utc;
+        time_t now = time(NULL);
+        strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &utc));
+        buffer_printf(&line, "%s %s ", stamp, level);
+    } else {
+        buffer_puts(&line, "osfilter: ");
+    }
+    buffer_vprintf(&message, format, args);
+    put_printable(&line, buffer_text(&message));
+    buffer_putc(&line, '\n');
+    fputs(line.failed || message.failed ? "osfilter: out of memory\n" : buffer_string(&line),
+          stderr);
+    buffer_free(&line);
+    buffer_free(&message);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    print_line("error", format, args);
+    va_end(args);
+    return false;
+}
+
+void inform(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    print_line("info", format, args);
+    va_end(args);
+}
+
+static bool flush_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    return complain("cannot write to standard output: %s", strerror(errno));
+}
+
+bool print_buffer(struct buffer *out)
+{
+    bool is_whole = !out->failed;
+    if (is_whole)
+        fwrite(buffer_text(out).data, 1, out->len, stdout);
+    buffer_free(out);
+    return is_whole ? flush_output() : complain("out of memory");
+}
+
+bool print_json(json_t *report)
+{
+    bool is_whole = report && json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII) == 0;
+    json_decref(report);
+    putchar('\n');
+    return flush_output() && (is_whole || complain("out of memory"));
+}
+
+void print_part(struct buffer *out)
+{
+    enum {
+        LARGE = 64 << 10
+    };
+
+    if (out->len < LARGE || out->failed)
+        return;
+    fwrite(out->data, 1, out->len, stdout);
+    out->len = 0;
+}
+
+bool wants_colour(void)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(refusal && refusal[0]) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}

@@ -1,0 +1,34 @@
+/* Everything that the program prints passes through here, so that users' text stays text. */
+#ifndef CLI_UTIL_TERMINAL_H
+#define CLI_UTIL_TERMINAL_H
+
+#include <jansson.h>
+
+#include "common/buffer.h"
+
+/* Writes `text` with control characters, changes of direction and invalid UTF-8 as escapes. */
+void put_printable(struct buffer *out, struct text text);
+
+/* Writes "1 node" or "2 nodes". */
+void put_count(struct buffer *out, size_t count, const char *one, const char *many);
+
+/* Prints one line on standard error. complain() returns false, for `return complain(...)`. */
+PRINTF_LIKE(1, 2) bool complain(const char *format, ...);
+PRINTF_LIKE(1, 2) void inform(const char *format, ...);
+
+/* From now on those lines are a log's, with a time and a level. Call it before starting threads. */
+void terminal_start_log(void);
+
+/* These write to standard output, release their argument, and complain if they cannot.
+ * A NULL report is one that could not be built. */
+bool print_buffer(struct buffer *out);
+bool print_json(json_t *report);
+
+/* Writes `out` to standard output and empties it, if it has grown large. For a long report, which
+ * ends with print_buffer(). */
+void print_part(struct buffer *out);
+
+/* Whether standard output is a terminal whose user has not turned colour off. */
+bool wants_colour(void);
+
+#endif

@@ -1,0 +1,103 @@
+#include "lib/protocol/admission_review.h"
+
+#define API_VERSION "admission.k8s.io/v1"
+
+static void read_request(struct review *review, struct scanner *s)
+{
+    struct span kind = { 0 };
+    struct text key;
+    *review = (struct review){ 0 };
+    for (scan_object(s); scan_member(s, &key);) {
+        if (text_is(key, "uid"))
+            review->uid = scan_span(s);
+        else if (text_is(key, "kind"))
+            kind = scan_span(s);
+        else if (text_is(key, "subResource"))
+            review->sub_resource = scan_string(s);
+        else if (text_is(key, "operation"))
+            review->operation = scan_string(s);
+        else if (text_is(key, "namespace"))
+            review->namespace = scan_span(s);
+        else if (text_is(key, "object"))
+            review->object = scan_span(s);
+        else if (text_is(key, "oldObject"))
+            review->old_object = scan_span(s);
+        else if (text_is(key, "options"))
+            review->options = scan_span(s);
+        else
+            scan_skip(s);
+    }
+    review->group = span_member_string(s->source, kind, "group");
+    review->kind = span_member_string(s->source, kind, "kind");
+}
+
+void review_read(struct review *review, struct source *source)
+{
+    struct span kind = { 0 }, version = { 0 };
+    struct scanner s;
+    struct text key;
+    *review = (struct review){ 0 };
+    scan_start(&s, source);
+    for (scan_object(&s); scan_member(&s, &key);) {
+        if (text_is(key, "request"))
+            read_request(review, &s);
+        else if (text_is(key, "kind"))
+            kind = scan_span(&s);
+        else if (text_is(key, "apiVersion"))
+            version = scan_span(&s);
+        else
+            scan_skip(&s);
+    }
+    scan_finish(&s);
+
+    if (kind.data && !text_is(span_string(source, kind), "AdmissionReview"))
+        source_fail_kind(source, kind, "an AdmissionReview");
+    if (version.data && !text_is(span_string(source, version), API_VERSION))
+        source_fail_kind(source, version, API_VERSION);
+    if (span_string(source, review->uid).len == 0)
+        source_fail(source, source->json.data, OSFILTER_ERROR_FIELD,
+                    "expected an AdmissionReview, but there is no request.uid");
+}
+
+static void put_base64(struct buffer *out, struct text bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+    for (size_t at = 0; at < bytes.len; at += 3) {
+        size_t len = bytes.len - at < 3 ? bytes.len - at : 3;
+        uint32_t group = 0;
+        for (size_t i = 0; i < len; i++)
+            group |= (uint32_t)(unsigned char)bytes.data[at + i] << (16 - 8 * i);
+        char quartet[4] = { '=', '=', '=', '=' };
+        for (size_t i = 0; i <= len; i++)
+            quartet[i] = digits[group >> (18 - 6 * i) & 63];
+        buffer_append(out, quartet, sizeof quartet);
+    }
+}
+
+void review_write_response(const struct review *review, struct response response,
+                           struct buffer *out)
+{
+    buffer_puts(out, "{\"apiVersion\":\"" API_VERSION "\",\"kind\":\"AdmissionReview\","
+                     "\"response\":{\"uid\":");
+    buffer_append(out, review->uid.data, review->uid.len);
+    if (response.is_denied) {
+        buffer_puts(out, ",\"allowed\":false,\"status\":{\"code\":403,\"message\":");
+        buffer_put_quoted(out, response.message);
+        buffer_puts(out, "}}}");
+        return;
+    }
+
+    buffer_puts(out, ",\"allowed\":true");
+    if (response.message.len > 0) {
+        buffer_puts(out, ",\"warnings\":[");
+        buffer_put_quoted(out, response.message);
+        buffer_putc(out, ']');
+    }
+    if (response.patch.len > 0) {
+        buffer_puts(out, ",\"patchType\":\"JSONPatch\",\"patch\":\"");
+        put_base64(out, response.patch);
+        buffer_putc(out, '"');
+    }
+    buffer_puts(out, "}}");
+}

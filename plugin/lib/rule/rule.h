@@ -1,0 +1,38 @@
+/* The rule. Everything else reads its inputs, or carries its verdicts. */
+#ifndef LIB_RULE_RULE_H
+#define LIB_RULE_RULE_H
+
+#include "lib/rule/pod.h"
+
+enum {
+    VERDICT_LIMIT = OSFILTER_NODE_OS_UNKNOWN + 1
+};
+
+/* All but the last row are the kubelet's, in the order in which it admits a pod. */
+static ALWAYS_INLINE osfilter_verdict judge(const osfilter_pod *pod, const struct platform *node)
+{
+    bool os_is_known = symbol_is_set(&node->os);
+
+    if (pod->has_sysctls && node->is_known_non_linux)
+        return OSFILTER_SYSCTL_FORBIDDEN;
+    if (symbol_is_set(&pod->os_label) && !symbol_equal(&pod->os_label, &node->os))
+        return os_is_known ? OSFILTER_POD_LABEL_MISMATCH : OSFILTER_NODE_OS_UNKNOWN;
+    if (symbol_is_set(&pod->os_name) && !symbol_equal(&pod->os_name, &node->os))
+        return os_is_known ? OSFILTER_POD_OS_MISMATCH : OSFILTER_NODE_OS_UNKNOWN;
+    if (!selection_matches(&pod->selection, node) && node->has_labels)
+        return OSFILTER_NODE_AFFINITY;
+    if (pod->has_pod_resources && node->refuses_pod_resources)
+        return OSFILTER_POD_LEVEL_RESOURCES;
+    if (pod->guess.system && os_is_known && pod->guess.system != node->system)
+        return OSFILTER_ASSUMED_OS_MISMATCH;
+    return OSFILTER_FITS;
+}
+
+/* The verdict on any node of `system`, or of an unknown one (0), leaving selectors aside. */
+static inline osfilter_verdict judge_system(const osfilter_pod *pod, osfilter_systems system)
+{
+    const struct platform stand_in = platform_stand_in(system);
+    return judge(pod, &stand_in);
+}
+
+#endif

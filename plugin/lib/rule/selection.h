@@ -1,0 +1,65 @@
+/* A pod's nodeSelector and required node affinity, reduced to what they ask of a platform. */
+#ifndef LIB_RULE_SELECTION_H
+#define LIB_RULE_SELECTION_H
+
+#include "lib/json/pod_spans.h"
+#include "lib/rule/platform.h"
+
+enum match {
+    MATCH_IN,
+    MATCH_NOT_IN,
+    MATCH_EXISTS,
+    MATCH_DOES_NOT_EXIST,
+    MATCH_GREATER,
+    MATCH_LESS,
+    MATCH_INVALID,
+};
+
+struct requirement {
+    enum label label;
+    enum match match;
+    bool ends_term;
+    size_t first_value;
+    size_t value_count;
+    int64_t bound;
+};
+
+/* A zeroed selection takes every platform. */
+struct selection {
+    unsigned selected_labels; /* a bit for each of `selector` that is set */
+    struct symbol selector[LABEL_COUNT];
+
+    /* Terms that can never match are left out, so there may be none. */
+    bool needs_term;
+    struct buffer requirements; /* term after term */
+    struct buffer values;       /* struct symbol */
+
+    /* What it mentions, for the guess. */
+    bool names_os;
+    bool names_pool; /* something that is neither a platform label nor neutral */
+};
+
+/* The result borrows from `source`, and needs selection_release() even after a fault. */
+void selection_read(struct selection *selection, struct source *source,
+                    const struct pod_fields *fields, const osfilter_options *options);
+void selection_release(struct selection *selection);
+
+/* As Go's strconv.ParseInt in base 10. */
+bool parse_int64(struct text text, int64_t *number);
+
+bool requirement_holds(const struct selection *selection, const struct requirement *requirement,
+                       const struct symbol *label);
+bool affinity_matches(const struct selection *selection, const struct platform *platform);
+
+static ALWAYS_INLINE bool selection_matches(const struct selection *selection,
+                                            const struct platform *platform)
+{
+    for (unsigned left = selection->selected_labels; left; left &= left - 1) {
+        int label = __builtin_ctz(left);
+        if (!symbol_equal(&selection->selector[label], &platform->labels[label]))
+            return false;
+    }
+    return !selection->needs_term || affinity_matches(selection, platform);
+}
+
+#endif

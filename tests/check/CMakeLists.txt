@@ -1,7 +1,0 @@
-if(NOT OSFILTER_PROGRAM)
-    return()
-endif()
-
-foreach(name files fix folders kustomize output rules)
-    osfilter_test(check_${name} ${name}.c harness.c)
-endforeach()

@@ -1,0 +1,3 @@
+foreach(name files yaml)
+    osfilter_test(input_${name} ${name}.c)
+endforeach()

@@ -1,0 +1,1 @@
+osfilter_test(nodes_report report.c)

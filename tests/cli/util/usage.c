@@ -1,0 +1,69 @@
+/* The command line. */
+#include "cli/inputs.h"
+
+START_TEST(version_names_the_abi_and_the_vector_path)
+{
+    const struct run *run = RUN(NULL, "--version");
+    assert_number(run->err, run->status, 0);
+    assert_contains("--version", run->out, "ABI 1.");
+    ck_assert(strstr(run->out, "vector path avx2") || strstr(run->out, "vector path portable"));
+}
+END_TEST
+
+START_TEST(help_has_flags_and_examples_and_needs_no_plugin)
+{
+    assert_contains("--help", RUN(NULL, "--help")->out, "\n  filter ");
+    const struct run *run = RUN(NULL, "filter", "--plugin", "nowhere.so", "-h");
+    assert_number(run->err, run->status, 0);
+    assert_contains("-h", run->out, "--default-os linux|windows");
+    assert_contains("-h", run->out, "kubectl get nodes -o json | osfilter filter pod.yaml -");
+}
+END_TEST
+
+static const struct {
+    const char *args[5];
+    const char *message;
+} misuses[] = {
+    { { NULL }, "no command given; see 'osfilter --help'" },
+    { { "fliter" }, "unknown command \"fliter\"" },
+    { { "filter", "pod.yaml" }, "at least one node file; see 'osfilter filter --help'" },
+    { { "filter", "-", "-" }, "standard input can be read only once" },
+    { { "filter", "--token=secret" }, "unknown flag --token;" },
+    { { "filter", "-x" }, "unknown flag -x" },
+    { { "filter", "--default", "linux" }, "write --default-os in full" },
+    { { "filter", "--default-os" }, "--default-os needs a value" },
+    { { "filter", "--default-os", "Linux" }, "--default-os takes linux|windows, not \"Linux\"" },
+    { { "filter", "--help=yes" }, "--help takes no value" },
+    { { "filter", "-o", "yaml" }, "not \"yaml\"" },
+    { { "filter", "--neutral-label", "spot=true" }, "takes one label key" },
+    { { "filter", "no\x1B[2J\n.yaml", "-" }, "no\\x1b[2J\\x0a.yaml: No such file or directory" },
+    { { "filter", ".", "-" }, ".: Is a directory" },
+};
+
+START_TEST(misuse_is_refused)
+{
+    assert_refused("misuse", run_program(NULL, misuses[_i].args), misuses[_i].message);
+}
+END_TEST
+
+START_TEST(the_guess_takes_its_flags)
+{
+    const char *pod = "kind: Pod\nspec: {nodeSelector: {spot: 'true', gpu: a}}\n";
+#define FILTER(...) RUN(pod, "filter", "-", two_nodes(), "--output=json", __VA_ARGS__)
+    assert_verdicts("one of two", FILTER("--default-os=linux", "--neutral-label=gpu"), ON_BOTH);
+    assert_verdicts("linux",
+                    FILTER("--default-os=linux", "--neutral-label=gpu", "--neutral-label", "spot"),
+                    "l=Fits w=AssumedOSMismatch ");
+    assert_verdicts(
+        "windows", FILTER("--default-os", "windows", "--neutral-label=gpu", "--neutral-label=spot"),
+        "l=AssumedOSMismatch w=Fits ");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, version_names_the_abi_and_the_vector_path);
+    tcase_add_test(tests, help_has_flags_and_examples_and_needs_no_plugin);
+    ADD_ROWS(tests, misuse_is_refused, misuses);
+    tcase_add_test(tests, the_guess_takes_its_flags);
+}

@@ -1,0 +1,72 @@
+/* What the program asks of plugin/common, and the library does not. */
+#include "common/span.h"
+#include "support/suite.h"
+#include "support/test_strings.h"
+
+static const struct {
+    const char *name;
+    const char *stream;
+    size_t len;
+    bool is_final;
+    bool is_fault;
+} streams[] = {
+    { "a value takes its white space with it", " {'a':1}\n{'b'", 9 },
+    { "a cut value waits for more", "{'a':[tr", 0 },
+    { "a cut escape waits for more", "{'a':'\\ud83d\\ud", 0 },
+    { "a cut at the end of the stream is a fault", "{'a':[tr", 0, true, true },
+    { "a fault far from the end cannot be mended",
+      "{x                                                                       ", 0, false, true },
+};
+
+START_TEST(measures_the_first_value_of_a_stream)
+{
+    osfilter_error error;
+    struct text stream = text_of(requoted("%s", streams[_i].stream));
+    assert_number(streams[_i].name, span_measure_first(stream, streams[_i].is_final, &error),
+                  streams[_i].len);
+    assert_number(streams[_i].name, error.status != OSFILTER_OK, streams[_i].is_fault);
+}
+END_TEST
+
+START_TEST(a_buffer_forgets_its_start)
+{
+    struct buffer buffer = { 0 };
+    buffer_consume(&buffer, 0);
+    buffer_puts(&buffer, "old new");
+    buffer_consume(&buffer, strlen("old "));
+    ck_assert_str_eq(buffer_string(&buffer), "new");
+    buffer_free(&buffer);
+}
+END_TEST
+
+START_TEST(a_buffer_refuses_a_size_that_would_wrap)
+{
+    struct buffer buffer = { 0 };
+    buffer_puts(&buffer, "some");
+    ck_assert(!buffer_reserve(&buffer, SIZE_MAX - 1) && buffer.failed);
+    ck_assert_str_eq(buffer_string(&buffer), "");
+    buffer_free(&buffer);
+}
+END_TEST
+
+START_TEST(any_character_can_be_quoted)
+{
+    char all[128];
+    for (size_t i = 0; i < sizeof all; i++)
+        all[i] = (char)i;
+    struct buffer buffer = { 0 };
+    buffer_put_quoted(&buffer, (struct text){ all, sizeof all });
+    json_t *string = tree_of(buffer_string(&buffer));
+    ck_assert_uint_eq(json_string_length(string), sizeof all);
+    ck_assert_mem_eq(json_string_value(string), all, sizeof all);
+    buffer_free(&buffer);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    ADD_ROWS(tests, measures_the_first_value_of_a_stream, streams);
+    tcase_add_test(tests, a_buffer_forgets_its_start);
+    tcase_add_test(tests, a_buffer_refuses_a_size_that_would_wrap);
+    tcase_add_test(tests, any_character_can_be_quoted);
+}

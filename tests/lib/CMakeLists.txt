@@ -1,0 +1,45 @@
+# The library again, as it is built for a processor without AVX2.
+add_library(osfilter_portable MODULE)
+foreach(part osfilter_common osfilter_objects)
+    get_target_property(folder ${part} SOURCE_DIR)
+    get_target_property(sources ${part} SOURCES)
+    list(TRANSFORM sources PREPEND ${folder}/)
+    target_sources(osfilter_portable PRIVATE ${sources})
+endforeach()
+target_compile_definitions(osfilter_portable PRIVATE OSFILTER_PORTABLE)
+target_include_directories(osfilter_portable PRIVATE
+    $<TARGET_PROPERTY:osfilter_common,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(osfilter_portable PRIVATE PkgConfig::JANSSON)
+
+# Loaded with dlopen, as a host loads it.
+osfilter_test(cases rule/cases.c LINK ${CMAKE_DL_LIBS})
+target_compile_definitions(test_cases PRIVATE
+    LIBRARY="$<TARGET_FILE:osfilter>" PORTABLE_LIBRARY="$<TARGET_FILE:osfilter_portable>")
+add_dependencies(test_cases osfilter osfilter_portable)
+
+add_library(test_fixtures STATIC fixtures.c protocol/reviews.c)
+target_link_libraries(test_fixtures PUBLIC test_support)
+
+# Through the shared library's exports.
+foreach(path
+        arguments
+        json/bad_input
+        json/limits
+        nodeset/batch
+        nodeset/node_sets
+        protocol/admission
+        protocol/daemon_sets
+        protocol/extender_filter
+        protocol/extender_preempt
+        rule/assess
+        rule/guess
+        rule/rule)
+    get_filename_component(name ${path} NAME)
+    osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)
+endforeach()
+
+# From the inside.
+osfilter_test(vector_paths nodeset/vector_paths.c LINK osfilter_objects)
+osfilter_test(allocations allocations.c LINK osfilter_objects test_fixtures)
+target_link_options(test_allocations PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)

@@ -1,5 +1,0 @@
-if(NOT OSFILTER_PROGRAM)
-    return()
-endif()
-
-osfilter_test(nodes_report report.c)
