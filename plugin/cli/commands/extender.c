@@ -71,13 +71,14 @@ static void record(const struct extender *e, const char *verb, const osfilter_re
 }
 
 /* The scheduler's own watch may be a moment ahead of ours. A watch that has long been down is not
- * worth holding each pod up for. */
+ * worth holding each pod up for, and a dry run holds up none. */
 static osfilter_status ask(struct extender *e, const char *verb,
                            __typeof__(osfilter_extender_filter) *call, struct text body,
                            osfilter_reply **reply, osfilter_error *error)
 {
     const double longest_wait = 0.5, oldest_cache_to_wait_for = 60;
-    const bool is_worth_waiting = node_cache_age(&e->cache) <= oldest_cache_to_wait_for;
+    const bool is_worth_waiting =
+        !e->is_dry_run && node_cache_age(&e->cache) <= oldest_cache_to_wait_for;
     const double deadline = clock_now() + (is_worth_waiting ? longest_wait : 0);
     for (;;) {
         uint64_t generation;

@@ -86,6 +86,21 @@ def test_dry_run_counts_and_logs_but_rejects_nothing(start, nodes_file):
     assert metrics["osfilter_dry_run"] == 1
 
 
+@pytest.mark.parametrize("verb", ["filter", "preempt"])
+def test_dry_run_does_not_wait_for_an_unknown_node(watch, verb):
+    server = watch("--dry-run").await_ready()
+    victims = {"new": {"Pods": [{"UID": "u"}], "NumPDBViolations": 0}}
+    request = {"Pod": pod(), "NodeNames": ["new"], "NodeNameToMetaVictims": victims}
+    for _ in range(5):
+        result = server.post(f"/{verb}", request)
+        assert list(result["NodeNames" if verb == "filter" else "NodeNameToMetaVictims"]) == ["new"]
+
+    # A wait lasts 0.5 s, so one quick answer shows that there is none.
+    metrics = server.metrics()
+    assert metrics[f'osfilter_http_request_duration_seconds_bucket{{route="/{verb}",le="0.25"}}']
+    assert metrics[f'osfilter_extender_unknown_nodes_total{{verb="{verb}"}}'] == 5
+
+
 def test_the_guess_follows_its_flags(start, nodes_file):
     server = start(
         "extender", "--nodes", nodes_file, "--default-os=linux", "--neutral-label", "spot"
