@@ -14,6 +14,7 @@ enum {
     MAX_CONNECTIONS = 1024,
     MAX_IDLE_SECONDS = 120,
     MAX_REQUEST_SECONDS = 30,
+    MAX_LOG_QUEUE = 1 << 20,
     MAX_WATCH_EVENT = 16 << 20,
 };
 

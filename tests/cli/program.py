@@ -57,10 +57,10 @@ def is_closed(link):
         link.settimeout(20)
 
 
-def refusal(*arguments, env=None):
+def refusal(*arguments, env=None, prefix=()):
     """What the program says when it will not start."""
     done = subprocess.run(
-        [OSFILTER, arguments[0], "--listen", "127.0.0.1:0", *map(str, arguments[1:])],
+        [*prefix, OSFILTER, arguments[0], "--listen", "127.0.0.1:0", *map(str, arguments[1:])],
         capture_output=True,
         text=True,
         timeout=30,

@@ -3,6 +3,7 @@ pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd>=0.9.71 gnu
 target_sources(osfilter_cli PRIVATE
     connections.c
     listener.c
+    log.c
     metrics.c
     port.c
     request.c

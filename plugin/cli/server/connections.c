@@ -28,7 +28,7 @@ void connections_add(struct connections *set, struct connection *connection, int
     *connection = (struct connection){ .socket = socket, .since = clock_now() };
     pthread_mutex_lock(&set->lock);
     LIST_INSERT_HEAD(&set->all, connection, link);
-    if (++set->count > MAX_CONNECTIONS) {
+    if (++set->count > set->limit) {
         cut(set, longest_waiting(set));
         set->displaced++;
     }
@@ -75,8 +75,8 @@ size_t connections_sweep(struct connections *set, double idle_limit)
         complain("closed %zu connection(s) at the limit of %d s for a request or its response",
                  slow, MAX_REQUEST_SECONDS);
     if (displaced > 0)
-        complain("closed the %zu longest-waiting connection(s) at the limit of %d", displaced,
-                 MAX_CONNECTIONS);
+        complain("closed the %zu longest-waiting connection(s) at the limit of %zu", displaced,
+                 set->limit);
     return left;
 }
 

@@ -24,6 +24,7 @@ struct connection {
 struct connections {
     pthread_mutex_t lock;
     LIST_HEAD(, connection) all;
+    size_t limit;
     size_t count; /* without those that are cut */
     size_t displaced;
 };

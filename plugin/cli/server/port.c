@@ -1,6 +1,7 @@
 #include "cli/server/port.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "cli/server/listener.h"
@@ -127,11 +128,10 @@ static struct MHD_Daemon *start_daemon(struct port *port, int socket)
     unsigned flags = MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION |
                      MHD_USE_POLL | MHD_USE_ITC | (tls_of(port) ? MHD_USE_TLS : 0);
 
-    /* Its limit on connections is above ours, to leave room for those that are on their way out. */
     /* clang-format off */
     return MHD_start_daemon(flags, 0, NULL, NULL, on_request, port,
         MHD_OPTION_LISTEN_SOCKET, socket,
-        MHD_OPTION_CONNECTION_LIMIT, 2U * MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_LIMIT, port->max_sockets,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)BUFFER_SIZE,
         MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
@@ -140,6 +140,14 @@ static struct MHD_Daemon *start_daemon(struct port *port, int socket)
         MHD_OPTION_ARRAY, tls_of(port) ? tls_options : &tls_options[COUNT_OF(tls_options) - 1],
         MHD_OPTION_END);
     /* clang-format on */
+}
+
+/* libmicrohttpd spins if accept() finds no descriptor, so its own limit must come first. Ours is
+ * lower still, since a connection that we close keeps its socket until its thread has ended. */
+void port_set_limits(struct port *port, size_t descriptors)
+{
+    port->max_sockets = (unsigned)MIN(descriptors, (size_t)2 * MAX_CONNECTIONS);
+    port->connections.limit = MIN(descriptors * 3 / 4, (size_t)MAX_CONNECTIONS);
 }
 
 bool port_open(struct port *port, const char *flag, const char *address)

@@ -7,10 +7,14 @@
 struct port {
     struct site *site;
     struct connections connections;
-    bool is_health_only; /* and so without TLS */
+    bool is_health_only;  /* and so without TLS */
+    unsigned max_sockets; /* the open connections, and those that are closing */
     struct MHD_Daemon *daemon;
     int quiesced_socket;
 };
+
+/* Fits the port's limits to the file descriptors that it may use. Call it before any port opens. */
+void port_set_limits(struct port *port, size_t descriptors);
 
 /* Complains of `flag` on failure. */
 bool port_open(struct port *port, const char *flag, const char *address);

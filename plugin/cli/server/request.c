@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/server/log.h"
 #include "cli/server/metrics.h"
 #include "cli/util/clock.h"
 #include "cli/util/terminal.h"
@@ -74,6 +75,10 @@ static void get_metrics(struct request *request, struct site *site)
                 site->is_dry_run);
     gauge_write(out, "osfilter_http_connections", "Open connections.",
                 (double)connections_count(site->connections));
+    gauge_write(out, "osfilter_http_connection_limit", "The most that may be open.",
+                (double)site->connections->limit);
+    total_write(out, "osfilter_log_dropped_lines_total", "Lines that standard error did not take.",
+                log_dropped_lines());
     counter_write(&requests_total, out);
     histogram_write(&request_duration, out);
     if (site->tls)

@@ -1,9 +1,13 @@
 #include "cli/server/server.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/param.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include "cli/server/log.h"
 #include "cli/server/port.h"
 #include "cli/util/clock.h"
 #include "cli/util/terminal.h"
@@ -35,6 +39,11 @@ static sigset_t stop_signals(void)
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
+
+    /* A blocked signal arrives even if it is ignored, which would undo nohup. */
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        sigaddset(&signals, SIGHUP);
     return signals;
 }
 
@@ -43,7 +52,7 @@ void server_prepare_process(void)
     sigset_t signals = stop_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
-    terminal_start_log();
+    log_start();
 
     /* The usual soft limit of 1,024 files is less than the connections alone may take. */
     struct rlimit files;
@@ -58,6 +67,36 @@ void server_prepare_process(void)
     mallopt(M_TRIM_THRESHOLD, 4 << 20);
     mallopt(M_ARENA_MAX, 4);
 #endif
+}
+
+/* Counts no further than every port could use. */
+static size_t count_free_descriptors(void)
+{
+    const long limit = sysconf(_SC_OPEN_MAX);
+    size_t count = 0;
+    for (int fd = 0; fd < limit && count < (size_t)32 * MAX_CONNECTIONS; fd++)
+        count += fcntl(fd, F_GETFD) < 0;
+    return count;
+}
+
+/* Some are kept back for certificates and for the server's own requests. The probes' port has a
+ * share of its own, so that neither port can shut the other. */
+static bool share_descriptors(struct port *primary, struct port *health, bool has_health_port)
+{
+    const size_t least_reserve = 16, least_needed = 2 * least_reserve;
+    const size_t unused = count_free_descriptors();
+    if (unused < least_needed)
+        return complain("the limit on open files (ulimit -n) leaves %zu free, and %zu are needed",
+                        unused, least_needed);
+
+    size_t for_ports = unused - MAX(unused / 8, least_reserve);
+    size_t for_health = has_health_port ? for_ports / 8 : 0;
+    port_set_limits(health, for_health);
+    port_set_limits(primary, for_ports - for_health);
+    if (primary->connections.limit < MAX_CONNECTIONS)
+        inform("the limit on open files (ulimit -n) allows %zu connections",
+               primary->connections.limit);
+    return true;
 }
 
 static bool open_tls(struct site *site, const char *const paths[TLS_FILE_COUNT])
@@ -116,7 +155,8 @@ bool server_run(const struct server_options *options, const struct service *serv
     site.connections = &primary.connections;
     request_start_metrics(service->routes);
 
-    bool has_started = open_tls(&site, options->tls_paths) &&
+    bool has_started = share_descriptors(&primary, &health, options->health_listen != NULL) &&
+                       open_tls(&site, options->tls_paths) &&
                        (!options->health_listen ||
                         port_open(&health, "--health-listen", options->health_listen)) &&
                        port_open(&primary, "--listen", options->listen);

@@ -22,7 +22,8 @@ struct server_flags server_flags(struct server_options *options);
 /* Sets the process up for serving. Call it before starting any thread. */
 void server_prepare_process(void);
 
-/* Serves until SIGTERM or SIGINT, and then drains. False, having complained, if it cannot start. */
+/* Serves until SIGTERM, SIGINT or SIGHUP, and then drains.
+ * False, having complained, if it cannot start. */
 bool server_run(const struct server_options *options, const struct service *service);
 
 #endif

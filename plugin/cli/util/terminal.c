@@ -41,30 +41,38 @@ void put_count(struct buffer *out, size_t count, const char *one, const char *ma
     buffer_printf(out, "%zu %s", count, count == 1 ? one : many);
 }
 
-static bool is_log;
+static void (*write_log_line)(struct text line);
 
-void terminal_start_log(void)
+void terminal_start_log(void (*write_line)(struct text line))
 {
-    is_log = true;
+    write_log_line = write_line;
+}
+
+void put_log_prefix(struct buffer *out, const char *level)
+{
+    char stamp[sizeof "2006-01-02T15:04:05Z"];
+    struct tm utc;
+    time_t now = time(NULL);
+    strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &utc));
+    buffer_printf(out, "%s %s ", stamp, level);
 }
 
 PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, va_list args)
 {
     struct buffer line = { 0 }, message = { 0 };
-    if (is_log) {
-        char stamp[sizeof "2006-01-02T15:04:05Z"];
-        struct tm utc;
-        time_t now = time(NULL);
-        strftime(stamp, sizeof stamp, "%FT%TZ", gmtime_r(&now, &utc));
-        buffer_printf(&line, "%s %s ", stamp, level);
-    } else {
+    if (write_log_line)
+        put_log_prefix(&line, level);
+    else
         buffer_puts(&line, "osfilter: ");
-    }
     buffer_vprintf(&message, format, args);
     put_printable(&line, buffer_text(&message));
     buffer_putc(&line, '\n');
-    fputs(line.failed || message.failed ? "osfilter: out of memory\n" : buffer_string(&line),
-          stderr);
+    struct text whole =
+        line.failed || message.failed ? text_of("osfilter: out of memory\n") : buffer_text(&line);
+    if (write_log_line)
+        write_log_line(whole);
+    else
+        fwrite(whole.data, 1, whole.len, stderr);
     buffer_free(&line);
     buffer_free(&message);
 }

@@ -16,8 +16,10 @@ void put_count(struct buffer *out, size_t count, const char *one, const char *ma
 PRINTF_LIKE(1, 2) bool complain(const char *format, ...);
 PRINTF_LIKE(1, 2) void inform(const char *format, ...);
 
-/* From now on those lines are a log's, with a time and a level. Call it before starting threads. */
-void terminal_start_log(void);
+/* From now on those lines start with a time and a level, and go to `write_line`, each with its
+ * newline. Call it before starting threads that print. */
+void terminal_start_log(void (*write_line)(struct text line));
+void put_log_prefix(struct buffer *out, const char *level);
 
 /* These write to standard output, release their argument, and complain if they cannot.
  * A NULL report is one that could not be built. */

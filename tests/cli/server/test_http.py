@@ -160,16 +160,27 @@ def test_promtool_accepts_the_metrics(extender, start, serving_pair, authority):
         subprocess.run(["promtool", "check", "metrics"], input=text, text=True, check=True)
 
 
-def test_sigterm_lets_a_request_finish(extender):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGHUP"])
+def test_a_signal_lets_a_request_finish(start, nodes_file, name):
+    extender = start("extender", "--nodes", nodes_file, prefix=["env", "--default-signal"])
     request = post_bytes(b"/filter", NAMES)
     with extender.socket() as link:
         link.sendall(request[:-10])
-        extender.process.send_signal(signal.SIGTERM)
+        extender.process.send_signal(signal.Signals[name])
         wait_for(lambda: "draining" in extender.log)
         link.sendall(request[-10:])
         assert read_response(link)[0] == 200
         assert link.recv(1) == b""
     assert extender.process.wait(20) == 0
+    assert extender.log.endswith("info stopped\n")
+
+
+def test_nohup_keeps_a_server_running(start):
+    server = start("webhook", prefix=["nohup"])
+    server.process.send_signal(signal.SIGHUP)
+    with pytest.raises(subprocess.TimeoutExpired):
+        server.process.wait(1)
+    assert server.call("GET", "/readyz")[0] == 200
 
 
 def test_a_draining_server_is_unready_and_a_second_signal_ends_it(start):

@@ -2,10 +2,11 @@
 
 import contextlib
 import json
+import socket
 import time
 
 import pytest
-from program import WIRE, is_closed, post_bytes, read_response, wait_for
+from program import WIRE, is_closed, post_bytes, read_response, refusal, wait_for
 
 MIB = 1 << 20
 NAMES = (WIRE / "filter-names.json").read_bytes()
@@ -96,6 +97,35 @@ def test_one_connection_too_many_displaces_the_longest_waiting(start, nodes_file
         assert server.call("GET", "/healthz")[0] == 200
         assert [i for i, link in enumerate(links) if is_closed(link)] == [0]
         wait_for(lambda: "longest-waiting connection(s) at the limit of 1024" in server.log)
+
+
+@pytest.mark.parametrize(("files", "inherited"), [(1024, 0), (64, 0), (256, 150)])
+def test_the_connection_limit_follows_the_limit_on_files(start, cleanup, files, inherited):
+    script = f'ulimit -n {files}; for _ in $(seq {inherited}); do exec {{fd}}<&1; done; exec "$@"'
+    server = start("webhook", "--health-listen", "127.0.0.1:0", prefix=["bash", "-c", script, "-"])
+    probes = server.logged_port("answering probes on")
+    limit = int(server.metrics()["osfilter_http_connection_limit"])
+    assert (files - inherited) / 3 < limit < files - inherited
+    assert f"(ulimit -n) allows {limit} connections" in server.log
+
+    for port in (server.port, probes):
+        address = ("127.0.0.1", port)
+        links = [
+            cleanup.enter_context(socket.create_connection(address)) for _ in range(files + 10)
+        ]
+        wait_for(lambda links=links: sum(not is_closed(link) for link in links) <= limit)
+
+    def is_served(*request, port=None):
+        with contextlib.suppress(ConnectionError):  # Until the closed ones have been cleaned up.
+            return server.call(*request, port=port)[0] == 200
+
+    wait_for(lambda: is_served("POST", "/mutate", REVIEW))
+    wait_for(lambda: is_served("GET", "/readyz", port=probes))
+    wait_for(lambda: f"longest-waiting connection(s) at the limit of {limit}" in server.log)
+
+
+def test_too_few_files_stop_start_up():
+    assert "(ulimit -n) leaves" in refusal("webhook", prefix=["prlimit", "--nofile=24"])
 
 
 @pytest.mark.slow
