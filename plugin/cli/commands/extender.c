@@ -59,7 +59,7 @@ static void log_dry_run(const struct plugin *lib, const char *verb, const osfilt
     buffer_free(&reasons);
 }
 
-static void record(const struct extender *e, const char *verb, const osfilter_reply *reply)
+static void count_and_log(const struct extender *e, const char *verb, const osfilter_reply *reply)
 {
     const struct plugin *lib = e->lib;
     counter_add(&answers, LABELS(verb, lib->reply_outcome(reply), lib->reply_cause(reply)), 1);
@@ -72,9 +72,9 @@ static void record(const struct extender *e, const char *verb, const osfilter_re
 
 /* The scheduler's own watch may be a moment ahead of ours. A watch that has long been down is not
  * worth holding each pod up for, and a dry run holds up none. */
-static osfilter_status ask(struct extender *e, const char *verb,
-                           __typeof__(osfilter_extender_filter) *call, struct text body,
-                           osfilter_reply **reply, osfilter_error *error)
+static osfilter_status judge_request(struct extender *e, const char *verb,
+                                     __typeof__(osfilter_extender_filter) *call, struct text body,
+                                     osfilter_reply **reply, osfilter_error *error)
 {
     const double longest_wait = 0.5, oldest_cache_to_wait_for = 60;
     const bool is_worth_waiting =
@@ -90,7 +90,7 @@ static osfilter_status ask(struct extender *e, const char *verb,
             return status;
         if (e->lib->reply_unknown_nodes(*reply) == 0 || !e->watcher ||
             !node_cache_await_change(&e->cache, generation, deadline)) {
-            record(e, verb, *reply);
+            count_and_log(e, verb, *reply);
             return OSFILTER_OK;
         }
         e->lib->reply_free(*reply);
@@ -101,14 +101,14 @@ static osfilter_status post_filter(void *context, struct text body, osfilter_rep
                                    osfilter_error *error)
 {
     struct extender *e = context;
-    return ask(e, "filter", e->lib->extender_filter, body, reply, error);
+    return judge_request(e, "filter", e->lib->extender_filter, body, reply, error);
 }
 
 static osfilter_status post_preempt(void *context, struct text body, osfilter_reply **reply,
                                     osfilter_error *error)
 {
     struct extender *e = context;
-    return ask(e, "preempt", e->lib->extender_preempt, body, reply, error);
+    return judge_request(e, "preempt", e->lib->extender_preempt, body, reply, error);
 }
 
 static bool is_ready(void *context)

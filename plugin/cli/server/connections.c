@@ -7,10 +7,10 @@
 #include "common/bounds.h"
 
 /* The connection's own thread then sees the end of the stream, and cleans up. */
-static void cut(struct connections *set, struct connection *connection)
+static void disconnect(struct connections *set, struct connection *connection)
 {
     shutdown(connection->socket, SHUT_RDWR);
-    connection->phase = PHASE_CUT;
+    connection->phase = PHASE_CLOSING;
     set->count--;
 }
 
@@ -29,8 +29,8 @@ void connections_add(struct connections *set, struct connection *connection, int
     pthread_mutex_lock(&set->lock);
     LIST_INSERT_HEAD(&set->all, connection, link);
     if (++set->count > set->limit) {
-        cut(set, longest_waiting(set));
-        set->displaced++;
+        disconnect(set, longest_waiting(set));
+        set->evicted++;
     }
     pthread_mutex_unlock(&set->lock);
 }
@@ -39,43 +39,43 @@ void connections_remove(struct connections *set, struct connection *connection)
 {
     pthread_mutex_lock(&set->lock);
     LIST_REMOVE(connection, link);
-    set->count -= connection->phase != PHASE_CUT;
+    set->count -= connection->phase != PHASE_CLOSING;
     pthread_mutex_unlock(&set->lock);
 }
 
-void connection_enter(struct connections *set, struct connection *connection, enum phase phase)
+void connection_set_phase(struct connections *set, struct connection *connection, enum phase phase)
 {
     double now = clock_now();
     pthread_mutex_lock(&set->lock);
-    if (connection->phase != PHASE_CUT) {
+    if (connection->phase != PHASE_CLOSING) {
         connection->phase = phase;
         connection->since = now;
     }
     pthread_mutex_unlock(&set->lock);
 }
 
-size_t connections_sweep(struct connections *set, double idle_limit)
+size_t connections_expire(struct connections *set, double idle_limit)
 {
     size_t slow = 0;
     double now = clock_now();
     pthread_mutex_lock(&set->lock);
     for (struct connection *c = LIST_FIRST(&set->all); c; c = LIST_NEXT(c, link)) {
         bool is_idle = c->phase == PHASE_IDLE;
-        if (c->phase != PHASE_CUT &&
+        if (c->phase != PHASE_CLOSING &&
             now - c->since >= (is_idle ? idle_limit : MAX_REQUEST_SECONDS)) {
-            cut(set, c);
+            disconnect(set, c);
             slow += !is_idle;
         }
     }
-    size_t left = set->count, displaced = set->displaced;
-    set->displaced = 0;
+    size_t left = set->count, evicted = set->evicted;
+    set->evicted = 0;
     pthread_mutex_unlock(&set->lock);
 
     if (slow > 0)
         complain("closed %zu connection(s) at the limit of %d s for a request or its response",
                  slow, MAX_REQUEST_SECONDS);
-    if (displaced > 0)
-        complain("closed the %zu longest-waiting connection(s) at the limit of %zu", displaced,
+    if (evicted > 0)
+        complain("closed the %zu longest-waiting connection(s) at the limit of %zu", evicted,
                  set->limit);
     return left;
 }

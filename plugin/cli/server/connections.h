@@ -11,7 +11,7 @@ enum phase {
     PHASE_IDLE,
     PHASE_RECEIVING,
     PHASE_ANSWERING,
-    PHASE_CUT, /* final */
+    PHASE_CLOSING, /* final */
 };
 
 struct connection {
@@ -25,8 +25,8 @@ struct connections {
     pthread_mutex_t lock;
     LIST_HEAD(, connection) all;
     size_t limit;
-    size_t count; /* without those that are cut */
-    size_t displaced;
+    size_t count; /* without those that are closing */
+    size_t evicted;
 };
 
 #define CONNECTIONS_INITIALIZER   \
@@ -34,16 +34,16 @@ struct connections {
         PTHREAD_MUTEX_INITIALIZER \
     }
 
-/* At the limit this cuts the connection that has waited longest, so stalled clients shut nobody
+/* At the limit this closes the connection that has waited longest, so stalled clients shut nobody
  * out. Remove a connection before its socket is closed. */
 void connections_add(struct connections *set, struct connection *connection, int socket);
 void connections_remove(struct connections *set, struct connection *connection);
 
-void connection_enter(struct connections *set, struct connection *connection, enum phase phase);
+void connection_set_phase(struct connections *set, struct connection *connection, enum phase phase);
 
-/* Cuts those that have been idle for `idle_limit` seconds, or are too slow with a request.
+/* Closes those that have been idle for `idle_limit` seconds, or are too slow with a request.
  * Returns how many are left. */
-size_t connections_sweep(struct connections *set, double idle_limit);
+size_t connections_expire(struct connections *set, double idle_limit);
 
 size_t connections_count(struct connections *set);
 

@@ -11,7 +11,7 @@
 #include "cli/util/terminal.h"
 
 /* Returns the port, or NULL. */
-static const char *split(const char *address, char host[NI_MAXHOST])
+static const char *split_address(const char *address, char host[NI_MAXHOST])
 {
     const char *colon = strrchr(address, ':');
     if (!colon)
@@ -61,7 +61,7 @@ static int listen_preferring(const struct addrinfo *choices, int family)
     return -1;
 }
 
-static void describe(int fd, struct buffer *out)
+static void put_bound_address(int fd, struct buffer *out)
 {
     struct sockaddr_storage address = { 0 };
     socklen_t len = sizeof address;
@@ -75,7 +75,7 @@ static void describe(int fd, struct buffer *out)
 int listener_open(const char *flag, const char *address, struct buffer *bound)
 {
     char host[NI_MAXHOST];
-    const char *port = split(address, host);
+    const char *port = split_address(address, host);
     if (!port) {
         complain("%s takes HOST:PORT, as in 127.0.0.1:8080, not \"%s\"", flag, address);
         return -1;
@@ -93,7 +93,7 @@ int listener_open(const char *flag, const char *address, struct buffer *bound)
     if (fd < 0)
         complain("%s %s: %s", flag, address, strerror(errno));
     else
-        describe(fd, bound);
+        put_bound_address(fd, bound);
     freeaddrinfo(choices);
     return fd;
 }

@@ -6,8 +6,8 @@ static const double bucket_bounds[BUCKET_COUNT] = {
 
 static bool labels_equal(struct labels a, struct labels b)
 {
-    for (size_t i = 0; i < MOST_LABELS && a.words[i]; i++)
-        if (strcmp(a.words[i], b.words[i]) != 0)
+    for (size_t i = 0; i < MAX_LABELS && a.items[i]; i++)
+        if (strcmp(a.items[i], b.items[i]) != 0)
             return false;
     return true;
 }
@@ -18,7 +18,7 @@ static struct series *series_of(struct metric *metric, struct labels values)
     for (size_t i = 0; i < metric->series_count; i++)
         if (labels_equal(metric->series[i].values, values))
             return &metric->series[i];
-    if (metric->series_count == MOST_SERIES)
+    if (metric->series_count == MAX_SERIES)
         return NULL;
     metric->series[metric->series_count].values = values;
     return &metric->series[metric->series_count++];
@@ -68,9 +68,9 @@ static void start_sample(const struct metric *metric, const char *suffix,
                          const struct series *series, struct buffer *out)
 {
     buffer_printf(out, "%s%s{", metric->name, suffix);
-    for (size_t i = 0; i < MOST_LABELS && metric->keys.words[i]; i++) {
+    for (size_t i = 0; i < MAX_LABELS && metric->keys.items[i]; i++) {
         buffer_put_separator(out);
-        buffer_printf(out, "%s=\"%s\"", metric->keys.words[i], series->values.words[i]);
+        buffer_printf(out, "%s=\"%s\"", metric->keys.items[i], series->values.items[i]);
     }
 }
 

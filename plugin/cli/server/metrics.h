@@ -9,13 +9,13 @@
 #include "common/buffer.h"
 
 enum {
-    MOST_LABELS = 3,
-    MOST_SERIES = 96,
+    MAX_LABELS = 3,
+    MAX_SERIES = 96,
     BUCKET_COUNT = 12,
 };
 
 struct labels {
-    const char *words[MOST_LABELS]; /* NULL past the last */
+    const char *items[MAX_LABELS]; /* NULL past the last */
 };
 
 struct series {
@@ -32,7 +32,7 @@ struct metric {
     struct labels keys;
     pthread_mutex_t lock;
     size_t series_count;
-    struct series series[MOST_SERIES];
+    struct series series[MAX_SERIES];
 };
 
 #define LABELS(...) ((struct labels){ { __VA_ARGS__ } })

@@ -8,15 +8,15 @@
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
-struct client {
+struct port_client {
     struct connection connection;
-    struct credentials *credentials;
-    struct request request;
+    struct tls_credentials *credentials;
+    struct http_request request;
 };
 
 static struct tls *tls_of(const struct port *port)
 {
-    return port->is_health_only ? NULL : port->site->tls;
+    return port->is_health_only ? NULL : port->server->tls;
 }
 
 static gnutls_session_t session_of(struct MHD_Connection *http)
@@ -24,15 +24,15 @@ static gnutls_session_t session_of(struct MHD_Connection *http)
     return MHD_get_connection_info(http, MHD_CONNECTION_INFO_GNUTLS_SESSION)->tls_session;
 }
 
-static struct client *client_of(struct MHD_Connection *http)
+static struct port_client *client_of(struct MHD_Connection *http)
 {
     return MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
 }
 
 /* NULL leaves the connection with no certificate, and its requests unserved. */
-static struct client *greet(struct port *port, struct MHD_Connection *http)
+static struct port_client *accept_client(struct port *port, struct MHD_Connection *http)
 {
-    struct client *client = calloc(1, sizeof *client);
+    struct port_client *client = calloc(1, sizeof *client);
     if (client && tls_of(port))
         client->credentials = tls_secure(tls_of(port), session_of(http));
     if (!client || (tls_of(port) && !client->credentials)) {
@@ -48,12 +48,12 @@ static void on_connection(void *context, struct MHD_Connection *http, void **slo
                           enum MHD_ConnectionNotificationCode event)
 {
     struct port *port = context;
-    struct client *client = *slot;
+    struct port_client *client = *slot;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        *slot = greet(port, http);
+        *slot = accept_client(port, http);
     } else if (client) {
         connections_remove(&port->connections, &client->connection);
-        request_release(&client->request, port->site);
+        request_release(&client->request, port->server);
         if (client->credentials)
             tls_finish(client->credentials, session_of(http));
         free(client);
@@ -64,9 +64,9 @@ static void *on_request_line(void *context, const char *uri, struct MHD_Connecti
 {
     (void)uri;
     struct port *port = context;
-    struct client *client = client_of(http);
+    struct port_client *client = client_of(http);
     if (client)
-        connection_enter(&port->connections, &client->connection, PHASE_RECEIVING);
+        connection_set_phase(&port->connections, &client->connection, PHASE_RECEIVING);
     return NULL;
 }
 
@@ -77,21 +77,21 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
 {
     (void)version;
     struct port *port = context;
-    struct client *client = client_of(http);
+    struct port_client *client = client_of(http);
     if (!client)
         return MHD_NO;
 
     if (!*slot) {
         *slot = client;
-        if (request_start(&client->request, port->site, http, method, path, port->is_health_only))
+        if (request_start(&client->request, port->server, http, method, path, port->is_health_only))
             return MHD_YES;
     } else if (*piece_len > 0) {
-        request_receive(&client->request, port->site, (struct text){ piece, *piece_len });
+        request_receive(&client->request, port->server, (struct text){ piece, *piece_len });
         *piece_len = 0;
         return MHD_YES;
     }
-    connection_enter(&port->connections, &client->connection, PHASE_ANSWERING);
-    return request_answer(&client->request, port->site, http) ? MHD_YES : MHD_NO;
+    connection_set_phase(&port->connections, &client->connection, PHASE_ANSWERING);
+    return request_answer(&client->request, port->server, http) ? MHD_YES : MHD_NO;
 }
 
 static void on_completed(void *context, struct MHD_Connection *http, void **slot,
@@ -100,10 +100,10 @@ static void on_completed(void *context, struct MHD_Connection *http, void **slot
     (void)http;
     (void)code;
     struct port *port = context;
-    struct client *client = *slot;
+    struct port_client *client = *slot;
     if (client) {
-        request_release(&client->request, port->site);
-        connection_enter(&port->connections, &client->connection, PHASE_IDLE);
+        request_release(&client->request, port->server);
+        connection_set_phase(&port->connections, &client->connection, PHASE_IDLE);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "cli/server/request.h"
 
 struct port {
-    struct site *site;
+    struct server *server;
     struct connections connections;
     bool is_health_only;  /* and so without TLS */
     unsigned max_sockets; /* the open connections, and those that are closing */

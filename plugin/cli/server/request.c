@@ -36,7 +36,7 @@ static const char *status_label(unsigned status)
 }
 
 PRINTF_LIKE(3, 4)
-static void set_text(struct request *request, unsigned status, const char *format, ...)
+static void set_text(struct http_request *request, unsigned status, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -47,16 +47,16 @@ static void set_text(struct request *request, unsigned status, const char *forma
 
 /* ---- Probes ---------------------------------------------------------------------------------- */
 
-static void get_health(struct request *request, struct site *site)
+static void get_health(struct http_request *request, struct server *server)
 {
-    (void)site;
+    (void)server;
     set_text(request, MHD_HTTP_OK, "ok");
 }
 
-static void get_readiness(struct request *request, struct site *site)
+static void get_readiness(struct http_request *request, struct server *server)
 {
-    const struct service *service = site->service;
-    if (atomic_load(&site->is_draining))
+    const struct service *service = server->service;
+    if (atomic_load(&server->is_draining))
         set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "draining");
     else if (service->is_ready && !service->is_ready(service->context))
         set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the nodes are not loaded yet");
@@ -64,31 +64,31 @@ static void get_readiness(struct request *request, struct site *site)
         set_text(request, MHD_HTTP_OK, "ok");
 }
 
-static void get_metrics(struct request *request, struct site *site)
+static void get_metrics(struct http_request *request, struct server *server)
 {
     struct buffer *out = &request->text;
     request->status = MHD_HTTP_OK;
     metric_write_heading(out, "osfilter_build_info", "gauge", "What is running; always 1.");
     buffer_printf(out, "osfilter_build_info{version=\"%s\",vector_path=\"%s\"} 1\n",
-                  OSFILTER_VERSION, site->service->lib->vector_path());
+                  OSFILTER_VERSION, server->service->lib->vector_path());
     gauge_write(out, "osfilter_dry_run", "1 if the other metrics count what would have been done.",
-                site->is_dry_run);
+                server->is_dry_run);
     gauge_write(out, "osfilter_http_connections", "Open connections.",
-                (double)connections_count(site->connections));
+                (double)connections_count(server->connections));
     gauge_write(out, "osfilter_http_connection_limit", "The most that may be open.",
-                (double)site->connections->limit);
+                (double)server->connections->limit);
     total_write(out, "osfilter_log_dropped_lines_total", "Lines that standard error did not take.",
                 log_dropped_lines());
     counter_write(&requests_total, out);
     histogram_write(&request_duration, out);
-    if (site->tls)
-        tls_write_metrics(site->tls, out);
-    site->service->write_metrics(site->service->context, out);
+    if (server->tls)
+        tls_write_metrics(server->tls, out);
+    server->service->write_metrics(server->service->context, out);
 }
 
 static const struct probe {
     const char *path;
-    void (*get)(struct request *request, struct site *site);
+    void (*get)(struct http_request *request, struct server *server);
 } probes[] = {
     { "/healthz", get_health },
     { "/readyz", get_readiness },
@@ -97,8 +97,8 @@ static const struct probe {
 
 /* ---- Receiving ------------------------------------------------------------------------------- */
 
-static void find_target(struct request *request, const struct route *routes, const char *method,
-                        const char *path)
+static void find_target(struct http_request *request, const struct route *routes,
+                        const char *method, const char *path)
 {
     const char *allowed = NULL;
     bool is_allowed = false;
@@ -131,25 +131,25 @@ static void find_target(struct request *request, const struct route *routes, con
     }
 }
 
-static void drop_body(struct request *request, struct site *site)
+static void drop_body(struct http_request *request, struct server *server)
 {
-    atomic_fetch_sub(&site->pooled_bytes, request->pooled_bytes);
+    atomic_fetch_sub(&server->pooled_bytes, request->pooled_bytes);
     request->pooled_bytes = 0;
     buffer_free(&request->body);
 }
 
-static void refuse_size(struct request *request, const struct site *site)
+static void refuse_size(struct http_request *request, const struct server *server)
 {
     if (!request->status)
         set_text(request, CONTENT_TOO_LARGE, "the body is over the limit of %zu bytes",
-                 site->service->max_body);
+                 server->service->max_body);
 }
 
-bool request_start(struct request *request, struct site *site, struct MHD_Connection *http,
+bool request_start(struct http_request *request, struct server *server, struct MHD_Connection *http,
                    const char *method, const char *path, bool is_health_only)
 {
-    const struct service *service = site->service;
-    *request = (struct request){ .path = "other", .start = clock_now() };
+    const struct service *service = server->service;
+    *request = (struct http_request){ .path = "other", .start = clock_now() };
 
     const char *length = MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Content-Length");
     if (length && MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Transfer-Encoding")) {
@@ -161,7 +161,7 @@ bool request_start(struct request *request, struct site *site, struct MHD_Connec
 
     unsigned long long declared = length ? strtoull(length, NULL, 10) : 0;
     if (declared > service->max_body) {
-        refuse_size(request, site);
+        refuse_size(request, server);
         return false;
     }
     if (request->route && !request->status)
@@ -171,35 +171,35 @@ bool request_start(struct request *request, struct site *site, struct MHD_Connec
 }
 
 /* The pool is charged for what has arrived, not for what was promised. */
-static bool charge_pool(struct request *request, struct site *site, size_t body_len)
+static bool charge_pool(struct http_request *request, struct server *server, size_t body_len)
 {
-    const struct service *service = site->service;
+    const struct service *service = server->service;
     if (body_len <= service->ordinary_body)
         return true;
     size_t more = body_len - service->ordinary_body - request->pooled_bytes;
     request->pooled_bytes += more;
-    return (atomic_fetch_add(&site->pooled_bytes, more) + more) / 2 <= service->max_body;
+    return (atomic_fetch_add(&server->pooled_bytes, more) + more) / 2 <= service->max_body;
 }
 
 /* A refusal can be sent only once the body has ended, so the rest of it is read and dropped. */
-void request_receive(struct request *request, struct site *site, struct text piece)
+void request_receive(struct http_request *request, struct server *server, struct text piece)
 {
     if (request->status || !request->route)
         return;
     size_t len = request->body.len + piece.len;
-    if (len > site->service->max_body)
-        refuse_size(request, site);
-    else if (!charge_pool(request, site, len) ||
+    if (len > server->service->max_body)
+        refuse_size(request, server);
+    else if (!charge_pool(request, server, len) ||
              !buffer_append(&request->body, piece.data, piece.len))
         set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE,
                  "the requests in progress are at the limit on memory; try again");
     if (request->status)
-        drop_body(request, site);
+        drop_body(request, server);
 }
 
 /* ---- Answering ------------------------------------------------------------------------------- */
 
-static void post(struct request *request, const struct service *service)
+static void post(struct http_request *request, const struct service *service)
 {
     osfilter_error error;
     osfilter_status status = request->route->post(service->context, buffer_text(&request->body),
@@ -214,12 +214,12 @@ static void post(struct request *request, const struct service *service)
 }
 
 /* The request holds the bytes until it is released. */
-static struct MHD_Response *make_response(struct request *request, const struct site *site)
+static struct MHD_Response *make_response(struct http_request *request, const struct server *server)
 {
     struct text body;
     const char *type = "application/json";
     if (request->reply) {
-        body.data = site->service->lib->reply_body(request->reply, &body.len);
+        body.data = server->service->lib->reply_body(request->reply, &body.len);
     } else {
         if (request->text.len > 0 && request->text.data[request->text.len - 1] != '\n')
             buffer_putc(&request->text, '\n');
@@ -234,17 +234,18 @@ static struct MHD_Response *make_response(struct request *request, const struct 
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
     if (request->allowed_methods)
         MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, request->allowed_methods);
-    if (atomic_load(&site->is_draining))
+    if (atomic_load(&server->is_draining))
         MHD_add_response_header(response, MHD_HTTP_HEADER_CONNECTION, "close");
     return response;
 }
 
-bool request_answer(struct request *request, struct site *site, struct MHD_Connection *http)
+bool request_answer(struct http_request *request, struct server *server,
+                    struct MHD_Connection *http)
 {
     if (!request->status && request->probe)
-        request->probe->get(request, site);
+        request->probe->get(request, server);
     else if (!request->status)
-        post(request, site->service);
+        post(request, server->service);
 
     /* Neither the scheduler nor the API server shows the body of a refusal. */
     if (request->route && !request->reply)
@@ -254,7 +255,7 @@ bool request_answer(struct request *request, struct site *site, struct MHD_Conne
     if (request->route)
         histogram_observe(&request_duration, LABELS(request->path), clock_now() - request->start);
 
-    struct MHD_Response *response = request->text.failed ? NULL : make_response(request, site);
+    struct MHD_Response *response = request->text.failed ? NULL : make_response(request, server);
     if (!response)
         return false;
     bool is_queued = MHD_queue_response(http, request->status, response) == MHD_YES;
@@ -263,10 +264,10 @@ bool request_answer(struct request *request, struct site *site, struct MHD_Conne
 }
 
 /* The body's share of the pool stands for the reply too, which is about as large. */
-void request_release(struct request *request, struct site *site)
+void request_release(struct http_request *request, struct server *server)
 {
-    drop_body(request, site);
-    site->service->lib->reply_free(request->reply);
+    drop_body(request, server);
+    server->service->lib->reply_free(request->reply);
     buffer_free(&request->text);
-    *request = (struct request){ 0 };
+    *request = (struct http_request){ 0 };
 }

@@ -10,7 +10,7 @@
 #include "cli/server/tls.h"
 
 /* What all of a server's requests share. */
-struct site {
+struct server {
     const struct service *service;
     struct tls *tls;
     struct connections *connections;
@@ -20,7 +20,7 @@ struct site {
 };
 
 /* A zeroed request holds nothing. */
-struct request {
+struct http_request {
     const struct route *route;
     const struct probe *probe;
     const char *path; /* static; "other" if it is no route or probe */
@@ -40,12 +40,13 @@ struct request {
 void request_start_metrics(const struct route *routes);
 
 /* False if it is to be answered at once, with its body unread. */
-bool request_start(struct request *request, struct site *site, struct MHD_Connection *http,
+bool request_start(struct http_request *request, struct server *server, struct MHD_Connection *http,
                    const char *method, const char *path, bool is_health_only);
-void request_receive(struct request *request, struct site *site, struct text piece);
-bool request_answer(struct request *request, struct site *site, struct MHD_Connection *http);
+void request_receive(struct http_request *request, struct server *server, struct text piece);
+bool request_answer(struct http_request *request, struct server *server,
+                    struct MHD_Connection *http);
 
 /* Once the response has been sent, or the connection lost. */
-void request_release(struct request *request, struct site *site);
+void request_release(struct http_request *request, struct server *server);
 
 #endif

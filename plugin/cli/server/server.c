@@ -99,31 +99,31 @@ static bool share_descriptors(struct port *primary, struct port *health, bool ha
     return true;
 }
 
-static bool open_tls(struct site *site, const char *const paths[TLS_FILE_COUNT])
+static bool open_tls(struct server *server, const char *const paths[TLS_FILE_COUNT])
 {
     if (!paths[TLS_CERTIFICATE] != !paths[TLS_KEY])
         return complain("--tls-cert and --tls-key go together");
     if (!paths[TLS_CERTIFICATE])
         return !paths[TLS_CLIENT_CA] || complain("--client-ca needs --tls-cert and --tls-key");
-    site->tls = tls_open(paths);
-    return site->tls != NULL;
+    server->tls = tls_open(paths);
+    return server->tls != NULL;
 }
 
-static void serve(struct site *site, struct port *primary, struct port *health)
+static void serve(struct server *server, struct port *primary, struct port *health)
 {
     const sigset_t signals = stop_signals();
     const struct timespec tick = { .tv_sec = 1 };
     while (sigtimedwait(&signals, NULL, &tick) < 0) {
-        connections_sweep(&primary->connections, MAX_IDLE_SECONDS);
-        connections_sweep(&health->connections, MAX_IDLE_SECONDS);
-        if (site->tls)
-            tls_refresh(site->tls);
+        connections_expire(&primary->connections, MAX_IDLE_SECONDS);
+        connections_expire(&health->connections, MAX_IDLE_SECONDS);
+        if (server->tls)
+            tls_refresh(server->tls);
     }
 }
 
 /* Each response now closes its connection. One that is idle gets a moment, since its client may
  * just have sent a request. A second signal ends the wait. */
-static void drain(struct site *site, struct port *primary)
+static void drain(struct server *server, struct port *primary)
 {
     const double idle_grace = 1, longest_drain = 20;
     const sigset_t signals = stop_signals();
@@ -131,16 +131,16 @@ static void drain(struct site *site, struct port *primary)
     const double start = clock_now();
 
     inform("draining");
-    atomic_store(&site->is_draining, true);
+    atomic_store(&server->is_draining, true);
     port_stop_accepting(primary);
     for (;;) {
-        bool is_hurried = sigtimedwait(&signals, NULL, &tick) > 0;
+        bool has_second_signal = sigtimedwait(&signals, NULL, &tick) > 0;
         double spent = clock_now() - start;
-        size_t left = connections_sweep(&primary->connections,
-                                        spent < idle_grace ? MAX_IDLE_SECONDS : idle_grace);
+        size_t left = connections_expire(&primary->connections,
+                                         spent < idle_grace ? MAX_IDLE_SECONDS : idle_grace);
         if (left == 0)
             return;
-        if (is_hurried || spent > longest_drain) {
+        if (has_second_signal || spent > longest_drain) {
             complain("stopping with %zu connection(s) still open", left);
             return;
         }
@@ -149,26 +149,26 @@ static void drain(struct site *site, struct port *primary)
 
 bool server_run(const struct server_options *options, const struct service *service)
 {
-    struct site site = { .service = service, .is_dry_run = options->is_dry_run };
-    struct port primary = { &site, CONNECTIONS_INITIALIZER };
-    struct port health = { &site, CONNECTIONS_INITIALIZER, .is_health_only = true };
-    site.connections = &primary.connections;
+    struct server server = { .service = service, .is_dry_run = options->is_dry_run };
+    struct port primary = { &server, CONNECTIONS_INITIALIZER };
+    struct port health = { &server, CONNECTIONS_INITIALIZER, .is_health_only = true };
+    server.connections = &primary.connections;
     request_start_metrics(service->routes);
 
     bool has_started = share_descriptors(&primary, &health, options->health_listen != NULL) &&
-                       open_tls(&site, options->tls_paths) &&
+                       open_tls(&server, options->tls_paths) &&
                        (!options->health_listen ||
                         port_open(&health, "--health-listen", options->health_listen)) &&
                        port_open(&primary, "--listen", options->listen);
     if (has_started) {
         if (options->is_dry_run)
             inform("this is a dry run");
-        serve(&site, &primary, &health);
-        drain(&site, &primary);
+        serve(&server, &primary, &health);
+        drain(&server, &primary);
     }
     port_close(&primary);
     port_close(&health);
-    tls_close(site.tls);
+    tls_close(server.tls);
     if (has_started)
         inform("stopped");
     return has_started;

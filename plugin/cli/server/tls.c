@@ -7,7 +7,7 @@
 #include "cli/server/metrics.h"
 #include "cli/util/terminal.h"
 
-struct credentials {
+struct tls_credentials {
     gnutls_certificate_credentials_t handle;
     time_t expiry;
     atomic_size_t users;
@@ -18,11 +18,11 @@ struct tls {
     struct pem last_read[TLS_FILE_COUNT];
 
     pthread_mutex_t lock;
-    struct credentials *current;
+    struct tls_credentials *current;
     bool is_outdated; /* the files hold something newer, which cannot be used */
 };
 
-static void release(struct credentials *credentials)
+static void release(struct tls_credentials *credentials)
 {
     if (!credentials || atomic_fetch_sub(&credentials->users, 1) > 1)
         return;
@@ -44,7 +44,8 @@ static time_t expiry_of(gnutls_certificate_credentials_t handle)
     return expiry;
 }
 
-static bool fill(struct credentials *credentials, const struct pem files[TLS_FILE_COUNT])
+static bool load_credentials(struct tls_credentials *credentials,
+                             const struct pem files[TLS_FILE_COUNT])
 {
     if (!pem_add_pair(credentials->handle, &files[TLS_CERTIFICATE], &files[TLS_KEY]))
         return false;
@@ -55,16 +56,16 @@ static bool fill(struct credentials *credentials, const struct pem files[TLS_FIL
            complain("%s: the certificate has expired", files[TLS_CERTIFICATE].name);
 }
 
-static struct credentials *credentials_from(const struct pem files[TLS_FILE_COUNT])
+static struct tls_credentials *credentials_from(const struct pem files[TLS_FILE_COUNT])
 {
-    struct credentials *credentials = calloc(1, sizeof *credentials);
+    struct tls_credentials *credentials = calloc(1, sizeof *credentials);
     if (!credentials || gnutls_certificate_allocate_credentials(&credentials->handle) < 0) {
         free(credentials);
         complain("out of memory");
         return NULL;
     }
     atomic_init(&credentials->users, 1);
-    if (fill(credentials, files))
+    if (load_credentials(credentials, files))
         return credentials;
     release(credentials);
     return NULL;
@@ -114,7 +115,7 @@ void tls_refresh(struct tls *tls)
 {
     if (!read_files(tls))
         return;
-    struct credentials *fresh = credentials_from(tls->last_read);
+    struct tls_credentials *fresh = credentials_from(tls->last_read);
 
     pthread_mutex_lock(&tls->lock);
     tls->is_outdated = !fresh;
@@ -126,7 +127,7 @@ void tls_refresh(struct tls *tls)
     inform(fresh ? "reloaded the TLS files" : "still serving with the previous TLS files");
 }
 
-struct credentials *tls_secure(struct tls *tls, gnutls_session_t session)
+struct tls_credentials *tls_secure(struct tls *tls, gnutls_session_t session)
 {
     /* GnuTLS keeps this pointer. */
     static gnutls_typed_vdata_st for_clients = {
@@ -136,7 +137,7 @@ struct credentials *tls_secure(struct tls *tls, gnutls_session_t session)
     };
 
     pthread_mutex_lock(&tls->lock);
-    struct credentials *credentials = tls->current;
+    struct tls_credentials *credentials = tls->current;
     atomic_fetch_add(&credentials->users, 1);
     pthread_mutex_unlock(&tls->lock);
 
@@ -150,7 +151,7 @@ struct credentials *tls_secure(struct tls *tls, gnutls_session_t session)
     return NULL;
 }
 
-void tls_finish(struct credentials *credentials, gnutls_session_t session)
+void tls_finish(struct tls_credentials *credentials, gnutls_session_t session)
 {
     gnutls_datum_t cause;
     unsigned status = gnutls_session_get_verify_cert_status(session);

@@ -18,7 +18,7 @@ enum tls_file {
 struct tls;
 
 /* One version of the files. It lives while it is current, or a session uses it. */
-struct credentials;
+struct tls_credentials;
 
 /* NULL, having complained, if the files cannot be used. */
 struct tls *tls_open(const char *const paths[TLS_FILE_COUNT]);
@@ -29,10 +29,10 @@ void tls_close(struct tls *tls);
 void tls_refresh(struct tls *tls);
 
 /* NULL if the session could not be secured, and so must not be served. */
-struct credentials *tls_secure(struct tls *tls, gnutls_session_t session);
+struct tls_credentials *tls_secure(struct tls *tls, gnutls_session_t session);
 
 /* Logs why the session's client certificate was refused, if it was. */
-void tls_finish(struct credentials *credentials, gnutls_session_t session);
+void tls_finish(struct tls_credentials *credentials, gnutls_session_t session);
 
 void tls_write_metrics(struct tls *tls, struct buffer *out);
 

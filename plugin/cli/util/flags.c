@@ -6,22 +6,22 @@
 #include "cli/util/terminal.h"
 
 enum {
-    MOST_FLAGS = 32,
+    MAX_FLAGS = 32,
     FIRST_LONG_CODE = 256,
     HELP_COLUMN = 34,
 };
 
 /* The usage's flags in one list, and in the two forms that getopt_long takes. */
 struct parser {
-    const struct flag *flags[MOST_FLAGS];
+    const struct flag *flags[MAX_FLAGS];
     size_t count;
-    struct option options[MOST_FLAGS + 1];
-    char letters[2 * MOST_FLAGS + 3];
+    struct option options[MAX_FLAGS + 1];
+    char letters[2 * MAX_FLAGS + 3];
 };
 
 static void add_flag(struct parser *parser, const struct flag *flag)
 {
-    assert(parser->count < MOST_FLAGS);
+    assert(parser->count < MAX_FLAGS);
     int code = flag->letter ? flag->letter : FIRST_LONG_CODE + (int)parser->count;
     parser->options[parser->count] =
         (struct option){ flag->name, flag->value ? required_argument : no_argument, NULL, code };

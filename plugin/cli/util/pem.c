@@ -28,7 +28,7 @@ void pem_free(struct pem *pem)
     *pem = (struct pem){ 0 };
 }
 
-static bool holds(const struct pem *pem, const char *marker, const char *what)
+static bool has_pem_block(const struct pem *pem, const char *marker, const char *what)
 {
     if (pem->read_error)
         return complain("%s: %s", pem->name, strerror(pem->read_error));
@@ -39,8 +39,8 @@ static bool holds(const struct pem *pem, const char *marker, const char *what)
 bool pem_add_pair(gnutls_certificate_credentials_t credentials, const struct pem *certificate,
                   const struct pem *key)
 {
-    if (!holds(certificate, "END CERTIFICATE-----", "certificate") ||
-        !holds(key, "PRIVATE KEY-----", "private key"))
+    if (!has_pem_block(certificate, "END CERTIFICATE-----", "certificate") ||
+        !has_pem_block(key, "PRIVATE KEY-----", "private key"))
         return false;
     int result = gnutls_certificate_set_x509_key_mem(credentials, &certificate->data, &key->data,
                                                      GNUTLS_X509_FMT_PEM);
@@ -50,7 +50,7 @@ bool pem_add_pair(gnutls_certificate_credentials_t credentials, const struct pem
 
 bool pem_add_authority(gnutls_certificate_credentials_t credentials, const struct pem *authority)
 {
-    if (!holds(authority, "END CERTIFICATE-----", "certificate"))
+    if (!has_pem_block(authority, "END CERTIFICATE-----", "certificate"))
         return false;
     int count =
         gnutls_certificate_set_x509_trust_mem(credentials, &authority->data, GNUTLS_X509_FMT_PEM);

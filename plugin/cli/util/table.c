@@ -12,7 +12,7 @@ enum {
 
 void table_cell(struct table *table, struct text text)
 {
-    assert(table->column < MOST_COLUMNS);
+    assert(table->column < MAX_COLUMNS);
     size_t start = table->cells.len;
     put_printable(&table->cells, text.len > 0 ? text : text_of("<none>"));
 

@@ -5,13 +5,13 @@
 #include "common/buffer.h"
 
 enum {
-    MOST_COLUMNS = 16
+    MAX_COLUMNS = 16
 };
 
 /* A zeroed table is empty. The headings are its first row. */
 struct table {
     struct buffer cells; /* each ends with a tab or a newline, which no printable text holds */
-    size_t widths[MOST_COLUMNS];
+    size_t widths[MAX_COLUMNS];
     size_t column;
 };
 
