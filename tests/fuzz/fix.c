@@ -37,7 +37,7 @@ static size_t list_pins(struct text yaml, struct buffer *pins)
     for (size_t i = 0; i < workload_count(&inventory); i++) {
         const struct workload *workload = workload_at(&inventory, i);
         require(visit_findings(&inventory, workload, check_finding, NULL));
-        struct pin pin = { workload->spec_line, missing_os(&inventory, workload) };
+        struct selector_edit pin = { workload->spec_line, missing_os(&inventory, workload) };
         if (pin.os)
             buffer_append(pins, &pin, sizeof pin);
     }
@@ -60,8 +60,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct buffer pins = { 0 }, edited = { 0 }, pins_left = { 0 };
     size_t workloads = list_pins(yaml, &pins);
     if (workloads > 0 && pins.len > 0 &&
-        !add_pins(yaml, BUFFER_ITEMS(&pins, struct pin), BUFFER_COUNT(&pins, struct pin),
-                  &edited)) {
+        !add_pins(yaml, BUFFER_ITEMS(&pins, struct selector_edit),
+                  BUFFER_COUNT(&pins, struct selector_edit), &edited)) {
         require(is_subsequence(yaml, buffer_text(&edited)));
         require(list_pins(buffer_text(&edited), &pins_left) == workloads);
         require(pins_left.len == 0);

@@ -13,5 +13,6 @@ target_sources(osfilter_cli PRIVATE
     print_text.c
     rules.c
     runtime_class.c
+    selector_lines.c
     selectors.c
     validation.c)

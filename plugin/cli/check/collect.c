@@ -42,10 +42,10 @@ static void read_metadata(const struct pod_parts *pod, const struct object *obje
                                { "ownerReferences", &owners },
                                { 0 } });
     bool is_pod = !workload->pod_path[0];
-    workload->self.kind = keep(inventory, is_pod ? text_of("Pod") : object->kind);
-    workload->self.name = keep(inventory, span_string(source, name.data ? name : name_prefix));
-    workload->self.uid = keep(inventory, span_string(source, uid));
-    workload->namespace = keep(inventory, span_string(source, namespace));
+    workload->self.kind = pool_add(inventory, is_pod ? text_of("Pod") : object->kind);
+    workload->self.name = pool_add(inventory, span_string(source, name.data ? name : name_prefix));
+    workload->self.uid = pool_add(inventory, span_string(source, uid));
+    workload->namespace = pool_add(inventory, span_string(source, namespace));
     workload->controller = controller_read(inventory, source, owners);
 
     read_ignored_rules(pod, annotations);

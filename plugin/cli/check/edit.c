@@ -60,7 +60,7 @@ static bool next_key(struct events *e)
 }
 
 /* Starts at the key nodeSelector. `pin` holds the indentation for a selector with no labels. */
-static const char *place_in_selector(struct events *e, struct pin *pin)
+static const char *place_in_selector(struct events *e, struct selector_edit *pin)
 {
     pin->after_line = e->event.start_mark.line + 1;
     pin->lines_added = 1;
@@ -79,7 +79,7 @@ static const char *place_in_selector(struct events *e, struct pin *pin)
 
 /* Starts at the spec's mapping. New lines go right under a key, which parts no comment from what it
  * describes, and are indented as the spec's own are. */
-static const char *place_in_spec(struct events *e, yaml_mark_t spec_key, struct pin *pin)
+static const char *place_in_spec(struct events *e, yaml_mark_t spec_key, struct selector_edit *pin)
 {
     pin->after_line = spec_key.line + 1;
     pin->lines_added = 2;
@@ -101,7 +101,7 @@ static const char *place_in_spec(struct events *e, yaml_mark_t spec_key, struct 
     return obstacle;
 }
 
-static const char *place_pins(struct text yaml, struct pin *pins, size_t count,
+static const char *place_pins(struct text yaml, struct selector_edit *pins, size_t count,
                               yaml_encoding_t *encoding)
 {
     struct events e = { 0 };
@@ -178,9 +178,9 @@ static void copy_through(struct copy *c, size_t line)
     buffer_append(c->out, c->yaml.data + start, c->at - start);
 }
 
-static void write_pins(struct copy *c, const struct pin *pins, size_t count)
+static void write_pins(struct copy *c, const struct selector_edit *pins, size_t count)
 {
-    for (const struct pin *pin = pins; pin < pins + count; pin++) {
+    for (const struct selector_edit *pin = pins; pin < pins + count; pin++) {
         copy_through(c, pin->after_line);
         if (pin->lines_added == 2) {
             put_ascii(c, 0, c->line_end);
@@ -197,7 +197,7 @@ static void write_pins(struct copy *c, const struct pin *pins, size_t count)
 
 /* The JSON that one of the edited documents should turn into. */
 struct forecast {
-    const struct pin *pins;
+    const struct selector_edit *pins;
     size_t count;
     const char *copied; /* how far into the original's JSON */
     struct buffer json;
@@ -243,8 +243,8 @@ static bool forecast_pin(const struct object *object, void *context)
     return true;
 }
 
-static bool differs_by_pins_alone(struct text before, struct text after, const struct pin *pins,
-                                  size_t count)
+static bool differs_by_pins_alone(struct text before, struct text after,
+                                  const struct selector_edit *pins, size_t count)
 {
     struct forecast f = { pins, count };
     struct reader old, new;
@@ -266,7 +266,7 @@ static bool differs_by_pins_alone(struct text before, struct text after, const s
     return is_same;
 }
 
-const char *add_pins(struct text yaml, struct pin *pins, size_t count, struct buffer *out)
+const char *add_pins(struct text yaml, struct selector_edit *pins, size_t count, struct buffer *out)
 {
     yaml_encoding_t encoding = YAML_UTF8_ENCODING;
     const char *obstacle = place_pins(yaml, pins, count, &encoding);

@@ -4,7 +4,7 @@
 
 #include "common/buffer.h"
 
-struct pin {
+struct selector_edit {
     size_t spec_line; /* of a pod's spec, as document_line() gives it */
     const char *os;
 
@@ -18,6 +18,7 @@ struct pin {
 /* Writes `yaml` with all the pins, which are in the order of their lines, and returns NULL.
  * The result has been read back, and means what `yaml` does but for the pins.
  * Or else returns, as static words, why that cannot be done. */
-const char *add_pins(struct text yaml, struct pin *pins, size_t count, struct buffer *out);
+const char *add_pins(struct text yaml, struct selector_edit *pins, size_t count,
+                     struct buffer *out);
 
 #endif

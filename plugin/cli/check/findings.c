@@ -1,6 +1,7 @@
 #include "cli/check/findings.h"
 
 #include "cli/check/pod_parts.h"
+#include "cli/check/selector_lines.h"
 #include "cli/util/tree.h"
 
 static const char *system_name(osfilter_systems system)
@@ -8,8 +9,8 @@ static const char *system_name(osfilter_systems system)
     return system == OSFILTER_LINUX ? "linux" : system == OSFILTER_WINDOWS ? "windows" : NULL;
 }
 
-static bool is_heeded(const struct inventory *inventory, const struct workload *workload,
-                      enum rule rule)
+static bool is_reported(const struct inventory *inventory, const struct workload *workload,
+                        enum rule rule)
 {
     return rule != NO_RULE && !workload->has_placeholder &&
            !((inventory->ignored_rules | workload->ignored_rules) & 1U << rule);
@@ -18,7 +19,7 @@ static bool is_heeded(const struct inventory *inventory, const struct workload *
 /* The kubelet runs it from a file, and no scheduler sees it. */
 static bool is_static_pod(const struct inventory *inventory, const struct workload *workload)
 {
-    return text_is(kept_text(inventory, workload->controller.kind), "Node");
+    return text_is(pooled_text(inventory, workload->controller.kind), "Node");
 }
 
 /* At most one of these three rules is broken. */
@@ -35,7 +36,7 @@ static enum rule placement_rule(const struct inventory *inventory, const struct 
     else if (runs_on(workload) == (OSFILTER_LINUX | OSFILTER_WINDOWS) && !assessment->selects_os &&
              !workload->lacks_runtime_class)
         rule = RULE_UNPINNED;
-    return is_heeded(inventory, workload, rule) ? rule : NO_RULE;
+    return is_reported(inventory, workload, rule) ? rule : NO_RULE;
 }
 
 static bool is_error(const struct workload *workload, enum rule rule)
@@ -57,11 +58,11 @@ static void describe_conflict(const struct inventory *inventory, const struct wo
     const char *path = workload->pod_path;
     const char *not_linux = workload->assessment.linux_ruled_out_by;
     const char *not_windows = workload->assessment.windows_ruled_out_by;
-    struct text class = kept_text(inventory, workload->runtime_class);
+    struct text class = pooled_text(inventory, workload->runtime_class);
     if (workload->contested_label.len > 0) {
         buffer_printf(
             out, "it runs on no OS: %sspec.nodeSelector and RuntimeClass %.*s differ on %.*s", path,
-            TEXT_ARGS(class), TEXT_ARGS(kept_text(inventory, workload->contested_label)));
+            TEXT_ARGS(class), TEXT_ARGS(pooled_text(inventory, workload->contested_label)));
         return;
     }
     if (strcmp(not_linux, not_windows) == 0)
@@ -80,8 +81,8 @@ static void describe_unpinned(const struct workload *workload, struct buffer *ou
         const char *cause;
         const char *words;
     } causes[] = {
-        { "default-os", ", and --default-os says which it needs" },
-        { "host-process", ", though hostProcess needs windows" },
+        { "default-os", "; its OS is assumed from --default-os" },
+        { "host-process", "; hostProcess needs windows" },
         { "node-name", "; no OS is assumed, as it has a nodeName" },
         { "daemon-pod", "; no OS is assumed, as a DaemonSet owns it" },
         { "runtime-class", "; no OS is assumed, as it has a RuntimeClass" },
@@ -91,7 +92,8 @@ static void describe_unpinned(const struct workload *workload, struct buffer *ou
         { "windows-hint", "; no OS is assumed, as it hints at windows" },
     };
 
-    buffer_puts(out, "nothing keeps it to linux or to windows nodes");
+    buffer_puts(out,
+                "it has no OS selector, so it can be scheduled on both linux and windows nodes");
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (strcmp(workload->assessment.guess_cause, causes[i].cause) == 0)
             buffer_puts(out, causes[i].words);
@@ -147,7 +149,7 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     for (size_t i = 0; i < workload->remark_count; i++) {
         const struct remark *note = remark_of(inventory, workload, i);
         if (note->rule == NO_RULE)
-            give_note(v, "%.*s", TEXT_ARGS(kept_text(inventory, note->message)));
+            give_note(v, "%.*s", TEXT_ARGS(pooled_text(inventory, note->message)));
     }
     if (workload->has_placeholder)
         give_note(v, "not judged, as a placeholder stands for its platform: render the template, "
@@ -155,7 +157,7 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     if (workload->is_placed_by_patch)
         give_note(v, "its OS is not judged, as a patch selects one: check what 'kustomize build' "
                      "makes of it");
-    struct text class = kept_text(inventory, workload->runtime_class);
+    struct text class = pooled_text(inventory, workload->runtime_class);
     if (workload->lacks_runtime_class && tree_get(inventory->runtime_classes, class))
         give_note(v,
                   "the input has RuntimeClasses named %.*s with different selectors: check each "
@@ -177,9 +179,9 @@ bool visit_findings(const struct inventory *inventory, const struct workload *wo
     struct visit v = { visit, context };
     for (size_t i = 0; i < workload->remark_count; i++) {
         const struct remark *made = remark_of(inventory, workload, i);
-        if (is_heeded(inventory, workload, made->rule))
+        if (is_reported(inventory, workload, made->rule))
             visit(&(struct finding){ made->rule, is_error(workload, made->rule),
-                                     kept_text(inventory, made->message) },
+                                     pooled_text(inventory, made->message) },
                   context);
     }
 
@@ -189,7 +191,7 @@ bool visit_findings(const struct inventory *inventory, const struct workload *wo
         describe_placement(inventory, workload, rule, &v.message);
         give(&v, (struct finding){ rule, is_error(workload, rule),
                                    .needs_selector = rule != RULE_CONFLICT,
-                                   .os = os ? os : "<linux or windows>" });
+                                   .os = os ? os : OS_TO_CHOOSE });
     }
     give_notes(inventory, workload, &v);
 
@@ -216,7 +218,7 @@ struct totals count_findings(const struct inventory *inventory)
         if (rule != NO_RULE)
             count(&totals, workload, rule);
         for (size_t j = 0; j < workload->remark_count; j++)
-            if (is_heeded(inventory, workload, remark_of(inventory, workload, j)->rule))
+            if (is_reported(inventory, workload, remark_of(inventory, workload, j)->rule))
                 count(&totals, workload, remark_of(inventory, workload, j)->rule);
     }
     return totals;

@@ -15,7 +15,7 @@ struct job {
     const struct inventory *inventory;
     struct workload *first;
     struct workload *end;
-    struct buffer pins; /* struct pin */
+    struct buffer pins; /* struct selector_edit */
 };
 
 static const char *os_to_write(const struct job *job, const struct workload *workload)
@@ -27,11 +27,11 @@ static const char *list_pins(struct job *job)
 {
     const char *obstacle = job->first->file->why_no_fix;
     for (const struct workload *workload = job->first; workload < job->end; workload++) {
-        struct pin pin = { workload->spec_line, os_to_write(job, workload) };
+        struct selector_edit pin = { workload->spec_line, os_to_write(job, workload) };
         if (!pin.os)
             continue;
         buffer_append(&job->pins, &pin, sizeof pin);
-        if (workload->has_slip && !obstacle)
+        if (workload->has_ineffective_key && !obstacle)
             obstacle = "a key in it is mis-cased or misplaced, and may be meant to name the OS";
         if (workload->is_doubted_by_patch && !obstacle)
             obstacle = "a kustomize patch for a workload in it may mean another OS";
@@ -80,8 +80,8 @@ static bool rewrite(struct job *job, const char **obstacle)
     struct stat status;
     bool is_fine = read_bytes(path, &before);
     if (is_fine)
-        *obstacle = add_pins(buffer_text(&before), BUFFER_ITEMS(&job->pins, struct pin),
-                             BUFFER_COUNT(&job->pins, struct pin), &after);
+        *obstacle = add_pins(buffer_text(&before), BUFFER_ITEMS(&job->pins, struct selector_edit),
+                             BUFFER_COUNT(&job->pins, struct selector_edit), &after);
     is_fine = is_fine && stat(path, &status) == 0;
     if (is_fine && (status.st_mtim.tv_sec != file->modified.tv_sec ||
                     status.st_mtim.tv_nsec != file->modified.tv_nsec))
@@ -97,7 +97,7 @@ static bool rewrite(struct job *job, const char **obstacle)
 
 static void record_fixes(const struct job *job)
 {
-    const struct pin *pin = BUFFER_ITEMS(&job->pins, struct pin);
+    const struct selector_edit *pin = BUFFER_ITEMS(&job->pins, struct selector_edit);
     size_t lines_added = 0;
     for (struct workload *workload = job->first; workload < job->end; workload++) {
         workload->line += lines_added;

@@ -13,11 +13,11 @@ void inventory_free(struct inventory *inventory)
     json_decref(inventory->runtime_classes);
 }
 
-struct kept keep(struct inventory *inventory, struct text text)
+struct pooled pool_add(struct inventory *inventory, struct text text)
 {
     size_t start = inventory->pool.len;
     buffer_append(&inventory->pool, text.data, text.len);
-    return kept_since(inventory, start);
+    return pooled_since(inventory, start);
 }
 
 void remark(struct inventory *inventory, enum rule rule, const char *format, ...)
@@ -27,7 +27,7 @@ void remark(struct inventory *inventory, enum rule rule, const char *format, ...
     va_start(args, format);
     buffer_vprintf(&inventory->pool, format, args);
     va_end(args);
-    struct remark made = { rule, kept_since(inventory, start) };
+    struct remark made = { rule, pooled_since(inventory, start) };
     buffer_append(&inventory->remarks, &made, sizeof made);
 }
 

@@ -10,21 +10,21 @@
 #include "cli/util/loader.h"
 
 /* A string in the inventory's pool. */
-struct kept {
+struct pooled {
     size_t at;
     size_t len;
 };
 
 struct identity {
-    struct kept kind;
-    struct kept name;
-    struct kept uid;
+    struct pooled kind;
+    struct pooled name;
+    struct pooled uid;
 };
 
 /* A finding or a note that was made while the document was at hand. */
 struct remark {
     enum rule rule;
-    struct kept message;
+    struct pooled message;
 };
 
 struct manifest_file {
@@ -39,20 +39,20 @@ struct workload {
     size_t spec_line; /* of the pod's spec */
     struct identity self;
     struct identity controller;
-    struct kept namespace;
+    struct pooled namespace;
     const char *pod_path; /* as in "spec.template." */
     osfilter_assessment assessment;
 
-    struct kept runtime_class;
-    struct kept small_pod;       /* to merge that class into */
-    struct kept contested_label; /* which the class and the pod select on with different values */
-    bool lacks_runtime_class;    /* or has several of that name, which differ */
+    struct pooled runtime_class;
+    struct pooled small_pod;       /* to merge that class into */
+    struct pooled contested_label; /* which the class and the pod select on with different values */
+    bool lacks_runtime_class;      /* or has several of that name, which differ */
 
     size_t first_remark;
     size_t remark_count;
     unsigned ignored_rules; /* one bit each */
     bool has_selector;
-    bool has_slip;            /* it seems meant to say more of its OS than it does */
+    bool has_ineffective_key; /* it seems meant to say more of its OS than it does */
     bool has_placeholder;     /* in what would say its OS */
     bool is_placed_by_patch;  /* its own kustomization gives it an OS */
     bool is_doubted_by_patch; /* one that is meant for it is at odds with the guess */
@@ -92,18 +92,18 @@ static inline struct workload *workload_at(const struct inventory *inventory, si
     return &BUFFER_ITEMS(&inventory->workloads, struct workload)[index];
 }
 
-struct kept keep(struct inventory *inventory, struct text text);
+struct pooled pool_add(struct inventory *inventory, struct text text);
 
 /* What has been written to the pool since its length was `start`. */
-static inline struct kept kept_since(const struct inventory *inventory, size_t start)
+static inline struct pooled pooled_since(const struct inventory *inventory, size_t start)
 {
-    return (struct kept){ start, inventory->pool.len - start };
+    return (struct pooled){ start, inventory->pool.len - start };
 }
 
 /* Lasts until the pool next grows. */
-static inline struct text kept_text(const struct inventory *inventory, struct kept kept)
+static inline struct text pooled_text(const struct inventory *inventory, struct pooled string)
 {
-    return (struct text){ buffer_text(&inventory->pool).data + kept.at, kept.len };
+    return (struct text){ buffer_text(&inventory->pool).data + string.at, string.len };
 }
 
 /* Adds a remark on the workload that is being read. */

@@ -17,9 +17,9 @@ struct identity controller_read(struct inventory *inventory, struct source *sour
                                    { "controller", &is_controller },
                                    { 0 } });
         if (span_is_true(source, is_controller))
-            return (struct identity){ keep(inventory, span_string(source, kind)),
-                                      keep(inventory, span_string(source, name)),
-                                      keep(inventory, span_string(source, uid)) };
+            return (struct identity){ pool_add(inventory, span_string(source, kind)),
+                                      pool_add(inventory, span_string(source, name)),
+                                      pool_add(inventory, span_string(source, uid)) };
     }
     return (struct identity){ 0 };
 }
@@ -41,10 +41,10 @@ struct entry {
 static struct entry entry_of(const struct inventory *inventory, const struct workload *workload,
                              const struct identity *identity)
 {
-    return (struct entry){ { [NAME] = kept_text(inventory, identity->name),
-                             [KIND] = kept_text(inventory, identity->kind),
-                             [NAMESPACE] = kept_text(inventory, workload->namespace),
-                             [UID] = kept_text(inventory, identity->uid) },
+    return (struct entry){ { [NAME] = pooled_text(inventory, identity->name),
+                             [KIND] = pooled_text(inventory, identity->kind),
+                             [NAMESPACE] = pooled_text(inventory, workload->namespace),
+                             [UID] = pooled_text(inventory, identity->uid) },
                            workload };
 }
 

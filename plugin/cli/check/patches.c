@@ -4,9 +4,9 @@
 #include "cli/input/workload.h"
 
 struct patch {
-    struct kept folder;
-    struct kept kind; /* empty for any */
-    struct kept name; /* the same */
+    struct pooled folder;
+    struct pooled kind; /* empty for any */
+    struct pooled name; /* the same */
     bool selects_os;
     osfilter_systems agrees_with; /* the pins that it would not be at odds with */
 };
@@ -111,9 +111,9 @@ static void record(const struct reading *r, const struct object *object, struct 
     }
     struct patch patch = { .selects_os = assessment.selects_os,
                            .agrees_with = agreeable_pins(pod, &assessment) };
-    patch.folder = keep(r->inventory, entry->folder);
-    patch.kind = keep(r->inventory, kind);
-    patch.name = keep(r->inventory, name);
+    patch.folder = pool_add(r->inventory, entry->folder);
+    patch.kind = pool_add(r->inventory, kind);
+    patch.name = pool_add(r->inventory, name);
     buffer_append(&r->inventory->kustomize_patches, &patch, sizeof patch);
 }
 
@@ -134,9 +134,10 @@ void patch_read(struct inventory *inventory, const struct patch_entry *entry, st
         visit_objects(&reader->document, read_object, &(struct reading){ inventory, entry });
 }
 
-static bool matches(const struct inventory *inventory, struct kept wanted, struct kept found)
+static bool matches(const struct inventory *inventory, struct pooled wanted, struct pooled found)
 {
-    return wanted.len == 0 || text_equal(kept_text(inventory, wanted), kept_text(inventory, found));
+    return wanted.len == 0 ||
+           text_equal(pooled_text(inventory, wanted), pooled_text(inventory, found));
 }
 
 static bool is_below(const struct input_file *file, struct text folder)
@@ -153,8 +154,8 @@ static void match(const struct inventory *inventory, const struct patch *patch,
         return;
     /* A base may be applied without its overlay, but no file without its own kustomization. */
     const struct input_file *file = workload->file->input;
-    workload->is_placed_by_patch |=
-        patch->selects_os && !file->is_named && is_below(file, kept_text(inventory, patch->folder));
+    workload->is_placed_by_patch |= patch->selects_os && !file->is_named &&
+                                    is_below(file, pooled_text(inventory, patch->folder));
     const osfilter_assessment *assessment = &workload->assessment;
     workload->is_doubted_by_patch |= strcmp(assessment->guess_cause, "default-os") == 0 &&
                                      !(patch->agrees_with & assessment->guessed);

@@ -21,7 +21,7 @@ static void pick_from_spec(struct pod_parts *pod, const struct pick *picks)
                 remark(pod->inventory, NO_RULE,
                        "%sspec.%.*s has no effect, as field names are case-sensitive: write %s",
                        pod->workload->pod_path, TEXT_ARGS(key), pick->key);
-                pod->workload->has_slip = true;
+                pod->workload->has_ineffective_key = true;
             }
         }
     }
@@ -65,17 +65,17 @@ static void check_stray(const struct pod_parts *pod, const struct object *object
         remark(pod->inventory, NO_RULE,
                "the %.*s near line %zu has no effect there: move it to %s%s", (int)len - 2,
                quoted_key + 1, document_line(object->document, at), pod->workload->pod_path, home);
-        pod->workload->has_slip = true;
+        pod->workload->has_ineffective_key = true;
         return;
     }
 }
 
-/* An easy slip of indentation, which leaves the pod with no selector at all. */
+/* An easy mistake of indentation, which leaves the pod with no selector at all. */
 void check_stray_fields(const struct pod_parts *pod, const struct object *object)
 {
     if (!pod->node_selector.data)
         check_stray(pod, object, "\"nodeSelector\"", "spec");
-    if (!pod->node_affinity.data && !pod->workload->has_slip)
+    if (!pod->node_affinity.data && !pod->workload->has_ineffective_key)
         check_stray(pod, object, "\"nodeAffinity\"", "spec.affinity");
 }
 

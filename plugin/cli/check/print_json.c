@@ -119,9 +119,9 @@ static void put_workload(struct report *r)
     const struct workload *workload = r->workload;
     start_item(r);
     buffer_printf(&r->out, "{\"file\":%.*s,\"line\":%zu", TEXT_ARGS(r->file), workload->line);
-    put_string(r, ",\"kind\":", kept_text(r->inventory, workload->self.kind));
-    put_string(r, ",\"namespace\":", kept_text(r->inventory, workload->namespace));
-    put_string(r, ",\"name\":", kept_text(r->inventory, workload->self.name));
+    put_string(r, ",\"kind\":", pooled_text(r->inventory, workload->self.kind));
+    put_string(r, ",\"namespace\":", pooled_text(r->inventory, workload->namespace));
+    put_string(r, ",\"name\":", pooled_text(r->inventory, workload->self.name));
     buffer_puts(&r->out, ",\"runs_on\":[");
     buffer_puts(&r->out, systems[runs_on(workload) & (OSFILTER_LINUX | OSFILTER_WINDOWS)]);
     buffer_puts(&r->out, "],\"findings\":[");

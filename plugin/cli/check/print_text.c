@@ -1,11 +1,11 @@
 #include "cli/check/pod_parts.h"
 #include "cli/check/print.h"
+#include "cli/check/selector_lines.h"
 #include "cli/input/reader.h"
 #include "cli/util/terminal.h"
 
 #define BOLD "\033[1m"
 #define RED "\033[1;31m"
-#define GREEN "\033[32m"
 #define YELLOW "\033[1;33m"
 #define CYAN "\033[1;36m"
 #define PLAIN "\033[0m"
@@ -31,28 +31,15 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload)
 {
     const struct identity *self = &workload->self;
-    put_printable(out, self->kind.len > 0 ? kept_text(inventory, self->kind) : text_of("workload"));
+    put_printable(out,
+                  self->kind.len > 0 ? pooled_text(inventory, self->kind) : text_of("workload"));
     buffer_putc(out, ' ');
     if (workload->namespace.len > 0) {
-        put_printable(out, kept_text(inventory, workload->namespace));
+        put_printable(out, pooled_text(inventory, workload->namespace));
         buffer_putc(out, '/');
     }
     put_printable(out,
-                  self->name.len > 0 ? kept_text(inventory, self->name) : text_of("<unnamed>"));
-}
-
-static void put_lines_to_add(struct page *page, const char *os)
-{
-    struct buffer *out = &page->out;
-    buffer_puts(out, "  add to ");
-    buffer_puts(out, page->workload->pod_path);
-    buffer_puts(out, page->workload->has_selector ? "spec.nodeSelector:\n" : "spec:\n");
-    set_colour(page, GREEN);
-    buffer_puts(out, page->workload->has_selector ? "    " : "    nodeSelector:\n      ");
-    buffer_puts(out, OS_LABEL ": ");
-    buffer_puts(out, os);
-    set_colour(page, PLAIN);
-    buffer_putc(out, '\n');
+                  self->name.len > 0 ? pooled_text(inventory, self->name) : text_of("<unnamed>"));
 }
 
 /* As a compiler words it, so that editors can jump to the line. */
@@ -80,7 +67,10 @@ static void put_finding(const struct finding *finding, void *context)
     }
     buffer_putc(out, '\n');
     if (finding->needs_selector)
-        put_lines_to_add(page, finding->os);
+        put_selector_lines(out,
+                           (struct selector_lines){ text_of(page->workload->pod_path),
+                                                    page->workload->has_selector, finding->os },
+                           page->has_colour);
 }
 
 static void put_summary(const struct inventory *inventory, struct buffer *out)

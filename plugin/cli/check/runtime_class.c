@@ -63,7 +63,7 @@ void runtime_class_await(const struct pod_parts *pod)
     struct text name = span_string(source, pod->runtime_class_name);
     if (name.len == 0)
         return;
-    pod->workload->runtime_class = keep(pod->inventory, name);
+    pod->workload->runtime_class = pool_add(pod->inventory, name);
 
     struct buffer *out = &pod->inventory->pool;
     size_t start = out->len;
@@ -81,7 +81,7 @@ void runtime_class_await(const struct pod_parts *pod)
     put_containers(pod, 0, out);
     put_containers(pod, 1, out);
     buffer_puts(out, "}}");
-    pod->workload->small_pod = kept_since(pod->inventory, start);
+    pod->workload->small_pod = pooled_since(pod->inventory, start);
 }
 
 /* Writes the pod with the class's labels in its selector. Returns one that they disagree on. */
@@ -121,7 +121,7 @@ static const char *write_merged(struct text small_pod, json_t *labels, struct bu
 static bool merge(struct inventory *inventory, struct workload *workload)
 {
     json_t *labels =
-        tree_get(inventory->runtime_classes, kept_text(inventory, workload->runtime_class));
+        tree_get(inventory->runtime_classes, pooled_text(inventory, workload->runtime_class));
     workload->lacks_runtime_class = !json_is_object(labels);
     if (json_object_size(labels) == 0)
         return true;
@@ -129,12 +129,12 @@ static bool merge(struct inventory *inventory, struct workload *workload)
     struct buffer pod = { 0 };
     osfilter_error error;
     error_no_memory(&error);
-    const char *contested = write_merged(kept_text(inventory, workload->small_pod), labels, &pod);
+    const char *contested = write_merged(pooled_text(inventory, workload->small_pod), labels, &pod);
     bool is_fine =
         !pod.failed && assess_pod(inventory, buffer_text(&pod), &workload->assessment, &error);
     buffer_free(&pod);
     if (contested) {
-        workload->contested_label = keep(inventory, text_of(contested));
+        workload->contested_label = pool_add(inventory, text_of(contested));
         workload->assessment.schedulable = workload->assessment.pin = 0;
     }
     return is_fine ||

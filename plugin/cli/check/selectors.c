@@ -17,7 +17,7 @@ static const struct known_label {
     { "failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region" },
 };
 
-struct review {
+struct label_check {
     const struct pod_parts *pod;
     const char *field;
     unsigned reported; /* a bit for each known label */
@@ -29,7 +29,8 @@ static bool is_placeholder(struct text value)
                              memmem(value.data, value.len, "{{", strlen("{{")));
 }
 
-static void review_value(const struct review *r, const struct known_label *label, struct span json)
+static void check_value(const struct label_check *r, const struct known_label *label,
+                        struct span json)
 {
     static const char *const systems[] = { "linux", "windows" };
 
@@ -46,7 +47,7 @@ static void review_value(const struct review *r, const struct known_label *label
 }
 
 /* Returns the label that was meant, if it is a known one. */
-static const struct known_label *review_key(struct review *r, struct text key)
+static const struct known_label *check_key(struct label_check *r, struct text key)
 {
     struct workload *workload = r->pod->workload;
     for (size_t i = 0; i < COUNT_OF(known_labels); i++) {
@@ -57,7 +58,7 @@ static const struct known_label *review_key(struct review *r, struct text key)
             remark(r->pod->inventory, NO_RULE,
                    "%s%s has %.*s, but label keys are case-sensitive: write %s", workload->pod_path,
                    r->field, TEXT_ARGS(key), label->replacement ? label->replacement : label->key);
-            workload->has_slip = true;
+            workload->has_ineffective_key = true;
         } else if (label->replacement && !(r->reported & 1U << i)) {
             remark(r->pod->inventory, RULE_DEPRECATED_LABEL,
                    "%s%s selects on %s, which is deprecated: use %s", workload->pod_path, r->field,
@@ -69,7 +70,7 @@ static const struct known_label *review_key(struct review *r, struct text key)
     return NULL;
 }
 
-static void review_term(struct review *r, struct span term)
+static void check_term(struct label_check *r, struct span term)
 {
     struct source *source = r->pod->source;
     struct scanner expressions, s;
@@ -78,13 +79,13 @@ static void review_term(struct review *r, struct span term)
     while (span_next_element(&expressions, &expression)) {
         span_pick(source, expression,
                   (struct pick[]){ { "key", &key }, { "values", &values }, { 0 } });
-        const struct known_label *label = review_key(r, span_string(source, key));
+        const struct known_label *label = check_key(r, span_string(source, key));
         for (span_elements(&s, source, values); span_next_element(&s, &value);)
-            review_value(r, label, value);
+            check_value(r, label, value);
     }
 }
 
-static void review_affinity(struct review *r)
+static void check_affinity(struct label_check *r)
 {
     struct source *source = r->pod->source;
     struct scanner s;
@@ -95,27 +96,27 @@ static void review_affinity(struct review *r)
                                { 0 } });
     span_elements(&s, source, span_member(source, required, "nodeSelectorTerms"));
     while (span_next_element(&s, &term))
-        review_term(r, term);
+        check_term(r, term);
     for (span_elements(&s, source, preferred); span_next_element(&s, &term);)
-        review_term(r, span_member(source, term, "preference"));
+        check_term(r, span_member(source, term, "preference"));
 }
 
 void check_selectors(const struct pod_parts *pod)
 {
-    struct review r = { pod, "spec.nodeSelector" };
+    struct label_check r = { pod, "spec.nodeSelector" };
     struct scanner s;
     struct text key;
     struct span value;
     for (span_members(&s, pod->source, pod->node_selector); span_next_member(&s, &key, &value);)
-        review_value(&r, review_key(&r, key), value);
+        check_value(&r, check_key(&r, key), value);
 
     r.field = "spec.affinity.nodeAffinity";
-    review_affinity(&r);
+    check_affinity(&r);
 
     r.field = "metadata.labels";
     for (span_members(&s, pod->source, pod->labels); span_next_member(&s, &key, &value);)
         if (text_equal_any_case(key, text_of(OS_LABEL)))
-            review_value(&r, review_key(&r, key), value);
+            check_value(&r, check_key(&r, key), value);
 
     pod->workload->has_placeholder |=
         is_placeholder(span_member_string(pod->source, pod->os, "name"));

@@ -32,7 +32,7 @@ static bool read_more(struct reader *reader)
 {
     enum {
         SMALLEST_READ = 64 << 10,
-        KEPT = 32 << 10, /* for hint_at_slip(); libyaml reads less far ahead than this */
+        KEPT = 32 << 10, /* for hint_at_typo(); libyaml reads less far ahead than this */
     };
 
     struct buffer *pending = &reader->pending;
@@ -202,7 +202,7 @@ static bool is_near_fault(const struct reader *reader, const char *sign, size_t 
 }
 
 /* libyaml says what it expected, which is seldom what went wrong. */
-static void hint_at_slip(struct reader *reader)
+static void hint_at_typo(struct reader *reader)
 {
     reader->met_template = is_near_fault(reader, "{{", 0);
     if (reader->met_template)
@@ -224,7 +224,7 @@ static bool next_yaml(struct reader *reader)
         return true;
     if (!has_problem(reader)) {
         yaml_reader_describe_fault(&reader->yaml, reader->document.file, &reader->problem);
-        hint_at_slip(reader);
+        hint_at_typo(reader);
     }
     return false;
 }
