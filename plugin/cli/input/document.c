@@ -31,13 +31,27 @@ size_t document_line(struct document *document, const char *at)
     return counted->line;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): lists nest only a few deep */
+static void put_item_path(struct buffer *out, const struct list_item *item)
+{
+    if (item->parent)
+        put_item_path(out, item->parent);
+    buffer_printf(out, "%s%s[%zu]", item->parent && item->key[0] ? "." : "", item->key,
+                  item->index);
+}
+
 void document_describe(struct document *document, const char *part, const osfilter_error *error,
                        struct buffer *out)
 {
     const char *at = part + error->offset;
     osfilter_error located = *error;
-    error_locate(&located, document->json, (size_t)(at - document->json.data));
+    struct span scope = document->item ? document->item->json : document_root(document);
+    error_locate(&located, (struct text){ scope.data, scope.len }, (size_t)(at - scope.data));
     buffer_printf(out, "%s:%zu: ", document->file, document_line(document, at));
+    if (document->item) {
+        put_item_path(out, document->item);
+        buffer_puts(out, !located.path[0] ? ": " : ascii_is_alnum(located.path[0]) ? "." : "");
+    }
     error_describe(&located, out);
 
     /* YAML reads yes, on and 1.0 as something other than the text that was typed. */
@@ -60,12 +74,12 @@ bool document_recover(struct document *document, struct source *source)
     if (source_ok(source))
         return true;
     osfilter_error error = source_recover(source);
-    return document_complain(document, document->json.data, &error);
+    return document_complain(document, source->json.data, &error);
 }
 
 bool document_close_source(struct document *document, struct source *source)
 {
     osfilter_error error;
     return source_close(source, &error) == OSFILTER_OK ||
-           document_complain(document, document->json.data, &error);
+           document_complain(document, source->json.data, &error);
 }

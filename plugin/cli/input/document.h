@@ -10,12 +10,26 @@ struct mark {
     size_t line;
 };
 
+/* An item of a list, which may be an item of another. */
+struct list_item {
+    struct span json;
+    const struct list_item *parent;
+    const char *key; /* of the list in its parent: "items", or "" for a bare array */
+    size_t index;
+};
+
 struct document {
     const char *file; /* as it is shown to the user */
     struct text json; /* valid, and not null */
     bool is_yaml;
-    struct buffer marks; /* YAML: struct mark, in order */
-    struct mark counted; /* JSON: how far newlines were last counted */
+    struct buffer marks;  /* YAML: struct mark, in order */
+    struct mark counted;  /* JSON: how far newlines were last counted */
+    size_t number;        /* in the file, from 1 and without the empty ones */
+    struct text template; /* the chart's, as Helm's "# Source:" comment names it */
+
+    /* The one being visited. A fault's path is worked out from its start, and not from the
+     * document's, so that a long list with a fault in each item takes linear time. */
+    const struct list_item *item;
 };
 
 static inline struct span document_root(const struct document *document)
@@ -33,10 +47,10 @@ void document_describe(struct document *document, const char *part, const osfilt
 /* Complains in those words, and returns false. */
 bool document_complain(struct document *document, const char *part, const osfilter_error *error);
 
-/* Complains if a source on the whole document has a fault, and clears it so that reading goes on. */
+/* Complains if a source on the document has a fault, and clears it so that reading goes on. */
 bool document_recover(struct document *document, struct source *source);
 
-/* Closes a source that was opened on the whole document, and complains if it had a fault. */
+/* Closes a source that was opened on the document, and complains if it had a fault. */
 bool document_close_source(struct document *document, struct source *source);
 
 #endif

@@ -6,7 +6,6 @@ struct visit {
     bool (*visit)(const struct object *, void *);
     void *context;
     struct document *document;
-    struct source source;
 };
 
 /* Lists of lists are rare, and deeper ones are no manifests. */
@@ -56,13 +55,34 @@ void refuse_misspelt_kind(const struct object *object)
     }
 }
 
+static bool visit_value(struct visit *v, struct span value, struct text implied_kind, int depth);
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST */
+static bool visit_items(struct visit *v, const struct object *list, struct span items,
+                        struct text kind, int depth)
+{
+    struct list_item item = { .parent = v->document->item,
+                              .key = items.data == list->whole.data ? "" : "items" };
+    bool is_fine = true;
+    struct scanner s;
+    v->document->item = &item;
+    for (span_elements(&s, list->source, items); is_fine && scan_element(&s); item.index++) {
+        item.json = scan_span(&s);
+        is_fine = !item.json.data || visit_value(v, item.json, kind, depth + 1);
+    }
+    v->document->item = item.parent;
+    return is_fine;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST */
 static bool visit_value(struct visit *v, struct span value, struct text implied_kind, int depth)
 {
-    struct object object = { v->document, &v->source, value, .kind = implied_kind };
+    struct source source;
+    source_open(&source, value.data, value.len);
+    struct object object = { v->document, &source, value, .kind = implied_kind };
     struct span kind = { 0 }, items = value.data[0] == '[' ? value : (struct span){ 0 };
     if (value.data[0] == '{')
-        span_pick(&v->source, value,
+        span_pick(&source, value,
                   (struct pick[]){ { "kind", &kind },
                                    { "apiVersion", &object.api_version },
                                    { "metadata", &object.metadata },
@@ -70,32 +90,26 @@ static bool visit_value(struct visit *v, struct span value, struct text implied_
                                    { "items", &items },
                                    { 0 } });
     if (kind.data && kind.data[0] == '"')
-        object.kind = span_string(&v->source, kind);
+        object.kind = span_string(&source, kind);
 
     bool has_items = items.data && items.data[0] == '[';
     bool is_list =
         kind.data ? is_list_kind(object.kind) && (has_items || !object.spec.data) : has_items;
-    if (!is_list || depth == DEEPEST_LIST)
-        return source_ok(&v->source) && v->visit(&object, v->context);
-
     struct text item_kind = { 0 };
-    if (kind.data && !text_is(object.kind, "List"))
+    if (is_list && kind.data && !text_is(object.kind, "List"))
         item_kind = (struct text){ object.kind.data, object.kind.len - strlen("List") };
-    struct scanner s;
-    struct span item;
-    for (span_elements(&s, &v->source, items); span_next_element(&s, &item);)
-        if (!visit_value(v, item, item_kind, depth + 1))
-            return false;
-    return true;
+
+    bool is_fine = is_list && depth < DEEPEST_LIST
+                       ? visit_items(v, &object, items, item_kind, depth)
+                       : source_ok(&source) && v->visit(&object, v->context);
+    return document_close_source(v->document, &source) && is_fine;
 }
 
 bool visit_objects(struct document *document, bool (*visit)(const struct object *, void *),
                    void *context)
 {
-    struct visit v = { .visit = visit, .context = context, .document = document };
-    source_open(&v.source, document->json.data, document->json.len);
-    bool is_fine = visit_value(&v, document_root(document), (struct text){ 0 }, 0);
-    return document_close_source(document, &v.source) && is_fine;
+    return visit_value(&(struct visit){ visit, context, document }, document_root(document),
+                       (struct text){ 0 }, 0);
 }
 
 bool read_objects(const char *path, bool (*visit)(const struct object *, void *), void *context)

@@ -6,7 +6,7 @@
 
 struct object {
     struct document *document;
-    struct source *source; /* the document's; a fault left in it ends the visit */
+    struct source *source; /* lasts for this visit; a fault left in it ends the visits */
     struct span whole;
     struct text kind; /* its own, or else its typed list's; may be absent */
     struct span api_version;

@@ -1,6 +1,7 @@
 #include "cli/input/reader.h"
 
 #include <errno.h>
+#include <limits.h>
 
 #include "cli/util/terminal.h"
 
@@ -89,12 +90,40 @@ static size_t use_document(struct reader *reader, struct text text)
     return (size_t)(at - text.data);
 }
 
+/* Helm writes one at the top of each document. */
+static void note_source_comment(struct reader *reader, struct text text)
+{
+    static const char lead[] = "# Source: ";
+
+    if (!text_starts_with(text, lead))
+        return;
+    struct source_comment comment = { reader->line, reader->comments[1].template };
+    comment.template.len = 0;
+    for (size_t i = strlen(lead); i < text.len && !strchr("\r\n", text.data[i]); i++)
+        buffer_putc(&comment.template, text.data[i]);
+    reader->comments[1] = reader->comments[0];
+    reader->comments[0] = comment;
+}
+
+static struct text template_of_document(struct reader *reader)
+{
+    struct document *document = &reader->document;
+    size_t first = reader->yaml.is_implicit ? 1 : reader->yaml.first_line;
+    for (size_t i = 0; i < COUNT_OF(reader->comments); i++) {
+        const struct source_comment *comment = &reader->comments[i];
+        if (comment->line >= first && comment->line < document_line(document, document->json.data))
+            return buffer_text(&comment->template);
+    }
+    return (struct text){ 0 };
+}
+
 static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
 {
     struct reader *reader = context;
-    if (unused(reader).len == 0)
+    if (unused(reader).len < PATH_MAX && !feof(reader->file))
         read_more(reader);
     struct text waiting = unused(reader);
+    note_source_comment(reader, waiting);
     *len = use_document(reader,
                         (struct text){ waiting.data, waiting.len < room ? waiting.len : room });
     memcpy(out, waiting.data, *len);
@@ -116,9 +145,14 @@ static void start(struct reader *reader, const char *label, FILE *file)
         fail(reader, ENOMEM);
 }
 
+static FILE *open_input(const char *path)
+{
+    return strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+}
+
 void reader_open(struct reader *reader, const char *path)
 {
-    start(reader, file_label(path), strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe"));
+    start(reader, file_label(path), open_input(path));
 }
 
 void reader_open_text(struct reader *reader, const char *label, struct text text)
@@ -220,8 +254,10 @@ static void hint_at_typo(struct reader *reader)
 
 static bool next_yaml(struct reader *reader)
 {
-    if (yaml_reader_next(&reader->yaml, &reader->document))
+    if (yaml_reader_next(&reader->yaml, &reader->document)) {
+        reader->document.template = template_of_document(reader);
         return true;
+    }
     if (!has_problem(reader)) {
         yaml_reader_describe_fault(&reader->yaml, reader->document.file, &reader->problem);
         hint_at_typo(reader);
@@ -233,9 +269,12 @@ bool reader_next(struct reader *reader)
 {
     if (has_problem(reader))
         return false;
-    while (reader->document.is_yaml ? next_yaml(reader) : next_json(reader))
-        if (!text_is(reader->document.json, "null"))
+    while (reader->document.is_yaml ? next_yaml(reader) : next_json(reader)) {
+        if (!text_is(reader->document.json, "null")) {
+            reader->document.number++;
             return true;
+        }
+    }
     if (reader->met_template)
         buffer_puts(&reader->problem, " (found {{ }}: an unrendered template must be "
                                       "rendered first, as with 'helm template')");
@@ -258,6 +297,8 @@ bool reader_close_quietly(struct reader *reader)
     buffer_free(&reader->document.marks);
     buffer_free(&reader->pending);
     buffer_free(&reader->problem);
+    for (size_t i = 0; i < COUNT_OF(reader->comments); i++)
+        buffer_free(&reader->comments[i].template);
     return is_fine;
 }
 
@@ -272,13 +313,14 @@ bool read_documents(const char *path, bool (*visit)(struct document *, void *), 
 
 bool read_bytes(const char *path, struct buffer *out)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = open_input(path);
     if (!file)
         return false;
     while (!feof(file) && !ferror(file) && buffer_reserve(out, BUFSIZ))
         out->len += fread(out->data + out->len, 1, out->capacity - out->len, file);
     int cause = ferror(file) ? errno : out->failed ? ENOMEM : 0;
-    fclose(file);
+    if (file != stdin)
+        fclose(file);
     errno = cause;
     return cause == 0;
 }

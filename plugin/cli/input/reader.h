@@ -17,6 +17,12 @@ struct reader {
     size_t line;       /* the one at `used` */
     bool met_template; /* the problem is at a template's {{ */
     struct yaml_reader yaml;
+
+    /* The last two "# Source:" comments, the newer first: libyaml may read into the next document. */
+    struct source_comment {
+        size_t line;
+        struct buffer template;
+    } comments[2];
 };
 
 /* "-" is standard input. A file that cannot be opened is a problem like any other. */
@@ -37,7 +43,7 @@ bool reader_close_quietly(struct reader *reader);
 /* Calls `visit` on each document until it returns false. True if the whole file was visited. */
 bool read_documents(const char *path, bool (*visit)(struct document *, void *), void *context);
 
-/* Appends a file's bytes. False, with errno set, if it cannot. */
+/* Appends the bytes of a file, or of standard input. False, with errno set, if it cannot. */
 bool read_bytes(const char *path, struct buffer *out);
 
 /* How a path is shown to the user. */

@@ -52,7 +52,8 @@ static bool leaves_out(struct walk *walk, const char *path, const char *below, i
 
 static void add_file(struct walk *walk, const char *path, bool is_regular, bool is_named)
 {
-    struct input_file file = { strdup(path), is_regular ? realpath(path, NULL) : NULL, is_named };
+    struct input_file file = { strdup(path), is_regular ? realpath(path, NULL) : NULL,
+                               .is_named = is_named };
     const char *identity = file.real_path ? file.real_path : path;
     const json_t *earlier = json_object_get(walk->seen, identity);
     json_int_t index = (json_int_t)BUFFER_COUNT(&walk->files, struct input_file);
@@ -147,11 +148,21 @@ bool walk_paths(struct walk *walk, struct operands paths)
     return !walk->files.failed || complain("out of memory");
 }
 
+void walk_load(struct walk *walk)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&walk->files, struct input_file); i++) {
+        struct input_file *file = &BUFFER_ITEMS(&walk->files, struct input_file)[i];
+        if (!read_bytes(file->path, &file->bytes))
+            cannot_read(walk, file_label(file->path), errno);
+    }
+}
+
 void walk_free(struct walk *walk)
 {
     for (size_t i = 0; i < BUFFER_COUNT(&walk->files, struct input_file); i++) {
         free(BUFFER_ITEMS(&walk->files, struct input_file)[i].path);
         free(BUFFER_ITEMS(&walk->files, struct input_file)[i].real_path);
+        buffer_free(&BUFFER_ITEMS(&walk->files, struct input_file)[i].bytes);
     }
     buffer_free(&walk->files);
     buffer_free(&walk->excludes);
@@ -195,7 +206,11 @@ void walk_read(struct walk *walk, const struct input_file *file,
 {
     struct tolerant_visit v = { visit, context, true };
     struct reader reader;
-    for (reader_open(&reader, file->path); reader_next(&reader);)
+    if (file->bytes.data)
+        reader_open_text(&reader, file_label(file->path), buffer_text(&file->bytes));
+    else
+        reader_open(&reader, file->path);
+    while (reader_next(&reader))
         if (!visit_objects(&reader.document, visit_and_go_on, &v))
             v.is_fine = false;
 

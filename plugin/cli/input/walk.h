@@ -9,8 +9,9 @@
 
 struct input_file {
     char *path;
-    char *real_path; /* NULL for what is no regular file, such as standard input or a pipe */
-    bool is_named;   /* and not found in a folder */
+    char *real_path;     /* NULL for what is no regular file, such as standard input or a pipe */
+    struct buffer bytes; /* once walk_load() has read them */
+    bool is_named;       /* and not found in a folder */
 };
 
 /* Set `excludes` or leave it zero; the rest is the result. */
@@ -30,6 +31,9 @@ bool is_unvisited_name(const char *name);
 /* A folder gives its .yaml, .yml and .json files, at any depth. False if memory ran out. */
 bool walk_paths(struct walk *walk, struct operands paths);
 void walk_free(struct walk *walk);
+
+/* Reads each file's bytes, for a caller that needs them again. Counts those that cannot be read. */
+void walk_load(struct walk *walk);
 
 /* As read_objects(), but counts the file if it is foreign or unreadable.
  * A visit that returns false makes it unreadable, and reading goes on. */

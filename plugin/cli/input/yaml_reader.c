@@ -94,6 +94,13 @@ static bool splice_list(struct yaml_reader *r, struct span list)
     return is_fine;
 }
 
+static void forget_places_after(struct buffer *places, size_t offset)
+{
+    const struct yaml_place *all = BUFFER_ITEMS(places, struct yaml_place);
+    while (places->len > 0 && all[BUFFER_COUNT(places, struct yaml_place) - 1].offset > offset)
+        places->len -= sizeof *all;
+}
+
 /* Replaces the value of a merge key with its members, which all count as on the key's line. */
 static bool merge(struct yaml_reader *r, size_t start)
 {
@@ -104,6 +111,8 @@ static bool merge(struct yaml_reader *r, size_t start)
     const struct mark *marks = BUFFER_ITEMS(r->marks, struct mark);
     while (marks[BUFFER_COUNT(r->marks, struct mark) - 1].offset > start)
         r->marks->len -= sizeof(struct mark);
+    if (r->places)
+        forget_places_after(r->places, start);
 
     struct span value = { copy.data, copy.len };
     bool is_fine = count_alias_bytes(r, copy.len) &&
@@ -114,8 +123,27 @@ static bool merge(struct yaml_reader *r, size_t start)
 
 /* ---- Values ---------------------------------------------------------------------------------- */
 
+static enum yaml_form form_of(const yaml_event_t *event)
+{
+    if (event->type == YAML_MAPPING_START_EVENT)
+        return event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE ? FORM_FLOW_MAPPING
+                                                                          : FORM_BLOCK_MAPPING;
+    if (event->type == YAML_SCALAR_EVENT && event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return FORM_QUOTED;
+    return event->type == YAML_ALIAS_EVENT ? FORM_ALIAS : FORM_OTHER;
+}
+
+static COLD void add_place(struct yaml_reader *r)
+{
+    const yaml_event_t *event = &r->event;
+    struct yaml_place place = { r->json.len, event->start_mark, event->end_mark, form_of(event) };
+    r->marks->failed |= !buffer_append(r->places, &place, sizeof place);
+}
+
 static ALWAYS_INLINE void mark_line(struct yaml_reader *r)
 {
+    if (r->places)
+        add_place(r);
     size_t count = BUFFER_COUNT(r->marks, struct mark);
     if (count == 0 || BUFFER_ITEMS(r->marks, struct mark)[count - 1].line != r->line)
         buffer_append(r->marks, &(struct mark){ r->json.len, r->line }, sizeof(struct mark));
@@ -259,6 +287,7 @@ static bool on_event(struct yaml_reader *r, const yaml_event_t *event)
     case YAML_ALIAS_EVENT:
         return on_alias(r, (const char *)event->data.alias.anchor);
     case YAML_DOCUMENT_START_EVENT:
+        r->first_line = r->line;
         r->opens_like_json = false;
         r->is_implicit = event->data.document_start.implicit;
         return true;
@@ -271,6 +300,9 @@ static bool on_event(struct yaml_reader *r, const yaml_event_t *event)
     case YAML_MAPPING_END_EVENT:
     case YAML_SEQUENCE_END_EVENT:
         return on_close(r);
+    case YAML_DOCUMENT_END_EVENT:
+        r->end = event->end_mark;
+        return true;
     case YAML_STREAM_END_EVENT:
     case YAML_NO_EVENT:
         return false;
@@ -297,11 +329,14 @@ bool yaml_reader_next(struct yaml_reader *reader, struct document *document)
     reader->values = reader->alias_values = reader->alias_bytes = 0;
     json_object_clear(reader->anchors);
 
-    yaml_event_t event;
-    while (yaml_parser_parse(&reader->parser, &event)) {
-        bool is_complete = event.type == YAML_DOCUMENT_END_EVENT;
-        bool goes_on = on_event(reader, &event);
-        yaml_event_delete(&event);
+    if (reader->places)
+        reader->places->len = 0;
+
+    yaml_event_t *event = &reader->event;
+    while (yaml_parser_parse(&reader->parser, event)) {
+        bool is_complete = event->type == YAML_DOCUMENT_END_EVENT;
+        bool goes_on = on_event(reader, event);
+        yaml_event_delete(event);
         if (!goes_on)
             break;
         if (is_complete) {

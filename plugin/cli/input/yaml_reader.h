@@ -8,15 +8,33 @@
 
 #include "cli/input/document.h"
 
+/* Where a key or a value was written. What an alias or a merge key brings in has no place. */
+struct yaml_place {
+    size_t offset; /* in the document's JSON */
+    yaml_mark_t start;
+    yaml_mark_t end; /* of a scalar, or of what opens a mapping */
+    enum yaml_form {
+        FORM_OTHER,
+        FORM_ALIAS,
+        FORM_QUOTED,
+        FORM_BLOCK_MAPPING,
+        FORM_FLOW_MAPPING,
+    } form;
+};
+
 /* A zeroed reader may be closed. */
 struct yaml_reader {
     yaml_parser_t parser;
     struct buffer json;
     struct buffer *marks;
     struct buffer frames; /* the mappings and sequences that are open */
+    yaml_event_t event;
     size_t line;
-    bool is_implicit;     /* the document has no --- */
-    bool opens_like_json; /* and it starts with { */
+    size_t first_line;     /* of the document */
+    yaml_mark_t end;       /* of the document */
+    struct buffer *places; /* if set, gets each document's struct yaml_place, in order */
+    bool is_implicit;      /* the document has no --- */
+    bool opens_like_json;  /* and it starts with { */
 
     json_t *anchors;        /* name to [start, length, values, depth] */
     struct buffer anchored; /* the JSON of each */

@@ -15,7 +15,7 @@ void gardener_close(struct gardener *gardener)
     json_decref(gardener->machines);
     json_decref(gardener->machines_by_node);
     json_decref(gardener->classes);
-    json_decref(gardener->images);
+    json_decref(gardener->versions);
 }
 
 bool parse_time(struct text text, time_t *out)
@@ -117,26 +117,54 @@ static struct text classify(struct source *source, struct span version, time_t n
     return current;
 }
 
+static struct text without_build(struct text version)
+{
+    const char *plus = version.len > 0 ? memchr(version.data, '+', version.len) : NULL;
+    return (struct text){ version.data, plus ? (size_t)(plus - version.data) : version.len };
+}
+
+/* Leaves out all that equal versions may differ in: zeros, separators and a leading v. Few unequal
+ * ones share a key. */
+static struct text version_key(struct buffer *key, struct text image, struct text version)
+{
+    buffer_printf(key, "%.*s ", TEXT_ARGS(image));
+    for (size_t i = 0; i < version.len; i++)
+        if (ascii_is_alnum(version.data[i]) && !strchr("0v", version.data[i]))
+            buffer_putc(key, version.data[i]);
+    return buffer_text(key);
+}
+
+static bool index_version(struct gardener *gardener, struct text image, struct text version,
+                          json_t *entry)
+{
+    struct buffer buffer = { 0 };
+    struct text key = version_key(&buffer, image, version);
+    bool is_fine =
+        !buffer.failed &&
+        (tree_get(gardener->versions, key) || tree_set(gardener->versions, key, json_array())) &&
+        json_array_append(tree_get(gardener->versions, key), entry) == 0;
+    buffer_free(&buffer);
+    return is_fine;
+}
+
 static bool read_image(struct gardener *gardener, struct source *source, struct span image)
 {
     struct text name = span_member_string(source, image, "name");
-    if (!tree_get(gardener->images, name) && !tree_set(gardener->images, name, json_array()))
-        return false;
-    json_t *versions = tree_get(gardener->images, name);
-
+    bool is_fine = true;
     struct scanner s;
     struct span version;
     span_elements(&s, source, span_member(source, image, "versions"));
-    while (span_next_element(&s, &version)) {
+    while (is_fine && span_next_element(&s, &version)) {
         struct text number = span_member_string(source, version, "version");
-        struct text classification = classify(source, version, gardener->now);
-        if (source_ok(source) &&
-            json_array_append_new(versions,
-                                  json_pack("{so so}", "version", tree_string(number),
-                                            "classification", tree_string(classification))) != 0)
-            return false;
+        json_t *entry = json_pack("{so so}", "version", tree_string(number), "classification",
+                                  tree_string(classify(source, version, gardener->now)));
+        struct text bare = without_build(number);
+        is_fine = !source_ok(source) ||
+                  (index_version(gardener, name, number, entry) &&
+                   (bare.len == number.len || index_version(gardener, name, bare, entry)));
+        json_decref(entry);
     }
-    return true;
+    return is_fine;
 }
 
 static bool read_profile(struct gardener *gardener, struct source *source, struct span spec)
@@ -198,25 +226,18 @@ static bool take_from_class(const struct gardener *gardener, json_t *node)
     return take_if_known(node, class, "distribution") && take_if_known(node, class, "version");
 }
 
-static struct text without_build(struct text version)
+static json_t *find_version(const struct gardener *gardener, struct text image, struct text wanted,
+                            bool ignores_build)
 {
-    const char *plus = version.len > 0 ? memchr(version.data, '+', version.len) : NULL;
-    return (struct text){ version.data, plus ? (size_t)(plus - version.data) : version.len };
-}
-
-/* What follows a plus sign only tells apart versions that are otherwise equal. */
-static json_t *find_version(const json_t *versions, struct text wanted)
-{
-    json_t *nearest = NULL;
-    for (size_t i = 0; i < json_array_size(versions); i++) {
-        json_t *entry = json_array_get(versions, i);
-        struct text version = tree_member(entry, "version");
-        if (versions_equal(version, wanted))
-            return entry;
-        if (!nearest && versions_equal(without_build(version), without_build(wanted)))
-            nearest = entry;
+    struct buffer key = { 0 };
+    const json_t *similar = tree_get(gardener->versions, version_key(&key, image, wanted));
+    buffer_free(&key);
+    for (size_t i = 0; i < json_array_size(similar); i++) {
+        struct text version = tree_member(json_array_get(similar, i), "version");
+        if (versions_equal(ignores_build ? without_build(version) : version, wanted))
+            return json_array_get(similar, i);
     }
-    return nearest;
+    return NULL;
 }
 
 static bool take_from_profile(const struct gardener *gardener, json_t *node)
@@ -225,7 +246,10 @@ static bool take_from_profile(const struct gardener *gardener, json_t *node)
     if (!name.data || !version.data)
         return node_remark(node, "notes",
                            "its image or version is unknown, so the CloudProfile cannot be asked");
-    json_t *entry = find_version(tree_get(gardener->images, name), version);
+    /* What follows a plus sign only tells apart versions that are otherwise equal. */
+    json_t *entry = find_version(gardener, name, version, false);
+    if (!entry)
+        entry = find_version(gardener, name, without_build(version), true);
     if (!entry)
         return node_remark(node, "notes", "%.*s %.*s is not in the CloudProfile", TEXT_ARGS(name),
                            TEXT_ARGS(version));

@@ -11,7 +11,7 @@ struct gardener {
     json_t *machines;         /* name to { name, class } */
     json_t *machines_by_node; /* the same, by their node's name */
     json_t *classes;          /* "namespace/name" to { distribution, version } */
-    json_t *images;           /* name to a list of { version, classification } */
+    json_t *versions;         /* version_key() to a list of { version, classification } */
     bool has_profile;
 };
 
