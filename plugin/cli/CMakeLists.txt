@@ -32,6 +32,7 @@ add_library(osfilter_cli STATIC
 target_link_libraries(osfilter_cli PUBLIC osfilter_host)
 target_compile_definitions(osfilter_cli PUBLIC OSFILTER_VERSION="${PROJECT_VERSION}")
 add_subdirectory(check)
+add_subdirectory(http)
 add_subdirectory(kube)
 add_subdirectory(nodes)
 add_subdirectory(server)

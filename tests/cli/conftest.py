@@ -6,6 +6,7 @@ import time
 import pytest
 import yaml
 from mock_api import MockApi
+from mock_proxy import MockProxy
 from pki import Authority
 from program import Server, node
 
@@ -78,6 +79,11 @@ def make_api(cleanup):
 @pytest.fixture
 def api(make_api):
     return make_api()
+
+
+@pytest.fixture
+def make_proxy(cleanup):
+    return lambda *args, **kw: cleanup.enter_context(contextlib.closing(MockProxy(*args, **kw)))
 
 
 @pytest.fixture

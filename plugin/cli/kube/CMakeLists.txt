@@ -1,5 +1,3 @@
-pkg_check_modules(CURL REQUIRED IMPORTED_TARGET GLOBAL libcurl>=7.68)
-
 target_sources(osfilter_cli PRIVATE
     access.c
     api.c
@@ -7,4 +5,3 @@ target_sources(osfilter_cli PRIVATE
     kubeconfig.c
     node_cache.c
     watcher.c)
-target_link_libraries(osfilter_cli PUBLIC PkgConfig::CURL)

@@ -47,7 +47,7 @@ static bool apply(struct events *events, struct source *source)
     else if (text_is(type, "DELETED"))
         node_cache_remove(events->cache, span_string(source, name));
     else if (text_is(type, "BOOKMARK"))
-        node_cache_confirm(events->cache);
+        node_cache_mark_current(events->cache);
     else
         source_fail_type(source, type_span, "a known type of event");
 

@@ -9,7 +9,7 @@ void node_cache_init(struct node_cache *cache, const struct plugin *lib)
         .lib = lib,
         .nodes_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
         .lock = PTHREAD_MUTEX_INITIALIZER,
-        .confirmed_at = clock_now(),
+        .current_at = clock_now(),
     };
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
@@ -48,7 +48,7 @@ bool node_cache_await_change(struct node_cache *cache, uint64_t generation, doub
     pthread_mutex_lock(&cache->lock);
     while (is_in_time && cache->generation == generation)
         is_in_time = pthread_cond_timedwait(&cache->changed, &cache->lock, &until) == 0;
-    cache->is_doubted |= !is_in_time;
+    cache->unknown_node_seen |= !is_in_time;
     pthread_mutex_unlock(&cache->lock);
     return is_in_time;
 }
@@ -56,16 +56,16 @@ bool node_cache_await_change(struct node_cache *cache, uint64_t generation, doub
 double node_cache_age(struct node_cache *cache)
 {
     pthread_mutex_lock(&cache->lock);
-    double age = clock_now() - cache->confirmed_at;
+    double age = clock_now() - cache->current_at;
     pthread_mutex_unlock(&cache->lock);
     return age;
 }
 
-static void confirm(struct node_cache *cache, bool has_changed)
+static void mark_current(struct node_cache *cache, bool has_changed)
 {
     pthread_mutex_lock(&cache->lock);
-    cache->confirmed_at = clock_now();
-    cache->is_doubted = false;
+    cache->current_at = clock_now();
+    cache->unknown_node_seen = false;
     if (has_changed) {
         cache->generation++;
         pthread_cond_broadcast(&cache->changed);
@@ -73,18 +73,18 @@ static void confirm(struct node_cache *cache, bool has_changed)
     pthread_mutex_unlock(&cache->lock);
 }
 
-void node_cache_confirm(struct node_cache *cache)
+void node_cache_mark_current(struct node_cache *cache)
 {
-    confirm(cache, false);
+    mark_current(cache, false);
 }
 
-bool node_cache_take_doubt(struct node_cache *cache)
+bool node_cache_take_unknown_node_seen(struct node_cache *cache)
 {
     pthread_mutex_lock(&cache->lock);
-    bool is_doubted = cache->is_doubted;
-    cache->is_doubted = false;
+    bool unknown_node_seen = cache->unknown_node_seen;
+    cache->unknown_node_seen = false;
     pthread_mutex_unlock(&cache->lock);
-    return is_doubted;
+    return unknown_node_seen;
 }
 
 void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes)
@@ -93,7 +93,7 @@ void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes)
     osfilter_nodes *old = cache->nodes;
     cache->nodes = nodes;
     pthread_rwlock_unlock(&cache->nodes_lock);
-    confirm(cache, true);
+    mark_current(cache, true);
     cache->lib->nodes_free(old);
 }
 
@@ -103,7 +103,7 @@ osfilter_status node_cache_put(struct node_cache *cache, struct text node, osfil
     osfilter_status status = cache->lib->nodes_put(cache->nodes, node.data, node.len, error);
     pthread_rwlock_unlock(&cache->nodes_lock);
     if (status == OSFILTER_OK)
-        confirm(cache, true);
+        mark_current(cache, true);
     return status;
 }
 
@@ -112,5 +112,5 @@ void node_cache_remove(struct node_cache *cache, struct text name)
     pthread_rwlock_wrlock(&cache->nodes_lock);
     cache->lib->nodes_remove(cache->nodes, name.data, name.len);
     pthread_rwlock_unlock(&cache->nodes_lock);
-    confirm(cache, true);
+    mark_current(cache, true);
 }

@@ -16,8 +16,8 @@ struct node_cache {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     uint64_t generation;
-    double confirmed_at; /* when the API server last showed the cache to be current */
-    bool is_doubted;
+    double current_at; /* when the API server last showed the cache to be current */
+    bool unknown_node_seen;
 };
 
 void node_cache_init(struct node_cache *cache, const struct plugin *lib);
@@ -29,10 +29,10 @@ const osfilter_nodes *node_cache_lock(struct node_cache *cache, uint64_t *genera
 void node_cache_unlock(struct node_cache *cache);
 
 /* Waits, unlocked, for the nodes to change from `generation`. If the deadline comes first, this is
- * false, and the cache is in doubt: someone has heard of a node that the watch has not. */
+ * false, and the cache notes that the scheduler has named a node that the watch has not seen. */
 bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline);
 
-/* Seconds since it was last confirmed, or else since it was made. */
+/* Seconds since it was last known to be current, or else since it was made. */
 double node_cache_age(struct node_cache *cache);
 
 /* ---- For whoever keeps it up to date --------------------------------------------------------- */
@@ -43,9 +43,9 @@ osfilter_status node_cache_put(struct node_cache *cache, struct text node, osfil
 void node_cache_remove(struct node_cache *cache, struct text name);
 
 /* Notes that nothing has been missed. Each update does this too. */
-void node_cache_confirm(struct node_cache *cache);
+void node_cache_mark_current(struct node_cache *cache);
 
-/* Whether it has come into doubt since it was last confirmed, or this was last asked. */
-bool node_cache_take_doubt(struct node_cache *cache);
+/* Whether a wait for an unknown node has failed since the cache was last current. Clears that. */
+bool node_cache_take_unknown_node_seen(struct node_cache *cache);
 
 #endif

@@ -84,18 +84,21 @@ static bool add_page(struct watcher *w, osfilter_nodes *nodes, struct buffer *ne
 /* With no resourceVersion the list is consistent, and never older than what we had. */
 static bool list_pages(struct watcher *w, osfilter_nodes *nodes, struct api_result *result)
 {
+    const struct http_request request = {
+        .silence_limit = LIST_SILENCE_SECONDS,
+        .receive = receive_page,
+        .should_end = is_stopping,
+        .context = w,
+    };
     struct buffer path = { 0 }, next_page = { 0 };
     bool is_fine;
     do {
         path.len = w->page.len = 0;
         buffer_printf(&path, "/api/v1/nodes?limit=%d", PAGE_SIZE);
         if (next_page.len > 0)
-            api_put_parameter(&path, "continue", buffer_text(&next_page));
-        const struct api_request request = {
-            buffer_string(&path), LIST_SILENCE_SECONDS, receive_page, is_stopping, w,
-        };
-        *result = api_get(&w->api, &request, &w->problem);
-        is_fine = result->outcome == API_DONE && add_page(w, nodes, &next_page);
+            url_put_parameter(&path, "continue", buffer_text(&next_page));
+        *result = api_get(&w->api, buffer_string(&path), request, &w->problem);
+        is_fine = result->outcome == HTTP_DONE && add_page(w, nodes, &next_page);
     } while (is_fine && next_page.len > 0);
     buffer_free(&path);
     buffer_free(&next_page);
@@ -129,22 +132,24 @@ static bool receive_events(void *context, struct text piece)
     return events_receive(&w->events, piece);
 }
 
-/* A doubted watch is started again on a new connection, which costs little and misses nothing. */
+/* A node that the scheduler knows and we do not may mean a dead watch. Starting it again on a new
+ * connection costs little and misses nothing. */
 static bool should_end_watch(void *context)
 {
     const double shortest_watch = 2;
     struct watcher *w = context;
-    return is_stopping(w) ||
-           (clock_now() - w->watch_start > shortest_watch && node_cache_take_doubt(w->cache));
+    return is_stopping(w) || (clock_now() - w->watch_start > shortest_watch &&
+                              node_cache_take_unknown_node_seen(w->cache));
 }
 
 /* A server that was away may be back with other data, of which our version says nothing. */
 static bool must_list_again(const struct watcher *w, const struct api_result *result)
 {
-    long status = result->outcome == API_REFUSED ? result->status : w->events.error_code;
-    bool is_passing = status == 401 || status == 403 || status == 429;
-    bool was_refused = result->outcome == API_REFUSED || result->outcome == API_ENDED;
-    return result->outcome == API_UNREACHABLE || (was_refused && !is_passing);
+    long status = result->outcome == HTTP_REFUSED ? result->status : w->events.error_code;
+    bool is_temporary = status == 401 || status == 403 || status == 429;
+    bool was_refused = result->outcome == HTTP_REFUSED || result->outcome == HTTP_ENDED;
+    bool was_away = result->outcome == HTTP_UNREACHABLE || result->outcome == HTTP_UNTRUSTED;
+    return was_away || (was_refused && !is_temporary);
 }
 
 static bool watch(struct watcher *w, struct api_result *result)
@@ -152,19 +157,22 @@ static bool watch(struct watcher *w, struct api_result *result)
     struct buffer path = { 0 };
     buffer_printf(&path, "/api/v1/nodes?watch=true&allowWatchBookmarks=true&timeoutSeconds=%d",
                   WATCH_SECONDS);
-    api_put_parameter(&path, "resourceVersion", buffer_text(&w->version));
-    const struct api_request request = {
-        buffer_string(&path), WATCH_SILENCE_SECONDS, receive_events, should_end_watch, w,
+    url_put_parameter(&path, "resourceVersion", buffer_text(&w->version));
+    const struct http_request request = {
+        .silence_limit = WATCH_SILENCE_SECONDS,
+        .receive = receive_events,
+        .should_end = should_end_watch,
+        .context = w,
     };
     w->events = (struct events){ w->cache, &w->version, &w->problem };
     w->watch_start = clock_now();
-    *result = api_get(&w->api, &request, &w->problem);
+    *result = api_get(&w->api, buffer_string(&path), request, &w->problem);
 
-    if (result->outcome == API_DONE && !events_are_whole(&w->events))
+    if (result->outcome == HTTP_DONE && !events_are_whole(&w->events))
         buffer_puts(&w->problem, "the stream ended inside an event");
-    else if (result->outcome == API_DONE && clock_now() - w->watch_start >= 1)
-        node_cache_confirm(w->cache);
-    else if (result->outcome == API_DONE && w->events.count == 0)
+    else if (result->outcome == HTTP_DONE && clock_now() - w->watch_start >= 1)
+        node_cache_mark_current(w->cache);
+    else if (result->outcome == HTTP_DONE && w->events.count == 0)
         buffer_puts(&w->problem, "the stream ended at once");
 
     bool is_fine = w->problem.len == 0;
@@ -198,16 +206,11 @@ static bool should_reload(const struct watcher *w)
 static bool load_access(struct watcher *w)
 {
     const double seconds_between_attempts = 5;
-    struct access access = { 0 };
     w->kubeconfig_time = modified_at(w->kubeconfig);
-    if (!(w->kubeconfig ? access_from_kubeconfig(&access, w->kubeconfig)
-                        : access_in_cluster(&access))) {
-        access_release(&access);
+    if (!api_open(&w->api, w->kubeconfig)) {
         w->next_load_attempt = clock_now() + seconds_between_attempts;
         return false;
     }
-    api_close(&w->api);
-    w->api.access = access;
     w->next_load_attempt = 0;
     w->version.len = 0; /* It may name another cluster now. */
     return true;
@@ -240,7 +243,7 @@ static void *run(void *context)
     };
 
     struct watcher *w = context;
-    unsigned failures = 0; /* in a row; a list does not end the row, or list and 410 would spin */
+    unsigned failures = 0; /* consecutive; a list does not reset it, or list and 410 would spin */
     while (!is_stopping(w)) {
         /* kubeadm renews the certificate inside the scheduler's kubeconfig. */
         if (should_reload(w) && load_access(w))
@@ -273,15 +276,13 @@ static void release(struct watcher *w)
     buffer_free(&w->version);
     buffer_free(&w->problem);
     free(w);
-    curl_global_cleanup();
 }
 
 struct watcher *watcher_start(struct node_cache *cache, const char *kubeconfig)
 {
     struct watcher *w = calloc(1, sizeof *w);
-    if (!w || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
-        free(w);
-        complain("libcurl did not start");
+    if (!w) {
+        complain("out of memory");
         return NULL;
     }
     w->cache = cache;

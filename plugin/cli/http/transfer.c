@@ -1,0 +1,282 @@
+#include "cli/http/transfer.h"
+
+#include <netinet/tcp.h>
+
+#include "cli/http/address.h"
+#include "cli/http/proxy.h"
+#include "cli/util/clock.h"
+
+enum {
+    LONGEST_HEADERS = 64 << 10,
+    LONGEST_REFUSAL = 16 << 10,
+    /* For the name, the proxy and the TLS handshake together. kubectl gives TLS alone 10. */
+    CONNECT_SECONDS = 30,
+};
+
+struct transfer {
+    CURL *curl;
+    const struct http_request *request;
+    struct http_response *response;
+    struct curl_slist *headers;
+    struct curl_slist *connect_to;
+    char error[CURL_ERROR_SIZE];
+
+    bool needs_public_address;
+    bool met_private_address;
+    bool was_ended;
+    double last_byte_at;
+};
+
+static bool is_given(const char *string)
+{
+    return string && string[0];
+}
+
+void response_fail(struct http_response *response, enum http_outcome outcome, const char *cause)
+{
+    response->outcome = outcome;
+    response->cause = cause;
+    snprintf(response->detail, sizeof response->detail, "%s", cause);
+}
+
+/* ---- libcurl's callbacks --------------------------------------------------------------------- */
+
+static long status_of(CURL *curl)
+{
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}
+
+static size_t on_header(char *data, size_t size, size_t count, void *context)
+{
+    struct transfer *t = context;
+    struct buffer *headers = &t->response->headers;
+    size_t len = size * count;
+    t->last_byte_at = clock_now();
+    return headers->len + len <= LONGEST_HEADERS && buffer_append(headers, data, len) ? len : 0;
+}
+
+static size_t on_data(char *data, size_t size, size_t count, void *context)
+{
+    struct transfer *t = context;
+    struct buffer *refusal = &t->response->refusal;
+    size_t len = size * count;
+    t->last_byte_at = clock_now();
+    if (status_of(t->curl) == 200)
+        t->was_ended = !t->request->receive(t->request->context, (struct text){ data, len });
+    else if (refusal->len > LONGEST_REFUSAL || !buffer_append(refusal, data, len))
+        return 0;
+    return t->was_ended ? 0 : len;
+}
+
+/* The address is checked here, since a name may resolve to another one each time. */
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
+{
+    struct transfer *t = context;
+    (void)purpose;
+    if (t->needs_public_address && !address_is_public(&address->addr)) {
+        t->met_private_address = true;
+        return CURL_SOCKET_BAD;
+    }
+    /* A silent address is given up after 3 s, so a host that went away is found on its return. */
+    const int syn_retries = 1;
+    int descriptor = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    if (descriptor >= 0)
+        setsockopt(descriptor, IPPROTO_TCP, TCP_SYNCNT, &syn_retries, sizeof syn_retries);
+    return descriptor;
+}
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+static void set_if_given(CURL *curl, CURLoption option, const char *value)
+{
+    if (is_given(value))
+        curl_easy_setopt(curl, option, value);
+}
+
+static bool add_line(struct curl_slist **list, const char *start, const char *middle,
+                     const char *end)
+{
+    if (!is_given(middle))
+        return true;
+    struct buffer line = { 0 };
+    buffer_printf(&line, "%s%s%s", start, middle, end);
+    struct curl_slist *longer = line.failed ? NULL : curl_slist_append(*list, buffer_string(&line));
+    if (longer)
+        *list = longer;
+    buffer_free(&line);
+    return longer != NULL;
+}
+
+/* The URL names the server that is verified, and the connection goes to the real one. */
+static void set_server_name(struct transfer *t, const char *name)
+{
+    CURLU *url = curl_url();
+    char *host = NULL, *renamed = NULL;
+    if (url && !curl_url_set(url, CURLUPART_URL, t->request->url, 0) &&
+        !curl_url_get(url, CURLUPART_HOST, &host, 0) &&
+        !curl_url_set(url, CURLUPART_HOST, name, 0) &&
+        !curl_url_get(url, CURLUPART_URL, &renamed, 0) &&
+        add_line(&t->connect_to, "::", host, ":")) {
+        curl_easy_setopt(t->curl, CURLOPT_CONNECT_TO, t->connect_to);
+        curl_easy_setopt(t->curl, CURLOPT_URL, renamed);
+    }
+    curl_free(host);
+    curl_free(renamed);
+    curl_url_cleanup(url);
+}
+
+static void set_authorities(CURL *curl, const struct http_tls *tls)
+{
+#if LIBCURL_VERSION_NUM >= 0x075700
+    /* A cached store would outlast a change to the file. */
+    curl_easy_setopt(curl, CURLOPT_CA_CACHE_TIMEOUT, 0L);
+    /* The system's folder is read on demand, but its bundle is parsed whole for each connection. */
+    char *folder = NULL;
+    if (tls->also_trusts_system && !curl_easy_getinfo(curl, CURLINFO_CAPATH, &folder) && folder)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, NULL);
+#endif
+    if (is_given(tls->authority) && !tls->also_trusts_system)
+        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+    set_if_given(curl, CURLOPT_CAINFO, tls->authority);
+}
+
+static void set_tls(struct transfer *t)
+{
+    CURL *curl = t->curl;
+    const struct http_tls *tls = &t->request->tls;
+    curl_easy_setopt(curl, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, tls->skips_verification ? 0L : 1L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, tls->skips_verification ? 0L : 2L);
+    /* A resumed session would outlast a change to the files. */
+    curl_easy_setopt(curl, CURLOPT_SSL_SESSIONID_CACHE, 0L);
+    set_authorities(curl, tls);
+    set_if_given(curl, CURLOPT_SSLCERT, tls->certificate);
+    set_if_given(curl, CURLOPT_SSLKEY, tls->key);
+    if (is_given(tls->server_name))
+        set_server_name(t, tls->server_name);
+}
+
+/* To Go, socks5:// has the proxy resolve the name. libcurl calls that socks5h://. */
+static bool set_proxy(CURL *curl, const char *proxy)
+{
+    struct buffer url = { 0 };
+    bool is_socks = text_starts_with(text_of(proxy), "socks5://");
+    buffer_printf(&url, "%s%s", is_socks ? "socks5h" : "",
+                  proxy + (is_socks ? strlen("socks5") : 0));
+    bool is_set = !curl_easy_setopt(curl, CURLOPT_PROXY, buffer_string(&url)) &&
+                  !curl_easy_setopt(curl, CURLOPT_NOPROXY, "") && !url.failed;
+    buffer_free(&url);
+    return is_set;
+}
+
+static bool configure(struct transfer *t, const struct origin *origin, const char *proxy)
+{
+    CURL *curl = t->curl;
+    const struct http_request *request = t->request;
+    if (!add_line(&t->headers, "Accept: ", request->accept, "") ||
+        !add_line(&t->headers, "Authorization: ", request->authorization, ""))
+        return false;
+    curl_easy_setopt(curl, CURLOPT_URL, request->url);
+    curl_easy_setopt(curl, CURLOPT_NOBODY, (long)request->is_head);
+    set_if_given(curl, CURLOPT_POSTFIELDS, request->form);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, t->headers);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "osfilter/" OSFILTER_VERSION);
+    if (origin->is_https)
+        set_tls(t);
+
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, t);
+    curl_easy_setopt(curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_data);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, t);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, t->error);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    /* In HTTP/1.1 ending a request ends its connection, so a dead one is never used again. */
+    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(curl, CURLOPT_TCP_KEEPIDLE, 2L);
+    curl_easy_setopt(curl, CURLOPT_TCP_KEEPINTVL, 2L);
+    return set_proxy(curl, proxy);
+}
+
+/* ---- Running --------------------------------------------------------------------------------- */
+
+static CURLcode perform(CURLM *pool, struct transfer *t)
+{
+    const struct http_request *request = t->request;
+    CURLcode code = CURLE_FAILED_INIT;
+    int running = 0, left;
+    t->last_byte_at = clock_now();
+    if (curl_multi_add_handle(pool, t->curl) != CURLM_OK)
+        return code;
+    while (curl_multi_perform(pool, &running) == CURLM_OK && running > 0) {
+        t->was_ended = request->should_end(request->context);
+        if (t->was_ended || clock_now() - t->last_byte_at > request->silence_limit) {
+            snprintf(t->error, sizeof t->error, "nothing came for %.0f s", request->silence_limit);
+            code = CURLE_OPERATION_TIMEDOUT;
+            break;
+        }
+        curl_multi_poll(pool, NULL, 0, 100, NULL);
+    }
+    const CURLMsg *message = curl_multi_info_read(pool, &left);
+    if (message)
+        code = message->data.result;
+    curl_multi_remove_handle(pool, t->curl);
+    return code;
+}
+
+static void set_outcome(const struct transfer *t, CURLcode code, struct buffer *redirect)
+{
+    struct http_response *response = t->response;
+    response->status = status_of(t->curl);
+    if (t->was_ended) {
+        response->outcome = HTTP_ENDED;
+    } else if (response->status != 0 && response->status != 200) {
+        curl_off_t seconds = 0;
+        char *location = NULL;
+        curl_easy_getinfo(t->curl, CURLINFO_RETRY_AFTER, &seconds);
+        curl_easy_getinfo(t->curl, CURLINFO_REDIRECT_URL, &location);
+        response->outcome = HTTP_REFUSED;
+        response->retry_after = (double)seconds;
+        if (redirect && location)
+            buffer_puts(redirect, location);
+    } else if (code == CURLE_COULDNT_CONNECT && t->met_private_address) {
+        response_fail(response, HTTP_PRIVATE, "its address is private");
+    } else if (code != CURLE_OK) {
+        response_fail(response,
+                      code == CURLE_PEER_FAILED_VERIFICATION ? HTTP_UNTRUSTED
+                      : response->status                     ? HTTP_CUT
+                                                             : HTTP_UNREACHABLE,
+                      curl_easy_strerror(code));
+        if (t->error[0])
+            snprintf(response->detail, sizeof response->detail, "%s", t->error);
+    }
+}
+
+void transfer_run(CURLM *pool, const struct http_request *request, const struct origin *origin,
+                  struct http_response *response, struct buffer *redirect)
+{
+    const char *proxy = is_given(request->proxy) ? request->proxy : proxy_from_environment(origin);
+    bool is_guarded = request->may_be_private && !request->may_be_private(request->context, origin);
+    struct transfer t = {
+        .curl = curl_easy_init(),
+        .request = request,
+        .response = response,
+        .needs_public_address = is_guarded && !proxy[0],
+    };
+    /* A proxy resolves the name itself, so this is all that can be checked before it. */
+    if (is_guarded && proxy[0] && host_has_private_address(origin->host))
+        response_fail(response, HTTP_PRIVATE, "its address is private");
+    else if (t.curl && configure(&t, origin, proxy))
+        set_outcome(&t, perform(pool, &t), redirect);
+    else
+        response_fail(response, HTTP_UNREACHABLE, "out of memory");
+    curl_easy_cleanup(t.curl);
+    curl_slist_free_all(t.headers);
+    curl_slist_free_all(t.connect_to);
+}

@@ -1,0 +1,2 @@
+osfilter_test(addresses addresses.c LINK osfilter_cli)
+osfilter_test(proxies proxies.c LINK osfilter_cli)
