@@ -1,6 +1,7 @@
 add_library(osfilter_common STATIC
     buffer.c
     error.c
+    index.c
     scanner.c
     source.c
     span.c

@@ -8,7 +8,6 @@ add_library(osfilter_objects OBJECT
     json/pod_spans.c
     json/selection_reader.c
     nodeset/filter.c
-    nodeset/index.c
     nodeset/node_set.c
     nodeset/platform_table.c
     nodeset/spread.c

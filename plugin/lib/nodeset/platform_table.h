@@ -2,7 +2,7 @@
 #ifndef LIB_NODESET_PLATFORM_TABLE_H
 #define LIB_NODESET_PLATFORM_TABLE_H
 
-#include "lib/nodeset/index.h"
+#include "common/index.h"
 #include "lib/rule/platform.h"
 
 struct platform_entry {

@@ -3,8 +3,8 @@
  *     for (slot = index_first(index, hash); slot; slot = index_next(index, slot))
  *         if (is_wanted(&items[slot->position]))
  *             ... */
-#ifndef LIB_NODESET_INDEX_H
-#define LIB_NODESET_INDEX_H
+#ifndef COMMON_INDEX_H
+#define COMMON_INDEX_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "lib/nodeset/index.h"
+#include "common/index.h"
 
 #include <stdlib.h>
 #include <string.h>
