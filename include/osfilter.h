@@ -1,4 +1,4 @@
-/* osfilter: which nodes' kubelets would refuse a pod for its operating system?
+/* osfilter: on which nodes can a pod not run, because of their platform?
  *
  * This header is the whole ABI of libosfilter.so.1, and its reference manual.
  *
@@ -9,6 +9,7 @@
  * Input:   JSON is UTF-8, given as a pointer and a length. It needs no terminator and is not kept.
  *          `null` is the same as absent, and unknown fields are ignored. Where a key is repeated
  *          the last value counts, though a wrong type in an earlier one may still be an error.
+ *          Nothing that a struct of fields points to is kept, and its strings are UTF-8 too.
  * Memory:  a returned `const char *` ends with a NUL and is not the caller's to free.
  * Threads: the library has no global state, starts no threads and never waits. An object may be
  *          used, and freed, on any thread. Calls that take it as const may run at the same time.
@@ -27,7 +28,7 @@ extern "C" {
 /* ---- Version --------------------------------------------------------------------------------- */
 
 #define OSFILTER_ABI_MAJOR 1
-#define OSFILTER_ABI_MINOR 0
+#define OSFILTER_ABI_MINOR 1
 
 /* major << 16 | minor. A host needs the major it was built with, and at least that minor. */
 uint32_t osfilter_abi_version(void);
@@ -49,7 +50,7 @@ enum {
     OSFILTER_ERROR_KIND = 5,      /* the input is another kind of object */
     OSFILTER_ERROR_LIMIT = 6,     /* the input nests too deeply, or has too many nodes */
     OSFILTER_ERROR_CAPACITY = 7,  /* the caller's buffer is too small */
-    OSFILTER_ERROR_NOT_FOUND = 8, /* no node has that name */
+    OSFILTER_ERROR_NOT_FOUND = 8, /* no node or image has that name or index */
     OSFILTER_ERROR_NO_NODES = 9   /* the answer needs a node set, and none was given */
 };
 
@@ -73,13 +74,16 @@ typedef uint8_t osfilter_verdict;
 
 enum {
     OSFILTER_FITS = 1,
-    OSFILTER_SYSCTL_FORBIDDEN = 2,    /* spec.securityContext.sysctls, and the node is not Linux */
-    OSFILTER_POD_LABEL_MISMATCH = 3,  /* the pod's kubernetes.io/os label is not the node's OS */
-    OSFILTER_POD_OS_MISMATCH = 4,     /* spec.os.name is not the node's OS */
-    OSFILTER_NODE_AFFINITY = 5,       /* selector or affinity on OS, architecture or build fails */
-    OSFILTER_POD_LEVEL_RESOURCES = 6, /* spec.resources, on a kubelet that refuses them */
-    OSFILTER_ASSUMED_OS_MISMATCH = 7, /* the node's OS is not the one guessed under `default_os` */
-    OSFILTER_NODE_OS_UNKNOWN = 8      /* the pod names an OS, and the node does not */
+    OSFILTER_SYSCTL_FORBIDDEN = 2,     /* spec.securityContext.sysctls, and the node is not Linux */
+    OSFILTER_POD_LABEL_MISMATCH = 3,   /* the pod's kubernetes.io/os label is not the node's OS */
+    OSFILTER_POD_OS_MISMATCH = 4,      /* spec.os.name is not the node's OS */
+    OSFILTER_NODE_AFFINITY = 5,        /* selector or affinity on OS, architecture or build fails */
+    OSFILTER_POD_LEVEL_RESOURCES = 6,  /* spec.resources, on a kubelet that refuses them */
+    OSFILTER_ASSUMED_OS_MISMATCH = 7,  /* the node's OS is not the one guessed under `default_os` */
+    OSFILTER_NODE_OS_UNKNOWN = 8,      /* the pod names an OS, and the node does not */
+    OSFILTER_IMAGE_OS_MISMATCH = 9,    /* an image has no variant for the node's OS */
+    OSFILTER_IMAGE_ARCH_MISMATCH = 10, /* none of those is for an architecture that it runs */
+    OSFILTER_IMAGE_BUILD_MISMATCH = 11 /* none of those fits its Windows build */
 };
 
 /* One stable word, the kubelet's own where it has one: "Fits", "PodOSNotSupported" and so on.
@@ -106,6 +110,28 @@ typedef struct osfilter_text {
     size_t len;
 } osfilter_text;
 
+typedef struct osfilter_label {
+    osfilter_text key;
+    osfilter_text value;
+} osfilter_label;
+
+typedef struct osfilter_runtime_class {
+    osfilter_text name;
+    const osfilter_label *node_selector; /* scheduling.nodeSelector */
+    size_t node_selector_count;
+} osfilter_runtime_class;
+
+typedef struct osfilter_images osfilter_images;
+
+/* Values of `read_as`. */
+enum {
+    /* A DaemonSet's template, whose controller picks nodes without its RuntimeClass. */
+    OSFILTER_AS_DAEMON_SET_TEMPLATE = 1,
+    /* The pod before it was given a node: with no nodeName, and without the owner and the
+     * matchFields that a DaemonSet's controller adds. */
+    OSFILTER_AS_UNBOUND = 2
+};
+
 /* Start from `osfilter_options options = { sizeof options };`: zero is each field's default.
  * A larger struct from a later header is accepted as long as the extra bytes are zero. */
 typedef struct osfilter_options {
@@ -116,6 +142,21 @@ typedef struct osfilter_options {
      * region. Selecting on any other stops the guess, since a pool's label may mean Windows. */
     const osfilter_text *neutral_labels;
     size_t neutral_label_count;
+
+    /* Since 1.1. */
+
+    /* What is known of images. With NULL, images are neither judged nor listed. */
+    const osfilter_images *images;
+    /* Those that the cluster has, by their Go names, such as "amd64". With none, an assessment
+     * and a patch leave architecture aside. Verdicts never depend on this. */
+    const osfilter_text *architectures;
+    size_t architecture_count;
+    /* For a pod that no API server has admitted yet: the selector of the class that it names is
+     * merged into its own, as admission would do. */
+    const osfilter_runtime_class *runtime_classes;
+    size_t runtime_class_count;
+    uint32_t read_as;  /* for the calls that make an osfilter_pod; 0 reads it as it stands */
+    uint32_t reserved; /* 0 */
 } osfilter_options;
 
 /* ---- One pod, one node ----------------------------------------------------------------------- */
@@ -138,11 +179,79 @@ typedef struct osfilter_pod osfilter_pod;
 osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
                                    osfilter_pod **out, osfilter_error *error);
 
+/* One of a node selector term's matchExpressions or matchFields. */
+typedef struct osfilter_requirement {
+    osfilter_text key;
+    osfilter_text operator_name; /* "In", "Exists" and so on */
+    const osfilter_text *values;
+    size_t value_count;
+} osfilter_requirement;
+
+typedef struct osfilter_term {
+    const osfilter_requirement *match_expressions;
+    size_t match_expression_count;
+    const osfilter_requirement *match_fields;
+    size_t match_field_count;
+} osfilter_term;
+
+/* Bits of `flags`, for what a string or a count cannot say. A container takes the first two. */
+enum {
+    OSFILTER_HAS_WINDOWS_OPTIONS = 1,   /* securityContext.windowsOptions is there */
+    OSFILTER_HAS_HOST_PROCESS = 2,      /* its hostProcess is true */
+    OSFILTER_HAS_SYSCTLS = 4,           /* spec.securityContext.sysctls is not empty */
+    OSFILTER_HAS_OS = 8,                /* spec.os is there, even if `os_name` is empty */
+    OSFILTER_HAS_REQUIRED_AFFINITY = 16 /* required node affinity is there, even with no term */
+};
+
+typedef struct osfilter_container {
+    uint32_t flags;
+    uint32_t reserved; /* 0 */
+    osfilter_text name;
+    osfilter_text image;
+    osfilter_text image_pull_policy;
+    const osfilter_text *command;
+    size_t command_count;
+} osfilter_container;
+
+/* A Pod as a host with typed objects holds it. Give each list whole, and the library picks.
+ * `size` works as in osfilter_options. */
+typedef struct osfilter_pod_fields {
+    uint32_t size;
+    uint32_t flags;
+    const osfilter_label *labels;
+    size_t label_count;
+    const osfilter_label *annotations;
+    size_t annotation_count;
+    const osfilter_text *owner_kinds; /* the kind of each of metadata.ownerReferences */
+    size_t owner_kind_count;
+    osfilter_text os_name;
+    osfilter_text node_name;
+    osfilter_text runtime_class_name;
+    const osfilter_text *resource_names; /* the keys of spec.resources' requests and limits */
+    size_t resource_name_count;
+    const osfilter_label *node_selector;
+    size_t node_selector_count;
+    const osfilter_term *required_terms; /* of node affinity */
+    size_t required_term_count;
+    const osfilter_term *preferred_terms; /* the `preference` of each */
+    size_t preferred_term_count;
+    const osfilter_label *tolerations; /* the key and value of each */
+    size_t toleration_count;
+    const osfilter_container *containers; /* spec.containers, and then spec.initContainers */
+    size_t container_count;
+} osfilter_pod_fields;
+
+/* osfilter_pod_parse() without the JSON. Since 1.1. */
+osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
+                                         const osfilter_options *options, osfilter_pod **out,
+                                         osfilter_error *error);
+
 /* NULL is ignored. */
 void osfilter_pod_free(osfilter_pod *pod);
 
 /* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`.
- * The strings are static and stable. A field is named by its path from the pod. */
+ * The strings are static and stable, but for the labels and the value, which are the pod's own
+ * text and last as long as the pod. A field is named by its path from the pod. */
 typedef struct osfilter_assessment {
     uint32_t size;                /* set by the caller */
     osfilter_systems admitted;    /* whose newest kubelet allows the pod's own fields */
@@ -156,10 +265,38 @@ typedef struct osfilter_assessment {
     const char *windows_ruled_out_by;
     /* Why a guess was made: "host-process", "linux-field" or "default-os".
      * Or why not: "no-default", "os-stated", "node-name", "daemon-pod", "runtime-class",
-     * "virtual-node", "other-selector" or "windows-hint". */
+     * "virtual-node", "other-selector", "windows-hint" or "image". */
     const char *guess_cause;
-    /* The field that calls for `pin`, or `guess_cause` where the guess does. NULL with no pin. */
+    /* The field that calls for `pin`, "image" where images do, or `guess_cause` where the guess
+     * does. NULL with no pin. */
     const char *pin_reason;
+
+    /* Since 1.1. Each string is NULL where it does not apply. */
+
+    /* What is wrong with what the pod says:
+     *   "os-conflict"       it runs on no OS
+     *   "os-not-scheduled"  it can be scheduled on an OS that refuses it
+     *   "os-unpinned"       it runs on both, and neither it nor its images name one */
+    const char *finding;
+    /* And with its images:
+     *   "image-conflict"       it can be scheduled only where they cannot run
+     *   "image-not-scheduled"  it can be scheduled there too */
+    const char *image_finding;
+    /* Why it is never pinned, whatever it says: "mirror-pod" or "virtual-node". */
+    const char *left_alone;
+    /* A label, not a neutral one, that it selects on; "metadata.name" for matchFields. */
+    const char *other_label;
+    /* A label on which its nodeSelector and its RuntimeClass differ, so that it is refused. */
+    const char *contested_label;
+    /* An OS that it asks for and no kubelet reports, such as "Linux". */
+    const char *unknown_os;
+    uint32_t has_skip_label; /* 1 if it has osfilter/skip, which admission honours */
+    /* Those that it could run on but for its images. With `image_finding`, `unfit_image` is the
+     * index for osfilter_pod_image() of the first image that narrows where it runs. */
+    osfilter_systems ruled_out_by_images;
+    size_t unfit_image;
+    /* The builds and architectures to keep it off with NotIn, as "KEY=V,V;KEY=V"; or "". */
+    char excluded[256];
 } osfilter_assessment;
 
 /* Fills the first `out->size` bytes of *out, with zeros past what this library knows.
@@ -195,11 +332,6 @@ osfilter_status osfilter_nodes_add(osfilter_nodes *nodes, const char *json, size
 osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size_t len,
                                    osfilter_error *error);
 
-typedef struct osfilter_label {
-    osfilter_text key;
-    osfilter_text value;
-} osfilter_label;
-
 /* A Node as a host with typed objects holds it. `size` works as in osfilter_options. */
 typedef struct osfilter_node_fields {
     uint32_t size;
@@ -209,10 +341,11 @@ typedef struct osfilter_node_fields {
     osfilter_text kubelet_version;  /* status.nodeInfo.kubeletVersion */
     const osfilter_label *labels;   /* metadata.labels: give them all, and the library picks */
     size_t label_count;
+    osfilter_text architecture;   /* status.nodeInfo.architecture; since 1.1 */
+    osfilter_text kernel_version; /* status.nodeInfo.kernelVersion; since 1.1 */
 } osfilter_node_fields;
 
-/* osfilter_nodes_put() without the JSON.
- * Memory:  nothing that `fields` points to is kept. */
+/* osfilter_nodes_put() without the JSON. */
 osfilter_status osfilter_nodes_put_fields(osfilter_nodes *nodes, const osfilter_node_fields *fields,
                                           osfilter_error *error);
 
@@ -234,6 +367,11 @@ size_t osfilter_nodes_count(const osfilter_nodes *nodes);
 const char *osfilter_nodes_name(const osfilter_nodes *nodes, size_t index, size_t *len);
 const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t *len);
 
+/* The same for its architecture, from nodeInfo or else its labels, and for a Windows node's build,
+ * as "10.0.20348", from its label or else its kernel version. Since 1.1. */
+const char *osfilter_nodes_arch(const osfilter_nodes *nodes, size_t index, size_t *len);
+const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size_t *len);
+
 /* ---- The hot path ---------------------------------------------------------------------------- */
 
 /* Judges every node: verdicts[i] belongs to node i. `verdicts` may be NULL if `capacity` is 0.
@@ -241,6 +379,80 @@ const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t 
  * Failure: OSFILTER_ERROR_CAPACITY when they do not fit; nothing is written. */
 osfilter_status osfilter_filter(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                 osfilter_verdict *verdicts, size_t capacity);
+
+/* Judges one node that is in no set, and needs no name. Since 1.1.
+ * Failure: *out is 0, which rejects. */
+osfilter_status osfilter_pod_judge(const osfilter_pod *pod, const osfilter_node_fields *node,
+                                   osfilter_verdict *out, osfilter_error *error);
+
+/* ---- Images, since 1.1 ----------------------------------------------------------------------- */
+
+/* An osfilter_images says what images are built for, by their names exactly as pods spell them.
+ * The host fetches and the library matches. Pass a set in the options, even an empty one; the pod
+ * or reply then lists the images that it lacked. Fetch those, put them in the set, and ask again.
+ * An image that is missing or unreadable rejects no node.
+ * Threads and failure are as for node sets. Pods and replies do not refer to the set. */
+
+/* Makes an empty set. Release *out with osfilter_images_free(), which ignores NULL. */
+osfilter_status osfilter_images_new(osfilter_images **out, osfilter_error *error);
+void osfilter_images_free(osfilter_images *images);
+
+/* Adds or replaces an image, from its OCI index or Docker manifest list, or from the config of a
+ * single manifest. Attestations and entries of unknown media types are left out. An entry with no
+ * platform, as a nested index may be, fits every node: give what it leads to in its place.
+ * Failure: a manifest is OSFILTER_ERROR_KIND, since its platform is in its config. */
+osfilter_status osfilter_images_put(osfilter_images *images, const char *name, size_t name_len,
+                                    const char *json, size_t len, osfilter_error *error);
+
+/* As in an index. An empty string is one that the image does not give. */
+typedef struct osfilter_image_platform {
+    osfilter_text os;
+    osfilter_text architecture;
+    osfilter_text variant;
+    osfilter_text os_version;
+} osfilter_image_platform;
+
+/* `size` works as in osfilter_options. An image with no platform fits every node. */
+typedef struct osfilter_image_fields {
+    uint32_t size;
+    uint32_t is_single_manifest; /* 1 if the platform is from a config, and not from an index */
+    osfilter_text name;
+    const osfilter_image_platform *platforms;
+    size_t platform_count;
+    osfilter_text error; /* why it could not be read, which admission repeats in a warning */
+} osfilter_image_fields;
+
+/* osfilter_images_put() without the JSON, and the way to record a failure. */
+osfilter_status osfilter_images_put_fields(osfilter_images *images,
+                                           const osfilter_image_fields *fields,
+                                           osfilter_error *error);
+
+/* Fills the first `out->size` bytes of *out with what the set holds of an image.
+ * Memory:  what it points to lasts until the set is next updated or freed.
+ * Failure: OSFILTER_ERROR_NOT_FOUND. */
+osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
+                                    osfilter_image_fields *out);
+
+/* One container's image, and what was known of it when the pod was made. The strings last as long
+ * as the pod, and are "" where they do not apply. */
+typedef struct osfilter_image_use {
+    uint32_t size;       /* set by the caller */
+    uint32_t is_missing; /* 1 if the set lacked it: fetch it, and make the pod again */
+    const char *container;
+    const char *image;
+    const char *built_for; /* for people, as in "linux/arm64, windows/amd64 10.0.17763" */
+    const char *error;     /* why it could not be read */
+} osfilter_image_use;
+
+/* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
+ * the others. One that has no image, or `imagePullPolicy: Never`, is left out.
+ * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
+osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
+
+/* Gives the index of the image that fits the node at index `node` least.
+ * Failure: OSFILTER_ERROR_NOT_FOUND if there is no such node, or every image fits it. */
+osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                         size_t node, size_t *index);
 
 /* ---- Messages: a request's bytes in, the response's bytes out -------------------------------- */
 
@@ -253,7 +465,10 @@ enum {
     /* Judge, count and warn, but keep every node, patch nothing and deny nothing. */
     OSFILTER_DRY_RUN = 1,
     /* Admission only: deny a pod that runs on no OS, which otherwise gets a warning. */
-    OSFILTER_DENY_CONFLICTS = 2
+    OSFILTER_DENY_CONFLICTS = 2,
+    /* Admission only, since 1.1: if images are missing, list them and stop. That reply has an empty
+     * body, and costs about half of a whole one. Ask again without this flag. */
+    OSFILTER_STOP_FOR_IMAGES = 4
 };
 
 /* Answers kube-scheduler's ExtenderArgs with an ExtenderFilterResult in the same form. Whole Node
@@ -278,8 +493,8 @@ osfilter_status osfilter_extender_preempt(const char *request, size_t len,
                                           osfilter_reply **out, osfilter_error *error);
 
 /* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template whose
- * assessment has a `pin` gets a patch that adds it. An object that cannot be read is allowed, with
- * a warning.
+ * assessment has a `pin` or exclusions gets a patch that adds them. An object that cannot be read
+ * is allowed, with a warning.
  * Failure: the request is no AdmissionReview. Answer with status 400. */
 osfilter_status osfilter_admission_review(const char *request, size_t len,
                                           const osfilter_options *options, uint32_t flags,
@@ -303,13 +518,15 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *   call       outcome       cause
  *   extender   "judged"      ""
  *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
- *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources" or "affinity"
+ *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
+ *                            "image", or "restored" (what a DaemonSet had before)
  *              "guessed"     the assessment's guess_cause
  *              "unpinned"    the same: the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
- *              "conflict"    "warned" or "denied"
+ *              "conflict"    "warned" or "denied"; or "image", which is never denied
  *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"
- *              "unreadable"  "" */
+ *              "unreadable"  ""
+ *              "stopped"     "missing-images" */
 const char *osfilter_reply_outcome(const osfilter_reply *reply);
 const char *osfilter_reply_cause(const osfilter_reply *reply);
 
@@ -317,6 +534,18 @@ const char *osfilter_reply_cause(const osfilter_reply *reply);
  * Both are UTF-8 but hold the sender's text, so escape them for where they go. */
 const char *osfilter_reply_subject(const osfilter_reply *reply);
 const char *osfilter_reply_message(const osfilter_reply *reply);
+
+/* The images that the answer lacks, each once and counted from 0; NULL past the last. As with
+ * unknown nodes, the reply can be sent as it is. `len` may be NULL. Since 1.1. */
+const char *osfilter_reply_missing_image(const osfilter_reply *reply, size_t index, size_t *len);
+
+/* Whose logins the kubelet would use for those: the names in imagePullSecrets, listed in the same
+ * way; their namespace; and, for a template that names none, the service account whose own its pods
+ * will be given, or else "". All are the sender's text, and are given only where an image is
+ * missing. Since 1.1. */
+const char *osfilter_reply_pull_secret(const osfilter_reply *reply, size_t index, size_t *len);
+const char *osfilter_reply_namespace(const osfilter_reply *reply);
+const char *osfilter_reply_service_account(const osfilter_reply *reply);
 
 void osfilter_reply_free(osfilter_reply *reply);
 

@@ -7,7 +7,8 @@ add_library(osfilter_common STATIC
     span.c
     text.c
     tokenizer.c
-    unicode.c)
+    unicode.c
+    windows_build.c)
 target_include_directories(osfilter_common PUBLIC
     ${PROJECT_SOURCE_DIR}/plugin ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(osfilter_common PROPERTIES C_VISIBILITY_PRESET hidden)

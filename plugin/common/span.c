@@ -77,6 +77,18 @@ bool span_has_elements(struct source *source, struct span array)
     return span_next_element(&s, &element);
 }
 
+bool span_may_hold(struct span value, const char *word)
+{
+    if (!value.data)
+        return false;
+    /* memchr() takes a vector at a time, which memmem() does not. */
+    const char *end = value.data + value.len;
+    for (const char *at = value.data; (at = memchr(at, word[0], (size_t)(end - at))); at++)
+        if (text_starts_with((struct text){ at, (size_t)(end - at) }, word))
+            return true;
+    return memchr(value.data, '\\', value.len) && memmem(value.data, value.len, "\\u", 2);
+}
+
 void span_pick(struct source *source, struct span object, const struct pick *picks)
 {
     for (const struct pick *pick = picks; pick->key; pick++)

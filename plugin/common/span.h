@@ -37,6 +37,10 @@ bool span_next_member(struct scanner *s, struct text *key, struct span *value);
 /* Whether an array has any element. */
 bool span_has_elements(struct source *source, struct span array);
 
+/* False only if no key or string in the value can have `word`, which holds no slash. It is much
+ * quicker than a scan. */
+bool span_may_hold(struct span value, const char *word);
+
 /* For streams of one JSON value after another: the length of the first, with the white space that
  * surrounds it. 0 if there is none yet, or it is invalid; *error is then set only if more input,
  * which `is_final` rules out, could not mend it. */

@@ -1,7 +1,5 @@
 #include "common/text.h"
 
-#include "common/unicode.h"
-
 bool text_equal_any_case(struct text a, struct text b)
 {
     if (a.len != b.len)

@@ -57,6 +57,11 @@ static inline bool ascii_is_alnum(char c)
     return ascii_is_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
 }
 
+static inline bool utf8_is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 bool text_equal_any_case(struct text a, struct text b);
 bool text_contains_any_case(struct text text, const char *word);
 

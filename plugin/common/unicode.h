@@ -6,11 +6,6 @@
 
 #include "common/text.h"
 
-static inline bool utf8_is_continuation(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 /* Reads the character at `at`. Returns its length, or 0 if it is not valid UTF-8. */
 size_t utf8_read(const char *at, const char *end, uint32_t *code_point);
 

@@ -2,29 +2,46 @@
 add_library(osfilter_objects OBJECT
     arguments.c
     check.c
+    images.c
+    node_fields.c
     nodes.c
     pod.c
+    pod_fields.c
+    json/image_reader.c
     json/node_reader.c
+    json/pod_reader.c
     json/pod_spans.c
-    json/selection_reader.c
     nodeset/filter.c
     nodeset/node_set.c
     nodeset/platform_table.c
     nodeset/spread.c
     protocol/admission.c
     protocol/admission_review.c
+    protocol/affinity.c
     protocol/daemon_set.c
     protocol/extender.c
     protocol/extender_filter.c
     protocol/extender_preempt.c
     protocol/pin_patch.c
     protocol/reply.c
+    protocol/warnings.c
+    rule/architecture.c
     rule/assess.c
+    rule/exclusions.c
     rule/guess.c
+    rule/image_placement.c
+    rule/image_set.c
+    rule/pin_policy.c
     rule/platform.c
+    rule/pod.c
+    rule/pod_builder.c
+    rule/pod_images.c
     rule/schedulable.c
     rule/selection.c
-    rule/verdict_text.c)
+    rule/selection_builder.c
+    rule/verdict_text.c
+    rule/windows_hints.c
+    rule/windows_version.c)
 target_link_libraries(osfilter_objects PUBLIC osfilter_common PkgConfig::JANSSON)
 target_compile_options(osfilter_objects PRIVATE -fno-semantic-interposition)
 

@@ -18,23 +18,75 @@ osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, cons
     return OSFILTER_OK;
 }
 
-osfilter_status options_read(osfilter_options *options, const osfilter_options *given,
-                             osfilter_error *error)
+osfilter_status fill_sized(void *theirs, const void *ours, size_t our_size)
 {
-    if (!given) {
-        *options = (osfilter_options){ 0 };
-        return OSFILTER_OK;
-    }
-    osfilter_status status = copy_sized(options, sizeof *options, given, "options", error);
-    if (status != OSFILTER_OK)
-        return status;
+    uint32_t size;
+    memcpy(&size, theirs, sizeof size);
+    memset(theirs, 0, size);
+    memcpy(theirs, ours, size < our_size ? size : our_size);
+    memcpy(theirs, &size, sizeof size);
+    return OSFILTER_OK;
+}
 
+bool are_texts(const osfilter_text *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!texts || !is_text(texts[i]))
+            return false;
+    return true;
+}
+
+bool are_labels(const osfilter_label *labels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!labels || !is_text(labels[i].key) || !is_text(labels[i].value))
+            return false;
+    return true;
+}
+
+static osfilter_status check_options(const osfilter_options *options, osfilter_error *error)
+{
     if (options->default_os > OSFILTER_WINDOWS)
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "options.default_os is %u, not OSFILTER_LINUX, OSFILTER_WINDOWS or 0",
                          options->default_os);
-    for (size_t i = 0; i < options->neutral_label_count; i++)
-        if (!options->neutral_labels || !is_text(options->neutral_labels[i]))
-            return refuse_null(error, "a label in options.neutral_labels");
+    if (options->read_as > OSFILTER_AS_UNBOUND)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                         "options.read_as is %u, which this library does not know",
+                         options->read_as);
+    if (options->reserved != 0)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.reserved is not 0");
+    if (!are_texts(options->neutral_labels, options->neutral_label_count))
+        return refuse_null(error, "a label in options.neutral_labels");
+    if (!are_texts(options->architectures, options->architecture_count))
+        return refuse_null(error, "a name in options.architectures");
+    for (size_t i = 0; i < options->runtime_class_count; i++) {
+        const osfilter_runtime_class *classes = options->runtime_classes;
+        if (!classes || !is_text(classes[i].name) ||
+            !are_labels(classes[i].node_selector, classes[i].node_selector_count))
+            return refuse_null(error, "a pointer in options.runtime_classes");
+    }
     return OSFILTER_OK;
+}
+
+osfilter_status settings_read(struct settings *settings, const osfilter_options *given,
+                              osfilter_error *error)
+{
+    *settings = (struct settings){ 0 };
+    if (!given)
+        return OSFILTER_OK;
+    osfilter_options *options = &settings->options;
+    osfilter_status status = copy_sized(options, sizeof *options, given, "options", error);
+    if (status == OSFILTER_OK)
+        status = check_options(options, error);
+
+    for (size_t i = 0; status == OSFILTER_OK && i < options->architecture_count; i++) {
+        settings->architectures |= architecture_named(text_from(options->architectures[i]));
+        if (settings->architectures & UNKNOWN_ARCHITECTURE)
+            status = error_set(error, OSFILTER_ERROR_ARGUMENT,
+                               "options.architectures[%zu] is no architecture that nodes report, "
+                               "such as amd64 or arm64",
+                               i);
+    }
+    return status;
 }

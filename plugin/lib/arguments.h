@@ -3,6 +3,7 @@
 #define LIB_ARGUMENTS_H
 
 #include "common/error.h"
+#include "lib/rule/settings.h"
 
 /* Returns OSFILTER_ERROR_ARGUMENT, saying that `name` is NULL. */
 static inline osfilter_status refuse_null(osfilter_error *error, const char *name)
@@ -15,6 +16,9 @@ static inline bool is_text(osfilter_text text)
 {
     return text.data || text.len == 0;
 }
+
+bool are_texts(const osfilter_text *texts, size_t count);
+bool are_labels(const osfilter_label *labels, size_t count);
 
 /* Never absent: the caller's NULL is an empty string. */
 static inline struct text text_from(osfilter_text text)
@@ -40,8 +44,11 @@ static inline bool is_struct_size(uint32_t size)
 osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, const char *name,
                            osfilter_error *error);
 
-/* `given` may be NULL. `options` borrows from it. */
-osfilter_status options_read(osfilter_options *options, const osfilter_options *given,
-                             osfilter_error *error);
+/* The other way, into as many bytes as `theirs` says that it has. Returns OSFILTER_OK. */
+osfilter_status fill_sized(void *theirs, const void *ours, size_t our_size);
+
+/* `given` may be NULL. `settings` borrows from it. */
+osfilter_status settings_read(struct settings *settings, const osfilter_options *given,
+                              osfilter_error *error);
 
 #endif

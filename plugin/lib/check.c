@@ -1,6 +1,7 @@
 /* One pod against one node. */
 #include "lib/arguments.h"
 #include "lib/json/node_reader.h"
+#include "lib/node_fields.h"
 #include "lib/rule/rule.h"
 
 /* An offset means little until the caller knows which of the two documents it is in. */
@@ -16,6 +17,19 @@ static osfilter_status blame(osfilter_error *error, const osfilter_error *fault,
     return fault->status;
 }
 
+/* False if memory ran out. */
+static bool judge_facts(const osfilter_pod *pod, const struct node_facts *facts,
+                        osfilter_verdict *out)
+{
+    struct platform platform;
+    struct buffer scratch = { 0 };
+    bool is_described = platform_describe(&platform, facts, &scratch);
+    if (is_described)
+        *out = judge(pod, &platform);
+    buffer_free(&scratch);
+    return is_described;
+}
+
 static osfilter_status judge_node(const osfilter_pod *pod, const char *json, size_t len,
                                   osfilter_verdict *out, osfilter_error *error)
 {
@@ -23,15 +37,22 @@ static osfilter_status judge_node(const osfilter_pod *pod, const char *json, siz
     struct source source;
     source_open(&source, json, len);
     node_read_source(&source, &facts);
-
-    struct platform platform;
-    struct buffer scratch = { 0 };
-    if (source_ok(&source) && platform_describe(&platform, &facts, &scratch))
-        *out = judge(pod, &platform);
-    else
+    if (source_ok(&source) && !judge_facts(pod, &facts, out))
         source_fail_memory(&source);
-    buffer_free(&scratch);
     return source_close(&source, error);
+}
+
+osfilter_status osfilter_pod_judge(const osfilter_pod *pod, const osfilter_node_fields *node,
+                                   osfilter_verdict *out, osfilter_error *error)
+{
+    if (!out)
+        return refuse_null(error, "out");
+    *out = 0;
+    if (!pod)
+        return refuse_null(error, "pod");
+    struct node_facts facts;
+    osfilter_status status = node_fields_read(&facts, node, error);
+    return status != OSFILTER_OK || judge_facts(pod, &facts, out) ? status : error_no_memory(error);
 }
 
 osfilter_status osfilter_check(const char *pod_json, size_t pod_len, const char *node_json,

@@ -3,6 +3,7 @@
 
 #include "lib/arguments.h"
 #include "lib/json/node_reader.h"
+#include "lib/node_fields.h"
 
 osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error)
 {
@@ -70,42 +71,18 @@ osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size
     return source_close(&source, error);
 }
 
-static osfilter_status facts_from_fields(struct node_facts *facts,
-                                         const osfilter_node_fields *fields, osfilter_error *error)
-{
-    if (fields->reserved != 0)
-        return error_set(error, OSFILTER_ERROR_ARGUMENT, "fields.reserved is not 0");
-    if (!is_text(fields->name) || !is_text(fields->operating_system) ||
-        !is_text(fields->kubelet_version))
-        return refuse_null(error, "a string in fields");
-    if (fields->name.len == 0)
-        return error_set(error, OSFILTER_ERROR_FIELD, "the node has no name");
-
-    facts->name = text_from(fields->name);
-    facts->operating_system = text_from(fields->operating_system);
-    facts->kubelet_version = text_from(fields->kubelet_version);
-    for (size_t i = 0; i < fields->label_count; i++) {
-        if (!fields->labels || !is_text(fields->labels[i].key) || !is_text(fields->labels[i].value))
-            return refuse_null(error, "a label in fields.labels");
-        enum label label = label_of(text_from(fields->labels[i].key));
-        if (label != LABEL_OTHER)
-            facts->labels[label] = text_from(fields->labels[i].value);
-    }
-    return error_clear(error);
-}
-
 osfilter_status osfilter_nodes_put_fields(osfilter_nodes *nodes, const osfilter_node_fields *fields,
                                           osfilter_error *error)
 {
-    if (!nodes || !fields)
-        return refuse_null(error, nodes ? "fields" : "nodes");
-
-    osfilter_node_fields copy;
-    struct node_facts facts = { 0 };
-    osfilter_status status = copy_sized(&copy, sizeof copy, fields, "fields", error);
-    if (status == OSFILTER_OK)
-        status = facts_from_fields(&facts, &copy, error);
-    return status == OSFILTER_OK ? node_set_put(nodes, &facts, error) : status;
+    if (!nodes)
+        return refuse_null(error, "nodes");
+    struct node_facts facts;
+    osfilter_status status = node_fields_read(&facts, fields, error);
+    if (status != OSFILTER_OK)
+        return status;
+    if (facts.name.len == 0)
+        return error_set(error, OSFILTER_ERROR_FIELD, "the node has no name");
+    return node_set_put(nodes, &facts, error);
 }
 
 osfilter_status osfilter_nodes_remove(osfilter_nodes *nodes, const char *name, size_t len)
@@ -140,10 +117,24 @@ const char *osfilter_nodes_name(const osfilter_nodes *nodes, size_t index, size_
     return hand_out(name, len);
 }
 
+/* Out of range, a platform whose strings are all absent. */
+static const struct platform *platform_at(const osfilter_nodes *nodes, size_t index)
+{
+    static const struct platform none;
+    return index < osfilter_nodes_count(nodes) ? node_set_platform(nodes, index) : &none;
+}
+
 const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t *len)
 {
-    struct text os = { 0 };
-    if (index < osfilter_nodes_count(nodes))
-        os = node_set_platform(nodes, index)->os.text;
-    return hand_out(os, len);
+    return hand_out(platform_at(nodes, index)->os.text, len);
+}
+
+const char *osfilter_nodes_arch(const osfilter_nodes *nodes, size_t index, size_t *len)
+{
+    return hand_out(platform_at(nodes, index)->arch.text, len);
+}
+
+const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size_t *len)
+{
+    return hand_out(platform_at(nodes, index)->build.text, len);
 }

@@ -1,74 +1,11 @@
-#include "lib/rule/pod.h"
-
+/* The ABI of pods: making one, and asking about it. */
 #include <stdlib.h>
 
 #include "lib/arguments.h"
-
-/* As IsPodLevelResourcesSet: the name counts, whatever the quantity. */
-static bool names_pod_level_resource(struct source *source, struct span quantities)
-{
-    struct scanner s;
-    struct text name;
-    struct span quantity;
-    for (span_members(&s, source, quantities); span_next_member(&s, &name, &quantity);)
-        if (text_is(name, "cpu") || text_is(name, "memory") || text_starts_with(name, "hugepages-"))
-            return true;
-    return false;
-}
-
-static bool has_pod_resources(struct source *source, struct span resources)
-{
-    struct span requests, limits;
-    span_pick(source, resources,
-              (struct pick[]){ { "requests", &requests }, { "limits", &limits }, { 0 } });
-    bool has_requests = names_pod_level_resource(source, requests);
-    bool has_limits = names_pod_level_resource(source, limits);
-    return has_requests || has_limits;
-}
-
-void pod_digest(osfilter_pod *pod, struct source *source, const struct pod_fields *fields,
-                const osfilter_options *options)
-{
-    const struct pod_spec *spec = &fields->spec;
-    pod->os_label = symbol_of(span_member_string(source, fields->metadata.labels, OS_LABEL));
-    pod->os_name = symbol_of(span_member_string(source, spec->os, "name"));
-    pod->has_sysctls =
-        span_has_elements(source, span_member(source, spec->security_context, "sysctls"));
-    pod->has_pod_resources = has_pod_resources(source, spec->resources);
-    selection_read(&pod->selection, source, fields, options);
-
-    const struct guess_facts facts = {
-        .states_os = symbol_is_set(&pod->os_label) || spec->os.data || pod->selection.names_os,
-        .has_linux_field = pod->has_sysctls || pod->has_pod_resources,
-        .selects_pool = pod->selection.names_pool,
-    };
-    pod->guess = guess_os(source, fields, facts, options->default_os);
-}
-
-void pod_release(osfilter_pod *pod)
-{
-    selection_release(&pod->selection);
-}
-
-/* Copies the pod to the heap, with its strings behind it. The copy takes over its buffers. */
-static osfilter_pod *detach(const osfilter_pod *pod)
-{
-    struct symbol *values = BUFFER_ITEMS(&pod->selection.values, struct symbol);
-    size_t value_count = BUFFER_COUNT(&pod->selection.values, struct symbol);
-    osfilter_pod *copy = malloc(
-        sizeof *copy + symbols_size(&pod->os_label, 1) + symbols_size(&pod->os_name, 1) +
-        symbols_size(pod->selection.selector, LABEL_COUNT) + symbols_size(values, value_count));
-    if (!copy)
-        return NULL;
-
-    *copy = *pod;
-    char *room = (char *)(copy + 1);
-    room = symbols_move(&copy->os_label, 1, room);
-    room = symbols_move(&copy->os_name, 1, room);
-    room = symbols_move(copy->selection.selector, LABEL_COUNT, room);
-    symbols_move(values, value_count, room);
-    return copy;
-}
+#include "lib/json/pod_reader.h"
+#include "lib/nodeset/node_set.h"
+#include "lib/pod_fields.h"
+#include "lib/rule/assess.h"
 
 osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
                                    osfilter_pod **out, osfilter_error *error)
@@ -78,23 +15,25 @@ osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_
     *out = NULL;
     if (!json)
         return refuse_null(error, "json");
-    osfilter_options settings;
-    osfilter_status status = options_read(&settings, options, error);
+    struct settings settings;
+    osfilter_status status = settings_read(&settings, options, error);
     if (status != OSFILTER_OK)
         return status;
 
     struct source source;
     struct scanner s;
-    struct pod_fields fields;
+    struct pod_spans spans;
     source_open(&source, json, len);
     scan_start(&s, &source);
-    pod_fields_read(&fields, &s);
+    pod_spans_read(&spans, &s);
     scan_finish(&s);
 
     osfilter_pod pod;
-    pod_digest(&pod, &source, &fields, &settings);
+    struct pod_builder builder;
+    pod_builder_start(&builder, &pod, &settings);
+    pod_read(&builder, &source, &spans);
     if (source_ok(&source))
-        *out = detach(&pod);
+        *out = pod_detach(&pod);
     if (!*out) {
         source_fail_memory(&source);
         pod_release(&pod);
@@ -102,9 +41,103 @@ osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_
     return source_close(&source, error);
 }
 
+osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
+                                         const osfilter_options *options, osfilter_pod **out,
+                                         osfilter_error *error)
+{
+    if (!out)
+        return refuse_null(error, "out");
+    *out = NULL;
+    struct settings settings;
+    osfilter_pod_fields checked;
+    osfilter_status status = settings_read(&settings, options, error);
+    if (status == OSFILTER_OK)
+        status = pod_fields_check(&checked, fields, error);
+    if (status != OSFILTER_OK)
+        return status;
+
+    osfilter_pod pod;
+    struct pod_builder builder;
+    pod_builder_start(&builder, &pod, &settings);
+    if (pod_fields_read(&builder, &checked))
+        *out = pod_detach(&pod);
+    if (*out)
+        return error_clear(error);
+    pod_release(&pod);
+    return error_no_memory(error);
+}
+
 void osfilter_pod_free(osfilter_pod *pod)
 {
     if (pod)
         pod_release(pod);
     free(pod);
+}
+
+static const char *string_or_null(const struct symbol *symbol)
+{
+    return symbol_is_set(symbol) ? symbol->text.data : NULL;
+}
+
+osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment *out)
+{
+    if (!pod || !out || !is_struct_size(out->size))
+        return OSFILTER_ERROR_ARGUMENT;
+
+    const struct assessment a = assess(pod);
+    osfilter_assessment result = {
+        .admitted = a.admitted,
+        .schedulable = a.schedulable,
+        .guessed = pod->guess.system,
+        .pin = a.pin.system,
+        .selects_os = pod->selection.names_os,
+        .linux_ruled_out_by = a.ruled_out_by[OSFILTER_LINUX],
+        .windows_ruled_out_by = a.ruled_out_by[OSFILTER_WINDOWS],
+        .guess_cause = pod->guess.cause,
+        .pin_reason = a.pin.reason.data,
+        .finding = os_finding(pod, &a),
+        .image_finding = image_finding(pod, &a),
+        .left_alone = a.left_alone,
+        .other_label = string_or_null(&pod->selection.other_label),
+        .contested_label = string_or_null(&pod->selection.contested_label),
+        .unknown_os = unknown_os(pod).data,
+        .has_skip_label = pod->has_skip_label,
+        .ruled_out_by_images = a.runs_on & ~a.fits_on,
+    };
+    result.unfit_image = result.image_finding ? first_unfit_image(pod, &a) : 0;
+    _Static_assert(sizeof result.excluded == EXCLUSIONS_TEXT_SIZE, "it is written in place");
+    exclusions_format(a.exclusions, result.excluded);
+    return fill_sized(out, &result, sizeof result);
+}
+
+osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out)
+{
+    if (!pod || !out || !is_struct_size(out->size))
+        return OSFILTER_ERROR_ARGUMENT;
+    if (index >= pod_images_count(&pod->images))
+        return OSFILTER_ERROR_NOT_FOUND;
+
+    const struct image_use *use = pod_images_at(&pod->images, index);
+    const osfilter_image_use result = {
+        .is_missing = use->is_missing,
+        .container = use->strings[USE_CONTAINER].text.data,
+        .image = use->strings[USE_IMAGE].text.data,
+        .built_for = use->strings[USE_BUILT_FOR].text.data,
+        .error = use->strings[USE_ERROR].text.data,
+    };
+    return fill_sized(out, &result, sizeof result);
+}
+
+osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                         size_t node, size_t *index)
+{
+    if (!pod || !nodes || !index)
+        return OSFILTER_ERROR_ARGUMENT;
+    if (node >= node_set_count(nodes))
+        return OSFILTER_ERROR_NOT_FOUND;
+    size_t found = pod_images_find_unfit(&pod->images, node_set_platform(nodes, node));
+    if (found == pod_images_count(&pod->images))
+        return OSFILTER_ERROR_NOT_FOUND;
+    *index = found;
+    return OSFILTER_OK;
 }

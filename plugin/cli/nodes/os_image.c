@@ -94,19 +94,6 @@ static bool at_next_number(struct text text, size_t at)
     return char_at(text, at) == '.' && ascii_is_digit(char_at(text, at + 1));
 }
 
-struct text windows_build(struct text text)
-{
-    for (size_t start = 0; start < text.len; start++) {
-        size_t end = skip_digits(text, start), numbers = 1;
-        for (; end > start && numbers < 3 && at_next_number(text, end); numbers++)
-            end = skip_digits(text, end + 1);
-        if (numbers == 3)
-            return (struct text){ text.data + start, end - start };
-        start = end;
-    }
-    return (struct text){ 0 };
-}
-
 struct text windows_image_build(struct text os_image)
 {
     static const struct {

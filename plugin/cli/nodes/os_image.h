@@ -2,16 +2,13 @@
 #ifndef CLI_NODES_OS_IMAGE_H
 #define CLI_NODES_OS_IMAGE_H
 
-#include "common/text.h"
+#include "common/windows_build.h"
 
 /* A lower-case id, mostly that of os-release; NULL if the image is not known. */
 const char *linux_distribution(struct text os_image);
 
 /* The first word that starts with a digit, or v and a digit, less brackets and that v. */
 struct text linux_version(struct text os_image);
-
-/* The first major.minor.build in the text, such as 10.0.20348. */
-struct text windows_build(struct text text);
 
 /* The build that the image names, by number or by its Windows Server release. */
 struct text windows_image_build(struct text os_image);

@@ -37,7 +37,22 @@
     X(reply_cause)          \
     X(reply_subject)        \
     X(reply_message)        \
-    X(reply_free)
+    X(reply_free)           \
+    X(images_free)          \
+    X(images_get)           \
+    X(images_new)           \
+    X(images_put)           \
+    X(images_put_fields)    \
+    X(nodes_arch)           \
+    X(nodes_build)          \
+    X(pod_from_fields)      \
+    X(pod_image)            \
+    X(pod_judge)            \
+    X(pod_unfit_image)      \
+    X(reply_missing_image)  \
+    X(reply_namespace)      \
+    X(reply_pull_secret)    \
+    X(reply_service_account)
 
 /* `plugin.filter` is osfilter_filter, and so on. */
 struct plugin {

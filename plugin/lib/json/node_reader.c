@@ -35,12 +35,16 @@ static void read_metadata(struct scanner *s, struct node_facts *facts)
 static void read_node_info(struct scanner *s, struct node_facts *facts)
 {
     struct text key;
-    facts->operating_system = facts->kubelet_version = (struct text){ 0 };
+    facts->info = (struct node_info){ 0 };
     for (scan_object(s); scan_member(s, &key);) {
         if (text_is(key, "operatingSystem"))
-            facts->operating_system = scan_string(s);
+            facts->info.operating_system = scan_string(s);
         else if (text_is(key, "kubeletVersion"))
-            facts->kubelet_version = scan_string(s);
+            facts->info.kubelet_version = scan_string(s);
+        else if (text_is(key, "architecture") && scan_peek(s) == '"')
+            facts->info.architecture = scan_string(s);
+        else if (text_is(key, "kernelVersion") && scan_peek(s) == '"')
+            facts->info.kernel_version = scan_string(s);
         else
             scan_skip(s);
     }
@@ -49,7 +53,7 @@ static void read_node_info(struct scanner *s, struct node_facts *facts)
 static void read_status(struct scanner *s, struct node_facts *facts)
 {
     struct text key;
-    facts->operating_system = facts->kubelet_version = (struct text){ 0 };
+    facts->info = (struct node_info){ 0 };
     for (scan_object(s); scan_member(s, &key);) {
         if (text_is(key, "nodeInfo"))
             read_node_info(s, facts);

@@ -27,19 +27,21 @@ static void read_spec(struct pod_spec *spec, struct scanner *s)
     struct text key;
     *spec = (struct pod_spec){ .is_present = scan_peek(s) == '{' };
     for (scan_object(s); scan_member(s, &key);)
-        set_aside(s, text_is(key, "os")                 ? &spec->os
-                     : text_is(key, "securityContext")  ? &spec->security_context
-                     : text_is(key, "resources")        ? &spec->resources
-                     : text_is(key, "nodeSelector")     ? &spec->node_selector
-                     : text_is(key, "affinity")         ? &spec->affinity
-                     : text_is(key, "nodeName")         ? &spec->node_name
-                     : text_is(key, "runtimeClassName") ? &spec->runtime_class_name
-                     : text_is(key, "tolerations")      ? &spec->tolerations
-                     : text_is(key, "containers")       ? &spec->containers
-                     : text_is(key, "initContainers")   ? &spec->init_containers
-                     : text_is(key, "template")         ? &spec->template
-                     : text_is(key, "jobTemplate")      ? &spec->template
-                                                        : NULL);
+        set_aside(s, text_is(key, "os")                   ? &spec->os
+                     : text_is(key, "securityContext")    ? &spec->security_context
+                     : text_is(key, "resources")          ? &spec->resources
+                     : text_is(key, "nodeSelector")       ? &spec->node_selector
+                     : text_is(key, "affinity")           ? &spec->affinity
+                     : text_is(key, "nodeName")           ? &spec->node_name
+                     : text_is(key, "runtimeClassName")   ? &spec->runtime_class_name
+                     : text_is(key, "tolerations")        ? &spec->tolerations
+                     : text_is(key, "containers")         ? &spec->containers
+                     : text_is(key, "initContainers")     ? &spec->init_containers
+                     : text_is(key, "imagePullSecrets")   ? &spec->image_pull_secrets
+                     : text_is(key, "serviceAccountName") ? &spec->service_account_name
+                     : text_is(key, "template")           ? &spec->template
+                     : text_is(key, "jobTemplate")        ? &spec->template
+                                                          : NULL);
 }
 
 /* Only a Node's status has this. */
@@ -62,19 +64,19 @@ static void refuse_sign(struct source *source, struct span sign, const char *fou
         source_fail(source, sign.data, OSFILTER_ERROR_KIND, "expected a Pod, found %s", found);
 }
 
-void pod_fields_read(struct pod_fields *fields, struct scanner *s)
+void pod_spans_read(struct pod_spans *spans, struct scanner *s)
 {
     struct span kind = { 0 }, items = { 0 }, template = { 0 }, containers = { 0 };
     struct span node_info = { 0 };
     struct text key;
-    *fields = (struct pod_fields){ 0 };
+    *spans = (struct pod_spans){ 0 };
     if (scan_peek(s) != '{')
         scan_refuse(s, "a Pod");
     for (scan_object(s); scan_member(s, &key);) {
         if (text_is(key, "metadata"))
-            pod_metadata_read(&fields->metadata, s);
+            pod_metadata_read(&spans->metadata, s);
         else if (text_is(key, "spec"))
-            read_spec(&fields->spec, s);
+            read_spec(&spans->spec, s);
         else if (text_is(key, "status"))
             node_info = find_node_info(s);
         else
@@ -88,7 +90,7 @@ void pod_fields_read(struct pod_fields *fields, struct scanner *s)
     /* Anything else has none of a pod's fields, and so would fit everywhere. */
     if (kind.data && !text_is(span_string(s->source, kind), "Pod"))
         source_fail_kind(s->source, kind, "a Pod");
-    refuse_sign(s->source, fields->spec.template, "a workload: give its pod template");
+    refuse_sign(s->source, spans->spec.template, "a workload: give its pod template");
     if (!kind.data) {
         refuse_sign(s->source, template, "a PodTemplate: give its template");
         refuse_sign(s->source, containers, "a pod's spec: give the whole pod");
@@ -97,9 +99,9 @@ void pod_fields_read(struct pod_fields *fields, struct scanner *s)
     }
 }
 
-void pod_fields_read_span(struct pod_fields *fields, struct source *source, struct span pod)
+void pod_spans_read_at(struct pod_spans *spans, struct source *source, struct span pod)
 {
     struct scanner s;
     scan_start_at(&s, source, pod);
-    pod_fields_read(fields, &s);
+    pod_spans_read(spans, &s);
 }

@@ -4,7 +4,9 @@
 
 #include "common/span.h"
 
-struct pod_fields {
+#define REQUIRED_AFFINITY "requiredDuringSchedulingIgnoredDuringExecution"
+
+struct pod_spans {
     struct pod_metadata {
         bool is_present;
         struct span name;
@@ -27,18 +29,17 @@ struct pod_fields {
         struct span tolerations;
         struct span containers;
         struct span init_containers;
+        struct span image_pull_secrets;
+        struct span service_account_name;
         struct span template; /* only in what is not a pod */
     } spec;
-
-    /* The caller's to set: read the pod as though its nodeSelector lacked kubernetes.io/os. */
-    bool without_os_selector;
 };
 
 /* Reads the next value, and fails if it is not a pod. */
-void pod_fields_read(struct pod_fields *fields, struct scanner *s);
+void pod_spans_read(struct pod_spans *spans, struct scanner *s);
 
 /* The same, for a value that was set aside. */
-void pod_fields_read_span(struct pod_fields *fields, struct source *source, struct span pod);
+void pod_spans_read_at(struct pod_spans *spans, struct source *source, struct span pod);
 
 /* Reads the next value as any object's metadata. */
 void pod_metadata_read(struct pod_metadata *metadata, struct scanner *s);

@@ -15,11 +15,14 @@ static bool append(struct platform_table *table, const struct platform *platform
     if (!index_reserve(&table->index, id + 1) || !buffer_reserve(&table->entries, sizeof entry))
         return false;
     entry.strings =
-        malloc(symbols_size(&platform->os, 1) + symbols_size(platform->labels, LABEL_COUNT));
+        malloc(symbols_size(&platform->os, 1) + symbols_size(&platform->arch, 1) +
+               symbols_size(&platform->build, 1) + symbols_size(platform->labels, LABEL_COUNT));
     if (!entry.strings)
         return false;
 
     char *room = symbols_move(&entry.platform.os, 1, entry.strings);
+    room = symbols_move(&entry.platform.arch, 1, room);
+    room = symbols_move(&entry.platform.build, 1, room);
     symbols_move(entry.platform.labels, LABEL_COUNT, room);
     *platform_table_at(table, id) = entry;
     table->entries.len += sizeof entry;

@@ -1,200 +1,256 @@
-/* Decides what becomes of a pod, or of a DaemonSet's template, at admission. */
+/* Carries out the pin policy on a pod, or on a DaemonSet's template, at admission. */
+#include "lib/json/pod_reader.h"
 #include "lib/protocol/admission_review.h"
 #include "lib/protocol/daemon_set.h"
-#include "lib/protocol/pin_patch.h"
-#include "lib/protocol/reply.h"
-#include "lib/rule/assess.h"
-
-#define SKIP_LABEL "osfilter/skip"
+#include "lib/protocol/warnings.h"
+#include "lib/rule/pin_policy.h"
 
 struct admission {
     struct exchange *exchange;
-    struct review review;
-    struct pod_fields pod;
-    const char *root; /* the JSON Pointer of `pod` */
+    struct admission_request request;
     struct buffer patch;
     bool is_denied;
+    bool is_stopped;
+
+    bool is_template;
+    struct pod_spans spans;
+    struct stored_pin found;
+
+    /* The pod without what is ours in it, and that. */
+    osfilter_pod pod;
+    struct assessment assessment;
+    struct additions ours;
 };
 
-static bool has_skip_label(struct source *source, const struct pod_metadata *metadata)
+/* False after a fault. */
+static bool read_pod(struct admission *a, struct omissions omit, bool needs_clues)
 {
-    return span_member(source, metadata->labels, SKIP_LABEL).data != NULL;
+    struct source *source = &a->exchange->source;
+    struct pod_builder builder;
+    pod_release(&a->pod);
+    pod_builder_start(&builder, &a->pod, &a->exchange->settings);
+    builder.omit = omit;
+    builder.needs_clues = needs_clues;
+    a->pod.is_daemon_set_template = a->is_template;
+    pod_read(&builder, source, &a->spans);
+    if (!source_ok(source))
+        return false;
+    a->assessment = assess(&a->pod);
+    a->ours.pin = omit.os_selector ? our_os_pin(a->found) : (struct os_pin){ 0 };
+    a->ours.exclusions = builder.found;
+    return true;
 }
 
-/* Returns why the pod is left alone, or NULL. */
-static const char *cause_to_skip(struct source *source, const struct pod_fields *pod)
+static struct omissions find_ours(struct admission *a, struct span pod)
 {
-    if (has_skip_label(source, &pod->metadata))
-        return "skip-label";
-    if (span_member(source, pod->metadata.annotations, "kubernetes.io/config.mirror").data)
-        return "mirror-pod";
-    /* A virtual node may have only the beta label, so our selector would shut the pod out. */
-    if (tolerates_virtual_nodes(source, pod->spec.tolerations))
-        return "virtual-node";
-    return NULL;
+    pod_spans_read_at(&a->spans, &a->exchange->source, pod);
+    a->found = stored_pin_read(&a->exchange->source, &a->spans);
+    return (struct omissions){ .os_selector = our_os_pin(a->found).system, .exclusions = true };
 }
 
-static void report_conflict(struct admission *a, const osfilter_assessment *assessment)
+static bool skip(struct admission *a, const char *cause)
 {
-    struct exchange *exchange = a->exchange;
-    reply_set_outcome(exchange->reply, "conflict",
-                      exchange->denies_conflicts ? "denied" : "warned");
-    a->is_denied = exchange->denies_conflicts && !exchange->is_dry_run;
-    buffer_printf(&exchange->reply->message,
-                  "osfilter%s: the pod runs on no OS: %s rules out linux, and %s rules out windows",
-                  exchange->denies_conflicts && exchange->is_dry_run ? " would deny this" : "",
-                  assessment->linux_ruled_out_by, assessment->windows_ruled_out_by);
-}
-
-/* Empty after a fault. */
-static osfilter_assessment assess_pod(struct admission *a, const char **pin_cause)
-{
-    osfilter_assessment assessment = { 0 };
-    osfilter_pod pod;
-    pod_digest(&pod, &a->exchange->source, &a->pod, &a->exchange->options);
-    if (source_ok(&a->exchange->source))
-        assessment = assess(&pod, pin_cause);
-    pod_release(&pod);
-    return assessment;
-}
-
-/* Sets the outcome, and returns the pin that the pod should have, or `otherwise`. */
-static struct pin decide(struct admission *a, struct pin otherwise)
-{
-    osfilter_reply *reply = a->exchange->reply;
-    const char *pin_cause = NULL;
-    const osfilter_assessment assessment = assess_pod(a, &pin_cause);
-    if (!source_ok(&a->exchange->source))
-        return otherwise;
-
-    osfilter_systems runs_on = assessment.admitted & assessment.schedulable;
-    if (assessment.pin) {
-        reply_set_outcome(reply, pin_cause ? "patched" : "guessed",
-                          pin_cause ? pin_cause : assessment.guess_cause);
-        struct text os = text_of(system_name(assessment.pin));
-        return (struct pin){ os, os, text_of(assessment.pin_reason) };
-    }
-    if (runs_on == 0)
-        report_conflict(a, &assessment);
-    else if (runs_on == BOTH_SYSTEMS)
-        reply_set_outcome(reply, "unpinned", assessment.guess_cause);
-    else
-        reply_set_outcome(reply, "unchanged", "pinned");
-    return otherwise;
-}
-
-/* A first pin is the webhook's whole purpose, and goes unremarked. Any other change is told. */
-static void tell_of_change(struct exchange *exchange, struct pin found, struct pin wanted)
-{
-    struct buffer *message = &exchange->reply->message;
-    if (text_equal(found.selector, wanted.selector) || message->len > 0)
-        return;
-    if (!found.selector.data && !exchange->is_dry_run)
-        return;
-    const char *lead = exchange->is_dry_run ? "osfilter would" : "osfilter will";
-    if (wanted.selector.data)
-        buffer_printf(message, "%s set nodeSelector " OS_LABEL "=%.*s (%.*s)", lead,
-                      TEXT_ARGS(wanted.selector), TEXT_ARGS(wanted.reason));
-    else
-        buffer_printf(message, "%s remove the nodeSelector " OS_LABEL " that it added", lead);
-}
-
-static void change_pin(struct admission *a, struct pin found, struct pin wanted)
-{
-    if (!source_ok(&a->exchange->source))
-        return;
-    tell_of_change(a->exchange, found, wanted);
-    if (!a->exchange->is_dry_run)
-        pin_write_patch(&a->pod, a->root, found, wanted, &a->patch);
-}
-
-static bool is_skipped(struct admission *a)
-{
-    const char *cause = cause_to_skip(&a->exchange->source, &a->pod);
     if (cause)
         reply_set_outcome(a->exchange->reply, "skipped", cause);
     return cause != NULL;
 }
 
-static void admit_pod(struct admission *a)
+/* Lists the images that the answer lacks, and says whether the host wants to fetch them first. */
+static bool stops_for_images(struct admission *a)
 {
-    struct source *source = &a->exchange->source;
-    a->root = "";
-    pod_fields_read_span(&a->pod, source, a->review.object);
-    exchange_set_subject(a->exchange, &a->pod.metadata, a->review.namespace);
-    if (is_skipped(a))
-        return;
-    struct pin found = pin_read(source, &a->pod);
-    change_pin(a, found, decide(a, found));
+    struct exchange *exchange = a->exchange;
+    if (pod_has_its_node(&a->pod) || !a->assessment.runs_on ||
+        !exchange_list_missing_images(exchange, &a->pod, &a->spans, a->is_template))
+        return false;
+    a->is_stopped = exchange->stops_for_images;
+    if (a->is_stopped)
+        reply_set_outcome(exchange->reply, "stopped", "missing-images");
+    return a->is_stopped;
 }
 
-/* Our record outlives an apply, so by itself it does not show that the selector is still ours. */
-static bool is_our_selector(struct admission *a, const struct daemon_set *daemon_set,
-                            struct pin found)
+/* ---- From what is wanted to the answer ------------------------------------------------------- */
+
+static bool pins_equal(struct os_pin a, struct os_pin b)
+{
+    return a.system == b.system && text_equal(a.reason, b.reason);
+}
+
+static void report(struct admission *a, struct additions wanted)
+{
+    struct exchange *exchange = a->exchange;
+    const struct assessment *assessment = &a->assessment;
+    bool is_called_for = pins_equal(wanted.pin, assessment->pin);
+
+    if (!assessment->runs_on) {
+        reply_set_outcome(exchange->reply, "conflict",
+                          exchange->denies_conflicts ? "denied" : "warned");
+        a->is_denied = exchange->denies_conflicts && !exchange->is_dry_run;
+        warn_of_os_conflict(exchange, &a->pod, assessment);
+        return;
+    }
+
+    if (wanted.pin.system && !pins_equal(wanted.pin, a->ours.pin))
+        reply_set_outcome(exchange->reply,
+                          is_called_for && assessment->pin_is_guess ? "guessed" : "patched",
+                          is_called_for ? assessment->cause : "restored");
+    else if (!exclusions_equal(wanted.exclusions, a->ours.exclusions))
+        reply_set_outcome(exchange->reply, "patched", "image");
+    else if (has_image_conflict(assessment))
+        reply_set_outcome(exchange->reply, "conflict", "image");
+    else if (!wanted.pin.system && assessment->schedulable == BOTH_SYSTEMS)
+        reply_set_outcome(exchange->reply, "unpinned", assessment->cause);
+    else
+        reply_set_outcome(exchange->reply, "unchanged", "pinned");
+
+    if (has_image_conflict(assessment))
+        warn_of_image_conflict(exchange, &a->pod, assessment);
+    if (!pod_has_its_node(&a->pod))
+        warn_of_unread_images(exchange, &a->pod);
+    if (a->is_template || !wanted.pin.system)
+        warn_of_other_label(exchange, &a->pod, wanted.pin);
+}
+
+static void patch(struct admission *a, struct additions wanted)
+{
+    struct pin_change change = { a->found, a->found };
+
+    /* A selector that is not ours stays. A template loses any record that is no longer true. */
+    if (wanted.pin.system) {
+        change.wanted.selector = change.wanted.added_os = text_of(system_name(wanted.pin.system));
+        change.wanted.reason = wanted.pin.reason;
+    } else if (a->ours.pin.system || a->is_template) {
+        change.wanted.selector = a->ours.pin.system ? (struct text){ 0 } : a->found.selector;
+        change.wanted.added_os = change.wanted.reason = (struct text){ 0 };
+    }
+
+    char excluded[EXCLUSIONS_TEXT_SIZE];
+    if (a->is_template || (a->exchange->settings.options.images && a->assessment.runs_on &&
+                           !pod_has_its_node(&a->pod))) {
+        change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
+        change.removed = a->ours.exclusions;
+        change.added = wanted.exclusions;
+    }
+
+    warn_of_change(a->exchange, change.found, change.wanted);
+    if (!a->exchange->is_dry_run)
+        pin_patch_write(&a->exchange->source, &a->spans, a->is_template ? "/spec/template" : "",
+                        &change, &a->patch);
+}
+
+/* ---- Pods ------------------------------------------------------------------------------------ */
+
+static void admit_pod(struct admission *a)
+{
+    struct omissions omit = find_ours(a, a->request.object);
+    exchange_set_subject(a->exchange, &a->spans.metadata, a->request.namespace);
+    if (!read_pod(a, omit, omit.os_selector) ||
+        skip(a, a->pod.has_skip_label ? "skip-label" : a->assessment.left_alone) ||
+        stops_for_images(a))
+        return;
+    struct additions wanted = additions_for_pod(&a->pod, &a->assessment, a->ours);
+    report(a, wanted);
+    patch(a, wanted);
+}
+
+/* ---- DaemonSets ------------------------------------------------------------------------------ */
+
+/* An apply or a replace drops what we added. Adding anything else would roll every pod. */
+static void restore_template(struct admission *a, const struct template_update *update)
+{
+    reply_set_outcome(a->exchange->reply, "patched", "restored");
+    if (a->exchange->is_dry_run)
+        return;
+    buffer_puts(&a->patch, "[{\"op\":\"replace\",\"path\":\"/spec/template\",\"value\":");
+    buffer_append(&a->patch, update->old.data, update->old.len);
+    buffer_puts(&a->patch, "}]");
+}
+
+static struct additions wanted_for_template(const struct admission *a,
+                                            const struct template_update *update)
+{
+    struct additions previous = a->ours;
+    if (!a->found.selector.data)
+        previous.pin = our_os_pin(update->old_pin);
+    if (update->old.data)
+        previous.exclusions = exclusions_parse(update->old_pin.excluded);
+    return additions_for_template(&a->pod, &a->assessment, previous, update->has_new_image);
+}
+
+/* What the user's manifest has is theirs, unless it is just what we would add: then we may have
+ * added it a moment ago, and are being called again. */
+static struct omissions disown(struct admission *a, const struct daemon_set *daemon_set,
+                               struct additions wanted)
 {
     struct source *source = &a->exchange->source;
-    if (!pin_is_ours(found))
-        return false;
-    struct text manager = span_member_string(source, a->review.options, "fieldManager");
-    if (!daemon_set_applied_os_selector(daemon_set, source) &&
-        !daemon_set_selector_is_managed_by(daemon_set, source, manager))
-        return true;
+    struct text manager = span_member_string(source, a->request.options, "fieldManager");
+    struct applied applied = daemon_set_applied(daemon_set, source, manager, a->ours.exclusions);
+    bool are_theirs =
+        applied.exclusions && !exclusions_equal(wanted.exclusions, a->ours.exclusions);
+    return (struct omissions){
+        .os_selector =
+            a->ours.pin.system && !(applied.os_selector && wanted.pin.system != a->ours.pin.system),
+        .exclusions = !are_theirs,
+        .exclusion_record = are_theirs,
+    };
+}
 
-    /* Then it is the user's, unless we added it a moment ago and are being called again. */
-    const char *pin_cause;
-    a->pod.without_os_selector = true;
-    osfilter_systems pin = assess_pod(a, &pin_cause).pin;
-    return pin && text_is(found.selector, system_name(pin));
+static void admit_template(struct admission *a, const struct daemon_set *daemon_set,
+                           const struct template_update *update)
+{
+    struct omissions omit = find_ours(a, daemon_set->template);
+    if (!read_pod(a, omit, true) || skip(a, a->pod.has_skip_label ? "skip-label" : NULL))
+        return;
+    if (update->is_same_but_for_ours && !a->assessment.left_alone) {
+        restore_template(a, update);
+        return;
+    }
+    if (!a->assessment.left_alone && stops_for_images(a))
+        return;
+
+    struct additions wanted = wanted_for_template(a, update);
+    if (a->ours.pin.system || !exclusions_are_empty(a->ours.exclusions)) {
+        if (!read_pod(a, disown(a, daemon_set, wanted), true))
+            return;
+        wanted = wanted_for_template(a, update);
+    }
+    if (!skip(a, a->assessment.left_alone))
+        report(a, wanted);
+    patch(a, wanted);
 }
 
 static void admit_daemon_set(struct admission *a)
 {
     struct source *source = &a->exchange->source;
     struct daemon_set daemon_set;
-    daemon_set_read(&daemon_set, source, a->review.object);
-    exchange_set_subject(a->exchange, &daemon_set.metadata, a->review.namespace);
-    if (!source_ok(source))
-        return;
-    if (has_skip_label(source, &daemon_set.metadata)) {
-        reply_set_outcome(a->exchange->reply, "skipped", "skip-label");
-        return;
-    }
-    /* A patch would roll the pods of a DaemonSet that merely got a label or lost a finalizer. */
-    if (daemon_set_had_template(&daemon_set, source, a->review.old_object)) {
-        reply_set_outcome(a->exchange->reply, "unchanged", "same-template");
-        return;
-    }
-    a->root = "/spec/template";
-    pod_fields_read_span(&a->pod, source, daemon_set.template);
-    if (is_skipped(a))
+    daemon_set_read(&daemon_set, source, a->request.object);
+    exchange_set_subject(a->exchange, &daemon_set.metadata, a->request.namespace);
+    bool has_skip_label = span_member(source, daemon_set.metadata.labels, SKIP_LABEL).data;
+    if (!source_ok(source) || skip(a, has_skip_label ? "skip-label" : NULL))
         return;
 
-    /* `kubectl apply` keeps our selector when the user changes the OS, so the template is judged
-     * without it. A selector that is not ours stays, and any record of ours goes. */
-    struct pin found = pin_read(source, &a->pod);
-    struct pin unpinned = { 0 };
-    a->pod.without_os_selector = is_our_selector(a, &daemon_set, found);
-    if (!a->pod.without_os_selector)
-        unpinned.selector = found.selector;
-    struct pin wanted = decide(a, unpinned);
-    if (wanted.added_os.data && text_equal(found.selector, wanted.selector) &&
-        text_equal(found.reason, wanted.reason))
-        reply_set_outcome(a->exchange->reply, "unchanged", "pinned");
-    change_pin(a, found, wanted);
+    /* A patch would roll the pods of a DaemonSet that merely got a label or lost a finalizer. */
+    struct template_update update = daemon_set_compare(&daemon_set, source, a->request.old_object);
+    a->is_template = true;
+    if (update.is_same)
+        reply_set_outcome(a->exchange->reply, "unchanged", "same-template");
+    else
+        admit_template(a, &daemon_set, &update);
 }
+
+/* ---- The request ----------------------------------------------------------------------------- */
 
 static void admit(struct admission *a)
 {
-    const struct review *review = &a->review;
-    bool is_create = text_is(review->operation, "CREATE");
-    bool is_pod = text_is(review->group, "") && text_is(review->kind, "Pod") && is_create;
-    bool is_daemon_set = text_is(review->group, "apps") && text_is(review->kind, "DaemonSet") &&
-                         (is_create || text_is(review->operation, "UPDATE"));
+    const struct admission_request *request = &a->request;
+    bool is_create = text_is(request->operation, "CREATE");
+    bool is_pod = text_is(request->group, "") && text_is(request->kind, "Pod") && is_create;
+    bool is_daemon_set = text_is(request->group, "apps") && text_is(request->kind, "DaemonSet") &&
+                         (is_create || text_is(request->operation, "UPDATE"));
 
     struct source *source = &a->exchange->source;
-    if (review->sub_resource.len > 0 || !(is_pod || is_daemon_set))
-        reply_set_outcome(a->exchange->reply, "skipped", "other-request");
-    else if (!review->object.data)
+    if (request->sub_resource.len > 0 || !(is_pod || is_daemon_set))
+        skip(a, "other-request");
+    else if (!request->object.data)
         source_fail(source, source->json.data, OSFILTER_ERROR_FIELD, "there is no request.object");
     else if (is_pod)
         admit_pod(a);
@@ -206,27 +262,33 @@ static void answer(struct exchange *exchange)
 {
     osfilter_reply *reply = exchange->reply;
     struct admission a = { .exchange = exchange };
-    review_read(&a.review, &exchange->source);
+    admission_request_read(&a.request, &exchange->source);
     if (!source_ok(&exchange->source))
         return;
 
     /* We must never be why a cluster cannot start pods. */
     admit(&a);
+    if (!source_ok(&exchange->source)) {
+        reply->message.len = a.patch.len = 0;
+        a.is_denied = a.is_stopped = false;
+    }
     if (exchange_recover(exchange, "osfilter left this alone, as it cannot read it: "))
         reply_set_outcome(reply, "unreadable", "");
 
-    struct response response = { a.is_denied, buffer_text(&reply->message), buffer_text(&a.patch) };
-    review_write_response(&a.review, response, &reply->body);
+    const struct admission_response response = { a.is_denied, buffer_text(&reply->message),
+                                                 buffer_text(&a.patch) };
+    if (!a.is_stopped)
+        admission_response_write(&a.request, response, &reply->body);
     reply->body.failed |= a.patch.failed;
     buffer_free(&a.patch);
+    pod_release(&a.pod);
 }
 
 osfilter_status osfilter_admission_review(const char *request, size_t len,
                                           const osfilter_options *options, uint32_t flags,
                                           osfilter_reply **out, osfilter_error *error)
 {
-    struct call call = {
-        request, len, NULL, options, flags, OSFILTER_DRY_RUN | OSFILTER_DENY_CONFLICTS,
-    };
-    return exchange_run(call, answer, out, error);
+    const uint32_t known = OSFILTER_DRY_RUN | OSFILTER_DENY_CONFLICTS | OSFILTER_STOP_FOR_IMAGES;
+    return exchange_run((struct call){ request, len, NULL, options, flags, known }, answer, out,
+                        error);
 }

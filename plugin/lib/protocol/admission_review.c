@@ -2,45 +2,45 @@
 
 #define API_VERSION "admission.k8s.io/v1"
 
-static void read_request(struct review *review, struct scanner *s)
+static void read_request(struct admission_request *request, struct scanner *s)
 {
     struct span kind = { 0 };
     struct text key;
-    *review = (struct review){ 0 };
+    *request = (struct admission_request){ 0 };
     for (scan_object(s); scan_member(s, &key);) {
         if (text_is(key, "uid"))
-            review->uid = scan_span(s);
+            request->uid = scan_span(s);
         else if (text_is(key, "kind"))
             kind = scan_span(s);
         else if (text_is(key, "subResource"))
-            review->sub_resource = scan_string(s);
+            request->sub_resource = scan_string(s);
         else if (text_is(key, "operation"))
-            review->operation = scan_string(s);
+            request->operation = scan_string(s);
         else if (text_is(key, "namespace"))
-            review->namespace = scan_span(s);
+            request->namespace = scan_span(s);
         else if (text_is(key, "object"))
-            review->object = scan_span(s);
+            request->object = scan_span(s);
         else if (text_is(key, "oldObject"))
-            review->old_object = scan_span(s);
+            request->old_object = scan_span(s);
         else if (text_is(key, "options"))
-            review->options = scan_span(s);
+            request->options = scan_span(s);
         else
             scan_skip(s);
     }
-    review->group = span_member_string(s->source, kind, "group");
-    review->kind = span_member_string(s->source, kind, "kind");
+    request->group = span_member_string(s->source, kind, "group");
+    request->kind = span_member_string(s->source, kind, "kind");
 }
 
-void review_read(struct review *review, struct source *source)
+void admission_request_read(struct admission_request *request, struct source *source)
 {
     struct span kind = { 0 }, version = { 0 };
     struct scanner s;
     struct text key;
-    *review = (struct review){ 0 };
+    *request = (struct admission_request){ 0 };
     scan_start(&s, source);
     for (scan_object(&s); scan_member(&s, &key);) {
         if (text_is(key, "request"))
-            read_request(review, &s);
+            read_request(request, &s);
         else if (text_is(key, "kind"))
             kind = scan_span(&s);
         else if (text_is(key, "apiVersion"))
@@ -54,7 +54,7 @@ void review_read(struct review *review, struct source *source)
         source_fail_kind(source, kind, "an AdmissionReview");
     if (version.data && !text_is(span_string(source, version), API_VERSION))
         source_fail_kind(source, version, API_VERSION);
-    if (span_string(source, review->uid).len == 0)
+    if (span_string(source, request->uid).len == 0)
         source_fail(source, source->json.data, OSFILTER_ERROR_FIELD,
                     "expected an AdmissionReview, but there is no request.uid");
 }
@@ -75,12 +75,12 @@ static void put_base64(struct buffer *out, struct text bytes)
     }
 }
 
-void review_write_response(const struct review *review, struct response response,
-                           struct buffer *out)
+void admission_response_write(const struct admission_request *request,
+                              struct admission_response response, struct buffer *out)
 {
     buffer_puts(out, "{\"apiVersion\":\"" API_VERSION "\",\"kind\":\"AdmissionReview\","
                      "\"response\":{\"uid\":");
-    buffer_append(out, review->uid.data, review->uid.len);
+    buffer_append(out, request->uid.data, request->uid.len);
     if (response.is_denied) {
         buffer_puts(out, ",\"allowed\":false,\"status\":{\"code\":403,\"message\":");
         buffer_put_quoted(out, response.message);

@@ -4,7 +4,7 @@
 
 #include "common/span.h"
 
-struct review {
+struct admission_request {
     struct span uid;
     struct text group;
     struct text kind;
@@ -17,15 +17,15 @@ struct review {
 };
 
 /* Fails if the source is no review. */
-void review_read(struct review *review, struct source *source);
+void admission_request_read(struct admission_request *request, struct source *source);
 
-struct response {
+struct admission_response {
     bool is_denied;
     struct text message; /* the denial, or else a warning; may be empty */
     struct text patch;   /* a JSON Patch; may be empty */
 };
 
-void review_write_response(const struct review *review, struct response response,
-                           struct buffer *out);
+void admission_response_write(const struct admission_request *request,
+                              struct admission_response response, struct buffer *out);
 
 #endif

@@ -1,9 +1,6 @@
 #include "lib/protocol/daemon_set.h"
 
-#include <jansson.h>
-
-#include "lib/protocol/pin_patch.h"
-#include "lib/rule/platform.h"
+#include "lib/protocol/affinity.h"
 
 static struct span template_of(struct source *source, struct span object)
 {
@@ -24,68 +21,146 @@ void daemon_set_read(struct daemon_set *daemon_set, struct source *source, struc
         source_fail(source, object.data, OSFILTER_ERROR_FIELD, "there is no spec.template");
 }
 
-bool daemon_set_had_template(const struct daemon_set *daemon_set, struct source *source,
-                             struct span old_object)
+/* A template that cannot be read has none, and is no fault of the request. */
+static struct stored_pin stored_pin_of(struct source *source, struct span template)
 {
-    struct span new = daemon_set->template;
-    struct span old = template_of(source, old_object);
-    if (!old.data)
-        return false;
-    if (text_equal((struct text){ old.data, old.len }, (struct text){ new.data, new.len }))
-        return true;
-
-    /* The API server writes equal templates alike; another sender need not. */
-    json_t *old_tree = json_loadb(old.data, old.len, JSON_ALLOW_NUL, NULL);
-    json_t *new_tree = json_loadb(new.data, new.len, JSON_ALLOW_NUL, NULL);
-    bool are_equal = json_equal(old_tree, new_tree);
-    json_decref(old_tree);
-    json_decref(new_tree);
-    return are_equal;
+    struct pod_spans pod;
+    if (!template.data || !source_ok(source))
+        return (struct stored_pin){ 0 };
+    pod_spans_read_at(&pod, source, template);
+    struct stored_pin stored = stored_pin_read(source, &pod);
+    if (source_ok(source) || source->error.status == OSFILTER_ERROR_MEMORY)
+        return stored;
+    source_recover(source);
+    return (struct stored_pin){ 0 };
 }
 
-bool daemon_set_applied_os_selector(const struct daemon_set *daemon_set, struct source *source)
+static json_t *tree_of(struct span value)
+{
+    return json_loadb(value.data, value.len, JSON_ALLOW_NUL, NULL);
+}
+
+/* ---- Against the old template ---------------------------------------------------------------- */
+
+static void remove_ours(json_t *template, struct stored_pin stored)
+{
+    json_t *metadata = json_object_get(template, "metadata");
+    json_t *spec = json_object_get(template, "spec");
+    json_t *annotations = json_object_get(metadata, "annotations");
+    json_object_del(annotations, ADDED_OS_ANNOTATION);
+    json_object_del(annotations, REASON_ANNOTATION);
+    json_object_del(annotations, EXCLUDED_ANNOTATION);
+    if (our_os_pin(stored).system)
+        json_object_del(json_object_get(spec, "nodeSelector"), OS_LABEL);
+    affinity_remove_exclusions(spec, exclusions_parse(stored.excluded));
+
+    /* Whether we made an empty parent or the user did makes no difference. */
+    remove_if_empty(metadata, "annotations");
+    remove_if_empty(template, "metadata");
+    remove_if_empty(spec, "nodeSelector");
+    remove_if_empty(json_object_get(spec, "affinity"), "nodeAffinity");
+    remove_if_empty(spec, "affinity");
+    remove_if_empty(template, "spec");
+}
+
+/* Adds the template's images to a set. Returns whether that made it larger. */
+static bool add_images(json_t *set, const json_t *template)
+{
+    static const char *const lists[] = { "containers", "initContainers" };
+
+    size_t size = json_object_size(set);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        const json_t *list = json_object_get(json_object_get(template, "spec"), lists[i]);
+        for (size_t j = 0; j < json_array_size(list); j++)
+            json_object_set(set,
+                            json_string_value(json_object_get(json_array_get(list, j), "image")),
+                            json_true());
+    }
+    return json_object_size(set) > size;
+}
+
+struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
+                                          struct source *source, struct span old_object)
+{
+    struct span new = daemon_set->template, old = template_of(source, old_object);
+    struct template_update update = {
+        .old = old,
+        .is_same =
+            text_equal((struct text){ old.data, old.len }, (struct text){ new.data, new.len }),
+    };
+    if (!old.data || update.is_same)
+        return update;
+
+    /* The API server writes equal templates alike; another sender need not. */
+    json_t *old_tree = tree_of(old), *new_tree = tree_of(new);
+    update.is_same = json_equal(old_tree, new_tree);
+    update.old_pin = stored_pin_of(source, old);
+    if (!update.is_same && (our_os_pin(update.old_pin).system || update.old_pin.excluded.data)) {
+        remove_ours(old_tree, update.old_pin);
+        remove_ours(new_tree, stored_pin_of(source, new));
+        update.is_same_but_for_ours = json_equal(old_tree, new_tree);
+
+        json_t *images = json_object();
+        add_images(images, old_tree);
+        update.has_new_image = add_images(images, new_tree);
+        json_decref(images);
+    }
+    json_decref(old_tree);
+    json_decref(new_tree);
+    return update;
+}
+
+/* ---- What the user's manifest has ------------------------------------------------------------ */
+
+/* A manifest that cannot be read says nothing. One saved from the cluster has our record too. */
+static struct applied applied_by_client(const struct daemon_set *daemon_set, struct source *source,
+                                        struct exclusions recorded)
 {
     struct text manifest = span_member_string(source, daemon_set->metadata.annotations,
                                               "kubectl.kubernetes.io/last-applied-configuration");
     if (!manifest.data)
-        return false;
+        return (struct applied){ 0 };
 
-    /* A manifest that cannot be read says nothing. One saved from the cluster has our pin. */
-    struct source applied;
-    struct pin pin = { 0 };
-    source_open(&applied, manifest.data, manifest.len);
-    struct span template = template_of(&applied, span_of_source(&applied));
-    if (template.data) {
-        struct pod_fields pod;
-        pod_fields_read_span(&pod, &applied, template);
-        pin = pin_read(&applied, &pod);
+    struct source inner;
+    source_open(&inner, manifest.data, manifest.len);
+    struct span template = template_of(&inner, span_of_source(&inner));
+    struct stored_pin stored = stored_pin_of(&inner, template);
+    struct applied applied = { stored.selector.data && !our_os_pin(stored).system };
+    if (template.data && !stored.excluded.data && !exclusions_are_empty(recorded)) {
+        json_t *tree = tree_of(template);
+        applied.exclusions = affinity_remove_exclusions(json_object_get(tree, "spec"), recorded);
+        json_decref(tree);
     }
-    bool has_own = pin.selector.data && !pin_is_ours(pin);
-    if (source_close(&applied, NULL) == OSFILTER_ERROR_MEMORY)
+    if (source_close(&inner, NULL) == OSFILTER_ERROR_MEMORY)
         source_fail_memory(source);
-    return has_own;
+    return applied;
 }
 
-/* As above, a manifest that has our record was saved from the cluster, pin and all. */
-static bool has_own_selector(struct source *source, struct span fields)
+/* Server-side apply replaces the selector and the terms whole, so nothing that such a request
+ * brings in them is left over from us. */
+static void add_managed(struct source *source, struct span fields, struct applied *applied)
 {
     struct span spec, metadata;
     span_pick(source, span_member(source, span_member(source, fields, "f:spec"), "f:template"),
               (struct pick[]){ { "f:spec", &spec }, { "f:metadata", &metadata }, { 0 } });
     struct span annotations = span_member(source, metadata, "f:annotations");
-    return span_member(source, spec, "f:nodeSelector").data &&
-           !span_member(source, annotations, "f:" ADDED_OS_ANNOTATION).data;
+    struct span affinity =
+        span_member(source, span_member(source, spec, "f:affinity"), "f:nodeAffinity");
+    applied->os_selector |= span_member(source, spec, "f:nodeSelector").data &&
+                            !span_member(source, annotations, "f:" ADDED_OS_ANNOTATION).data;
+    applied->exclusions |= span_member(source, affinity, "f:" REQUIRED_AFFINITY).data &&
+                           !span_member(source, annotations, "f:" EXCLUDED_ANNOTATION).data;
 }
 
-bool daemon_set_selector_is_managed_by(const struct daemon_set *daemon_set, struct source *source,
-                                       struct text manager)
+struct applied daemon_set_applied(const struct daemon_set *daemon_set, struct source *source,
+                                  struct text manager, struct exclusions recorded)
 {
+    struct applied applied = applied_by_client(daemon_set, source, recorded);
     struct scanner s;
     struct span entry;
     for (span_elements(&s, source, daemon_set->managed_fields); span_next_element(&s, &entry);)
         if (text_is(span_member_string(source, entry, "operation"), "Apply") &&
-            text_equal(span_member_string(source, entry, "manager"), manager) &&
-            has_own_selector(source, span_member(source, entry, "fieldsV1")))
-            return true;
-    return false;
+            text_equal(span_member_string(source, entry, "manager"), manager))
+            add_managed(source, span_member(source, entry, "fieldsV1"), &applied);
+    return applied;
 }

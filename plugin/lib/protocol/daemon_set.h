@@ -2,7 +2,7 @@
 #ifndef LIB_PROTOCOL_DAEMON_SET_H
 #define LIB_PROTOCOL_DAEMON_SET_H
 
-#include "lib/json/pod_spans.h"
+#include "lib/protocol/pin_patch.h"
 
 struct daemon_set {
     struct pod_metadata metadata;
@@ -13,16 +13,26 @@ struct daemon_set {
 /* Fails if there is no template. */
 void daemon_set_read(struct daemon_set *daemon_set, struct source *source, struct span object);
 
-/* Whether the previous version of the object had this template. */
-bool daemon_set_had_template(const struct daemon_set *daemon_set, struct source *source,
-                             struct span old_object);
+/* How a template differs from that of the object's previous version. */
+struct template_update {
+    struct span old; /* absent for a new object */
+    struct stored_pin old_pin;
+    bool is_same;
+    bool is_same_but_for_ours;
+    bool has_new_image;
+};
 
-/* Whether the manifest last given to `kubectl apply` has an OS selector of its own. */
-bool daemon_set_applied_os_selector(const struct daemon_set *daemon_set, struct source *source);
+struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
+                                          struct source *source, struct span old_object);
 
-/* Whether `manager` sets the template's nodeSelector by server-side apply. That replaces the map
- * whole, so none of what such a request brings in it is left over from us. */
-bool daemon_set_selector_is_managed_by(const struct daemon_set *daemon_set, struct source *source,
-                                       struct text manager);
+/* Our record outlives an apply, so by itself it does not show that what it names is still ours. */
+struct applied {
+    bool os_selector;
+    bool exclusions;
+};
+
+/* What the user's own manifest has, by `kubectl apply` or by this request's server-side apply. */
+struct applied daemon_set_applied(const struct daemon_set *daemon_set, struct source *source,
+                                  struct text manager, struct exclusions recorded);
 
 #endif

@@ -2,60 +2,65 @@
 
 #include <stdlib.h>
 
+#include "lib/json/pod_reader.h"
 #include "lib/nodeset/node_set.h"
 
-void jury_convene(struct jury *jury, struct exchange *exchange, struct span pod,
-                  const osfilter_nodes *nodes)
+void judged_pod_read(struct judged_pod *judged, struct exchange *exchange, struct span pod,
+                     const osfilter_nodes *nodes)
 {
     struct source *source = &exchange->source;
-    *jury = (struct jury){ .nodes = nodes, .reply = exchange->reply };
+    *judged = (struct judged_pod){ .nodes = nodes, .reply = exchange->reply };
     if (!pod.data) {
         source_fail(source, source->json.data, OSFILTER_ERROR_FIELD, "there is no Pod");
         return;
     }
 
-    struct pod_fields fields;
-    pod_fields_read_span(&fields, source, pod);
-    pod_digest(&jury->pod, source, &fields, &exchange->options);
-    exchange_set_subject(exchange, &fields.metadata, (struct span){ 0 });
+    struct pod_spans spans;
+    struct pod_builder builder;
+    pod_spans_read_at(&spans, source, pod);
+    pod_builder_start(&builder, &judged->pod, &exchange->settings);
+    pod_read(&builder, source, &spans);
+    exchange_set_subject(exchange, &spans.metadata, (struct span){ 0 });
+    exchange_list_missing_images(exchange, &judged->pod, &spans, false);
     if (!source_ok(source))
         return;
 
-    jury->on_unknown = judge_system(&jury->pod, 0);
-    jury->os_matters = judge_system(&jury->pod, OSFILTER_LINUX) != OSFILTER_FITS ||
-                       judge_system(&jury->pod, OSFILTER_WINDOWS) != OSFILTER_FITS;
+    judged->on_unknown = judge_system(&judged->pod, 0);
+    judged->os_matters = pod_images_matter(&judged->pod.images) ||
+                         judge_system(&judged->pod, OSFILTER_LINUX) != OSFILTER_FITS ||
+                         judge_system(&judged->pod, OSFILTER_WINDOWS) != OSFILTER_FITS;
 
     size_t count = osfilter_nodes_count(nodes);
     if (count == 0)
         return;
-    jury->verdicts = malloc(count);
-    if (jury->verdicts)
-        osfilter_filter(&jury->pod, nodes, jury->verdicts, count);
+    judged->verdicts = malloc(count);
+    if (judged->verdicts)
+        osfilter_filter(&judged->pod, nodes, judged->verdicts, count);
     else
         source_fail_memory(source);
 }
 
-void jury_release(struct jury *jury)
+void judged_pod_release(struct judged_pod *judged)
 {
-    pod_release(&jury->pod);
-    free(jury->verdicts);
+    pod_release(&judged->pod);
+    free(judged->verdicts);
 }
 
-void jury_judge(const struct jury *jury, const struct text *names, size_t count,
-                osfilter_verdict *verdicts)
+void judge_names(const struct judged_pod *judged, const struct text *names, size_t count,
+                 osfilter_verdict *verdicts)
 {
-    if (!jury) {
+    if (!judged) {
         memset(verdicts, OSFILTER_FITS, count);
         return;
     }
     size_t indexes[NAME_BATCH];
-    const osfilter_verdict *known = jury->verdicts;
+    const osfilter_verdict *known = judged->verdicts;
     if (known)
-        node_set_find_batch(jury->nodes, names, count, indexes);
+        node_set_find_batch(judged->nodes, names, count, indexes);
     for (size_t i = 0; i < count; i++) {
         bool is_known = known && indexes[i] != NO_NODE;
-        verdicts[i] = is_known ? known[indexes[i]] : jury->on_unknown;
-        jury->reply->unknown_nodes += !is_known && jury->os_matters;
-        jury->reply->counts[verdicts[i]]++;
+        verdicts[i] = is_known ? known[indexes[i]] : judged->on_unknown;
+        judged->reply->unknown_nodes += !is_known && judged->os_matters;
+        judged->reply->counts[verdicts[i]]++;
     }
 }

@@ -5,7 +5,7 @@
 
 #include "lib/protocol/reply.h"
 
-struct jury {
+struct judged_pod {
     osfilter_pod pod;
     const osfilter_nodes *nodes;
     osfilter_verdict *verdicts;  /* for each of `nodes` */
@@ -19,19 +19,19 @@ static inline bool key_is(struct text key, const char *name)
     return text_equal_any_case(key, text_of(name));
 }
 
-/* `nodes` may be NULL. Faults go to the exchange's source; release the jury in any case. */
-void jury_convene(struct jury *jury, struct exchange *exchange, struct span pod,
-                  const osfilter_nodes *nodes);
-void jury_release(struct jury *jury);
+/* `nodes` may be NULL. Faults go to the exchange's source; release the pod in any case. */
+void judged_pod_read(struct judged_pod *judged, struct exchange *exchange, struct span pod,
+                     const osfilter_nodes *nodes);
+void judged_pod_release(struct judged_pod *judged);
 
-/* Judges up to NAME_BATCH names, and counts the verdicts in the reply. With no jury, all fit. */
-void jury_judge(const struct jury *jury, const struct text *names, size_t count,
-                osfilter_verdict *verdicts);
+/* Judges up to NAME_BATCH names, and counts the verdicts in the reply. With no pod, all fit. */
+void judge_names(const struct judged_pod *judged, const struct text *names, size_t count,
+                 osfilter_verdict *verdicts);
 
 /* Whether there can be no answer until the host has its nodes. */
-static inline bool jury_lacks_nodes(const struct jury *jury)
+static inline bool must_wait_for_nodes(const struct judged_pod *judged)
 {
-    return !jury->nodes && jury->os_matters;
+    return !judged->nodes && judged->os_matters;
 }
 
 #endif

@@ -3,7 +3,7 @@
 #include "lib/json/node_reader.h"
 #include "lib/protocol/extender.h"
 
-struct request {
+struct filter_request {
     struct span pod;
     struct span names;
 
@@ -13,7 +13,7 @@ struct request {
     struct buffer objects; /* a struct span for each */
 };
 
-static void read_objects(struct request *request, struct scanner *s)
+static void read_objects(struct filter_request *request, struct scanner *s)
 {
     node_set_truncate(&request->nodes, 0);
     request->has_objects = scan_peek(s) != 'n';
@@ -23,7 +23,7 @@ static void read_objects(struct request *request, struct scanner *s)
         scan_skip(s);
 }
 
-static void read_request(struct request *request, struct source *source)
+static void read_request(struct filter_request *request, struct source *source)
 {
     struct scanner s;
     struct text key;
@@ -77,10 +77,10 @@ struct names {
 
 /* Judges the batch, and empties it. */
 static void sort_batch(const struct exchange *exchange, struct names *batch,
-                       const struct jury *jury, struct lists *lists)
+                       const struct judged_pod *judged, struct lists *lists)
 {
     osfilter_verdict verdicts[NAME_BATCH];
-    jury_judge(jury, batch->names, batch->count, verdicts);
+    judge_names(judged, batch->names, batch->count, verdicts);
     for (size_t i = 0; i < batch->count; i++) {
         if (verdicts[i] == OSFILTER_FITS || exchange->is_dry_run) {
             add(lists->kept, batch->quoted[i]);
@@ -92,9 +92,9 @@ static void sort_batch(const struct exchange *exchange, struct names *batch,
     batch->count = 0;
 }
 
-/* With no jury, every node is kept. */
-static void sort_names(struct exchange *exchange, struct span names, const struct jury *jury,
-                       struct lists *lists)
+/* With no pod, every node is kept. */
+static void sort_names(struct exchange *exchange, struct span names,
+                       const struct judged_pod *judged, struct lists *lists)
 {
     struct scanner s;
     struct names batch = { 0 };
@@ -111,20 +111,20 @@ static void sort_names(struct exchange *exchange, struct span names, const struc
         batch.names[batch.count] = scan_string(&s);
         batch.quoted[batch.count] = scan_span_since(&s, start);
         if (++batch.count == NAME_BATCH)
-            sort_batch(exchange, &batch, jury, lists);
+            sort_batch(exchange, &batch, judged, lists);
     }
-    sort_batch(exchange, &batch, jury, lists);
+    sort_batch(exchange, &batch, judged, lists);
     buffer_putc(lists->kept, ']');
 }
 
 /* The scheduler scores the objects that come back, so they are copied byte for byte. */
-static void sort_objects(struct exchange *exchange, const struct request *request,
-                         const struct jury *jury, struct lists *lists)
+static void sort_objects(struct exchange *exchange, const struct filter_request *request,
+                         const struct judged_pod *judged, struct lists *lists)
 {
     buffer_puts(lists->kept, "{\"NodeNames\":null,\"Nodes\":{\"metadata\":{},\"items\":[");
     for (size_t i = 0; i < node_set_count(&request->nodes); i++) {
-        osfilter_verdict verdict = jury ? jury->verdicts[i] : OSFILTER_FITS;
-        exchange->reply->counts[verdict] += jury != NULL;
+        osfilter_verdict verdict = judged ? judged->verdicts[i] : OSFILTER_FITS;
+        exchange->reply->counts[verdict] += judged != NULL;
         if (verdict == OSFILTER_FITS || exchange->is_dry_run) {
             add(lists->kept, BUFFER_ITEMS(&request->objects, struct span)[i]);
         } else {
@@ -137,15 +137,15 @@ static void sort_objects(struct exchange *exchange, const struct request *reques
 }
 
 /* Rejections are unresolvable, since no eviction changes a node's OS. */
-static void write_result(struct exchange *exchange, const struct request *request,
-                         const struct jury *jury)
+static void write_result(struct exchange *exchange, const struct filter_request *request,
+                         const struct judged_pod *judged)
 {
     struct buffer *body = &exchange->reply->body;
     struct lists lists = { .kept = body };
     if (request->has_objects)
-        sort_objects(exchange, request, jury, &lists);
+        sort_objects(exchange, request, judged, &lists);
     else
-        sort_names(exchange, request->names, jury, &lists);
+        sort_names(exchange, request->names, judged, &lists);
 
     buffer_puts(body, ",\"FailedNodes\":{},\"FailedAndUnresolvableNodes\":{");
     buffer_append(body, lists.failed.data, lists.failed.len);
@@ -173,17 +173,17 @@ static bool gave_up_reading(struct exchange *exchange)
 }
 
 /* Returns false if the answer is to be an `Error`. */
-static bool judge_nodes(struct exchange *exchange, const struct request *request,
-                        const struct jury *jury)
+static bool judge_nodes(struct exchange *exchange, const struct filter_request *request,
+                        const struct judged_pod *judged)
 {
     osfilter_reply *reply = exchange->reply;
-    if (source_ok(&exchange->source) && jury_lacks_nodes(jury)) {
+    if (source_ok(&exchange->source) && must_wait_for_nodes(judged)) {
         give_up(reply, "no-nodes");
         buffer_puts(&reply->message, "osfilter has not loaded the nodes yet");
         return false;
     }
     if (source_ok(&exchange->source))
-        write_result(exchange, request, jury);
+        write_result(exchange, request, judged);
     if (gave_up_reading(exchange))
         return false;
 
@@ -209,7 +209,7 @@ static void write_error(osfilter_reply *reply)
 }
 
 /* A dry run must not hold a pod up, so where the nodes can be read they all pass. */
-static bool keep_all(struct exchange *exchange, const struct request *request)
+static bool keep_all(struct exchange *exchange, const struct filter_request *request)
 {
     write_result(exchange, request, NULL);
     return !exchange_recover(exchange, "; ");
@@ -217,17 +217,18 @@ static bool keep_all(struct exchange *exchange, const struct request *request)
 
 static void answer(struct exchange *exchange)
 {
-    struct request request = { 0 };
+    struct filter_request request = { 0 };
     read_request(&request, &exchange->source);
     bool can_keep_all = exchange->is_dry_run && source_ok(&exchange->source);
 
-    struct jury jury;
-    jury_convene(&jury, exchange, request.pod,
-                 request.has_objects ? &request.nodes : exchange->nodes);
-    if (!judge_nodes(exchange, &request, &jury) && !(can_keep_all && keep_all(exchange, &request)))
+    struct judged_pod judged;
+    judged_pod_read(&judged, exchange, request.pod,
+                    request.has_objects ? &request.nodes : exchange->nodes);
+    if (!judge_nodes(exchange, &request, &judged) &&
+        !(can_keep_all && keep_all(exchange, &request)))
         write_error(exchange->reply);
 
-    jury_release(&jury);
+    judged_pod_release(&judged);
     node_set_release(&request.nodes);
     buffer_free(&request.objects);
 }

@@ -3,13 +3,13 @@
  * pod that cannot run there. The scheduler dereferences what it gets, so no null is sent back. */
 #include "lib/protocol/extender.h"
 
-struct request {
+struct preempt_request {
     struct span pod;
     struct span victims;      /* whole pods */
     struct span meta_victims; /* their UIDs */
 };
 
-static void read_request(struct request *request, struct source *source)
+static void read_request(struct preempt_request *request, struct source *source)
 {
     struct scanner s;
     struct text key;
@@ -68,9 +68,9 @@ static void write_victims(struct source *source, struct span victims, bool are_w
     buffer_printf(out, "],\"NumPDBViolations\":%lld}", (long long)violations);
 }
 
-/* A node is rejected by leaving it out. With no jury, every node is kept. */
-static void write_result(struct exchange *exchange, const struct request *request,
-                         const struct jury *jury)
+/* A node is rejected by leaving it out. With no pod, every node is kept. */
+static void write_result(struct exchange *exchange, const struct preempt_request *request,
+                         const struct judged_pod *judged)
 {
     struct buffer *body = &exchange->reply->body;
     bool are_whole = !request->meta_victims.data;
@@ -81,7 +81,7 @@ static void write_result(struct exchange *exchange, const struct request *reques
     span_members(&s, &exchange->source, are_whole ? request->victims : request->meta_victims);
     while (span_next_member(&s, &name, &victims)) {
         osfilter_verdict verdict;
-        jury_judge(jury, &name, 1, &verdict);
+        judge_names(judged, &name, 1, &verdict);
         if (verdict != OSFILTER_FITS && !exchange->is_dry_run)
             continue;
         buffer_put_separator(body);
@@ -94,25 +94,25 @@ static void write_result(struct exchange *exchange, const struct request *reques
 static void answer(struct exchange *exchange)
 {
     struct source *source = &exchange->source;
-    struct request request = { 0 };
+    struct preempt_request request = { 0 };
     read_request(&request, source);
     bool can_keep_all = exchange->is_dry_run && source_ok(source);
 
-    struct jury jury;
-    jury_convene(&jury, exchange, request.pod, exchange->nodes);
+    struct judged_pod judged;
+    judged_pod_read(&judged, exchange, request.pod, exchange->nodes);
     const char *cause = source_ok(source) ? "no-nodes" : "unreadable";
-    if (jury_lacks_nodes(&jury))
+    if (must_wait_for_nodes(&judged))
         source_fail(source, source->json.data, OSFILTER_ERROR_NO_NODES,
                     "the nodes are not loaded yet");
 
     if (source_ok(source)) {
         reply_set_outcome(exchange->reply, "judged", "");
-        write_result(exchange, &request, &jury);
+        write_result(exchange, &request, &judged);
     } else if (can_keep_all && exchange_recover(exchange, "osfilter cannot judge the request: ")) {
         reply_set_outcome(exchange->reply, "error", cause);
         write_result(exchange, &request, NULL);
     }
-    jury_release(&jury);
+    judged_pod_release(&judged);
 }
 
 osfilter_status osfilter_extender_preempt(const char *request, size_t len,

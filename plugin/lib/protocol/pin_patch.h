@@ -1,31 +1,37 @@
-/* The pin: the kubernetes.io/os selector that we add to a pod or template, and the two annotations
- * that record it. Users' clusters store these, so their names and values never change. */
+/* Our additions as a pod or template stores them, and the JSON Patch that changes them. */
 #ifndef LIB_PROTOCOL_PIN_PATCH_H
 #define LIB_PROTOCOL_PIN_PATCH_H
 
 #include "lib/json/pod_spans.h"
+#include "lib/rule/assess.h"
 
-#define ADDED_OS_ANNOTATION "osfilter/added-os"
-#define REASON_ANNOTATION "osfilter/reason"
-
-/* Each part may be absent. */
-struct pin {
+/* The OS selector, whoever wrote it, and our three annotations. Each may be absent. */
+struct stored_pin {
     struct text selector;
     struct text added_os;
     struct text reason;
+    struct text excluded;
 };
 
-struct pin pin_read(struct source *source, const struct pod_fields *pod);
+struct stored_pin stored_pin_read(struct source *source, const struct pod_spans *pod);
 
-/* Whether the selector is still the one that we added. */
-static inline bool pin_is_ours(struct pin pin)
+/* None, unless the selector is still the one that we added. */
+static inline struct os_pin our_os_pin(struct stored_pin stored)
 {
-    return pin.selector.data && pin.added_os.data && text_equal(pin.selector, pin.added_os);
+    bool is_ours = text_equal(stored.selector, stored.added_os);
+    return (struct os_pin){ is_ours ? system_named(stored.selector) : 0, stored.reason };
 }
 
-/* Writes the JSON Patch from `found` to `wanted`, or nothing if they are the same.
- * `root` is the JSON Pointer of the pod within the object. */
-void pin_write_patch(const struct pod_fields *pod, const char *root, struct pin found,
-                     struct pin wanted, struct buffer *out);
+struct pin_change {
+    struct stored_pin found;
+    struct stored_pin wanted;
+    struct exclusions removed; /* from each term */
+    struct exclusions added;
+};
+
+/* Writes the patch, or nothing if it would change nothing. `root` is the JSON Pointer of the pod
+ * within the object. Faults go to the source. */
+void pin_patch_write(struct source *source, const struct pod_spans *pod, const char *root,
+                     const struct pin_change *change, struct buffer *out);
 
 #endif

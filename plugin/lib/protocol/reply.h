@@ -2,12 +2,24 @@
 #ifndef LIB_PROTOCOL_REPLY_H
 #define LIB_PROTOCOL_REPLY_H
 
+#include "lib/json/pod_spans.h"
 #include "lib/rule/rule.h"
+#include "lib/rule/settings.h"
+
+/* Strings, each with a terminator. */
+struct string_list {
+    struct buffer bytes;
+    struct buffer ends; /* size_t */
+};
 
 struct osfilter_reply {
     struct buffer body;
     struct buffer subject;
     struct buffer message;
+    struct buffer namespace;
+    struct buffer service_account;
+    struct string_list missing_images;
+    struct string_list pull_secrets;
     const char *outcome;
     const char *cause;
     size_t counts[VERDICT_LIMIT];
@@ -17,9 +29,11 @@ struct osfilter_reply {
 /* One request that is being answered. */
 struct exchange {
     struct source source;
-    osfilter_options options;
+    struct settings settings;
     bool is_dry_run;
     bool denies_conflicts;
+    bool stops_for_images;
+    struct span namespace; /* the subject's */
     const osfilter_nodes *nodes;
     osfilter_reply *reply;
 };
@@ -46,5 +60,9 @@ void reply_set_outcome(osfilter_reply *reply, const char *outcome, const char *c
 /* Names the object. `namespace` is for metadata that has none, and may be absent. */
 void exchange_set_subject(struct exchange *exchange, const struct pod_metadata *metadata,
                           struct span namespace);
+
+/* Lists the images that the pod lacked, and whose logins are for them. False if there is none. */
+bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod *pod,
+                                  const struct pod_spans *spans, bool is_template);
 
 #endif

@@ -1,10 +1,12 @@
 #include "lib/rule/assess.h"
 
-#include "lib/arguments.h"
+#include "lib/rule/guess.h"
+#include "lib/rule/image_placement.h"
 #include "lib/rule/rule.h"
 #include "lib/rule/schedulable.h"
 
-/* Users' objects store the paths, in the annotation osfilter/reason. */
+/* ---- What keeps a pod off a system ----------------------------------------------------------- */
+
 struct field {
     const char *path;
     const char *cause;
@@ -12,38 +14,76 @@ struct field {
 
 static const struct field selector_field = { "spec.nodeSelector", NULL };
 static const struct field affinity_field = { "spec.affinity.nodeAffinity", "affinity" };
+static const struct field runtime_class_field = { "spec.runtimeClassName", "runtime-class" };
+static const struct field resources_field = { "spec.resources", "pod-resources" };
 
-/* The field for which the system's kubelet refuses the pod; all NULL if it does not. */
-static struct field refused_for(const osfilter_pod *pod, osfilter_systems system)
+/* The field for which the system's kubelet refuses the pod; NULL if it does not. */
+static const struct field *refused_for(const osfilter_pod *pod, osfilter_systems system)
 {
-    static const struct field fields[VERDICT_LIMIT] = {
-        [OSFILTER_SYSCTL_FORBIDDEN] = { "spec.securityContext.sysctls", "sysctls" },
-        [OSFILTER_POD_LABEL_MISMATCH] = { "metadata.labels[\"" OS_LABEL "\"]", "os-label" },
-        [OSFILTER_POD_OS_MISMATCH] = { "spec.os.name", "os-field" },
-        [OSFILTER_POD_LEVEL_RESOURCES] = { "spec.resources", "pod-resources" },
+    static const struct field sysctls = { "spec.securityContext.sysctls", "sysctls" };
+    static const struct field os_label = { "metadata.labels[\"" OS_LABEL "\"]", "os-label" };
+    static const struct field os_name = { "spec.os.name", "os-field" };
+
+    /* In the verdicts' order and with no designators, so that a new one cannot be left out. */
+    static const struct field *const fields[] = {
+        NULL,             /* no verdict */
+        NULL,             /* FITS */
+        &sysctls,         /* SYSCTL_FORBIDDEN */
+        &os_label,        /* POD_LABEL_MISMATCH */
+        &os_name,         /* POD_OS_MISMATCH */
+        &selector_field,  /* NODE_AFFINITY */
+        &resources_field, /* POD_LEVEL_RESOURCES */
+        NULL,             /* ASSUMED_OS_MISMATCH is ours, and not the kubelet's */
+        &os_name,         /* NODE_OS_UNKNOWN */
+        NULL,             /* IMAGE_OS_MISMATCH: images are assessed apart */
+        NULL,             /* IMAGE_ARCH_MISMATCH */
+        NULL,             /* IMAGE_BUILD_MISMATCH */
     };
+    _Static_assert(COUNT_OF(fields) == VERDICT_LIMIT, "say whether the new verdict is a refusal");
 
-    return fields[judge_system(pod, system)];
+    const struct field *field = fields[judge_system(pod, system)];
+    /* The controller makes a pod for the node; then the class's selector keeps it Pending. */
+    if (!field && pod->is_daemon_set_template && !is_schedulable(&pod->selection, system) &&
+        pod->selection.selected_labels != pod->selection.own_labels) {
+        struct selection own = pod->selection;
+        own.selected_labels = own.own_labels;
+        field = is_schedulable(&own, system) ? &runtime_class_field : NULL;
+    }
+    return field;
 }
 
-static const char *unschedulable_for(const osfilter_pod *pod, osfilter_systems system)
+static const struct field *unschedulable_for(const osfilter_pod *pod, osfilter_systems system)
 {
-    if (is_schedulable(&pod->selection, system))
+    struct selection selection = pod->selection;
+    if (pod->is_daemon_set_template)
+        selection.selected_labels = selection.own_labels;
+    if (is_schedulable(&selection, system))
         return NULL;
-    struct selection selector_alone = pod->selection;
-    selector_alone.needs_term = false;
-    return is_schedulable(&selector_alone, system) ? affinity_field.path : selector_field.path;
+    selection.needs_term = false;
+    return symbol_is_set(&selection.contested_label) || !is_schedulable(&selection, system)
+               ? &selector_field
+               : &affinity_field;
 }
 
-/* Returns the field that keeps the pod off the system. */
-static const char *assess_system(const osfilter_pod *pod, osfilter_systems system,
-                                 osfilter_assessment *result)
+static void assess_system(const osfilter_pod *pod, osfilter_systems system, struct assessment *a)
 {
-    const char *refused = refused_for(pod, system).path;
-    const char *unschedulable = unschedulable_for(pod, system);
-    result->admitted |= refused ? 0 : system;
-    result->schedulable |= unschedulable ? 0 : system;
-    return refused ? refused : unschedulable;
+    const struct field *refused = refused_for(pod, system);
+    const struct field *unschedulable = unschedulable_for(pod, system);
+    a->admitted |= refused ? 0 : system;
+    a->schedulable |= unschedulable ? 0 : system;
+    a->ruled_out_by[system] = refused ? refused->path : unschedulable ? unschedulable->path : NULL;
+}
+
+/* ---- The pin --------------------------------------------------------------------------------- */
+
+static const char *reason_to_leave_alone(const osfilter_pod *pod)
+{
+    if (pod->is_mirror)
+        return "mirror-pod";
+    /* A virtual node may lack the OS label, so our selector would shut the pod out. */
+    if (pod->seeks_virtual_node)
+        return "virtual-node";
+    return NULL;
 }
 
 /* EKS gives a Windows pod its address only if the selector says so; affinity does not count. */
@@ -55,51 +95,123 @@ static bool is_windows_by_affinity_alone(const osfilter_pod *pod)
            !is_schedulable(&affinity_alone, OSFILTER_LINUX);
 }
 
-/* Sets `pin`, and returns what calls for it. */
-static struct field choose_pin(const osfilter_pod *pod, osfilter_assessment *result)
+/* Windows kubelets before 1.34 run a pod with spec.resources, so one may be living there. */
+static const char *reason_to_doubt_resources(const osfilter_pod *pod, const struct assessment *a)
 {
-    osfilter_systems runs_on = result->admitted & result->schedulable;
-    if (runs_on == BOTH_SYSTEMS && result->guessed) {
-        result->pin = result->guessed;
-        return (struct field){ result->guess_cause, NULL };
-    }
-    if (runs_on && runs_on != result->schedulable) {
-        result->pin = runs_on;
-        return refused_for(pod, BOTH_SYSTEMS ^ runs_on);
-    }
-    if (runs_on == OSFILTER_WINDOWS && is_windows_by_affinity_alone(pod)) {
-        result->pin = runs_on;
-        return affinity_field;
-    }
-    return (struct field){ 0 };
+    return has_image_conflict(a) ? CAUSE_IMAGE : reason_to_doubt(pod, OSFILTER_LINUX);
 }
 
-osfilter_assessment assess(const osfilter_pod *pod, const char **pin_cause)
+static void pin_to(struct assessment *a, osfilter_systems system, struct field field)
 {
-    osfilter_assessment result = {
-        .size = sizeof result,
-        .guessed = pod->guess.system,
-        .guess_cause = pod->guess.cause,
-        .selects_os = pod->selection.names_os,
-    };
-    result.linux_ruled_out_by = assess_system(pod, OSFILTER_LINUX, &result);
-    result.windows_ruled_out_by = assess_system(pod, OSFILTER_WINDOWS, &result);
-
-    struct field pin_field = choose_pin(pod, &result);
-    result.pin_reason = pin_field.path;
-    *pin_cause = pin_field.cause;
-    return result;
+    a->pin = (struct os_pin){ system, text_of(field.path) };
+    a->cause = field.cause;
 }
 
-osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment *out)
+static void choose_pin(const osfilter_pod *pod, struct assessment *a)
 {
-    if (!pod || !out || !is_struct_size(out->size))
-        return OSFILTER_ERROR_ARGUMENT;
+    if (a->runs_on == BOTH_SYSTEMS) {
+        if (is_one_system(a->fits_on) && !pod_has_its_node(pod)) {
+            pin_to(a, a->fits_on, (struct field){ CAUSE_IMAGE, CAUSE_IMAGE });
+        } else if (pod->guess.system) {
+            pin_to(a, pod->guess.system, (struct field){ pod->guess.cause, pod->guess.cause });
+            a->pin_is_guess = true;
+        }
+    } else if (a->runs_on != a->schedulable) {
+        const struct field *field = refused_for(pod, BOTH_SYSTEMS ^ a->runs_on);
+        const char *doubt = field == &resources_field ? reason_to_doubt_resources(pod, a) : NULL;
+        if (doubt)
+            a->cause = doubt;
+        else
+            pin_to(a, a->runs_on, *field);
+    } else if (a->runs_on == OSFILTER_WINDOWS && is_windows_by_affinity_alone(pod)) {
+        pin_to(a, a->runs_on, affinity_field);
+    }
+}
 
-    const char *pin_cause;
-    osfilter_assessment result = assess(pod, &pin_cause);
-    result.size = out->size;
-    memset(out, 0, result.size);
-    memcpy(out, &result, result.size < sizeof result ? result.size : sizeof result);
-    return OSFILTER_OK;
+static struct assessment assess_with(const osfilter_pod *pod, size_t image_count)
+{
+    struct assessment a = { .left_alone = reason_to_leave_alone(pod), .cause = pod->guess.cause };
+    assess_system(pod, OSFILTER_LINUX, &a);
+    assess_system(pod, OSFILTER_WINDOWS, &a);
+    a.fits_on = a.runs_on = a.admitted & a.schedulable;
+    if (!a.runs_on)
+        return a;
+
+    struct image_placement placement = { 0 };
+    if (pod_images_matter(&pod->images)) {
+        placement = place_images(pod, image_count);
+        a.fits_on &= systems_with_a_fit(&placement);
+    }
+    if (a.left_alone)
+        return a;
+    choose_pin(pod, &a);
+    if (!pod_has_its_node(pod))
+        a.exclusions =
+            exclusions_needed(&placement, a.fits_on & (a.pin.system ? a.pin.system : BOTH_SYSTEMS));
+    return a;
+}
+
+struct assessment assess(const osfilter_pod *pod)
+{
+    return assess_with(pod, pod_images_count(&pod->images));
+}
+
+/* ---- Findings -------------------------------------------------------------------------------- */
+
+const char *os_finding(const osfilter_pod *pod, const struct assessment *a)
+{
+    if (pod->is_mirror) /* The kubelet runs it from a file, and no scheduler sees it. */
+        return NULL;
+    if (!a->runs_on)
+        return "os-conflict";
+    if (a->left_alone)
+        return NULL;
+    if (a->runs_on != a->schedulable)
+        return "os-not-scheduled";
+    return a->fits_on == BOTH_SYSTEMS && !pod->selection.names_os ? "os-unpinned" : NULL;
+}
+
+const char *image_finding(const osfilter_pod *pod, const struct assessment *a)
+{
+    if (has_image_conflict(a))
+        return pod->is_mirror ? NULL : "image-conflict";
+    if (a->left_alone || pod_has_its_node(pod))
+        return NULL;
+    return a->fits_on != a->runs_on || !exclusions_are_empty(a->exclusions) ? "image-not-scheduled"
+                                                                            : NULL;
+}
+
+size_t first_unfit_image(const osfilter_pod *pod, const struct assessment *assessment)
+{
+    size_t index = 0;
+    for (; index + 1 < pod_images_count(&pod->images); index++) {
+        const struct assessment so_far = assess_with(pod, index + 1);
+        if (has_image_conflict(assessment) ? has_image_conflict(&so_far)
+                                           : image_finding(pod, &so_far) != NULL)
+            break;
+    }
+    return index;
+}
+
+static void note_unknown_os(const struct symbol *os, struct text *first)
+{
+    if (!first->data && symbol_is_set(os) && !system_named(os->text))
+        *first = os->text;
+}
+
+struct text unknown_os(const osfilter_pod *pod)
+{
+    const struct selection *selection = &pod->selection;
+    struct text first = { 0 };
+    note_unknown_os(&pod->os_label, &first);
+    note_unknown_os(&pod->os_name, &first);
+    note_unknown_os(&selection->selector[LABEL_OS], &first);
+    note_unknown_os(&selection->selector[LABEL_BETA_OS], &first);
+
+    const struct requirement *all = BUFFER_ITEMS(&selection->requirements, struct requirement);
+    for (size_t i = 0; i < BUFFER_COUNT(&selection->requirements, struct requirement); i++)
+        if (all[i].match == MATCH_IN && OS_LABELS & 1U << all[i].label)
+            for (size_t j = 0; j < all[i].value_count; j++)
+                note_unknown_os(requirement_value(selection, &all[i], j), &first);
+    return first;
 }

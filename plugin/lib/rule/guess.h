@@ -2,24 +2,18 @@
 #ifndef LIB_RULE_GUESS_H
 #define LIB_RULE_GUESS_H
 
-#include "lib/json/pod_spans.h"
+#include "lib/rule/pod.h"
 
-struct guess {
-    osfilter_systems system; /* 0 for no guess */
-    const char *cause;
-};
+/* The cause of a guess that rests on nothing but `default_os`. */
+#define CAUSE_DEFAULT_OS "default-os"
+#define CAUSE_OTHER_SELECTOR "other-selector"
+#define CAUSE_WINDOWS_HINT "windows-hint"
+#define CAUSE_HOST_PROCESS "host-process"
+#define CAUSE_IMAGE "image"
 
-/* What the rule has already read from the pod. */
-struct guess_facts {
-    bool states_os;
-    bool has_linux_field;
-    bool selects_pool;
-};
+struct guess guess_os(const osfilter_pod *pod, osfilter_systems default_os);
 
-/* With no `default_os` this reads nothing, so the pod's other fields cost nothing. */
-struct guess guess_os(struct source *source, const struct pod_fields *fields,
-                      struct guess_facts facts, osfilter_systems default_os);
-
-bool tolerates_virtual_nodes(struct source *source, struct span tolerations);
+/* Why the pod may be meant for another OS than `system`, as a guess's cause; or NULL. */
+const char *reason_to_doubt(const osfilter_pod *pod, osfilter_systems system);
 
 #endif

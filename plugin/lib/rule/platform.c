@@ -1,9 +1,6 @@
 #include "lib/rule/platform.h"
 
-const char *system_name(osfilter_systems system)
-{
-    return system == OSFILTER_LINUX ? "linux" : "windows";
-}
+#include "common/windows_build.h"
 
 /* Takes the number at the front of `text`, and the one character after it. -1 if there is none. */
 static int take_number(struct text *text)
@@ -35,11 +32,12 @@ static bool checks_pod_resources(struct text version)
 
 static struct platform platform_of_os(struct text os, struct text kubelet_version)
 {
-    struct platform platform = { .os = symbol_of(os) };
-    if (text_is(os, "linux"))
-        platform.system = OSFILTER_LINUX;
-    else if (text_is(os, "windows"))
-        platform.system = OSFILTER_WINDOWS;
+    struct platform platform = {
+        .system = system_named(os),
+        .architecture = UNKNOWN_ARCHITECTURE,
+        .os = symbol_of(os),
+    };
+    platform.usual = platform.system == OSFILTER_LINUX ? USUAL_LINUX : USUAL_PLATFORMS;
     platform.is_known_non_linux = os.data && platform.system != OSFILTER_LINUX;
     platform.refuses_pod_resources =
         platform.is_known_non_linux && checks_pod_resources(kubelet_version);
@@ -52,23 +50,38 @@ struct platform platform_stand_in(osfilter_systems system)
     return platform_of_os(system ? text_of(system_name(system)) : none, none);
 }
 
-/* nodeInfo comes first because it is the very constant that the kubelet compares with. */
-static struct text reported_os(const struct node_facts *facts)
+uint8_t usual_build(windows_version version)
 {
-    if (facts->operating_system.len > 0)
-        return facts->operating_system;
-    if (facts->labels[LABEL_OS].len > 0)
-        return facts->labels[LABEL_OS];
-    if (facts->labels[LABEL_BETA_OS].len > 0)
-        return facts->labels[LABEL_BETA_OS];
-    return (struct text){ 0 };
+    for (unsigned i = 0; i < SERVER_BUILD_COUNT; i++)
+        if (server_builds[i] == version)
+            return (uint8_t)i;
+    return USUAL_PLATFORMS;
+}
+
+/* nodeInfo comes first because it is the very constant that the kubelet was built with. */
+static struct text reported(struct text info, struct text label, struct text beta_label)
+{
+    return info.len > 0         ? info
+           : label.len > 0      ? label
+           : beta_label.len > 0 ? beta_label
+                                : (struct text){ 0 };
+}
+
+static void describe_build(struct platform *platform, const struct node_facts *facts)
+{
+    struct text label = facts->labels[LABEL_BUILD];
+    platform->build = symbol_of(label.len > 0 ? label : windows_build(facts->info.kernel_version));
+    platform->version = windows_version_of(platform->build.text);
+    platform->usual = usual_build(platform->version);
 }
 
 bool platform_describe(struct platform *platform, const struct node_facts *facts,
                        struct buffer *scratch)
 {
     /* Virtual kubelets report "Linux" and "Windows". */
-    struct text os = reported_os(facts);
+    const struct text *labels = facts->labels;
+    struct text os =
+        reported(facts->info.operating_system, labels[LABEL_OS], labels[LABEL_BETA_OS]);
     if (os.data) {
         if (!buffer_reserve(scratch, os.len))
             return false;
@@ -77,14 +90,18 @@ bool platform_describe(struct platform *platform, const struct node_facts *facts
         os.data = scratch->data;
     }
 
-    *platform = platform_of_os(os, facts->kubelet_version);
+    *platform = platform_of_os(os, facts->info.kubelet_version);
     platform->has_labels = true;
     for (size_t i = 0; i < LABEL_COUNT; i++)
-        platform->labels[i] = symbol_of(facts->labels[i]);
+        platform->labels[i] = symbol_of(labels[i]);
+    platform->arch =
+        symbol_of(reported(facts->info.architecture, labels[LABEL_ARCH], labels[LABEL_BETA_ARCH]));
+    platform->architecture = architecture_named(platform->arch.text);
+    if (platform->system == OSFILTER_WINDOWS)
+        describe_build(platform, facts);
 
     /* The kubelet corrects this label before it matches a pod's selector. */
-    if (facts->labels[LABEL_OS].data && os.data &&
-        !text_equal_any_case(facts->labels[LABEL_OS], os))
+    if (labels[LABEL_OS].data && os.data && !text_equal_any_case(labels[LABEL_OS], os))
         platform->labels[LABEL_OS] = platform->os;
     return true;
 }
@@ -94,12 +111,15 @@ bool platform_equal(const struct platform *a, const struct platform *b)
     for (size_t i = 0; i < LABEL_COUNT; i++)
         if (!symbol_equal(&a->labels[i], &b->labels[i]))
             return false;
-    return symbol_equal(&a->os, &b->os) && a->refuses_pod_resources == b->refuses_pod_resources;
+    return symbol_equal(&a->os, &b->os) && symbol_equal(&a->arch, &b->arch) &&
+           symbol_equal(&a->build, &b->build) &&
+           a->refuses_pod_resources == b->refuses_pod_resources;
 }
 
 uint64_t platform_hash(uint64_t seed, const struct platform *platform)
 {
     uint64_t hash = hash_mix(seed, platform->os.code);
+    hash = hash_mix(hash_mix(hash, platform->arch.code), platform->build.code);
     for (size_t i = 0; i < LABEL_COUNT; i++)
         hash = hash_mix(hash, platform->labels[i].code);
     return hash_mix(hash, platform->refuses_pod_resources);

@@ -3,10 +3,11 @@
 #define LIB_RULE_PLATFORM_H
 
 #include "common/buffer.h"
+#include "common/labels.h"
+#include "lib/rule/architecture.h"
 #include "lib/rule/symbol.h"
+#include "lib/rule/windows_version.h"
 #include "osfilter.h"
-
-#define OS_LABEL "kubernetes.io/os"
 
 enum label {
     LABEL_OS,
@@ -18,31 +19,57 @@ enum label {
     LABEL_OTHER = LABEL_COUNT,
 };
 
+/* Sets of labels that say the same thing. */
+enum {
+    OS_LABELS = 1U << LABEL_OS | 1U << LABEL_BETA_OS,
+    ARCH_LABELS = 1U << LABEL_ARCH | 1U << LABEL_BETA_ARCH,
+    BUILD_LABELS = 1U << LABEL_BUILD,
+};
+
 static inline enum label label_of(struct text key)
 {
-    return text_is(key, OS_LABEL)                             ? LABEL_OS
-           : text_is(key, "beta." OS_LABEL)                   ? LABEL_BETA_OS
-           : text_is(key, "kubernetes.io/arch")               ? LABEL_ARCH
-           : text_is(key, "beta.kubernetes.io/arch")          ? LABEL_BETA_ARCH
-           : text_is(key, "node.kubernetes.io/windows-build") ? LABEL_BUILD
-                                                              : LABEL_OTHER;
+    return text_is(key, OS_LABEL)          ? LABEL_OS
+           : text_is(key, BETA_OS_LABEL)   ? LABEL_BETA_OS
+           : text_is(key, ARCH_LABEL)      ? LABEL_ARCH
+           : text_is(key, BETA_ARCH_LABEL) ? LABEL_BETA_ARCH
+           : text_is(key, BUILD_LABEL)     ? LABEL_BUILD
+                                           : LABEL_OTHER;
 }
 
 /* A node's fields, as it reports them. */
 struct node_facts {
     struct text name;
-    struct text operating_system;
-    struct text kubelet_version;
+    struct node_info {
+        struct text operating_system;
+        struct text architecture;
+        struct text kernel_version;
+        struct text kubelet_version;
+    } info;
     struct text labels[LABEL_COUNT];
 };
+
+/* Nearly every node is one of these: Windows of each of `server_builds`, or Linux. */
+enum {
+    USUAL_WINDOWS,
+    USUAL_LINUX = SERVER_BUILD_COUNT,
+    USUAL_PLATFORMS,
+};
+
+/* USUAL_PLATFORMS if it is none of them. */
+uint8_t usual_build(windows_version version);
 
 struct platform {
     osfilter_systems system; /* 0 for any other OS, and for an unknown one */
     bool is_known_non_linux;
     bool refuses_pod_resources;
     bool has_labels; /* false in a stand-in, where selectors are not judged */
+    uint8_t usual;
+    architecture_set architecture;
+    windows_version version;
     struct symbol os;
     struct symbol labels[LABEL_COUNT];
+    struct symbol arch;
+    struct symbol build;
 };
 
 /* The result borrows from `facts` and `scratch`. False if `scratch` cannot grow. */
@@ -55,6 +82,31 @@ struct platform platform_stand_in(osfilter_systems system);
 bool platform_equal(const struct platform *a, const struct platform *b);
 uint64_t platform_hash(uint64_t seed, const struct platform *platform);
 
-const char *system_name(osfilter_systems system);
+enum {
+    BOTH_SYSTEMS = OSFILTER_LINUX | OSFILTER_WINDOWS
+};
+
+static inline bool is_one_system(osfilter_systems systems)
+{
+    return systems == OSFILTER_LINUX || systems == OSFILTER_WINDOWS;
+}
+
+static inline const char *system_name(osfilter_systems system)
+{
+    return system == OSFILTER_LINUX ? "linux" : "windows";
+}
+
+/* 0 for any other name. */
+static inline osfilter_systems system_named(struct text name)
+{
+    return text_is(name, "linux")     ? OSFILTER_LINUX
+           : text_is(name, "windows") ? OSFILTER_WINDOWS
+                                      : 0;
+}
+
+static inline uint64_t system_code(osfilter_systems system)
+{
+    return symbol_of(text_of(system_name(system))).code;
+}
 
 #endif

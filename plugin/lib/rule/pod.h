@@ -1,22 +1,56 @@
-/* The inside of osfilter_pod: all that the rule knows of a pod. */
+/* The inside of osfilter_pod: all that the rule knows of a pod, whether from JSON or from fields. */
 #ifndef LIB_RULE_POD_H
 #define LIB_RULE_POD_H
 
-#include "lib/rule/guess.h"
+#include "lib/rule/pod_images.h"
 #include "lib/rule/selection.h"
 
+struct guess {
+    osfilter_systems system; /* 0 for no guess */
+    const char *cause;
+};
+
 struct osfilter_pod {
+    /* For verdicts. */
     bool has_sysctls;
     bool has_pod_resources;
     struct guess guess;
     struct symbol os_label;
     struct symbol os_name;
     struct selection selection;
+    struct pod_images images;
+
+    /* For the guess and the pin. */
+    bool has_os;
+    bool has_skip_label;
+    bool is_mirror;
+    bool seeks_virtual_node;
+    bool is_daemon_set_template;
+    architecture_set cluster_architectures;
+
+    /* The same, but known only where pod_builder_wants_clues(). */
+    bool has_node_name;
+    bool is_daemon_pod;
+    bool has_runtime_class;
+    bool has_host_process;
+    bool hints_at_windows;
 };
 
-/* The pod borrows from `source`, and needs pod_release() even after a fault. */
-void pod_digest(osfilter_pod *pod, struct source *source, const struct pod_fields *fields,
-                const osfilter_options *options);
+static inline bool pod_states_os(const osfilter_pod *pod)
+{
+    return symbol_is_set(&pod->os_label) || pod->has_os || pod->selection.names_os;
+}
+
+/* Its node is settled, so a pin could only make the kubelet refuse it. */
+static inline bool pod_has_its_node(const osfilter_pod *pod)
+{
+    return pod->has_node_name || pod->is_daemon_pod;
+}
+
+/* Copies a pod that borrows its strings to the heap, with them behind it. The copy takes over the
+ * pod's buffers. NULL if memory ran out, and then the pod is as it was. */
+osfilter_pod *pod_detach(osfilter_pod *pod);
+
 void pod_release(osfilter_pod *pod);
 
 #endif

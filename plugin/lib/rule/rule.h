@@ -5,10 +5,11 @@
 #include "lib/rule/pod.h"
 
 enum {
-    VERDICT_LIMIT = OSFILTER_NODE_OS_UNKNOWN + 1
+    VERDICT_LIMIT = OSFILTER_IMAGE_BUILD_MISMATCH + 1
 };
 
-/* All but the last row are the kubelet's, in the order in which it admits a pod. */
+/* First the kubelet's rows, in the order in which it admits a pod; then the container runtime's;
+ * and last our guess. */
 static ALWAYS_INLINE osfilter_verdict judge(const osfilter_pod *pod, const struct platform *node)
 {
     bool os_is_known = symbol_is_set(&node->os);
@@ -23,6 +24,16 @@ static ALWAYS_INLINE osfilter_verdict judge(const osfilter_pod *pod, const struc
         return OSFILTER_NODE_AFFINITY;
     if (pod->has_pod_resources && node->refuses_pod_resources)
         return OSFILTER_POD_LEVEL_RESOURCES;
+
+    const struct misfit misfit =
+        pod_images_matter(&pod->images) ? misfit_on(&pod->images, node) : (struct misfit){ 0 };
+    if (misfit.os)
+        return OSFILTER_IMAGE_OS_MISMATCH;
+    if (misfit.architectures & node->architecture)
+        return OSFILTER_IMAGE_ARCH_MISMATCH;
+    if (misfit.architectures_on_build & node->architecture)
+        return OSFILTER_IMAGE_BUILD_MISMATCH;
+
     if (pod->guess.system && os_is_known && pod->guess.system != node->system)
         return OSFILTER_ASSUMED_OS_MISMATCH;
     return OSFILTER_FITS;

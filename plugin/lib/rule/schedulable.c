@@ -3,16 +3,14 @@
 /* The requirements of one term; none where there is no affinity. */
 struct term {
     const struct selection *selection;
-    const struct requirement *requirements;
+    size_t start;
     size_t count;
 };
 
-/* Sets of labels that always have the same value. */
-enum {
-    OS_LABELS = 1U << LABEL_OS | 1U << LABEL_BETA_OS,
-    ARCH_LABELS = 1U << LABEL_ARCH | 1U << LABEL_BETA_ARCH,
-    BUILD_LABELS = 1U << LABEL_BUILD,
-};
+static const struct requirement *requirement_at(struct term term, size_t index)
+{
+    return &BUFFER_ITEMS(&term.selection->requirements, struct requirement)[term.start + index];
+}
 
 static bool allows(struct term term, unsigned labels, const struct symbol *value)
 {
@@ -21,8 +19,8 @@ static bool allows(struct term term, unsigned labels, const struct symbol *value
             !symbol_equal(&term.selection->selector[label], value))
             return false;
     for (size_t i = 0; i < term.count; i++)
-        if (labels & 1U << term.requirements[i].label &&
-            !requirement_holds(term.selection, &term.requirements[i], value))
+        if (labels & 1U << requirement_at(term, i)->label &&
+            !requirement_holds(term.selection, requirement_at(term, i), value))
             return false;
     return true;
 }
@@ -31,22 +29,16 @@ static bool allows(struct term term, unsigned labels, const struct symbol *value
  * have named is as good as any other. */
 static bool allows_some_value(struct term term, unsigned labels)
 {
-    /* Bounds the work for an absurd list, which then counts as met. */
-    enum {
-        MOST_TRIES = 64
-    };
-
     for (unsigned label = 0; label < LABEL_COUNT; label++)
         if (labels & term.selection->selected_labels & 1U << label)
             return allows(term, labels, &term.selection->selector[label]);
 
-    const struct symbol *values = BUFFER_ITEMS(&term.selection->values, struct symbol);
     for (size_t i = 0; i < term.count; i++) {
-        const struct requirement *list = &term.requirements[i];
+        const struct requirement *list = requirement_at(term, i);
         if (list->match != MATCH_IN || !(labels & 1U << list->label))
             continue;
         for (size_t j = 0; j < list->value_count; j++)
-            if (j == MOST_TRIES || allows(term, labels, &values[list->first_value + j]))
+            if (j == MOST_TRIES || allows(term, labels, requirement_value(term.selection, list, j)))
                 return true;
         return false;
     }
@@ -55,28 +47,60 @@ static bool allows_some_value(struct term term, unsigned labels)
     return allows(term, labels, &unnamed);
 }
 
-static bool can_be_met(struct term term, osfilter_systems system)
+static bool allows_system(struct term term, osfilter_systems system, const struct symbol *build)
 {
     const struct symbol os = symbol_of(text_of(system_name(system)));
     const struct symbol absent = { 0 };
-    return allows(term, OS_LABELS, &os) && allows_some_value(term, ARCH_LABELS) &&
-           (system == OSFILTER_WINDOWS ? allows_some_value(term, BUILD_LABELS)
-                                       : allows(term, BUILD_LABELS, &absent));
+    if (system == OSFILTER_LINUX)
+        build = &absent;
+    return allows(term, OS_LABELS, &os) &&
+           (build ? allows(term, BUILD_LABELS, build) : allows_some_value(term, BUILD_LABELS));
+}
+
+/* Moves from a zeroed term to the first, and from each to the next. */
+static bool next_term(const struct selection *selection, struct term *term)
+{
+    bool is_first = !term->selection;
+    size_t start = term->start + term->count;
+    *term = (struct term){ selection, start, 0 };
+    if (!selection->needs_term)
+        return is_first;
+    while (start + term->count < BUFFER_COUNT(&selection->requirements, struct requirement))
+        if (requirement_at(*term, term->count++)->ends_term)
+            return true;
+    return false;
 }
 
 bool is_schedulable(const struct selection *selection, osfilter_systems system)
 {
-    if (!selection->needs_term)
-        return can_be_met((struct term){ selection, NULL, 0 }, system);
-
-    const struct requirement *all = BUFFER_ITEMS(&selection->requirements, struct requirement);
-    size_t start = 0;
-    for (size_t i = 0; i < BUFFER_COUNT(&selection->requirements, struct requirement); i++) {
-        if (!all[i].ends_term)
-            continue;
-        if (can_be_met((struct term){ selection, all + start, i + 1 - start }, system))
+    for (struct term term = { 0 }; next_term(selection, &term);)
+        if (allows_system(term, system, NULL) && allows_some_value(term, ARCH_LABELS))
             return true;
-        start = i + 1;
-    }
     return false;
+}
+
+static architecture_set allowed_architectures(struct term term)
+{
+    unsigned labels = term.selection->selected_labels;
+    for (size_t i = 0; i < term.count; i++)
+        labels |= 1U << requirement_at(term, i)->label;
+    if (!(labels & ARCH_LABELS))
+        return KNOWN_ARCHITECTURES;
+
+    architecture_set allowed = 0;
+    for (unsigned i = 0; i < ARCHITECTURE_COUNT; i++) {
+        const struct symbol name = symbol_of(text_of(architecture_names[i]));
+        allowed |= (architecture_set)(allows(term, ARCH_LABELS, &name) << i);
+    }
+    return allowed || !allows_some_value(term, ARCH_LABELS) ? allowed : UNKNOWN_ARCHITECTURE;
+}
+
+architecture_set schedulable_architectures(const struct selection *selection,
+                                           osfilter_systems system, const struct symbol *build)
+{
+    architecture_set all = 0;
+    for (struct term term = { 0 }; next_term(selection, &term);)
+        if (allows_system(term, system, build))
+            all |= allowed_architectures(term);
+    return all;
 }

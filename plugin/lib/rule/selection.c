@@ -19,9 +19,8 @@ static ALWAYS_INLINE bool is_listed(const struct selection *selection,
                                     const struct requirement *requirement,
                                     const struct symbol *label)
 {
-    const struct symbol *values = BUFFER_ITEMS(&selection->values, struct symbol);
     for (size_t i = 0; i < requirement->value_count; i++)
-        if (symbol_equal(&values[requirement->first_value + i], label))
+        if (symbol_equal(requirement_value(selection, requirement, i), label))
             return true;
     return false;
 }

@@ -2,7 +2,6 @@
 #ifndef LIB_RULE_SELECTION_H
 #define LIB_RULE_SELECTION_H
 
-#include "lib/json/pod_spans.h"
 #include "lib/rule/platform.h"
 
 enum match {
@@ -27,6 +26,7 @@ struct requirement {
 /* A zeroed selection takes every platform. */
 struct selection {
     unsigned selected_labels; /* a bit for each of `selector` that is set */
+    unsigned own_labels;      /* those that are not from a RuntimeClass */
     struct symbol selector[LABEL_COUNT];
 
     /* Terms that can never match are left out, so there may be none. */
@@ -36,12 +36,18 @@ struct selection {
 
     /* What it mentions, for the guess. */
     bool names_os;
-    bool names_pool; /* something that is neither a platform label nor neutral */
+    bool names_arch;
+    struct symbol other_label;     /* the first that is neither a platform label nor neutral */
+    struct symbol contested_label; /* one on which the pod and its RuntimeClass differ */
 };
 
-/* The result borrows from `source`, and needs selection_release() even after a fault. */
-void selection_read(struct selection *selection, struct source *source,
-                    const struct pod_fields *fields, const osfilter_options *options);
+static inline const struct symbol *requirement_value(const struct selection *selection,
+                                                     const struct requirement *requirement,
+                                                     size_t index)
+{
+    return &BUFFER_ITEMS(&selection->values, struct symbol)[requirement->first_value + index];
+}
+
 void selection_release(struct selection *selection);
 
 /* As Go's strconv.ParseInt in base 10. */

@@ -27,7 +27,7 @@ const char *osfilter_status_message(osfilter_status status)
         [OSFILTER_ERROR_KIND] = "the input is another kind of object",
         [OSFILTER_ERROR_LIMIT] = "the input is over a limit",
         [OSFILTER_ERROR_CAPACITY] = "the buffer has room for fewer verdicts than there are nodes",
-        [OSFILTER_ERROR_NOT_FOUND] = "no node has that name",
+        [OSFILTER_ERROR_NOT_FOUND] = "no node or image has that name or index",
         [OSFILTER_ERROR_NO_NODES] = "the nodes are not loaded yet",
     };
 
@@ -69,6 +69,18 @@ static const struct {
     [OSFILTER_NODE_OS_UNKNOWN] = {
         "NodeOSUnknown",
         "node(s) had no known OS to match the pod's spec.os.name or OS label",
+    },
+    [OSFILTER_IMAGE_OS_MISMATCH] = {
+        "ImageOSMismatch",
+        "node(s) had an OS that one of the pod's images is not built for",
+    },
+    [OSFILTER_IMAGE_ARCH_MISMATCH] = {
+        "ImageArchMismatch",
+        "node(s) had an architecture that one of the pod's images is not built for",
+    },
+    [OSFILTER_IMAGE_BUILD_MISMATCH] = {
+        "ImageBuildMismatch",
+        "node(s) had a Windows build that one of the pod's images is not built for",
     },
 };
 

@@ -1,0 +1,110 @@
+#include "lib/protocol/affinity.h"
+
+#include "lib/json/pod_spans.h"
+
+static json_t *requirement_for(struct exclusions exclusions, size_t kind)
+{
+    json_t *values = json_array();
+    for (unsigned left = exclusions.values[kind]; left && values; left &= left - 1) {
+        const char *value = excludables[kind].values[__builtin_ctz(left)];
+        if (json_array_append_new(values, json_string(value)) != 0) {
+            json_decref(values);
+            values = NULL;
+        }
+    }
+    return json_pack("{ss ss so}", "key", excludables[kind].label, "operator", "NotIn", "values",
+                     values);
+}
+
+void remove_if_empty(json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    if (json_object_size(value) == 0 && json_array_size(value) == 0)
+        json_object_del(object, key);
+}
+
+static bool is_empty_term(const json_t *term)
+{
+    return json_array_size(json_object_get(term, "matchExpressions")) == 0 &&
+           json_array_size(json_object_get(term, "matchFields")) == 0;
+}
+
+/* Only the last like it is ours. */
+static bool remove_from_term(json_t *term, const json_t *requirement)
+{
+    json_t *expressions = json_object_get(term, "matchExpressions");
+    for (size_t i = json_array_size(expressions); i-- > 0;) {
+        if (json_equal(json_array_get(expressions, i), requirement)) {
+            json_array_remove(expressions, i);
+            remove_if_empty(term, "matchExpressions");
+            return true;
+        }
+    }
+    return false;
+}
+
+bool affinity_remove_exclusions(json_t *spec, struct exclusions exclusions)
+{
+    json_t *affinity = json_object_get(spec, "affinity");
+    json_t *node_affinity = json_object_get(affinity, "nodeAffinity");
+    json_t *terms =
+        json_object_get(json_object_get(node_affinity, REQUIRED_AFFINITY), "nodeSelectorTerms");
+
+    bool had_any = false, had_term_of_ours = false;
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
+        json_t *requirement = exclusions.values[kind] ? requirement_for(exclusions, kind) : NULL;
+        for (size_t i = 0; requirement && i < json_array_size(terms); i++) {
+            if (remove_from_term(json_array_get(terms, i), requirement)) {
+                had_any = true;
+                had_term_of_ours |= is_empty_term(json_array_get(terms, i));
+            }
+        }
+        json_decref(requirement);
+    }
+
+    /* Terms are ORed, and that one allowed all else. Left empty, it would allow nothing. */
+    if (had_term_of_ours) {
+        json_object_del(node_affinity, REQUIRED_AFFINITY);
+        remove_if_empty(affinity, "nodeAffinity");
+        remove_if_empty(spec, "affinity");
+    }
+    return had_any;
+}
+
+/* The member, which is made with `make` if it is absent or null. */
+static json_t *ensure(json_t *object, const char *key, json_t *(*make)(void))
+{
+    const json_t *value = json_object_get(object, key);
+    if (!value || json_is_null(value))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
+static bool add_to_term(json_t *term, struct exclusions exclusions)
+{
+    json_t *expressions = ensure(term, "matchExpressions", json_array);
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++)
+        if (exclusions.values[kind] &&
+            json_array_append_new(expressions, requirement_for(exclusions, kind)) != 0)
+            return false;
+    return true;
+}
+
+bool affinity_add_exclusions(json_t *spec, struct exclusions exclusions)
+{
+    if (exclusions_are_empty(exclusions))
+        return true;
+    json_t *affinity = ensure(ensure(spec, "affinity", json_object), "nodeAffinity", json_object);
+    json_t *terms =
+        ensure(ensure(affinity, REQUIRED_AFFINITY, json_object), "nodeSelectorTerms", json_array);
+    if (json_array_size(terms) == 0)
+        return json_array_append_new(terms, json_object()) == 0 &&
+               add_to_term(json_array_get(terms, 0), exclusions);
+
+    /* Terms are ORed, so each needs them. An empty one matches nothing, and must stay so. */
+    for (size_t i = 0; i < json_array_size(terms); i++)
+        if (!is_empty_term(json_array_get(terms, i)) &&
+            !add_to_term(json_array_get(terms, i), exclusions))
+            return false;
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Our exclusions within a pod's required node affinity. Each call takes the pod's spec. */
+#ifndef LIB_PROTOCOL_AFFINITY_H
+#define LIB_PROTOCOL_AFFINITY_H
+
+#include <jansson.h>
+
+#include "lib/rule/exclusions.h"
+
+/* Also removes each term and parent that is left empty. Returns whether there was any. */
+bool affinity_remove_exclusions(json_t *spec, struct exclusions exclusions);
+
+/* False if memory ran out. */
+bool affinity_add_exclusions(json_t *spec, struct exclusions exclusions);
+
+/* Removes the member if it is an empty object or list. */
+void remove_if_empty(json_t *object, const char *key);
+
+#endif

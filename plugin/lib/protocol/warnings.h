@@ -1,0 +1,19 @@
+/* What admission tells the user. Each call adds a clause, if it has one, to the reply's message. */
+#ifndef LIB_PROTOCOL_WARNINGS_H
+#define LIB_PROTOCOL_WARNINGS_H
+
+#include "lib/protocol/pin_patch.h"
+#include "lib/protocol/reply.h"
+
+void warn_of_os_conflict(struct exchange *exchange, const osfilter_pod *pod,
+                         const struct assessment *assessment);
+void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
+                            const struct assessment *assessment);
+void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod);
+
+/* Names the label that stops a guess: in a dry run, or where an earlier guess is `kept`. */
+void warn_of_other_label(struct exchange *exchange, const osfilter_pod *pod, struct os_pin kept);
+
+void warn_of_change(struct exchange *exchange, struct stored_pin found, struct stored_pin wanted);
+
+#endif

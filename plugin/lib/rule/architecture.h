@@ -1,0 +1,27 @@
+/* Processor architectures, by their Go names, which are those that nodes report. */
+#ifndef LIB_RULE_ARCHITECTURE_H
+#define LIB_RULE_ARCHITECTURE_H
+
+#include <stdint.h>
+
+#include "common/text.h"
+
+/* A bit for each of `architecture_names`, and one for any other. */
+typedef uint16_t architecture_set;
+
+enum {
+    ARCHITECTURE_COUNT = 13,
+    UNKNOWN_ARCHITECTURE = 1 << ARCHITECTURE_COUNT,
+    KNOWN_ARCHITECTURES = UNKNOWN_ARCHITECTURE - 1,
+    ALL_ARCHITECTURES = KNOWN_ARCHITECTURES | UNKNOWN_ARCHITECTURE,
+};
+
+/* Sorted. */
+extern const char *const architecture_names[ARCHITECTURE_COUNT];
+
+architecture_set architecture_named(struct text name);
+
+/* Those of the nodes that run an image built for `name`. An unknown one may run anything. */
+architecture_set architectures_running(struct text name);
+
+#endif

@@ -1,0 +1,50 @@
+#include "lib/rule/pod.h"
+
+#include <stdlib.h>
+
+/* With no room, only measures. */
+struct mover {
+    char *room;
+    size_t size;
+};
+
+static void move(struct mover *mover, struct symbol *symbols, size_t count)
+{
+    if (mover->room)
+        mover->room = symbols_move(symbols, count, mover->room);
+    else
+        mover->size += symbols_size(symbols, count);
+}
+
+static ALWAYS_INLINE void move_strings(struct mover *mover, osfilter_pod *pod)
+{
+    struct selection *selection = &pod->selection;
+    move(mover, &pod->os_label, 1);
+    move(mover, &pod->os_name, 1);
+    move(mover, selection->selector, LABEL_COUNT);
+    move(mover, &selection->other_label, 1);
+    move(mover, &selection->contested_label, 1);
+    move(mover, BUFFER_ITEMS(&selection->values, struct symbol),
+         BUFFER_COUNT(&selection->values, struct symbol));
+    for (size_t i = 0; i < pod_images_count(&pod->images); i++)
+        move(mover, pod_images_at(&pod->images, i)->strings, USE_STRINGS);
+}
+
+osfilter_pod *pod_detach(osfilter_pod *pod)
+{
+    struct mover mover = { 0 };
+    move_strings(&mover, pod);
+    osfilter_pod *copy = malloc(sizeof *copy + mover.size);
+    if (!copy)
+        return NULL;
+    *copy = *pod;
+    mover.room = (char *)(copy + 1);
+    move_strings(&mover, copy);
+    return copy;
+}
+
+void pod_release(osfilter_pod *pod)
+{
+    selection_release(&pod->selection);
+    pod_images_release(&pod->images);
+}

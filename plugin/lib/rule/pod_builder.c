@@ -1,0 +1,88 @@
+#include "lib/rule/pod_builder.h"
+
+#include "lib/arguments.h"
+#include "lib/rule/guess.h"
+#include "lib/rule/windows_hints.h"
+
+void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const struct settings *settings)
+{
+    *b = (struct pod_builder){ .pod = pod, .settings = settings };
+    *pod = (osfilter_pod){
+        .is_daemon_set_template = settings->options.read_as == OSFILTER_AS_DAEMON_SET_TEMPLATE,
+        .cluster_architectures = settings->architectures,
+    };
+}
+
+/* As IsPodLevelResourcesSet: the name counts, whatever the quantity. */
+void pod_builder_add_resource(struct pod_builder *b, struct text name)
+{
+    b->pod->has_pod_resources |=
+        text_is(name, "cpu") || text_is(name, "memory") || text_starts_with(name, "hugepages-");
+}
+
+void pod_builder_add_owner(struct pod_builder *b, struct text kind)
+{
+    b->pod->is_daemon_pod |= text_is(kind, "DaemonSet");
+    b->pod->is_mirror |= text_is(kind, "Node");
+}
+
+void pod_builder_set_node_name(struct pod_builder *b, struct text name)
+{
+    b->pod->has_node_name = name.len > 0;
+}
+
+void pod_builder_set_runtime_class(struct pod_builder *b, struct text name)
+{
+    const osfilter_options *options = &b->settings->options;
+    b->pod->has_runtime_class = name.len > 0;
+    for (size_t i = 0; name.len > 0 && i < options->runtime_class_count; i++)
+        if (text_equal(text_from(options->runtime_classes[i].name), name))
+            b->runtime_class = &options->runtime_classes[i];
+}
+
+void pod_builder_add_clue(struct pod_builder *b, struct text text)
+{
+    if (pod_builder_wants_clues(b) && !b->pod->hints_at_windows)
+        b->pod->hints_at_windows = text_hints_at_windows(text);
+}
+
+void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct text value)
+{
+    b->pod->seeks_virtual_node |= text_is(key, VIRTUAL_NODE_TAINT);
+    pod_builder_add_clue(b, key);
+    pod_builder_add_clue(b, value);
+}
+
+void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
+                               struct text pull_policy)
+{
+    b->pod->hints_at_windows |= image_hints_at_windows(image);
+    /* With Never, the node's copy counts, and the registry's says nothing of it. */
+    if (b->settings->options.images && image.len > 0 && !text_is(pull_policy, "Never"))
+        pod_images_add(&b->pod->images, b->settings->options.images, name, image);
+}
+
+void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process)
+{
+    b->pod->hints_at_windows = true;
+    b->pod->has_host_process |= is_host_process;
+}
+
+bool pod_builder_finish(struct pod_builder *b)
+{
+    osfilter_pod *pod = b->pod;
+    const osfilter_options *options = &b->settings->options;
+    pod_builder_end_selection(b);
+    if (options->read_as == OSFILTER_AS_UNBOUND)
+        pod->has_node_name = pod->is_daemon_pod = false;
+
+    const struct doubts doubts = {
+        .architecture = pod->selection.names_arch || symbol_is_set(&pod->selection.other_label),
+        .build = pod->has_host_process || pod->has_runtime_class,
+    };
+    if (options->images)
+        pod_images_finish(&pod->images, doubts);
+    pod->guess = guess_os(pod, options->default_os);
+    return !pod->selection.requirements.failed && !pod->selection.values.failed &&
+           !pod->images.uses.failed && !pod->images.variants.failed;
+}

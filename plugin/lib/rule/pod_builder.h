@@ -1,0 +1,79 @@
+/* How a reader fills an osfilter_pod: it sets the plain flags and symbols itself, and gives the rest
+ * here, in the order of these declarations. The pod borrows every string. */
+#ifndef LIB_RULE_POD_BUILDER_H
+#define LIB_RULE_POD_BUILDER_H
+
+#include "lib/rule/exclusions.h"
+#include "lib/rule/pod.h"
+#include "lib/rule/settings.h"
+
+/* What admission leaves out, to judge a pod as its author wrote it. */
+struct omissions {
+    bool os_selector;
+    bool exclusions;       /* those that its annotation records */
+    bool exclusion_record; /* the annotation itself, so that they count as the author's */
+};
+
+struct pod_builder {
+    osfilter_pod *pod;
+    const struct settings *settings;
+    struct omissions omit;
+    bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
+
+    const osfilter_runtime_class *runtime_class;
+    struct exclusions recorded;
+    struct exclusions found; /* those of `recorded` that some term has */
+
+    /* The term and the requirement that are being read. */
+    struct {
+        size_t start;
+        bool is_empty;
+        bool is_valid;
+        struct exclusions found;
+    } term;
+    struct requirement requirement;
+    struct text key;
+};
+
+/* The pod needs pod_release() from here on. */
+void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const struct settings *settings);
+
+void pod_builder_add_resource(struct pod_builder *b, struct text name);
+
+/* Whether nodeName, runtimeClassName, owners, containers, preferred terms and any toleration but a
+ * virtual node's can matter. A reader may skip them otherwise. */
+static inline bool pod_builder_wants_clues(const struct pod_builder *b)
+{
+    const osfilter_options *options = &b->settings->options;
+    return b->needs_clues || options->default_os || options->images ||
+           options->runtime_class_count > 0 || options->read_as || b->pod->has_pod_resources;
+}
+
+void pod_builder_add_owner(struct pod_builder *b, struct text kind);
+void pod_builder_set_node_name(struct pod_builder *b, struct text name);
+void pod_builder_set_runtime_class(struct pod_builder *b, struct text name);
+void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct text value);
+void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
+                               struct text pull_policy);
+void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process);
+
+/* A word of a command, or a key or value of a preferred term. */
+void pod_builder_add_clue(struct pod_builder *b, struct text text);
+
+/* The rest is in selection_builder.c. An absent value takes back an earlier one. */
+void pod_builder_add_selector(struct pod_builder *b, struct text key, struct text value);
+
+/* Required node affinity. `excluded` is the annotation, and may be absent. */
+void pod_builder_start_affinity(struct pod_builder *b, struct text excluded);
+void pod_builder_start_term(struct pod_builder *b);
+void pod_builder_start_requirement(struct pod_builder *b, struct text key,
+                                   struct text operator_name);
+void pod_builder_add_value(struct pod_builder *b, struct text value);
+void pod_builder_end_requirement(struct pod_builder *b);
+void pod_builder_end_term(struct pod_builder *b, bool has_match_fields);
+void pod_builder_end_selection(struct pod_builder *b);
+
+/* False if memory ran out at any point. */
+bool pod_builder_finish(struct pod_builder *b);
+
+#endif

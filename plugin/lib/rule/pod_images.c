@@ -1,0 +1,105 @@
+#include "lib/rule/pod_images.h"
+
+#include "common/bounds.h"
+#include "lib/arguments.h"
+
+void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text container,
+                    struct text image)
+{
+    struct image_use use = {
+        .strings = { [USE_CONTAINER].text = container, [USE_IMAGE].text = image },
+        .first_variant = BUFFER_COUNT(&images->variants, struct variant),
+    };
+    const struct image *known = image_set_find(set, image);
+    if (pod_images_count(images) >= MAX_POD_IMAGES) {
+        use.strings[USE_ERROR].text = text_of("the pod has more containers than osfilter reads");
+    } else if (!known) {
+        use.is_missing = true;
+    } else if (known->fields.error.len > 0) {
+        use.strings[USE_ERROR].text = text_from(known->fields.error);
+    } else {
+        use.strings[USE_BUILT_FOR].text = known->built_for;
+        use.is_single_manifest = known->fields.is_single_manifest;
+        if (buffer_append(&images->variants, known->variants,
+                          known->fields.platform_count * sizeof(struct variant)))
+            use.variant_count = known->fields.platform_count;
+    }
+    buffer_append(&images->uses, &use, sizeof use);
+}
+
+static struct variant *variant_at(const struct pod_images *images, const struct image_use *use,
+                                  size_t index)
+{
+    return &BUFFER_ITEMS(&images->variants, struct variant)[use->first_variant + index];
+}
+
+void pod_images_finish(struct pod_images *images, struct doubts doubts)
+{
+    size_t count = pod_images_count(images);
+    images->are_all_read = true;
+    for (size_t i = 0; i < count; i++) {
+        const struct image_use *use = pod_images_at(images, i);
+        images->are_all_read &= image_use_is_read(use);
+        for (size_t j = 0; use->is_single_manifest && j < use->variant_count; j++) {
+            if (doubts.architecture)
+                variant_at(images, use, j)->architectures = ALL_ARCHITECTURES;
+            if (doubts.build)
+                variant_at(images, use, j)->version = 0;
+        }
+    }
+
+    /* Worked out once, so that filtering costs the same however many images there are. */
+    if (!pod_images_matter(images))
+        return;
+    images->on_usual[USUAL_LINUX] = misfit_of(images, 0, count, system_code(OSFILTER_LINUX), 0);
+    for (size_t i = 0; i < SERVER_BUILD_COUNT; i++)
+        images->on_usual[i] =
+            misfit_of(images, 0, count, system_code(OSFILTER_WINDOWS), server_builds[i]);
+}
+
+void pod_images_release(struct pod_images *images)
+{
+    buffer_free(&images->uses);
+    buffer_free(&images->variants);
+}
+
+struct misfit misfit_of(const struct pod_images *images, size_t first, size_t end, uint64_t os,
+                        windows_version version)
+{
+    struct misfit misfit = { 0 };
+    for (size_t i = first; os && i < end; i++) {
+        const struct image_use *use = pod_images_at(images, i);
+        if (use->variant_count == 0)
+            continue;
+        architecture_set fit = 0, fit_on_build = 0;
+        for (size_t j = 0; j < use->variant_count; j++) {
+            const struct variant *variant = variant_at(images, use, j);
+            if (variant->os && variant->os != os)
+                continue;
+            fit |= variant->architectures;
+            if (windows_version_fits(variant->version, version))
+                fit_on_build |= variant->architectures;
+        }
+        misfit.os |= fit == 0;
+        misfit.architectures |= ALL_ARCHITECTURES ^ fit;
+        misfit.architectures_on_build |= ALL_ARCHITECTURES ^ fit_on_build;
+    }
+    return misfit;
+}
+
+size_t pod_images_find_unfit(const struct pod_images *images, const struct platform *node)
+{
+    size_t found = pod_images_count(images);
+    int most_rows = 0;
+    for (size_t i = 0; i < pod_images_count(images); i++) {
+        /* An image that fails a row fails those after it. */
+        struct misfit misfit = misfit_of(images, i, i + 1, node->os.code, node->version);
+        int rows = misfit.os + !!(misfit.architectures & node->architecture) +
+                   !!(misfit.architectures_on_build & node->architecture);
+        if (rows > most_rows) {
+            most_rows = rows;
+            found = i;
+        }
+    }
+    return found;
+}

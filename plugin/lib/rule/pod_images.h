@@ -1,0 +1,89 @@
+/* A pod's images, and the nodes that they do not fit. */
+#ifndef LIB_RULE_POD_IMAGES_H
+#define LIB_RULE_POD_IMAGES_H
+
+#include "lib/rule/image_set.h"
+#include "lib/rule/platform.h"
+
+/* What some image cannot run on, among the nodes of one OS and build. Zero rejects none. */
+struct misfit {
+    bool os;
+    architecture_set architectures;          /* on any build */
+    architecture_set architectures_on_build; /* those, and the ones that fail on this build */
+};
+
+enum {
+    USE_CONTAINER,
+    USE_IMAGE,
+    USE_BUILT_FOR,
+    USE_ERROR,
+    USE_STRINGS
+};
+
+struct image_use {
+    struct symbol strings[USE_STRINGS];
+    bool is_missing;
+    bool is_single_manifest;
+    size_t first_variant;
+    size_t variant_count; /* 0 where nothing is known, which fits every node */
+};
+
+/* A zeroed one has no image. */
+struct pod_images {
+    struct buffer uses;     /* struct image_use */
+    struct buffer variants; /* struct variant */
+    bool are_all_read;
+    struct misfit on_usual[USUAL_PLATFORMS];
+};
+
+static inline size_t pod_images_count(const struct pod_images *images)
+{
+    return BUFFER_COUNT(&images->uses, struct image_use);
+}
+
+static inline struct image_use *pod_images_at(const struct pod_images *images, size_t index)
+{
+    return &BUFFER_ITEMS(&images->uses, struct image_use)[index];
+}
+
+static inline bool image_use_is_read(const struct image_use *use)
+{
+    return !use->is_missing && use->strings[USE_ERROR].text.len == 0;
+}
+
+/* Whether any of them can reject a node. */
+static inline bool pod_images_matter(const struct pod_images *images)
+{
+    return images->variants.len > 0;
+}
+
+/* The strings are borrowed, from the set too. */
+void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text container,
+                    struct text image);
+
+/* No runtime matches a single manifest against the node, and its config is sometimes wrong. So
+ * what it says gives way where the pod suggests that its author knows better. */
+struct doubts {
+    bool architecture;
+    bool build;
+};
+
+void pod_images_finish(struct pod_images *images, struct doubts doubts);
+void pod_images_release(struct pod_images *images);
+
+/* For the images from `first` up to `end`. `os` is a symbol's code. */
+struct misfit misfit_of(const struct pod_images *images, size_t first, size_t end, uint64_t os,
+                        windows_version version);
+
+static ALWAYS_INLINE struct misfit misfit_on(const struct pod_images *images,
+                                             const struct platform *node)
+{
+    if (UNLIKELY(node->usual == USUAL_PLATFORMS))
+        return misfit_of(images, 0, pod_images_count(images), node->os.code, node->version);
+    return images->on_usual[node->usual];
+}
+
+/* The index of the image that fails the earliest row on the node, or the count if all fit. */
+size_t pod_images_find_unfit(const struct pod_images *images, const struct platform *node);
+
+#endif

@@ -1,0 +1,86 @@
+#include "lib/rule/windows_hints.h"
+
+struct word {
+    const char *text; /* in lower case */
+    enum {
+        ANYWHERE,
+        ENDING,     /* no letter follows */
+        WHOLE_WORD, /* nor does one come before */
+    } place;
+};
+
+static bool is_letter_at(struct text text, size_t at)
+{
+    return at < text.len && ascii_is_alnum(text.data[at]) && !ascii_is_digit(text.data[at]);
+}
+
+static bool stands_at(struct text text, size_t at, const struct word *word)
+{
+    size_t len = strlen(word->text);
+    return len <= text.len - at &&
+           text_equal_any_case((struct text){ text.data + at, len }, text_of(word->text)) &&
+           (word->place == ANYWHERE || !is_letter_at(text, at + len)) &&
+           (word->place != WHOLE_WORD || at == 0 || !ascii_is_alnum(text.data[at - 1]));
+}
+
+static bool has_any(struct text text, const struct word *words, size_t count)
+{
+    static const struct word azure_host = { "windows.net", ENDING };
+
+    for (size_t at = 0; at < text.len; at++) {
+        char first = ascii_lower(text.data[at]);
+        for (size_t i = 0; i < count; i++)
+            if (first == words[i].text[0] && stands_at(text, at, &words[i]) &&
+                !stands_at(text, at, &azure_host))
+                return true;
+    }
+    return false;
+}
+
+bool text_hints_at_windows(struct text text)
+{
+    static const struct word words[] = {
+        { "windows", ANYWHERE },   { "win", WHOLE_WORD }, /* win1809, Win2019, win-2022 */
+        { "winserver", ANYWHERE }, { "nanoserver", ANYWHERE }, { "servercore", ANYWHERE },
+        { "ltsc", ENDING },        { "powershell", ANYWHERE }, { ".exe", ENDING },
+        { ".bat", ENDING },        { ".ps1", ENDING },         { "c:\\", ANYWHERE },
+    };
+
+    return has_any(text, words, COUNT_OF(words));
+}
+
+bool image_hints_at_windows(struct text image)
+{
+    static const struct word linux_tags[] = {
+        { "linux", ANYWHERE },  { "ubuntu", ANYWHERE },   { "debian", ANYWHERE },
+        { "alpine", ANYWHERE }, { "mariner", ANYWHERE },  { "centos", ANYWHERE },
+        { "ubi", WHOLE_WORD },  { "bookworm", ANYWHERE }, { "bullseye", ANYWHERE },
+        { "jammy", ANYWHERE },  { "focal", ANYWHERE },    { "noble", ANYWHERE },
+    };
+    static const struct word windows_only[] = {
+        { "dotnet/framework", ENDING },
+        { "dotnet-framework", ENDING },
+        { "microsoft/aspnet", ENDING },
+        { "microsoft/wcf", ENDING },
+        { "iis", WHOLE_WORD },
+        { "businesscentral", ENDING },
+        { "dynamicsnav", ENDING },
+        { "host-process", ENDING },
+        { "hostprocess", ENDING },
+        { ":1809", ENDING },
+        { "-1809", ENDING },
+        { "20h2", WHOLE_WORD },
+    };
+
+    if (image.len == 0)
+        return false;
+    const char *digest = memchr(image.data, '@', image.len);
+    image.len = digest ? (size_t)(digest - image.data) : image.len;
+
+    /* A tag that names a Linux outweighs the repository, as in powershell:ubuntu-22.04. */
+    const char *colon = memrchr(image.data, ':', image.len);
+    struct text tag = { colon, colon ? image.len - (size_t)(colon - image.data) : 0 };
+    if (colon && !memchr(tag.data, '/', tag.len) && has_any(tag, linux_tags, COUNT_OF(linux_tags)))
+        image = tag;
+    return text_hints_at_windows(image) || has_any(image, windows_only, COUNT_OF(windows_only));
+}

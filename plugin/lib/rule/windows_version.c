@@ -1,0 +1,46 @@
+#include "lib/rule/windows_version.h"
+
+#include <stdio.h>
+
+#include "common/windows_build.h"
+
+#define SERVER_BUILDS(X) X(17763) X(20348) X(25398) X(26100)
+#define AS_NAME(build) "10.0." #build,
+#define AS_VERSION(build) WINDOWS_10(build),
+
+const char *const server_build_names[SERVER_BUILD_COUNT] = { SERVER_BUILDS(AS_NAME) };
+const windows_version server_builds[SERVER_BUILD_COUNT] = { SERVER_BUILDS(AS_VERSION) };
+
+windows_version windows_version_of(struct text text)
+{
+    struct text build = windows_build(text);
+    if (!build.data || build.data != text.data)
+        return 0;
+
+    uint64_t numbers[3] = { 0 }, *number = numbers;
+    for (size_t i = 0; i < build.len; i++) {
+        if (build.data[i] == '.')
+            number++;
+        else
+            *number = *number * 10 + (uint64_t)(build.data[i] - '0');
+        if (*number > UINT16_MAX)
+            return 0;
+    }
+    return numbers[0] << 48 | numbers[1] << 32 | numbers[2];
+}
+
+struct text windows_version_format(windows_version version, char out[WINDOWS_VERSION_SIZE])
+{
+    snprintf(out, WINDOWS_VERSION_SIZE, "%hu.%hu.%hu", (uint16_t)(version >> 48),
+             (uint16_t)(version >> 32), (uint16_t)version);
+    return text_of(out);
+}
+
+/* As containerd's platform_windows_compat.go: from Server 2022 on, a node also runs the images of
+ * the releases between that one and its own. */
+bool windows_version_fits(windows_version image, windows_version node)
+{
+    if (!image || !node || image == node)
+        return true;
+    return image >> 32 == node >> 32 && image >= WINDOWS_10(20348) && image < node;
+}

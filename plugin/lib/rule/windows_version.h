@@ -1,0 +1,33 @@
+/* Which Windows images run on which Windows nodes. */
+#ifndef LIB_RULE_WINDOWS_VERSION_H
+#define LIB_RULE_WINDOWS_VERSION_H
+
+#include <stdint.h>
+
+#include "common/text.h"
+
+/* major.minor.build as one number, with the build in its low half. 0 is unknown. */
+typedef uint64_t windows_version;
+
+#define WINDOWS_10(build) ((windows_version)10 << 48 | (build))
+
+/* The releases of Windows Server that Kubernetes runs on, oldest first. */
+enum {
+    SERVER_BUILD_COUNT = 4
+};
+
+extern const char *const server_build_names[SERVER_BUILD_COUNT];
+extern const windows_version server_builds[SERVER_BUILD_COUNT];
+
+/* `text` must start with the version, and may go on with a revision. */
+windows_version windows_version_of(struct text text);
+
+enum {
+    WINDOWS_VERSION_SIZE = sizeof "65535.65535.65535"
+};
+
+struct text windows_version_format(windows_version version, char out[WINDOWS_VERSION_SIZE]);
+
+bool windows_version_fits(windows_version image, windows_version node);
+
+#endif
