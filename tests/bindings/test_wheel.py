@@ -8,6 +8,11 @@ def test_the_wheel_is_tagged_for_this_platform(wheel):
     assert wheel.name.endswith(f"-py3-none-{sysconfig.get_platform().replace('-', '_')}.whl")
 
 
+def test_the_package_knows_its_version(wheel, python):
+    version = run(python, "-c", "import osfilter; print(osfilter.__version__)").strip()
+    assert wheel.name.startswith(f"osfilter-{version}-")
+
+
 def test_the_wheel_needs_no_library_but_libc(python):
     maps = run(python, "-c", "import osfilter; print(open('/proc/self/maps').read())")
     ours = {word for word in maps.split() if "libjansson" in word or "libosfilter" in word}

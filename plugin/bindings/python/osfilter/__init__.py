@@ -1,4 +1,4 @@
-"""Which Kubernetes nodes would refuse a pod for its operating system?
+"""Which Kubernetes nodes would refuse a pod for its platform?
 
 Pods, nodes and requests may be dicts, JSON text or bytes, or objects of the official Kubernetes
 client. Every object here frees itself and may be shared between threads. The comments in
@@ -7,24 +7,41 @@ osfilter.h are the reference for what each call does.
 
 from ._abi import Status, abi_version, vector_path
 from ._errors import Error
+from ._fields import Container, PodFields, Requirement, Term, Toleration, WindowsOptions
+from ._images import Image, ImagePlatform, Images
 from ._input import Document, System
 from ._messages import Reply, admission_review, extender_filter, extender_preempt
 from ._nodes import Node, Nodes
-from ._pod import Assessment, Pod, check
+from ._options import Options
+from ._pod import Assessment, FullAssessment, ImageUse, Pod, check
 from ._verdicts import Verdict, Verdicts
+
+__version__ = "1.0.0"
 
 __all__ = [
     "Assessment",
+    "Container",
     "Document",
     "Error",
+    "FullAssessment",
+    "Image",
+    "ImagePlatform",
+    "ImageUse",
+    "Images",
     "Node",
     "Nodes",
+    "Options",
     "Pod",
+    "PodFields",
     "Reply",
+    "Requirement",
     "Status",
     "System",
+    "Term",
+    "Toleration",
     "Verdict",
     "Verdicts",
+    "WindowsOptions",
     "abi_version",
     "admission_review",
     "check",

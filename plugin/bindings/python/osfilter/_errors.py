@@ -39,3 +39,11 @@ def require(status: int) -> None:
     """For the functions that give a status alone."""
     if status != _abi.OK:
         raise Error(Status(status), _abi.string(lib.osfilter_status_message(status)))
+
+
+def is_found(status: int) -> bool:
+    """require(), for the functions that look something up."""
+    if status == Status.NOT_FOUND:
+        return False
+    require(status)
+    return True

@@ -94,15 +94,17 @@ def to_text(text: str) -> _abi.Text:
     return _abi.Text(data, len(data))
 
 
-def to_options(default_os: System | None, neutral_labels: Iterable[str]) -> _abi.Options:
-    if default_os is not None and default_os not in SYSTEM_BITS:
-        raise ValueError(f"default_os takes 'linux', 'windows' or None, not {default_os!r}")
-    if isinstance(neutral_labels, str):
-        raise TypeError("neutral_labels takes a list of label keys, not one string")
-    keys = [to_text(key) for key in neutral_labels]
-    return _abi.Options(
-        ctypes.sizeof(_abi.Options),
-        SYSTEM_BITS[default_os] if default_os else 0,
-        (_abi.Text * len(keys))(*keys),
-        len(keys),
-    )
+def to_array(structs: Sequence[ctypes.Structure]) -> tuple[Any, int]:
+    """A pointer and a count. The array keeps alive what its items point to."""
+    return (type(structs[0]) * len(structs))(*structs) if structs else None, len(structs)
+
+
+def to_texts(texts: Iterable[str] | None, argument: str) -> tuple[Any, int]:
+    if isinstance(texts, str):
+        raise TypeError(f"{argument} takes a list of strings, not one string")
+    return to_array([to_text(text) for text in texts or ()])
+
+
+def to_labels(labels: Mapping[str, str] | None) -> tuple[Any, int]:
+    pairs = (labels or {}).items()
+    return to_array([_abi.Label(to_text(key), to_text(value)) for key, value in pairs])

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import nullcontext
-from typing import Callable
+from typing import TYPE_CHECKING, Callable
 
 from . import _abi
-from ._abi import lib, sized, string
+from ._abi import lib, listed, sized, string
 from ._errors import call
-from ._input import Document, System, to_json, to_options
+from ._input import Document, to_json
 from ._nodes import Nodes
+from ._options import Options, to_options
 from ._verdicts import BY_VALUE, Verdict
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Reply:
@@ -56,6 +59,26 @@ class Reply:
         """The response's error, warning or denial, or "". It may hold the sender's text."""
         return string(lib.osfilter_reply_message(self._handle))
 
+    @property
+    def missing_images(self) -> list[str]:
+        """The images that the answer lacks, each once."""
+        return listed(lib.osfilter_reply_missing_image, self._handle)
+
+    @property
+    def pull_secrets(self) -> list[str]:
+        """The names of the Secrets whose logins the kubelet would use for those images."""
+        return listed(lib.osfilter_reply_pull_secret, self._handle)
+
+    @property
+    def namespace(self) -> str:
+        """The namespace of those Secrets."""
+        return string(lib.osfilter_reply_namespace(self._handle))
+
+    @property
+    def service_account(self) -> str:
+        """For a template that names no Secret, the account whose own its pods get; or else ""."""
+        return string(lib.osfilter_reply_service_account(self._handle))
+
     def __repr__(self) -> str:
         return f"<Reply: {self.outcome} {self.subject!r}>"
 
@@ -64,12 +87,13 @@ def _extend(
     verb: Callable[..., int],
     request: Document,
     nodes: Nodes | None,
-    options: _abi.Options,
+    options: Options,
     dry_run: bool,
 ) -> Reply:
     reply, json, flags = Reply(), to_json(request), _abi.DRY_RUN if dry_run else 0
-    with nullcontext() if nodes is None else nodes._lock:
-        call(verb, *json, None if nodes is None else nodes._handle, options, flags, reply._handle)
+    lent, images_lock = to_options(**options)
+    with nullcontext() if nodes is None else nodes._lock, images_lock:
+        call(verb, *json, None if nodes is None else nodes._handle, lent, flags, reply._handle)
     return reply
 
 
@@ -77,12 +101,10 @@ def extender_filter(
     request: Document,
     nodes: Nodes | None = None,
     *,
-    default_os: System | None = None,
-    neutral_labels: Iterable[str] = (),
     dry_run: bool = False,
+    **options: Unpack[Options],
 ) -> Reply:
     """Answers kube-scheduler's ExtenderArgs. Names are looked up in `nodes`."""
-    options = to_options(default_os, neutral_labels)
     return _extend(lib.osfilter_extender_filter, request, nodes, options, dry_run)
 
 
@@ -90,25 +112,29 @@ def extender_preempt(
     request: Document,
     nodes: Nodes | None = None,
     *,
-    default_os: System | None = None,
-    neutral_labels: Iterable[str] = (),
     dry_run: bool = False,
+    **options: Unpack[Options],
 ) -> Reply:
     """Answers ExtenderPreemptionArgs. If this raises Error, answer with status 400."""
-    options = to_options(default_os, neutral_labels)
     return _extend(lib.osfilter_extender_preempt, request, nodes, options, dry_run)
 
 
 def admission_review(
     request: Document,
     *,
-    default_os: System | None = None,
-    neutral_labels: Iterable[str] = (),
     dry_run: bool = False,
     deny_conflicts: bool = False,
+    stop_for_images: bool = False,
+    **options: Unpack[Options],
 ) -> Reply:
-    """Answers an AdmissionReview. If this raises Error, answer with status 400."""
-    reply, options = Reply(), to_options(default_os, neutral_labels)
+    """Answers an AdmissionReview. If this raises Error, answer with status 400.
+
+    With `stop_for_images`, a reply that has `missing_images` has no body: ask again without it.
+    """
+    reply, json = Reply(), to_json(request)
     flags = (_abi.DRY_RUN if dry_run else 0) | (_abi.DENY_CONFLICTS if deny_conflicts else 0)
-    call(lib.osfilter_admission_review, *to_json(request), options, flags, reply._handle)
+    flags |= _abi.STOP_FOR_IMAGES if stop_for_images else 0
+    lent, images_lock = to_options(**options)
+    with images_lock:
+        call(lib.osfilter_admission_review, *json, lent, flags, reply._handle)
     return reply

@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from typing import NamedTuple, NoReturn
 
 from . import _abi
-from ._abi import Status, lib, sized
-from ._errors import call, require
-from ._input import Document, counted, to_json, to_text
-from ._pod import Pod
+from ._abi import lib, sized
+from ._errors import call, is_found, require
+from ._fields import to_node_fields
+from ._input import Document, counted, to_json
+from ._pod import ImageUse, Pod
 from ._verdicts import Verdicts
 
 
@@ -99,16 +100,17 @@ class Nodes:
         operating_system: str | None = None,
         kubelet_version: str | None = None,
         labels: Mapping[str, str] | None = None,
+        architecture: str | None = None,
+        kernel_version: str | None = None,
     ) -> None:
-        """put(), from metadata.name, two fields of status.nodeInfo, and all the labels."""
-        pairs = [_abi.Label(to_text(key), to_text(value)) for key, value in (labels or {}).items()]
-        fields = _abi.NodeFields(
-            size=ctypes.sizeof(_abi.NodeFields),
-            name=to_text(name),
-            operating_system=to_text(operating_system or ""),
-            kubelet_version=to_text(kubelet_version or ""),
-            labels=(_abi.Label * len(pairs))(*pairs),
-            label_count=len(pairs),
+        """put(), from metadata.name, fields of status.nodeInfo, and all the labels."""
+        fields = to_node_fields(
+            labels,
+            name=name,
+            operating_system=operating_system,
+            kubelet_version=kubelet_version,
+            architecture=architecture,
+            kernel_version=kernel_version,
         )
         with self._updating() as handle:
             call(lib.osfilter_nodes_put_fields, handle, fields)
@@ -130,10 +132,7 @@ class Nodes:
         index = ctypes.c_size_t()
         with self._lock:
             status = lib.osfilter_nodes_find(self._handle, *counted(name), index)
-        if status == Status.NOT_FOUND:
-            return None
-        require(status)
-        return index.value
+        return index.value if is_found(status) else None
 
     def __contains__(self, node: str | Node) -> bool:
         return self.find(node) is not None if isinstance(node, str) else node in iter(self)
@@ -142,15 +141,36 @@ class Nodes:
         with self._lock:
             return int(lib.osfilter_nodes_count(self._handle))
 
+    def _position(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError("node index out of range")
+        return index % len(self)
+
     def __getitem__(self, index: int) -> Node:
         with self._lock:
-            if not -len(self) <= index < len(self):
-                raise IndexError("node index out of range")
-            index %= len(self)
+            index = self._position(index)
             return Node(
                 sized(lib.osfilter_nodes_name, self._handle, index).decode(),
                 sized(lib.osfilter_nodes_os, self._handle, index).decode(),
             )
+
+    def architecture(self, index: int) -> str:
+        """A node's architecture, such as "amd64"; "" where it has none."""
+        with self._lock:
+            return sized(lib.osfilter_nodes_arch, self._handle, self._position(index)).decode()
+
+    def build(self, index: int) -> str:
+        """A Windows node's build, such as "10.0.20348"; "" where it has none."""
+        with self._lock:
+            return sized(lib.osfilter_nodes_build, self._handle, self._position(index)).decode()
+
+    def unfit_image(self, pod: Pod, index: int) -> ImageUse | None:
+        """The image of the pod's that fits a node least, or None if they all fit it."""
+        image = ctypes.c_size_t()
+        with self._lock:
+            node = self._position(index)
+            status = lib.osfilter_pod_unfit_image(pod._handle, self._handle, node, image)
+        return pod.images[image.value] if is_found(status) else None
 
     def __iter__(self) -> Iterator[Node]:
         with self._lock:

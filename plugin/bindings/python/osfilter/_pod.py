@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable
+import dataclasses
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Callable
 
 from . import _abi
 from ._abi import lib
-from ._errors import call, require
-from ._input import SYSTEM_BITS, Document, System, to_json, to_options
+from ._errors import call, is_found, require
+from ._fields import PodFields, to_node_fields, to_pod_fields
+from ._input import SYSTEM_BITS, Document, System, to_json
+from ._options import Options, to_options
 from ._verdicts import BY_VALUE, Verdict
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-def check(
-    pod: Document,
-    node: Document,
-    *,
-    default_os: System | None = None,
-    neutral_labels: Iterable[str] = (),
-) -> Verdict:
-    """Judges one Pod against one Node. The options are those of Pod."""
+
+def check(pod: Document, node: Document, **options: Unpack[Options]) -> Verdict:
+    """Judges one Pod against one Node."""
     verdict = ctypes.c_uint8()
-    options = to_options(default_os, neutral_labels)
-    call(lib.osfilter_check, *to_json(pod), *to_json(node), options, verdict)
+    documents = (*to_json(pod), *to_json(node))
+    lent, images_lock = to_options(**options)
+    with images_lock:
+        call(lib.osfilter_check, *documents, lent, verdict)
     return BY_VALUE[verdict.value]
 
 
@@ -46,6 +49,33 @@ class Assessment:
         return self.admitted & self.schedulable
 
 
+@dataclass(frozen=True)
+class ImageUse:
+    """One container's image, and what was known of it when the pod was made."""
+
+    container: str
+    image: str
+    built_for: str
+    error: str
+    is_missing: bool
+
+
+@dataclass(frozen=True)
+class FullAssessment(Assessment):
+    """An Assessment with the fields of ABI 1.1. Later versions may add fields at the end."""
+
+    finding: str | None
+    image_finding: str | None
+    left_alone: str | None
+    other_label: str | None
+    contested_label: str | None
+    unknown_os: str | None
+    has_skip_label: bool
+    ruled_out_by_images: frozenset[System]
+    unfit_image: ImageUse | None
+    excluded: str
+
+
 def _systems(bits: int) -> frozenset[System]:
     return frozenset(system for system, bit in SYSTEM_BITS.items() if bits & bit)
 
@@ -59,29 +89,74 @@ def _optional(returned: bytes | None) -> str | None:
 
 
 class Pod:
-    """A Pod or a pod template, digested once for any number of filter calls.
-
-    `default_os` is the system to assume if the pod says nothing of its own. Selecting on a label
-    stops that guess, unless its key is among `neutral_labels`.
-    """
+    """A Pod or a pod template, digested once for any number of filter calls. See Options."""
 
     __slots__ = ("_handle",)
 
-    def __init__(
-        self,
-        pod: Document,
-        *,
-        default_os: System | None = None,
-        neutral_labels: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, pod: Document, **options: Unpack[Options]) -> None:
+        self._make(lib.osfilter_pod_parse, to_json(pod), options)
+
+    @classmethod
+    def from_fields(cls, fields: PodFields, **options: Unpack[Options]) -> Pod:
+        """Pod() without the JSON."""
+        pod = cls.__new__(cls)
+        pod._make(lib.osfilter_pod_from_fields, [to_pod_fields(fields)], options)
+        return pod
+
+    def _make(self, function: Callable[..., int], pod: Iterable[object], options: Options) -> None:
         handle = _abi.Pod()
-        call(lib.osfilter_pod_parse, *to_json(pod), to_options(default_os, neutral_labels), handle)
+        lent, images_lock = to_options(**options)
+        with images_lock:
+            call(function, *pod, lent, handle)
         self._handle = handle
 
+    def judge(
+        self,
+        *,
+        operating_system: str | None = None,
+        kubelet_version: str | None = None,
+        labels: Mapping[str, str] | None = None,
+        architecture: str | None = None,
+        kernel_version: str | None = None,
+    ) -> Verdict:
+        """Judges one node that is in no set, from the fields that Nodes.put_fields() takes."""
+        verdict = ctypes.c_uint8()
+        node = to_node_fields(
+            labels,
+            operating_system=operating_system,
+            kubelet_version=kubelet_version,
+            architecture=architecture,
+            kernel_version=kernel_version,
+        )
+        call(lib.osfilter_pod_judge, self._handle, node, verdict)
+        return BY_VALUE[verdict.value]
+
+    @property
+    def images(self) -> list[ImageUse]:
+        """Each container's image, and then each init container's. Empty without `images=`."""
+        uses: list[ImageUse] = []
+        use = _abi.ImageUse(ctypes.sizeof(_abi.ImageUse))
+        while is_found(lib.osfilter_pod_image(self._handle, len(uses), use)):
+            texts = (use.container, use.image, use.built_for, use.error)
+            container, image, built_for, error = map(_abi.string, texts)
+            uses.append(ImageUse(container, image, built_for, error, bool(use.is_missing)))
+        return uses
+
+    @property
+    def missing_images(self) -> list[str]:
+        """The images that the set lacked, each once. Fetch them, and make the Pod again."""
+        return list(dict.fromkeys(use.image for use in self.images if use.is_missing))
+
     def assess(self) -> Assessment:
+        """Judges the pod with no nodes at hand."""
+        full = self.full_assess()
+        return Assessment(*(getattr(full, field.name) for field in dataclasses.fields(Assessment)))
+
+    def full_assess(self) -> FullAssessment:
+        """assess(), with findings and what the images show."""
         found = _abi.Assessment(ctypes.sizeof(_abi.Assessment))
         require(lib.osfilter_pod_assess(self._handle, found))
-        return Assessment(
+        return FullAssessment(
             admitted=_systems(found.admitted),
             schedulable=_systems(found.schedulable),
             guessed=_one_system(found.guessed),
@@ -91,4 +166,14 @@ class Pod:
             windows_ruled_out_by=_optional(found.windows_ruled_out_by),
             guess_cause=found.guess_cause.decode(),
             pin_reason=_optional(found.pin_reason),
+            finding=_optional(found.finding),
+            image_finding=_optional(found.image_finding),
+            left_alone=_optional(found.left_alone),
+            other_label=_optional(found.other_label),
+            contested_label=_optional(found.contested_label),
+            unknown_os=_optional(found.unknown_os),
+            has_skip_label=bool(found.has_skip_label),
+            ruled_out_by_images=_systems(found.ruled_out_by_images),
+            unfit_image=self.images[found.unfit_image] if found.image_finding else None,
+            excluded=found.excluded.decode(),
         )

@@ -20,6 +20,9 @@ class Verdict(Code):
     POD_LEVEL_RESOURCES = 6
     ASSUMED_OS_MISMATCH = 7
     NODE_OS_UNKNOWN = 8
+    IMAGE_OS_MISMATCH = 9
+    IMAGE_ARCH_MISMATCH = 10
+    IMAGE_BUILD_MISMATCH = 11
 
     @property
     def fits(self) -> bool:
@@ -52,14 +55,21 @@ _FITS_BY_VALUE = bytes(verdict.fits for verdict in BY_VALUE)
 class Verdicts(Sequence[Verdict]):
     """What Nodes.filter() returns: a byte for each node, in the set's order.
 
+    `verdicts["name"]` is the verdict on the node of that name, or on the last of several.
     Later updates to the set change neither the verdicts nor the names that go with them.
     """
 
-    __slots__ = ("_names", "_values")
+    __slots__ = ("_by_name", "_names", "_values")
 
     def __init__(self, values: bytes, names: Callable[[], Sequence[str]]) -> None:
         self._values = values
         self._names = names
+        self._by_name: dict[str, Verdict] | None = None
+
+    def _named(self) -> dict[str, Verdict]:
+        if self._by_name is None:
+            self._by_name = {name: verdict for name, verdict in self.items() if name}
+        return self._by_name
 
     def items(self) -> Iterator[tuple[str, Verdict]]:
         """Each node's name, with its verdict."""
@@ -73,7 +83,7 @@ class Verdicts(Sequence[Verdict]):
         return self._values.count(BY_VALUE.index(value)) if value in BY_VALUE else 0
 
     def __contains__(self, value: object) -> bool:
-        return self.count(value) > 0
+        return value in self._named() if isinstance(value, str) else self.count(value) > 0
 
     def __len__(self) -> int:
         return len(self._values)
@@ -82,10 +92,12 @@ class Verdicts(Sequence[Verdict]):
         return map(BY_VALUE.__getitem__, self._values)
 
     @overload
-    def __getitem__(self, index: int) -> Verdict: ...
+    def __getitem__(self, index: int | str) -> Verdict: ...
     @overload
     def __getitem__(self, index: slice) -> list[Verdict]: ...
-    def __getitem__(self, index: int | slice) -> Verdict | list[Verdict]:
+    def __getitem__(self, index: int | str | slice) -> Verdict | list[Verdict]:
+        if isinstance(index, str):
+            return self._named()[index]
         if isinstance(index, slice):
             return [BY_VALUE[value] for value in self._values[index]]
         return BY_VALUE[self._values[index]]

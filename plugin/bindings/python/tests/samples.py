@@ -8,6 +8,7 @@ ROWS = [
     for line in path.read_text().splitlines()
 ]
 CASES = [row for row in ROWS if "node" in row and "verdict" in row]
+IMAGE_CASES = [row for row in ROWS if "platforms" in row]
 
 WINDOWS_POD = {"spec": {"os": {"name": "windows"}}}
 

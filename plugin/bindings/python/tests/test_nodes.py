@@ -113,3 +113,28 @@ def test_objects_free_themselves():
         Nodes(big_node).filter(big_pod)
         assert len(osfilter.extender_filter(request).body) > len(megabyte)
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 100 << 10
+
+
+def test_verdicts_by_name():
+    nodes = osfilter.Nodes([node("a", "windows"), node("b", "windows"), node("a", "linux"), {}])
+    verdicts = nodes.filter(WINDOWS_POD)
+    nodes.put(node("later", "windows"))
+    nodes.remove("b")
+    assert (verdicts["a"], verdicts["b"]) == (Verdict.POD_OS_MISMATCH, Verdict.FITS)
+    assert "b" in verdicts and Verdict.FITS in verdicts
+    for name in ("later", ""):
+        assert name not in verdicts
+        with pytest.raises(KeyError):
+            verdicts[name]
+
+
+def test_architecture_and_build():
+    nodes = osfilter.Nodes(node("bare", "linux"))
+    nodes.put_fields(
+        "w", operating_system="windows", architecture="amd64", kernel_version="10.0.20348.2227"
+    )
+    assert (nodes.architecture(-1), nodes.build(-1)) == ("amd64", "10.0.20348")
+    assert (nodes.architecture(0), nodes.build(0)) == ("", "")
+    assert nodes[1] == ("w", "windows")
+    with pytest.raises(IndexError):
+        nodes.build(2)

@@ -129,6 +129,12 @@ def test_mistaken_arguments_are_named():
         osfilter.Pod({}, default_os="Linux")
     with pytest.raises(TypeError, match="not one string"):
         osfilter.Pod({}, neutral_labels="pool")
+    with pytest.raises(ValueError, match="not 'bound'"):
+        osfilter.Pod({}, read_as="bound")
+    with pytest.raises(TypeError, match="not a dict"):
+        osfilter.Pod({}, images={})
+    with pytest.raises(TypeError, match="keyword argument 'defaultos'"):
+        osfilter.Pod({}, defaultos="linux")
 
 
 def test_a_verdict_from_a_later_library_rejects():
@@ -159,6 +165,37 @@ def test_assessment():
     guess = osfilter.Pod({"spec": {}}, default_os="linux").assess()
     assert (guess.guessed, guess.guess_cause) == ("linux", "default-os")
     assert guess.runs_on == {"linux", "windows"}
+
+
+@pytest.mark.parametrize(
+    ("pod", "field", "value"),
+    [
+        (WINDOWS_POD, "finding", "os-not-scheduled"),
+        ({"spec": {"nodeSelector": {"type": "virtual-kubelet"}}}, "left_alone", "virtual-node"),
+        ({"spec": {"nodeSelector": {"pool": "a"}}}, "other_label", "pool"),
+        ({"spec": {"nodeSelector": {"kubernetes.io/os": "Linux"}}}, "unknown_os", "Linux"),
+        ({"metadata": {"labels": {"osfilter/skip": "true"}}}, "has_skip_label", True),
+    ],
+)
+def test_full_assessment(pod, field, value):
+    assert getattr(osfilter.Pod(pod).full_assess(), field) == value
+    assert getattr(osfilter.Pod({}).full_assess(), field) != value
+
+
+def test_runtime_classes_and_read_as():
+    classes = {"win": {"kubernetes.io/os": "windows", "pool": "a"}}
+
+    def assess(read_as=None, **spec):
+        pod = {"spec": {"runtimeClassName": "win", **spec}}
+        return osfilter.Pod(pod, runtime_classes=classes, read_as=read_as).full_assess()
+
+    assert assess().schedulable == {"windows"}
+    assert assess(nodeSelector={"pool": "b"}).contested_label == "pool"
+    assert assess("daemon-set-template").finding == "os-not-scheduled"
+
+    bound = {"spec": {"nodeName": "a"}}
+    assert osfilter.Pod(bound, default_os="linux").assess().guessed is None
+    assert osfilter.Pod(bound, default_os="linux", read_as="unbound").assess().guessed == "linux"
 
 
 def test_a_copy_outlives_its_pod():

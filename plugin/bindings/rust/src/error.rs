@@ -23,7 +23,7 @@ pub enum ErrorKind {
     Limit,
     /// A buffer is too small.
     Capacity,
-    /// No node has that name.
+    /// No node or image has that name.
     NotFound,
     /// The answer needs a node set, and none was given.
     NoNodes,

@@ -1,4 +1,4 @@
-//! Which Kubernetes nodes would refuse a pod for its operating system?
+//! Which Kubernetes nodes would refuse a pod for its platform?
 //!
 //! A safe interface to libosfilter, which is found through pkg-config. The comments in
 //! `osfilter.h` are the reference for what each call does. Input is JSON, as text or bytes.
@@ -15,19 +15,23 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod error;
+mod images;
 mod messages;
 mod nodes;
 mod options;
 mod pod;
+mod pod_fields;
 mod sys;
 mod text;
 mod verdict;
 
 pub use error::{Error, ErrorKind, Result};
+pub use images::{Image, ImagePlatform, Images};
 pub use messages::{admission_review, extender_filter, extender_preempt, Flags, Reply};
 pub use nodes::{Node, NodeFields, Nodes};
-pub use options::{Options, System, Systems};
-pub use pod::{check, Assessment, Pod};
+pub use options::{Options, ReadAs, System, Systems};
+pub use pod::{check, Assessment, FullAssessment, ImageUse, Pod};
+pub use pod_fields::{Container, PodFields, Term};
 pub use verdict::Verdict;
 
 /// The major and minor version of the loaded library's ABI.

@@ -17,6 +17,8 @@ impl Flags {
     pub const DRY_RUN: Self = Self(sys::OSFILTER_DRY_RUN);
     /// Admission only: deny a pod that runs on no OS, which otherwise gets a warning.
     pub const DENY_CONFLICTS: Self = Self(sys::OSFILTER_DENY_CONFLICTS);
+    /// Admission only: if images are missing, list them and stop. That reply has an empty body.
+    pub const STOP_FOR_IMAGES: Self = Self(sys::OSFILTER_STOP_FOR_IMAGES);
 }
 
 impl BitOr for Flags {
@@ -132,6 +134,37 @@ impl Reply {
     /// The response's error, warning or denial, or empty. It may hold the sender's text.
     pub fn message(&self) -> &str {
         unsafe { text::terminated(sys::osfilter_reply_message(self.0)) }
+    }
+
+    /// The images that the answer lacks, each once.
+    pub fn missing_images(&self) -> impl Iterator<Item = &str> {
+        self.list(sys::osfilter_reply_missing_image)
+    }
+
+    /// The names of the Secrets whose logins the kubelet would use for those images.
+    pub fn pull_secrets(&self) -> impl Iterator<Item = &str> {
+        self.list(sys::osfilter_reply_pull_secret)
+    }
+
+    /// The namespace of those Secrets.
+    pub fn namespace(&self) -> &str {
+        unsafe { text::terminated(sys::osfilter_reply_namespace(self.0)) }
+    }
+
+    /// For a template that names no Secret, the account whose own its pods get; or else empty.
+    pub fn service_account(&self) -> &str {
+        unsafe { text::terminated(sys::osfilter_reply_service_account(self.0)) }
+    }
+
+    fn list(
+        &self,
+        item: unsafe extern "C" fn(*const sys::osfilter_reply, usize, *mut usize) -> *const c_char,
+    ) -> impl Iterator<Item = &str> {
+        (0..).map_while(move |index| unsafe {
+            let mut len = 0;
+            let start = item(self.0, index, &mut len);
+            (!start.is_null()).then(|| text::utf8(text::items(start.cast(), len)))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 use std::{fmt, mem, ptr};
 
 use crate::error::{call, require};
-use crate::{sys, text, Pod, Result, Verdict};
+use crate::{sys, text, ImageUse, Pod, Result, Verdict};
 
 /// Nodes in order. An update that fails leaves the set as it was.
 ///
@@ -28,6 +28,10 @@ pub struct Node<'a> {
     pub name: &'a str,
     /// Its OS in lower case, or empty.
     pub os: &'a str,
+    /// Its architecture, such as `amd64`, or empty.
+    pub architecture: &'a str,
+    /// A Windows node's build, such as `10.0.20348`, or empty.
+    pub build: &'a str,
 }
 
 /// A Node as a program with typed objects holds it.
@@ -36,6 +40,8 @@ pub struct NodeFields<'a> {
     name: &'a str,
     operating_system: &'a str,
     kubelet_version: &'a str,
+    architecture: &'a str,
+    kernel_version: &'a str,
     labels: Vec<(&'a str, &'a str)>,
 }
 
@@ -57,6 +63,18 @@ impl<'a> NodeFields<'a> {
         Self { kubelet_version, ..self }
     }
 
+    /// Sets `status.nodeInfo.architecture`.
+    #[must_use]
+    pub fn architecture(self, architecture: &'a str) -> Self {
+        Self { architecture, ..self }
+    }
+
+    /// Sets `status.nodeInfo.kernelVersion`.
+    #[must_use]
+    pub fn kernel_version(self, kernel_version: &'a str) -> Self {
+        Self { kernel_version, ..self }
+    }
+
     /// Adds to `metadata.labels`. Give them all, and the library picks.
     #[must_use]
     pub fn labels<S>(mut self, labels: impl IntoIterator<Item = (&'a S, &'a S)>) -> Self
@@ -65,6 +83,30 @@ impl<'a> NodeFields<'a> {
     {
         self.labels.extend(labels.into_iter().map(|(key, value)| (key.as_ref(), value.as_ref())));
         self
+    }
+
+    /// [`call`], for a function that takes these fields too.
+    pub(crate) fn call(
+        &self,
+        function: impl FnOnce(
+            &sys::osfilter_node_fields,
+            *mut sys::osfilter_error,
+        ) -> sys::osfilter_status,
+    ) -> Result<()> {
+        let labels: Vec<_> =
+            self.labels.iter().map(|(key, value)| text::lend_label(key, value)).collect();
+        let fields = sys::osfilter_node_fields {
+            size: mem::size_of::<sys::osfilter_node_fields>() as u32,
+            reserved: 0,
+            name: text::lend(self.name),
+            operating_system: text::lend(self.operating_system),
+            kubelet_version: text::lend(self.kubelet_version),
+            labels: labels.as_ptr(),
+            label_count: labels.len(),
+            architecture: text::lend(self.architecture),
+            kernel_version: text::lend(self.kernel_version),
+        };
+        call(|fault| function(&fields, fault))
     }
 }
 
@@ -100,21 +142,7 @@ impl Nodes {
 
     /// [`Nodes::put`] without the JSON.
     pub fn put_fields(&mut self, node: &NodeFields<'_>) -> Result<()> {
-        let lend = |&(key, value): &(&str, &str)| sys::osfilter_label {
-            key: text::lend(key),
-            value: text::lend(value),
-        };
-        let labels: Vec<_> = node.labels.iter().map(lend).collect();
-        let fields = sys::osfilter_node_fields {
-            size: mem::size_of::<sys::osfilter_node_fields>() as u32,
-            reserved: 0,
-            name: text::lend(node.name),
-            operating_system: text::lend(node.operating_system),
-            kubelet_version: text::lend(node.kubelet_version),
-            labels: labels.as_ptr(),
-            label_count: labels.len(),
-        };
-        call(|fault| unsafe { sys::osfilter_nodes_put_fields(self.0, &fields, fault) })
+        node.call(|fields, fault| unsafe { sys::osfilter_nodes_put_fields(self.0, fields, fault) })
     }
 
     /// Removes every node of that name, or fails with [`crate::ErrorKind::NotFound`]. Others may
@@ -145,12 +173,22 @@ impl Nodes {
     /// The node at an index, if the index is in range.
     pub fn get(&self, index: usize) -> Option<Node<'_>> {
         // The strings last until the next update, which their borrow of `self` holds off.
-        (index < self.len()).then(|| unsafe {
-            Node {
-                name: text::utf8(text::sized(|len| sys::osfilter_nodes_name(self.0, index, len))),
-                os: text::utf8(text::sized(|len| sys::osfilter_nodes_os(self.0, index, len))),
-            }
+        let read = |field: unsafe extern "C" fn(_, _, _) -> _| unsafe {
+            text::utf8(text::sized(|len| field(self.0 as *const _, index, len)))
+        };
+        (index < self.len()).then(|| Node {
+            name: read(sys::osfilter_nodes_name),
+            os: read(sys::osfilter_nodes_os),
+            architecture: read(sys::osfilter_nodes_arch),
+            build: read(sys::osfilter_nodes_build),
         })
+    }
+
+    /// The image of the pod's that fits the node at `index` least, unless they all fit it.
+    pub fn unfit_image<'p>(&self, pod: &'p Pod, index: usize) -> Option<ImageUse<'p>> {
+        let mut image = 0;
+        require(unsafe { sys::osfilter_pod_unfit_image(pod.0, self.0, index, &mut image) }).ok()?;
+        pod.image(image)
     }
 
     /// The nodes, in the order of their verdicts.

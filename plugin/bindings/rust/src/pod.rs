@@ -1,6 +1,7 @@
+use std::ops::Deref;
 use std::{mem, ptr};
 
-use crate::{error, sys, text, Options, Result, System, Systems, Verdict};
+use crate::{error, sys, text, NodeFields, Options, PodFields, Result, System, Systems, Verdict};
 
 /// Judges one Pod against one Node.
 pub fn check(pod: impl AsRef<[u8]>, node: impl AsRef<[u8]>, options: &Options) -> Result<Verdict> {
@@ -33,24 +34,86 @@ impl Pod {
         Ok(Self(pod))
     }
 
+    /// [`Pod::parse`] without the JSON.
+    pub fn from_fields(fields: &PodFields<'_>, options: &Options) -> Result<Self> {
+        let mut pod = ptr::null_mut();
+        // SAFETY: as in `parse`.
+        fields.lend(|fields| {
+            options.call(|options, fault| unsafe {
+                sys::osfilter_pod_from_fields(fields, options, &mut pod, fault)
+            })
+        })?;
+        Ok(Self(pod))
+    }
+
+    /// Judges one node that is in no set, and needs no name.
+    pub fn judge(&self, node: &NodeFields<'_>) -> Result<Verdict> {
+        let mut verdict = 0;
+        // SAFETY: as in `parse`.
+        node.call(|node, fault| unsafe {
+            sys::osfilter_pod_judge(self.0, node, &mut verdict, fault)
+        })?;
+        Ok(Verdict(verdict))
+    }
+
+    /// Each container's image, and then each init container's. None without [`Options::images`].
+    pub fn images(&self) -> impl Iterator<Item = ImageUse<'_>> {
+        (0..).map_while(|index| self.image(index))
+    }
+
+    pub(crate) fn image(&self, index: usize) -> Option<ImageUse<'_>> {
+        // SAFETY: zero is a value of every field, and the strings last as long as the pod.
+        unsafe {
+            let mut found: sys::osfilter_image_use = mem::zeroed();
+            found.size = mem::size_of_val(&found) as u32;
+            error::require(sys::osfilter_pod_image(self.0, index, &mut found)).ok()?;
+            Some(ImageUse {
+                container: text::terminated(found.container),
+                image: text::terminated(found.image),
+                built_for: text::terminated(found.built_for),
+                error: text::terminated(found.error),
+                is_missing: found.is_missing != 0,
+            })
+        }
+    }
+
     /// Judges the pod with no nodes at hand.
     pub fn assess(&self) -> Assessment {
-        // SAFETY: zero is a value of every field, and the strings that are filled in are static.
+        *self.full_assess()
+    }
+
+    /// [`Pod::assess`], with findings and what the images show.
+    pub fn full_assess(&self) -> FullAssessment<'_> {
+        // SAFETY: zero is a value of every field. The labels and `unknown_os` last as long as the
+        // pod, and the other strings are static.
         unsafe {
             let mut found: sys::osfilter_assessment = mem::zeroed();
             found.size = mem::size_of_val(&found) as u32;
             error::require(sys::osfilter_pod_assess(self.0, &mut found))
                 .expect("the arguments are sound");
-            Assessment {
-                admitted: Systems(found.admitted),
-                schedulable: Systems(found.schedulable),
-                guessed: Systems(found.guessed).iter().next(),
-                pin: Systems(found.pin).iter().next(),
-                selects_os: found.selects_os != 0,
-                linux_ruled_out_by: text::optional(found.linux_ruled_out_by),
-                windows_ruled_out_by: text::optional(found.windows_ruled_out_by),
-                guess_cause: text::terminated(found.guess_cause),
-                pin_reason: text::optional(found.pin_reason),
+            let image_finding = text::optional(found.image_finding);
+            FullAssessment {
+                assessment: Assessment {
+                    admitted: Systems(found.admitted),
+                    schedulable: Systems(found.schedulable),
+                    guessed: Systems(found.guessed).iter().next(),
+                    pin: Systems(found.pin).iter().next(),
+                    selects_os: found.selects_os != 0,
+                    linux_ruled_out_by: text::optional(found.linux_ruled_out_by),
+                    windows_ruled_out_by: text::optional(found.windows_ruled_out_by),
+                    guess_cause: text::terminated(found.guess_cause),
+                    pin_reason: text::optional(found.pin_reason),
+                },
+                finding: text::optional(found.finding),
+                image_finding,
+                left_alone: text::optional(found.left_alone),
+                other_label: text::optional(found.other_label),
+                contested_label: text::optional(found.contested_label),
+                unknown_os: text::optional(found.unknown_os),
+                has_skip_label: found.has_skip_label != 0,
+                ruled_out_by_images: Systems(found.ruled_out_by_images),
+                unfit_image: image_finding.and_then(|_| self.image(found.unfit_image)),
+                excluded: text::terminated(found.excluded.as_ptr()).into(),
             }
         }
     }
@@ -93,4 +156,55 @@ impl Assessment {
     pub fn runs_on(&self) -> Systems {
         Systems(self.admitted.0 & self.schedulable.0)
     }
+}
+
+/// An [`Assessment`], to which it dereferences, with the fields of ABI 1.1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FullAssessment<'a> {
+    assessment: Assessment,
+    /// What is wrong with what the pod says, such as `os-not-scheduled`.
+    pub finding: Option<&'static str>,
+    /// What is wrong with its images, such as `image-conflict`.
+    pub image_finding: Option<&'static str>,
+    /// Why it is never pinned, whatever it says.
+    pub left_alone: Option<&'static str>,
+    /// A label, not a neutral one, that it selects on.
+    pub other_label: Option<&'a str>,
+    /// A label on which its `nodeSelector` and its RuntimeClass differ.
+    pub contested_label: Option<&'a str>,
+    /// An OS that it asks for and no kubelet reports, such as `Linux`.
+    pub unknown_os: Option<&'a str>,
+    /// Whether it has `osfilter/skip`.
+    pub has_skip_label: bool,
+    /// The systems that it could run on but for its images.
+    pub ruled_out_by_images: Systems,
+    /// With `image_finding`, the first image that narrows where it runs.
+    pub unfit_image: Option<ImageUse<'a>>,
+    /// The builds and architectures to keep it off, as `KEY=V,V;KEY=V`; or empty.
+    pub excluded: String,
+}
+
+impl Deref for FullAssessment<'_> {
+    type Target = Assessment;
+
+    fn deref(&self) -> &Assessment {
+        &self.assessment
+    }
+}
+
+/// One container's image, and what was known of it when the pod was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImageUse<'a> {
+    /// The container's name.
+    pub container: &'a str,
+    /// The image's name, as the pod spells it.
+    pub image: &'a str,
+    /// For people, as in `linux/arm64, windows/amd64 10.0.17763`; or empty.
+    pub built_for: &'a str,
+    /// Why it could not be read, or empty.
+    pub error: &'a str,
+    /// Whether the set lacked it: fetch it, and make the pod again.
+    pub is_missing: bool,
 }

@@ -9,7 +9,7 @@ pub type osfilter_verdict = u8;
 pub type osfilter_systems = u32;
 
 pub const OSFILTER_ABI_MAJOR: u32 = 1;
-pub const OSFILTER_ABI_MINOR: u32 = 0;
+pub const OSFILTER_ABI_MINOR: u32 = 1;
 
 pub const OSFILTER_OK: osfilter_status = 0;
 pub const OSFILTER_ERROR_ARGUMENT: osfilter_status = 1;
@@ -30,12 +30,25 @@ pub const OSFILTER_NODE_AFFINITY: osfilter_verdict = 5;
 pub const OSFILTER_POD_LEVEL_RESOURCES: osfilter_verdict = 6;
 pub const OSFILTER_ASSUMED_OS_MISMATCH: osfilter_verdict = 7;
 pub const OSFILTER_NODE_OS_UNKNOWN: osfilter_verdict = 8;
+pub const OSFILTER_IMAGE_OS_MISMATCH: osfilter_verdict = 9;
+pub const OSFILTER_IMAGE_ARCH_MISMATCH: osfilter_verdict = 10;
+pub const OSFILTER_IMAGE_BUILD_MISMATCH: osfilter_verdict = 11;
 
 pub const OSFILTER_LINUX: osfilter_systems = 1;
 pub const OSFILTER_WINDOWS: osfilter_systems = 2;
 
+pub const OSFILTER_AS_DAEMON_SET_TEMPLATE: u32 = 1;
+pub const OSFILTER_AS_UNBOUND: u32 = 2;
+
+pub const OSFILTER_HAS_WINDOWS_OPTIONS: u32 = 1;
+pub const OSFILTER_HAS_HOST_PROCESS: u32 = 2;
+pub const OSFILTER_HAS_SYSCTLS: u32 = 4;
+pub const OSFILTER_HAS_OS: u32 = 8;
+pub const OSFILTER_HAS_REQUIRED_AFFINITY: u32 = 16;
+
 pub const OSFILTER_DRY_RUN: u32 = 1;
 pub const OSFILTER_DENY_CONFLICTS: u32 = 2;
+pub const OSFILTER_STOP_FOR_IMAGES: u32 = 4;
 
 #[repr(C)]
 pub struct osfilter_pod {
@@ -49,6 +62,11 @@ pub struct osfilter_nodes {
 
 #[repr(C)]
 pub struct osfilter_reply {
+    _opaque: [u8; 0],
+}
+
+#[repr(C)]
+pub struct osfilter_images {
     _opaque: [u8; 0],
 }
 
@@ -67,11 +85,85 @@ pub struct osfilter_text {
 }
 
 #[repr(C)]
+pub struct osfilter_label {
+    pub key: osfilter_text,
+    pub value: osfilter_text,
+}
+
+#[repr(C)]
+pub struct osfilter_runtime_class {
+    pub name: osfilter_text,
+    pub node_selector: *const osfilter_label,
+    pub node_selector_count: usize,
+}
+
+#[repr(C)]
 pub struct osfilter_options {
     pub size: u32,
     pub default_os: osfilter_systems,
     pub neutral_labels: *const osfilter_text,
     pub neutral_label_count: usize,
+    pub images: *const osfilter_images,
+    pub architectures: *const osfilter_text,
+    pub architecture_count: usize,
+    pub runtime_classes: *const osfilter_runtime_class,
+    pub runtime_class_count: usize,
+    pub read_as: u32,
+    pub reserved: u32,
+}
+
+#[repr(C)]
+pub struct osfilter_requirement {
+    pub key: osfilter_text,
+    pub operator_name: osfilter_text,
+    pub values: *const osfilter_text,
+    pub value_count: usize,
+}
+
+#[repr(C)]
+pub struct osfilter_term {
+    pub match_expressions: *const osfilter_requirement,
+    pub match_expression_count: usize,
+    pub match_fields: *const osfilter_requirement,
+    pub match_field_count: usize,
+}
+
+#[repr(C)]
+pub struct osfilter_container {
+    pub flags: u32,
+    pub reserved: u32,
+    pub name: osfilter_text,
+    pub image: osfilter_text,
+    pub image_pull_policy: osfilter_text,
+    pub command: *const osfilter_text,
+    pub command_count: usize,
+}
+
+#[repr(C)]
+pub struct osfilter_pod_fields {
+    pub size: u32,
+    pub flags: u32,
+    pub labels: *const osfilter_label,
+    pub label_count: usize,
+    pub annotations: *const osfilter_label,
+    pub annotation_count: usize,
+    pub owner_kinds: *const osfilter_text,
+    pub owner_kind_count: usize,
+    pub os_name: osfilter_text,
+    pub node_name: osfilter_text,
+    pub runtime_class_name: osfilter_text,
+    pub resource_names: *const osfilter_text,
+    pub resource_name_count: usize,
+    pub node_selector: *const osfilter_label,
+    pub node_selector_count: usize,
+    pub required_terms: *const osfilter_term,
+    pub required_term_count: usize,
+    pub preferred_terms: *const osfilter_term,
+    pub preferred_term_count: usize,
+    pub tolerations: *const osfilter_label,
+    pub toleration_count: usize,
+    pub containers: *const osfilter_container,
+    pub container_count: usize,
 }
 
 #[repr(C)]
@@ -86,12 +178,16 @@ pub struct osfilter_assessment {
     pub windows_ruled_out_by: *const c_char,
     pub guess_cause: *const c_char,
     pub pin_reason: *const c_char,
-}
-
-#[repr(C)]
-pub struct osfilter_label {
-    pub key: osfilter_text,
-    pub value: osfilter_text,
+    pub finding: *const c_char,
+    pub image_finding: *const c_char,
+    pub left_alone: *const c_char,
+    pub other_label: *const c_char,
+    pub contested_label: *const c_char,
+    pub unknown_os: *const c_char,
+    pub has_skip_label: u32,
+    pub ruled_out_by_images: osfilter_systems,
+    pub unfit_image: usize,
+    pub excluded: [c_char; 256],
 }
 
 #[repr(C)]
@@ -103,6 +199,36 @@ pub struct osfilter_node_fields {
     pub kubelet_version: osfilter_text,
     pub labels: *const osfilter_label,
     pub label_count: usize,
+    pub architecture: osfilter_text,
+    pub kernel_version: osfilter_text,
+}
+
+#[repr(C)]
+pub struct osfilter_image_platform {
+    pub os: osfilter_text,
+    pub architecture: osfilter_text,
+    pub variant: osfilter_text,
+    pub os_version: osfilter_text,
+}
+
+#[repr(C)]
+pub struct osfilter_image_fields {
+    pub size: u32,
+    pub is_single_manifest: u32,
+    pub name: osfilter_text,
+    pub platforms: *const osfilter_image_platform,
+    pub platform_count: usize,
+    pub error: osfilter_text,
+}
+
+#[repr(C)]
+pub struct osfilter_image_use {
+    pub size: u32,
+    pub is_missing: u32,
+    pub container: *const c_char,
+    pub image: *const c_char,
+    pub built_for: *const c_char,
+    pub error: *const c_char,
 }
 
 extern "C" {
@@ -123,6 +249,12 @@ extern "C" {
     pub fn osfilter_pod_parse(
         json: *const c_char,
         len: usize,
+        options: *const osfilter_options,
+        out: *mut *mut osfilter_pod,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_pod_from_fields(
+        fields: *const osfilter_pod_fields,
         options: *const osfilter_options,
         out: *mut *mut osfilter_pod,
         error: *mut osfilter_error,
@@ -182,11 +314,62 @@ extern "C" {
         index: usize,
         len: *mut usize,
     ) -> *const c_char;
+    pub fn osfilter_nodes_arch(
+        nodes: *const osfilter_nodes,
+        index: usize,
+        len: *mut usize,
+    ) -> *const c_char;
+    pub fn osfilter_nodes_build(
+        nodes: *const osfilter_nodes,
+        index: usize,
+        len: *mut usize,
+    ) -> *const c_char;
     pub fn osfilter_filter(
         pod: *const osfilter_pod,
         nodes: *const osfilter_nodes,
         verdicts: *mut osfilter_verdict,
         capacity: usize,
+    ) -> osfilter_status;
+    pub fn osfilter_pod_judge(
+        pod: *const osfilter_pod,
+        node: *const osfilter_node_fields,
+        out: *mut osfilter_verdict,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_images_new(
+        out: *mut *mut osfilter_images,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_images_free(images: *mut osfilter_images);
+    pub fn osfilter_images_put(
+        images: *mut osfilter_images,
+        name: *const c_char,
+        name_len: usize,
+        json: *const c_char,
+        len: usize,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_images_put_fields(
+        images: *mut osfilter_images,
+        fields: *const osfilter_image_fields,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_images_get(
+        images: *const osfilter_images,
+        name: *const c_char,
+        len: usize,
+        out: *mut osfilter_image_fields,
+    ) -> osfilter_status;
+    pub fn osfilter_pod_image(
+        pod: *const osfilter_pod,
+        index: usize,
+        out: *mut osfilter_image_use,
+    ) -> osfilter_status;
+    pub fn osfilter_pod_unfit_image(
+        pod: *const osfilter_pod,
+        nodes: *const osfilter_nodes,
+        node: usize,
+        index: *mut usize,
     ) -> osfilter_status;
     pub fn osfilter_extender_filter(
         request: *const c_char,
@@ -221,5 +404,17 @@ extern "C" {
     pub fn osfilter_reply_cause(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_subject(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_message(reply: *const osfilter_reply) -> *const c_char;
+    pub fn osfilter_reply_missing_image(
+        reply: *const osfilter_reply,
+        index: usize,
+        len: *mut usize,
+    ) -> *const c_char;
+    pub fn osfilter_reply_pull_secret(
+        reply: *const osfilter_reply,
+        index: usize,
+        len: *mut usize,
+    ) -> *const c_char;
+    pub fn osfilter_reply_namespace(reply: *const osfilter_reply) -> *const c_char;
+    pub fn osfilter_reply_service_account(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_free(reply: *mut osfilter_reply);
 }

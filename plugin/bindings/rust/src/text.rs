@@ -12,6 +12,26 @@ pub fn lend(bytes: &(impl AsRef<[u8]> + ?Sized)) -> sys::osfilter_text {
     sys::osfilter_text { data: bytes.as_ptr().cast(), len: bytes.len() }
 }
 
+/// The result must not outlive `key` and `value`.
+pub fn lend_label(key: &str, value: &str) -> sys::osfilter_label {
+    sys::osfilter_label { key: lend(key), value: lend(value) }
+}
+
+/// # Safety
+/// `text` points to `len` bytes, or is empty.
+pub unsafe fn copy(text: &sys::osfilter_text) -> String {
+    utf8(items(text.data.cast(), text.len)).into()
+}
+
+/// # Safety
+/// `start` points to `count` items that last for `'a`, or `count` is 0.
+pub unsafe fn items<'a, T>(start: *const T, count: usize) -> &'a [T] {
+    if count == 0 {
+        return &[];
+    }
+    slice::from_raw_parts(start, count)
+}
+
 pub fn utf8(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).expect("the library's strings are UTF-8")
 }

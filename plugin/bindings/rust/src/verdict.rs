@@ -24,6 +24,12 @@ impl Verdict {
     pub const ASSUMED_OS_MISMATCH: Self = Self(sys::OSFILTER_ASSUMED_OS_MISMATCH);
     /// The pod names an OS, and the node does not.
     pub const NODE_OS_UNKNOWN: Self = Self(sys::OSFILTER_NODE_OS_UNKNOWN);
+    /// An image has no variant for the node's OS.
+    pub const IMAGE_OS_MISMATCH: Self = Self(sys::OSFILTER_IMAGE_OS_MISMATCH);
+    /// None of those is for an architecture that the node runs.
+    pub const IMAGE_ARCH_MISMATCH: Self = Self(sys::OSFILTER_IMAGE_ARCH_MISMATCH);
+    /// None of those fits the node's Windows build.
+    pub const IMAGE_BUILD_MISMATCH: Self = Self(sys::OSFILTER_IMAGE_BUILD_MISMATCH);
 
     /// Whether the node is accepted.
     #[inline]

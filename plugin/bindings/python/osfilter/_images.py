@@ -1,0 +1,109 @@
+"""What images are built for."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NoReturn
+
+from . import _abi
+from ._abi import lib
+from ._errors import call, is_found
+from ._input import Document, counted, to_array, to_json, to_text
+
+
+@dataclass(frozen=True)
+class ImagePlatform:
+    """As in an index. An empty string is one that the image does not give."""
+
+    os: str = ""
+    architecture: str = ""
+    variant: str = ""
+    os_version: str = ""
+
+
+@dataclass(frozen=True)
+class Image:
+    """What a set holds of an image. One with no platform fits every node."""
+
+    name: str
+    platforms: tuple[ImagePlatform, ...]
+    is_single_manifest: bool
+    error: str
+
+
+def _platform(found: _abi.ImagePlatform) -> ImagePlatform:
+    texts = (found.os, found.architecture, found.variant, found.os_version)
+    return ImagePlatform(*map(_abi.Text.decode, texts))
+
+
+class Images:
+    """Images by their names, exactly as pods spell them. You fetch, and the library matches.
+
+    Pass a set as `images=`, even an empty one. The Pod or Reply then has `missing_images`: fetch
+    those, put them here, and ask again. Threads take turns to use a set.
+    """
+
+    __slots__ = ("_handle", "_lock")
+
+    def __init__(self) -> None:
+        self._handle = _abi.Images()
+        self._lock = threading.RLock()
+        call(lib.osfilter_images_new, self._handle)
+
+    def put(self, name: str, index_or_config: Document) -> None:
+        """Adds or replaces an image, from its index or from the config of a single manifest."""
+        json = to_json(index_or_config)
+        with self._lock:
+            call(lib.osfilter_images_put, self._handle, *counted(name), *json)
+
+    def put_fields(
+        self,
+        name: str,
+        platforms: Iterable[ImagePlatform] = (),
+        *,
+        is_single_manifest: bool = False,
+        error: str = "",
+    ) -> None:
+        """put() without the JSON. `error` records why the image could not be read."""
+        lent = [
+            _abi.ImagePlatform(*map(to_text, (p.os, p.architecture, p.variant, p.os_version)))
+            for p in platforms
+        ]
+        fields = _abi.ImageFields(
+            ctypes.sizeof(_abi.ImageFields),
+            is_single_manifest,
+            to_text(name),
+            *to_array(lent),
+            to_text(error),
+        )
+        with self._lock:
+            call(lib.osfilter_images_put_fields, self._handle, fields)
+
+    def get(self, name: str) -> Image | None:
+        """A copy of what the set holds of an image."""
+        found = _abi.ImageFields(ctypes.sizeof(_abi.ImageFields))
+        with self._lock:
+            if not is_found(lib.osfilter_images_get(self._handle, *counted(name), found)):
+                return None
+            return Image(
+                name=found.name.decode(),
+                platforms=tuple(map(_platform, found.platforms[: found.platform_count])),
+                is_single_manifest=bool(found.is_single_manifest),
+                error=found.error.decode(),
+            )
+
+    def __getitem__(self, name: str) -> Image:
+        if image := self.get(name):
+            return image
+        raise KeyError(name)
+
+    def __contains__(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    __iter__ = None  # The library does not list a set.
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an Images cannot be copied or pickled")

@@ -1,0 +1,70 @@
+"""The keyword arguments of every call that reads a pod."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from typing import Literal, TypedDict
+
+from . import _abi
+from ._images import Images
+from ._input import SYSTEM_BITS, System, to_array, to_labels, to_text, to_texts
+
+ReadAs = Literal["daemon-set-template", "unbound"]
+
+_READ_AS = {
+    None: 0,
+    "daemon-set-template": _abi.AS_DAEMON_SET_TEMPLATE,
+    "unbound": _abi.AS_UNBOUND,
+}
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of every call that reads a pod. See osfilter_options."""
+
+    default_os: System | None
+    """The system to assume for a pod that says nothing of its own."""
+    neutral_labels: Iterable[str]
+    """Selecting on a label stops that guess, unless its key is among these."""
+    images: Images | None
+    """What is known of images. With None, they are neither judged nor listed."""
+    architectures: Iterable[str]
+    """Those that the cluster has, such as "amd64", for assessments and patches."""
+    runtime_classes: Mapping[str, Mapping[str, str]] | None
+    """Each class's scheduling.nodeSelector by its name, for a pod that is not yet admitted."""
+    read_as: ReadAs | None
+    """For a Pod: to read it as a DaemonSet's template, or as it was before it had a node."""
+
+
+def to_options(
+    *,
+    default_os: System | None = None,
+    neutral_labels: Iterable[str] = (),
+    images: Images | None = None,
+    architectures: Iterable[str] = (),
+    runtime_classes: Mapping[str, Mapping[str, str]] | None = None,
+    read_as: ReadAs | None = None,
+) -> tuple[_abi.Options, AbstractContextManager[object]]:
+    """The struct, and the lock to hold while the library reads it."""
+    if default_os is not None and default_os not in SYSTEM_BITS:
+        raise ValueError(f"default_os takes 'linux', 'windows' or None, not {default_os!r}")
+    if read_as not in _READ_AS:
+        raise ValueError(f"read_as takes 'daemon-set-template', 'unbound' or None, not {read_as!r}")
+    if images is not None and not isinstance(images, Images):
+        raise TypeError(f"images takes an osfilter.Images, not a {type(images).__name__}")
+
+    classes = [
+        _abi.RuntimeClass(to_text(name), *to_labels(selector))
+        for name, selector in (runtime_classes or {}).items()
+    ]
+    options = _abi.Options(
+        ctypes.sizeof(_abi.Options),
+        SYSTEM_BITS[default_os] if default_os else 0,
+        *to_texts(neutral_labels, "neutral_labels"),
+        None if images is None else images._handle,
+        *to_texts(architectures, "architectures"),
+        *to_array(classes),
+        _READ_AS[read_as],
+    )
+    return options, nullcontext() if images is None else images._lock
