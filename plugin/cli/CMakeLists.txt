@@ -3,6 +3,7 @@ pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 # What any host of the library needs: the loader, flags, printing, and users' files.
 add_library(osfilter_host STATIC
     input/document.c
+    input/encoding.c
     input/load.c
     input/objects.c
     input/reader.c

@@ -1,4 +1,4 @@
-/* `check` and its --fix: an edit only adds bytes, and leaves nothing more to be fixed. */
+/* `check --fix` and `pin`: an edit can be read back, and leaves nothing more to be done. */
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -6,16 +6,11 @@
 #include "cli/check/collect.h"
 #include "cli/check/edit.h"
 #include "cli/check/findings.h"
+#include "cli/pin/pin.h"
 #include "fuzz/target.h"
 
-static void check_finding(const struct finding *finding, void *context)
-{
-    (void)context;
-    require(finding->message.len > 0);
-}
-
-/* Lists the pins that --fix would write. Returns how many workloads there are: 0 if unreadable. */
-static size_t list_pins(struct text yaml, struct buffer *pins)
+/* False if it cannot all be read. Free the inventory in either case. */
+static bool read_manifests(struct text bytes, struct inventory *inventory)
 {
     static const struct plugin lib = {
         .pod_parse = osfilter_pod_parse,
@@ -27,47 +22,84 @@ static size_t list_pins(struct text yaml, struct buffer *pins)
 
     char path[32];
     int file = memfd_create("input", 0);
-    require(file >= 0 && write(file, yaml.data, yaml.len) == (ssize_t)yaml.len);
+    require(file >= 0 && write(file, bytes.data, bytes.len) == (ssize_t)bytes.len);
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    struct inventory inventory = { &lib, &options };
-    require(collect(&inventory, (struct operands){ (char *[]){ path }, 1 },
-                    (struct collect_options){ 0 }));
+    *inventory = (struct inventory){ &lib, &options };
+    require(collect(inventory, (struct operands){ (char *[]){ path }, 1 },
+                    (struct collect_options){ .is_rendered = true }));
     close(file);
-
-    for (size_t i = 0; i < workload_count(&inventory); i++) {
-        const struct workload *workload = workload_at(&inventory, i);
-        require(visit_findings(&inventory, workload, check_finding, NULL));
-        struct selector_edit pin = { workload->spec_line, missing_os(&inventory, workload) };
-        if (pin.os)
-            buffer_append(pins, &pin, sizeof pin);
-    }
-    size_t count = inventory.walk.unreadable > 0 ? 0 : workload_count(&inventory);
-    inventory_free(&inventory);
-    return count;
+    return inventory->walk.unreadable == 0;
 }
 
-static bool is_subsequence(struct text part, struct text whole)
+static void check_finding(const struct finding *finding, void *context)
 {
-    size_t found = 0;
-    for (size_t i = 0; i < whole.len && found < part.len; i++)
-        found += whole.data[i] == part.data[found];
-    return found == part.len;
+    (void)context;
+    require(finding->message.len > 0);
+}
+
+/* Makes the edits that can be made in place, and returns how many selectors are still missing. */
+static size_t fix(const struct inventory *inventory, struct text bytes, struct buffer *out,
+                  size_t *made)
+{
+    struct buffer list = { 0 };
+    for (size_t i = 0; i < workload_count(inventory); i++) {
+        const struct workload *workload = workload_at(inventory, i);
+        require(visit_findings(inventory, workload, check_finding, NULL));
+        struct selector_edit edit = { workload->document, workload->spec_offset,
+                                      missing_os(inventory, workload) };
+        if (edit.os && !workload->is_custom)
+            buffer_append(&list, &edit, sizeof edit);
+    }
+    struct selector_edit *edits = BUFFER_ITEMS(&list, struct selector_edit);
+    size_t count = BUFFER_COUNT(&list, struct selector_edit);
+    if (count > 0)
+        add_selectors(bytes, edits, count, EDIT_IN_PLACE, out);
+    *made = 0;
+    for (size_t i = 0; i < count; i++)
+        *made += !edits[i].obstacle;
+    buffer_free(&list);
+    return count - *made;
+}
+
+static void check_fix(const struct inventory *before, struct text bytes)
+{
+    struct buffer once = { 0 }, twice = { 0 };
+    size_t made, left = fix(before, bytes, &once, &made);
+    if (made > 0) {
+        struct inventory after;
+        require(read_manifests(buffer_text(&once), &after));
+        require(workload_count(&after) == workload_count(before));
+        require(fix(&after, buffer_text(&once), &twice, &made) == left && made == 0);
+        inventory_free(&after);
+    } else if (left > 0) {
+        require(text_equal(buffer_text(&once), bytes));
+    }
+    buffer_free(&once);
+    buffer_free(&twice);
+}
+
+static void check_pin(struct inventory *before)
+{
+    struct buffer once = { 0 }, twice = { 0 };
+    struct inventory after;
+    require(pin_files(before, &once) && read_manifests(buffer_text(&once), &after));
+    require(pin_files(&after, &twice) && text_equal(buffer_text(&once), buffer_text(&twice)));
+    /* Templates under a key that is overridden go when a document is written anew. */
+    require(workload_count(&after) <= workload_count(before));
+    require((workload_count(&after) > 0) == (workload_count(before) > 0));
+    inventory_free(&after);
+    buffer_free(&once);
+    buffer_free(&twice);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct text yaml = { (const char *)data, size };
-    struct buffer pins = { 0 }, edited = { 0 }, pins_left = { 0 };
-    size_t workloads = list_pins(yaml, &pins);
-    if (workloads > 0 && pins.len > 0 &&
-        !add_pins(yaml, BUFFER_ITEMS(&pins, struct selector_edit),
-                  BUFFER_COUNT(&pins, struct selector_edit), &edited)) {
-        require(is_subsequence(yaml, buffer_text(&edited)));
-        require(list_pins(buffer_text(&edited), &pins_left) == workloads);
-        require(pins_left.len == 0);
+    struct text bytes = { (const char *)data, size };
+    struct inventory inventory;
+    if (read_manifests(bytes, &inventory)) {
+        check_fix(&inventory, bytes);
+        check_pin(&inventory);
     }
-    buffer_free(&pins);
-    buffer_free(&edited);
-    buffer_free(&pins_left);
+    inventory_free(&inventory);
     return 0;
 }

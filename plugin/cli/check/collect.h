@@ -7,6 +7,8 @@
 struct collect_options {
     bool as_found; /* a file that was named is passed over if it would be in a folder */
     bool will_fix;
+    bool is_rendered; /* no chart or kustomization bears on the files, and their bytes are kept */
+    bool wants_kustomize_origin;
 };
 
 /* An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */

@@ -1,288 +1,217 @@
 #include "cli/check/edit.h"
 
-#include "cli/check/pod_parts.h"
+#include "cli/check/block_yaml.h"
+#include "cli/check/splice.h"
+#include "cli/input/encoding.h"
+#include "cli/input/objects.h"
 #include "cli/input/reader.h"
-#include "cli/input/workload.h"
 
-static const char in_flow_style[] = "a pod's spec or nodeSelector is in flow style";
-static const char has_anchors[] = "a pod's spec is shared through anchors, aliases or merge keys";
-static const char has_odd_selector[] =
-    "a nodeSelector is written as null, or has an empty OS label";
-static const char means_more[] = "the edit would change more than the selector, as through anchors";
-static const char no_memory[] = "out of memory";
+static const char is_shared[] =
+    "a pod's spec or nodeSelector is shared through anchors, aliases or "
+    "merge keys, or has a form that cannot be edited";
+static const char has_empty_label[] = "a nodeSelector has an empty OS label";
+static const char is_encrypted[] =
+    "it is encrypted with sops, which refuses a file that was edited";
+static const char has_directives[] = "its comments are a template's directives, as for ytt";
+static const char has_changed[] = "it changed while it was being checked";
 
-/* ---- Where the lines go ---------------------------------------------------------------------- */
-
-struct events {
-    yaml_parser_t parser;
-    yaml_event_t event;
-};
-
-static bool next_event(struct events *e)
-{
-    yaml_event_delete(&e->event);
-    return yaml_parser_parse(&e->parser, &e->event) && e->event.type != YAML_NO_EVENT;
-}
-
-static bool at_scalar(const struct events *e, const char *value)
-{
-    return e->event.type == YAML_SCALAR_EVENT &&
-           text_is((struct text){ (const char *)e->event.data.scalar.value,
-                                  e->event.data.scalar.length },
-                   value);
-}
-
-/* Goes to the last event of the value that starts at this one. */
-static void skip_value(struct events *e)
-{
-    int depth = 0;
-    do {
-        yaml_event_type_t type = e->event.type;
-        depth += type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
-        depth -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
-    } while (depth > 0 && next_event(e));
-}
-
-static const char *require_plain_mapping(const struct events *e)
-{
-    if (e->event.type == YAML_ALIAS_EVENT)
-        return has_anchors;
-    if (e->event.type != YAML_MAPPING_START_EVENT)
-        return has_odd_selector;
-    if (e->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE)
-        return in_flow_style;
-    return e->event.data.mapping_start.anchor ? has_anchors : NULL;
-}
-
-static bool next_key(struct events *e)
-{
-    return next_event(e) && e->event.type != YAML_MAPPING_END_EVENT;
-}
-
-/* Starts at the key nodeSelector. `pin` holds the indentation for a selector with no labels. */
-static const char *place_in_selector(struct events *e, struct selector_edit *pin)
-{
-    pin->after_line = e->event.start_mark.line + 1;
-    pin->lines_added = 1;
-    next_event(e);
-    if (at_scalar(e, ""))
-        return NULL;
-    const char *obstacle = require_plain_mapping(e);
-    while (!obstacle && next_key(e)) {
-        pin->indent = e->event.start_mark.column;
-        obstacle = at_scalar(e, OS_LABEL) ? has_odd_selector : NULL;
-        next_event(e);
-        skip_value(e);
-    }
-    return obstacle;
-}
-
-/* Starts at the spec's mapping. New lines go right under a key, which parts no comment from what it
- * describes, and are indented as the spec's own are. */
-static const char *place_in_spec(struct events *e, yaml_mark_t spec_key, struct selector_edit *pin)
-{
-    pin->after_line = spec_key.line + 1;
-    pin->lines_added = 2;
-    const char *obstacle = require_plain_mapping(e);
-    for (bool is_first = true; !obstacle && next_key(e); is_first = false) {
-        if (is_first) {
-            size_t column = pin->key_indent = e->event.start_mark.column;
-            pin->indent = column + (column > spec_key.column ? column - spec_key.column : 2);
-        }
-        if (at_scalar(e, "<<")) {
-            obstacle = has_anchors;
-        } else if (at_scalar(e, "nodeSelector")) {
-            obstacle = place_in_selector(e, pin);
-        } else {
-            next_event(e);
-            skip_value(e);
-        }
-    }
-    return obstacle;
-}
-
-static const char *place_pins(struct text yaml, struct selector_edit *pins, size_t count,
-                              yaml_encoding_t *encoding)
-{
-    struct events e = { 0 };
-    if (!yaml_parser_initialize(&e.parser))
-        return no_memory;
-    yaml_parser_set_input_string(&e.parser, (const unsigned char *)yaml.data, yaml.len);
-
-    const char *obstacle = NULL;
-    size_t placed = 0;
-    bool follows_spec = false;
-    yaml_mark_t previous = { 0 };
-    while (!obstacle && placed < count && next_event(&e)) {
-        if (e.event.type == YAML_STREAM_START_EVENT)
-            *encoding = e.event.data.stream_start.encoding;
-        if (follows_spec && e.event.start_mark.line + 1 == pins[placed].spec_line)
-            obstacle = place_in_spec(&e, previous, &pins[placed++]);
-        follows_spec = at_scalar(&e, "spec");
-        previous = e.event.start_mark;
-    }
-    yaml_event_delete(&e.event);
-    yaml_parser_delete(&e.parser);
-    return obstacle || placed == count ? obstacle : has_anchors;
-}
-
-/* ---- Writing them ---------------------------------------------------------------------------- */
-
-struct copy {
-    struct text yaml;
-    size_t width;    /* of a code unit: 2 in UTF-16 */
-    size_t low_byte; /* where in a unit an ASCII character stands */
-    size_t at;
-    size_t line;
-    const char *line_end; /* the last one met */
+struct editor {
+    enum edit_mode mode;
+    struct reader reader;
+    struct buffer places;      /* of the current document */
+    struct yaml_cursor cursor; /* at the end of what has been written, in JSON too */
     struct buffer *out;
+
+    /* The current document's. */
+    struct selector_edit *edits;
+    struct selector_edit *edits_end;
+    struct buffer expected; /* the JSON that it should turn into */
+    struct buffer edited;
 };
 
-static bool takes(struct copy *c, char ascii)
+/* ytt's "#@ if", or Helm's or Jinja's "# {{ if }}": lines that we add could land in a branch. */
+static bool has_template_comments(struct text yaml)
 {
-    char unit[2] = { 0 };
-    unit[c->low_byte] = ascii;
-    if (c->yaml.len - c->at < c->width || memcmp(c->yaml.data + c->at, unit, c->width) != 0)
-        return false;
-    c->at += c->width;
-    return true;
+    const char *end = yaml.data + yaml.len;
+    for (const char *at = yaml.data; (at = memchr(at, '#', (size_t)(end - at))); at++) {
+        struct text rest = { at + 1, (size_t)(end - at) - 1 };
+        if (at > yaml.data && at[-1] > ' ' && at[-1] <= '~')
+            continue;
+        if (text_starts_with(rest, "@"))
+            return true;
+        for (; text_starts_with(rest, " "); rest.len--)
+            rest.data++;
+        if (text_starts_with(rest, "{{") || text_starts_with(rest, "{%"))
+            return true;
+    }
+    return false;
 }
 
-static void put_ascii(const struct copy *c, size_t indent, const char *text)
+static void refuse(struct selector_edit *edit, const struct selector_edit *end,
+                   const char *obstacle)
 {
-    for (size_t i = 0, len = indent + strlen(text); i < len; i++) {
-        char unit[2] = { 0 };
-        unit[c->low_byte] = (char)(i < indent ? ' ' : text[i - indent]);
-        buffer_append(c->out, unit, c->width);
+    for (; edit < end; edit++) {
+        edit->obstacle = edit->obstacle ? edit->obstacle : obstacle;
+        edit->lines_added = 0;
     }
 }
 
-/* Copies up to the end of that line, and not its line end, which the last line may lack. */
-static void copy_through(struct copy *c, size_t line)
+/* Fills `expected` and, for YAML, `edited`. Returns whether each edit had a place in the YAML. */
+static bool splice_document(struct editor *e, struct source *source)
 {
-    size_t start = c->at;
-    while (c->yaml.len - c->at >= c->width) {
-        size_t before = c->at;
-        bool has_return = takes(c, '\r'), has_feed = takes(c, '\n');
-        if (!has_return && !has_feed) {
-            c->at += c->width;
+    const struct document *document = &e->reader.document;
+    const char *json = document->json.data, *copied = json;
+    struct yaml_cursor cursor = e->cursor;
+    bool is_placed = document->is_yaml;
+    e->expected.len = e->edited.len = 0;
+    for (struct selector_edit *edit = e->edits; edit < e->edits_end; edit++) {
+        if (edit->spec_offset >= document->json.len || json + edit->spec_offset < copied ||
+            json[edit->spec_offset] != '{') {
+            edit->obstacle = has_changed;
             continue;
         }
-        c->line_end = !has_return ? "\n" : has_feed ? "\r\n" : "\r";
-        if (c->line >= line) {
-            c->at = before;
-            break;
+        struct selector_site site = find_selector_site(source, json + edit->spec_offset);
+        if (site.has_os_key || !source_ok(source)) {
+            edit->obstacle = site.has_os_key ? has_empty_label : has_changed;
+            continue;
         }
-        c->line++;
+        splice_json(&e->expected, &copied, site, edit->os);
+        is_placed = is_placed && splice_yaml(&e->edited, &cursor, json, &e->places, site, edit->os,
+                                             &edit->lines_added);
     }
-    buffer_append(c->out, c->yaml.data + start, c->at - start);
+    buffer_append(&e->expected, copied, document->json.len - (size_t)(copied - json));
+    if (is_placed)
+        yaml_cursor_advance(&cursor, e->reader.yaml.end, &e->edited);
+    return is_placed;
 }
 
-static void write_pins(struct copy *c, const struct selector_edit *pins, size_t count)
+/* Whether `edited` is one document that means `expected`. One that was written anew has lost its
+ * repeated keys, and is compared in that form. */
+static bool reads_as_expected(struct editor *e, bool was_rewritten)
 {
-    for (const struct selector_edit *pin = pins; pin < pins + count; pin++) {
-        copy_through(c, pin->after_line);
-        if (pin->lines_added == 2) {
-            put_ascii(c, 0, c->line_end);
-            put_ascii(c, pin->key_indent, "nodeSelector:");
-        }
-        put_ascii(c, 0, c->line_end);
-        put_ascii(c, pin->indent, OS_LABEL ": ");
-        put_ascii(c, 0, pin->os);
+    struct buffer wanted = { 0 }, found = { 0 };
+    struct reader reader;
+    reader_open_text(&reader, "", buffer_text(&e->edited));
+    bool is_same = !e->expected.failed && reader_next(&reader);
+    if (is_same && was_rewritten) {
+        put_block_yaml(&wanted, buffer_text(&e->expected), "\n");
+        put_block_yaml(&found, reader.document.json, "\n");
+        is_same = text_equal(buffer_text(&wanted), buffer_text(&found));
+    } else if (is_same) {
+        is_same = text_equal(buffer_text(&e->expected), reader.document.json);
     }
-    buffer_append(c->out, c->yaml.data + c->at, c->yaml.len - c->at);
+    is_same = is_same && !reader_next(&reader);
+    e->out->failed |= e->expected.failed || e->edited.failed || wanted.failed || found.failed;
+    buffer_free(&wanted);
+    buffer_free(&found);
+    return reader_close_quietly(&reader) && is_same;
 }
 
-/* ---- Reading the result back ----------------------------------------------------------------- */
-
-/* The JSON that one of the edited documents should turn into. */
-struct forecast {
-    const struct selector_edit *pins;
-    size_t count;
-    const char *copied; /* how far into the original's JSON */
-    struct buffer json;
-};
-
-static void copy_json_to(struct forecast *f, const char *end)
+/* Keeps what stands before the document's first value, such as Helm's comment. */
+static bool rewrite_document(struct editor *e, struct text original)
 {
-    buffer_append(&f->json, f->copied, (size_t)(end - f->copied));
-    f->copied = end;
+    /* kubectl decodes such a scalar, and our reader does not. */
+    if (text_contains_any_case(original, "!!binary"))
+        return false;
+    struct yaml_cursor cursor = e->cursor;
+    e->edited.len = 0;
+    yaml_cursor_advance(&cursor, BUFFER_ITEMS(&e->places, struct yaml_place)->start, &e->edited);
+    buffer_puts(&e->edited, cursor.column > 0 ? cursor.line_end : "");
+    put_block_yaml(&e->edited, buffer_text(&e->expected), cursor.line_end);
+    return reads_as_expected(e, true);
 }
 
-static bool forecast_pin(const struct object *object, void *context)
+/* `original` is its text, from the end of the one before. Returns what to write for that. */
+static struct text edit_document(struct editor *e, struct text original)
 {
-    struct forecast *f = context;
-    struct source *source = object->source;
-    struct span spec = span_member(source, workload_pod(object), "spec");
-    if (f->count == 0 || !spec.data || spec.data[0] != '{' ||
-        document_line(object->document, spec.data) != f->pins->spec_line) {
-        source_recover(source);
-        return true;
-    }
+    const struct document *document = &e->reader.document;
+    const char *obstacle = NULL;
+    struct source source;
+    source_open(&source, document->json.data, document->json.len);
+    bool is_placed = splice_document(e, &source);
+    if (member_if_object(&source, document_root(document), "sops").data)
+        obstacle = is_encrypted;
+    else if (document->is_yaml && has_template_comments(original))
+        obstacle = has_directives;
+    else if (document->is_yaml && !(is_placed && reads_as_expected(e, false)) &&
+             !(e->mode == EDIT_OR_REWRITE && rewrite_document(e, original)))
+        obstacle = is_shared;
+    source_close(&source, NULL);
 
-    const char *selector = NULL;
-    struct scanner s;
-    struct text key;
-    for (span_members(&s, source, spec); scan_member(&s, &key); scan_skip(&s))
-        if (text_is(key, "nodeSelector"))
-            selector = scan_position(&s);
-
-    bool is_null = selector && selector[0] == 'n';
-    copy_json_to(f, !selector ? spec.data + 1 : is_null ? selector : selector + 1);
-    buffer_printf(&f->json, "%s\"" OS_LABEL "\":\"%s\"%s",
-                  !selector ? "\"nodeSelector\":{"
-                  : is_null ? "{"
-                            : "",
-                  f->pins->os,
-                  !selector ? "},"
-                  : is_null ? "}"
-                            : ",");
-    f->copied += is_null ? strlen("null") : 0;
-    f->pins++;
-    f->count--;
-    return true;
-}
-
-static bool differs_by_pins_alone(struct text before, struct text after,
-                                  const struct selector_edit *pins, size_t count)
-{
-    struct forecast f = { pins, count };
-    struct reader old, new;
-    reader_open_text(&old, "", before);
-    reader_open_text(&new, "", after);
-
-    bool is_same = true;
-    while (is_same && reader_next(&old)) {
-        f.json.len = 0;
-        f.copied = old.document.json.data;
-        is_same = visit_objects(&old.document, forecast_pin, &f);
-        copy_json_to(&f, old.document.json.data + old.document.json.len);
-        is_same &= reader_next(&new) && text_equal(new.document.json, buffer_text(&f.json));
-    }
-    is_same &= f.count == 0 && !reader_next(&new);
-    is_same &= reader_close_quietly(&old);
-    is_same &= reader_close_quietly(&new);
-    buffer_free(&f.json);
-    return is_same;
-}
-
-const char *add_pins(struct text yaml, struct selector_edit *pins, size_t count, struct buffer *out)
-{
-    yaml_encoding_t encoding = YAML_UTF8_ENCODING;
-    const char *obstacle = place_pins(yaml, pins, count, &encoding);
+    e->out->failed |= e->expected.failed;
     if (obstacle)
-        return obstacle;
+        refuse(e->edits, e->edits_end, obstacle);
+    return obstacle ? original : buffer_text(document->is_yaml ? &e->edited : &e->expected);
+}
 
-    struct copy copy = {
-        .yaml = yaml,
-        .width = encoding == YAML_UTF8_ENCODING ? 1 : 2,
-        .low_byte = encoding == YAML_UTF16BE_ENCODING,
-        .line = 1,
-        .line_end = "\n",
-        .out = out,
-    };
-    write_pins(&copy, pins, count);
-    if (out->failed)
-        return no_memory;
-    return differs_by_pins_alone(yaml, buffer_text(out), pins, count) ? NULL : means_more;
+static void copy_document(struct editor *e)
+{
+    const struct document *document = &e->reader.document;
+    struct text file = e->cursor.yaml;
+    struct yaml_cursor end = e->cursor;
+    size_t start = end.at;
+    if (document->is_yaml) {
+        yaml_cursor_advance(&end, e->reader.yaml.end, NULL);
+    } else {
+        /* Only white space and nulls come before it. */
+        start += strspn(file.data + start, "null \t\r\n");
+        buffer_append(e->out, file.data + end.at, start - end.at);
+        end.at = start + document->json.len;
+    }
+    struct text text = { file.data + start, end.at - start };
+    if (e->edits < e->edits_end)
+        text = edit_document(e, text);
+    buffer_append(e->out, text.data, text.len);
+    e->cursor = end;
+}
+
+static void edit_utf8(struct text file, struct selector_edit *edits, size_t count,
+                      enum edit_mode mode, struct buffer *out)
+{
+    struct selector_edit *end = edits + count;
+    struct editor e = { mode, .cursor = yaml_cursor_over(file), .out = out, .edits = edits };
+    reader_open_text(&e.reader, "", file);
+    e.reader.yaml.places = &e.places;
+    /* A directive in one document may enclose, or match, the next. */
+    if (mode == EDIT_IN_PLACE && has_template_comments(file))
+        refuse(edits, end, has_directives);
+
+    for (; e.edits < end && !e.edits->obstacle && reader_next(&e.reader); e.edits = e.edits_end) {
+        e.edits_end = e.edits;
+        while (e.edits_end < end && e.edits_end->document == e.reader.document.number)
+            e.edits_end++;
+        copy_document(&e);
+    }
+    refuse(e.edits, end, has_changed);
+    buffer_append(out, file.data + e.cursor.at, file.len - e.cursor.at);
+
+    reader_close_quietly(&e.reader);
+    buffer_free(&e.places);
+    buffer_free(&e.expected);
+    buffer_free(&e.edited);
+}
+
+void add_selectors(struct text file, struct selector_edit *edits, size_t count, enum edit_mode mode,
+                   struct buffer *out)
+{
+    const char *encoding = encoding_of(file);
+    struct buffer before = { 0 }, after = { 0 };
+    put_recoded(&before, file, encoding, UTF8);
+    edit_utf8(buffer_text(&before), edits, count, mode, &after);
+    put_recoded(out, buffer_text(&after), UTF8, encoding);
+    out->failed |= before.failed || after.failed;
+    buffer_free(&before);
+    buffer_free(&after);
+}
+
+void put_pinned_pod(struct text pod, const char *os, struct buffer *out)
+{
+    struct source source;
+    source_open(&source, pod.data, pod.len);
+    struct span spec = span_member(&source, (struct span){ pod.data, pod.len }, "spec");
+    const char *copied = pod.data;
+    if (spec.data)
+        splice_json(out, &copied, find_selector_site(&source, spec.data), os);
+    buffer_append(out, copied, pod.len - (size_t)(copied - pod.data));
+    out->failed |= source_close(&source, NULL) != OSFILTER_OK;
 }

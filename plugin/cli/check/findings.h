@@ -16,12 +16,21 @@ struct finding {
 bool visit_findings(const struct inventory *inventory, const struct workload *workload,
                     void (*visit)(const struct finding *, void *), void *context);
 
+/* Whether a finding that is not silenced is about which OS it is scheduled on. */
+bool has_os_finding(const struct inventory *inventory, const struct workload *workload);
+
+/* Whether it would be given a selector, had its finding not been silenced. */
+bool is_silenced(const struct inventory *inventory, const struct workload *workload);
+
 /* The value for nodeSelector that would mend a finding that is not silenced, or NULL. */
 const char *missing_os(const struct inventory *inventory, const struct workload *workload);
 
+/* NULL unless it is one system. */
+const char *system_name(osfilter_systems system);
+
 static inline osfilter_systems runs_on(const struct workload *workload)
 {
-    return workload->assessment.admitted & workload->assessment.schedulable;
+    return workload->placement.admitted & workload->placement.schedulable;
 }
 
 struct totals {

@@ -1,142 +1,125 @@
 #include "cli/check/fix.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <unistd.h>
 
+#include "cli/check/assess.h"
 #include "cli/check/edit.h"
 #include "cli/check/findings.h"
+#include "cli/check/replace.h"
 #include "cli/input/reader.h"
 #include "cli/util/terminal.h"
 
-/* The workloads of one file. */
-struct job {
-    const struct inventory *inventory;
-    struct workload *first;
-    struct workload *end;
-    struct buffer pins; /* struct selector_edit */
+static bool has_unicode_line_end(struct text yaml)
+{
+    return memmem(yaml.data, yaml.len, "\u2028", 3) || memmem(yaml.data, yaml.len, "\u2029", 3) ||
+           memmem(yaml.data, yaml.len, "\xC2\x85", 2);
+}
+
+struct file_fix {
+    struct inventory *inventory;
+    struct file_workloads workloads;
+    struct buffer edits; /* struct selector_edit */
+    struct pooled obstacle;
 };
 
-static const char *os_to_write(const struct job *job, const struct workload *workload)
+static const char *os_to_write(const struct file_fix *fix, const struct workload *workload)
 {
-    return workload->is_owned ? NULL : missing_os(job->inventory, workload);
+    return workload->is_owned || workload->is_custom ? NULL : missing_os(fix->inventory, workload);
 }
 
-static const char *list_pins(struct job *job)
+/* The first one found is the one that is told. */
+static void add_obstacle(struct file_fix *fix, const char *words)
 {
-    const char *obstacle = job->first->file->why_no_fix;
-    for (const struct workload *workload = job->first; workload < job->end; workload++) {
-        struct selector_edit pin = { workload->spec_line, os_to_write(job, workload) };
-        if (!pin.os)
+    if (words && fix->obstacle.len == 0)
+        fix->obstacle = pool_add(fix->inventory, text_of(words));
+}
+
+static void list_edits(struct file_fix *fix)
+{
+    add_obstacle(fix, fix->workloads.first->file->why_no_fix);
+    for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
+         workload++) {
+        if (workload->is_custom && missing_os(fix->inventory, workload))
+            workload->why_not_fixed = pool_add(fix->inventory, text_of(CUSTOM_KIND_OBSTACLE));
+        struct selector_edit edit = { workload->document, workload->spec_offset,
+                                      os_to_write(fix, workload) };
+        if (!edit.os)
             continue;
-        buffer_append(&job->pins, &pin, sizeof pin);
-        if (workload->has_ineffective_key && !obstacle)
-            obstacle = "a key in it is mis-cased or misplaced, and may be meant to name the OS";
-        if (workload->is_doubted_by_patch && !obstacle)
-            obstacle = "a kustomize patch for a workload in it may mean another OS";
+        buffer_append(&fix->edits, &edit, sizeof edit);
+        if (workload->has_ineffective_key)
+            add_obstacle(fix, INEFFECTIVE_KEY_OBSTACLE);
+        if (fix->obstacle.len == 0)
+            fix->obstacle = workload->overlay_obstacle;
     }
-    return obstacle;
-}
-
-/* The new file takes the old one's mode, and its owner where that is allowed. */
-static bool write_like(int descriptor, struct text bytes, const struct stat *old)
-{
-    for (size_t written = 0; written < bytes.len;) {
-        ssize_t len = write(descriptor, bytes.data + written, bytes.len - written);
-        if (len < 0)
-            return false;
-        written += (size_t)len;
-    }
-    return (fchown(descriptor, old->st_uid, old->st_gid) == 0 || errno == EPERM ||
-            errno == EINVAL) &&
-           fchmod(descriptor, old->st_mode & ALLPERMS) == 0 && fsync(descriptor) == 0;
-}
-
-/* Sets errno on failure. `path` is a real one, so a link to the file stays a link. */
-static bool replace_file(const char *path, struct text bytes, const struct stat *old)
-{
-    char temporary[PATH_MAX + sizeof "/.osfilter-XXXXXX"];
-    snprintf(temporary, sizeof temporary, "%.*s/.osfilter-XXXXXX", (int)(strrchr(path, '/') - path),
-             path);
-    int descriptor = access(path, W_OK) == 0 ? mkstemp(temporary) : -1;
-    if (descriptor < 0)
-        return false;
-    bool is_replaced = write_like(descriptor, bytes, old) && rename(temporary, path) == 0;
-    int cause = errno;
-    close(descriptor);
-    if (!is_replaced)
-        unlink(temporary);
-    errno = cause;
-    return is_replaced;
 }
 
 /* False, with a complaint, if the system refused. */
-static bool rewrite(struct job *job, const char **obstacle)
+static bool rewrite(struct file_fix *fix)
 {
-    const struct manifest_file *file = job->first->file;
-    const char *path = file->input->real_path;
+    const struct manifest_file *file = fix->workloads.first->file;
+    const char *path = file->input->real_path, *obstacle = NULL;
+    struct selector_edit *edits = BUFFER_ITEMS(&fix->edits, struct selector_edit);
+    size_t count = BUFFER_COUNT(&fix->edits, struct selector_edit);
     struct buffer before = { 0 }, after = { 0 };
     struct stat status;
     bool is_fine = read_bytes(path, &before);
     if (is_fine)
-        *obstacle = add_pins(buffer_text(&before), BUFFER_ITEMS(&job->pins, struct selector_edit),
-                             BUFFER_COUNT(&job->pins, struct selector_edit), &after);
+        add_selectors(buffer_text(&before), edits, count, EDIT_IN_PLACE, &after);
+    for (size_t i = 0; !obstacle && i < count; i++)
+        obstacle = after.failed ? "out of memory" : edits[i].obstacle;
+
     is_fine = is_fine && stat(path, &status) == 0;
     if (is_fine && (status.st_mtim.tv_sec != file->modified.tv_sec ||
                     status.st_mtim.tv_nsec != file->modified.tv_nsec))
-        *obstacle = "it changed while it was being checked";
-    is_fine = is_fine && (*obstacle || replace_file(path, buffer_text(&after), &status));
-
+        obstacle = "it changed while it was being checked";
+    is_fine = is_fine && (obstacle || replace_file(path, &status, buffer_text(&after), &obstacle));
     if (!is_fine)
         complain("%s: cannot fix it: %s", file->input->path, strerror(errno));
+    else if (has_unicode_line_end(buffer_text(&before)))
+        inform("%s: it has a Unicode line separator (U+2028, U+2029 or U+0085), which YAML takes "
+               "for a line end: the lines after it are numbered higher than in an editor",
+               file->input->path);
+    add_obstacle(fix, obstacle);
     buffer_free(&before);
     buffer_free(&after);
     return is_fine;
 }
 
-static void record_fixes(const struct job *job)
+static bool record_outcome(const struct file_fix *fix)
 {
-    const struct selector_edit *pin = BUFFER_ITEMS(&job->pins, struct selector_edit);
+    const struct selector_edit *edit = BUFFER_ITEMS(&fix->edits, struct selector_edit);
     size_t lines_added = 0;
-    for (struct workload *workload = job->first; workload < job->end; workload++) {
+    bool is_fine = true;
+    for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
+         workload++) {
         workload->line += lines_added;
-        if (!os_to_write(job, workload))
+        if (!os_to_write(fix, workload))
             continue;
-        workload->is_fixed = true;
-        workload->assessment.schedulable = workload->assessment.pin;
-        lines_added += pin++->lines_added;
+        workload->why_not_fixed = fix->obstacle;
+        workload->is_fixed = fix->obstacle.len == 0;
+        if (workload->is_fixed) {
+            lines_added += edit++->lines_added;
+            is_fine &= assess_as_pinned(fix->inventory, workload);
+        }
     }
+    return is_fine;
 }
 
-static bool fix_file(struct job *job)
+static bool fix_file(struct file_fix *fix)
 {
-    const char *obstacle = list_pins(job);
-    if (job->pins.failed)
+    list_edits(fix);
+    if (fix->edits.failed || fix->inventory->pool.failed)
         return complain("out of memory");
-    if (job->pins.len == 0)
-        return true;
-    if (!obstacle && !rewrite(job, &obstacle))
-        return false;
-
-    if (!obstacle)
-        record_fixes(job);
-    for (struct workload *workload = job->first; obstacle && workload < job->end; workload++)
-        if (os_to_write(job, workload))
-            workload->why_not_fixed = obstacle;
-    return true;
+    return fix->edits.len == 0 || ((fix->obstacle.len > 0 || rewrite(fix)) && record_outcome(fix));
 }
 
 bool fix_files(struct inventory *inventory)
 {
     bool is_fine = true;
-    for (size_t start = 0, end = 0; start < workload_count(inventory); start = end) {
-        struct workload *first = workload_at(inventory, start);
-        while (end < workload_count(inventory) && workload_at(inventory, end)->file == first->file)
-            end++;
-        struct job job = { inventory, first, first + (end - start) };
-        is_fine &= fix_file(&job);
-        buffer_free(&job.pins);
+    for (size_t index = 0; index < workload_count(inventory);) {
+        struct file_fix fix = { inventory, next_file(inventory, &index) };
+        is_fine &= fix_file(&fix);
+        buffer_free(&fix.edits);
     }
     return is_fine;
 }

@@ -9,14 +9,33 @@ void inventory_free(struct inventory *inventory)
     buffer_free(&inventory->workloads);
     buffer_free(&inventory->remarks);
     buffer_free(&inventory->pool);
-    buffer_free(&inventory->kustomize_patches);
+    json_decref(inventory->other_kinds);
+    json_decref(inventory->unread_images);
     json_decref(inventory->runtime_classes);
+}
+
+struct file_workloads next_file(const struct inventory *inventory, size_t *index)
+{
+    struct workload *first = workload_at(inventory, *index), *end = first;
+    for (; *index < workload_count(inventory) && end->file == first->file; ++*index)
+        end++;
+    return (struct file_workloads){ first, end };
 }
 
 struct pooled pool_add(struct inventory *inventory, struct text text)
 {
     size_t start = inventory->pool.len;
     buffer_append(&inventory->pool, text.data, text.len);
+    return pooled_since(inventory, start);
+}
+
+struct pooled pool_printf(struct inventory *inventory, const char *format, ...)
+{
+    size_t start = inventory->pool.len;
+    va_list args;
+    va_start(args, format);
+    buffer_vprintf(&inventory->pool, format, args);
+    va_end(args);
     return pooled_since(inventory, start);
 }
 
@@ -29,21 +48,6 @@ void remark(struct inventory *inventory, enum rule rule, const char *format, ...
     va_end(args);
     struct remark made = { rule, pooled_since(inventory, start) };
     buffer_append(&inventory->remarks, &made, sizeof made);
-}
-
-bool assess_pod(const struct inventory *inventory, struct text pod, osfilter_assessment *out,
-                osfilter_error *error)
-{
-    const struct plugin *lib = inventory->lib;
-    osfilter_pod *digest;
-    if (lib->pod_parse(pod.data, pod.len, inventory->options, &digest, error) != OSFILTER_OK)
-        return false;
-    *out = (osfilter_assessment){ .size = sizeof *out };
-    osfilter_status status = lib->pod_assess(digest, out);
-    lib->pod_free(digest);
-    if (status != OSFILTER_OK)
-        error_set(error, status, "%s", lib->status_message(status));
-    return status == OSFILTER_OK;
 }
 
 void list_skipped(const struct inventory *inventory, struct skipped out[SKIPPED_KINDS])

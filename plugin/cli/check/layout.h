@@ -2,7 +2,8 @@
 #ifndef CLI_CHECK_LAYOUT_H
 #define CLI_CHECK_LAYOUT_H
 
-#include "cli/check/inventory.h"
+#include "cli/check/kustomization.h"
+#include "cli/input/walk.h"
 
 enum role {
     ROLE_MANIFEST,
@@ -12,22 +13,38 @@ enum role {
 };
 
 struct layout {
-    struct inventory *inventory; /* is told of each patch */
-    json_t *folders;             /* real path to the role that it gives to all below it */
-    json_t *patches;             /* a set of real paths */
-    json_t *searched;            /* the same */
+    json_t *folders;  /* real path to the role that it gives to all below it */
+    json_t *patches;  /* a set of real paths */
+    json_t *searched; /* the same */
+    json_t *indexes;  /* a folder's real path, to the index of its kustomization */
+    struct buffer kustomizations;
     bool failed;
 };
 
-/* Looks in every folder that holds one of the inventory's files, and in all above those: a chart or
+/* Looks in every folder that holds one of the walk's files, and in all above those: a chart or
  * a kustomization counts even if it was not given. Free the result; `failed` is for memory. */
-struct layout layout_survey(struct inventory *inventory);
+struct layout layout_survey(const struct walk *walk);
 void layout_free(struct layout *layout);
 
-/* Also looks all through the Git work tree that holds `path`, or else through `path` itself, since a
- * kustomization anywhere may name a file as its patch. */
+/* Also looks all through the Git work tree that holds `path`, since a kustomization anywhere may
+ * use a file, or name it as its patch. Outside Git that is `path` itself or, if it lies in a
+ * kustomization, the folder above that. */
 void layout_search(struct layout *layout, const char *path);
 
 enum role layout_role(struct layout *layout, const struct input_file *file);
+
+static inline size_t layout_kustomization_count(const struct layout *layout)
+{
+    return BUFFER_COUNT(&layout->kustomizations, struct kustomization);
+}
+
+static inline const struct kustomization *layout_kustomization(const struct layout *layout,
+                                                               size_t index)
+{
+    return &BUFFER_ITEMS(&layout->kustomizations, struct kustomization)[index];
+}
+
+/* Finds the kustomization in a folder. Those that a known one uses are known too. */
+bool layout_find(const struct layout *layout, struct text folder, size_t *index);
 
 #endif

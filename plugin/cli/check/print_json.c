@@ -1,10 +1,12 @@
 /* -o json and -o sarif. Each item is written on a line of its own as soon as it is known: a tree of
  * the whole report would outweigh the inventory many times over. */
-#include "cli/check/pod_parts.h"
+#include <inttypes.h>
+
 #include "cli/check/print.h"
 #include "cli/input/reader.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
+#include "common/labels.h"
 
 struct report {
     const struct inventory *inventory;
@@ -14,6 +16,7 @@ struct report {
     struct buffer file; /* the workload's, as a JSON string */
     size_t items;
     bool in_notes;
+    json_t *fingerprints; /* each, to how many results have had it */
 };
 
 static void start_item(struct report *r)
@@ -45,7 +48,8 @@ static void put_message(struct report *r, const char *lead, const struct finding
         buffer_puts(message, "; add '" OS_LABEL ": ");
         buffer_puts(message, finding->os);
         buffer_puts(message, "' to ");
-        buffer_puts(message, r->workload->pod_path);
+        struct text path = pooled_text(r->inventory, r->workload->pod_path);
+        buffer_append(message, path.data, path.len);
         buffer_puts(message, "spec.nodeSelector");
     }
     put_string(r, lead, buffer_text(message));
@@ -79,6 +83,7 @@ static bool finish(struct report *r)
     r->out.failed |= r->message.failed || r->file.failed;
     buffer_free(&r->message);
     buffer_free(&r->file);
+    json_decref(r->fingerprints);
     return print_buffer(&r->out);
 }
 
@@ -122,8 +127,13 @@ static void put_workload(struct report *r)
     put_string(r, ",\"kind\":", pooled_text(r->inventory, workload->self.kind));
     put_string(r, ",\"namespace\":", pooled_text(r->inventory, workload->namespace));
     put_string(r, ",\"name\":", pooled_text(r->inventory, workload->self.name));
+    if (embedded_path(r->inventory, workload).len > 0)
+        put_string(r, ",\"path\":", embedded_path(r->inventory, workload));
+    if (workload->origin.len > 0)
+        put_string(r, ",\"helm_template\":", pooled_text(r->inventory, workload->origin));
     buffer_puts(&r->out, ",\"runs_on\":[");
-    buffer_puts(&r->out, systems[runs_on(workload) & (OSFILTER_LINUX | OSFILTER_WINDOWS)]);
+    buffer_puts(&r->out, systems[runs_on(workload) & ~workload->placement.ruled_out_by_images &
+                                 (OSFILTER_LINUX | OSFILTER_WINDOWS)]);
     buffer_puts(&r->out, "],\"findings\":[");
     r->in_notes = false;
     put_each_finding(r, put_finding);
@@ -149,7 +159,11 @@ bool print_check_json(const struct inventory *inventory)
         buffer_put_separator(&r.out);
         buffer_printf(&r.out, "\"%s\":%zu", skipped[i].key, skipped[i].count);
     }
-    buffer_puts(&r.out, "}}\n");
+    buffer_puts(&r.out, "},\"other_kinds\":");
+    tree_write(&r.out, json_incref(inventory->other_kinds));
+    if (inventory->images)
+        buffer_printf(&r.out, ",\"unread_images\":%zu", json_object_size(inventory->unread_images));
+    buffer_puts(&r.out, "}\n");
     return finish(&r);
 }
 
@@ -166,6 +180,27 @@ static void name_by_uri(struct buffer *out, const char *path)
     buffer_putc(out, '"');
 }
 
+/* FNV-1a. */
+static uint64_t hash_more(uint64_t hash, struct text text)
+{
+    for (size_t i = 0; i <= text.len; i++)
+        hash = (hash ^ (i < text.len ? (unsigned char)text.data[i] : 0)) * 0x100000001B3;
+    return hash;
+}
+
+/* Of the file, the workload's name and the rule, so that an alert outlasts edits that move it. */
+static void put_fingerprint(struct report *r, const struct finding *finding)
+{
+    uint64_t hash = hash_more(0xCBF29CE484222325, buffer_text(&r->file));
+    hash = hash_more(hash_more(hash, buffer_text(&r->message)), text_of(rules[finding->rule].name));
+    char key[sizeof "0123456789abcdef"];
+    snprintf(key, sizeof key, "%016" PRIx64, hash);
+    long long count = json_integer_value(json_object_get(r->fingerprints, key)) + 1;
+    r->out.failed |= json_object_set_new(r->fingerprints, key, json_integer(count)) != 0;
+    buffer_printf(&r->out, ",\"partialFingerprints\":{\"primaryLocationLineHash\":\"%s:%lld\"}",
+                  key, count);
+}
+
 static void put_result(const struct finding *finding, void *context)
 {
     struct report *r = context;
@@ -175,11 +210,16 @@ static void put_result(const struct finding *finding, void *context)
     put_string(r, "{\"ruleId\":", text_of(rules[finding->rule].name));
     put_string(r, ",\"level\":", text_of(severity_name(finding->is_error)));
     put_workload_name(&r->message, r->inventory, r->workload);
+    put_fingerprint(r, finding);
     buffer_puts(&r->message, ": ");
     put_message(r, ",\"message\":{\"text\":", finding);
     buffer_puts(&r->out, "},\"locations\":[{\"physicalLocation\":{\"artifactLocation\":{\"uri\":");
     buffer_append(&r->out, r->file.data, r->file.len);
-    buffer_printf(&r->out, "},\"region\":{\"startLine\":%zu}}}]}", r->workload->line);
+    /* The whole line, with its end. */
+    buffer_printf(
+        &r->out,
+        "},\"region\":{\"startLine\":%zu,\"startColumn\":1,\"endLine\":%zu,\"endColumn\":1}}}]}",
+        r->workload->line, r->workload->line + 1);
 }
 
 static void put_results(struct report *r)
@@ -189,15 +229,17 @@ static void put_results(struct report *r)
 
 bool print_check_sarif(const struct inventory *inventory)
 {
-    struct report r = { inventory };
+    struct report r = { inventory, .fingerprints = json_object() };
     buffer_puts(&r.out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
                         "\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{"
                         "\"name\":\"osfilter\",\"version\":\"" OSFILTER_VERSION "\",\"rules\":[");
     for (size_t i = 0; i < RULE_COUNT; i++) {
         start_item(&r);
-        tree_write(&r.out, json_pack("{ss s{ss} s{ss}}", "id", rules[i].name, "shortDescription",
-                                     "text", rules[i].summary, "defaultConfiguration", "level",
-                                     severity_name(rules[i].is_error)));
+        tree_write(&r.out,
+                   json_pack("{ss s{ss} s{ss} s{ss} s{ss}}", "id", rules[i].name,
+                             "shortDescription", "text", rules[i].summary, "fullDescription",
+                             "text", rules[i].cause, "help", "text", rules[i].remedy,
+                             "defaultConfiguration", "level", severity_name(rules[i].is_error)));
     }
     buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s}],\"results\":[",
                   inventory->walk.unreadable > 0 ? "false" : "true");

@@ -1,4 +1,3 @@
-#include "cli/check/pod_parts.h"
 #include "cli/check/print.h"
 #include "cli/check/selector_lines.h"
 #include "cli/input/reader.h"
@@ -27,6 +26,13 @@ static void set_colour(struct page *page, const char *colour)
         buffer_puts(&page->out, colour);
 }
 
+struct text embedded_path(const struct inventory *inventory, const struct workload *workload)
+{
+    struct text path = pooled_text(inventory, workload->pod_path);
+    bool is_embedded = workload->is_custom && path.len > 0 && !text_is(path, "spec.template.");
+    return (struct text){ path.data, is_embedded ? path.len - 1 : 0 };
+}
+
 void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload)
 {
@@ -40,6 +46,16 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
     }
     put_printable(out,
                   self->name.len > 0 ? pooled_text(inventory, self->name) : text_of("<unnamed>"));
+    struct text path = embedded_path(inventory, workload);
+    if (path.len > 0) {
+        buffer_puts(out, " at ");
+        put_printable(out, path);
+    }
+    if (workload->origin.len > 0) {
+        buffer_puts(out, " (from ");
+        put_printable(out, pooled_text(inventory, workload->origin));
+        buffer_putc(out, ')');
+    }
 }
 
 /* As a compiler words it, so that editors can jump to the line. */
@@ -67,10 +83,23 @@ static void put_finding(const struct finding *finding, void *context)
     }
     buffer_putc(out, '\n');
     if (finding->needs_selector)
-        put_selector_lines(out,
-                           (struct selector_lines){ text_of(page->workload->pod_path),
-                                                    page->workload->has_selector, finding->os },
-                           page->has_colour);
+        put_selector_lines(
+            out,
+            (struct selector_lines){ pooled_text(page->inventory, page->workload->pod_path),
+                                     page->workload->has_selector, finding->os },
+            page->has_colour);
+}
+
+static void put_other_kinds(json_t *kinds, struct buffer *out)
+{
+    const char *lead = "Kinds passed over: ";
+    for (void *at = json_object_iter(kinds); at; at = json_object_iter_next(kinds, at)) {
+        buffer_printf(out, "%s%lld ", lead,
+                      (long long)json_integer_value(json_object_iter_value(at)));
+        put_printable(out, text_clip(text_of(json_object_iter_key(at)), 64));
+        lead = ", ";
+    }
+    buffer_puts(out, json_object_size(kinds) > 0 ? ".\n" : "");
 }
 
 static void put_summary(const struct inventory *inventory, struct buffer *out)
@@ -81,6 +110,11 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
     put_count(out, totals.warnings, "warning", "warnings");
     if (totals.fixed > 0)
         buffer_printf(out, ", %zu fixed", totals.fixed);
+    if (json_object_size(inventory->unread_images) > 0) {
+        buffer_puts(out, ", ");
+        put_count(out, json_object_size(inventory->unread_images), "image not read",
+                  "images not read");
+    }
 
     struct skipped skipped[SKIPPED_KINDS];
     list_skipped(inventory, skipped);
@@ -93,6 +127,7 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
         lead = "; ";
     }
     buffer_puts(out, ".\n");
+    put_other_kinds(inventory->other_kinds, out);
     if (inventory->templates > 0)
         buffer_puts(out, HELM_ADVICE "\n");
     if (inventory->patches > 0)

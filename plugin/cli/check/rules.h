@@ -12,6 +12,9 @@ enum rule {
     RULE_INVALID,
     RULE_UNPINNED,
     RULE_DEPRECATED_LABEL,
+    RULE_UNKNOWN_VALUE,
+    RULE_IMAGE_CONFLICT,
+    RULE_IMAGE_NOT_SCHEDULED,
     RULE_COUNT,
     NO_RULE = RULE_COUNT, /* a note */
 };
@@ -20,6 +23,8 @@ struct rule_entry {
     const char *name;
     bool is_error;
     const char *summary;
+    const char *cause;
+    const char *remedy;
 };
 
 extern const struct rule_entry rules[RULE_COUNT];

@@ -1,7 +1,7 @@
 #include "cli/check/selector_lines.h"
 
-#include "cli/check/pod_parts.h"
 #include "cli/util/terminal.h"
+#include "common/labels.h"
 
 #define GREEN "\033[32m"
 #define PLAIN "\033[0m"

@@ -76,8 +76,8 @@ static void check_place(const struct validation *v, struct span object, enum pla
     for (size_t i = 0; picks[i].key; i++)
         if (v->fields[i].places & place && is_set(v->pod->source, &v->fields[i], values[i]))
             remark(v->pod->inventory, RULE_INVALID,
-                   "the API server refuses %s%s.%s on a %s pod: remove it",
-                   v->pod->workload->pod_path, path, picks[i].key, v->os);
+                   "the API server refuses %s%s.%s on a %s pod: remove it", v->pod->path, path,
+                   picks[i].key, v->os);
 }
 
 static void check_fields(const struct validation *v)
@@ -101,11 +101,36 @@ static void check_fields(const struct validation *v)
     }
 }
 
+/* Only a note: where the feature gate is off, the API server drops the field. */
+static void check_stop_signals(const struct pod_parts *pod, struct text os)
+{
+    if (text_is(os, "linux") || !pod->spec.data ||
+        !memmem(pod->spec.data, pod->spec.len, "stopSignal", strlen("stopSignal")))
+        return;
+    for (size_t list = 0; list < CONTAINER_LISTS; list++) {
+        struct scanner s;
+        size_t index = 0;
+        for (span_elements(&s, pod->source, pod->containers[list]); scan_element(&s); index++) {
+            struct span lifecycle = span_member(pod->source, scan_span(&s), "lifecycle");
+            struct text signal = span_member_string(pod->source, lifecycle, "stopSignal");
+            if (signal.data &&
+                (os.len == 0 || !(text_is(signal, "SIGKILL") || text_is(signal, "SIGTERM"))))
+                remark(
+                    pod->inventory, NO_RULE,
+                    "where the feature gate ContainerStopSignals is on, the API server refuses "
+                    "%.*s as %sspec.%s[%zu].lifecycle.stopSignal: %s",
+                    TEXT_ARGS(text_clip(signal, 64)), pod->path, container_list_names[list], index,
+                    os.len == 0 ? "it needs spec.os.name" : "windows has only SIGKILL and SIGTERM");
+        }
+    }
+}
+
 void check_validity(const struct pod_parts *pod)
 {
+    struct text name = span_member_string(pod->source, pod->os, "name");
+    check_stop_signals(pod, name);
     if (!pod->os.data)
         return;
-    struct text name = span_member_string(pod->source, pod->os, "name");
     if (text_is(name, "linux"))
         check_fields(&(struct validation){ pod, "linux", on_linux });
     else if (text_is(name, "windows"))
@@ -114,5 +139,5 @@ void check_validity(const struct pod_parts *pod)
         remark(pod->inventory, RULE_INVALID,
                "the API server refuses \"%.*s\" as %sspec.os.name: write linux or windows, in "
                "lower case",
-               TEXT_ARGS(text_clip(name, 64)), pod->workload->pod_path);
+               TEXT_ARGS(text_clip(name, 64)), pod->path);
 }

@@ -66,7 +66,7 @@ static const char *describe(struct buffer *out)
                      "and kustomize patches are passed over. Exits with 1 on errors.\n\n"
                      "Rules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
     for (size_t i = 0; i < RULE_COUNT; i++)
-        buffer_printf(out, "  %-18s%-9s%s\n", rules[i].name, severity_name(rules[i].is_error),
+        buffer_printf(out, "  %-21s%-9s%s\n", rules[i].name, severity_name(rules[i].is_error),
                       rules[i].summary);
     return buffer_string(out);
 }

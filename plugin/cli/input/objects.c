@@ -2,7 +2,7 @@
 
 #include "cli/input/reader.h"
 
-struct visit {
+struct object_visit {
     bool (*visit)(const struct object *, void *);
     void *context;
     struct document *document;
@@ -55,10 +55,11 @@ void refuse_misspelt_kind(const struct object *object)
     }
 }
 
-static bool visit_value(struct visit *v, struct span value, struct text implied_kind, int depth);
+static bool visit_value(struct object_visit *v, struct span value, struct text implied_kind,
+                        int depth);
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST */
-static bool visit_items(struct visit *v, const struct object *list, struct span items,
+static bool visit_items(struct object_visit *v, const struct object *list, struct span items,
                         struct text kind, int depth)
 {
     struct list_item item = { .parent = v->document->item,
@@ -75,7 +76,8 @@ static bool visit_items(struct visit *v, const struct object *list, struct span 
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by DEEPEST_LIST */
-static bool visit_value(struct visit *v, struct span value, struct text implied_kind, int depth)
+static bool visit_value(struct object_visit *v, struct span value, struct text implied_kind,
+                        int depth)
 {
     struct source source;
     source_open(&source, value.data, value.len);
@@ -108,7 +110,7 @@ static bool visit_value(struct visit *v, struct span value, struct text implied_
 bool visit_objects(struct document *document, bool (*visit)(const struct object *, void *),
                    void *context)
 {
-    return visit_value(&(struct visit){ visit, context, document }, document_root(document),
+    return visit_value(&(struct object_visit){ visit, context, document }, document_root(document),
                        (struct text){ 0 }, 0);
 }
 

@@ -5,6 +5,8 @@
 
 #include "cli/util/terminal.h"
 
+static const char fence_hint[] = " (remove the Markdown fence)";
+
 const char *file_label(const char *path)
 {
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
@@ -168,7 +170,9 @@ static void describe_json_fault(struct reader *reader, const osfilter_error *err
         return;
     const char *at = json.data + error->offset;
     reader->met_template = error->offset > 0 && at[0] == '{' && at[-1] == '{';
-    if (!reader->met_template)
+    if (at[0] == '`')
+        buffer_puts(&reader->problem, fence_hint);
+    else if (!reader->met_template)
         buffer_puts(&reader->problem,
                     " (a file that opens with { or [ is read as JSON; open YAML with ---)");
 }
@@ -246,8 +250,8 @@ static void hint_at_typo(struct reader *reader)
     else if (reader->line > 3 && is_near_fault(reader, "\uFEFF", 1))
         buffer_puts(&reader->problem, " (a byte-order mark stands inside the file, as when files "
                                       "are joined: remove it, or give them one by one)");
-    else if (is_near_fault(reader, "```", 0))
-        buffer_puts(&reader->problem, " (remove the Markdown fence)");
+    else if (is_near_fault(reader, "```", 1) || is_near_fault(reader, "~~~", 1))
+        buffer_puts(&reader->problem, fence_hint);
     else if (is_near_fault(reader, "// ", 2))
         buffer_puts(&reader->problem, " (neither JSON nor YAML has // comments)");
 }

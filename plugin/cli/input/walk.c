@@ -77,7 +77,7 @@ static void cannot_read(struct walk *walk, const char *path, int cause)
     walk->unreadable++;
 }
 
-bool is_unvisited_name(const char *name)
+static bool is_unvisited_name(const char *name)
 {
     return name[0] == '.' || strcmp(name, "node_modules") == 0;
 }

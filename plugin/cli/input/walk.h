@@ -25,9 +25,6 @@ struct walk {
     json_t *seen;           /* real path to index in `files` */
 };
 
-/* Hidden files and folders, and node_modules. */
-bool is_unvisited_name(const char *name);
-
 /* A folder gives its .yaml, .yml and .json files, at any depth. False if memory ran out. */
 bool walk_paths(struct walk *walk, struct operands paths);
 void walk_free(struct walk *walk);

@@ -51,6 +51,13 @@ static const struct {
     { BLOCK_POD "---\na:\u00A01\nb: 2\n", "no-break space" },
     { BLOCK_POD "---\n\uFEFFa: 1\nb: 2\n", "byte-order mark stands inside" },
     { BLOCK_POD "---\n```\n", "Markdown fence" },
+    { BLOCK_POD "---\nApply this\n```yaml\na: 1\n", "Markdown fence" },
+    { BLOCK_POD "---\n~~~yaml\na: 1\n", "Markdown fence" },
+    { JSON_POD "\n```\n", "Markdown fence" },
+    { BLOCK_POD "---\na:\n\tb: 1\n", "not tabs" },
+    { "kind: List\nitems:\n- {kind: Pod, " SPEC(
+          FOR_WINDOWS) "}\n- ~\n- [{kind: Pod, spec: {affinity: 1}}]",
+      ":5: items[2][0].spec.affinity: expected an object" },
     { BLOCK_POD "---\n// a pod\n{\n  \"a\": 1\n}\n", "// comments" },
     { BLOCK_POD "---\napiVersion: v1\nkind: pod\n" SPEC(""),
       ":9: kind: expected Pod, found \"pod\"" },

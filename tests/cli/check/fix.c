@@ -1,4 +1,9 @@
+#include <linux/capability.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "common/buffer.h"
@@ -35,6 +40,16 @@ static const struct {
                                              TAIL "---\n" HEAD "«" PIN("linux") "»" TAIL },
     { "anchors elsewhere",
       "metadata: {labels: &l {a: b}, annotations: *l}\n" HEAD "«" PIN("linux") "»" TAIL },
+    { "an anchor that nothing uses", "kind: Pod\nspec: &s\n«" PIN("linux") "»" TAIL },
+    { "a merge key without a selector", "base: &s\n" TAIL HEAD "«" PIN("linux") "»  <<: *s\n" },
+    { "a spec in flow style",
+      "kind: Pod\nspec: {«nodeSelector: {kubernetes.io/os: linux}, »containers: [{image: a}]}" },
+    { "a selector in flow style",
+      HEAD "  nodeSelector: {«kubernetes.io/os: linux, »kubernetes.io/arch: arm64}\n" TAIL },
+    { "JSON that is read as YAML stays JSON",
+      "\xEF\xBB\xBF{\"kind\": \"Pod\", \"é\": 1, \"spec\": {«\"nodeSelector\": "
+      "{\"kubernetes.io/os\": \"linux\"}, »"
+      "\"containers\": [{\"image\": \"a\"}]}}" },
     { "no guess, no edit", HEAD "  containers:\n  - image: nanoserver\n" },
     { "a silenced rule, no edit",
       "metadata: {annotations: {osfilter/ignore: os-unpinned}}\n" HEAD TAIL },
@@ -78,14 +93,14 @@ static const struct {
     const char *input;
     const char *reason;
 } refusals[] = {
-    { POD(""), "flow style" },
-    { HEAD "  nodeSelector: {}\n" TAIL, "flow style" },
-    { HEAD TAIL POD(""), "flow style" },
-    { HEAD "  nodeSelector: null\n" TAIL, "null" },
+    { HEAD TAIL "---\n" HEAD TAIL "sops: {}\n", "sops" },
+    { "#@overlay/match by=overlay.all\n---\n" HEAD TAIL, "directives" },
+    { HEAD "  # {{- if .Values.a }}\n" TAIL, "directives" },
+    { HEAD "  nodeSelector: {kubernetes.io/os: windows}\n  nodeSelector:\n" TAIL, "written twice" },
     { HEAD "  nodeSelector:\n    kubernetes.io/os:\n" TAIL, "empty OS label" },
     { "kind: Pod\nspec: &s\n" TAIL "copy: *s\n", "anchors" },
     { "base: &s\n" TAIL "kind: Pod\nspec: *s\n", "anchors" },
-    { "base: &s\n" TAIL HEAD "  <<: *s\n", "anchors" },
+    { "base: &s\n  nodeSelector: {}\n" TAIL HEAD "  <<: *s\n", "anchors" },
     { "base: &s {}\n" HEAD "  nodeSelector: *s\n" TAIL, "anchors" },
     { "kind: PodTemplate\ntemplate: &t\n spec:\n" TAIL "copy: *t\n", "anchors" },
     { HEAD "  nodeselector: {kubernetes.io/os: windows}\n" TAIL, "mis-cased" },
@@ -139,6 +154,72 @@ START_TEST(the_mode_and_a_link_are_kept)
 }
 END_TEST
 
+START_TEST(a_hard_link_is_not_split)
+{
+    ck_assert(link(write_file("a.yaml", HEAD TAIL), "b.txt") == 0);
+    assert_contains("the note", fix("a.yaml")->out, "another hard link");
+    assert_same("the file", lasting(read_file("a.yaml", NULL)), HEAD TAIL);
+}
+END_TEST
+
+/* As the kernel stores u::rw, u:1234:rw, g::r, m::rw, o::-. */
+static const char acl[] = "\2\0\0\0"
+                          "\1\0\6\0\377\377\377\377"
+                          "\2\0\6\0\322\4\0\0"
+                          "\4\0\4\0\377\377\377\377"
+                          "\20\0\6\0\377\377\377\377"
+                          "\40\0\0\0\377\377\377\377";
+
+/* On a file system without ACLs, both files are without one before and after. */
+START_TEST(an_acl_is_kept_and_none_is_gained)
+{
+    static const char name[] = "system.posix_acl_access";
+
+    char before[128], after[128];
+    setxattr(write_file("a.yaml", HEAD TAIL), name, acl, sizeof acl - 1, 0);
+    write_file("b.yaml", HEAD TAIL);
+    setxattr(".", "system.posix_acl_default", acl, sizeof acl - 1, 0);
+    ssize_t len = getxattr("a.yaml", name, before, sizeof before);
+
+    assert_number("status", fix(".")->status, 0);
+    assert_number("the ACL", getxattr("a.yaml", name, after, sizeof after), len);
+    ck_assert(len < 0 || memcmp(before, after, (size_t)len) == 0);
+    assert_number("the folder's ACL", getxattr("b.yaml", name, after, sizeof after), -1);
+}
+END_TEST
+
+/* Only root can make another user's file. It then runs the program with and without the right to
+ * give files away, which is what a member of the file's group lacks. */
+START_TEST(another_users_file_stays_theirs)
+{
+    bool is_foreign = chown(write_file("a.yaml", HEAD TAIL), 1234, 1234) == 0;
+    bool is_member = _i == 1 && is_foreign && prctl(PR_CAPBSET_DROP, CAP_CHOWN) == 0;
+    struct stat before, after;
+    ck_assert(chmod("a.yaml", 0660) == 0 && stat("a.yaml", &before) == 0);
+    assert_contains("the note", fix("a.yaml")->out,
+                    is_member ? "its owner and group" : "fixed: added");
+    ck_assert(stat("a.yaml", &after) == 0);
+    ck_assert(after.st_uid == before.st_uid && after.st_gid == before.st_gid &&
+              after.st_mode == before.st_mode);
+}
+END_TEST
+
+/* The limit on a file's size stops the write half way, as a full disk would. */
+START_TEST(a_write_that_is_cut_short_leaves_nothing)
+{
+    const char *input = formatted(HEAD TAIL "# %s\n", repeated("a", 1 << 20));
+    write_file("folder/a.yaml", input);
+    signal(SIGXFSZ, SIG_IGN);
+    ck_assert(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 1 << 19, 1 << 19 }) == 0);
+    const struct run *run = fix("folder");
+    assert_number(run->err, run->status, 2);
+    assert_contains("the complaint", run->err, "a.yaml: cannot fix it: File too large");
+    ck_assert(strcmp(lasting(read_file("folder/a.yaml", NULL)), input) == 0);
+    ck_assert_msg(unlink("folder/a.yaml") == 0 && rmdir("folder") == 0,
+                  "a temporary file was left");
+}
+END_TEST
+
 START_TEST(standard_input_cannot_be_fixed)
 {
     const struct run *run = RUN(BLOCK_POD, "check", "--fix", "-");
@@ -153,5 +234,9 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, an_unsafe_edit_is_named_and_not_made, refusals);
     tcase_add_loop_test(tests, utf16_stays_utf16, 0, 2);
     tcase_add_test(tests, the_mode_and_a_link_are_kept);
+    tcase_add_test(tests, a_hard_link_is_not_split);
+    tcase_add_test(tests, an_acl_is_kept_and_none_is_gained);
+    tcase_add_loop_test(tests, another_users_file_stays_theirs, 0, 2);
+    tcase_add_test(tests, a_write_that_is_cut_short_leaves_nothing);
     tcase_add_test(tests, standard_input_cannot_be_fixed);
 }

@@ -1,51 +1,130 @@
-/* --fix never turns a Windows overlay into a Linux one, and patches give no false finding. */
+/* --fix never turns a Windows overlay into a Linux one. The kubectl here is a script that prints
+ * what it is told to; tests/e2e/test_kustomize.py runs the real one. */
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "harness.h"
 
-#define BASE                                                                    \
-    "kind: Deployment\nmetadata:\n  name: web\nspec:\n  template:\n    spec:\n" \
+#define DEPLOYMENT(name)                                                                  \
+    "---\nkind: Deployment\nmetadata:\n  name: " name "\nspec:\n  template:\n    spec:\n" \
     "      containers:\n      - image: app\n"
-#define PATCH_FOR(name, spec) \
-    "{kind: Deployment, metadata: {name: " name "}, spec: {template: {spec: {" spec "}}}}"
-#define MERGE(spec) "patches:\n- patch: |\n    --- " PATCH_FOR("web", spec) "\n"
-#define OPERATION(target, path, value)               \
-    "patches:\n- target: {" target "}\n  patch: |\n" \
-    "    - {op: add, path: /spec/template/spec/" path ", value: " value "}\n"
-#define WINDOWS_AFFINITY                                                                   \
-    "{nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: " \
-    "[{matchExpressions: [{key: kubernetes.io/os, operator: In, values: [windows]}]}]}}}"
+#define BASE DEPLOYMENT("web") CONTROLLER("Deployment", "name: web-win", ON("windows"))
+#define USES_BASE "resources: [../base]\n"
+#define NEEDS_BUILD USES_BASE "patches: [{patch: a}]\n"
+
+#define NO_KUBECTL "kubectl cannot be run"
+#define ANOTHER_OS "the overlay overlay uses it, and as built would not be given the same OS"
+#define FIXED "fixed: added"
+
+static void write_tree(const char *overlay)
+{
+    write_file("base/kustomization.yaml", "resources: [web.yaml]");
+    write_file("base/web.yaml", BASE);
+    write_file("overlay/kustomization.yaml", overlay);
+    write_file("../tmp/.keep", "");
+    setenv("PATH", formatted("%s/../bin", (char *)lasting(getcwd(NULL, 0))), 1);
+    setenv("TMPDIR", "../tmp", 1);
+}
+
+static void write_kubectl(const char *script)
+{
+    ck_assert(chmod(write_file("../bin/kubectl", formatted("#!/bin/sh\n%s\n", script)), 0700) == 0);
+}
+
+static void assert_fix(const char *name, const char *words)
+{
+    const struct run *run = RUN(NULL, "check", "--default-os=linux", "--fix", "base");
+    assert_contains(name, run->out, words);
+    bool is_fixed = strcmp(words, FIXED) == 0;
+    assert_number(name, strcmp(lasting(read_file("base/web.yaml", NULL)), BASE) != 0, is_fixed);
+    if (!is_fixed)
+        assert_contains(name, run->out, "| osfilter pin");
+    ck_assert_msg(unlink("../tmp/.keep") == 0 && rmdir("../tmp") == 0, "a wrapper was left");
+}
 
 static const struct {
     const char *name;
     const char *kustomization;
-    bool is_fixed;
+    const char *words;
 } overlays[] = {
-    { "another image", MERGE("containers: [{image: app2}]"), true },
-    { "a Windows image", MERGE("containers: [{image: nanoserver}]"), false },
-    { "a selector that overrides ours", MERGE(ON("windows")), true },
-    { "a pool", MERGE("nodeSelector: {pool: a}"), false },
-    { "a zone", MERGE("nodeSelector: {topology.kubernetes.io/zone: a}"), true },
-    { "spec.os", MERGE(FOR_WINDOWS), false },
-    { "the same spec.os", MERGE("os: {name: linux}"), true },
-    { "affinity", MERGE("affinity: " WINDOWS_AFFINITY), false },
-    { "another workload", "patches:\n- patch: |\n    --- " PATCH_FOR("db", FOR_WINDOWS), true },
-    { "an operation", OPERATION("name: web", "affinity", WINDOWS_AFFINITY), false },
-    { "on an element", OPERATION("name: 'w.*'", "containers/0/image", "servercore"), false },
-    { "on an escaped key", OPERATION("", "nodeSelector/kubernetes.io~1os", "windows"), true },
-    { "on every Deployment", OPERATION("kind: Deployment", "os", "{name: windows}"), false },
-    { "on another kind", OPERATION("kind: Job", "os", "{name: windows}"), true },
+    { "harmless fields",
+      USES_BASE
+      "namespace: a\nnamePrefix: b\ncommonLabels: {c: d}\nreplicas: [{name: web, count: 2}]\n"
+      "images: [{name: app, newTag: '2'}]\nconfigMapGenerator: [{name: e, literals: [f=http://g]}]",
+      FIXED },
+    { "a remote resource beside it", "resources: [../base, 'https://127.0.0.1/a']", FIXED },
+    { "an overlay of another base", "resources: []\npatches: [{patch: a}]", FIXED },
+    { "a patch", NEEDS_BUILD, NO_KUBECTL },
+    { "a field from the future", USES_BASE "morphs: []", NO_KUBECTL },
+    { "a field in another case", "Resources: [../base]\nPatches: []", NO_KUBECTL },
+    { "the file by itself", "resources: [../base/web.yaml]\nreplacements: []", NO_KUBECTL },
+    { "another image", USES_BASE "images: [{name: app, newName: b}]", NO_KUBECTL },
+    { "a Windows tag", USES_BASE "images: [{name: app, newTag: 3-nanoserver}]", NO_KUBECTL },
+    { "the OS label", USES_BASE "commonLabels: {kubernetes.io/os: windows}", NO_KUBECTL },
+    { "labels sent elsewhere", USES_BASE "labels: [{pairs: {a: b}, fields: []}]", NO_KUBECTL },
+    { "a remote base", "resources: [../base, github.com/a/b]\npatches: []",
+      "github.com/a/b is a remote reference" },
+    { "a remote patch", USES_BASE "patches: [{path: 'http://127.0.0.1/p'}]",
+      "/p is a remote reference" },
+    { "one in a transformer", USES_BASE "transformers: [\"kind: A\\npath: http://127.0.0.1/p\"]",
+      "/p is a remote reference" },
+    { "a folder of transformers", USES_BASE "transformers: [../base]",
+      "may lead to a remote reference" },
+    { "a broken transformer", USES_BASE "transformers: [\"a: [\\n\"]", "cannot be read" },
+    { "a broken overlay", "resources:\n- ../base\n{{ if }}", "kustomization.yaml cannot be read" },
 };
 
-START_TEST(a_base_gets_no_guess_that_its_overlay_is_at_odds_with)
+START_TEST(only_harmless_overlays_need_no_build)
 {
-    const char *name = overlays[_i].name;
-    write_file(".git/HEAD", "");
-    write_file("base/web.yaml", BASE);
-    write_file("overlay/kustomization.yaml", overlays[_i].kustomization);
-    const struct run *run = RUN(NULL, "check", "--default-os=linux", "--fix", "base");
-    assert_same(name, run->err, "");
-    assert_contains(name, run->out, overlays[_i].is_fixed ? "fixed: added" : "may mean another OS");
-    assert_number(name, strcmp(lasting(read_file("base/web.yaml", NULL)), BASE) != 0,
-                  overlays[_i].is_fixed);
+    write_tree(overlays[_i].kustomization);
+    assert_fix(overlays[_i].name, overlays[_i].words);
+}
+END_TEST
+
+START_TEST(what_lies_between_and_beside_counts)
+{
+    write_tree("resources: [../.middle, ../remote]\ncomponents: []");
+    write_file(".middle/kustomization.yaml", USES_BASE);
+    write_file("remote/kustomization.yaml", "resources: ['git@127.0.0.1:a/b']");
+    write_kubectl(": >../was-run");
+    assert_fix("the note", "git@127.0.0.1:a/b is a remote reference");
+    ck_assert_msg(access("../was-run", F_OK) != 0, "a tree with a remote reference was built");
+}
+END_TEST
+
+#define BUILT(name, spec)                                                                         \
+    CONTROLLER("Deployment",                                                                      \
+               "name: " name                                                                      \
+               ", annotations: {config.kubernetes.io/origin: 'path: ../../$HERE/base/web.yaml'}", \
+               spec)
+#define PRINTS(objects) "HERE=${PWD##*/}; echo \"" objects "\""
+
+static const struct {
+    const char *name;
+    const char *script;
+    const char *words;
+} builds[] = {
+    { "the same pin", PRINTS(BUILT("a-web", "") BUILT("a-web-win", ON("windows"))), FIXED },
+    { "that pin already", PRINTS(BUILT("web", ON("linux"))), FIXED },
+    { "deleted", PRINTS(""), FIXED },
+    { "another OS", PRINTS(BUILT("a-web", FOR_WINDOWS)), ANOTHER_OS },
+    { "no guess", PRINTS(BUILT("web", "nodeSelector: {pool: a},")), ANOTHER_OS },
+    { "used twice", PRINTS(BUILT("a-web", "") BUILT("b-web", ON("windows"))), ANOTHER_OS },
+    { "renamed", PRINTS(BUILT("shop", FOR_WINDOWS)), ANOTHER_OS },
+    { "renamed after its neighbour",
+      PRINTS(BUILT("web-win", FOR_WINDOWS) BUILT("web-win-win", ON("windows"))), ANOTHER_OS },
+    { "a failure", "echo 'error: no such patch' >&2; exit 1",
+      "(kubectl kustomize failed: error: no such patch)" },
+    { "no origins", PRINTS(POD("")), "does not say which file" },
+    { "no YAML", PRINTS("a: ["), "what it builds cannot be read" },
+};
+
+START_TEST(a_base_is_fixed_only_if_the_overlay_as_built_agrees)
+{
+    write_tree(NEEDS_BUILD);
+    write_kubectl(builds[_i].script);
+    assert_fix(builds[_i].name, builds[_i].words);
 }
 END_TEST
 
@@ -74,22 +153,38 @@ END_TEST
 
 START_TEST(a_selector_from_its_own_kustomization_counts)
 {
-    write_file("base/web.yaml", BASE);
-    write_file("overlay/kustomization.yaml", MERGE(ON("windows")));
-    assert_same("an overlay's", verdicts_of(CHECK_JSON(NULL, ".")),
-                "linux windows: warning os-unpinned");
-
-    write_file("base/kustomization.yaml", "patchesStrategicMerge: [os.yaml]");
-    write_file("base/os.yaml", "--- " PATCH_FOR("web", ON("linux")));
+    write_tree(NEEDS_BUILD);
+    write_file("base/kustomization.yaml", "resources: [web.yaml]\npatches: []");
     const struct run *run = CHECK_JSON(NULL, ".");
-    assert_same("its own", verdicts_of(run), "linux windows:");
+    assert_same("unbuilt", verdicts_of(run), "linux windows: warning os-unpinned; windows:");
+    assert_contains("why", run->err, "base: its files are judged without its patches");
+
+    write_kubectl(PRINTS(BUILT("web", ON("linux"))));
+    run = CHECK_JSON(NULL, ".");
+    assert_same("its own", verdicts_of(run), "linux windows:; windows:");
     assert_contains("the note", run->out, "a patch selects one");
+
+    write_file("base/kustomization.yaml", "resources: [web.yaml]");
+    assert_same("an overlay's", verdicts_of(CHECK_JSON(NULL, ".")),
+                "linux windows: warning os-unpinned; windows:");
+}
+END_TEST
+
+START_TEST(a_pipe_in_a_kustomizations_place_is_named)
+{
+    ck_assert(mkfifo("kustomization.yaml", 0600) == 0);
+    const struct run *run = CHECK_JSON(NULL, write_file("a.yaml", BLOCK_POD));
+    assert_contains("the notice", run->err, "kustomization.yaml: not read, as it is a named pipe");
+    assert_same("the manifest", verdicts_of(run), "windows: error os-not-scheduled");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    ADD_ROWS(tests, a_base_gets_no_guess_that_its_overlay_is_at_odds_with, overlays);
+    ADD_ROWS(tests, only_harmless_overlays_need_no_build, overlays);
+    tcase_add_test(tests, what_lies_between_and_beside_counts);
+    ADD_ROWS(tests, a_base_is_fixed_only_if_the_overlay_as_built_agrees, builds);
     ADD_ROWS(tests, a_patch_is_known_from_anywhere_in_the_work_tree, namings);
     tcase_add_test(tests, a_selector_from_its_own_kustomization_counts);
+    tcase_add_test(tests, a_pipe_in_a_kustomizations_place_is_named);
 }

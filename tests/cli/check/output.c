@@ -14,7 +14,8 @@ START_TEST(text_gives_the_place_the_cause_and_the_lines)
                 "      kubernetes.io/os: windows\n"
                 "\n"
                 "1 workload checked: 1 error, 0 warnings.\n"
-                "Passed over: 1 other object.\n");
+                "Passed over: 1 other object.\n"
+                "Kinds passed over: 1 Service.\n");
 }
 END_TEST
 
@@ -43,7 +44,12 @@ START_TEST(sarif_has_rules_and_places)
     json_t *log = tree_of(RUN(NULL, "check", "-o", "sarif", write_file("a b#.yaml", WEB))->out);
     assert_json("version", member_at(log, "version"), "'2.1.0'");
     json_t *run = json_array_get(member_at(log, "runs"), 0);
-    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 5);
+    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 8);
+    for (size_t i = 0; i < json_array_size(member_at(run, "tool.driver.rules")); i++) {
+        json_t *rule = json_array_get(member_at(run, "tool.driver.rules"), i);
+        ck_assert(json_string_length(member_at(rule, "fullDescription.text")) > 0);
+        ck_assert(json_string_length(member_at(rule, "help.text")) > 0);
+    }
     assert_number("results", json_array_size(member_at(run, "results")), 1);
 
     json_t *result = json_array_get(member_at(run, "results"), 0);
@@ -53,7 +59,36 @@ START_TEST(sarif_has_rules_and_places)
                 "Deployment shop/web: " CAUSE REMEDY);
     assert_json("place", member_at(result, "locations"),
                 "[{'physicalLocation':{'artifactLocation':{'uri':'a%20b%23.yaml'},"
-                "'region':{'startLine':3}}}]");
+                "'region':{'startLine':3,'startColumn':1,'endLine':4,'endColumn':1}}}]");
+}
+END_TEST
+
+static const char *fingerprint(const char *input, size_t index)
+{
+    json_t *runs = member_at(tree_of(RUN(input, "check", "-o", "sarif", "-")->out), "runs");
+    json_t *result = json_array_get(member_at(json_array_get(runs, 0), "results"), index);
+    return dump_of(member_at(result, "partialFingerprints.primaryLocationLineHash"));
+}
+
+START_TEST(a_fingerprint_is_one_results_own_and_outlasts_a_move)
+{
+    ck_assert_str_eq(fingerprint(WEB, 0), fingerprint(POD("") "---\n" WEB, 1));
+    ck_assert_str_ne(fingerprint(WEB, 0), fingerprint(WEB "---\n" WEB, 1));
+}
+END_TEST
+
+#define RENDERED(template) "---\n# Source: chart/templates/" template "\n" BLOCK_POD
+
+START_TEST(a_rendered_workload_names_its_template)
+{
+    const char *input =
+        RENDERED("a.yaml") RENDERED("b.yaml\r") "---\n# Source: empty.yaml\n---\n" BLOCK_POD;
+    assert_contains("text", RUN(input, "check", "-")->out,
+                    "<stdin>:3: error: Pod <unnamed> (from chart/templates/a.yaml): ");
+    json_t *workloads = member_at(tree_of(CHECK_JSON(input, "-")->out), "workloads");
+    assert_json("the next", member_at(json_array_get(workloads, 1), "helm_template"),
+                "'chart/templates/b.yaml'");
+    assert_json("one with none", member_at(json_array_get(workloads, 2), "helm_template"), NULL);
 }
 END_TEST
 
@@ -82,6 +117,8 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, no_os_is_suggested_unless_it_is_known, formats);
     tcase_add_test(tests, json_has_its_fixed_shape);
     tcase_add_test(tests, sarif_has_rules_and_places);
+    tcase_add_test(tests, a_fingerprint_is_one_results_own_and_outlasts_a_move);
+    tcase_add_test(tests, a_rendered_workload_names_its_template);
     ADD_ROWS(tests, users_text_stays_text, formats);
     tcase_add_test(tests, a_long_report_is_whole);
 }

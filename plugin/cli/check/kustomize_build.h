@@ -1,0 +1,24 @@
+/* Runs `kubectl kustomize` on an overlay, from a wrapper outside the user's tree that asks for each
+ * object's origin. */
+#ifndef CLI_CHECK_KUSTOMIZE_BUILD_H
+#define CLI_CHECK_KUSTOMIZE_BUILD_H
+
+#include <limits.h>
+
+#include "common/buffer.h"
+
+struct kustomize_build {
+    char wrapper[PATH_MAX]; /* a temporary folder */
+    char output[PATH_MAX];  /* the file in it that holds the objects */
+    struct buffer problem;
+};
+
+/* `folder` is a real path. False if it set `problem`. Close the build in either case. */
+bool kustomize_build_run(struct kustomize_build *build, const char *folder);
+void kustomize_build_close(struct kustomize_build *build);
+
+/* The real path of the file that the annotation config.kubernetes.io/origin names. */
+bool kustomize_build_origin(const struct kustomize_build *build, struct text annotation,
+                            char real_path[PATH_MAX]);
+
+#endif

@@ -1,0 +1,110 @@
+#include "cli/pin/pin.h"
+
+#include "cli/check/assess.h"
+#include "cli/check/edit.h"
+#include "cli/check/findings.h"
+#include "cli/check/fix.h"
+#include "cli/check/print.h"
+#include "cli/input/reader.h"
+#include "cli/pin/join.h"
+#include "cli/util/terminal.h"
+#include "common/labels.h"
+
+static bool is_skipped(const struct workload *workload)
+{
+    return workload->has_skip_label || workload->placement.has_skip_label;
+}
+
+/* Of a workload that lacks a selector. Known before any edit is tried. */
+static const char *obstacle_of(const struct workload *workload)
+{
+    return is_skipped(workload)            ? "it has the label " SKIP_LABEL
+           : workload->is_owned            ? "its owner is in the input, and is pinned in its place"
+           : workload->is_custom           ? CUSTOM_KIND_OBSTACLE
+           : workload->has_ineffective_key ? INEFFECTIVE_KEY_OBSTACLE
+                                           : NULL;
+}
+
+struct workload_report {
+    const struct inventory *inventory;
+    const struct workload *workload;
+    struct buffer name;
+};
+
+static void tell(struct workload_report *report, const char *lead, struct text words,
+                 const char *rule)
+{
+    const struct workload *workload = report->workload;
+    if (report->name.len == 0)
+        put_workload_name(&report->name, report->inventory, workload);
+    inform("%s:%zu: %s: %s: %.*s%s%s%s", file_label(workload->file->input->path), workload->line,
+           buffer_string(&report->name), lead, TEXT_ARGS(words), rule ? " [" : "", rule ? rule : "",
+           rule ? "]" : "");
+}
+
+static void tell_finding(const struct finding *finding, void *context)
+{
+    if (finding->rule == NO_RULE)
+        tell(context, "note", finding->message, NULL);
+    else
+        tell(context, finding->needs_selector ? "left unpinned" : severity_name(finding->is_error),
+             finding->message, rules[finding->rule].name);
+}
+
+/* `edit` is the one that was tried for it, if any. */
+static bool report_workload(struct inventory *inventory, struct workload *workload,
+                            const struct selector_edit *edit)
+{
+    struct workload_report report = { inventory, workload };
+    const char *obstacle = edit                              ? edit->obstacle
+                           : missing_os(inventory, workload) ? obstacle_of(workload)
+                                                             : NULL;
+    bool is_fine = !edit || obstacle || assess_as_pinned(inventory, workload);
+    if (obstacle)
+        tell(&report, "left unpinned", text_of(obstacle), NULL);
+    else if (is_silenced(inventory, workload))
+        tell(&report, "left unpinned", text_of("its finding is silenced, as by " IGNORE_ANNOTATION),
+             NULL);
+    if (!obstacle || workload->has_ineffective_key)
+        is_fine &=
+            visit_findings(inventory, workload, tell_finding, &report) || complain("out of memory");
+    buffer_free(&report.name);
+    return is_fine;
+}
+
+static bool pin_file(struct inventory *inventory, struct file_workloads all, struct buffer *bytes)
+{
+    struct buffer edits = { 0 }, pinned = { 0 };
+    for (const struct workload *workload = all.first; workload < all.end; workload++) {
+        struct selector_edit edit = { workload->document, workload->spec_offset,
+                                      missing_os(inventory, workload) };
+        if (edit.os && !obstacle_of(workload))
+            buffer_append(&edits, &edit, sizeof edit);
+    }
+    struct selector_edit *edit = BUFFER_ITEMS(&edits, struct selector_edit);
+    if (edits.len > 0) {
+        add_selectors(buffer_text(bytes), edit, BUFFER_COUNT(&edits, struct selector_edit),
+                      EDIT_OR_REWRITE, &pinned);
+        buffer_free(bytes);
+        *bytes = pinned;
+    }
+
+    bool is_fine = (!edits.failed && !bytes->failed) || complain("out of memory");
+    for (struct workload *workload = all.first; is_fine && workload < all.end; workload++) {
+        bool was_tried = missing_os(inventory, workload) && !obstacle_of(workload);
+        is_fine = report_workload(inventory, workload, was_tried ? edit++ : NULL);
+    }
+    buffer_free(&edits);
+    return is_fine;
+}
+
+bool pin_files(struct inventory *inventory, struct buffer *out)
+{
+    struct input_file *files = BUFFER_ITEMS(&inventory->walk.files, struct input_file);
+    for (size_t index = 0; index < workload_count(inventory);) {
+        struct file_workloads all = next_file(inventory, &index);
+        if (!pin_file(inventory, all, &files[all.first->file - inventory->files].bytes))
+            return false;
+    }
+    return join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
+}
