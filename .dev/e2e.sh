@@ -7,6 +7,10 @@ need_program unshare util-linux
 need_program mount
 prepare_for_cluster
 
+# Helm 4 comes with the Kubernetes programs. Helm 3 runs a post-renderer in another way.
+HELM3=$(conda_tools helm-3 kubernetes-helm=3.19.0)/helm
+export HELM3
+
 run_tests() {
     say "testing against $("$K8S_BIN/kube-apiserver" --version)"
     (cd tests/e2e && "$python" -m pytest "$@")

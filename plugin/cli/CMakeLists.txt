@@ -28,6 +28,7 @@ add_library(osfilter_cli STATIC
     commands/extender.c
     commands/filter.c
     commands/nodes.c
+    commands/pin.c
     commands/webhook.c
     util/pem.c)
 target_link_libraries(osfilter_cli PUBLIC osfilter_host)
@@ -36,6 +37,7 @@ add_subdirectory(check)
 add_subdirectory(http)
 add_subdirectory(kube)
 add_subdirectory(nodes)
+add_subdirectory(pin)
 add_subdirectory(server)
 
 add_executable(osfilter_program main.c)

@@ -8,6 +8,7 @@ static const struct command {
 } commands[] = {
     { "filter", filter_command, "judge one pod against nodes" },
     { "check", check_command, "find workloads in manifests that could land on the wrong OS" },
+    { "pin", pin_command, "add the missing OS selectors to rendered manifests" },
     { "nodes", nodes_command, "report the OS, distribution and version that each node runs" },
     { "extender", extender_command, "serve kube-scheduler as an extender" },
     { "webhook", webhook_command, "serve the API server as an admission webhook" },

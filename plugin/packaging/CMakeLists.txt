@@ -12,6 +12,11 @@ set(bindings ${PROJECT_SOURCE_DIR}/plugin/bindings)
 install(DIRECTORY ${bindings}/go ${bindings}/rust DESTINATION ${CMAKE_INSTALL_DATADIR}/osfilter
     PATTERN *_test.go EXCLUDE PATTERN tests EXCLUDE PATTERN target EXCLUDE)
 
+if(OSFILTER_PROGRAM)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/plugin/deploy/helm-plugin
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/osfilter)
+endif()
+
 file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 string(REGEX REPLACE "/$" "" prefix_from_pc ${prefix_from_pc})
 foreach(dir LIBDIR INCLUDEDIR DATADIR)

@@ -40,6 +40,7 @@ struct flag plugin_flag(struct host *host);
 /* argv[0] is the command's name. */
 enum exit_status filter_command(struct host *host, int argc, char **argv);
 enum exit_status check_command(struct host *host, int argc, char **argv);
+enum exit_status pin_command(struct host *host, int argc, char **argv);
 enum exit_status nodes_command(struct host *host, int argc, char **argv);
 enum exit_status extender_command(struct host *host, int argc, char **argv);
 enum exit_status webhook_command(struct host *host, int argc, char **argv);

@@ -1,0 +1,1 @@
+osfilter_test(pin pin.c)
