@@ -4,7 +4,10 @@ package osfilter
 // #include <stdlib.h>
 import "C"
 
-import "unsafe"
+import (
+	"sort"
+	"unsafe"
+)
 
 // nothing stands for an empty input, which the library would refuse as NULL.
 var nothing C.char
@@ -20,39 +23,94 @@ func size(data []byte) C.size_t {
 	return C.size_t(len(data))
 }
 
-// newTexts copies strings into one block of C memory, since what cgo passes may hold no pointers
-// to Go's. Two spare texts end the list, so that an empty list of texts or of labels has an address
-// too. Free the block by the address of the first.
-func newTexts(strings []string) []C.osfilter_text {
-	start := (len(strings) + 2) * C.sizeof_osfilter_text
-	content := make([]byte, start)
-	for _, s := range strings {
-		content = append(content, s...)
-	}
-	block := C.CBytes(content)
-	texts := unsafe.Slice((*C.osfilter_text)(block), len(strings)+2)
-	for i, s := range strings {
-		if s != "" {
-			texts[i].data = (*C.char)(unsafe.Add(block, start))
-			texts[i].len = C.size_t(len(s))
-			start += len(s)
-		}
-	}
-	return texts
+// An arena holds one call's arguments in C memory, since what cgo passes may hold no pointers to
+// Go's. The zero value is ready for use.
+type arena struct {
+	blocks []unsafe.Pointer
+	spare  []byte // the end of the last block
 }
 
-// callWith is call, for a function that takes options too.
-func callWith(options *Options, function func(*C.osfilter_options, *C.osfilter_error) status) error {
-	var converted *C.osfilter_options
-	if options != nil {
-		labels := newTexts(options.NeutralLabels)
-		defer C.free(unsafe.Pointer(&labels[0]))
-		converted = &C.osfilter_options{
-			size:                C.sizeof_osfilter_options,
-			default_os:          C.osfilter_systems(options.DefaultOS),
-			neutral_labels:      &labels[0],
-			neutral_label_count: C.size_t(len(options.NeutralLabels)),
-		}
+func (a *arena) allocate(size int) []byte {
+	const alignment, blockSize = 8, 1024
+	padded := (size + alignment - 1) &^ (alignment - 1)
+	if padded > len(a.spare) {
+		block := C.malloc(C.size_t(padded + blockSize))
+		a.blocks = append(a.blocks, block)
+		a.spare = unsafe.Slice((*byte)(block), padded+blockSize)
 	}
-	return call(func(fault *C.osfilter_error) status { return function(converted, fault) })
+	memory := a.spare[:size]
+	a.spare = a.spare[padded:]
+	return memory
+}
+
+func (a *arena) free() {
+	for _, block := range a.blocks {
+		C.free(block)
+	}
+}
+
+func (a *arena) text(s string) C.osfilter_text {
+	if s == "" {
+		return C.osfilter_text{}
+	}
+	memory := a.allocate(len(s))
+	copy(memory, s)
+	return C.osfilter_text{data: chars(memory), len: size(memory)}
+}
+
+// newArray needs a count above 0.
+func newArray[T any](a *arena, count int) []T {
+	var element T
+	memory := a.allocate(count * int(unsafe.Sizeof(element)))
+	// The garbage collector looks at the pointer that an assignment overwrites.
+	for i := range memory {
+		memory[i] = 0
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), count)
+}
+
+func list[From, To any](a *arena, items []From, convert func(*arena, From) To) (*To, C.size_t) {
+	if len(items) == 0 {
+		return nil, 0
+	}
+	array := newArray[To](a, len(items))
+	for i, item := range items {
+		array[i] = convert(a, item)
+	}
+	return &array[0], C.size_t(len(array))
+}
+
+func (a *arena) texts(strings []string) (*C.osfilter_text, C.size_t) {
+	return list(a, strings, (*arena).text)
+}
+
+func (a *arena) label(key, value string) C.osfilter_label {
+	return C.osfilter_label{key: a.text(key), value: a.text(value)}
+}
+
+// labels are in the order of their keys, as in Kubernetes' JSON. Where an answer names the first of
+// several, it is then the same each time.
+func (a *arena) labels(labels map[string]string) (*C.osfilter_label, C.size_t) {
+	if len(labels) == 0 {
+		return nil, 0
+	}
+	keys := make([]string, 0, len(labels))
+	for key := range labels {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	return list(a, keys, func(a *arena, key string) C.osfilter_label {
+		return a.label(key, labels[key])
+	})
+}
+
+func flagIf(isSet bool, flag C.uint32_t) C.uint32_t {
+	if isSet {
+		return flag
+	}
+	return 0
+}
+
+func goString(text C.osfilter_text) string {
+	return C.GoStringN(text.data, C.int(text.len))
 }

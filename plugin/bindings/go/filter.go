@@ -17,7 +17,10 @@ static void list_names(const osfilter_nodes *nodes, osfilter_text *names, size_t
 */
 import "C"
 
-import "unsafe"
+import (
+	"bytes"
+	"unsafe"
+)
 
 // Filter judges every node in one crossing into C: verdict i belongs to node i. It overwrites
 // buffer if that has the capacity, and then allocates nothing; buffer may be nil.
@@ -129,6 +132,20 @@ func (s *Snapshot) Fitting() []string {
 		}
 	}
 	return names
+}
+
+// Counts says how many nodes were given each verdict.
+func (s *Snapshot) Counts() map[Verdict]int {
+	counts := map[Verdict]int{}
+	// Verdicts are few and have no gaps, so a vector pass for each beats one pass for all.
+	for verdict, left := Fits, len(s.verdicts); left > 0; verdict++ {
+		all := unsafe.Slice((*byte)(&s.verdicts[0]), len(s.verdicts))
+		if count := bytes.Count(all, []byte{byte(verdict)}); count > 0 {
+			counts[verdict] = count
+			left -= count
+		}
+	}
+	return counts
 }
 
 // Len counts the nodes that were judged.

@@ -25,6 +25,9 @@ const (
 	DryRun Flags = C.OSFILTER_DRY_RUN
 	// DenyConflicts, for admission only, denies a pod that runs on no OS.
 	DenyConflicts Flags = C.OSFILTER_DENY_CONFLICTS
+	// StopForImages, for admission only, lists the images that are missing, if any are, and stops.
+	// That reply has no body: ask again without this flag.
+	StopForImages Flags = C.OSFILTER_STOP_FOR_IMAGES
 )
 
 // A Reply is a response to send with HTTP status 200, and what a host needs for logs and metrics.
@@ -38,26 +41,59 @@ type Reply struct {
 	Message      string          // the response's error, warning or denial, or ""
 }
 
+// A FullReply also says which images the answer lacks, and whose logins the kubelet would use for
+// them. All of that is the sender's text.
+type FullReply struct {
+	_ mayGrow
+	Reply
+	MissingImages  []string
+	PullSecrets    []string // the names in imagePullSecrets
+	Namespace      string   // of those Secrets
+	ServiceAccount string   // for a template that names no Secret: the one whose own its pods get
+}
+
 // ExtenderFilter answers kube-scheduler's ExtenderArgs. Names are looked up in nodes, which is nil
 // until it is loaded.
 func ExtenderFilter(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
-	return answer(nodes, options, func(c exchange) status {
+	return plainReply(options.full().ExtenderFilter(request, nodes, flags))
+}
+
+// ExtenderPreempt answers ExtenderPreemptionArgs. On an error, answer with status 400.
+func ExtenderPreempt(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
+	return plainReply(options.full().ExtenderPreempt(request, nodes, flags))
+}
+
+// AdmissionReview answers an AdmissionReview. On an error, answer with status 400.
+func AdmissionReview(request []byte, options *Options, flags Flags) (*Reply, error) {
+	return plainReply(options.full().AdmissionReview(request, flags))
+}
+
+func plainReply(reply *FullReply, err error) (*Reply, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &reply.Reply, nil
+}
+
+// ExtenderFilter is the function of that name, with these options.
+func (o *FullOptions) ExtenderFilter(request []byte, nodes *Nodes, flags Flags) (*FullReply, error) {
+	return answer(nodes, o, func(c exchange) status {
 		return C.osfilter_extender_filter(chars(request), size(request), c.nodes, c.options,
 			C.uint32_t(flags), c.out, c.fault)
 	})
 }
 
-// ExtenderPreempt answers ExtenderPreemptionArgs. On an error, answer with status 400.
-func ExtenderPreempt(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
-	return answer(nodes, options, func(c exchange) status {
+// ExtenderPreempt is the function of that name, with these options.
+func (o *FullOptions) ExtenderPreempt(request []byte, nodes *Nodes, flags Flags) (*FullReply, error) {
+	return answer(nodes, o, func(c exchange) status {
 		return C.osfilter_extender_preempt(chars(request), size(request), c.nodes, c.options,
 			C.uint32_t(flags), c.out, c.fault)
 	})
 }
 
-// AdmissionReview answers an AdmissionReview. On an error, answer with status 400.
-func AdmissionReview(request []byte, options *Options, flags Flags) (*Reply, error) {
-	return answer(nil, options, func(c exchange) status {
+// AdmissionReview is the function of that name, with these options.
+func (o *FullOptions) AdmissionReview(request []byte, flags Flags) (*FullReply, error) {
+	return answer(nil, o, func(c exchange) status {
 		return C.osfilter_admission_review(chars(request), size(request), c.options,
 			C.uint32_t(flags), c.out, c.fault)
 	})
@@ -71,7 +107,7 @@ type exchange struct {
 	fault   *C.osfilter_error
 }
 
-func answer(nodes *Nodes, options *Options, function func(exchange) status) (*Reply, error) {
+func answer(nodes *Nodes, options *FullOptions, function func(exchange) status) (*FullReply, error) {
 	var set *C.osfilter_nodes
 	if nodes != nil {
 		if !nodes.rlockIfOpen() {
@@ -81,17 +117,39 @@ func answer(nodes *Nodes, options *Options, function func(exchange) status) (*Re
 		set = nodes.handle
 	}
 	var reply *C.osfilter_reply
-	err := callWith(options, func(options *C.osfilter_options, fault *C.osfilter_error) status {
+	err := options.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
 		return function(exchange{set, options, &reply, fault})
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer C.osfilter_reply_free(reply)
-	return copyReply(reply), nil
+	return &FullReply{
+		Reply: copyReply(reply),
+		MissingImages: copyList(func(index C.size_t, length *C.size_t) *C.char {
+			return C.osfilter_reply_missing_image(reply, index, length)
+		}),
+		PullSecrets: copyList(func(index C.size_t, length *C.size_t) *C.char {
+			return C.osfilter_reply_pull_secret(reply, index, length)
+		}),
+		Namespace:      C.GoString(C.osfilter_reply_namespace(reply)),
+		ServiceAccount: C.GoString(C.osfilter_reply_service_account(reply)),
+	}, nil
 }
 
-func copyReply(reply *C.osfilter_reply) *Reply {
+func copyList(at func(index C.size_t, length *C.size_t) *C.char) []string {
+	var strings []string
+	var length C.size_t
+	for {
+		data := at(C.size_t(len(strings)), &length)
+		if data == nil {
+			return strings
+		}
+		strings = append(strings, C.GoStringN(data, C.int(length)))
+	}
+}
+
+func copyReply(reply *C.osfilter_reply) Reply {
 	var all [math.MaxUint8 + 1]C.size_t
 	C.count_all(reply, &all[0])
 	counts := map[Verdict]int{}
@@ -102,7 +160,7 @@ func copyReply(reply *C.osfilter_reply) *Reply {
 	}
 	var length C.size_t
 	body := C.osfilter_reply_body(reply, &length)
-	return &Reply{
+	return Reply{
 		Body:         append([]byte(nil), unsafe.Slice((*byte)(unsafe.Pointer(body)), length)...),
 		Counts:       counts,
 		UnknownNodes: int(C.osfilter_reply_unknown_nodes(reply)),

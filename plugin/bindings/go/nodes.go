@@ -1,14 +1,12 @@
 package osfilter
 
 // #include <osfilter.h>
-// #include <stdlib.h>
 import "C"
 
 import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 )
 
 // Nodes is a set of nodes, in order. An update that fails leaves it as it was.
@@ -24,12 +22,40 @@ type Node struct {
 	Name, OS string
 }
 
+// A FullNode also has its architecture, and a Windows node's build, as "10.0.20348".
+type FullNode struct {
+	_ mayGrow
+	Node
+	Arch, Build string
+}
+
 // NodeFields is a Node as a program with typed objects holds it.
 type NodeFields struct {
 	Name            string            // metadata.name
 	OperatingSystem string            // status.nodeInfo.operatingSystem
 	KubeletVersion  string            // status.nodeInfo.kubeletVersion
 	Labels          map[string]string // metadata.labels: give them all, and the library picks
+}
+
+// FullNodeFields also has what images are matched with.
+type FullNodeFields struct {
+	_ mayGrow
+	NodeFields
+	Architecture  string // status.nodeInfo.architecture
+	KernelVersion string // status.nodeInfo.kernelVersion
+}
+
+func (a *arena) nodeFields(node *FullNodeFields) *C.osfilter_node_fields {
+	fields := &C.osfilter_node_fields{
+		size:             C.sizeof_osfilter_node_fields,
+		name:             a.text(node.Name),
+		operating_system: a.text(node.OperatingSystem),
+		kubelet_version:  a.text(node.KubeletVersion),
+		architecture:     a.text(node.Architecture),
+		kernel_version:   a.text(node.KernelVersion),
+	}
+	fields.labels, fields.label_count = a.labels(node.Labels)
+	return fields
 }
 
 func makeNodes(create func(**C.osfilter_nodes, *C.osfilter_error) status) (*Nodes, error) {
@@ -117,22 +143,16 @@ func (n *Nodes) Put(json []byte) error {
 
 // PutFields is Put without the JSON.
 func (n *Nodes) PutFields(node NodeFields) error {
-	strings := []string{node.Name, node.OperatingSystem, node.KubeletVersion}
-	for key, value := range node.Labels {
-		strings = append(strings, key, value)
-	}
-	texts := newTexts(strings)
-	defer C.free(unsafe.Pointer(&texts[0]))
-	fields := C.osfilter_node_fields{
-		size:             C.sizeof_osfilter_node_fields,
-		name:             texts[0],
-		operating_system: texts[1],
-		kubelet_version:  texts[2],
-		labels:           (*C.osfilter_label)(unsafe.Pointer(&texts[3])), // a label is two texts
-		label_count:      C.size_t(len(node.Labels)),
-	}
+	return n.PutFullFields(FullNodeFields{NodeFields: node})
+}
+
+// PutFullFields is Put without the JSON.
+func (n *Nodes) PutFullFields(node FullNodeFields) error {
+	var memory arena
+	defer memory.free()
+	fields := memory.nodeFields(&node)
 	return n.updateBy(func(fault *C.osfilter_error) status {
-		return C.osfilter_nodes_put_fields(n.handle, &fields, fault)
+		return C.osfilter_nodes_put_fields(n.handle, fields, fault)
 	})
 }
 
@@ -171,15 +191,27 @@ func (n *Nodes) find(name string) (int, bool) {
 
 // At gives the node at an index, if the index is in range.
 func (n *Nodes) At(index int) (node Node, ok bool) {
+	full, ok := n.FullAt(index)
+	return full.Node, ok
+}
+
+// FullAt gives the node at an index, if the index is in range.
+func (n *Nodes) FullAt(index int) (node FullNode, ok bool) {
 	if !n.rlockIfOpen() {
-		return Node{}, false
+		return FullNode{}, false
 	}
 	defer n.mutex.RUnlock()
 	if index < 0 || index >= n.count {
-		return Node{}, false
+		return FullNode{}, false
 	}
-	var nameLen, osLen C.size_t
-	name := C.osfilter_nodes_name(n.handle, C.size_t(index), &nameLen)
-	os := C.osfilter_nodes_os(n.handle, C.size_t(index), &osLen)
-	return Node{C.GoStringN(name, C.int(nameLen)), C.GoStringN(os, C.int(osLen))}, true
+	var name, os, arch, build C.osfilter_text
+	name.data = C.osfilter_nodes_name(n.handle, C.size_t(index), &name.len)
+	os.data = C.osfilter_nodes_os(n.handle, C.size_t(index), &os.len)
+	arch.data = C.osfilter_nodes_arch(n.handle, C.size_t(index), &arch.len)
+	build.data = C.osfilter_nodes_build(n.handle, C.size_t(index), &build.len)
+	return FullNode{
+		Node:  Node{goString(name), goString(os)},
+		Arch:  goString(arch),
+		Build: goString(build),
+	}, true
 }

@@ -1,8 +1,11 @@
-// Package osfilter says which Kubernetes nodes would refuse a pod for its operating system.
+// Package osfilter says on which Kubernetes nodes a pod cannot run, because of their platform.
 //
 // It calls libosfilter, which it finds through pkg-config. The comments in osfilter.h are the
-// reference for what each call does. Pods and nodes are given as JSON, which is not kept, and
-// options may always be nil. Everything here is safe for concurrent use, Close included.
+// reference for what each call does. Pods and nodes are given as JSON or as fields, which are not
+// kept, and options may always be nil. Everything here is safe for concurrent use, Close included.
+//
+// Options, NodeFields, Node, Assessment and Reply never change, since a program may list their
+// fields by position. Each has a Full form, such as FullOptions, with all that the library offers.
 package osfilter
 
 // #cgo pkg-config: osfilter
@@ -12,7 +15,7 @@ import "C"
 import "fmt"
 
 // The ABI that this package is written for, which a later header may exceed.
-const abiMajor, abiMinor = 1, 0
+const abiMajor, abiMinor = 1, 1
 
 // abiError is returned by every call that could start work with the library.
 var abiError = checkABI()
@@ -41,14 +44,17 @@ func VectorPath() string {
 type Verdict uint8
 
 const (
-	Fits              Verdict = C.OSFILTER_FITS
-	SysctlForbidden   Verdict = C.OSFILTER_SYSCTL_FORBIDDEN
-	PodLabelMismatch  Verdict = C.OSFILTER_POD_LABEL_MISMATCH
-	PodOSMismatch     Verdict = C.OSFILTER_POD_OS_MISMATCH
-	NodeAffinity      Verdict = C.OSFILTER_NODE_AFFINITY
-	PodLevelResources Verdict = C.OSFILTER_POD_LEVEL_RESOURCES
-	AssumedOSMismatch Verdict = C.OSFILTER_ASSUMED_OS_MISMATCH
-	NodeOSUnknown     Verdict = C.OSFILTER_NODE_OS_UNKNOWN
+	Fits               Verdict = C.OSFILTER_FITS
+	SysctlForbidden    Verdict = C.OSFILTER_SYSCTL_FORBIDDEN
+	PodLabelMismatch   Verdict = C.OSFILTER_POD_LABEL_MISMATCH
+	PodOSMismatch      Verdict = C.OSFILTER_POD_OS_MISMATCH
+	NodeAffinity       Verdict = C.OSFILTER_NODE_AFFINITY
+	PodLevelResources  Verdict = C.OSFILTER_POD_LEVEL_RESOURCES
+	AssumedOSMismatch  Verdict = C.OSFILTER_ASSUMED_OS_MISMATCH
+	NodeOSUnknown      Verdict = C.OSFILTER_NODE_OS_UNKNOWN
+	ImageOSMismatch    Verdict = C.OSFILTER_IMAGE_OS_MISMATCH
+	ImageArchMismatch  Verdict = C.OSFILTER_IMAGE_ARCH_MISMATCH
+	ImageBuildMismatch Verdict = C.OSFILTER_IMAGE_BUILD_MISMATCH
 )
 
 // Fits reports whether the node is accepted.
@@ -79,19 +85,19 @@ const (
 	Windows Systems = C.OSFILTER_WINDOWS
 )
 
-// Options govern the guess for a pod that says nothing of its OS. The zero value makes none.
-type Options struct {
-	// DefaultOS is the one system to assume.
-	DefaultOS Systems
-	// NeutralLabels are the keys that a pod may select on and still be guessed for, beside
-	// architecture, zone and region.
-	NeutralLabels []string
-}
+// mayGrow starts a struct that may be given more fields. Other packages can then neither fill it by
+// position nor compare it with ==, which a new field could break.
+type mayGrow [0]func()
 
 // Check judges one Pod against one Node.
 func Check(pod, node []byte, options *Options) (Verdict, error) {
+	return options.full().Check(pod, node)
+}
+
+// Check judges one Pod against one Node.
+func (o *FullOptions) Check(pod, node []byte) (Verdict, error) {
 	var verdict C.osfilter_verdict
-	err := callWith(options, func(options *C.osfilter_options, fault *C.osfilter_error) status {
+	err := o.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
 		return C.osfilter_check(chars(pod), size(pod), chars(node), size(node), options, &verdict,
 			fault)
 	})

@@ -16,9 +16,35 @@ type Pod struct {
 
 // ParsePod digests a Pod. A workload that merely holds a template is ErrKind.
 func ParsePod(json []byte, options *Options) (*Pod, error) {
+	return options.full().ParsePod(json)
+}
+
+// ParsePod is the function of that name, with these options.
+func (o *FullOptions) ParsePod(json []byte) (*Pod, error) {
+	return o.makePod(func(options *C.osfilter_options, out **C.osfilter_pod, fault *C.osfilter_error) status {
+		return C.osfilter_pod_parse(chars(json), size(json), options, out, fault)
+	})
+}
+
+// PodFromFields is ParsePod without the JSON.
+func PodFromFields(pod PodFields, options *Options) (*Pod, error) {
+	return options.full().PodFromFields(pod)
+}
+
+// PodFromFields is ParsePod without the JSON.
+func (o *FullOptions) PodFromFields(pod PodFields) (*Pod, error) {
+	var memory arena
+	defer memory.free()
+	fields := memory.podFields(&pod)
+	return o.makePod(func(options *C.osfilter_options, out **C.osfilter_pod, fault *C.osfilter_error) status {
+		return C.osfilter_pod_from_fields(fields, options, out, fault)
+	})
+}
+
+func (o *FullOptions) makePod(create func(*C.osfilter_options, **C.osfilter_pod, *C.osfilter_error) status) (*Pod, error) {
 	var handle *C.osfilter_pod
-	err := callWith(options, func(options *C.osfilter_options, fault *C.osfilter_error) status {
-		return C.osfilter_pod_parse(chars(json), size(json), options, &handle, fault)
+	err := o.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
+		return create(options, &handle, fault)
 	})
 	if err != nil {
 		return nil, err
@@ -52,44 +78,64 @@ func (p *Pod) rlockIfOpen() bool {
 	return false
 }
 
-// An Assessment says where a pod can run, judged with no nodes at hand. A field is named by its
-// path from the pod. The words are listed at osfilter_assessment.
-type Assessment struct {
-	Admitted          Systems // whose newest kubelet allows the pod's own fields
-	Schedulable       Systems // on which its selector and required affinity can be met
-	Guessed           Systems // the one assumed under DefaultOS, or 0
-	Pin               Systems // the one that its nodeSelector should be given, or 0
-	SelectsOS         bool    // whether selector or affinity names an OS or build label
-	LinuxRuledOutBy   string  // the field that keeps the pod off Linux, or ""
-	WindowsRuledOutBy string  // the field that keeps it off Windows, or ""
-	GuessCause        string  // why a guess was made, or why not
-	PinReason         string  // the field or the guess that calls for Pin, or ""
-}
-
-// RunsOn gives the systems on which the pod is both admitted and schedulable.
-func (a Assessment) RunsOn() Systems {
-	return a.Admitted & a.Schedulable
-}
-
-// Assess judges the pod with no nodes at hand.
-func (p *Pod) Assess() (Assessment, error) {
+// Judge judges one node that is in no set, and needs no name.
+func (p *Pod) Judge(node FullNodeFields) (Verdict, error) {
 	if !p.rlockIfOpen() {
-		return Assessment{}, ErrClosed
+		return 0, ErrClosed
 	}
 	defer p.mutex.RUnlock()
-	found := C.osfilter_assessment{size: C.sizeof_osfilter_assessment}
-	if err := statusError(C.osfilter_pod_assess(p.handle, &found)); err != nil {
-		return Assessment{}, err
+	var memory arena
+	defer memory.free()
+	var verdict C.osfilter_verdict
+	err := call(func(fault *C.osfilter_error) status {
+		return C.osfilter_pod_judge(p.handle, memory.nodeFields(&node), &verdict, fault)
+	})
+	return Verdict(verdict), err
+}
+
+// An ImageUse is one container's image, and what was known of it when the pod was made.
+type ImageUse struct {
+	_         mayGrow
+	Container string
+	Image     string
+	IsMissing bool   // the set lacked it: fetch it, and make the pod again
+	BuiltFor  string // for people, as in "linux/arm64, windows/amd64 10.0.17763"
+	Error     string // why it could not be read
+}
+
+// Images lists the pod's images, with those of init containers last. A pod that was made without a
+// set of images has none.
+func (p *Pod) Images() ([]ImageUse, error) {
+	if !p.rlockIfOpen() {
+		return nil, ErrClosed
 	}
-	return Assessment{
-		Admitted:          Systems(found.admitted),
-		Schedulable:       Systems(found.schedulable),
-		Guessed:           Systems(found.guessed),
-		Pin:               Systems(found.pin),
-		SelectsOS:         found.selects_os != 0,
-		LinuxRuledOutBy:   C.GoString(found.linux_ruled_out_by),
-		WindowsRuledOutBy: C.GoString(found.windows_ruled_out_by),
-		GuessCause:        C.GoString(found.guess_cause),
-		PinReason:         C.GoString(found.pin_reason),
-	}, nil
+	defer p.mutex.RUnlock()
+	var uses []ImageUse
+	use := C.osfilter_image_use{size: C.sizeof_osfilter_image_use}
+	for C.osfilter_pod_image(p.handle, C.size_t(len(uses)), &use) == C.OSFILTER_OK {
+		uses = append(uses, ImageUse{
+			Container: C.GoString(use.container),
+			Image:     C.GoString(use.image),
+			IsMissing: use.is_missing != 0,
+			BuiltFor:  C.GoString(use.built_for),
+			Error:     C.GoString(use.error),
+		})
+	}
+	return uses, nil
+}
+
+// UnfitImage gives the index in Images of the image that least fits the node at an index. It returns
+// ErrNotFound if there is no such node, or every image fits it.
+func (p *Pod) UnfitImage(nodes *Nodes, node int) (int, error) {
+	if !nodes.rlockIfOpen() {
+		return 0, ErrClosed
+	}
+	defer nodes.mutex.RUnlock()
+	if !p.rlockIfOpen() {
+		return 0, ErrClosed
+	}
+	defer p.mutex.RUnlock()
+	var index C.size_t
+	result := C.osfilter_pod_unfit_image(p.handle, nodes.handle, C.size_t(node), &index)
+	return int(index), statusError(result)
 }

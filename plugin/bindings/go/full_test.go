@@ -1,0 +1,266 @@
+package osfilter_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"osfilter"
+)
+
+// A program written for 1.0 may fill these by position, compare some, and hold the functions.
+var (
+	_ = osfilter.Options(struct {
+		DefaultOS     osfilter.Systems
+		NeutralLabels []string
+	}{})
+	_ = osfilter.NodeFields(struct {
+		Name, OperatingSystem, KubeletVersion string
+		Labels                                map[string]string
+	}{})
+	_ = osfilter.Reply(struct {
+		Body                             []byte
+		Counts                           map[osfilter.Verdict]int
+		UnknownNodes                     int
+		Outcome, Cause, Subject, Message string
+	}{})
+	_ = osfilter.Node(struct{ Name, OS string }{}) == osfilter.Node{}
+	_ = osfilter.Assessment(struct {
+		Admitted, Schedulable, Guessed, Pin                       osfilter.Systems
+		SelectsOS                                                 bool
+		LinuxRuledOutBy, WindowsRuledOutBy, GuessCause, PinReason string
+	}{}) == osfilter.Assessment{}
+
+	_ func([]byte, *osfilter.Options) (*osfilter.Pod, error)                   = osfilter.ParsePod
+	_ func([]byte, *osfilter.Options, osfilter.Flags) (*osfilter.Reply, error) = osfilter.AdmissionReview
+)
+
+type labels = map[string]string
+
+func assess(options *osfilter.FullOptions, pod string) osfilter.FullAssessment {
+	return must(must(options.ParsePod([]byte(pod))).FullAssess())
+}
+
+func TestFieldsSayWhatJSONSays(t *testing.T) {
+	const (
+		required  = `"spec": {"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [%s]}}}}`
+		preferred = `"spec": {"affinity": {"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": [{"preference": %s}]}}}`
+		onOS      = `{"matchExpressions": [{"key": "kubernetes.io/os", "operator": "In", "values": ["a", "windows"]}]}`
+		onName    = `{"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["a"]}]}`
+	)
+	osTerm := []osfilter.Term{{MatchExpressions: []osfilter.Requirement{{Key: "kubernetes.io/os", Operator: "In", Values: []string{"a", "windows"}}}}}
+	nameTerm := []osfilter.Term{{MatchFields: []osfilter.Requirement{{Key: "metadata.name", Operator: "In", Values: []string{"a"}}}}}
+	long := strings.Repeat("x", 5000)
+	options := &osfilter.Options{DefaultOS: osfilter.Linux}
+	full := &osfilter.FullOptions{Options: *options}
+
+	for members, fields := range map[string]osfilter.PodFields{
+		`"metadata": {"labels": {"a": "` + long + `", "kubernetes.io/os": "windows"}}`: {Labels: labels{"a": long, "kubernetes.io/os": "windows"}},
+
+		`"metadata": {"annotations": {"kubernetes.io/config.mirror": "x"}}`: {Annotations: labels{"kubernetes.io/config.mirror": "x"}},
+		`"metadata": {"ownerReferences": [{"kind": "DaemonSet"}]}`:          {OwnerKinds: []string{"DaemonSet"}},
+
+		`"spec": {"os": {"name": "windows"}}`:                   {HasOS: true, OSName: "windows"},
+		`"spec": {"os": {"name": ""}}`:                          {HasOS: true},
+		`"spec": {"nodeName": "a"}`:                             {NodeName: "a"},
+		`"spec": {"runtimeClassName": "a"}`:                     {RuntimeClassName: "a"},
+		`"spec": {"resources": {"limits": {"cpu": "1"}}}`:       {ResourceNames: []string{"cpu"}},
+		`"spec": {"nodeSelector": {"a": "", "b": "", "c": ""}}`: {NodeSelector: labels{"c": "", "b": "", "a": ""}},
+		`"spec": {"tolerations": [{"key": "windows"}]}`:         {Tolerations: []osfilter.Toleration{{Key: "windows"}}},
+		`"spec": {"tolerations": [{"value": "windows"}]}`:       {Tolerations: []osfilter.Toleration{{Value: "windows"}}},
+
+		`"spec": {"securityContext": {"sysctls": [{}]}}`:                         {HasSysctls: true},
+		`"spec": {"securityContext": {"windowsOptions": {}}}`:                    {HasWindowsOptions: true},
+		`"spec": {"securityContext": {"windowsOptions": {"hostProcess": true}}}`: {HasWindowsOptions: true, HasHostProcess: true},
+
+		`"spec": {"containers": [{}, {"image": "nanoserver"}]}`:                 {Containers: []osfilter.Container{{}, {Image: "nanoserver"}}},
+		`"spec": {"containers": [{"command": ["", "cmd.exe"]}]}`:                {Containers: []osfilter.Container{{Command: []string{"", "cmd.exe"}}}},
+		`"spec": {"containers": [{"securityContext": {"windowsOptions": {}}}]}`: {Containers: []osfilter.Container{{HasWindowsOptions: true}}},
+
+		`"spec": {"containers": [{"securityContext": {"windowsOptions": {"hostProcess": true}}}]}`: {
+			Containers: []osfilter.Container{{HasWindowsOptions: true, HasHostProcess: true}},
+		},
+
+		fmt.Sprintf(required, ""):     {HasRequiredAffinity: true},
+		fmt.Sprintf(required, onOS):   {HasRequiredAffinity: true, RequiredTerms: osTerm},
+		fmt.Sprintf(required, onName): {HasRequiredAffinity: true, RequiredTerms: nameTerm},
+		fmt.Sprintf(preferred, onOS):  {PreferredTerms: osTerm},
+	} {
+		found := must(must(osfilter.PodFromFields(fields, options)).FullAssess())
+		expect(t, found, assess(full, "{"+members+"}"))
+		if found.Assessment == assess(full, "{}").Assessment {
+			t.Errorf("%s makes no difference, so it shows nothing", members)
+		}
+	}
+}
+
+func TestFullAssess(t *testing.T) {
+	expect(t, assess(nil, `{}`).Finding, "os-unpinned")
+	expect(t, assess(nil, `{"metadata": {"labels": {"osfilter/skip": ""}}}`).HasSkipLabel, true)
+	expect(t, assess(nil, `{"metadata": {"annotations": {"kubernetes.io/config.mirror": "x"}}}`).LeftAlone, "mirror-pod")
+	found := assess(nil, `{"spec": {"nodeSelector": {"kubernetes.io/os": "Linux", "pool": "a"}}}`)
+	expect(t, found.UnknownOS+" "+found.OtherLabel, "Linux pool")
+}
+
+func TestRuntimeClassesAndReadings(t *testing.T) {
+	const ofClass = `{"spec": {"runtimeClassName": "win", "nodeSelector": {"pool": "%s"}}}`
+	options := &osfilter.FullOptions{RuntimeClasses: []osfilter.RuntimeClass{
+		{Name: "other"}, {Name: "win", NodeSelector: labels{"kubernetes.io/os": "windows", "pool": "a"}},
+	}}
+	expect(t, assess(options, fmt.Sprintf(ofClass, "a")).Schedulable, osfilter.Windows)
+	expect(t, assess(options, fmt.Sprintf(ofClass, "b")).ContestedLabel, "pool")
+	options.ReadAs = osfilter.AsDaemonSetTemplate
+	expect(t, assess(options, fmt.Sprintf(ofClass, "a")).Pin, osfilter.Windows)
+
+	const bound = `{"spec": {"nodeName": "a"}}`
+	options = &osfilter.FullOptions{Options: osfilter.Options{DefaultOS: osfilter.Linux}}
+	expect(t, assess(options, bound).GuessCause, "node-name")
+	options.ReadAs = osfilter.AsUnbound
+	expect(t, assess(options, bound).GuessCause, "default-os")
+}
+
+func typedNode(system, architecture, kernel string) osfilter.FullNodeFields {
+	return osfilter.FullNodeFields{
+		NodeFields:    osfilter.NodeFields{Name: system + architecture + kernel, OperatingSystem: system},
+		Architecture:  architecture,
+		KernelVersion: kernel,
+	}
+}
+
+func TestImagesAreKeptAsGiven(t *testing.T) {
+	images := must(osfilter.NewImages())
+	for _, image := range []osfilter.ImageFields{
+		{Name: "a", Error: "401 Unauthorized"},
+		{Name: "a", IsSingleManifest: true, Platforms: []osfilter.ImagePlatform{
+			{OS: "windows", Architecture: "arm", Variant: "v7", OSVersion: "10.0.17763.1"},
+		}},
+	} {
+		expectError(t, images.PutFields(image), nil)
+		expect(t, must(images.Get("a")), image)
+	}
+	_, err := images.Get("b")
+	expectError(t, err, osfilter.ErrNotFound)
+	expectError(t, images.Put("b", []byte(`{"manifests": `)), osfilter.ErrSyntax)
+}
+
+func TestImagesAreJudged(t *testing.T) {
+	const index = `{"schemaVersion": 2, "manifests": [{"mediaType": "application/vnd.oci.image.manifest.v1+json",
+		"platform": {"os": "windows", "architecture": "amd64", "os.version": "10.0.17763.1"}}]}`
+	images := must(osfilter.NewImages())
+	expectError(t, images.Put("iis", []byte(index)), nil)
+	expectError(t, images.PutFields(osfilter.ImageFields{Name: "private", Error: "denied"}), nil)
+	options := &osfilter.FullOptions{Images: images, Architectures: []string{"amd64", "arm64"}}
+	pod := must(options.PodFromFields(osfilter.PodFields{Containers: []osfilter.Container{
+		{Name: "a", Image: "private"},
+		{Name: "local", Image: "local", ImagePullPolicy: "Never"},
+		{Name: "b", Image: "iis"},
+		{Name: "c", Image: "unread"},
+	}}))
+	expect(t, must(pod.Images()), []osfilter.ImageUse{
+		{Container: "a", Image: "private", Error: "denied"},
+		{Container: "b", Image: "iis", BuiltFor: "windows/amd64 10.0.17763"},
+		{Container: "c", Image: "unread", IsMissing: true},
+	})
+
+	found := must(pod.FullAssess())
+	expect(t, found.ImageFinding, "image-not-scheduled")
+	expect(t, both(found.RuledOutByImages, found.UnfitImage), both(osfilter.Linux, 1))
+	expect(t, strings.HasPrefix(found.Excluded, "kubernetes.io/arch=arm64;"), true)
+
+	nodes := set()
+	for i, c := range []struct {
+		node    osfilter.FullNodeFields
+		verdict osfilter.Verdict
+	}{
+		{typedNode("windows", "amd64", "10.0.17763.5"), osfilter.Fits},
+		{typedNode("windows", "amd64", "10.0.20348.5"), osfilter.ImageBuildMismatch},
+		{typedNode("windows", "arm64", "10.0.17763.5"), osfilter.ImageArchMismatch},
+		{typedNode("linux", "amd64", "6.1.0"), osfilter.ImageOSMismatch},
+	} {
+		expect(t, must(pod.Judge(c.node)), c.verdict)
+		expectError(t, nodes.PutFullFields(c.node), nil)
+		expect(t, must(nodes.Filter(pod, nil))[i], c.verdict)
+	}
+	first, _ := nodes.FullAt(0)
+	expect(t, first.OS+" "+first.Arch+" "+first.Build, "windows amd64 10.0.17763")
+	expect(t, must(pod.UnfitImage(nodes, 3)), 1)
+	for _, index := range []int{0, -1, 4} {
+		_, err := pod.UnfitImage(nodes, index)
+		expectError(t, err, osfilter.ErrNotFound)
+	}
+	verdict := must(options.Check([]byte(`{"spec": {"containers": [{"image": "iis"}]}}`), node("a", "linux")))
+	expect(t, verdict, osfilter.ImageOSMismatch)
+}
+
+func TestAReplyListsTheImagesThatItLacks(t *testing.T) {
+	review := func(resource, kind, object string) []byte {
+		return []byte(fmt.Sprintf(`{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
+			"uid": "1", "operation": "CREATE", "namespace": "shop", "object": %s,
+			"resource": %s, "kind": %s}}`, object, resource, kind))
+	}
+	options := &osfilter.FullOptions{Images: must(osfilter.NewImages())}
+
+	ofPod := review(`{"version": "v1", "resource": "pods"}`, `{"version": "v1", "kind": "Pod"}`,
+		`{"spec": {"imagePullSecrets": [{"name": "x"}, {"name": "y"}], "containers": [{"image": "a"}, {"image": "b"}]}}`)
+	reply := must(options.AdmissionReview(ofPod, osfilter.StopForImages))
+	expect(t, both(reply.Outcome, len(reply.Body)), both("stopped", 0))
+	expect(t, both(reply.MissingImages, reply.PullSecrets), both([]string{"a", "b"}, []string{"x", "y"}))
+	expect(t, reply.Namespace, "shop")
+
+	ofDaemonSet := review(`{"group": "apps", "version": "v1", "resource": "daemonsets"}`,
+		`{"group": "apps", "version": "v1", "kind": "DaemonSet"}`,
+		`{"spec": {"template": {"spec": {"serviceAccountName": "agent", "containers": [{"image": "a"}]}}}}`)
+	reply = must(options.AdmissionReview(ofDaemonSet, 0))
+	expect(t, reply.ServiceAccount, "agent")
+	expect(t, bytes.Contains(reply.Body, []byte(`"allowed":true`)), true)
+}
+
+func TestCounts(t *testing.T) {
+	expect(t, must(set().Snapshot(pod)).Counts(), map[osfilter.Verdict]int{})
+	nodes := set(node("a", "linux"), node("b", ""), node("c", "linux"))
+	expect(t, must(nodes.Snapshot(pod)).Counts(), map[osfilter.Verdict]int{
+		osfilter.PodOSMismatch: 2, osfilter.NodeOSUnknown: 1,
+	})
+}
+
+func TestTheNewCallsRefuseWhatIsClosed(t *testing.T) {
+	second := func(_ any, err error) error { return err }
+	closedImages, closedPod := must(osfilter.NewImages()), must(osfilter.ParsePod(windowsPod, nil))
+	expectError(t, closedImages.Close(), nil)
+	expectError(t, closedPod.Close(), nil)
+	for _, images := range []*osfilter.Images{closedImages, nil} {
+		expectError(t, images.Put("a", nil), osfilter.ErrClosed)
+		expectError(t, second(images.Get("a")), osfilter.ErrClosed)
+		expectError(t, images.Close(), nil)
+	}
+	for _, err := range []error{
+		second((&osfilter.FullOptions{Images: closedImages}).ParsePod(windowsPod)),
+		second(closedPod.Judge(typedNode("linux", "", ""))),
+		second(closedPod.Images()),
+		second(closedPod.FullAssess()),
+		second(closedPod.UnfitImage(set(), 0)),
+		second(pod.UnfitImage(nil, 0)),
+	} {
+		expectError(t, err, osfilter.ErrClosed)
+	}
+}
+
+func TestImagesMayChangeWhilePodsAreMade(t *testing.T) {
+	images, done := must(osfilter.NewImages()), make(chan bool)
+	linux := osfilter.ImageFields{Platforms: []osfilter.ImagePlatform{{OS: "linux", Architecture: "amd64"}}}
+	linux.Name = "0"
+	expectError(t, images.PutFields(linux), nil)
+	go func() {
+		defer close(done)
+		for i := 0; i < 2000; i++ {
+			linux.Name = fmt.Sprint(i / 2)
+			expectError(t, images.PutFields(linux), nil)
+		}
+	}()
+	for i := 0; i < 2000; i++ {
+		found := assess(&osfilter.FullOptions{Images: images}, `{"spec": {"containers": [{"image": "0"}]}}`)
+		expect(t, found.Pin, osfilter.Linux)
+	}
+	<-done
+}

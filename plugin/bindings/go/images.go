@@ -1,0 +1,142 @@
+package osfilter
+
+// #include <osfilter.h>
+import "C"
+
+import (
+	"runtime"
+	"sync"
+	"unsafe"
+)
+
+// Images says what images are built for, by their names exactly as pods spell them. Pass one in
+// FullOptions, even an empty one, and the pod or reply lists the images that it lacked. Fetch those,
+// put them here, and ask again. An image that is missing or unreadable rejects no node.
+type Images struct {
+	mutex  sync.RWMutex
+	handle *C.osfilter_images
+}
+
+// ImageFields is what is known of an image. One with no platform fits every node.
+type ImageFields struct {
+	_                mayGrow
+	Name             string
+	Platforms        []ImagePlatform
+	IsSingleManifest bool   // the platform is from a config, and not from an index
+	Error            string // why it could not be read, which admission repeats in a warning
+}
+
+// An ImagePlatform is as in an index. An empty string is one that the image does not give.
+type ImagePlatform struct {
+	_                                    mayGrow
+	OS, Architecture, Variant, OSVersion string
+}
+
+// NewImages makes an empty set.
+func NewImages() (*Images, error) {
+	var handle *C.osfilter_images
+	err := call(func(fault *C.osfilter_error) status { return C.osfilter_images_new(&handle, fault) })
+	if err != nil {
+		return nil, err
+	}
+	images := &Images{handle: handle}
+	runtime.SetFinalizer(images, (*Images).Close)
+	return images, nil
+}
+
+// Close frees the set sooner than the garbage collector would. It never fails, and may be repeated.
+func (s *Images) Close() error {
+	if s != nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		C.osfilter_images_free(s.handle)
+		s.handle = nil
+	}
+	return nil
+}
+
+func (s *Images) update(function func(*C.osfilter_error) status) error {
+	if s == nil {
+		return ErrClosed
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.handle == nil {
+		return ErrClosed
+	}
+	return call(function)
+}
+
+// rlockIfOpen takes the read lock, unless it returns false.
+func (s *Images) rlockIfOpen() bool {
+	if s == nil {
+		return false
+	}
+	s.mutex.RLock()
+	isOpen := s.handle != nil
+	if !isOpen {
+		s.mutex.RUnlock()
+	}
+	return isOpen
+}
+
+// Put adds or replaces an image, from its index or manifest list, or from the config of a single
+// manifest. The manifest itself is ErrKind.
+func (s *Images) Put(name string, json []byte) error {
+	key := []byte(name)
+	return s.update(func(fault *C.osfilter_error) status {
+		return C.osfilter_images_put(s.handle, chars(key), size(key), chars(json), size(json), fault)
+	})
+}
+
+// PutFields is Put without the JSON, and the way to record a failure.
+func (s *Images) PutFields(image ImageFields) error {
+	var memory arena
+	defer memory.free()
+	fields := C.osfilter_image_fields{
+		size:               C.sizeof_osfilter_image_fields,
+		is_single_manifest: flagIf(image.IsSingleManifest, 1),
+		name:               memory.text(image.Name),
+		error:              memory.text(image.Error),
+	}
+	fields.platforms, fields.platform_count = list(&memory, image.Platforms, (*arena).imagePlatform)
+	return s.update(func(fault *C.osfilter_error) status {
+		return C.osfilter_images_put_fields(s.handle, &fields, fault)
+	})
+}
+
+func (a *arena) imagePlatform(platform ImagePlatform) C.osfilter_image_platform {
+	return C.osfilter_image_platform{
+		os:           a.text(platform.OS),
+		architecture: a.text(platform.Architecture),
+		variant:      a.text(platform.Variant),
+		os_version:   a.text(platform.OSVersion),
+	}
+}
+
+// Get gives what the set holds of an image, or ErrNotFound.
+func (s *Images) Get(name string) (ImageFields, error) {
+	if !s.rlockIfOpen() {
+		return ImageFields{}, ErrClosed
+	}
+	defer s.mutex.RUnlock()
+	key := []byte(name)
+	found := C.osfilter_image_fields{size: C.sizeof_osfilter_image_fields}
+	if err := statusError(C.osfilter_images_get(s.handle, chars(key), size(key), &found)); err != nil {
+		return ImageFields{}, err
+	}
+	image := ImageFields{
+		Name:             goString(found.name),
+		IsSingleManifest: found.is_single_manifest != 0,
+		Error:            goString(found.error),
+	}
+	for _, platform := range unsafe.Slice(found.platforms, found.platform_count) {
+		image.Platforms = append(image.Platforms, ImagePlatform{
+			OS:           goString(platform.os),
+			Architecture: goString(platform.architecture),
+			Variant:      goString(platform.variant),
+			OSVersion:    goString(platform.os_version),
+		})
+	}
+	return image, nil
+}
