@@ -28,6 +28,11 @@ if [[ ${1:-} == --fix ]]; then
     ruff format --quiet
 fi
 
+say "the rule's includes"
+for file in plugin/lib/rule/*.[ch]; do
+    ! "${CC:-cc}" -MM -I plugin -I include "$file" | grep -E 'common/(scanner|source|span)\.h|lib/json/' ||
+        die "$file includes the JSON scanner, which the rule must not see"
+done
 say "clang-format"
 clang-format-14 --dry-run --Werror "${c_files[@]}"
 say "shellcheck"

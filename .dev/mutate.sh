@@ -13,12 +13,17 @@ cp -R CMakeLists.txt include plugin tests $copy
 cd $copy || exit
 quietly cmake -S . -B build -DOSFILTER_PROGRAM=OFF -DCMAKE_BUILD_TYPE=Debug
 
+tests=(test_rule test_guess test_images)
+
 rebuild() {
-    quietly cmake --build build --parallel "$(nproc)" --target test_rule test_guess
+    quietly cmake --build build --parallel "$(nproc)" --target "${tests[@]}"
 }
 
 tests_pass() {
-    build/tests/lib/test_rule >/dev/null && build/tests/lib/test_guess >/dev/null
+    local test
+    for test in "${tests[@]}"; do
+        "build/tests/lib/$test" >/dev/null || return
+    done
 }
 
 # mutate FILE FUNCTION: makes each of the function's conditions never hold, and then always.
@@ -41,3 +46,4 @@ rebuild
 tests_pass || die "the tests fail before anything is broken"
 mutate plugin/lib/rule/rule.h judge
 mutate plugin/lib/rule/guess.c guess_os
+mutate plugin/lib/rule/guess.c reason_to_doubt

@@ -199,7 +199,7 @@ enum {
     OSFILTER_HAS_WINDOWS_OPTIONS = 1,   /* securityContext.windowsOptions is there */
     OSFILTER_HAS_HOST_PROCESS = 2,      /* its hostProcess is true */
     OSFILTER_HAS_SYSCTLS = 4,           /* spec.securityContext.sysctls is not empty */
-    OSFILTER_HAS_OS = 8,                /* spec.os is there, even if `os_name` is empty */
+    OSFILTER_HAS_OS = 8,                /* spec.os is there, even with no name */
     OSFILTER_HAS_REQUIRED_AFFINITY = 16 /* required node affinity is there, even with no term */
 };
 

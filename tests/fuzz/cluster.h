@@ -25,4 +25,29 @@ static inline const osfilter_nodes *cluster_nodes(void)
     return nodes;
 }
 
+/* The images "l", for Linux on amd64, and "w", for Windows 2019. */
+static inline osfilter_options with_cluster_images(void)
+{
+    static const osfilter_text architectures[] = { { "amd64", 5 }, { "arm64", 5 } };
+    static const osfilter_image_platform platforms[] = {
+        { { "linux", 5 }, { "amd64", 5 } },
+        { { "windows", 7 }, { "amd64", 5 }, .os_version = { "10.0.17763", 10 } },
+    };
+    static osfilter_images *images;
+    if (!images) {
+        require(osfilter_images_new(&images, NULL) == OSFILTER_OK);
+        for (size_t i = 0; i < 2; i++) {
+            const osfilter_image_fields image = {
+                sizeof image, 0, { platforms[i].os.data, 1 }, &platforms[i], 1
+            };
+            require(osfilter_images_put_fields(images, &image, NULL) == OSFILTER_OK);
+        }
+    }
+    osfilter_options options = assuming_linux;
+    options.images = images;
+    options.architectures = architectures;
+    options.architecture_count = 2;
+    return options;
+}
+
 #endif

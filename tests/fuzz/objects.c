@@ -1,4 +1,4 @@
-/* Pods and nodes: the ways in agree, and so do two spellings of one object. */
+/* Pods, nodes and images: the ways in agree, and so do two spellings of one object. */
 #include <stdlib.h>
 
 #include "common/buffer.h"
@@ -65,11 +65,38 @@ static void describe_nodes(const char *json, size_t len, struct buffer *out)
     osfilter_nodes_free(nodes);
 }
 
+static void describe_image(const char *json, size_t len, struct buffer *out)
+{
+    static const char pod_json[] = "{\"spec\":{\"containers\":[{\"image\":\"a\"}]}}";
+
+    osfilter_images *images;
+    osfilter_error error;
+    require(osfilter_images_new(&images, NULL) == OSFILTER_OK);
+    require_sound_error(osfilter_images_put(images, "a", 1, json, len, &error), &error, len);
+
+    osfilter_pod *pod;
+    osfilter_options options = with_cluster_images();
+    options.images = images;
+    require(osfilter_pod_parse(pod_json, strlen(pod_json), &options, &pod, NULL) == OSFILTER_OK);
+    osfilter_images_free(images);
+
+    osfilter_assessment a = { sizeof a };
+    osfilter_image_use use = { sizeof use };
+    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
+    require(osfilter_pod_image(pod, 0, &use) == OSFILTER_OK);
+    require(use.is_missing == (error.status != OSFILTER_OK) && !(a.pin & a.ruled_out_by_images));
+    require(use.built_for[strspn(use.built_for, "abcdefghijklmnopqrstuvwxyz0123456789_-./?, ")] ==
+            0);
+    buffer_printf(out, "%s %u %s;", use.built_for, a.pin, a.excluded);
+    osfilter_pod_free(pod);
+}
+
 static struct buffer describe(const char *json, size_t len)
 {
     struct buffer out = { 0 };
     describe_pod(json, len, &out);
     describe_nodes(json, len, &out);
+    describe_image(json, len, &out);
     return out;
 }
 

@@ -17,22 +17,27 @@ target_compile_definitions(test_cases PRIVATE
     LIBRARY="$<TARGET_FILE:osfilter>" PORTABLE_LIBRARY="$<TARGET_FILE:osfilter_portable>")
 add_dependencies(test_cases osfilter osfilter_portable)
 
-add_library(test_fixtures STATIC fixtures.c protocol/reviews.c)
+add_library(test_fixtures STATIC fixtures.c protocol/reviews.c random_objects.c typed.c)
 target_link_libraries(test_fixtures PUBLIC test_support)
 
 # Through the shared library's exports.
 foreach(path
         arguments
+        fields
         json/bad_input
         json/limits
         nodeset/batch
         nodeset/node_sets
         protocol/admission
         protocol/daemon_sets
+        protocol/earlier_additions
         protocol/extender_filter
         protocol/extender_preempt
         rule/assess
+        rule/findings
         rule/guess
+        rule/images
+        rule/pin_safety
         rule/rule)
     get_filename_component(name ${path} NAME)
     osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)

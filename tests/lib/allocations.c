@@ -1,6 +1,7 @@
 /* Each of the library's own allocations fails in turn, in each call. The linker sends them here;
  * jansson's, which it may not report, are left alone. */
 #include "lib/protocol/reviews.h"
+#include "lib/typed.h"
 
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
@@ -50,8 +51,14 @@ struct attempt {
     osfilter_verdict verdict;
     osfilter_pod *new_pod;
     osfilter_nodes *new_nodes;
+    osfilter_images *images;
+    osfilter_images *new_images;
     osfilter_reply *reply;
 };
+
+/* Made before any allocation is counted. */
+static osfilter_pod_fields typed_pod;
+static osfilter_pod *plain_pod;
 
 static osfilter_status check(struct attempt *a)
 {
@@ -86,6 +93,27 @@ static osfilter_status put_fields(struct attempt *a)
     return osfilter_nodes_put_fields(a->nodes, &fields, &a->error);
 }
 
+static osfilter_status pod_from_fields(struct attempt *a)
+{
+    return osfilter_pod_from_fields(&typed_pod, &a->options, &a->new_pod, &a->error);
+}
+
+static osfilter_status pod_judge(struct attempt *a)
+{
+    const osfilter_node_fields node = { sizeof node, .operating_system = { "Linux", 5 } };
+    return osfilter_pod_judge(plain_pod, &node, &a->verdict, &a->error);
+}
+
+static osfilter_status images_new(struct attempt *a)
+{
+    return osfilter_images_new(&a->new_images, &a->error);
+}
+
+static osfilter_status images_put(struct attempt *a)
+{
+    return osfilter_images_put(a->images, "a", 1, WITH_LEN(a->json), &a->error);
+}
+
 static osfilter_status filter(struct attempt *a)
 {
     return osfilter_extender_filter(WITH_LEN(a->json), a->nodes, &a->options, a->flags, &a->reply,
@@ -108,6 +136,7 @@ static osfilter_status review(struct attempt *a)
 #define RICH_POD                                                                                \
     POD_WITH("'name':'p'", SPEC_OS("windows") "," TERMS(TERM(EXISTS EXISTS EXISTS EXISTS MATCH( \
                                OS, "In", "'a','b','c','d','e','f','w\\u0069ndows'"))))
+#define IMAGE_POD POD(USES_BOTH("w2019", "absent") ",'imagePullSecrets':[{'name':'s'}]")
 #define OWN(name) NODE(name, "", RUNS(name))
 #define FULL_SET                                                                        \
     "[" OWN("linux") "," OWN("windows") "," OWN("c") "," OWN("d") "," OWN("e") "," OWN( \
@@ -143,6 +172,16 @@ static const struct {
     { "preempt for a plain pod", preempt, VICTIMS("{}") },
     { "preempt for a bad pod in a dry run", preempt, VICTIMS("1"), OSFILTER_DRY_RUN },
     { "patch a pod", review, NEW_POD(RICH_POD) },
+    { "parse a pod with images", pod_parse, IMAGE_POD },
+    { "make a pod from fields", pod_from_fields, RICH_POD },
+    { "judge one node", pod_judge, "" },
+    { "make an image set", images_new, "" },
+    { "put an image", images_put, INDEX(ENTRY("linux", "arm", "") "," ENTRY("\\u0061", "b", "")) },
+    { "patch a pod by its images", review, NEW_POD(IMAGE_POD) },
+    { "stop for images", review, NEW_DAEMON_SET(DAEMON_SET("'namespace':'n'", POD(USES("absent")))),
+      OSFILTER_STOP_FOR_IMAGES },
+    { "restore a DaemonSet", review,
+      CHANGED_DAEMON_SET(DAEMON_SET("", OUR_TEMPLATE), DAEMON_SET("", "{}")) },
     { "deny a pod", review, NEW_POD(POD(SPEC_OS("aix"))), OSFILTER_DENY_CONFLICTS },
     { "warn of a bad pod", review, NEW_POD("1") },
     { "repin a DaemonSet", review,
@@ -168,7 +207,8 @@ static void assert_same_nodes(const char *what, const osfilter_nodes *found,
 
 static struct attempt prepare(const char *json, uint32_t flags, const char *set)
 {
-    struct attempt a = { json, assuming(OSFILTER_LINUX), flags };
+    struct attempt a = { json, with_images(OSFILTER_LINUX), flags };
+    require(osfilter_images_new(&a.images, NULL) == OSFILTER_OK);
     require(osfilter_nodes_parse(WITH_LEN(set), &a.nodes, NULL) == OSFILTER_OK);
     return a;
 }
@@ -178,6 +218,8 @@ static void release(struct attempt *a)
     osfilter_nodes_free(a->nodes);
     osfilter_nodes_free(a->new_nodes);
     osfilter_pod_free(a->new_pod);
+    osfilter_images_free(a->images);
+    osfilter_images_free(a->new_images);
     osfilter_reply_free(a->reply);
 }
 
@@ -185,6 +227,8 @@ START_TEST(a_failed_allocation_is_a_clean_error)
 {
     const char *name = calls[_i].name, *json = requoted("%s", calls[_i].json);
     const char *set = requoted(FULL_SET);
+    typed_pod = pod_fields_of(tree_of(requoted(RICH_POD)));
+    plain_pod = pod_of("{}", 0);
     struct attempt before = prepare(json, calls[_i].flags, set),
                    after = prepare(json, calls[_i].flags, set);
     asked = 0;
@@ -199,7 +243,8 @@ START_TEST(a_failed_allocation_is_a_clean_error)
         doomed = asked + failing;
         assert_number(what, calls[_i].call(&a), OSFILTER_ERROR_MEMORY);
         require_sound_error(OSFILTER_ERROR_MEMORY, &a.error, strlen(json));
-        assert_number(what, a.verdict || a.new_pod || a.new_nodes || a.reply, false);
+        assert_number(what, a.verdict || a.new_pod || a.new_nodes || a.new_images || a.reply,
+                      false);
         assert_same_nodes(what, a.nodes, before.nodes);
 
         /* The set is still sound, so the same call now does what it should have. */
@@ -210,6 +255,7 @@ START_TEST(a_failed_allocation_is_a_clean_error)
     }
     release(&before);
     release(&after);
+    osfilter_pod_free(plain_pod);
 }
 END_TEST
 
@@ -217,7 +263,8 @@ static const int platform_counts[] = { 1, 1000 };
 
 START_TEST(judging_and_removing_allocate_nothing)
 {
-    osfilter_pod *pod = pod_of(RICH_POD, OSFILTER_LINUX);
+    const osfilter_options options = with_images(OSFILTER_LINUX);
+    osfilter_pod *pod = pod_with(_i ? RICH_POD : IMAGE_POD, &options);
     osfilter_nodes *nodes = nodes_of("[]");
     osfilter_verdict verdicts[1000];
     for (int i = 0; i < (int)COUNT_OF(verdicts); i++) {

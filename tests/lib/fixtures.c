@@ -20,6 +20,72 @@ osfilter_options assuming(osfilter_systems system)
     return (osfilter_options){ sizeof(osfilter_options), system, neutral, COUNT_OF(neutral) };
 }
 
+static osfilter_images *made_sets[8];
+static size_t made_set_count;
+
+__attribute__((destructor)) static void free_sets(void)
+{
+    while (made_set_count > 0)
+        osfilter_images_free(made_sets[--made_set_count]);
+}
+
+osfilter_images *new_images(void)
+{
+    require(made_set_count < COUNT_OF(made_sets));
+    require(osfilter_images_new(&made_sets[made_set_count], NULL) == OSFILTER_OK);
+    return made_sets[made_set_count++];
+}
+
+static const osfilter_images *known_images(void)
+{
+#define ANY_LINUX ENTRY("linux", "amd64", "") "," ENTRY("linux", "arm64", "")
+    static const char *const known[][2] = {
+        { "any-linux", INDEX(ANY_LINUX) },
+        { "amd64", INDEX(ENTRY("linux", "amd64", "")) },
+        { "arm64", INDEX(ENTRY("linux", "arm64", "")) },
+        { "w2016", INDEX(ENTRY("windows", "amd64", "10.0.14393.1")) },
+        { "w2019", INDEX(ENTRY("windows", "amd64", "10.0.17763.1")) },
+        { "w2022", INDEX(ENTRY("windows", "amd64", "10.0.20348.1")) },
+        { "multi", INDEX(ANY_LINUX "," ENTRY("windows", "amd64", "10.0.20348.1")) },
+        { "wasm", INDEX(ENTRY("linux", "amd64", "") "," ENTRY("wasip1", "wasm", "")) },
+        { "one-amd64", BUILT_FOR("linux", "amd64", "") },
+        { "one-w2019", BUILT_FOR("windows", "amd64", "10.0.17763.1") },
+    };
+    static const osfilter_image_fields broken = { sizeof broken, .name = { "broken", 6 },
+                                                  .error = { "HTTP 429", 8 } };
+
+    static osfilter_images *images;
+    if (images)
+        return images;
+    images = new_images();
+    require(osfilter_images_put_fields(images, &broken, NULL) == OSFILTER_OK);
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        require(osfilter_images_put(images, WITH_LEN(known[i][0]),
+                                    WITH_LEN(requoted("%s", known[i][1])), NULL) == OSFILTER_OK);
+    return images;
+}
+
+osfilter_options with_images(osfilter_systems system)
+{
+    static const osfilter_text architectures[] = { { "amd64", 5 }, { "arm64", 5 } };
+    osfilter_options options = assuming(system);
+    options.images = known_images();
+    options.architectures = architectures;
+    options.architecture_count = COUNT_OF(architectures);
+    return options;
+}
+
+osfilter_options with_runtime_classes(osfilter_options options)
+{
+    static const osfilter_label windows = { { OS, sizeof OS - 1 }, { "windows", 7 } };
+    static const osfilter_label pool = { { "pool", 4 }, { "a", 1 } };
+    static const osfilter_runtime_class classes[] = { { { "win", 3 }, &windows, 1 },
+                                                      { { "pooled", 6 }, &pool, 1 } };
+    options.runtime_classes = classes;
+    options.runtime_class_count = COUNT_OF(classes);
+    return options;
+}
+
 /* The library must not keep its input. */
 static void spoil(char *json)
 {
@@ -28,11 +94,16 @@ static void spoil(char *json)
 
 osfilter_pod *pod_of(const char *json, osfilter_systems default_os)
 {
+    const osfilter_options options = assuming(default_os);
+    return pod_with(json, &options);
+}
+
+osfilter_pod *pod_with(const char *json, const osfilter_options *options)
+{
     osfilter_pod *pod;
     osfilter_error error = dirty_error();
-    osfilter_options options = assuming(default_os);
     char *input = requoted("%s", json);
-    assert_succeeded(json, osfilter_pod_parse(WITH_LEN(input), &options, &pod, &error), &error);
+    assert_succeeded(json, osfilter_pod_parse(WITH_LEN(input), options, &pod, &error), &error);
     spoil(input);
     return pod;
 }
@@ -78,6 +149,15 @@ osfilter_assessment assessment_of(const char *pod, osfilter_systems default_os)
 char *recorded(const char *name)
 {
     return lasting(read_file(formatted(DATA_DIR "/wire/%s.json", name), NULL));
+}
+
+json_t *recorded_cases(const char *name)
+{
+    json_t *cases = tree_of("[]");
+    char *rest = lasting(read_file(formatted(DATA_DIR "/cases/%s.jsonl", name), NULL));
+    for (char *line; (line = strsep(&rest, "\n")) && line[0];)
+        json_array_append(cases, tree_of(line));
+    return cases;
 }
 
 char *outcome_of(const osfilter_reply *reply)

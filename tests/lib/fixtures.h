@@ -37,6 +37,15 @@
 #define AFFINITY(key, operator, values) TERMS(TERM(MATCH(key, operator, values)))
 #define BY_NAME "'matchFields':[" MATCH("metadata.name", "In", "'elsewhere'") "]"
 
+#define USES(image) "'containers':[{'name':'a','image':'" image "'}]"
+#define USES_BOTH(a, b) "'containers':[{'name':'a','image':'" a "'},{'name':'b','image':'" b "'}]"
+#define EXCLUDED(record) "'annotations':{" LABEL("osfilter/excluded", record) "}"
+
+#define INDEX(entries) "{'manifests':[" entries "]}"
+#define BUILT_FOR(os, arch, version) \
+    "{'os':'" os "','architecture':'" arch "','os.version':'" version "'}"
+#define ENTRY(os, arch, version) "{'platform':" BUILT_FOR(os, arch, version) "}"
+
 #define NODE(name, labels, info) \
     "{'metadata':{'name':'" name "','labels':{" labels "}},'status':{'nodeInfo':{" info "}}}"
 #define RUNS(os) "'operatingSystem':'" os "'"
@@ -60,14 +69,27 @@ enum mode {
 /* Options that assume `system`, and take "spot" for a neutral label. */
 osfilter_options assuming(osfilter_systems system);
 
+/* The same, for a cluster of amd64 and arm64, and with the images that fixtures.c lists. */
+osfilter_options with_images(osfilter_systems system);
+
+/* Adds the classes "win", which selects Windows, and "pooled", which selects the pool "a". */
+osfilter_options with_runtime_classes(osfilter_options options);
+
+/* An empty set that lasts until the test ends. */
+osfilter_images *new_images(void);
+
 /* These fail the test unless the call succeeds. The caller frees what they make. */
 osfilter_pod *pod_of(const char *json, osfilter_systems default_os);
+osfilter_pod *pod_with(const char *json, const osfilter_options *options);
 osfilter_nodes *nodes_of(const char *json);
 osfilter_verdict verdict_of(const char *pod, const char *node, osfilter_systems default_os);
 osfilter_assessment assessment_of(const char *pod, osfilter_systems default_os);
 
 /* A request from tests/data/wire. */
 char *recorded(const char *name);
+
+/* The rows of a file in tests/data/cases. */
+json_t *recorded_cases(const char *name);
 
 /* A reply's "outcome/cause". */
 char *outcome_of(const osfilter_reply *reply);

@@ -1,14 +1,19 @@
 #include "cli/nodes/node.h"
 
 #include "cli/nodes/os_image.h"
-
-#define BUILD_LABEL "node.kubernetes.io/windows-build"
+#include "common/labels.h"
 
 struct reading {
     struct source *source;
     struct span labels;
     struct span info;
     json_t *node;
+
+    /* As the library has them. */
+    struct text name;
+    struct text os;
+    struct text arch;
+    struct text build;
 };
 
 static struct span node_info(const struct object *object)
@@ -76,50 +81,49 @@ static void check_label(const struct reading *r, const char *key, bool is_requir
         source_fail_memory(r->source);
 }
 
-static void check_labels(const struct reading *r, struct text os)
+static void check_labels(const struct reading *r)
 {
-    struct text reported_os = info(r, "operatingSystem").len > 0 ? os : (struct text){ 0 };
-    check_label(r, "kubernetes.io/os", true, "operatingSystem", reported_os);
-    check_label(r, "beta.kubernetes.io/os", false, "operatingSystem", reported_os);
-    check_label(r, "kubernetes.io/arch", true, "architecture", info(r, "architecture"));
-    check_label(r, "beta.kubernetes.io/arch", false, "architecture", info(r, "architecture"));
-    if (text_is(os, "windows"))
+    struct text reported_os = info(r, "operatingSystem").len > 0 ? r->os : (struct text){ 0 };
+    check_label(r, OS_LABEL, true, "operatingSystem", reported_os);
+    check_label(r, BETA_OS_LABEL, false, "operatingSystem", reported_os);
+    check_label(r, ARCH_LABEL, true, "architecture", info(r, "architecture"));
+    check_label(r, BETA_ARCH_LABEL, false, "architecture", info(r, "architecture"));
+    if (text_is(r->os, "windows"))
         check_label(r, BUILD_LABEL, true, "kernelVersion", windows_build(info(r, "kernelVersion")));
 }
 
-static void describe_image(const struct reading *r, struct text os)
+static void describe_image(const struct reading *r)
 {
     struct text image = info(r, "osImage"), version = linux_version(image);
     const char *distribution = linux_distribution(image);
-    if (text_is(os, "windows")) {
-        /* The product's name need not have a year, and it is the build that an image must match. */
+    if (text_is(r->os, "windows")) {
+        /* The product's name need not have a year, so the version is the build. The kernel's comes
+         * first, since this report is where a wrong label should show. */
         distribution = "windows";
         version = either(windows_build(info(r, "kernelVersion")),
-                         either(label(r, BUILD_LABEL), windows_image_build(image)));
+                         either(r->build, windows_image_build(image)));
     }
     set_text(r, "os_image", image);
     set_text(r, "distribution", text_of(distribution ? distribution : ""));
     set_text(r, "version", version);
 }
 
-static void describe(const struct reading *r, struct text name, struct text os)
+static void describe(const struct reading *r)
 {
     static const struct {
         const char *key;
         const char *stable;
         const char *beta;
     } places[] = {
-        { "instance_type", "node.kubernetes.io/instance-type", "beta.kubernetes.io/instance-type" },
-        { "zone", "topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone" },
-        { "region", "topology.kubernetes.io/region", "failure-domain.beta.kubernetes.io/region" },
+        { "instance_type", INSTANCE_TYPE_LABEL, BETA_INSTANCE_TYPE_LABEL },
+        { "zone", ZONE_LABEL, BETA_ZONE_LABEL },
+        { "region", REGION_LABEL, BETA_REGION_LABEL },
     };
 
-    set_text(r, "name", name);
-    set_text(r, "os", os);
-    set_text(r, "arch",
-             either(info(r, "architecture"),
-                    either(label(r, "kubernetes.io/arch"), label(r, "beta.kubernetes.io/arch"))));
-    describe_image(r, os);
+    set_text(r, "name", r->name);
+    set_text(r, "os", r->os);
+    set_text(r, "arch", r->arch);
+    describe_image(r);
     set(r, "classification", json_null());
     set_text(r, "kubelet_version", info(r, "kubeletVersion"));
     set_text(r, "hostname", label(r, "kubernetes.io/hostname"));
@@ -128,7 +132,7 @@ static void describe(const struct reading *r, struct text name, struct text os)
     set_text(r, "machine", label(r, "node.gardener.cloud/machine-name"));
     set(r, "problems", json_array());
     set(r, "notes", json_array());
-    check_labels(r, os);
+    check_labels(r);
 }
 
 json_t *node_describe(const struct plugin *lib, const struct object *object)
@@ -139,14 +143,14 @@ json_t *node_describe(const struct plugin *lib, const struct object *object)
         document_complain(object->document, object->whole.data, &error);
         return NULL;
     }
-    struct text name, os;
-    name.data = lib->nodes_name(set, 0, &name.len);
-    os.data = lib->nodes_os(set, 0, &os.len);
-
     struct source *source = object->source;
-    const struct reading r = { source, span_member(source, object->metadata, "labels"),
-                               node_info(object), json_object() };
-    describe(&r, name, os);
+    struct reading r = { source, span_member(source, object->metadata, "labels"), node_info(object),
+                         json_object() };
+    r.name.data = lib->nodes_name(set, 0, &r.name.len);
+    r.os.data = lib->nodes_os(set, 0, &r.os.len);
+    r.arch.data = lib->nodes_arch(set, 0, &r.arch.len);
+    r.build.data = lib->nodes_build(set, 0, &r.build.len);
+    describe(&r);
     lib->nodes_free(set);
     if (source_ok(source))
         return r.node;

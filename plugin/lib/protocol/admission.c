@@ -160,7 +160,7 @@ static void restore_template(struct admission *a, const struct template_update *
     reply_set_outcome(a->exchange->reply, "patched", "restored");
     if (a->exchange->is_dry_run)
         return;
-    buffer_puts(&a->patch, "[{\"op\":\"replace\",\"path\":\"/spec/template\",\"value\":");
+    buffer_puts(&a->patch, "[{\"op\":\"add\",\"path\":\"/spec/template\",\"value\":");
     buffer_append(&a->patch, update->old.data, update->old.len);
     buffer_puts(&a->patch, "}]");
 }

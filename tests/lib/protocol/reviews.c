@@ -3,13 +3,12 @@
 #include "support/patch.h"
 
 /* Patches `review`. */
-static struct admitted pass(json_t *review, const char *json, osfilter_systems default_os,
+static struct admitted pass(json_t *review, const char *json, const osfilter_options *options,
                             uint32_t flags)
 {
-    const osfilter_options options = assuming(default_os);
     osfilter_reply *reply;
     osfilter_error error;
-    osfilter_admission_review(WITH_LEN(json), &options, flags, &reply, &error);
+    osfilter_admission_review(WITH_LEN(json), options, flags, &reply, &error);
     assert_same(json, error.message, "");
 
     json_t *body = body_of(reply);
@@ -33,14 +32,20 @@ static struct admitted pass(json_t *review, const char *json, osfilter_systems d
 
 struct admitted admit(const char *review, osfilter_systems default_os, uint32_t flags)
 {
+    const osfilter_options options = assuming(default_os);
+    return admit_with(review, &options, flags);
+}
+
+struct admitted admit_with(const char *review, const osfilter_options *options, uint32_t flags)
+{
     json_t *tree = tree_of(review);
-    struct admitted dry = pass(tree, review, default_os, flags | OSFILTER_DRY_RUN);
+    struct admitted dry = pass(tree, review, options, flags | OSFILTER_DRY_RUN);
     ck_assert_msg(!dry.patched && !dry.denial, "a dry run acted on %.2000s", review);
 
-    struct admitted first = pass(tree, review, default_os, flags);
+    struct admitted first = pass(tree, review, options, flags);
     assert_same("the dry run's outcome", dry.outcome, first.outcome);
     if (first.patched) {
-        struct admitted second = pass(tree, dump_of(tree), default_os, flags);
+        struct admitted second = pass(tree, dump_of(tree), options, flags);
         assert_same("the second pass", dump_of(second.patched), NULL);
         ck_assert_msg(!strstr(second.outcome, "patched") && !strstr(second.outcome, "guessed"),
                       "a second pass counts as %s", second.outcome);
@@ -50,7 +55,8 @@ struct admitted admit(const char *review, osfilter_systems default_os, uint32_t 
 
 void assert_admits(const struct review_row *row, const char *path)
 {
-    struct admitted result = admit(requoted("%s", row->review), row->default_os, 0);
+    const osfilter_options options = (row->has_images ? with_images : assuming)(row->default_os);
+    struct admitted result = admit_with(requoted("%s", row->review), &options, 0);
     assert_same(row->name, result.outcome, row->outcome);
     assert_json(row->name, path ? member_at(result.patched, path) : result.patched, row->patched);
     assert_same(row->name, result.denial, NULL);

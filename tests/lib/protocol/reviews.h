@@ -28,6 +28,7 @@ struct admitted {
 /* `review` is real JSON. Also checks the response's shape, that a second pass changes nothing, and
  * that a dry run comes to the same outcome and does nothing. */
 struct admitted admit(const char *review, osfilter_systems default_os, uint32_t flags);
+struct admitted admit_with(const char *review, const osfilter_options *options, uint32_t flags);
 
 struct review_row {
     const char *name;
@@ -36,6 +37,7 @@ struct review_row {
     const char *patched; /* what stands at the path given to assert_admits(); NULL for no patch */
     const char *warning; /* a part of it; NULL for none */
     osfilter_systems default_os;
+    bool has_images;
 };
 
 /* `path` is that of the pod in the object, or NULL for the object itself. */

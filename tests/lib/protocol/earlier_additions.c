@@ -1,0 +1,319 @@
+/* Admission of what already carries something of ours, and of what its images call for. */
+#include "lib/protocol/reviews.h"
+
+#define NOT_ARM MATCH(ARCH, "NotIn", "'arm64'")
+#define NO_ARM_RECORD LABEL("osfilter/excluded", ARCH "=arm64")
+#define IN_ZONE MATCH("topology.kubernetes.io/zone", "In", "'a'")
+#define NOTES(members) "'annotations':{" members "}"
+#define ON_LINUX SELECTOR(OS, "linux")
+
+/* As we leave a pod or template. */
+#define GUESSED(spec) POD_WITH(NOTES(RECORD("linux", "default-os")), ON_LINUX "," spec)
+#define BY_IMAGE(os, spec) POD_WITH(NOTES(RECORD(os, "image")), SELECTOR(OS, os) "," spec)
+#define WITH_TERMS(terms, spec) \
+    POD_WITH(NOTES(RECORD("linux", "image") "," NO_ARM_RECORD), ON_LINUX "," TERMS(terms) "," spec)
+#define OFF_ARM(spec) WITH_TERMS(TERM(NOT_ARM), spec)
+
+#define PLAIN 0, false
+#define GUESS OSFILTER_LINUX, false
+#define IMAGES 0, true
+
+static const struct review_row pods[] = {
+    { "a later spec.os replaces our guess", NEW_POD(GUESSED(SPEC_OS("windows"))),
+      "patched/os-field",
+      POD_WITH(NOTES(RECORD("windows", "spec.os.name")),
+               SELECTOR(OS, "windows") "," SPEC_OS("windows")),
+      "will set nodeSelector " OS "=windows", GUESS },
+    { "so does hostProcess", NEW_POD(GUESSED(HOST_PROCESS)), "guessed/host-process",
+      POD_WITH(NOTES(RECORD("windows", "host-process")), SELECTOR(OS, "windows") "," HOST_PROCESS),
+      "will set", GUESS },
+    { "a later selector for Windows removes it",
+      NEW_POD(POD_WITH(NOTES(RECORD("linux", "default-os")),
+                       "'nodeSelector':{" LABEL(OS, "linux") "," LABEL(BETA_OS, "windows") "}")),
+      "unchanged/pinned", POD_WITH(NOTES(""), SELECTOR(BETA_OS, "windows")), "will remove", GUESS },
+    { "a field that agrees changes nothing", NEW_POD(GUESSED(SPEC_OS("linux"))), "unchanged/pinned",
+      NULL, NULL, GUESS },
+    { "nor does a hint", NEW_POD(GUESSED(USES("a:ltsc2022"))), "unchanged/pinned", NULL, NULL,
+      GUESS },
+    { "nor the end of the guess", NEW_POD(GUESSED(USES("a"))), "unchanged/pinned", NULL, NULL,
+      PLAIN },
+    { "nor a conflict of the pod's own", NEW_POD(GUESSED(SYSCTLS "," SPEC_OS("windows"))),
+      "conflict/warned", NULL, "runs on no OS", IMAGES },
+    { "a value in the wrong case is named", NEW_POD(POD(SELECTOR(OS, "Linux\\n"))),
+      "conflict/warned", NULL,
+      "spec.nodeSelector rules out both linux and windows (it asks for \"Linux?\", but nodes say",
+      PLAIN },
+
+    { "an image pins", NEW_POD(POD(USES("any-linux"))), "patched/image",
+      BY_IMAGE("linux", USES("any-linux")), NULL, IMAGES },
+    { "and excludes", NEW_POD(POD(USES("amd64"))), "patched/image", OFF_ARM(USES("amd64")), NULL,
+      IMAGES },
+    { "in each term but an empty one",
+      NEW_POD(POD(USES("amd64") "," TERMS(TERM(IN_ZONE) ",{},{" BY_NAME "}"))), "patched/image",
+      WITH_TERMS(TERM(IN_ZONE "," NOT_ARM) ",{},{" BY_NAME ",'matchExpressions':[" NOT_ARM "]}",
+                 USES("amd64")),
+      NULL, IMAGES },
+    { "for a pod with its own selector too",
+      NEW_POD(POD(ON_LINUX "," USES("amd64") ",'affinity':{'nodeAffinity':null}")), "patched/image",
+      POD_WITH(NOTES(NO_ARM_RECORD), ON_LINUX "," USES("amd64") "," TERMS(TERM(NOT_ARM))), NULL,
+      IMAGES },
+    { "an image replaces an inherited guess",
+      NEW_POD(GUESSED(USES("one-w2019") ",'runtimeClassName':'a'," AFFINITY(ARCH, "Exists", ""))),
+      "patched/image",
+      BY_IMAGE("windows",
+               USES("one-w2019") ",'runtimeClassName':'a'," AFFINITY(ARCH, "Exists", "")),
+      "will set", IMAGES },
+    { "inherited exclusions go when the image no longer needs them",
+      NEW_POD(OFF_ARM(USES("any-linux"))), "patched/image", BY_IMAGE("linux", USES("any-linux")),
+      "will remove the exclusions", IMAGES },
+    { "the pod's own like requirement stays",
+      NEW_POD(WITH_TERMS(TERM(NOT_ARM "," NOT_ARM), USES("any-linux"))), "patched/image",
+      BY_IMAGE("linux", TERMS(TERM(NOT_ARM)) "," USES("any-linux")), "will remove the exclusions",
+      IMAGES },
+    { "a multi-OS image leaves an inherited pin", NEW_POD(BY_IMAGE("linux", USES("multi"))),
+      "unchanged/pinned", NULL, NULL, IMAGES },
+    { "an unread image takes nothing away", NEW_POD(OFF_ARM(USES_BOTH("broken", "absent"))),
+      "unchanged/pinned", NULL,
+      "does not know the platform of the image broken of container a: HTTP 429; nor that of 1 more",
+      IMAGES },
+    { "nor does turning images off", NEW_POD(OFF_ARM(USES("any-linux"))), "unchanged/pinned", NULL,
+      NULL, PLAIN },
+    { "a DaemonSet's pod is not touched",
+      NEW_POD(POD_WITH("'ownerReferences':[{'kind':'DaemonSet'}]," NOTES(
+                           RECORD("linux", "image") "," NO_ARM_RECORD),
+                       ON_LINUX "," USES_BOTH("absent", "w2022"))),
+      "unchanged/pinned", NULL, NULL, IMAGES },
+    { "images that run nowhere are only warned of", NEW_POD(POD(USES_BOTH("w2022", "any-linux"))),
+      "conflict/image", NULL,
+      "the image any-linux of container b is built for linux/amd64, linux/arm64, and the image "
+      "w2022",
+      IMAGES },
+    { "a record that we did not write is no record",
+      NEW_POD(POD_WITH(EXCLUDED(ARCH "=arm64,"),
+                       ON_LINUX "," TERMS(TERM(NOT_ARM)) "," USES("any-linux"))),
+      "unchanged/pinned",
+      POD_WITH(NOTES(""), ON_LINUX "," TERMS(TERM(NOT_ARM)) "," USES("any-linux")), "will remove",
+      IMAGES },
+};
+
+START_TEST(admits_a_pod)
+{
+    assert_admits(&pods[_i], NULL);
+}
+END_TEST
+
+#define UPDATE(old, new) CHANGED_DAEMON_SET(DAEMON_SET("", old), DAEMON_SET("", new))
+#define IN_POOL(pool) "'nodeSelector':{" LABEL(OS, "linux") "," LABEL("pool", pool) "}"
+#define GUESS_NOTES NOTES(RECORD("linux", "default-os"))
+#define RENAMED ",'hostname':'new'"
+#define LAST_APPLIED(terms)                                                                       \
+    NOTES("'kubectl.kubernetes.io/last-applied-configuration':'{\\'spec\\':{\\'template\\':{"     \
+          "\\'spec\\':{\\'affinity\\':{\\'nodeAffinity\\':{"                                      \
+          "\\'requiredDuringSchedulingIgnoredDuringExecution\\':{\\'nodeSelectorTerms\\':[" terms \
+          "]}}}}}}}'")
+#define NOT_ARM_IN_STRING                                                                     \
+    "{\\'matchExpressions\\':[{\\'key\\':\\'" ARCH "\\',\\'operator\\':\\'NotIn\\',\\'values" \
+    "\\':[\\'arm64\\']}]}"
+#define APPLIES_TERMS(old, new)                                                                    \
+    REVIEW(                                                                                        \
+        "apps", "DaemonSet", "UPDATE",                                                             \
+        "'options':{'fieldManager':'m'},'oldObject':" DAEMON_SET("", old) ",'object':" DAEMON_SET( \
+            "'managedFields':[{'manager':'m','operation':'Apply','fieldsV1':{'f:spec':{'f:"        \
+            "template':{'f:spec':{'f:affinity':{'f:nodeAffinity':{'f:"                             \
+            "requiredDuringSchedulingIgnoredDuringExecution':{}}}}}}}}]",                          \
+            new))
+
+static const struct review_row templates[] = {
+    { "a guess outlasts a pool's label",
+      UPDATE(GUESSED(USES("a")), POD_WITH(GUESS_NOTES, IN_POOL("general"))), "unchanged/pinned",
+      NULL,
+      "keeps the nodeSelector " OS
+      "=linux that it guessed; state the OS if that is wrong for nodes with the label pool",
+      GUESS },
+    { "also where the apply replaced the whole selector",
+      UPDATE(GUESSED(USES("a")), POD_WITH(GUESS_NOTES, SELECTOR("pool", "general"))),
+      "patched/restored", POD_WITH(GUESS_NOTES, IN_POOL("general")), "the label pool", GUESS },
+    { "and the end of the guess", UPDATE(GUESSED(USES("a")), GUESSED(USES("b"))),
+      "unchanged/pinned", NULL, NULL, PLAIN },
+    { "but not a pool that hints at Windows",
+      UPDATE(GUESSED(USES("a")), POD_WITH(GUESS_NOTES, IN_POOL("win2022"))),
+      "unpinned/other-selector", POD_WITH(NOTES(""), SELECTOR("pool", "win2022")), "will remove",
+      GUESS },
+    { "nor a RuntimeClass", UPDATE(GUESSED(USES("a")), GUESSED("'runtimeClassName':'a'")),
+      "unpinned/runtime-class", POD_WITH(NOTES(""), "'nodeSelector':{},'runtimeClassName':'a'"),
+      "will remove", GUESS },
+    { "nor opting out", UPDATE(GUESSED(USES("a")), GUESSED(AFFINITY(OS, "Exists", ""))),
+      "unpinned/os-stated", POD_WITH(NOTES(""), "'nodeSelector':{}," AFFINITY(OS, "Exists", "")),
+      "will remove", GUESS },
+    { "all of ours goes for a virtual node",
+      UPDATE(OFF_ARM(USES("amd64")), OFF_ARM(TOLERATES_VIRTUAL_NODES)), "skipped/virtual-node",
+      POD_WITH(NOTES(""), "'nodeSelector':{}," TOLERATES_VIRTUAL_NODES), "will remove", IMAGES },
+
+    { "a sync that drops ours gets it back, whatever the image is now",
+      UPDATE(OFF_ARM(USES("w2022")), POD(USES("w2022"))), "patched/restored",
+      OFF_ARM(USES("w2022")), NULL, IMAGES },
+    { "so does one that replaces just the terms",
+      UPDATE(WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("absent")),
+             WITH_TERMS(TERM(IN_ZONE), USES("absent"))),
+      "patched/restored", WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("absent")), NULL, IMAGES },
+    { "another change keeps it all while the image cannot be read",
+      UPDATE(OFF_ARM(USES("broken")), POD(USES("broken") RENAMED)), "patched/restored",
+      OFF_ARM(USES("broken") RENAMED), "HTTP 429", IMAGES },
+    { "unless that would leave no node",
+      UPDATE(OFF_ARM(USES("broken")),
+             WITH_TERMS(TERM(MATCH(ARCH, "In", "'arm64'") "," NOT_ARM), USES("broken"))),
+      "patched/image", BY_IMAGE("linux", AFFINITY(ARCH, "In", "'arm64'") "," USES("broken")),
+      "will remove the exclusions", IMAGES },
+    { "a new image that cannot be read keeps the OS alone",
+      UPDATE(OFF_ARM(USES("amd64")), OFF_ARM(USES("absent"))), "patched/image",
+      BY_IMAGE("linux", USES("absent")), "has not been read yet", IMAGES },
+    { "so does any new one with images off", UPDATE(OFF_ARM(USES("amd64")), OFF_ARM(USES("w2022"))),
+      "patched/image", BY_IMAGE("linux", USES("w2022")), "will remove the exclusions", PLAIN },
+    { "both follow a new image", UPDATE(OFF_ARM(USES("amd64")), OFF_ARM(USES("multi"))),
+      "patched/image",
+      POD_WITH(EXCLUDED(BUILD "=10.0.17763"),
+               "'nodeSelector':{}," USES("multi") "," AFFINITY(BUILD, "NotIn", "'10.0.17763'")),
+      "will exclude nodes with " BUILD "=10.0.17763", IMAGES },
+    { "a kept guess gets the exclusions for its OS",
+      UPDATE(GUESSED(USES("a")), GUESSED(USES("multi"))), "unchanged/pinned", NULL, NULL, IMAGES },
+
+    { "a requirement in the user's manifest is theirs",
+      CHANGED_DAEMON_SET(DAEMON_SET("", OFF_ARM(USES("amd64"))),
+                         DAEMON_SET(LAST_APPLIED(NOT_ARM_IN_STRING), OFF_ARM(USES("any-linux")))),
+      "unchanged/pinned", BY_IMAGE("linux", TERMS(TERM(NOT_ARM)) "," USES("any-linux")), "",
+      IMAGES },
+    { "one that it lacks is ours",
+      CHANGED_DAEMON_SET(DAEMON_SET("", OFF_ARM(USES("amd64"))),
+                         DAEMON_SET(LAST_APPLIED("{}"), OFF_ARM(USES("any-linux")))),
+      "patched/image", BY_IMAGE("linux", USES("any-linux")), "will remove", IMAGES },
+    { "one from a server-side apply is theirs",
+      APPLIES_TERMS(OFF_ARM(USES("amd64")), OFF_ARM(USES("any-linux"))), "unchanged/pinned",
+      BY_IMAGE("linux", TERMS(TERM(NOT_ARM)) "," USES("any-linux")), "", IMAGES },
+    { "but not what we add to it in the same request",
+      APPLIES_TERMS(POD(""), POD(USES("amd64") "," TERMS(TERM(IN_ZONE)))), "patched/image",
+      WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("amd64")), NULL, IMAGES },
+    { "an old template that cannot be read has nothing of ours",
+      UPDATE(POD_WITH("'annotations':1", ""), POD(USES("any-linux"))), "patched/image",
+      BY_IMAGE("linux", USES("any-linux")), NULL, IMAGES },
+};
+
+START_TEST(admits_a_template)
+{
+    assert_admits(&templates[_i], "spec.template");
+}
+END_TEST
+
+START_TEST(images_alone_never_deny)
+{
+    const osfilter_options options = with_images(0);
+    const char *review = requoted(NEW_POD(POD(ON_LINUX "," USES("w2022"))));
+    struct admitted result = admit_with(review, &options, OSFILTER_DENY_CONFLICTS);
+    ck_assert_ptr_null(result.denial);
+    assert_contains(review, result.warning, "is built for windows/amd64 10.0.20348");
+}
+END_TEST
+
+START_TEST(an_affinity_that_cannot_be_rewritten_is_left_whole)
+{
+    const osfilter_options options = with_images(0);
+    const char *review = requoted(NEW_POD(POD(USES("amd64") ",'affinity':{'a':1e999}")));
+    osfilter_reply *reply;
+    require(osfilter_admission_review(WITH_LEN(review), &options, 0, &reply, NULL) == OSFILTER_OK);
+    assert_same(review, outcome_of(reply), "unreadable/");
+    assert_json(review, member_at(body_of(reply), "response.patch"), NULL);
+    osfilter_reply_free(reply);
+}
+END_TEST
+
+START_TEST(a_dry_run_names_the_label_that_stops_a_guess)
+{
+    const char *review = requoted(NEW_POD(POD(SELECTOR("pool", "a"))));
+    assert_contains(review, admit(review, OSFILTER_LINUX, OSFILTER_DRY_RUN).warning,
+                    "neutral: pool");
+    assert_same(review, admit(review, OSFILTER_LINUX, 0).warning, NULL);
+}
+END_TEST
+
+#define LACKING "'containers':[{'image':'x'},{'image':'amd64'},{'image':'y'},{'image':'x'}]"
+#define IN_TEAM(object) REVIEW("", "Pod", "CREATE", "'namespace':'team','object':" object)
+
+/* The outcome, and then the images | the namespace | the Secrets | the service account. */
+static const struct {
+    const char *name;
+    const char *review;
+    const char *listed;
+} lacks[] = {
+    { "each image once", IN_TEAM(POD(LACKING ",'serviceAccountName':'a'")), "stopped: x y|team||" },
+    { "the pod's Secrets",
+      IN_TEAM(POD(LACKING ",'imagePullSecrets':[{'name':'s'},{},{'name':'t'}]")),
+      "stopped: x y|team| s t|" },
+    { "a template's account",
+      NEW_DAEMON_SET(DAEMON_SET("'namespace':'n'", POD(LACKING ",'serviceAccountName':'a'"))),
+      "stopped: x y|n||a" },
+    { "which has a default", NEW_DAEMON_SET(DAEMON_SET("", POD(LACKING))),
+      "stopped: x y|||default" },
+    { "and gives way to its Secrets",
+      NEW_DAEMON_SET(DAEMON_SET("", POD(LACKING ",'imagePullSecrets':[{'name':'s'}]"))),
+      "stopped: x y|| s|" },
+    { "nothing if all are known", IN_TEAM(POD(USES_BOTH("amd64", "broken"))), "patched:|||" },
+    { "or the pod is bound", IN_TEAM(POD(LACKING ",'nodeName':'n'")), "unpinned:|||" },
+    { "or left alone", NEW_DAEMON_SET(DAEMON_SET("", POD(LACKING "," TOLERATES_VIRTUAL_NODES))),
+      "skipped:|||" },
+    { "or runs on no OS", IN_TEAM(POD(LACKING "," SPEC_OS("aix"))), "conflict:|||" },
+    { "or for a sync", UPDATE(OFF_ARM(LACKING), POD(LACKING)), "patched:|||" },
+};
+
+static const char *joined(const osfilter_reply *reply,
+                          const char *(*item)(const osfilter_reply *, size_t, size_t *))
+{
+    const char *list = "";
+    for (size_t i = 0; item(reply, i, NULL); i++)
+        list = formatted("%s %s", list, item(reply, i, NULL));
+    return list;
+}
+
+static const char *listed_by(const osfilter_reply *reply)
+{
+    return formatted("%s:%s|%s|%s|%s", osfilter_reply_outcome(reply),
+                     joined(reply, osfilter_reply_missing_image), osfilter_reply_namespace(reply),
+                     joined(reply, osfilter_reply_pull_secret),
+                     osfilter_reply_service_account(reply));
+}
+
+START_TEST(a_reply_lists_the_images_that_it_lacks)
+{
+    const osfilter_options options = with_images(0);
+    const char *review = requoted("%s", lacks[_i].review);
+    osfilter_reply *reply;
+    require(osfilter_admission_review(WITH_LEN(review), &options, OSFILTER_STOP_FOR_IMAGES, &reply,
+                                      NULL) == OSFILTER_OK);
+    assert_same(lacks[_i].name, listed_by(reply), lacks[_i].listed);
+    assert_number("only a stop has no body", osfilter_reply_body(reply, NULL)[0] == '\0',
+                  strstr(lacks[_i].listed, "stopped") != NULL);
+    osfilter_reply_free(reply);
+}
+END_TEST
+
+START_TEST(so_does_an_extenders)
+{
+    const osfilter_options options = with_images(0);
+    const char *request = requoted("{'Pod':" POD(LACKING) ",'Nodes':{'items':" CLUSTER "}}");
+    osfilter_reply *reply;
+    require(osfilter_extender_filter(WITH_LEN(request), NULL, &options, 0, &reply, NULL) == 0);
+    assert_same("the reply", listed_by(reply), "judged: x y|||");
+    assert_number("rejected", osfilter_reply_count(reply, OSFILTER_IMAGE_OS_MISMATCH), 1);
+    osfilter_reply_free(reply);
+    assert_same("no reply", listed_by(NULL), ":|||");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    ADD_ROWS(tests, admits_a_pod, pods);
+    ADD_ROWS(tests, admits_a_template, templates);
+    tcase_add_test(tests, images_alone_never_deny);
+    tcase_add_test(tests, an_affinity_that_cannot_be_rewritten_is_left_whole);
+    tcase_add_test(tests, a_dry_run_names_the_label_that_stops_a_guess);
+    ADD_ROWS(tests, a_reply_lists_the_images_that_it_lacks, lacks);
+    tcase_add_test(tests, so_does_an_extenders);
+}

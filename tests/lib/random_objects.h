@@ -1,0 +1,17 @@
+/* Random pods and nodes, from support/random.h's numbers. They last until the test ends. */
+#ifndef LIB_RANDOM_OBJECTS_H
+#define LIB_RANDOM_OBJECTS_H
+
+#include "lib/fixtures.h"
+#include "support/random.h"
+
+/* Its images are those of with_images(). */
+json_t *random_pod(void);
+
+/* With the labels that its kubelet gives it, and in the pool "a" or "b". */
+json_t *random_node(void);
+
+/* With the label type=virtual-kubelet, and any or none of the OS labels, in either case. */
+json_t *random_virtual_node(void);
+
+#endif
