@@ -6,6 +6,7 @@ need_library check check
 need_program gcc
 need_program gcovr
 need_pytest
+need_registry
 install_needs
 
 out=build/coverage

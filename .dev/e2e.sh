@@ -5,6 +5,7 @@
 source .dev/lib/kubernetes.sh
 need_program unshare util-linux
 need_program mount
+need_registry
 prepare_for_cluster
 
 # Helm 4 comes with the Kubernetes programs. Helm 3 runs a post-renderer in another way.

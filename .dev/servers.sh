@@ -1,18 +1,11 @@
 # shellcheck shell=bash
-# test both servers under ASan and TSan, then under load; arguments go to pytest
+# test both servers and the registry client under ASan and TSan, then under load; arguments go to pytest
 
 need_toolchain
 need_pytest
+need_registry
 install_needs
-
-# Installing the package would start a Prometheus, so promtool is only taken out of it.
-PATH=$PATH:$cache/promtool/usr/bin
-if ! command -v promtool >/dev/null && command -v apt-get >/dev/null; then
-    say "unpacking promtool"
-    mkdir -p "$cache/promtool"
-    quietly as_root apt-get update
-    (cd "$cache/promtool" && quietly apt-get download prometheus && dpkg -x ./*.deb . && rm ./*.deb)
-fi
+unpack_program promtool prometheus
 
 # test_servers TREE MARKERS [PYTEST_ARGUMENT...]
 test_servers() {

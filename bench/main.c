@@ -91,7 +91,12 @@ static bool bench_files(struct bench *bench, struct operands files)
     const char *const *paths = (const char *const *)files.items;
     struct buffer pod = { 0 };
     struct node_list nodes = { .lib = &bench->lib };
-    osfilter_pod *digest = load_pod(&bench->lib, paths[0], NULL, &pod);
+    struct pod_file file = { 0 };
+    osfilter_pod *digest = pod_file_load(&file, &bench->lib, paths[0])
+                               ? pod_file_digest(&file, &bench->lib, NULL)
+                               : NULL;
+    buffer_append(&pod, file.json.data, file.json.len);
+    pod_file_release(&file);
     bool is_fine = digest != NULL;
     bench->lib.pod_free(digest);
 

@@ -83,6 +83,23 @@ need_pytest() {
     export python
 }
 
+# unpack_program COMMAND DEBIAN_PACKAGE: for a package whose installation would start a server.
+unpack_program() {
+    PATH=$PATH:$cache/$1/usr/bin
+    ! command -v "$1" >/dev/null && command -v apt-get >/dev/null || return 0
+    say "unpacking $1"
+    mkdir -p "$cache/$1"
+    quietly as_root apt-get update
+    (cd "$cache/$1" && quietly apt-get download "$2" && dpkg -x ./*.deb . && rm ./*.deb)
+}
+
+# What tests/e2e/rig/registry.py runs.
+need_registry() {
+    need_program openssl
+    need_program htpasswd apache2-utils
+    unpack_program docker-registry docker-registry
+}
+
 # conda_tools NAME SPEC...: prints the bin folder of an environment from conda-forge, made once.
 conda_tools() {
     local prefix=$cache/$1

@@ -27,9 +27,11 @@ add_library(osfilter_cli STATIC
     commands/command.c
     commands/extender.c
     commands/filter.c
+    commands/image.c
     commands/nodes.c
     commands/pin.c
     commands/webhook.c
+    util/base64.c
     util/pem.c)
 target_link_libraries(osfilter_cli PUBLIC osfilter_host)
 target_compile_definitions(osfilter_cli PUBLIC OSFILTER_VERSION="${PROJECT_VERSION}")
@@ -38,6 +40,7 @@ add_subdirectory(http)
 add_subdirectory(kube)
 add_subdirectory(nodes)
 add_subdirectory(pin)
+add_subdirectory(registry)
 add_subdirectory(server)
 
 add_executable(osfilter_program main.c)

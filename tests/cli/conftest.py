@@ -7,8 +7,10 @@ import pytest
 import yaml
 from mock_api import MockApi
 from mock_proxy import MockProxy
+from mock_registry import MockRegistry
 from pki import Authority
 from program import Server, node
+from rig.registry import Registry
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -79,6 +81,31 @@ def make_api(cleanup):
 @pytest.fixture
 def api(make_api):
     return make_api()
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """Keeps the developer's logins and cache out of the tests."""
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path / "docker"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def registry():
+    """A real one, over TLS, that needs no login. Tests share it, so each names its own images."""
+    with Registry() as running:
+        yield running
+
+
+@pytest.fixture(scope="session", params=["password", "token"])
+def private_registry(request):
+    with Registry(request.param) as running:
+        yield running
+
+
+@pytest.fixture
+def make_mock_registry(cleanup):
+    return lambda pair=None: cleanup.enter_context(contextlib.closing(MockRegistry(pair)))
 
 
 @pytest.fixture

@@ -30,25 +30,102 @@ static bool set_options(struct host *host, const struct usage *usage, const char
     return true;
 }
 
-bool command_start(struct host *host, struct usage usage, enum guessing guessing, int argc,
+static bool add_architecture(struct host *host, const struct usage *usage, struct text name)
+{
+    /* Any other word would exclude nothing, in silence. */
+    static const char *const known[] = {
+        "amd64", "arm64",   "arm",     "386",      "ppc64le",
+        "s390x", "riscv64", "loong64", "mips64le", "ppc64",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (text_is(name, known[i]))
+            return buffer_append(&host->architectures, &(osfilter_text){ name.data, name.len },
+                                 sizeof(osfilter_text)) ||
+                   complain("out of memory");
+    return flags_complain(usage,
+                          "--arch takes values of the label kubernetes.io/arch, as in amd64,arm64, "
+                          "not \"%.*s\"",
+                          TEXT_ARGS(name));
+}
+
+static bool set_architectures(struct host *host, const struct usage *usage,
+                              const struct buffer *lists)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++) {
+        const char *at = BUFFER_ITEMS(lists, const char *)[i];
+        do {
+            const struct text name = { at, strcspn(at, ", ") };
+            if (!add_architecture(host, usage, name))
+                return false;
+            at += name.len + strspn(at + name.len, ", ");
+        } while (*at);
+    }
+    host->options.architectures = BUFFER_ITEMS(&host->architectures, osfilter_text);
+    host->options.architecture_count = BUFFER_COUNT(&host->architectures, osfilter_text);
+    return true;
+}
+
+static bool open_images(struct host *host)
+{
+    const struct registry_options *registry = &host->registry_options;
+    if (!host->reads_images) {
+        if (registry->mirrors.len + registry->allowed_hosts.len + host->architectures.len > 0 ||
+            registry->config_path || registry->authority_path)
+            inform("without --images, --arch and the registry's flags have no effect");
+        return true;
+    }
+    bool is_open = image_batch_open(&host->images, &host->lib, registry);
+    host->options.images = host->images.set;
+    return is_open;
+}
+
+bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv)
 {
     const char *default_os = NULL;
-    struct buffer neutral_keys = { 0 };
-    const struct flag shared[] = {
-        { "default-os", "linux|windows", "assume this OS for a pod that names none",
-          .string = &default_os },
-        { "neutral-label", "KEY", "a selector on KEY does not stop that guess; repeatable",
-          .strings = &neutral_keys },
-        plugin_flag(host),
-        { 0 },
+    struct buffer neutral_keys = { 0 }, arch_lists = { 0 };
+    struct registry_options *registry = &host->registry_options;
+    const struct {
+        unsigned wanted_by;
+        struct flag flag;
+    } optional[] = {
+        { WITH_GUESS,
+          { "default-os", "linux|windows", "assume this OS for a pod that names none",
+            .string = &default_os } },
+        { WITH_GUESS,
+          { "neutral-label", "KEY", "a selector on KEY does not stop that guess; repeatable",
+            .strings = &neutral_keys } },
+        { WITH_IMAGES,
+          { "images", NULL, "ask registries what each image is built for",
+            .on = &host->reads_images } },
+        { WITH_ARCH,
+          { "arch", "LIST", "the cluster's architectures, as in amd64,arm64",
+            .strings = &arch_lists } },
+        { WITH_IMAGES | WITH_REGISTRY,
+          { "registry-mirror", "HOST=URL", "ask URL in place of HOST; repeatable",
+            .strings = &registry->mirrors } },
+        { WITH_IMAGES | WITH_REGISTRY,
+          { "registry-config", "FILE", "logins, in the form of Docker's config.json",
+            .string = &registry->config_path } },
+        { WITH_IMAGES | WITH_REGISTRY,
+          { "registry-ca", "FILE", "also trust registries from this authority",
+            .string = &registry->authority_path } },
     };
-    usage.flags[COUNT_OF(usage.flags) - 1] = guessing == WITH_GUESS ? shared : shared + 2;
+    struct flag shared[COUNT_OF(optional) + 2] = { 0 }, *next = shared;
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        if (optional[i].wanted_by & shared_flags)
+            *next++ = optional[i].flag;
+    *next = plugin_flag(host);
+    usage.flags[COUNT_OF(usage.flags) - 1] = shared;
+    host->reads_images = shared_flags & WITH_REGISTRY;
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
     bool is_ready = parsed == PARSED && set_options(host, &usage, default_os, &neutral_keys) &&
-                    plugin_load(&host->lib, host->plugin_path);
+                    set_architectures(host, &usage, &arch_lists) &&
+                    plugin_load(&host->lib, host->plugin_path) && open_images(host);
     buffer_free(&neutral_keys);
+    buffer_free(&arch_lists);
     host->status = parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;
     return is_ready;
 }
@@ -61,6 +138,10 @@ bool require_paths(const struct host *host, const struct usage *usage)
 
 void host_release(struct host *host)
 {
+    image_batch_close(&host->images);
     plugin_unload(&host->lib);
     buffer_free(&host->neutral_labels);
+    buffer_free(&host->architectures);
+    buffer_free(&host->registry_options.mirrors);
+    buffer_free(&host->registry_options.allowed_hosts);
 }

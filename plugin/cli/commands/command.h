@@ -2,6 +2,7 @@
 #ifndef CLI_COMMANDS_COMMAND_H
 #define CLI_COMMANDS_COMMAND_H
 
+#include "cli/registry/batch.h"
 #include "cli/util/flags.h"
 #include "cli/util/loader.h"
 
@@ -17,18 +18,27 @@ struct host {
     struct plugin lib;
     osfilter_options options;
     struct buffer neutral_labels; /* osfilter_text, for `options` */
+    struct buffer architectures;  /* the same */
+    bool reads_images;
+    struct registry_options registry_options;
+    struct image_batch images; /* open if `reads_images`; its set is in `options` */
     struct operands operands;
     enum exit_status status; /* to exit with, when command_start() says to stop */
 };
 
-enum guessing {
-    WITHOUT_GUESS,
-    WITH_GUESS, /* takes --default-os and --neutral-label */
+/* The flags that commands share, to be joined with |. */
+enum shared_flags {
+    WITHOUT_GUESS = 0,
+    WITH_GUESS = 1,    /* --default-os and --neutral-label */
+    WITH_IMAGES = 2,   /* --images, and the registry's flags */
+    WITH_REGISTRY = 4, /* the registry's flags, for a command that always reads images */
+    WITH_ARCH = 8,     /* --arch */
 };
 
-/* Makes the shared flags the usage's last list, parses them all, and loads the plugin.
+/* Makes the shared flags the usage's last list, parses them all, loads the plugin, and
+ * opens the batch of images if they are to be read.
  * False if the command should return `host->status`. */
-bool command_start(struct host *host, struct usage usage, enum guessing guessing, int argc,
+bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv);
 void host_release(struct host *host);
 
@@ -41,6 +51,7 @@ struct flag plugin_flag(struct host *host);
 enum exit_status filter_command(struct host *host, int argc, char **argv);
 enum exit_status check_command(struct host *host, int argc, char **argv);
 enum exit_status pin_command(struct host *host, int argc, char **argv);
+enum exit_status image_command(struct host *host, int argc, char **argv);
 enum exit_status nodes_command(struct host *host, int argc, char **argv);
 enum exit_status extender_command(struct host *host, int argc, char **argv);
 enum exit_status webhook_command(struct host *host, int argc, char **argv);

@@ -5,17 +5,20 @@
 #include "cli/input/load.h"
 #include "cli/util/table.h"
 #include "cli/util/terminal.h"
+#include "cli/util/tree.h"
 
 enum {
-    MOST_NODES_LISTED = 20,
+    MAX_NODES_LISTED = 20,
     EXAMPLES_SHOWN = 3,
 };
 
 struct result {
     const struct plugin *lib;
+    const osfilter_pod *pod;
     const osfilter_nodes *nodes;
     const osfilter_verdict *verdicts;
     size_t count;
+    const struct image_batch *images; /* NULL without --images */
     size_t tally[UINT8_MAX + 1];
 };
 
@@ -24,6 +27,19 @@ static struct text name_at(const struct result *result, size_t index)
     struct text name;
     name.data = result->lib->nodes_name(result->nodes, index, &name.len);
     return name;
+}
+
+static json_t *describe_images(const struct result *result)
+{
+    json_t *images = json_array();
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++)
+        tree_append(&images,
+                    json_pack("{so so so so}", "container", tree_string(text_of(use.container)),
+                              "image", tree_string(text_of(use.image)), "built_for",
+                              tree_string(text_of(use.built_for)), "error",
+                              tree_string(text_of(use.error))));
+    return images;
 }
 
 static json_t *build_report(const struct result *result)
@@ -36,11 +52,10 @@ static json_t *build_report(const struct result *result)
             json_pack("{ss% sb ss ss}", "name", name.data, name.len, "fits",
                       verdict == OSFILTER_FITS, "reason", result->lib->verdict_reason(verdict),
                       "message", result->lib->verdict_message(verdict));
-        if (json_array_append_new(nodes, node) != 0) {
-            json_decref(nodes);
-            return NULL;
-        }
+        tree_append(&nodes, node);
     }
+    if (result->images)
+        return json_pack("{so so}", "nodes", nodes, "images", describe_images(result));
     return json_pack("{so}", "nodes", nodes);
 }
 
@@ -107,7 +122,31 @@ static void summarise(const struct result *result, struct buffer *out)
                       result->lib->verdict_message((osfilter_verdict)verdict));
         separator = ", ";
     }
-    buffer_puts(out, ".\n");
+    buffer_puts(out,
+                ".\nOnly the platform was judged, and not taints, resources or other labels.\n");
+}
+
+static void explain_images(const struct result *result, struct buffer *out)
+{
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++) {
+        struct buffer line = { 0 };
+        buffer_printf(&line, "The image %s of container %s ", use.image,
+                      use.container[0] ? use.container : "<unnamed>");
+        if (use.error[0])
+            buffer_printf(&line, "cannot be read: %s.", use.error);
+        else if (use.built_for[0])
+            buffer_printf(&line, "is built for %s.", use.built_for);
+        else
+            buffer_puts(&line, "names no platform.");
+        put_printable(out, buffer_text(&line));
+        buffer_putc(out, '\n');
+        buffer_free(&line);
+    }
+    if (result->images->unread_count > 0) {
+        put_count(out, result->images->unread_count, "image was", "images were");
+        buffer_puts(out, " not read, and so rejected no node.\n");
+    }
 }
 
 static bool print_result(const struct result *result, const char *output)
@@ -117,18 +156,21 @@ static bool print_result(const struct result *result, const char *output)
 
     struct table table = { 0 };
     struct buffer out = { 0 };
-    if (result->count <= MOST_NODES_LISTED || strcmp(output, "wide") == 0)
+    if (result->count <= MAX_NODES_LISTED || strcmp(output, "wide") == 0)
         list_nodes(result, &table);
     else
         group_nodes(result, &table);
     table_finish(&table, &out);
     summarise(result, &out);
+    if (result->images)
+        explain_images(result, &out);
     return print_buffer(&out);
 }
 
-static enum exit_status judge_nodes(const struct plugin *lib, const osfilter_pod *pod,
+static enum exit_status judge_nodes(const struct host *host, const osfilter_pod *pod,
                                     const osfilter_nodes *nodes, const char *output)
 {
+    const struct plugin *lib = &host->lib;
     size_t count = lib->nodes_count(nodes);
     osfilter_verdict *verdicts = malloc(count);
     osfilter_status status =
@@ -136,7 +178,8 @@ static enum exit_status judge_nodes(const struct plugin *lib, const osfilter_pod
 
     enum exit_status exit_status = EXIT_BAD_INPUT;
     if (status == OSFILTER_OK) {
-        struct result result = { lib, nodes, verdicts, count, { 0 } };
+        struct result result = { lib,      pod,   nodes,
+                                 verdicts, count, host->reads_images ? &host->images : NULL };
         for (size_t i = 0; i < count; i++)
             result.tally[verdicts[i]]++;
         if (print_result(&result, output))
@@ -148,25 +191,44 @@ static enum exit_status judge_nodes(const struct plugin *lib, const osfilter_pod
     return exit_status;
 }
 
+/* The pod is made again once the images that it lacked have been read. */
+static osfilter_pod *digest_pod(struct host *host, const struct pod_file *file)
+{
+    osfilter_pod *pod = pod_file_digest(file, &host->lib, &host->options);
+    if (pod && image_batch_add_missing(&host->images, pod)) {
+        host->lib.pod_free(pod);
+        pod = image_batch_fetch(&host->images) ? pod_file_digest(file, &host->lib, &host->options)
+                                               : NULL;
+    }
+    osfilter_assessment assessment = { sizeof assessment };
+    if (pod && host->lib.pod_assess(pod, &assessment) == OSFILTER_OK && assessment.contested_label)
+        inform("the pod and its RuntimeClass select different values of %s, so the API server will "
+               "refuse it",
+               assessment.contested_label);
+    return pod;
+}
+
 enum exit_status filter_command(struct host *host, int argc, char **argv)
 {
     const char *output = "text";
     const struct usage usage = {
         .command = "osfilter filter",
         .operands = "POD NODES...",
-        .description = "Says, for each node, whether its kubelet would refuse the pod for its OS.\n"
-                       "POD holds one Pod or other workload, and NODES hold Nodes or lists of "
-                       "them, in JSON or\n"
-                       "YAML. Many nodes are grouped by reason. Exits with 1 if no node fits.\n",
+        .description =
+            "Says, for each node, whether its kubelet would refuse the pod for its OS.\n"
+            "POD holds one Pod or other workload, and may hold its RuntimeClass. NODES hold "
+            "Nodes or\n"
+            "lists of them, in JSON or YAML. Many nodes are grouped by reason. Exits "
+            "with 1 if no\nnode fits.\n",
         .examples = "  kubectl get nodes -o json | osfilter filter pod.yaml -\n"
-                    "  osfilter filter --default-os linux -o json deployment.yaml nodes.yaml\n",
+                    "  osfilter filter --images -o json deployment.yaml nodes.yaml\n",
         .flags = { (struct flag[]){
             { "output", "text|wide|json", "the format; wide lists every node", 'o',
               .string = &output },
             { 0 },
         } },
     };
-    if (!command_start(host, usage, WITH_GUESS, argc, argv))
+    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES, argc, argv))
         return host->status;
 
     const char *const *paths = (const char *const *)host->operands.items;
@@ -183,9 +245,13 @@ enum exit_status filter_command(struct host *host, int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
 
-    osfilter_pod *pod = load_pod(&host->lib, paths[0], &host->options, NULL);
-    osfilter_nodes *nodes = pod ? load_nodes(&host->lib, paths + 1, count - 1) : NULL;
-    enum exit_status status = nodes ? judge_nodes(&host->lib, pod, nodes, output) : EXIT_BAD_INPUT;
+    struct pod_file file = { 0 };
+    osfilter_nodes *nodes = pod_file_load(&file, &host->lib, paths[0])
+                                ? load_nodes(&host->lib, paths + 1, count - 1)
+                                : NULL;
+    osfilter_pod *pod = nodes ? digest_pod(host, &file) : NULL;
+    enum exit_status status = pod ? judge_nodes(host, pod, nodes, output) : EXIT_BAD_INPUT;
+    pod_file_release(&file);
     host->lib.nodes_free(nodes);
     host->lib.pod_free(pod);
     return status;

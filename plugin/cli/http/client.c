@@ -82,7 +82,8 @@ static void follow_redirects(CURLM *pool, struct http_request request,
         request.url = buffer_string(&response->url);
 
         if (!url_origin(request.url, &origin)) {
-            response_fail(response, HTTP_UNREACHABLE, "the URL is not one for HTTP");
+            response_fail(response, redirects > 0 ? HTTP_BAD_REDIRECT : HTTP_UNREACHABLE,
+                          "the URL is not a valid one for HTTP");
         } else if (first.is_https && !origin.is_https) {
             response_fail(response, HTTP_BAD_REDIRECT, "it redirects to plain HTTP");
         } else if (redirects > request.max_redirects) {

@@ -41,6 +41,7 @@ enum http_outcome {
     HTTP_REFUSED,     /* another status */
     HTTP_CUT,         /* the response broke off, or went silent */
     HTTP_UNREACHABLE, /* there was no response */
+    HTTP_NO_TLS,      /* the handshake failed */
     HTTP_UNTRUSTED,   /* the server's certificate failed */
     HTTP_PRIVATE,     /* the host's address is private, and no connection was made */
     HTTP_BAD_REDIRECT,

@@ -250,6 +250,7 @@ static void set_outcome(const struct transfer *t, CURLcode code, struct buffer *
     } else if (code != CURLE_OK) {
         response_fail(response,
                       code == CURLE_PEER_FAILED_VERIFICATION ? HTTP_UNTRUSTED
+                      : code == CURLE_SSL_CONNECT_ERROR      ? HTTP_NO_TLS
                       : response->status                     ? HTTP_CUT
                                                              : HTTP_UNREACHABLE,
                       curl_easy_strerror(code));

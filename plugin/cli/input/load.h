@@ -2,12 +2,23 @@
 #ifndef CLI_INPUT_LOAD_H
 #define CLI_INPUT_LOAD_H
 
+#include <jansson.h>
+
 #include "cli/util/loader.h"
 
-/* Digests the one workload in a file. Other objects, such as its Service, are passed over.
- * `json`, unless NULL, gets the text that was digested. */
-osfilter_pod *load_pod(const struct plugin *lib, const char *path, const osfilter_options *options,
-                       struct buffer *json);
+/* The one workload in a file, and the RuntimeClasses beside it. Starts zeroed. */
+struct pod_file {
+    struct buffer json;      /* of the pod or template */
+    json_t *runtime_classes; /* name to its nodeSelector */
+};
+
+/* Other objects, such as its Service, are passed over. Release the file in either case. */
+bool pod_file_load(struct pod_file *file, const struct plugin *lib, const char *path);
+void pod_file_release(struct pod_file *file);
+
+/* Digests the pod, with the selector of its RuntimeClass if the file has that. */
+osfilter_pod *pod_file_digest(const struct pod_file *file, const struct plugin *lib,
+                              const osfilter_options *options);
 
 /* Each file must hold at least one node. */
 osfilter_nodes *load_nodes(const struct plugin *lib, const char *const *paths, size_t count);

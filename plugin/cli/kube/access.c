@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cli/util/base64.h"
 #include "cli/util/pem.h"
 #include "cli/util/terminal.h"
 
@@ -14,19 +15,17 @@
 bool pem_file_from_base64(struct pem_file *file, struct text base64)
 {
     const char *name = buffer_string(&file->name);
-    const gnutls_datum_t encoded = { (unsigned char *)base64.data, (unsigned)base64.len };
-    struct pem decoded = { 0 };
-    if (gnutls_base64_decode2(&encoded, &decoded.data) != GNUTLS_E_SUCCESS)
+    struct buffer decoded = { 0 };
+    if (!base64_decode(base64, &decoded))
         return complain("%s: it is not valid base64", name);
 
     file->descriptor = memfd_create("pem", MFD_CLOEXEC);
     file->is_in_memory = file->descriptor >= 0;
-    bool is_written =
-        (file->is_in_memory && write(file->descriptor, decoded.data.data, decoded.data.size) ==
-                                   (ssize_t)decoded.data.size) ||
-        complain("%s: %s", name, strerror(errno));
+    bool is_written = (file->is_in_memory && write(file->descriptor, decoded.data, decoded.len) ==
+                                                 (ssize_t)decoded.len) ||
+                      complain("%s: %s", name, strerror(errno));
     buffer_printf(&file->path, "/proc/self/fd/%d", file->descriptor);
-    pem_free(&decoded);
+    buffer_free(&decoded);
     return is_written;
 }
 
@@ -85,21 +84,16 @@ static struct pem read_pem_file(struct pem_file *file)
     return pem;
 }
 
-/* libcurl would only say so at the first connection, and then at every retry. */
 static bool check_certificates(struct access *access)
 {
-    gnutls_certificate_credentials_t trial;
-    if (gnutls_certificate_allocate_credentials(&trial) < 0)
-        return complain("out of memory");
     struct pem authority = read_pem_file(&access->authority);
     struct pem certificate = read_pem_file(&access->certificate);
     struct pem key = read_pem_file(&access->key);
-    bool are_fine = (access->authority.path.len == 0 || pem_add_authority(trial, &authority)) &&
-                    (access->key.path.len == 0 || pem_add_pair(trial, &certificate, &key));
+    bool are_fine = pem_check(access->authority.path.len > 0 ? &authority : NULL, &certificate,
+                              access->key.path.len > 0 ? &key : NULL);
     pem_free(&authority);
     pem_free(&certificate);
     pem_free(&key);
-    gnutls_certificate_free_credentials(trial);
     return are_fine;
 }
 

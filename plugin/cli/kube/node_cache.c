@@ -11,11 +11,7 @@ void node_cache_init(struct node_cache *cache, const struct plugin *lib)
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .current_at = clock_now(),
     };
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&cache->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    clock_condition_init(&cache->changed);
 }
 
 void node_cache_release(struct node_cache *cache)
@@ -43,11 +39,10 @@ void node_cache_unlock(struct node_cache *cache)
 
 bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline)
 {
-    const struct timespec until = clock_timespec(deadline);
     bool is_in_time = clock_now() < deadline;
     pthread_mutex_lock(&cache->lock);
     while (is_in_time && cache->generation == generation)
-        is_in_time = pthread_cond_timedwait(&cache->changed, &cache->lock, &until) == 0;
+        is_in_time = clock_wait(&cache->changed, &cache->lock, deadline);
     cache->unknown_node_seen |= !is_in_time;
     pthread_mutex_unlock(&cache->lock);
     return is_in_time;

@@ -3,11 +3,11 @@
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "cli/kube/api.h"
 #include "cli/kube/events.h"
 #include "cli/util/clock.h"
+#include "cli/util/file_time.h"
 #include "cli/util/terminal.h"
 #include "common/span.h"
 
@@ -148,7 +148,7 @@ static bool must_list_again(const struct watcher *w, const struct api_result *re
     long status = result->outcome == HTTP_REFUSED ? result->status : w->events.error_code;
     bool is_temporary = status == 401 || status == 403 || status == 429;
     bool was_refused = result->outcome == HTTP_REFUSED || result->outcome == HTTP_ENDED;
-    bool was_away = result->outcome == HTTP_UNREACHABLE || result->outcome == HTTP_UNTRUSTED;
+    bool was_away = result->status == 0;
     return was_away || (was_refused && !is_temporary);
 }
 
@@ -185,28 +185,18 @@ static bool watch(struct watcher *w, struct api_result *result)
 
 /* ---- Recovery -------------------------------------------------------------------------------- */
 
-/* Zero if it is no regular file: a pipe can be read only once. */
-static struct timespec modified_at(const char *path)
-{
-    struct stat file;
-    bool is_regular = path && stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    return is_regular ? file.st_mtim : (struct timespec){ 0 };
-}
-
 /* A failed load is tried again, since the fault may be in a file that the kubeconfig names. */
 static bool should_reload(const struct watcher *w)
 {
-    struct timespec now = modified_at(w->kubeconfig), then = w->kubeconfig_time;
-    if (now.tv_sec == 0 && now.tv_nsec == 0)
-        return false;
-    return now.tv_sec != then.tv_sec || now.tv_nsec != then.tv_nsec ||
-           (w->next_load_attempt > 0 && clock_now() > w->next_load_attempt);
+    bool is_retry_due = w->next_load_attempt > 0 && clock_now() > w->next_load_attempt;
+    return file_has_changed(w->kubeconfig,
+                            is_retry_due ? (struct timespec){ 0 } : w->kubeconfig_time);
 }
 
 static bool load_access(struct watcher *w)
 {
     const double seconds_between_attempts = 5;
-    w->kubeconfig_time = modified_at(w->kubeconfig);
+    w->kubeconfig_time = file_modified_at(w->kubeconfig);
     if (!api_open(&w->api, w->kubeconfig)) {
         w->next_load_attempt = clock_now() + seconds_between_attempts;
         return false;

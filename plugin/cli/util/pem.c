@@ -57,3 +57,14 @@ bool pem_add_authority(gnutls_certificate_credentials_t credentials, const struc
     return count > 0 || complain("%s: %s", authority->name,
                                  gnutls_strerror(count ? count : GNUTLS_E_NO_CERTIFICATE_FOUND));
 }
+
+bool pem_check(const struct pem *authority, const struct pem *certificate, const struct pem *key)
+{
+    gnutls_certificate_credentials_t trial;
+    if (gnutls_certificate_allocate_credentials(&trial) < 0)
+        return complain("out of memory");
+    bool are_fine = (!authority || pem_add_authority(trial, authority)) &&
+                    (!key || pem_add_pair(trial, certificate, key));
+    gnutls_certificate_free_credentials(trial);
+    return are_fine;
+}

@@ -1,4 +1,4 @@
-/* Certificates and keys, for the servers and for the API client. These complain on failure, by
+/* Certificates and keys, for the servers and for the HTTP client. These complain on failure, by
  * the PEM's name and never by its contents. */
 #ifndef CLI_UTIL_PEM_H
 #define CLI_UTIL_PEM_H
@@ -20,5 +20,9 @@ void pem_free(struct pem *pem);
 bool pem_add_pair(gnutls_certificate_credentials_t credentials, const struct pem *certificate,
                   const struct pem *key);
 bool pem_add_authority(gnutls_certificate_credentials_t credentials, const struct pem *authority);
+
+/* For a client, since libcurl would only tell of a fault at each connection. With a NULL `authority`
+ * or `key`, that part is not checked. */
+bool pem_check(const struct pem *authority, const struct pem *certificate, const struct pem *key);
 
 #endif

@@ -35,6 +35,14 @@ bool tree_set(json_t *object, struct text key, json_t *value)
     return is_set;
 }
 
+void tree_append(json_t **array, json_t *value)
+{
+    if (json_array_append_new(*array, value) != 0) {
+        json_decref(*array);
+        *array = NULL;
+    }
+}
+
 static int append(const char *data, size_t len, void *out)
 {
     return buffer_append(out, data, len) ? 0 : -1;

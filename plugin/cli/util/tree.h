@@ -25,6 +25,9 @@ json_t *tree_get(const json_t *object, struct text key);
 /* Takes over `value`. False if memory ran out. */
 bool tree_set(json_t *object, struct text key, json_t *value);
 
+/* Takes over `value`. If memory runs out, *array is released and becomes NULL. */
+void tree_append(json_t **array, json_t *value);
+
 /* Writes the value on one line, and releases it. NULL is one that could not be built. */
 void tree_write(struct buffer *out, json_t *value);
 

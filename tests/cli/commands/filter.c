@@ -18,7 +18,8 @@ START_TEST(a_table_and_a_summary)
                 "<none>        linux       no     PodOSNotSupported\n"
                 "\n"
                 "1/4 nodes are available: 2 node(s) didn't match the pod's spec.os.name, "
-                "1 node(s) had no known OS to match the pod's spec.os.name or OS label.\n");
+                "1 node(s) had no known OS to match the pod's spec.os.name or OS label.\n"
+                "Only the platform was judged, and not taints, resources or other labels.\n");
     assert_number(run->err, run->status, 0);
 }
 END_TEST
@@ -78,10 +79,25 @@ START_TEST(escape_codes_stay_text)
 }
 END_TEST
 
-START_TEST(an_unused_runtime_class_is_pointed_out)
+START_TEST(a_runtime_class_in_the_file_is_merged)
 {
-    const char *pod = write_file("pod.yaml", WINDOWS_POD "---\nkind: RuntimeClass\n");
-    assert_contains("the remark", RUN(TWO_NODES, "filter", pod, "-")->err, "is not merged");
+#define CLASS(name, os)                                \
+    "---\n{kind: RuntimeClass, metadata: {name: " name \
+    "}, scheduling: {nodeSelector: {kubernetes.io/os: " os "}}}\n"
+#define POD_OF_CLASS "kind: Pod\nspec:\n  runtimeClassName: b\n"
+    write_file("pod.yaml", POD_OF_CLASS CLASS("a", "linux") CLASS("b", "windows"));
+    assert_contains("the table",
+                    RUN(NULL, "filter", "pod.yaml", SOURCE_DIR "/docs/demo/nodes.yaml")->out,
+                    "no     NodeAffinity\nwin-2019    windows     yes");
+
+    write_file("pod.yaml",
+               POD_OF_CLASS "  nodeSelector: {kubernetes.io/os: linux}\n" CLASS("b", "windows"));
+    assert_contains("a conflict", RUN(TWO_NODES, "filter", "pod.yaml", "-")->err,
+                    "different values of kubernetes.io/os");
+
+    write_file("pod.yaml", POD_OF_CLASS CLASS("b", "linux") CLASS("b", "windows"));
+    assert_refused("namesakes", RUN(TWO_NODES, "filter", "pod.yaml", "-"),
+                   "pod.yaml:7: an earlier RuntimeClass");
 }
 END_TEST
 
@@ -92,5 +108,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_nodes_are_grouped_unless_all_are_asked_for);
     tcase_add_test(tests, json_has_the_fixed_fields);
     tcase_add_test(tests, escape_codes_stay_text);
-    tcase_add_test(tests, an_unused_runtime_class_is_pointed_out);
+    tcase_add_test(tests, a_runtime_class_in_the_file_is_merged);
 }

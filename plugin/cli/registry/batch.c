@@ -1,0 +1,157 @@
+#include "cli/registry/batch.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/util/terminal.h"
+#include "cli/util/tree.h"
+#include "common/bounds.h"
+
+bool image_batch_open(struct image_batch *batch, const struct plugin *lib,
+                      const struct registry_options *options)
+{
+    *batch = (struct image_batch){ lib, registry_open(options), .index_by_name = json_object() };
+    return batch->registry &&
+           ((batch->index_by_name && lib->images_new(&batch->set, NULL) == OSFILTER_OK) ||
+            complain("out of memory"));
+}
+
+void image_batch_close(struct image_batch *batch)
+{
+    struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
+    for (size_t i = 0; i < BUFFER_COUNT(&batch->images, struct batch_image); i++) {
+        buffer_free(&images[i].name);
+        buffer_free(&images[i].answer.text);
+    }
+    buffer_free(&batch->images);
+    json_decref(batch->index_by_name);
+    registry_close(batch->registry);
+    if (batch->set)
+        batch->lib->images_free(batch->set);
+    *batch = (struct image_batch){ 0 };
+}
+
+/* The index that `key` has, which is `index` if the key is new. */
+static size_t index_of(struct image_batch *batch, struct buffer *key, size_t index)
+{
+    const json_t *known = tree_get(batch->index_by_name, buffer_text(key));
+    if (!known)
+        batch->images.failed |=
+            !tree_set(batch->index_by_name, buffer_text(key), json_integer((json_int_t)index));
+    batch->images.failed |= key->failed;
+    buffer_free(key);
+    return known ? (size_t)json_integer_value(known) : index;
+}
+
+void image_batch_add(struct image_batch *batch, struct text name)
+{
+    if (!batch->set)
+        return;
+    const size_t count = BUFFER_COUNT(&batch->images, struct batch_image);
+    struct buffer key = { 0 };
+    buffer_printf(&key, "as given: %.*s", TEXT_ARGS(name));
+    if (index_of(batch, &key, count) != count ||
+        !buffer_reserve(&batch->images, sizeof(struct batch_image)))
+        return;
+
+    struct batch_image image = { .first_spelling = count };
+    struct reference reference;
+    batch->images.failed |= !buffer_append(&image.name, name.data, name.len);
+    if (!reference_parse(name, &reference)) {
+        reference_write(&reference, &key);
+        image.first_spelling = index_of(batch, &key, count);
+    }
+    buffer_append(&batch->images, &image, sizeof image);
+}
+
+bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
+{
+    bool lacks_any = false;
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; batch->set && batch->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
+        if (use.is_missing)
+            image_batch_add(batch, text_of(use.image));
+        lacks_any |= use.is_missing;
+    }
+    return lacks_any;
+}
+
+struct batch_work {
+    struct image_batch *batch;
+    bool shows_progress;
+    pthread_mutex_t lock;
+    size_t next, done, count;
+};
+
+/* Counts the one just done, if any, and returns the index of another; `count` or more at the end. */
+static size_t take_next(struct batch_work *work, bool has_done_one)
+{
+    const size_t first = work->batch->fetched_count;
+    pthread_mutex_lock(&work->lock);
+    size_t index = work->next++;
+    work->done += has_done_one;
+    if (work->shows_progress && (has_done_one || index == first))
+        fprintf(stderr, "\rReading images: %zu of %zu", work->done, work->count - first);
+    pthread_mutex_unlock(&work->lock);
+    return index;
+}
+
+static void *read_images(void *context)
+{
+    struct batch_work *work = context;
+    /* libcurl cannot keep every write to a closed connection from raising SIGPIPE. */
+    sigset_t broken_pipe;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
+
+    for (size_t i = take_next(work, false); i < work->count; i = take_next(work, true)) {
+        struct batch_image *image = &BUFFER_ITEMS(&work->batch->images, struct batch_image)[i];
+        struct reference reference;
+        if (image->first_spelling == i &&
+            image_name_parse(buffer_text(&image->name), &reference, &image->answer))
+            registry_read(work->batch->registry, &reference, text_of(""), &image->answer);
+    }
+    return NULL;
+}
+
+static bool read_side_by_side(struct image_batch *batch, size_t count)
+{
+    struct batch_work work = {
+        batch, isatty(STDERR_FILENO), PTHREAD_MUTEX_INITIALIZER, batch->fetched_count, 0, count,
+    };
+    pthread_t threads[MAX_IMAGES_AT_ONCE];
+    size_t started = 0;
+    while (started < COUNT_OF(threads) && started < count - batch->fetched_count &&
+           pthread_create(&threads[started], NULL, read_images, &work) == 0)
+        started++;
+    for (size_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    if (work.shows_progress)
+        fprintf(stderr, "\r%40s\r", "");
+    return started > 0;
+}
+
+bool image_batch_fetch(struct image_batch *batch)
+{
+    struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
+    const size_t count = BUFFER_COUNT(&batch->images, struct batch_image);
+    bool is_fine =
+        !batch->images.failed && (batch->fetched_count == count || read_side_by_side(batch, count));
+    for (; is_fine && batch->fetched_count < count; batch->fetched_count++) {
+        struct batch_image *image = &images[batch->fetched_count];
+        const struct image_answer *first = &images[image->first_spelling].answer;
+        if (first != &image->answer) {
+            image->answer = (struct image_answer){ first->outcome, .digest = first->digest };
+            buffer_append(&image->answer.text, first->text.data, first->text.len);
+        }
+        /* The library refuses a name that is empty or not UTF-8, which no pod asks for. */
+        is_fine =
+            image_answer_put(&image->answer, buffer_text(&image->name), batch->lib, batch->set) ||
+            image->answer.outcome == IMAGE_BAD_NAME;
+        batch->unread_count += image->answer.outcome != IMAGE_READ;
+    }
+    return is_fine || complain("out of memory");
+}

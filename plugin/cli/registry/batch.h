@@ -1,0 +1,42 @@
+/* For the command line: gathers the names of images, and reads them side by side into a set. */
+#ifndef CLI_REGISTRY_BATCH_H
+#define CLI_REGISTRY_BATCH_H
+
+#include <jansson.h>
+
+#include "cli/registry/registry.h"
+
+struct batch_image {
+    struct buffer name;
+    struct image_answer answer; /* once it has been fetched */
+    size_t first_spelling;      /* the index of the first name for the same image */
+};
+
+/* A zeroed one is closed: it takes names and does nothing with them. */
+struct image_batch {
+    const struct plugin *lib;
+    struct registry *registry;
+    osfilter_images *set;
+
+    struct buffer images; /* struct batch_image, each name once, in the order added */
+    json_t *index_by_name;
+    size_t fetched_count;
+    size_t unread_count; /* of those */
+};
+
+/* Complains on failure. Close it in either case. */
+bool image_batch_open(struct image_batch *batch, const struct plugin *lib,
+                      const struct registry_options *options);
+void image_batch_close(struct image_batch *batch);
+
+void image_batch_add(struct image_batch *batch, struct text name);
+
+/* Adds those that the set lacked when the pod was made. Returns whether there were any. */
+bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod);
+
+/* Reads what was added since the last call, with a progress line if standard error is a terminal.
+ * An image that cannot be read goes in the set with the cause, and nothing is printed for it.
+ * False, having complained, only if memory ran out. */
+bool image_batch_fetch(struct image_batch *batch);
+
+#endif

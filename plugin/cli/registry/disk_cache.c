@@ -1,0 +1,63 @@
+#include "cli/registry/disk_cache.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/input/reader.h"
+
+/* A file is the digest of its own JSON, and then that JSON. So one that is half written, by a run
+ * that was interrupted or is still going, is never believed. */
+
+static bool put_path(const struct digest *digest, struct buffer *out)
+{
+    const char *folder = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (folder && folder[0] == '/')
+        buffer_puts(out, folder);
+    else if (home && home[0])
+        buffer_printf(out, "%s/.cache", home);
+    else
+        return false;
+    buffer_printf(out, "/osfilter/images/%s", digest->string);
+    return buffer_string(out)[0] != '\0';
+}
+
+bool disk_cache_read(const struct digest *digest, struct buffer *out)
+{
+    struct buffer path = { 0 };
+    struct digest checksum;
+    const char *newline = put_path(digest, &path) && read_bytes(path.data, out) && out->len > 0
+                              ? memchr(out->data, '\n', out->len)
+                              : NULL;
+    size_t len = newline ? (size_t)(newline - out->data) : 0;
+    bool is_whole = newline && digest_parse((struct text){ out->data, len }, &checksum) &&
+                    digest_matches(&checksum, (struct text){ newline + 1, out->len - len - 1 });
+    buffer_consume(out, is_whole ? len + 1 : out->len);
+    buffer_free(&path);
+    return is_whole;
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+void disk_cache_write(const struct digest *digest, struct text json)
+{
+    struct buffer path = { 0 };
+    if (put_path(digest, &path)) {
+        const struct digest checksum = digest_of(json);
+        make_folders(path.data);
+        int file = open(path.data, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+        if (file >= 0) {
+            dprintf(file, "%s\n%.*s", checksum.string, TEXT_ARGS(json));
+            close(file);
+        }
+    }
+    buffer_free(&path);
+}

@@ -1,0 +1,45 @@
+/* Logins, and which of them belong to an image, as the kubelet decides that.
+ *
+ * A login is a string that starts with its kind. A list of logins is a buffer of them, each with
+ * its terminator. A keyring is such a list with a pattern before each login, so two keyrings are
+ * joined by appending. */
+#ifndef CLI_REGISTRY_KEYRING_H
+#define CLI_REGISTRY_KEYRING_H
+
+#include "common/span.h"
+
+#define LOGIN_BASIC "Basic "     /* and the base64 of USER:PASSWORD */
+#define LOGIN_BEARER "Bearer "   /* and a token to send as it is */
+#define LOGIN_REFRESH "Refresh " /* and an identity token, to exchange for one */
+#define LOGIN_HELPER "Helper "   /* and X, of docker-credential-X */
+
+static inline const char *next_string(const char *string)
+{
+    return string + strlen(string) + 1;
+}
+
+/* Appends a login, without its terminator. */
+void login_put_basic(struct buffer *out, struct text user, struct text password);
+
+/* Whether it can go in a header. */
+bool is_token(struct text text);
+
+/* Adds the logins of a pull Secret's data, in base64: a .dockercfg if `is_legacy`, and otherwise a
+ * .dockerconfigjson. Like the kubelet it takes passwords only, and nothing if there is a fault. */
+bool keyring_add_secret(struct buffer *keyring, struct text base64, bool is_legacy);
+
+/* Docker's config.json. Starts zeroed. */
+struct docker_config {
+    struct buffer keyring;
+    struct buffer default_helper; /* credsStore */
+};
+
+/* Complains on failure, without quoting the file. */
+bool docker_config_load(struct docker_config *config, const char *path);
+void docker_config_release(struct docker_config *config);
+
+/* Appends the logins for a repository, in the order to try them. Returns whether any pattern
+ * matched, even one with no login. */
+bool keyring_match(struct text keyring, const char *host, const char *path, struct buffer *logins);
+
+#endif

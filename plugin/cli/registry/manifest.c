@@ -1,0 +1,137 @@
+#include "cli/registry/manifest.h"
+
+#include "common/bounds.h"
+#include "common/span.h"
+
+/* The scanner builds no tree, so a hostile document costs no more memory than its own size. */
+
+static void put_platform(struct source *source, struct span object, struct buffer *out)
+{
+    enum {
+        LONGEST_VALUE = 64
+    };
+
+    struct span values[4];
+    const struct pick picks[] = {
+        { "os", &values[0] },
+        { "architecture", &values[1] },
+        { "variant", &values[2] },
+        { "os.version", &values[3] },
+        { 0 },
+    };
+    span_pick(source, object, picks);
+    buffer_putc(out, '{');
+    for (const struct pick *pick = picks; pick->key; pick++) {
+        const struct text value = span_string(source, *pick->value);
+        if (value.len > LONGEST_VALUE)
+            source_fail(source, pick->value->data, OSFILTER_ERROR_LIMIT, "too long");
+        if (value.len == 0 || !source_ok(source))
+            continue;
+        buffer_put_separator(out);
+        buffer_printf(out, "\"%s\":", pick->key);
+        buffer_put_quoted(out, value);
+    }
+    buffer_putc(out, '}');
+}
+
+static void read_digest(struct source *source, struct span descriptor, struct digest *out)
+{
+    if (!digest_parse(span_member_string(source, descriptor, "digest"), out))
+        source_fail(source, descriptor.data, OSFILTER_ERROR_FIELD, "no digest");
+}
+
+static void read_entry(struct source *source, struct span entry, struct manifest *out)
+{
+    struct span type_span, platform;
+    span_pick(source, entry,
+              (struct pick[]){ { "mediaType", &type_span }, { "platform", &platform }, { 0 } });
+    const struct text type = span_string(source, type_span);
+    bool is_index = text_is(type, OCI_INDEX) || text_is(type, DOCKER_LIST);
+    bool is_manifest =
+        type.len == 0 || text_is(type, OCI_MANIFEST) || text_is(type, DOCKER_MANIFEST);
+
+    if (is_index || (is_manifest && !platform.data)) {
+        struct digest child;
+        read_digest(source, entry, &child);
+        buffer_append(&out->children, &child, sizeof child);
+    } else if (is_manifest) {
+        buffer_puts(&out->entries, ",{\"platform\":");
+        put_platform(source, platform, &out->entries);
+        buffer_putc(&out->entries, '}');
+    }
+}
+
+static void read_index(struct source *source, struct span entries, struct manifest *out)
+{
+    struct scanner s;
+    struct span entry;
+    size_t count = 0;
+    out->kind = MANIFEST_INDEX;
+    for (span_elements(&s, source, entries); span_next_element(&s, &entry);) {
+        if (++count > MAX_INDEX_ENTRIES)
+            source_fail(source, entry.data, OSFILTER_ERROR_LIMIT, "too many");
+        else
+            read_entry(source, entry, out);
+    }
+}
+
+static void read_config_descriptor(struct source *source, struct span config, struct manifest *out)
+{
+    const struct text type = span_member_string(source, config, "mediaType");
+    if (text_is(type, "application/vnd.oci.image.config.v1+json") ||
+        text_is(type, "application/vnd.docker.container.image.v1+json")) {
+        out->kind = MANIFEST_OF_IMAGE;
+        read_digest(source, config, &out->config);
+    }
+}
+
+static const char *close_source(struct source *source, bool is_out_of_memory)
+{
+    if (is_out_of_memory)
+        source_fail_memory(source);
+    switch (source_close(source, NULL)) {
+    case OSFILTER_OK:
+        return NULL;
+    case OSFILTER_ERROR_MEMORY:
+        return "cannot be kept: out of memory";
+    case OSFILTER_ERROR_SYNTAX:
+        return "is not JSON";
+    case OSFILTER_ERROR_LIMIT:
+        return "has too many entries, or too long a value";
+    default:
+        return "lacks a field, or has one of the wrong type";
+    }
+}
+
+const char *manifest_read(struct text json, struct manifest *out)
+{
+    struct source source;
+    struct span entries, config, old_layers;
+    source_open(&source, json.data, json.len);
+    span_pick(
+        &source, span_of_source(&source),
+        (struct pick[]){
+            { "manifests", &entries }, { "config", &config }, { "fsLayers", &old_layers }, { 0 } });
+    if (!entries.data == !config.data)
+        source_fail(&source, json.data, OSFILTER_ERROR_KIND, "neither or both");
+    else if (entries.data)
+        read_index(&source, entries, out);
+    else
+        read_config_descriptor(&source, config, out);
+    const char *fault = close_source(&source, out->entries.failed || out->children.failed);
+    return old_layers.data ? "is of schema 1, which containerd no longer pulls" : fault;
+}
+
+void manifest_release(struct manifest *manifest)
+{
+    buffer_free(&manifest->entries);
+    buffer_free(&manifest->children);
+}
+
+const char *config_read(struct text json, struct buffer *out)
+{
+    struct source source;
+    source_open(&source, json.data, json.len);
+    put_platform(&source, span_of_source(&source), out);
+    return close_source(&source, out->failed);
+}

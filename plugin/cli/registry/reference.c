@@ -1,0 +1,139 @@
+#include "cli/registry/reference.h"
+
+#include <stdio.h>
+
+#include "cli/http/address.h"
+#include "cli/http/url.h"
+
+/* Cuts `text` short at `mark`, and returns what followed; absent if `mark` is NULL. */
+static struct text cut_at(struct text *text, const char *mark)
+{
+    if (!mark)
+        return (struct text){ 0 };
+    const struct text rest = { mark + 1, (size_t)(text->data + text->len - mark - 1) };
+    text->len = (size_t)(mark - text->data);
+    return rest;
+}
+
+static bool has_only(struct text text, const char *allowed)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!text.data[i] || !strchr(allowed, text.data[i]))
+            return false;
+    return true;
+}
+
+static bool has_upper_case(struct text text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (ascii_lower(text.data[i]) != text.data[i])
+            return true;
+    return false;
+}
+
+/* Whether it is runs of letters and digits, joined by what `is_joint` accepts. */
+static bool is_joined_words(struct text text, bool (*is_joint)(struct text))
+{
+    if (text.len == 0 || !ascii_is_alnum(text.data[0]) || !ascii_is_alnum(text.data[text.len - 1]))
+        return false;
+    for (size_t at = 0; at < text.len; at++) {
+        struct text joint = { text.data + at, 0 };
+        for (; !ascii_is_alnum(text.data[at]); at++)
+            joint.len++;
+        if (joint.len > 0 && !is_joint(joint))
+            return false;
+    }
+    return true;
+}
+
+static bool is_host_joint(struct text joint)
+{
+    return text_is(joint, ".") || has_only(joint, "-");
+}
+
+static bool is_path_joint(struct text joint)
+{
+    return text_is(joint, "/") || text_is(joint, "_") || text_is(joint, "__") ||
+           is_host_joint(joint);
+}
+
+bool is_registry_host(struct text text)
+{
+    struct text host, port;
+    struct in6_addr address;
+    split_host_port(text, &host, &port);
+    if (host.len == 0 || text.data[text.len - 1] == ':' || !has_only(port, "0123456789"))
+        return false;
+    return text.data[0] == '['
+               ? has_only(host, "0123456789abcdefABCDEF:") && address_parse(host, &address)
+               : is_joined_words(host, is_host_joint);
+}
+
+static bool is_tag(struct text tag)
+{
+    for (size_t i = 0; i < tag.len; i++) {
+        char c = tag.data[i];
+        if (!ascii_is_alnum(c) && c != '_' && (i == 0 || (c != '.' && c != '-')))
+            return false;
+    }
+    return tag.len > 0;
+}
+
+static bool is_meant_as_host(struct text first)
+{
+    return text_is(first, "localhost") || memchr(first.data, '.', first.len) ||
+           memchr(first.data, ':', first.len) || has_upper_case(first);
+}
+
+const char *reference_parse(struct text name, struct reference *out)
+{
+    if (name.len == 0)
+        return "it is empty";
+    if (name.len == 64 && has_only(name, "0123456789abcdef"))
+        return "64 hexadecimal digits are an image's ID, which no registry knows";
+    if (memmem(name.data, name.len, "://", strlen("://")))
+        return "it may not start with a scheme, such as https://";
+
+    const struct text digest = cut_at(&name, memchr(name.data, '@', name.len));
+    struct text host = name, path = cut_at(&host, memchr(name.data, '/', name.len));
+    if (!path.data || !is_meant_as_host(host)) {
+        host = text_of(DOCKER_HUB);
+        path = name;
+    }
+    const struct text tag = cut_at(&path, memrchr(path.data, ':', path.len));
+    if (text_is(host, "index." DOCKER_HUB))
+        host = text_of(DOCKER_HUB);
+    bool is_official = text_is(host, DOCKER_HUB) && !memchr(path.data, '/', path.len);
+    const char *prefix = is_official ? "library/" : "";
+
+    *out = (struct reference){ .tag = "latest" };
+    if (host.len >= sizeof out->host || !is_registry_host(host))
+        return "its registry is not HOST or HOST:PORT";
+    if (!is_joined_words(path, is_path_joint))
+        return "its repository must be letters and digits, joined by / . _ __ or -";
+    if (has_upper_case(path))
+        return "its repository must be in lower case";
+    if (strlen(prefix) + path.len >= sizeof out->path)
+        return "its repository is over 255 characters long";
+    if (tag.data && (tag.len >= sizeof out->tag || !is_tag(tag)))
+        return "its tag must be 1 to 128 letters, digits and _ . -, and not start with . or -";
+    if (digest.data && !digest_parse(digest, &out->digest))
+        return "its digest must be sha256: and 64 lower-case hexadecimal digits, or sha512: and "
+               "128";
+
+    for (size_t i = 0; i < host.len; i++)
+        out->host[i] = ascii_lower(host.data[i]);
+    memcpy(stpcpy(out->path, prefix), path.data, path.len);
+    if (tag.data || digest.data)
+        snprintf(out->tag, sizeof out->tag, "%.*s", TEXT_ARGS(digest.data ? text_of("") : tag));
+    return NULL;
+}
+
+void reference_write(const struct reference *reference, struct buffer *out)
+{
+    buffer_puts(out, reference->host);
+    buffer_putc(out, '/');
+    buffer_puts(out, reference->path);
+    buffer_putc(out, reference->tag[0] ? ':' : '@');
+    buffer_puts(out, reference->tag[0] ? reference->tag : reference->digest.string);
+}

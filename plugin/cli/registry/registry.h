@@ -1,0 +1,71 @@
+/* Reads from registries what images are built for. Any number of threads may read at once. */
+#ifndef CLI_REGISTRY_REGISTRY_H
+#define CLI_REGISTRY_REGISTRY_H
+
+#include "cli/registry/reference.h"
+#include "cli/util/loader.h"
+
+/* What the flags give. The strings must outlast the registry. */
+struct registry_options {
+    struct buffer mirrors;       /* const char *, each HOST=URL */
+    struct buffer allowed_hosts; /* const char * */
+    const char *config_path;
+    const char *authority_path;
+    /* For the webhook, where others choose the images: private addresses are refused, and the
+     * user's own Docker configuration and cache folder are not used. */
+    bool is_guarded;
+};
+
+/* NULL, having complained, on failure. */
+struct registry *registry_open(const struct registry_options *options);
+void registry_close(struct registry *registry);
+
+/* Makes every read, now and later, end within a moment. */
+void registry_interrupt(struct registry *registry);
+
+/* The registry's own, which others may share. Its keys start with "digest ", "token " or "helper ". */
+struct cache *registry_cache(struct registry *registry);
+
+enum image_outcome {
+    IMAGE_READ,
+    IMAGE_BAD_NAME,
+    IMAGE_NOT_FOUND,
+    IMAGE_DENIED,
+    IMAGE_PRIVATE_ADDRESS,
+    /* With these, the image itself may well be as it was. */
+    IMAGE_NO_LOGIN, /* a credential helper failed */
+    IMAGE_RATE_LIMITED,
+    IMAGE_UNREACHABLE,
+    IMAGE_BAD_RESPONSE,
+};
+
+/* Starts zeroed. Free `text`. */
+struct image_answer {
+    enum image_outcome outcome;
+    /* JSON for osfilter_images_put(), or else the cause, which quotes no body, token or login. */
+    struct buffer text;
+    struct digest digest;
+    double retry_after; /* seconds, if the registry asked for a pause */
+};
+
+/* Replaces the answer with a failure. Returns false. */
+PRINTF_LIKE(3, 4)
+bool image_answer_fail(struct image_answer *answer, enum image_outcome outcome, const char *format,
+                       ...);
+
+/* Puts it in the set, as an image or as a failure. False if the library refuses even that. */
+bool image_answer_put(struct image_answer *answer, struct text name, const struct plugin *lib,
+                      osfilter_images *set);
+
+/* reference_parse(), with a failure put in the answer. */
+bool image_name_parse(struct text name, struct reference *out, struct image_answer *answer);
+
+/* Appends the logins of a pod's keyring that may be used for the image. */
+void registry_match_logins(const struct registry *registry, const struct reference *image,
+                           struct text keyring, struct buffer *logins);
+
+/* Tries those logins, then the configured ones, and then none. Blocks for up to MAX_IMAGE_SECONDS. */
+void registry_read(struct registry *registry, const struct reference *image, struct text logins,
+                   struct image_answer *answer);
+
+#endif

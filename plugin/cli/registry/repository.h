@@ -1,0 +1,84 @@
+/* Inside the registry client: requests to one repository, with one login. */
+#ifndef CLI_REGISTRY_REPOSITORY_H
+#define CLI_REGISTRY_REPOSITORY_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "cli/http/client.h"
+#include "cli/registry/cache.h"
+#include "cli/registry/keyring.h"
+#include "cli/registry/registry.h"
+
+struct mirror {
+    struct text registry; /* the host that it stands in for */
+    struct origin origin;
+    char host[256]; /* its own, as its URL has it */
+    char api_root[512];
+};
+
+struct registry {
+    const struct registry_options *options;
+    struct buffer mirrors; /* struct mirror */
+    struct http_client *client;
+    struct cache *cache;
+    atomic_bool is_interrupted;
+    atomic_size_t pooled_bytes;
+
+    pthread_mutex_t config_lock;
+    struct docker_config config;
+    struct timespec config_time;
+};
+
+/* Whether the operator has named it, as a mirror or with --allow-registry. */
+bool registry_allows(const struct registry *registry, const struct origin *origin);
+
+struct repository {
+    struct registry *registry;
+    const struct reference *image;
+    const struct mirror *mirror; /* or NULL */
+    const char *url;             /* of the repository, ending with '/' */
+    const char *login;           /* "" for none */
+    double deadline;
+    int requests_left;
+
+    struct image_answer *answer; /* every failure is put here */
+    bool was_challenged;
+    struct buffer authorization;
+    struct http_response response; /* the last one */
+    struct buffer body;
+};
+
+/* Leaves a 200 response in `response` and `body`. `kind` is "manifests" or "blobs". */
+bool repository_fetch(struct repository *r, const char *kind, const char *name, bool is_head);
+void repository_release(struct repository *r);
+
+/* Sends a request, again if the server asks for a short pause, and judges nothing.
+ * Of `request`, give the URL and what else is particular to it. */
+void repository_send(struct repository *r, struct http_request request);
+
+/* Puts the last response's failure in the answer. `server` is "the registry" or such. */
+bool repository_fail(struct repository *r, const char *server);
+
+bool repository_should_end(void *repository);
+
+/* Writes a cache key for what only this login may see. */
+void repository_put_key(const struct repository *r, const char *kind, const char *name,
+                        struct buffer *out);
+
+/* cache_get_or_make(), with the repository as the context. Frees `key`. */
+bool repository_get_or_make(struct repository *r, struct buffer *key,
+                            double (*make)(void *repository, struct buffer *out),
+                            struct buffer *out);
+
+/* Takes up an earlier `authorization`, if one is still good. */
+void repository_recall_authorization(struct repository *r);
+
+/* Writes the Authorization that meets the challenge in the last response, and remembers it if
+ * that came from the registry itself. */
+bool repository_authorize(struct repository *r, struct buffer *out);
+
+/* Fills the answer. */
+bool repository_read_platforms(struct repository *r);
+
+#endif

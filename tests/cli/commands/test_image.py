@@ -1,0 +1,171 @@
+"""`osfilter image` and `filter --images`, against a real registry."""
+
+import json
+import os
+import pty
+import subprocess
+from pathlib import Path
+
+import pytest
+from images import read, read_all, result_of, run
+
+NODES = Path(__file__).parents[3] / "docs" / "demo" / "nodes.yaml"
+WINDOWS_2019 = "windows/amd64/10.0.17763.1"
+
+
+@pytest.fixture
+def trust(registry):
+    return "--registry-ca", registry.ca
+
+
+@pytest.mark.parametrize("form", ["oci", "docker"])
+def test_an_index_and_a_single_manifest(registry, trust, form):
+    name = f"{registry.host}/forms/{form}"
+    index = registry.put_index(
+        f"forms/{form}", "latest", "linux/arm/v7", WINDOWS_2019, "unknown/unknown", form=form
+    )
+    single = registry.put_single(f"forms/{form}", "one", WINDOWS_2019, form)
+    arm = {"os": "linux", "architecture": "arm", "variant": "v7", "os_version": None}
+    windows = {
+        "os": "windows",
+        "architecture": "amd64",
+        "variant": None,
+        "os_version": "10.0.17763.1",
+    }
+    assert read_all(*trust, name, f"{name}:one") == [
+        {"image": name, "digest": index["digest"], "platforms": [arm, windows], "error": None},
+        {"image": f"{name}:one", "digest": single["digest"], "platforms": [windows], "error": None},
+    ]
+    assert read(*trust, f"{name}:latest@{single['digest']}") == WINDOWS_2019
+
+
+def test_nested_indexes_and_entries_with_no_platform(registry, trust):
+    inner = registry.put_index(
+        "nested", None, "linux/arm64", registry.put_single("nested", None, WINDOWS_2019)
+    )
+    registry.put_index("nested", "1", "linux/amd64", inner)
+    assert read(*trust, f"{registry.host}/nested:1") == f"linux/amd64 linux/arm64 {WINDOWS_2019}"
+
+
+def test_an_artifact_has_no_platform(registry, trust):
+    artifact = registry.put_single("chart", "1", "linux/amd64", config_type="application/x.chart")
+    registry.put_index("chart", "2", "linux/amd64", artifact)
+    alone, in_index = read_all(*trust, f"{registry.host}/chart:1", f"{registry.host}/chart:2")
+    assert (alone["platforms"], alone["error"]) == ([], None)
+    assert [each["os"] for each in in_index["platforms"]] == ["linux", None]
+
+
+def test_the_table_and_the_errors(registry, trust):
+    name = registry.push("table", "linux/arm64/v8")
+    done = run("image", *trust, "-o", "wide", name, f"{registry.host}/table:2", "Bad\x1b", "")
+    heading, row = (line.split() for line in done.stdout.splitlines())
+    assert heading == ["IMAGE", "OS", "ARCH", "VARIANT", "OS-VERSION", "DIGEST"]
+    assert row[:5] == [name, "linux", "arm64", "v8", "<none>"] and row[5].startswith("sha256:")
+    assert "table:2: the registry has no such image (status 404)\n" in done.stderr
+    assert "Bad\\x1b: the name is invalid: its repository must be" in done.stderr
+    assert done.returncode == 1
+
+
+@pytest.mark.threads
+def test_a_digest_is_fetched_once_and_a_tag_is_always_asked_for(registry, trust, tmp_path):
+    tags = ["latest", *map(str, range(30))]
+    entry = {**registry.put_single("once", None, "linux/amd64"), "platform": {"os": "linux"}}
+    for tag in tags:
+        registry.put_index("once", tag, entry)
+    names = [f"{registry.host}/once", *(f"{registry.host}/once:{tag}" for tag in tags)]
+    for _ in range(2):
+        assert list(map(result_of, read_all(*trust, *names, *names))) == ["linux"] * 32
+    assert (registry.manifest_reads("once"), registry.manifest_reads("once", "HEAD")) == (1, 62)
+
+    (cached,) = (tmp_path / "cache" / "osfilter" / "images").iterdir()
+    cached.write_text(cached.read_text().replace("linux", "plan9"))
+    assert read(*trust, names[0]) == "linux"
+    registry.put_index("once", "latest", WINDOWS_2019)
+    assert read(*trust, names[0]) == WINDOWS_2019
+
+
+def test_a_cache_folder_that_cannot_be_made_is_done_without(registry, trust, tmp_path):
+    (tmp_path / "cache").write_text("")
+    assert read(*trust, registry.push("uncached", "linux/amd64")) == "linux/amd64"
+
+
+def test_a_mirror_is_asked_in_place_of_the_host(registry, trust):
+    registry.push("team/mirrored", "linux/s390x")
+    for url, path in (("/", "team/mirrored"), ("/v2/team", "mirrored")):
+        mirror = f"away.localhost={registry.url}{url}"
+        assert (
+            read(*trust, "--registry-mirror", mirror, f"away.localhost/{path}:1") == "linux/s390x"
+        )
+
+
+def test_an_unknown_authority_is_not_trusted(registry):
+    assert "is not trusted; see --registry-ca" in read(f"{registry.host}/any")
+
+
+def test_the_progress_line_is_for_a_terminal_alone(registry, trust):
+    name = registry.push("progress", "linux/amd64")
+    assert run("image", *trust, name).stderr == ""
+    screen, terminal = pty.openpty()
+    run("image", *trust, name, capture_output=False, stdout=subprocess.PIPE, stderr=terminal)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert b"\rReading images: 0 of 1" in shown.read(1000)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--registry-mirror", "http://127.0.0.1:1"], "takes HOST=URL"),
+        (["--registry-mirror", "a.localhost=127.0.0.1:1"], "expected a URL that starts with"),
+        (["--registry-mirror", "a.localhost=http://u:s3cr3t@127.0.0.1:1"], "with no login"),
+        (["--registry-mirror", "a.localhost=http://127.0.0.1:1"] * 2, "is given twice"),
+        (["--registry-ca", NODES], "holds no whole certificate"),
+        (["--registry-config", "absent.json"], "absent.json: No such file"),
+        ([], "expected the name of an image"),
+    ],
+)
+def test_bad_usage(flags, words):
+    done = run("image", *flags)
+    assert done.returncode == 2 and words in done.stderr
+
+
+def judge(*flags, containers):
+    pod = json.dumps({"kind": "Pod", "spec": {"containers": containers}})
+    return run("filter", *flags, "-", NODES, input=pod)
+
+
+def test_filter_judges_by_images_and_tells_of_those_it_cannot_read(registry, trust):
+    name = registry.push("filter/app", "linux/amd64", WINDOWS_2019)
+    containers = [
+        {"name": "app", "image": name},
+        {"name": "lost", "image": f"{registry.host}/filter/lost"},
+        {
+            "name": "local",
+            "image": registry.push("filter/local", "linux/s390x"),
+            "imagePullPolicy": "Never",
+        },
+    ]
+    report = json.loads(judge("--images", *trust, "-o", "json", containers=containers).stdout)
+    assert [node["reason"] for node in report["nodes"]] == [
+        "Fits",
+        "ImageArchMismatch",
+        "Fits",
+        "ImageBuildMismatch",
+        "Fits",
+    ]
+    assert [(use["container"], bool(use["error"])) for use in report["images"]] == [
+        ("app", False),
+        ("lost", True),
+    ]
+
+    said = judge("--images", *trust, containers=containers).stdout
+    assert f"The image {name} of container app is built for linux/amd64, windows/amd64" in said
+    assert "of container lost cannot be read: the registry has no such image" in said
+    assert said.endswith("1 image was not read, and so rejected no node.\n")
+    assert registry.manifest_reads("filter/local", "HEAD") == 0
+
+
+def test_filter_asks_no_registry_unless_told_to(registry, trust):
+    done = judge(*trust, containers=[{"image": registry.push("filter/unasked", "linux/s390x")}])
+    assert "5/5 nodes" in done.stdout and "without --images" in done.stderr
+    assert registry.manifest_reads("filter/unasked", "HEAD") == 0

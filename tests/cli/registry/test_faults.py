@@ -1,0 +1,175 @@
+"""Registries that misbehave. Each fault gives a cause, and nothing that the registry sent."""
+
+import json
+import threading
+
+import pytest
+from images import read, read_all, result_of
+from mock_registry import CONFIG, INDEX, index
+from rig.registry import basic, digest
+
+LINUX = index("linux/amd64")
+
+
+@pytest.fixture
+def mock(make_mock_registry, serving_pair):
+    mock = make_mock_registry(serving_pair)
+    mock.put(LINUX, "latest")
+    return mock
+
+
+@pytest.fixture
+def attempt(mock, authority, tmp_path):
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps({"auths": {mock.host: {"auth": basic()}}}))
+    return lambda: read(
+        "--registry-ca", authority.cert, "--registry-config", config, f"{mock.host}/app"
+    )
+
+
+def on_get(fault):
+    return lambda request: fault(request) if request.command == "GET" else request.serve()
+
+
+def endless(request):
+    request.reply(200, length=1 << 40)
+    while True:
+        request.wfile.write(b"s3cr3t" * 10000)
+
+
+def challenged(realm, token_body=b'{"token": "s3cr3t", "expires_in": 300}'):
+    def answer(request):
+        if request.path.startswith("/token"):
+            request.reply(200, token_body)
+        elif request.authorization == "Bearer s3cr3t":
+            request.serve()
+        else:
+            url = realm.format(host=request.server.mock.host)
+            request.reply(401, headers={"WWW-Authenticate": f'Bearer realm="{url}"'})
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (on_get(lambda r: r.reply(200, index("linux/arm64"))), "does not match its digest"),
+        (on_get(lambda r: r.reply(200, LINUX[:9], length=99)), "broke off"),
+        (on_get(endless), "sent a body over the limit of 4 MiB"),
+        (lambda r: r.reply(307, headers={"Location": r.path}), "it redirects too many times"),
+        (lambda r: r.reply(302, headers={"Location": "http://127.0.0.1:1/"}), "to plain HTTP"),
+        (lambda r: r.reply(302, headers={"Location": "file:///dev/null"}), "cannot be followed"),
+        (lambda r: r.reply(500, b"s3cr3t"), "answered with status 500"),
+        (lambda r: r.reply(429, b"s3cr3t", {"Retry-After": 3600}), "too many requests"),
+        (lambda r: r.reply(429), "too many requests"),
+        (lambda r: r.reply(401), "refused the login"),
+        (challenged("http://{host}/token"), "its token server has no https:// URL"),
+        (challenged("https://{host}/token", b'{"token": "s3cr3t\\r\\nA: b"}'), "sent no token"),
+        (challenged("https://{host}/token", b"s3cr3t"), "sent no token"),
+        (challenged("https://{host}/token?a=b"), "linux/amd64"),
+        pytest.param(lambda r: r.hang(), "Timeout", marks=pytest.mark.slow),
+    ],
+)
+def test_a_fault(mock, attempt, fault, words):
+    mock.fault = fault
+    assert words in attempt()
+    assert len(mock.seen) <= 11
+
+
+def nested(mock, depth, width):
+    body = LINUX
+    for _ in range(depth):
+        entry = {"mediaType": INDEX, "digest": mock.put(body)}
+        body = json.dumps({"manifests": [entry] * width}).encode()
+    return body
+
+
+def single(mock, config, stored=None):
+    mock.documents[digest(config)] = stored or config
+    return json.dumps({"config": {"mediaType": CONFIG, "digest": digest(config)}}).encode()
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda m: b"<html>s3cr3t", "its manifest is not JSON"),
+        (lambda m: b'{"manifests": "s3cr3t"}', "its manifest lacks a field"),
+        (lambda m: b'{"schemaVersion": 1, "fsLayers": []}', "is of schema 1"),
+        (lambda m: b'{"manifests": [{"digest": "../../s3cr3t"}]}', "its manifest lacks a field"),
+        (lambda m: index(*["linux/amd64"] * 257), "has too many entries"),
+        (lambda m: index("linux/" + "s3cr3t" * 11), "too long a value"),
+        (lambda m: nested(m, 3, 1), "linux/amd64"),
+        (lambda m: nested(m, 4, 1), "nested too deeply"),
+        (lambda m: nested(m, 2, 50), "it takes over 64 requests"),
+        (lambda m: single(m, b"s3cr3t"), "its config is not JSON"),
+        (lambda m: single(m, b"{}", b'{"os": "linux"}'), "its config does not match its digest"),
+        (lambda m: single(m, b'{"os": "linux"}' + b" " * (3 << 20)), "linux"),
+    ],
+)
+def test_a_document(mock, attempt, make, words):
+    mock.put(make(mock), "latest")
+    assert words in attempt()
+
+
+@pytest.mark.parametrize("status", [200, 405])
+def test_a_head_with_no_digest_is_followed_by_one_get(mock, attempt, status):
+    mock.fault = lambda r: r.reply(status) if r.command == "HEAD" else r.reply(200, LINUX)
+    assert attempt() == "linux/amd64"
+    assert [seen.method for seen in mock.seen] == ["HEAD", "GET"]
+
+
+def test_retry_after_is_obeyed(mock, attempt):
+    mock.fault = lambda r: r.serve() if mock.seen[1:] else r.reply(429, headers={"Retry-After": 2})
+    assert attempt() == "linux/amd64"
+    assert mock.seen[1].time - mock.seen[0].time >= 2
+
+
+def test_a_token_that_has_expired_is_replaced(mock, attempt):
+    def answer(request):
+        tokens = sum(seen.path.startswith("/token") for seen in mock.seen)
+        if request.path.startswith("/token"):
+            request.reply(200, b'{"token": "%d"}' % tokens)
+        elif request.authorization == f"Bearer {1 if request.command == 'HEAD' else 2}":
+            request.serve()
+        else:
+            request.reply(401, headers={"WWW-Authenticate": f'Bearer realm="{mock.url}/token"'})
+
+    mock.fault = answer
+    assert attempt() == "linux/amd64"
+
+
+def test_no_login_follows_a_redirect_to_another_server(
+    mock, attempt, make_mock_registry, serving_pair
+):
+    other = make_mock_registry(serving_pair)
+    other.put(LINUX, "latest")
+    other.fault = challenged("https://{host}/token")
+    mock.fault = lambda r: (
+        r.reply(307, headers={"Location": other.url + r.path})
+        if r.authorization
+        else r.reply(401, headers={"WWW-Authenticate": "Basic"})
+    )
+    assert attempt() == "linux/amd64"
+    assert mock.seen[-1].authorization == f"Basic {basic()}"
+    assert {seen.authorization for seen in other.seen} == {"", "Bearer s3cr3t"}
+
+
+def test_plain_http_is_for_a_mirror_alone(make_mock_registry):
+    plain = make_mock_registry()
+    plain.put(LINUX, "latest")
+    assert "for plain HTTP, see --registry-mirror" in read(f"{plain.host}/app")
+    assert (
+        read("--registry-mirror", f"away.localhost={plain.url}", "away.localhost/app")
+        == "linux/amd64"
+    )
+    assert plain.seen[0].path == "/v2/app/manifests/latest?ns=away.localhost"
+    plain.close()
+    assert "cannot reach 127.0.0.1" in read(f"{plain.host}/app")
+
+
+@pytest.mark.threads
+def test_images_are_read_side_by_side(mock, authority):
+    together = threading.Barrier(16, timeout=9)
+    mock.fault = lambda r: (r.command == "HEAD" and together.wait(), r.serve())
+    names = [f"{mock.host}/app-{i}" for i in range(16)]
+    assert set(map(result_of, read_all("--registry-ca", authority.cert, *names))) == {"linux/amd64"}
