@@ -30,6 +30,7 @@ add_library(osfilter_cli STATIC
     commands/image.c
     commands/nodes.c
     commands/pin.c
+    commands/pods.c
     commands/webhook.c
     util/base64.c
     util/pem.c)
@@ -40,6 +41,7 @@ add_subdirectory(http)
 add_subdirectory(kube)
 add_subdirectory(nodes)
 add_subdirectory(pin)
+add_subdirectory(pods)
 add_subdirectory(registry)
 add_subdirectory(server)
 
@@ -51,3 +53,6 @@ set_target_properties(osfilter_program PROPERTIES
 add_dependencies(osfilter_program osfilter)
 
 install(TARGETS osfilter_program)
+
+configure_file(kubectl-osfilter.sh ${PROGRAM_DIR}/kubectl-osfilter COPYONLY)
+install(PROGRAMS ${PROGRAM_DIR}/kubectl-osfilter TYPE BIN)

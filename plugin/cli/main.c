@@ -10,6 +10,7 @@ static const struct command {
     { "check", check_command, "find workloads in manifests that could land on the wrong OS" },
     { "pin", pin_command, "add the missing OS selectors to rendered manifests" },
     { "image", image_command, "show which platforms an image is built for" },
+    { "pods", pods_command, "find pods that are on a wrong node, or could be" },
     { "nodes", nodes_command, "report the OS, distribution and version that each node runs" },
     { "extender", extender_command, "serve kube-scheduler as an extender" },
     { "webhook", webhook_command, "serve the API server as an admission webhook" },

@@ -10,3 +10,12 @@ mv "$scratch/stage" "$scratch/moved"
 ln -s "$(find "$scratch/moved" -type f -path '*bin/osfilter')" "$scratch/link"
 env -u OSFILTER_PLUGIN "$scratch/link" --version | grep -F "from $scratch/moved/"
 find "$scratch/moved" -name osfilter.h | grep .
+
+# The plugin finds the program beside it, which is not on the PATH. kubectl is a stand-in here.
+mkdir "$scratch/tools"
+printf '#!/bin/sh\necho "--- {kind: Node, metadata: {name: n1, labels: {kubernetes.io/os: linux}}}"\n' \
+    >"$scratch/tools/kubectl"
+chmod +x "$scratch/tools/kubectl"
+ln -s "$(find "$scratch/moved" -name kubectl-osfilter)" "$scratch/tools/"
+PATH=$scratch/tools:$PATH kubectl-osfilter nodes -o json >"$scratch/report" || (($? == 1))
+grep '"n1"' "$scratch/report"

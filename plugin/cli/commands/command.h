@@ -52,6 +52,7 @@ enum exit_status filter_command(struct host *host, int argc, char **argv);
 enum exit_status check_command(struct host *host, int argc, char **argv);
 enum exit_status pin_command(struct host *host, int argc, char **argv);
 enum exit_status image_command(struct host *host, int argc, char **argv);
+enum exit_status pods_command(struct host *host, int argc, char **argv);
 enum exit_status nodes_command(struct host *host, int argc, char **argv);
 enum exit_status extender_command(struct host *host, int argc, char **argv);
 enum exit_status webhook_command(struct host *host, int argc, char **argv);

@@ -1,0 +1,1 @@
+"""`osfilter pods` beside `osfilter check`."""

@@ -1,0 +1,150 @@
+"""Times `osfilter pods` against `osfilter check` on one dump of a cluster, as kubectl prints it."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+WIRE = Path(__file__).parents[2] / "tests/data/wire"
+OS_LABEL = "kubernetes.io/os"
+PODS_PER_NODE = 10
+REPLICAS = 5
+TIME = "2026-01-02T03:04:05Z"
+CONDITIONS = (
+    "PodReadyToStartContainers",
+    "Initialized",
+    "Ready",
+    "ContainersReady",
+    "PodScheduled",
+)
+
+# The state planted in each hundred Deployments.
+STATES = ["misplaced"] * 2 + ["unplaceable"] + ["unpinned"] * 47 + ["ok"] * 50
+
+
+def make_node(recorded: Json, index: int) -> Json:
+    system = "windows" if index % 2 else "linux"
+    labels = {OS_LABEL: system, "kubernetes.io/arch": "amd64"}
+    return {
+        **recorded,
+        "apiVersion": "v1",
+        "kind": "Node",
+        "metadata": {"name": f"node-{index}", "labels": labels},
+        "status": {**recorded["status"], "nodeInfo": {"operatingSystem": system}},
+    }
+
+
+def make_status(state: str) -> Json:
+    if state == "unplaceable":
+        condition = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}
+        return {"phase": "Pending", "conditions": [condition]}
+    failure = {"reason": "ErrImagePull", "message": "no match for platform in manifest: not found"}
+    container = {
+        "name": "app",
+        "containerID": "containerd://" + "c" * 64,
+        "image": "registry.example/app:1",
+        "imageID": "registry.example/app@sha256:" + "d" * 64,
+        "lastState": {},
+        "restartCount": 0,
+        "state": {"waiting": failure} if state == "misplaced" else {"running": {"startedAt": TIME}},
+    }
+    return {
+        "phase": "Pending" if state == "misplaced" else "Running",
+        "conditions": [
+            {"type": kind, "status": "True", "lastProbeTime": None, "lastTransitionTime": TIME}
+            for kind in CONDITIONS
+        ],
+        "containerStatuses": [container],
+        "podIP": "10.1.2.3",
+        "startTime": TIME,
+    }
+
+
+def planted_state(index: int) -> str:
+    return STATES[index // REPLICAS % len(STATES)]
+
+
+def make_pod(recorded: Json, index: int, node_count: int) -> Json:
+    state, owner = planted_state(index), f"app-{index // REPLICAS}-5d9c7b6f4"
+    spec = {key: value for key, value in recorded["spec"].items() if key != "os"}
+    if state == "unplaceable":
+        spec["nodeSelector"] = {"kubernetes.io/arch": "arm64"}
+    else:
+        spec["nodeName"] = f"node-{index * 2 % node_count + (state == 'misplaced')}"
+    if state == "ok":
+        spec["nodeSelector"] = {OS_LABEL: "linux"}
+    metadata = {
+        "name": f"{owner}-{index}",
+        "namespace": f"team-{index // REPLICAS % 200}",
+        "labels": {"pod-template-hash": "5d9c7b6f4"},
+        "ownerReferences": [
+            {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": owner, "controller": True}
+        ],
+    }
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": metadata,
+        "spec": spec,
+        "status": make_status(state),
+    }
+
+
+def write_dump(path: Path, node_count: int) -> None:
+    request = json.loads((WIRE / "filter-nodes.json").read_text())
+    pods = [make_pod(request["Pod"], i, node_count) for i in range(node_count * PODS_PER_NODE)]
+    nodes = [make_node(request["Nodes"]["items"][0], i) for i in range(node_count)]
+    with path.open("w") as file:
+        json.dump({"apiVersion": "v1", "items": pods + nodes, "kind": "List"}, file, indent=4)
+
+
+def run(command: str, output: str, dump: Path) -> float:
+    """Returns the seconds that it took, and leaves its report beside the dump."""
+    with dump.with_name(f"{command}.{output}").open("w") as report:
+        start = time.perf_counter()
+        done = subprocess.run([os.environ["OSFILTER"], command, "-o", output, dump], stdout=report)
+        seconds = time.perf_counter() - start
+    if done.returncode not in (0, 1):
+        raise SystemExit(f"osfilter {command} failed")
+    return seconds
+
+
+def check_reports(folder: Path, pod_count: int) -> None:
+    planted = Counter(map(planted_state, range(pod_count)))
+    found = Counter(pod["state"] for pod in json.loads((folder / "pods.json").read_text())["pods"])
+    summary = ", ".join(f"{count} {state}" for state, count in planted.items())
+    if found != planted or summary not in (folder / "pods.text").read_text():
+        raise SystemExit("osfilter pods did not report the states that were planted")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a small dump, to see that it runs")
+    node_count, rounds = (100, 1) if parser.parse_args().quick else (5000, 7)
+
+    with tempfile.TemporaryDirectory() as folder:
+        dump = Path(folder, "dump.json")
+        write_dump(dump, node_count)
+        pod_count = node_count * PODS_PER_NODE
+        print(f"{pod_count} pods on {node_count} nodes, {dump.stat().st_size / 1e6:.0f} MB")
+        print(f"{'OUTPUT':8}{'PODS':>10}{'CHECK':>10}{'RATIO':>8}")
+        for output in ("text", "json"):
+            # In turns, so that both meet the same machine.
+            times = [(run("pods", output, dump), run("check", output, dump)) for _ in range(rounds)]
+            pods, check = map(statistics.median, zip(*times))
+            print(f"{output:8}{pods * 1e3:7.0f} ms{check * 1e3:7.0f} ms{pods / check:7.2f}x")
+        check_reports(dump.parent, pod_count)
+
+
+if __name__ == "__main__":
+    main()

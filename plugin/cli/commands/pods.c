@@ -1,0 +1,103 @@
+/* osfilter pods: which pods are on a wrong node, can go nowhere, or are right only by luck. */
+#include "cli/commands/command.h"
+#include "cli/pods/print.h"
+#include "cli/util/terminal.h"
+
+struct pods_settings {
+    const char *output;
+    const char *fail_on;
+    bool allow_empty;
+};
+
+static bool has_one_wanted_pod(const struct pod_report *report)
+{
+    const struct diagnosis *found = BUFFER_ITEMS(&report->diagnoses, struct diagnosis);
+    size_t count = BUFFER_COUNT(&report->diagnoses, struct diagnosis);
+    const char *wanted = report->dump->wanted;
+    if (count == 0)
+        return complain("found no pod %s among the %zu that were read", wanted,
+                        dump_pod_count(report->dump));
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(found[i].pod->namespace, found->pod->namespace) != 0)
+            return complain(
+                "more than one namespace has a pod %s, such as %s and %s: give NAMESPACE/NAME",
+                wanted, found->pod->namespace, found[i].pod->namespace);
+    return true;
+}
+
+static enum exit_status print_report(struct pod_report *report,
+                                     const struct pods_settings *settings)
+{
+    const struct pod_dump *dump = report->dump;
+    if (dump->wanted && !has_one_wanted_pod(report))
+        return EXIT_BAD_INPUT;
+    bool is_printed = strcmp(settings->output, "json") == 0 ? print_pods_json(report)
+                      : dump->wanted                        ? print_pod_explanation(report)
+                                                            : print_pods_text(report);
+    if (!is_printed || dump->walk.unreadable > 0)
+        return EXIT_BAD_INPUT;
+    if (dump_pod_count(dump) == 0 && !settings->allow_empty) {
+        complain("found no pod; if that is as it should be, give --allow-empty");
+        return EXIT_BAD_INPUT;
+    }
+    if (dump_pod_count(dump) > 0 && dump->lib->nodes_count(dump->nodes) == 0)
+        inform("no nodes were read, so this is only what the pods themselves show");
+
+    size_t failures = report->totals[POD_MISPLACED] + report->totals[POD_UNPLACEABLE];
+    if (strcmp(settings->fail_on, "unpinned") == 0)
+        failures += report->totals[POD_UNPINNED];
+    return failures > 0 ? EXIT_NO : EXIT_FINE;
+}
+
+static enum exit_status examine(struct host *host, struct pod_dump *dump,
+                                const struct pods_settings *settings)
+{
+    /* With an empty set, the library lists a pod's images and judges none. */
+    osfilter_images *no_images = NULL;
+    dump->options = host->options;
+    if (dump->wanted && !host->reads_images) {
+        host->lib.images_new(&no_images, NULL);
+        dump->options.images = no_images;
+    }
+
+    struct pod_report report = { dump };
+    bool is_diagnosed = dump_read(dump, host->operands) &&
+                        (!host->reads_images || dump_read_images(dump, &host->images)) &&
+                        diagnose_pods(&report);
+    enum exit_status status = is_diagnosed ? print_report(&report, settings) : EXIT_BAD_INPUT;
+    pod_report_free(&report);
+    dump_free(dump);
+    host->lib.images_free(no_images);
+    return status;
+}
+
+enum exit_status pods_command(struct host *host, int argc, char **argv)
+{
+    struct pods_settings settings = { .output = "text", .fail_on = "misplaced" };
+    struct pod_dump dump = { &host->lib };
+    const struct usage usage = {
+        .command = "osfilter pods",
+        .operands = "PATH...",
+        .description =
+            "Finds the pods that are misplaced (on a node of the wrong platform), unplaceable (no "
+            "node's\n"
+            "platform fits) or unpinned (they or their replacements could land on a wrong one).\n"
+            "A PATH is a YAML or JSON file of Pods, Nodes and DaemonSets, a folder, or - for "
+            "standard\n"
+            "input. Exits with 1 if a pod is misplaced or unplaceable.\n",
+        .examples = "  kubectl get pods,nodes,daemonsets -A -o json | osfilter pods -\n"
+                    "  osfilter pods --images --pod shop/web-0 cluster.json\n",
+        .flags = { (struct flag[]){
+            { "output", "text|json", "the format", 'o', .string = &settings.output },
+            { "pod", "NAMESPACE/NAME", "explain this one pod", .string = &dump.wanted },
+            { "fail-on", "misplaced|unpinned", "with unpinned, such a pod gives exit status 1 too",
+              .string = &settings.fail_on },
+            { "allow-empty", NULL, "finding no pod is no error", .on = &settings.allow_empty },
+            { 0 },
+        } },
+    };
+    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES, argc, argv) ||
+        !require_paths(host, &usage))
+        return host->status;
+    return examine(host, &dump, &settings);
+}

@@ -1,0 +1,20 @@
+/* A diagnosis in words. What these write holds users' text, and is not yet printable. */
+#ifndef CLI_PODS_MESSAGE_H
+#define CLI_PODS_MESSAGE_H
+
+#include "cli/pods/diagnosis.h"
+
+/* The cause, and then what the cluster says. Nothing for a pod with no trouble of any kind. */
+void put_pod_message(const struct pod_report *report, const struct diagnosis *d,
+                     struct buffer *out);
+
+/* The cause alone. */
+void put_pod_cause(const struct pod_report *report, const struct diagnosis *d, struct buffer *out);
+
+/* As in "windows/amd64 10.0.20348". */
+void put_node_platform(const struct pod_dump *dump, size_t node, struct buffer *out);
+
+/* As in "shop/web". */
+void put_qualified_name(const char *namespace, const char *name, struct buffer *out);
+
+#endif

@@ -1,0 +1,2 @@
+osfilter_test(pods_states states.c)
+osfilter_test(pods_reports reports.c)

@@ -1,0 +1,173 @@
+/* What `osfilter pods` prints, and what it does with bad input. */
+#include "objects.h"
+#include "support/files.h"
+#include "support/program.h"
+#include "support/suite.h"
+
+/* clang-format off */
+static const char *const cluster = NODES
+    NAMED_POD("bare", "", ON("lin"), RUNNING)
+    NAMED_POD("web-a", OF_DEPLOYMENT, ON("lin"), RUNNING)
+    NAMED_POD("fine", "", ON("lin") SELECTS("linux"), RUNNING)
+    NAMED_POD("arm", "", "nodeSelector: {kubernetes.io/os: linux, kubernetes.io/arch: arm64}", "")
+    NAMED_POD("web-b", OF_DEPLOYMENT, ON("win"), NO_MATCH);
+/* clang-format on */
+
+START_TEST(text_groups_pods_by_owner_worst_first)
+{
+    const struct run *run = RUN(cluster, "pods", "-");
+    assert_same("out", run->out,
+                "Deployment shop/web\n"
+                "  misplaced: web-b on win\n"
+                "    its image is not built for its node's platform (the node is windows/amd64 "
+                "10.0.20348) [ImagePlatformMismatch]\n"
+                "    the kubelet says of container app: ErrImagePull: no match for platform in "
+                "manifest: not found\n"
+                "  unpinned: web-a on lin\n"
+                "    its replacement could be scheduled on linux or windows, as it has no OS "
+                "selector [os-unpinned]\n"
+                "  add to spec.template.spec:\n"
+                "    nodeSelector:\n"
+                "      kubernetes.io/os: linux\n"
+                "\n"
+                "Pod shop/arm\n"
+                "  unplaceable: arm\n"
+                "    no node's platform fits: 2 node(s) didn't match the platform in the pod's "
+                "nodeSelector or affinity [NodeAffinity]\n"
+                "  add a node of a platform that it fits, or change what it asks for\n"
+                "\n"
+                "Pod shop/bare\n"
+                "  unpinned: bare on lin\n"
+                "    its replacement could be scheduled on linux or windows, as it has no OS "
+                "selector [os-unpinned]\n"
+                "  add to spec:\n"
+                "    nodeSelector:\n"
+                "      kubernetes.io/os: linux\n"
+                "  then delete the pod and create it again, since its selector cannot change\n"
+                "\n"
+                "5 pods and 2 nodes read: 1 misplaced, 1 unplaceable, 2 unpinned, 1 ok.\n");
+    assert_same("err", run->err, "");
+    assert_number("status", run->status, 1);
+}
+END_TEST
+
+START_TEST(one_pod_is_explained)
+{
+    const struct run *run = RUN(cluster, "pods", "--default-os=linux", "--pod", "web-b", "-");
+    assert_same("out", run->out,
+                "Pod:       shop/web-b\n"
+                "Owner:     Deployment/web\n"
+                "Node:      win, which is windows/amd64 10.0.20348\n"
+                "States:    nothing that rules out linux or windows\n"
+                "Images:    app: app (--images shows what it is built for)\n"
+                "State:     misplaced [ImagePlatformMismatch]\n"
+                "           its image is not built for its node's platform (the node is "
+                "windows/amd64 10.0.20348)\n"
+                "Status:    the kubelet says of container app: ErrImagePull: no match for platform "
+                "in manifest: not found\n"
+                "\n"
+                "PLATFORM                   NODES   FITS   REASON\n"
+                "linux/amd64                1       yes    Fits\n"
+                "windows/amd64 10.0.20348   1       no     AssumedOSMismatch\n"
+                "\n"
+                "What to do:\n"
+                "  add to spec.template.spec:\n"
+                "    nodeSelector:\n"
+                "      kubernetes.io/os: linux\n");
+
+    run = RUN(cluster, "pods", "--pod", "shop/fine", "-");
+    assert_number("the other pods do not count", run->status, 0);
+    assert_contains("states", run->out,
+                    "spec.nodeSelector: kubernetes.io/os=linux\n           not windows, because of "
+                    "spec.nodeSelector\n");
+    assert_same("json", RUN(cluster, "pods", "--pod", "fine", "-o", "json", "-")->out,
+                "{\"pods\": [\n  {\"namespace\": \"shop\", \"name\": \"fine\", \"owner\": null, "
+                "\"node\": \"lin\", "
+                "\"state\": \"ok\", \"reason\": null, \"message\": null}\n]}\n");
+}
+END_TEST
+
+#define WEB(name, spec, status) NAMED_POD(name, OF_DEPLOYMENT, spec, status)
+
+static const struct {
+    const char *name;
+    const char *input;
+    const char *words;
+    const char *flag;
+} advice[] = {
+    /* clang-format off */
+    { "what it states decides", NODES WEB("a", ON("lin") FOR("windows"), ""), "kubernetes.io/os: windows\n" },
+    { "a pod that runs outweighs the guess", NODES WEB("a", ON("win"), RUNNING), "kubernetes.io/os: windows\n", "--default-os=linux" },
+    { "the guess", WEB("a", "", ""), "kubernetes.io/os: linux\n", "--default-os=linux" },
+    { "nothing to go by", WEB("a", "nodeSelector: {pool: a}", ""), "spec.nodeSelector:\n    kubernetes.io/os: <linux or windows>\n" },
+    { "pods on both", NODES WEB("a", ON("win"), RUNNING) WEB("b", ON("lin"), RUNNING), "kubernetes.io/os Exists" },
+    { "the OS is selected, and the image still fails", NODES WEB("a", ON("lin") SELECTS("linux"), NO_MATCH), "\n  build its image for" },
+    { "the OS may not be the cause", NODES WEB("a", ON("lin"), NO_MATCH), "if the OS is right, build its image" },
+    { "bound against its selector", NODES WEB("a", ON("win") SELECTS("linux"), ""), "check the node's labels" },
+    { "fields that disagree", NODES WEB("a", FOR("linux") SELECTS("windows"), ""), "agree on one OS" },
+    { "a class's selector is not the DaemonSet's", NODES POD(OWNER("DaemonSet", "ds"), SELECTS("windows") MADE_FOR("lin"), ""), "DaemonSet's own template" },
+    { "so the template gets the pods' OS", NODES DAEMON_SET("") POD(OWNER("DaemonSet", "ds"), SELECTS("windows") MADE_FOR("lin"), ""), "kubernetes.io/os: windows\n" },
+    { "many pods", WEB("d", "", "") WEB("c", "", "") WEB("b", "", "") WEB("a", "", ""), "unpinned: a, b, c and 1 more\n" },
+    { "a Job", POD(OWNER("Job", "j"), "", ""), "delete the Job" },
+    { "a CronJob", POD(OWNER("Job", "j"), "", "") "---\n{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: j, " OWNER("CronJob", "nightly") "}}",
+      "add to spec.jobTemplate.spec.template.spec:" },
+    { "a ReplicaSet of no Deployment", POD(OWNER("ReplicaSet", "web-5d9"), "", ""), "ReplicaSet shop/web-5d9\n" },
+    { "the controller among owners", POD("ownerReferences: [{kind: A, name: a}, {kind: B, name: b, controller: true}]", "", ""), "B shop/b\n" },
+    { "users' text stays text", NAMED_POD("\"a\\e[2Jb\"", "", ON("x"), WAITING("ErrImagePull", "exec format error\n\n  \n x")), "Pod shop/a\\x1b[2Jb\n" },
+    /* clang-format on */
+};
+
+START_TEST(the_advice_fits_the_case)
+{
+    const struct run *run = RUN(advice[_i].input, "pods", "-", advice[_i].flag);
+    assert_contains(advice[_i].name, run->out, advice[_i].words);
+}
+END_TEST
+
+static const struct {
+    const char *input;
+    const char *flag;
+    const char *words;
+} refusals[] = {
+    /* clang-format off */
+    { "", NULL, "found no pod; if that is as it should be, give --allow-empty" },
+    { NODES, NULL, "found no pod" },
+    { POD("", "", ""), "--pod=other/p", "found no pod other/p among the 1" },
+    { POD("", "", "") "---\n{kind: Pod, metadata: {namespace: b, name: p}}", "--pod=p", "such as shop and b: give NAMESPACE/NAME" },
+    { POD("", "", "containerStatuses: 7"), NULL, "<stdin>:4: status.containerStatuses: expected a list" },
+    { POD("", "os: {name: true}", ""), NULL, "<stdin>:3: spec.os.name: expected a string" },
+    { POD("", "", "") NODE("n", "7", ""), NULL, "expected a string, found 7" },
+    { POD("", "", "") DAEMON_SET("os: 7"), NULL, "spec.template.spec.os: expected an object" },
+    { "{\"kind\": \"List\", \"items\": [{\"kind\": \"Pod\"}, {\"ki", "--allow-empty", "<stdin>:1" },
+    { POD("", "", ""), "--fail-on=ok", "misplaced" },
+    /* clang-format on */
+};
+
+START_TEST(bad_input_is_never_a_pass)
+{
+    const struct run *run = RUN(refusals[_i].input, "pods", "-", refusals[_i].flag);
+    assert_contains("err", run->err, refusals[_i].words);
+    assert_number(run->err, run->status, 2);
+}
+END_TEST
+
+START_TEST(nodes_may_be_in_another_file_or_in_none)
+{
+    write_file("dump/pods.yaml", POD("", ON("lin") FOR("windows"), ""));
+    const struct run *run = RUN(NULL, "pods", "dump");
+    assert_contains("err", run->err, "no nodes were read");
+    assert_number("without", run->status, 0);
+    write_file("dump/z.yaml", NODES);
+    assert_number("with", RUN(NULL, "pods", "dump")->status, 1);
+    assert_number("no pods", RUN(NODES, "pods", "--allow-empty", "-")->status, 0);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, text_groups_pods_by_owner_worst_first);
+    tcase_add_test(tests, one_pod_is_explained);
+    ADD_ROWS(tests, the_advice_fits_the_case, advice);
+    ADD_ROWS(tests, bad_input_is_never_a_pass, refusals);
+    tcase_add_test(tests, nodes_may_be_in_another_file_or_in_none);
+}

@@ -1,0 +1,198 @@
+"""`kubectl osfilter`, found and run by the real kubectl. No kubelet runs here, so the tests write
+the statuses that one would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from rig import objects
+from rig.objects import OS_LABEL, pod, workload
+from rig.process import free_port, wait_for
+
+NO_MATCH = 'failed to pull and unpack image "app": no match for platform in manifest: not found'
+RBAC = "/apis/rbac.authorization.k8s.io/v1/namespaces/default"
+
+
+@pytest.fixture
+def plugin(cluster, tmp_path):
+    """Runs it, and returns the finished process."""
+    cluster.create(objects.NODES, objects.nodes(linux=1, windows=1))
+    folders = (Path(os.environ["OSFILTER"]).parent, cluster.bin, os.environ["PATH"])
+    environment = cluster.environment | {"PATH": ":".join(map(str, folders)), "TMPDIR": tmp_path}
+
+    def run(*arguments, status=0):
+        command = [cluster.bin / "kubectl", "osfilter", *arguments]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert not list(tmp_path.glob("tmp.*"))
+        return done
+
+    return run
+
+
+def states(done):
+    return {one["name"]: one["state"] for one in json.loads(done.stdout)["pods"]}
+
+
+def fail_to_pull(cluster, name):
+    waiting = {"reason": "ErrImagePull", "message": NO_MATCH}
+    container = {"name": "app", "image": "app", "imageID": "", "state": {"waiting": waiting}}
+    status = {"containerStatuses": [container | {"ready": False, "restartCount": 0}]}
+    cluster.call("PATCH", f"{objects.PODS}/{name}/status", {"status": status})
+
+
+def add_failing_pod(cluster):
+    cluster.create(objects.PODS, [pod("web", nodeName="windows-0")])
+    fail_to_pull(cluster, "web")
+
+
+def test_pods_and_why_on_what_the_scheduler_did(cluster, plugin):
+    cluster.call(
+        "PATCH",
+        f"{objects.NODES}/windows-0",
+        {"spec": {"taints": [{"key": "os", "effect": "NoSchedule"}]}},
+    )
+    cluster.start_scheduler()
+    add_failing_pod(cluster)
+    cluster.schedule(
+        [pod("iis", "windows"), pod("lucky"), pod("fine", nodeSelector={OS_LABEL: "linux"})]
+    )
+    cluster.create(
+        objects.PODS,
+        [
+            pod("tainted", nodeSelector={OS_LABEL: "windows"}),
+            pod("arm", nodeSelector={"kubernetes.io/arch": "arm64"}),
+        ],
+    )
+    wait_for(
+        "the scheduler's message",
+        lambda: cluster.call("GET", f"{objects.PODS}/tainted")["status"].get("conditions"),
+    )
+
+    assert states(plugin("pods", "-A", "-o", "json", status=1)) == {
+        "web": "misplaced",
+        "iis": "misplaced",
+        "arm": "unplaceable",
+        "lucky": "unpinned",
+        "fine": "ok",
+        "tainted": "ok",
+    }
+    assert f"{OS_LABEL}: windows\n" in plugin("why", "iis", status=1).stdout
+    assert NO_MATCH in plugin("why", "--default-os", "linux", "pod/web", status=1).stdout
+    why = plugin("why", "default/tainted").stdout
+    assert "nothing shows that the platform is the trouble" in why
+    assert "the scheduler says: Unschedulable: 0/2 nodes are available" in why
+
+
+def test_getting_to_zero_with_real_controllers(cluster, plugin):
+    linux = {"matchExpressions": [{"key": OS_LABEL, "operator": "In", "values": ["linux"]}]}
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [linux]}}
+    cluster.start_controllers()
+    cluster.create(
+        objects.DAEMON_SETS, [workload("DaemonSet", "cni", affinity={"nodeAffinity": required})]
+    )
+    cluster.create(objects.DEPLOYMENTS, [workload("Deployment", "api", "linux")])
+    wait_for("two pods", lambda: len(cluster.placements()) == 2)
+
+    plugin("pods")
+    report = plugin("pods", "-A", "--fail-on", "unpinned", status=1).stdout
+    assert report.startswith("Deployment default/api\n") and "cni" not in report
+    assert "Deployment default/api" in plugin("check", "-A", status=1).stdout
+
+    template = {"spec": {"nodeSelector": {OS_LABEL: "linux"}}}
+    change = {"template": template, "strategy": {"type": "Recreate", "rollingUpdate": None}}
+    old = next(name for name in cluster.placements() if name.startswith("api"))
+    cluster.call("PATCH", f"{objects.DEPLOYMENTS}/api", {"spec": change})
+    wait_for("the old pod to go", lambda: old not in cluster.placements())
+    wait_for("the new pod", lambda: len(cluster.placements()) == 2)
+    assert "0 unpinned, 2 ok" in plugin("pods", "-A", "--fail-on=unpinned").stdout
+    plugin("check", "-A")
+
+
+def test_why_takes_the_os_from_the_owners_other_pods(cluster, plugin):
+    owner = {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "u"}
+    for name, node in (("db-0", "linux-0"), ("db-1", "windows-0")):
+        replica = pod(name, nodeName=node)
+        replica["metadata"]["ownerReferences"] = [owner]
+        cluster.create(objects.PODS, [replica])
+    fail_to_pull(cluster, "db-1")
+    assert f"{OS_LABEL}: <linux or windows>\n" in plugin("why", "db-1", status=1).stdout
+    cluster.call("PATCH", f"{objects.PODS}/db-0/status", {"status": {"phase": "Running"}})
+    assert f"{OS_LABEL}: linux\n" in plugin("why", "db-1", status=1).stdout
+
+
+def test_nodes(plugin):
+    report = json.loads(plugin("nodes", "-ojson", "-l", f"{OS_LABEL}=linux").stdout)
+    assert [node["name"] for node in report["nodes"]] == ["linux-0"]
+
+
+def test_namespace_context_and_kubeconfig_reach_kubectl(cluster, plugin, tmp_path):
+    cluster.add_namespace("other")
+    add_failing_pod(cluster)
+    config = json.loads(cluster.run("kubectl", "config", "view", "--raw", "-o", "json"))
+    context = config["contexts"][0]["context"] | {"namespace": "other"}
+    config["contexts"].append({"name": "elsewhere", "context": context})
+    path = tmp_path / "my config"
+    path.write_text(json.dumps(config))
+
+    elsewhere = ("--kubeconfig", path, "--context=elsewhere")
+    assert "found no pod" in plugin("pods", *elsewhere, status=2).stderr
+    plugin("pods", *elsewhere, "--allow-empty")
+    for scope in (
+        ["-A"],
+        ["-n", "default"],
+        ["-ndefault"],
+        ["--namespace=default"],
+        ["--all-namespaces=true"],
+    ):
+        assert states(plugin(*scope, "why", "web", *elsewhere, "-o=json", status=1)) == {
+            "web": "misplaced"
+        }
+
+
+def test_a_user_who_may_not_list_nodes(cluster, plugin):
+    add_failing_pod(cluster)
+    rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]}
+    cluster.call("POST", f"{RBAC}/roles", {"metadata": {"name": "reader"}, "rules": [rule]})
+    binding = {
+        "metadata": {"name": "reader"},
+        "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "reader"},
+        "subjects": [{"kind": "User", "name": "developer"}],
+    }
+    cluster.call("POST", f"{RBAC}/rolebindings", binding)
+    config = cluster.folder / "developer.conf"
+    config.write_text(cluster.kubeadm_kubeconfig("developer"))
+
+    for command in (["why", "web"], ["pods"]):
+        done = plugin(*command, "--kubeconfig", config, status=1)
+        assert NO_MATCH in done.stdout and "you may not list nodes" in done.stderr
+    for command in (["nodes"], ["pods", "-A"], ["check"]):
+        done = plugin(*command, "--kubeconfig", config, "--allow-empty", status=2)
+        assert "Forbidden" in done.stderr and not done.stdout
+
+
+@pytest.mark.parametrize("command", [["why", "web"], ["pods"], ["nodes"], ["check"]], ids=str)
+def test_a_failed_fetch_is_an_error(cluster, plugin, command):
+    add_failing_pod(cluster)
+    for flag in (f"--server=https://127.0.0.1:{free_port()}", "--token=wrong", "--context=none"):
+        done = plugin(*command, flag, "--allow-empty", status=2)
+        assert "kubectl osfilter: cannot get" in done.stderr and not done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ([], "Usage: kubectl osfilter"),
+        (["why"], "why takes one pod"),
+        (["why", "ghost"], '"ghost" not found'),
+        (["pod"], 'unknown command "pod"'),
+        (["check", "deploy/"], 'takes no "deploy/"'),
+        (["check", "--fix"], "--fix edits files"),
+        (["pods", "-n"], "needs a value"),
+        (["pods", "--fail-on", "all"], "--fail-on takes"),
+    ],
+)
+def test_mistakes_are_named(plugin, arguments, words):
+    assert words in plugin(*arguments, status=2).stderr
