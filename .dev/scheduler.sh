@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# build kube-scheduler with the plugin for [VERSION]: 1.34, 1.36.3, latest; --test lints and tests it
+
+# shellcheck source=.dev/lib/scheduler.sh
+source .dev/lib/scheduler.sh
+
+should_test=false
+versions=()
+for argument; do
+    if [[ $argument == --test ]]; then should_test=true; else versions+=("$argument"); fi
+done
+[[ ${#versions[@]} -le 1 && ${versions[0]:-} != -* ]] ||
+    die "usage: ./dev scheduler [--test] [VERSION]"
+
+need_toolchain
+install_needs
+build_release
+build_scheduler "${versions[0]:-$default_release}"
+ln -f "$release_dir"/{osfilter-scheduler,libosfilter.so.1} build/scheduler/
+say "built build/scheduler/osfilter-scheduler: $(build/scheduler/osfilter-scheduler --version)"
+
+if $should_test; then
+    say "gofmt and go vet"
+    unformatted=$(gofmt -d plugin/scheduler bench/scheduler)
+    [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
+    scheduler_go vet ./...
+    scheduler_go vet "$root/bench/scheduler/main.go"
+    say "the adapter's tests, under the race detector"
+    # Without optimising, the second compilation of client-go takes far less time.
+    scheduler_go test -race "-gcflags=all=-dwarf=false -N -l" -vet=off -count=1 ./adapter
+fi
