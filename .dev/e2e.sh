@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# test against real control planes, 1.34 and 1.29 or K8S_BIN's; arguments go to pytest
+# test against real control planes: 1.34 and 1.29, K8S_BIN's, or --newest; the rest goes to pytest
 
 # shellcheck source=.dev/lib/kubernetes.sh
 source .dev/lib/kubernetes.sh
@@ -13,16 +13,20 @@ HELM3=$(conda_tools helm-3 kubernetes-helm=3.19.0)/helm
 export HELM3
 
 run_tests() {
+    export K8S_BIN
+    build_scheduler_for_cluster
     say "testing against $("$K8S_BIN/kube-apiserver" --version)"
     (cd tests/e2e && "$python" -m pytest "$@")
 }
 
-if [[ -n ${K8S_BIN:-} ]]; then
+if [[ ${1:-} == --newest ]]; then
+    build_newest_kubernetes
+    run_tests "${@:2}"
+elif [[ -n ${K8S_BIN:-} ]]; then
     run_tests "$@"
 else
     for version in "${kubernetes_versions[@]}"; do
         K8S_BIN=$(kubernetes_bin "$version")
-        export K8S_BIN
         run_tests "$@"
     done
 fi

@@ -29,6 +29,7 @@ EVERY_VALUE = {
     "priorityClassName": "system-cluster-critical",
     "nodeSelector": {"pool": "system", OS_LABEL: "windows"},
     "tolerations": [{"operator": "Exists"}],
+    "scheduler": {"enabled": False},
 }
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from rig.objects import NODES, PODS, misplaced, nodes, os_of, pod, single_os_pods
+from rig.preemption import URGENT, evicted_for_a_windows_pod, fill_nodes
 from rig.process import wait_for
 from rig.servers import Extender
 
@@ -101,42 +102,8 @@ def test_what_ignorable_trades_while_the_extender_is_down(cluster, ignorable):
 # ---- Preemption --------------------------------------------------------------------------------
 
 
-@pytest.fixture(scope="module")
-def priorities(control_plane):
-    control_plane.create(
-        "/apis/scheduling.k8s.io/v1/priorityclasses",
-        [
-            {"metadata": {"name": name}, "value": value}
-            for name, value in {"linux": 1, "windows": 2, "urgent": 3}.items()
-        ],
-    )
-
-
-@pytest.fixture
-def fill(cluster, priorities):
-    """Makes full nodes, each with one pod of its own name. Those on Linux are cheapest to evict."""
-
-    def make(**counts):
-        cluster.create(NODES, nodes(**counts))
-        names = [node["metadata"]["name"] for node in nodes(**counts)]
-        cluster.create(
-            PODS, [pod(n, cpu="16", nodeName=n, priorityClassName=os_of(n)) for n in names]
-        )
-        return set(names)
-
-    return make
-
-
-URGENT = pod("urgent", "windows", cpu="16", priorityClassName="urgent")
-
-
-def evicted_for_a_windows_pod(cluster, tenants):
-    assert cluster.schedule([URGENT]) == {"urgent": "windows-0"}
-    return tenants - set(cluster.placements())
-
-
-def test_control_without_the_preempt_verb_pods_are_evicted_in_vain(cluster, start_extender, fill):
-    tenants = fill(linux=2, windows=1)
+def test_control_without_the_preempt_verb_pods_are_evicted_in_vain(cluster, start_extender):
+    tenants = fill_nodes(cluster, linux=2, windows=1)
     start_extender(preemptVerb="")
     cluster.create(PODS, [URGENT])
     evicted = wait_for("an eviction", lambda: tenants - set(cluster.placements()))
@@ -144,14 +111,14 @@ def test_control_without_the_preempt_verb_pods_are_evicted_in_vain(cluster, star
 
 
 @both_forms
-def test_a_windows_pod_evicts_on_windows_only(cluster, start_extender, fill, by_name):
-    tenants = fill(linux=4, windows=1)
+def test_a_windows_pod_evicts_on_windows_only(cluster, start_extender, by_name):
+    tenants = fill_nodes(cluster, linux=4, windows=1)
     start_extender(nodeCacheCapable=by_name)
     assert evicted_for_a_windows_pod(cluster, tenants) == {"windows-0"}
 
 
-def test_preemption_considers_every_node_and_not_a_sample(cluster, start_extender, fill):
-    tenants = fill(linux=150, windows=1)
+def test_preemption_considers_every_node_and_not_a_sample(cluster, start_extender):
+    tenants = fill_nodes(cluster, linux=150, windows=1)
     extender = start_extender()
     assert evicted_for_a_windows_pod(cluster, tenants) == {"windows-0"}
     attempts = extender.metric("extender_answers_total", verb="preempt")

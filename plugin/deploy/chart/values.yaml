@@ -42,3 +42,20 @@ priorityClassName: ""
 # kubernetes.io/os is always linux.
 nodeSelector: {}
 tolerations: []
+
+# A second scheduler, with the OSFilter plugin, for Kubernetes 1.34 and later. It shares dryRun,
+# defaultOS, neutralLabels, the pull settings, priorityClassName, nodeSelector and tolerations.
+scheduler:
+  enabled: false
+  # What a pod puts in spec.schedulerName.
+  name: osfilter-scheduler
+  image:
+    # image.repository and "-scheduler" if empty.
+    repository: ""
+    # If empty, the chart's appVersion and the cluster's minor version, as in VERSION-k8s1.34.
+    tag: ""
+  # One leads, and the others stand by.
+  replicaCount: 2
+  resources:
+    # No limit, since its memory grows with the cluster.
+    requests: {cpu: 100m, memory: 128Mi}

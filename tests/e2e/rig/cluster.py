@@ -46,7 +46,8 @@ class Cluster:
             "HOME": str(folder),
             "KUBECONFIG": str(folder / "admin.conf"),
         }
-        self.minor = int(self.run("kubeadm", "version", "-o", "short").split(".")[1])
+        self.minor = int(self.run("kube-apiserver", "--version").split(".")[1])
+        self._kubeadm_minor = int(self.run("kubeadm", "version", "-o", "short").split(".")[1])
 
     # ---- Programs ------------------------------------------------------------------------------
 
@@ -80,7 +81,8 @@ class Cluster:
 
     def kubeadm_config(self, init: Json | None = None, **cluster: object) -> Path:
         """All is stated, so that kubeadm asks neither the network nor the host for anything."""
-        version = {"apiVersion": "kubeadm.k8s.io/" + ("v1beta4" if self.minor >= 31 else "v1beta3")}
+        minor = self._kubeadm_minor
+        version = {"apiVersion": "kubeadm.k8s.io/" + ("v1beta4" if minor >= 31 else "v1beta3")}
         return self.write(
             "kubeadm.yaml",
             {
@@ -93,7 +95,7 @@ class Cluster:
             {
                 "kind": "ClusterConfiguration",
                 **version,
-                "kubernetesVersion": f"v1.{self.minor}.0",
+                "kubernetesVersion": f"v1.{minor}.0",
                 "controlPlaneEndpoint": f"127.0.0.1:{self.port}",
                 "certificatesDir": str(self.pki),
                 **cluster,
@@ -162,8 +164,10 @@ class Cluster:
         )
         self.apiserver.wait_for("the API server", lambda: self.has("/readyz"))
 
-    def start_scheduler(self, config: Json | None = None) -> Process:
-        """Starts kube-scheduler: the stock one, or one with this KubeSchedulerConfiguration."""
+    def start_scheduler(
+        self, config: Json | None = None, *flags: str, program: Path | None = None
+    ) -> Process:
+        """Starts kube-scheduler, or another program like it, with a KubeSchedulerConfiguration."""
         path = self.write(
             "scheduler.json",
             {
@@ -178,8 +182,8 @@ class Cluster:
                 "leaderElection": {"leaderElect": False},
             },
         )
-        program = self.bin / "kube-scheduler"
-        return self.spawn("scheduler", program, f"--config={path}", "--secure-port=0")
+        program = program or self.bin / "kube-scheduler"
+        return self.spawn("scheduler", program, f"--config={path}", "--secure-port=0", *flags)
 
     def start_controllers(self) -> Process:
         return self.spawn(
@@ -212,8 +216,9 @@ class Cluster:
 
     # ---- The API -------------------------------------------------------------------------------
 
-    def connect(self) -> http.client.HTTPSConnection:
-        return http.client.HTTPSConnection("127.0.0.1", self.port, context=self._trust, timeout=120)
+    def connect(self, port: int = 0) -> http.client.HTTPSConnection:
+        port = port or self.port
+        return http.client.HTTPSConnection("127.0.0.1", port, context=self._trust, timeout=120)
 
     def send(
         self, link: http.client.HTTPSConnection, method: str, path: str, body: object = None
@@ -284,10 +289,12 @@ class Cluster:
 
         return wait_for(f"{len(names)} pod(s) to be bound", bound)
 
+    def events(self, reason: str) -> list[str]:
+        return [e["message"] for e in self.items(f"{objects.EVENTS}?fieldSelector=reason={reason}")]
+
     def wait_for_event(self, reason: str, words: str = "") -> str:
         def message() -> str | None:
-            events = self.items(f"{objects.EVENTS}?fieldSelector=reason={reason}")
-            return next((e["message"] for e in events if words in e["message"]), None)
+            return next((text for text in self.events(reason) if words in text), None)
 
         return wait_for(f"a {reason} event with {words!r}", message)
 
