@@ -53,7 +53,7 @@ func (*Adapter) Name() string {
 
 // A cycle is what PreFilter found out. It never changes, so clones share it.
 type cycle struct {
-	verdicts   *osfilter.Snapshot
+	verdicts   verdicts
 	counts     map[osfilter.Verdict]int
 	isNarrowed bool
 }
@@ -141,7 +141,7 @@ func (a *Adapter) Filter(_ context.Context, state fwk.CycleState, pod *v1.Pod, n
 	}
 	node := nodeInfo.Node()
 	if found := readCycle(state); found != nil {
-		if verdict, ok := found.verdicts.Verdict(node.Name); ok {
+		if verdict, ok := found.verdicts.of(node); ok {
 			return statusOf(verdict)
 		}
 	}
@@ -170,10 +170,10 @@ func (a *Adapter) digest(pod *v1.Pod) (*osfilter.Pod, error) {
 	return digested, nil
 }
 
-func (a *Adapter) judgeAll(pod *v1.Pod, nodes []fwk.NodeInfo) (*osfilter.Snapshot, error) {
+func (a *Adapter) judgeAll(pod *v1.Pod, nodes []fwk.NodeInfo) (verdicts, error) {
 	digested, err := a.digest(pod)
 	if err != nil {
-		return nil, err
+		return verdicts{}, err
 	}
 	defer digested.Close()
 	return a.nodes.judge(digested, nodes)

@@ -19,6 +19,25 @@ type nodeSet struct {
 	set    *osfilter.Nodes
 	byName map[string]*v1.Node // what the set holds
 	listed []*v1.Node          // the last list, or nil if the set may differ from it
+
+	// indexes gives a node's place in the set. Cycles share it, so it is replaced and never changed.
+	indexes   map[*v1.Node]int
+	unindexed int // how many nodes have been put since
+}
+
+// verdicts are one pod's, and never change.
+type verdicts struct {
+	*osfilter.Snapshot
+	indexes map[*v1.Node]int
+}
+
+// of tries the node's address first, since reading its name costs two cache misses.
+func (v verdicts) of(node *v1.Node) (osfilter.Verdict, bool) {
+	if index, ok := v.indexes[node]; ok {
+		_, verdict := v.At(index)
+		return verdict, true
+	}
+	return v.Verdict(node.Name)
 }
 
 func newNodeSet() (*nodeSet, error) {
@@ -29,14 +48,29 @@ func newNodeSet() (*nodeSet, error) {
 	return &nodeSet{set: set, byName: map[string]*v1.Node{}}, nil
 }
 
-func (s *nodeSet) judge(pod *osfilter.Pod, nodes []fwk.NodeInfo) (*osfilter.Snapshot, error) {
+func (s *nodeSet) judge(pod *osfilter.Pod, nodes []fwk.NodeInfo) (verdicts, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if err := s.update(nodes); err != nil {
 		s.listed = nil
-		return nil, err
+		return verdicts{}, err
 	}
-	return s.set.Snapshot(pod)
+	snapshot, err := s.set.Snapshot(pod)
+	if err != nil {
+		return verdicts{}, err
+	}
+	if s.indexes == nil || s.unindexed > len(nodes)/8 {
+		s.reindex(snapshot)
+	}
+	return verdicts{snapshot, s.indexes}, nil
+}
+
+func (s *nodeSet) reindex(snapshot *osfilter.Snapshot) {
+	s.indexes, s.unindexed = make(map[*v1.Node]int, snapshot.Len()), 0
+	for i := range snapshot.Len() {
+		name, _ := snapshot.At(i)
+		s.indexes[s.byName[name]] = i
+	}
 }
 
 func (s *nodeSet) update(nodes []fwk.NodeInfo) error {
@@ -66,10 +100,12 @@ func (s *nodeSet) put(node *v1.Node) error {
 		return err
 	}
 	s.byName[node.Name] = node
+	s.unindexed++
 	return nil
 }
 
 func (s *nodeSet) removeUnlisted() error {
+	s.indexes = nil // A removal moves other nodes.
 	listed := sets.New(s.listed...)
 	for name, node := range s.byName {
 		if !listed.Has(node) {
