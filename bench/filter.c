@@ -52,12 +52,15 @@ static bool plain_loop_agrees(struct job *job)
     return false;
 }
 
-void bench_filter(struct bench *bench, const char *name, struct text pod, struct text nodes)
+void bench_filter(struct bench *bench, const char *name, struct text pod, struct text nodes,
+                  const osfilter_options *options)
 {
     if (!is_wanted(bench, name))
         return;
     const struct plugin *lib = &bench->lib;
-    struct job job = { .lib = lib, .pod = parse_pod(lib, pod), .nodes = parse_nodes(lib, nodes) };
+    struct job job = { .lib = lib,
+                       .pod = parse_pod(lib, pod, options),
+                       .nodes = parse_nodes(lib, nodes) };
     job.count = lib->nodes_count(job.nodes);
     job.verdicts = malloc(job.count);
     job.copy = malloc(job.count);

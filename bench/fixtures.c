@@ -132,11 +132,13 @@ void write_nodes(struct buffer *out, size_t count, size_t platforms, enum detail
     for (size_t i = 0; i < count; i++) {
         size_t id = i < platforms ? i : scramble(i + count) % platforms;
         bool is_windows = id % 2 == 1;
-        /* Past the first few, only a build label is left to tell platforms apart. */
+        /* The first four are real ones. Past those, only a build label is left to tell platforms apart. */
         struct platform on = {
             .os = is_windows ? "windows" : "linux",
             .arch = id == 2 ? "arm64" : "amd64",
-            .build = is_windows || id > 2 ? 20347 + id : 0,
+            .build = id == 3                ? 17763
+                     : is_windows || id > 2 ? 20347 + id
+                                            : 0,
         };
         buffer_put_separator(out);
         write_node(out, i, on, detail);

@@ -20,17 +20,54 @@ static void bench_platforms(struct bench *bench, const char *name, const char *p
     struct buffer pod = { 0 }, nodes = { 0 };
     write_pod_with(&pod, pod_members);
     write_nodes(&nodes, count, platforms, BARE);
-    bench_filter(bench, name, buffer_text(&pod), buffer_text(&nodes));
+    bench_filter(bench, name, buffer_text(&pod), buffer_text(&nodes), NULL);
     buffer_free(&pod);
     buffer_free(&nodes);
+}
+
+/* The pod says nothing, so its three images alone keep it to the Linux nodes. */
+static void bench_images(struct bench *bench, const char *name, size_t count)
+{
+    static const char pod[] = "{\"spec\":{\"containers\":[{\"image\":\"a\"},{\"image\":\"b\"},"
+                              "{\"image\":\"c\"}]}}";
+#define TEXT(string)               \
+    {                              \
+        string, sizeof(string) - 1 \
+    }
+    static const osfilter_image_platform platforms[] = {
+        { TEXT("linux"), TEXT("amd64") },
+        { TEXT("linux"), TEXT("arm64") },
+        { TEXT("linux"), TEXT("s390x") },
+        { TEXT("windows"), TEXT("amd64"), .os_version = TEXT("10.0.17763.1") },
+        { TEXT("windows"), TEXT("amd64"), .os_version = TEXT("10.0.20348.1") },
+    };
+
+    const struct plugin *lib = &bench->lib;
+    osfilter_images *images;
+    require(lib->images_new(&images, NULL) == OSFILTER_OK, name, "out of memory");
+    for (size_t i = 0; i < 3; i++) {
+        const osfilter_image_fields image = {
+            sizeof image, 0, { &"abc"[i], 1 }, platforms, COUNT_OF(platforms) - i
+        };
+        require(lib->images_put_fields(images, &image, NULL) == OSFILTER_OK, name, "out of memory");
+    }
+    struct buffer nodes = { 0 };
+    write_nodes(&nodes, count, HANDFUL, BARE);
+    bench_filter(bench, name, text_of(pod), buffer_text(&nodes),
+                 &(osfilter_options){ sizeof(osfilter_options), .images = images });
+    buffer_free(&nodes);
+    lib->images_free(images);
 }
 
 static void bench_cluster(struct bench *bench, size_t count)
 {
     bench_platforms(bench, "filter, 4 platforms", "", count, HANDFUL);
     bench_platforms(bench, "filter, 4 platforms, affinity", OS_AFFINITY, count, HANDFUL);
+    bench_images(bench, "filter, 4 platforms, 3 images", count);
     bench_platforms(bench, "filter, 64 platforms", "", count, 64);
+    bench_platforms(bench, "filter, 64 platforms, affinity", OS_AFFINITY, count, 64);
     bench_platforms(bench, "filter, a platform each", "", count, count);
+    bench_platforms(bench, "filter, a platform each, affinity", OS_AFFINITY, count, count);
 
     struct buffer pod = { 0 }, distinct = { 0 }, compact = { 0 }, indented = { 0 };
     write_pod_with(&pod, "");
@@ -109,7 +146,7 @@ static bool bench_files(struct bench *bench, struct operands files)
     if (is_fine) {
         bench->has_users_files = true;
         bench_pod_parse(bench, "parse pod", buffer_text(&pod));
-        bench_filter(bench, "filter", buffer_text(&pod), buffer_text(&nodes.json));
+        bench_filter(bench, "filter", buffer_text(&pod), buffer_text(&nodes.json), NULL);
         bench_memory(bench, "node set", buffer_text(&nodes.json));
         bench_nodes_parse(bench, "parse nodes", buffer_text(&nodes.json));
     }

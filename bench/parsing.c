@@ -19,11 +19,11 @@ osfilter_nodes *parse_nodes(const struct plugin *lib, struct text json)
     return nodes;
 }
 
-osfilter_pod *parse_pod(const struct plugin *lib, struct text json)
+osfilter_pod *parse_pod(const struct plugin *lib, struct text json, const osfilter_options *options)
 {
     osfilter_pod *pod;
     osfilter_error error;
-    require(lib->pod_parse(json.data, json.len, NULL, &pod, &error) == OSFILTER_OK, "pod",
+    require(lib->pod_parse(json.data, json.len, options, &pod, &error) == OSFILTER_OK, "pod",
             error.message);
     return pod;
 }
@@ -39,7 +39,7 @@ static void run_nodes_parse(void *state)
 static void run_pod_parse(void *state)
 {
     const struct job *job = state;
-    job->lib->pod_free(parse_pod(job->lib, job->json));
+    job->lib->pod_free(parse_pod(job->lib, job->json, NULL));
 }
 
 static void run_jansson(void *state)

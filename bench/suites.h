@@ -5,7 +5,8 @@
 #include "measure.h"
 
 /* osfilter_filter against memcpy, and against a loop that compares strings. */
-void bench_filter(struct bench *bench, const char *name, struct text pod, struct text nodes);
+void bench_filter(struct bench *bench, const char *name, struct text pod, struct text nodes,
+                  const osfilter_options *options);
 
 /* osfilter_nodes_parse against the general parsers. */
 void bench_nodes_parse(struct bench *bench, const char *name, struct text nodes);
@@ -22,6 +23,7 @@ void bench_admission(struct bench *bench, const char *name);
 
 /* For the suites: these abandon the run on failure. */
 osfilter_nodes *parse_nodes(const struct plugin *lib, struct text json);
-osfilter_pod *parse_pod(const struct plugin *lib, struct text json);
+osfilter_pod *parse_pod(const struct plugin *lib, struct text json,
+                        const osfilter_options *options);
 
 #endif

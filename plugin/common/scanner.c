@@ -79,6 +79,15 @@ static COLD void fail_separator(struct scanner *s, char closer)
     fail_syntax(s, closer == '}' ? "',' or '}'" : "',' or ']'");
 }
 
+/* One search serves all the strings up to the next escape, and most documents need none. */
+static const char *find_escape(struct scanner *s, const char *from)
+{
+    const char *last = s->tokenizer.last_escape;
+    s->next_escape =
+        last && last >= from ? memchr(from, '\\', (size_t)(last - from) + 1) : s->tokenizer.at;
+    return s->next_escape;
+}
+
 void scan_start_at(struct scanner *s, struct source *source, struct span value)
 {
     s->source = source;
@@ -86,6 +95,7 @@ void scan_start_at(struct scanner *s, struct source *source, struct span value)
     s->state = SCAN_AFTER_VALUE;
     s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
     refill(s);
+    find_escape(s, value.data);
 }
 
 void scan_start(struct scanner *s, struct source *source)
@@ -323,13 +333,6 @@ static void skip_null(struct scanner *s, const char *expected)
         scan_refuse(s, expected);
 }
 
-/* Most documents have none ahead of the string, and then it need not be searched. */
-static ALWAYS_INLINE bool has_escape(const struct scanner *s, const char *start, const char *end)
-{
-    const char *last_escape = s->tokenizer.last_escape;
-    return last_escape && last_escape > start && memchr(start, '\\', (size_t)(end - start));
-}
-
 static ALWAYS_INLINE struct text take_string(struct scanner *s)
 {
     const char *quote = current(s);
@@ -338,10 +341,10 @@ static ALWAYS_INLINE struct text take_string(struct scanner *s)
     if (UNLIKELY(!quoted.data))
         return (struct text){ 0 };
     struct text inside = { quote + 1, quoted.len - 2 };
-    return has_escape(s, quote, quote + quoted.len) ? source_unescape(s->source, inside) : inside;
+    return find_escape(s, quote) < quote + quoted.len ? source_unescape(s->source, inside) : inside;
 }
 
-struct text scan_string(struct scanner *s)
+struct text scan_any_string(struct scanner *s)
 {
     if (scan_peek(s) == '"')
         return take_string(s);
@@ -399,7 +402,7 @@ bool scan_element(struct scanner *s)
     return next_item(s, ']');
 }
 
-static NEVER_INLINE bool scan_any_member(struct scanner *s, struct text *key)
+bool scan_any_member(struct scanner *s, struct text *key)
 {
     if (!next_item(s, '}'))
         return false;
@@ -413,20 +416,5 @@ static NEVER_INLINE bool scan_any_member(struct scanner *s, struct text *key)
         return false;
     }
     advance(s);
-    return true;
-}
-
-/* The usual case needs no call and no refill: `,"key":` with its value's token at hand. */
-bool scan_member(struct scanner *s, struct text *key)
-{
-    const uint16_t *token = s->token;
-    if (s->state != SCAN_AFTER_VALUE || s->tokens_end - token <= 3 || !source_ok(s->source))
-        return scan_any_member(s, key);
-    const char *quote = s->base + token[1], *colon = s->base + token[2];
-    if (s->base[token[0]] != ',' || *quote != '"' || *colon != ':' || colon[-1] != '"' ||
-        has_escape(s, quote, colon))
-        return scan_any_member(s, key);
-    *key = (struct text){ quote + 1, (size_t)(colon - quote) - 2 };
-    s->token = token + 3;
     return true;
 }

@@ -19,6 +19,7 @@ struct scanner {
     const char *base;      /* what the tokens are offsets from */
     const uint16_t *token; /* the current one; there always is one, if only to mark the end */
     const uint16_t *tokens_end;
+    const char *next_escape; /* there is none between the last string that was read and this */
     size_t depth;
     enum {
         SCAN_AFTER_VALUE,
@@ -44,13 +45,13 @@ static inline char scan_peek(const struct scanner *s)
 const char *scan_position(const struct scanner *s);
 
 void scan_object(struct scanner *s);
-bool scan_member(struct scanner *s, struct text *key);
+static ALWAYS_INLINE bool scan_member(struct scanner *s, struct text *key);
 
 void scan_array(struct scanner *s);
 bool scan_element(struct scanner *s);
 
 /* The decoded string, which lasts as long as the source. */
-struct text scan_string(struct scanner *s);
+static ALWAYS_INLINE struct text scan_string(struct scanner *s);
 
 void scan_skip(struct scanner *s);
 
@@ -62,5 +63,48 @@ struct span scan_span_since(const struct scanner *s, const char *start);
 
 /* Fails on the next value, null included, for not being what was `expected`. */
 COLD void scan_refuse(struct scanner *s, const char *expected);
+
+/* ---- The usual cases, which need no call and no refill --------------------------------------- */
+
+bool scan_any_member(struct scanner *s, struct text *key);
+struct text scan_any_string(struct scanner *s);
+
+/* Whether a string opens at this token, ends right before the next, and has no escape. */
+static ALWAYS_INLINE bool scan_plain_string(const struct scanner *s, const uint16_t *token,
+                                            struct text *inside)
+{
+    const char *quote = s->base + token[0], *after = s->base + token[1];
+    *inside = (struct text){ quote + 1, (size_t)(after - quote) - 2 };
+    return *quote == '"' && after[-1] == '"' && after <= s->next_escape;
+}
+
+static ALWAYS_INLINE bool scan_member(struct scanner *s, struct text *key)
+{
+    const uint16_t *token = s->token;
+    if (UNLIKELY(s->tokens_end - token <= 3 || s->state == SCAN_ABSENT || !source_ok(s->source)))
+        return scan_any_member(s, key);
+    if (s->base[*token] == '}') {
+        s->depth--;
+        s->state = SCAN_AFTER_VALUE;
+        s->token++;
+        return false;
+    }
+    if (UNLIKELY((s->state == SCAN_AFTER_VALUE && s->base[*token++] != ',') ||
+                 !scan_plain_string(s, token, key) || s->base[token[1]] != ':'))
+        return scan_any_member(s, key);
+    s->state = SCAN_AFTER_VALUE;
+    s->token = token + 2;
+    return true;
+}
+
+static ALWAYS_INLINE struct text scan_string(struct scanner *s)
+{
+    struct text inside;
+    if (UNLIKELY(s->tokens_end - s->token <= 1 || !source_ok(s->source) ||
+                 !scan_plain_string(s, s->token, &inside)))
+        return scan_any_string(s);
+    s->token++;
+    return inside;
+}
 
 #endif

@@ -18,6 +18,16 @@ static inline uint64_t word_load(const char *bytes)
     return word;
 }
 
+static inline uint32_t half_word_load(const char *bytes)
+{
+    uint32_t half;
+    memcpy(&half, bytes, sizeof half);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    half = __builtin_bswap32(half);
+#endif
+    return half;
+}
+
 /* `limit` is 128 at most. */
 static inline uint64_t bytes_below(uint64_t word, unsigned limit)
 {

@@ -126,15 +126,15 @@ static const struct platform *platform_at(const osfilter_nodes *nodes, size_t in
 
 const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t *len)
 {
-    return hand_out(platform_at(nodes, index)->os.text, len);
+    return hand_out(symbol_text(&platform_at(nodes, index)->os), len);
 }
 
 const char *osfilter_nodes_arch(const osfilter_nodes *nodes, size_t index, size_t *len)
 {
-    return hand_out(platform_at(nodes, index)->arch.text, len);
+    return hand_out(symbol_text(&platform_at(nodes, index)->arch), len);
 }
 
 const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size_t *len)
 {
-    return hand_out(platform_at(nodes, index)->build.text, len);
+    return hand_out(symbol_text(&platform_at(nodes, index)->build), len);
 }

@@ -76,7 +76,7 @@ void osfilter_pod_free(osfilter_pod *pod)
 
 static const char *string_or_null(const struct symbol *symbol)
 {
-    return symbol_is_set(symbol) ? symbol->text.data : NULL;
+    return symbol_is_set(symbol) ? symbol->data : NULL;
 }
 
 osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment *out)
@@ -120,10 +120,10 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
     const struct image_use *use = pod_images_at(&pod->images, index);
     const osfilter_image_use result = {
         .is_missing = use->is_missing,
-        .container = use->strings[USE_CONTAINER].text.data,
-        .image = use->strings[USE_IMAGE].text.data,
-        .built_for = use->strings[USE_BUILT_FOR].text.data,
-        .error = use->strings[USE_ERROR].text.data,
+        .container = use->strings[USE_CONTAINER].data,
+        .image = use->strings[USE_IMAGE].data,
+        .built_for = use->strings[USE_BUILT_FOR].data,
+        .error = use->strings[USE_ERROR].data,
     };
     return fill_sized(out, &result, sizeof result);
 }

@@ -90,6 +90,40 @@ START_TEST(on_random_objects)
 }
 END_TEST
 
+/* A set of real nodes is filtered by OS class where it can be, and one odd node ends that. */
+START_TEST(a_changing_set_agrees_with_its_nodes_one_by_one)
+{
+    enum {
+        MOST_NODES = 40
+    };
+
+    seed_random(_i);
+    const osfilter_options imaged = with_images(OSFILTER_LINUX), plain = assuming(OSFILTER_LINUX);
+    osfilter_nodes *nodes = nodes_of("[]");
+    osfilter_node_fields by_name[MOST_NODES];
+    for (int step = 0; step < 400; step++) {
+        size_t slot = random_below(MOST_NODES);
+        by_name[slot] = node_fields_of(random_below(60) ? random_node() : random_virtual_node());
+        by_name[slot].name = (osfilter_text){ formatted("%c", (char)('A' + slot)), 1 };
+        require(osfilter_nodes_put_fields(nodes, &by_name[slot], NULL) == OSFILTER_OK);
+        for (size_t count = step % 100 == 99 ? 200 : random_below(2); count > 0; count--)
+            osfilter_nodes_remove(nodes, &(char){ (char)('A' + random_below(MOST_NODES)) }, 1);
+
+        const char *json = dump_of(random_pod());
+        osfilter_pod *pod = pod_with(json, random_below(4) ? &plain : &imaged);
+        osfilter_verdict verdicts[MOST_NODES], alone;
+        require(osfilter_filter(pod, nodes, verdicts, MOST_NODES) == OSFILTER_OK);
+        for (size_t i = 0; i < osfilter_nodes_count(nodes); i++) {
+            slot = (size_t)(osfilter_nodes_name(nodes, i, NULL)[0] - 'A');
+            require(osfilter_pod_judge(pod, &by_name[slot], &alone, NULL) == OSFILTER_OK);
+            require(verdicts[i] == alone);
+        }
+        osfilter_pod_free(pod);
+    }
+    osfilter_nodes_free(nodes);
+}
+END_TEST
+
 /* ---- Unsound fields -------------------------------------------------------------------------- */
 
 #define NO_DATA \
@@ -212,6 +246,7 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, on_every_recorded_case, case_files);
     tcase_add_loop_test(tests, on_random_objects, 0, 4);
+    tcase_add_loop_test(tests, a_changing_set_agrees_with_its_nodes_one_by_one, 0, 3);
     ADD_ROWS(tests, unsound_pod_fields_are_refused, unsound);
     tcase_add_test(tests, null_and_unsized_arguments_are_refused);
     ADD_ROWS(tests, unsound_options_are_refused, bad_options);

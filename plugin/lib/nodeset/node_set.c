@@ -56,16 +56,22 @@ bool node_set_find(const osfilter_nodes *set, struct text name, size_t *index)
     return slot != NULL;
 }
 
-static void set_platform(osfilter_nodes *set, size_t index, uint32_t id)
+static void set_platform_id(osfilter_nodes *set, size_t index, uint32_t id)
 {
     node_set_at(set, index)->platform = id;
     BUFFER_ITEMS(&set->byte_ids, uint8_t)[index] = (uint8_t)(id < OVERFLOW_ID ? id : OVERFLOW_ID);
 }
 
+static void set_platform(osfilter_nodes *set, size_t index, uint32_t id)
+{
+    set_platform_id(set, index, id);
+    BUFFER_ITEMS(&set->os_classes, uint8_t)[index] = node_set_platform(set, index)->os_class;
+}
+
 static void set_count(osfilter_nodes *set, size_t count)
 {
     set->nodes.len = count * sizeof(struct node);
-    set->byte_ids.len = count;
+    set->byte_ids.len = set->os_classes.len = count;
 }
 
 static void drop_unused_platforms(osfilter_nodes *set)
@@ -74,7 +80,7 @@ static void drop_unused_platforms(osfilter_nodes *set)
         return;
     for (size_t i = 0; i < node_set_count(set); i++) {
         uint32_t id = node_set_at(set, i)->platform;
-        set_platform(set, i, platform_table_at(&set->platforms, id)->new_id);
+        set_platform_id(set, i, platform_table_at(&set->platforms, id)->new_id);
     }
     platform_table_compact(&set->platforms);
 }
@@ -89,7 +95,7 @@ osfilter_status node_set_append(osfilter_nodes *set, const struct node_facts *fa
     uint32_t id;
     struct node node = { .name = malloc(facts->name.len + 1), .name_len = facts->name.len };
     if (!node.name || !buffer_reserve(&set->nodes, sizeof node) ||
-        !buffer_reserve(&set->byte_ids, 1) ||
+        !buffer_reserve(&set->byte_ids, 1) || !buffer_reserve(&set->os_classes, 1) ||
         !platform_table_acquire(&set->platforms, facts, &id)) {
         free(node.name);
         return error_no_memory(error);
@@ -199,6 +205,7 @@ void node_set_release(osfilter_nodes *set)
         free(node_set_at(set, i)->name);
     buffer_free(&set->nodes);
     buffer_free(&set->byte_ids);
+    buffer_free(&set->os_classes);
     platform_table_free(&set->platforms);
     index_free(&set->by_name);
 }

@@ -17,8 +17,9 @@ struct node {
 };
 
 struct osfilter_nodes {
-    struct buffer nodes;    /* struct node */
-    struct buffer byte_ids; /* each node's platform again, packed for the vector spread */
+    struct buffer nodes;      /* struct node */
+    struct buffer byte_ids;   /* each node's platform again, packed for the vector spread */
+    struct buffer os_classes; /* and that platform's class, in the same way */
     struct platform_table platforms;
     struct index by_name;
 };

@@ -11,21 +11,24 @@ static uint64_t hash_in(const struct platform_table *table, const struct platfor
 static bool append(struct platform_table *table, const struct platform *platform, uint64_t hash)
 {
     size_t id = platform_table_count(table);
-    struct platform_entry entry = { .platform = *platform, .users = 1 };
-    if (!index_reserve(&table->index, id + 1) || !buffer_reserve(&table->entries, sizeof entry))
+    if (!index_reserve(&table->index, id + 1) ||
+        !buffer_reserve(&table->entries, sizeof(struct platform_entry)))
         return false;
-    entry.strings =
+    char *room =
         malloc(symbols_size(&platform->os, 1) + symbols_size(&platform->arch, 1) +
                symbols_size(&platform->build, 1) + symbols_size(platform->labels, LABEL_COUNT));
-    if (!entry.strings)
+    if (!room)
         return false;
 
-    char *room = symbols_move(&entry.platform.os, 1, entry.strings);
-    room = symbols_move(&entry.platform.arch, 1, room);
-    room = symbols_move(&entry.platform.build, 1, room);
-    symbols_move(entry.platform.labels, LABEL_COUNT, room);
-    *platform_table_at(table, id) = entry;
-    table->entries.len += sizeof entry;
+    struct platform_entry *entry = platform_table_at(table, id);
+    *entry = (struct platform_entry){ .platform = *platform, .strings = room, .users = 1 };
+    room = symbols_move(&entry->platform.os, 1, room);
+    room = symbols_move(&entry->platform.arch, 1, room);
+    room = symbols_move(&entry->platform.build, 1, room);
+    symbols_move(entry->platform.labels, LABEL_COUNT, room);
+    table->entries.len += sizeof *entry;
+    table->class_users[platform->os_class]++;
+    table->class_examples[platform->os_class] = (uint32_t)id;
     index_insert(&table->index, hash, id);
     return true;
 }
@@ -43,6 +46,7 @@ bool platform_table_acquire(struct platform_table *table, const struct node_fact
         struct platform_entry *entry = platform_table_at(table, slot->position);
         if (platform_equal(&entry->platform, &platform)) {
             table->unused -= entry->users++ == 0;
+            table->class_users[platform.os_class]++;
             *id = slot->position;
             return true;
         }
@@ -53,7 +57,9 @@ bool platform_table_acquire(struct platform_table *table, const struct node_fact
 
 void platform_table_release(struct platform_table *table, uint32_t id)
 {
-    table->unused += --platform_table_at(table, id)->users == 0;
+    struct platform_entry *entry = platform_table_at(table, id);
+    table->unused += --entry->users == 0;
+    table->class_users[entry->platform.os_class]--;
 }
 
 bool platform_table_plan_compaction(struct platform_table *table)
@@ -85,6 +91,7 @@ void platform_table_compact(struct platform_table *table)
             continue;
         }
         *platform_table_at(table, entry.new_id) = entry;
+        table->class_examples[entry.platform.os_class] = entry.new_id;
         index_insert(&table->index, hash_in(table, &entry.platform), entry.new_id);
     }
     table->entries.len -= table->unused * sizeof(struct platform_entry);

@@ -16,6 +16,8 @@ struct platform_table {
     struct buffer entries;
     struct index index;
     size_t unused;
+    size_t class_users[OS_CLASSES + 1];
+    uint32_t class_examples[OS_CLASSES + 1]; /* a platform of each class that has users */
     struct buffer scratch;
 };
 

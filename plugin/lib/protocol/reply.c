@@ -133,7 +133,7 @@ bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod 
     for (size_t i = 0; i < pod_images_count(&pod->images); i++)
         if (pod_images_at(&pod->images, i)->is_missing)
             is_fine &= list_add(&reply->missing_images,
-                                pod_images_at(&pod->images, i)->strings[USE_IMAGE].text);
+                                symbol_text(&pod_images_at(&pod->images, i)->strings[USE_IMAGE]));
     if (is_fine && reply->missing_images.ends.len == 0)
         return false;
 

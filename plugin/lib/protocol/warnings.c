@@ -51,9 +51,9 @@ void warn_of_os_conflict(struct exchange *exchange, const osfilter_pod *pod,
 static void put_image(struct buffer *message, const struct image_use *use)
 {
     buffer_puts(message, "the image ");
-    put_senders_text(message, use->strings[USE_IMAGE].text);
+    put_senders_text(message, symbol_text(&use->strings[USE_IMAGE]));
     buffer_puts(message, " of container ");
-    put_senders_text(message, use->strings[USE_CONTAINER].text);
+    put_senders_text(message, symbol_text(&use->strings[USE_CONTAINER]));
 }
 
 void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
@@ -74,7 +74,7 @@ void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
         buffer_puts(message, shown++ > 0 ? ", and " : "");
         put_image(message, use);
         buffer_puts(message, " is built for ");
-        put_senders_text(message, use->strings[USE_BUILT_FOR].text);
+        put_senders_text(message, symbol_text(&use->strings[USE_BUILT_FOR]));
     }
 }
 
@@ -89,7 +89,7 @@ void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod)
         put_image(message, use);
         buffer_puts(message, ": ");
         put_senders_text(message, use->is_missing ? text_of("it has not been read yet")
-                                                  : use->strings[USE_ERROR].text);
+                                                  : symbol_text(&use->strings[USE_ERROR]));
     }
     if (count > 1)
         start(exchange, "nor that of %zu more", count - 1);
@@ -103,11 +103,11 @@ void warn_of_other_label(struct exchange *exchange, const osfilter_pod *pod, str
                                "osfilter keeps the nodeSelector " OS_LABEL "=%s that it guessed; "
                                "state the OS if that is wrong for nodes with the label ",
                                system_name(kept.system)),
-                         label->text);
+                         symbol_text(label));
     else if (exchange->is_dry_run && strcmp(pod->guess.cause, CAUSE_OTHER_SELECTOR) == 0)
         put_senders_text(start(exchange, "osfilter would assume no OS, as the pod selects on a "
                                          "label that is not listed as neutral: "),
-                         label->text);
+                         symbol_text(label));
 }
 
 /* A first pin is the webhook's whole purpose, and goes unremarked. Any other change is told. */

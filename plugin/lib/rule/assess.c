@@ -195,8 +195,8 @@ size_t first_unfit_image(const osfilter_pod *pod, const struct assessment *asses
 
 static void note_unknown_os(const struct symbol *os, struct text *first)
 {
-    if (!first->data && symbol_is_set(os) && !system_named(os->text))
-        *first = os->text;
+    if (!first->data && symbol_is_set(os) && !system_named(symbol_text(os)))
+        *first = symbol_text(os);
 }
 
 struct text unknown_os(const osfilter_pod *pod)

@@ -24,7 +24,7 @@ static struct reach reach_on(struct survey survey, osfilter_systems system,
     architecture_set selected =
         among_clusters(pod, schedulable_architectures(&pod->selection, system, build));
     struct misfit misfit = misfit_of(&pod->images, 0, survey.image_count, system_code(system),
-                                     build ? windows_version_of(build->text) : 0);
+                                     build ? windows_version_of(symbol_text(build)) : 0);
     return (struct reach){ selected,
                            (architecture_set)(selected & ~misfit.architectures_on_build) };
 }
@@ -46,7 +46,7 @@ static void add_unusual_builds(struct survey survey, struct reach *total)
     if (symbol_is_set(&selection->selector[LABEL_BUILD]))
         add_build(survey, selection->selector[LABEL_BUILD], total);
     for (size_t i = 0; i < BUFFER_COUNT(&selection->values, struct symbol) && i < MOST_TRIES; i++)
-        if (windows_version_of(values[i].text))
+        if (windows_version_of(symbol_text(&values[i])))
             add_build(survey, values[i], total);
 
     const struct buffer *variants = &survey.pod->images.variants;

@@ -30,24 +30,23 @@ static bool checks_pod_resources(struct text version)
     return minor < 0 || major > 1 || (major == 1 && minor >= 34);
 }
 
-static struct platform platform_of_os(struct text os, struct text kubelet_version)
+static ALWAYS_INLINE void describe_os(struct platform *platform, struct text os,
+                                      struct text kubelet_version)
 {
-    struct platform platform = {
-        .system = system_named(os),
-        .architecture = UNKNOWN_ARCHITECTURE,
-        .os = symbol_of(os),
-    };
-    platform.usual = platform.system == OSFILTER_LINUX ? USUAL_LINUX : USUAL_PLATFORMS;
-    platform.is_known_non_linux = os.data && platform.system != OSFILTER_LINUX;
-    platform.refuses_pod_resources =
-        platform.is_known_non_linux && checks_pod_resources(kubelet_version);
-    return platform;
+    platform->os = symbol_of(os);
+    platform->system = system_named(os);
+    platform->is_known_non_linux = os.data && platform->system != OSFILTER_LINUX;
+    platform->refuses_pod_resources =
+        platform->is_known_non_linux && checks_pod_resources(kubelet_version);
+    platform->usual = platform->system == OSFILTER_LINUX ? USUAL_LINUX : USUAL_PLATFORMS;
 }
 
 struct platform platform_stand_in(osfilter_systems system)
 {
     struct text none = { 0 };
-    return platform_of_os(system ? text_of(system_name(system)) : none, none);
+    struct platform platform = { .architecture = UNKNOWN_ARCHITECTURE };
+    describe_os(&platform, system ? text_of(system_name(system)) : none, none);
+    return platform;
 }
 
 uint8_t usual_build(windows_version version)
@@ -71,8 +70,17 @@ static void describe_build(struct platform *platform, const struct node_facts *f
 {
     struct text label = facts->labels[LABEL_BUILD];
     platform->build = symbol_of(label.len > 0 ? label : windows_build(facts->info.kernel_version));
-    platform->version = windows_version_of(platform->build.text);
+    platform->version = windows_version_of(symbol_text(&platform->build));
     platform->usual = usual_build(platform->version);
+}
+
+static uint8_t os_class_of(const struct platform *platform)
+{
+    if (!platform->system || !symbol_equal(&platform->labels[LABEL_OS], &platform->os))
+        return OS_CLASSES;
+    return platform->system == OSFILTER_LINUX ? CLASS_LINUX
+           : platform->refuses_pod_resources  ? CLASS_WINDOWS
+                                              : CLASS_OLD_WINDOWS;
 }
 
 bool platform_describe(struct platform *platform, const struct node_facts *facts,
@@ -90,19 +98,24 @@ bool platform_describe(struct platform *platform, const struct node_facts *facts
         os.data = scratch->data;
     }
 
-    *platform = platform_of_os(os, facts->info.kubelet_version);
+    describe_os(platform, os, facts->info.kubelet_version);
     platform->has_labels = true;
     for (size_t i = 0; i < LABEL_COUNT; i++)
         platform->labels[i] = symbol_of(labels[i]);
     platform->arch =
         symbol_of(reported(facts->info.architecture, labels[LABEL_ARCH], labels[LABEL_BETA_ARCH]));
-    platform->architecture = architecture_named(platform->arch.text);
+    platform->architecture = architecture_named(symbol_text(&platform->arch));
+    platform->build = (struct symbol){ 0 };
+    platform->version = 0;
     if (platform->system == OSFILTER_WINDOWS)
         describe_build(platform, facts);
 
     /* The kubelet corrects this label before it matches a pod's selector. */
-    if (labels[LABEL_OS].data && os.data && !text_equal_any_case(labels[LABEL_OS], os))
+    if (labels[LABEL_OS].data && os.data &&
+        !symbol_equal(&platform->labels[LABEL_OS], &platform->os) &&
+        !text_equal_any_case(labels[LABEL_OS], os))
         platform->labels[LABEL_OS] = platform->os;
+    platform->os_class = os_class_of(platform);
     return true;
 }
 

@@ -58,12 +58,21 @@ enum {
 /* USUAL_PLATFORMS if it is none of them. */
 uint8_t usual_build(windows_version version);
 
+/* To a pod that asks only about the OS, all nodes of a class are alike. */
+enum {
+    CLASS_LINUX,
+    CLASS_WINDOWS,
+    CLASS_OLD_WINDOWS, /* whose kubelet does not refuse pod-level resources */
+    OS_CLASSES, /* stands for none: another OS, or an OS label that is missing or mis-cased */
+};
+
 struct platform {
     osfilter_systems system; /* 0 for any other OS, and for an unknown one */
     bool is_known_non_linux;
     bool refuses_pod_resources;
     bool has_labels; /* false in a stand-in, where selectors are not judged */
     uint8_t usual;
+    uint8_t os_class;
     architecture_set architecture;
     windows_version version;
     struct symbol os;

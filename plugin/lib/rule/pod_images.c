@@ -7,18 +7,19 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
                     struct text image)
 {
     struct image_use use = {
-        .strings = { [USE_CONTAINER].text = container, [USE_IMAGE].text = image },
+        .strings = { [USE_CONTAINER] = symbol_of(container), [USE_IMAGE] = symbol_of(image) },
         .first_variant = BUFFER_COUNT(&images->variants, struct variant),
     };
     const struct image *known = image_set_find(set, image);
     if (pod_images_count(images) >= MAX_POD_IMAGES) {
-        use.strings[USE_ERROR].text = text_of("the pod has more containers than osfilter reads");
+        use.strings[USE_ERROR] =
+            symbol_of(text_of("the pod has more containers than osfilter reads"));
     } else if (!known) {
         use.is_missing = true;
     } else if (known->fields.error.len > 0) {
-        use.strings[USE_ERROR].text = text_from(known->fields.error);
+        use.strings[USE_ERROR] = symbol_of(text_from(known->fields.error));
     } else {
-        use.strings[USE_BUILT_FOR].text = known->built_for;
+        use.strings[USE_BUILT_FOR] = symbol_of(known->built_for);
         use.is_single_manifest = known->fields.is_single_manifest;
         if (buffer_append(&images->variants, known->variants,
                           known->fields.platform_count * sizeof(struct variant)))

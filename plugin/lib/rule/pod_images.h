@@ -48,7 +48,7 @@ static inline struct image_use *pod_images_at(const struct pod_images *images, s
 
 static inline bool image_use_is_read(const struct image_use *use)
 {
-    return !use->is_missing && use->strings[USE_ERROR].text.len == 0;
+    return !use->is_missing && symbol_text(&use->strings[USE_ERROR]).len == 0;
 }
 
 /* Whether any of them can reject a node. */

@@ -39,6 +39,13 @@ static ALWAYS_INLINE osfilter_verdict judge(const osfilter_pod *pod, const struc
     return OSFILTER_FITS;
 }
 
+/* Whether judge() gives one verdict for all the nodes of an OS class. */
+static inline bool asks_only_about_os(const osfilter_pod *pod)
+{
+    unsigned labels = pod->selection.selected_labels | pod->selection.required_labels;
+    return !(labels & ~(1U << LABEL_OS)) && !pod_images_matter(&pod->images);
+}
+
 /* The verdict on any node of `system`, or of an unknown one (0), leaving selectors aside. */
 static inline osfilter_verdict judge_system(const osfilter_pod *pod, osfilter_systems system)
 {

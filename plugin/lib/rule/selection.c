@@ -28,7 +28,7 @@ static ALWAYS_INLINE bool is_listed(const struct selection *selection,
 static COLD bool is_beyond_bound(const struct requirement *requirement, const struct symbol *label)
 {
     int64_t number;
-    if (!parse_int64(label->text, &number))
+    if (!parse_int64(symbol_text(label), &number))
         return false;
     return requirement->match == MATCH_GREATER ? number > requirement->bound
                                                : number < requirement->bound;

@@ -31,6 +31,7 @@ struct selection {
 
     /* Terms that can never match are left out, so there may be none. */
     bool needs_term;
+    unsigned required_labels;   /* a bit for each that a requirement is on */
     struct buffer requirements; /* term after term */
     struct buffer values;       /* struct symbol */
 

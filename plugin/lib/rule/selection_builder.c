@@ -60,7 +60,7 @@ void pod_builder_add_selector(struct pod_builder *b, struct text key, struct tex
             continue;
         if (value.data && !text_equal(text_from(theirs->value), value))
             *contested = symbol_of(key);
-        else if (text_equal(contested->text, key))
+        else if (text_equal(symbol_text(contested), key))
             *contested = (struct symbol){ 0 };
     }
 }
@@ -150,7 +150,7 @@ void pod_builder_add_value(struct pod_builder *b, struct text value)
 
 static struct text value_at(const struct pod_builder *b, size_t index)
 {
-    return requirement_value(&b->pod->selection, &b->requirement, index)->text;
+    return symbol_text(requirement_value(&b->pod->selection, &b->requirement, index));
 }
 
 static bool has_right_values(struct pod_builder *b)
@@ -201,6 +201,7 @@ void pod_builder_end_requirement(struct pod_builder *b)
         return;
     mention_labels(selection, is_ours ? 0 : 1U << b->requirement.label);
     b->term.is_valid &= has_right_values(b);
+    selection->required_labels |= 1U << b->requirement.label;
     buffer_append(&selection->requirements, &b->requirement, sizeof b->requirement);
 }
 

@@ -1,18 +1,23 @@
 /* Strings that compare in one instruction. Nearly all that the rule compares, such as "windows"
- * and "amd64", fit in a symbol's code; a longer one has its hash there. */
+ * and "amd64", fit in a symbol's code; a longer one has its length and hash there. */
 #ifndef LIB_RULE_SYMBOL_H
 #define LIB_RULE_SYMBOL_H
 
 #include <stdint.h>
 
 #include "common/text.h"
+#include "common/word.h"
 
 struct symbol {
     uint64_t code; /* 0 when absent */
-    struct text text;
+    const char *data;
 };
 
 #define SYMBOL_HASHED (UINT64_C(1) << 63)
+
+enum {
+    SYMBOL_HASH_BITS = 24
+};
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {
@@ -20,13 +25,19 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 29;
 }
 
-/* Up to seven bytes, under their count plus one: never 0, and never SYMBOL_HASHED. */
+/* Up to seven bytes, under their count plus one: never 0, and never SYMBOL_HASHED. From four bytes
+ * on, two loads that overlap take them all. */
 static inline uint64_t pack_short(struct text text)
 {
-    uint64_t code = text.len + 1;
-    for (size_t i = 0; i < text.len; i++)
-        code = code << 8 | (unsigned char)text.data[i];
-    return code;
+    uint64_t bytes = 0;
+    if (text.len >= sizeof(uint32_t)) {
+        size_t last = text.len - sizeof(uint32_t);
+        bytes = half_word_load(text.data) | (uint64_t)half_word_load(text.data + last) << 8 * last;
+    } else {
+        for (size_t i = 0; i < text.len; i++)
+            bytes |= (uint64_t)(unsigned char)text.data[i] << 8 * i;
+    }
+    return (uint64_t)(text.len + 1) << 56 | bytes;
 }
 
 static inline uint64_t hash_text(uint64_t seed, struct text text)
@@ -48,9 +59,20 @@ static inline struct symbol symbol_of(struct text text)
 {
     if (!text.data)
         return (struct symbol){ 0 };
-    bool is_short = text.len < sizeof(uint64_t);
-    return (struct symbol){ is_short ? pack_short(text) : hash_text(0, text) | SYMBOL_HASHED,
-                            text };
+    if (text.len < sizeof(uint64_t))
+        return (struct symbol){ pack_short(text), text.data };
+    uint64_t hash = hash_text(0, text) >> (64 - SYMBOL_HASH_BITS);
+    return (struct symbol){ SYMBOL_HASHED | (uint64_t)text.len << SYMBOL_HASH_BITS | hash,
+                            text.data };
+}
+
+static inline struct text symbol_text(const struct symbol *symbol)
+{
+    uint64_t code = symbol->code;
+    uint64_t len = code & SYMBOL_HASHED ? (code ^ SYMBOL_HASHED) >> SYMBOL_HASH_BITS
+                   : code               ? (code >> 56) - 1
+                                        : 0;
+    return (struct text){ symbol->data, (size_t)len };
 }
 
 static inline bool symbol_is_set(const struct symbol *symbol)
@@ -60,7 +82,8 @@ static inline bool symbol_is_set(const struct symbol *symbol)
 
 static ALWAYS_INLINE bool symbol_equal(const struct symbol *a, const struct symbol *b)
 {
-    return a->code == b->code && (!(a->code & SYMBOL_HASHED) || text_equal(a->text, b->text));
+    return a->code == b->code &&
+           (!(a->code & SYMBOL_HASHED) || text_equal(symbol_text(a), symbol_text(b)));
 }
 
 /* To make symbols outlive their source: add up symbols_size(), allocate, and symbols_move() them
@@ -70,18 +93,18 @@ static inline size_t symbols_size(const struct symbol *symbols, size_t count)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++)
-        size += symbols[i].text.len + 1;
+        size += symbol_text(&symbols[i]).len + 1;
     return size;
 }
 
 static inline char *symbols_move(struct symbol *symbols, size_t count, char *room)
 {
     for (struct symbol *symbol = symbols; count-- > 0; symbol++) {
-        if (symbol->text.len > 0)
-            memcpy(room, symbol->text.data, symbol->text.len);
-        room[symbol->text.len] = '\0';
-        symbol->text.data = room;
-        room += symbol->text.len + 1;
+        struct text text = symbol_text(symbol);
+        symbol->data = room;
+        if (text.len > 0)
+            room = mempcpy(room, text.data, text.len);
+        *room++ = '\0';
     }
     return room;
 }
