@@ -2,10 +2,10 @@
 
 #include "common/compiler.h"
 
-static const struct placement {
+static const struct sample_spec {
     const char *lines;
     bool has_error;
-} placements[] = {
+} specs[] = {
     { "", true },
     { "      nodeSelector:\n"
       "        kubernetes.io/os: linux\n" },
@@ -27,8 +27,8 @@ size_t write_workloads(FILE *out, size_t count)
 {
     size_t errors = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct placement *placement = &placements[i % COUNT_OF(placements)];
-        errors += placement->has_error;
+        const struct sample_spec *spec = &specs[i % COUNT_OF(specs)];
+        errors += spec->has_error;
         fprintf(out,
                 "apiVersion: apps/v1\n"
                 "kind: Deployment\n"
@@ -59,7 +59,7 @@ size_t write_workloads(FILE *out, size_t count)
                 "            cpu: 100m\n"
                 "            memory: 128Mi\n"
                 "---\n",
-                i, i % 50, i, i, placement->lines, i);
+                i, i % 50, i, i, spec->lines, i);
     }
     /* Last, so that every pod that names it must be remembered until the end. */
     fputs("apiVersion: node.k8s.io/v1\n"

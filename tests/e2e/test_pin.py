@@ -78,7 +78,9 @@ def helm_template(request, tmp_path):
         (chart / "Chart.yaml").write_text("apiVersion: v2\nname: shop\nversion: 1.0.0\n")
         for index, text in enumerate(templates):
             (chart / f"templates/{index}.yaml").write_text(text)
-        return output(helm, "template", chart, **homes), run(helm, "template", chart, *flags, **homes)
+        return output(helm, "template", chart, **homes), run(
+            helm, "template", chart, *flags, **homes
+        )
 
     return render
 

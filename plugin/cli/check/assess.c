@@ -118,8 +118,28 @@ static bool assess_again(struct inventory *inventory, struct workload *workload,
            complain("%s:%zu: %s", workload->file->input->path, workload->line, error.message);
 }
 
+/* Not those of an owned workload, such as an old ReplicaSet, which is never reported. */
+static bool fetch_images(const struct inventory *inventory)
+{
+    for (size_t i = 0; i < workload_count(inventory); i++) {
+        const struct workload *workload = workload_at(inventory, i);
+        struct text json = pooled_text(inventory, workload->pod);
+        osfilter_pod *pod;
+        if (workload->is_owned)
+            continue;
+        if (inventory->lib->pod_parse(json.data, json.len, inventory->options, &pod, NULL) !=
+            OSFILTER_OK)
+            return complain("out of memory");
+        image_batch_add_missing(inventory->images, pod);
+        inventory->lib->pod_free(pod);
+    }
+    return image_batch_fetch(inventory->images);
+}
+
 bool assess_kept_pods(struct inventory *inventory)
 {
+    if (inventory->images && !fetch_images(inventory))
+        return false;
     for (size_t i = 0; i < workload_count(inventory); i++) {
         struct workload *workload = workload_at(inventory, i);
         if (workload->pod.len > 0 && !workload->is_owned &&

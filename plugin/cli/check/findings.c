@@ -100,7 +100,7 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     for (size_t at = 0; at < unread.len; at += strlen(unread.data + at) + 1)
         give_note(v, "%s", unread.data + at);
     if (workload->placement.seeks_virtual_node &&
-        system_name(workload->placement.schedulable) == NULL)
+        workload->placement.schedulable == (OSFILTER_LINUX | OSFILTER_WINDOWS))
         give_note(v, "it gets no OS selector, as it is meant for a virtual node, which may lack "
                      "the OS label");
     if (workload->has_placeholder)

@@ -7,6 +7,7 @@
 
 #include "cli/check/rules.h"
 #include "cli/input/walk.h"
+#include "cli/registry/batch.h"
 #include "cli/util/loader.h"
 
 /* A string in the inventory's pool. */
@@ -92,7 +93,7 @@ struct inventory {
     const struct plugin *lib;
     const osfilter_options *options;
     unsigned ignored_rules;
-    struct image_lookup *images; /* NULL unless they are read */
+    struct image_batch *images; /* NULL unless they are read */
 
     struct walk walk;
     struct manifest_file *files; /* one for each of the walk's */

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -10,14 +9,14 @@
 #include <unistd.h>
 
 #include "cli/check/path.h"
-#include "cli/input/objects.h"
 #include "cli/input/reader.h"
+#include "common/bounds.h"
 
 enum {
-    MOST_SECONDS = 120,
     POLLS_A_SECOND = 200,
 };
 
+static const int interruptions[] = { SIGINT, SIGTERM, SIGHUP };
 static const char wrapper_name[] = "kustomization.yaml", errors_name[] = "errors";
 
 static const char *path_in(const struct kustomize_build *build, const char *name,
@@ -71,19 +70,36 @@ static int start_kubectl(struct kustomize_build *build, pid_t *pid)
     buffer_append(&environment, (const char *[]){ "GIT_ALLOW_PROTOCOL=none", NULL },
                   2 * sizeof(char *));
 
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &build->signal_mask);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
     char *argv[] = { (char *)"kubectl", (char *)"kustomize", build->wrapper, NULL };
     int cause = environment.failed ? ENOMEM
-                                   : posix_spawnp(pid, argv[0], &actions, NULL, argv,
+                                   : posix_spawnp(pid, argv[0], &actions, &attributes, argv,
                                                   BUFFER_ITEMS(&environment, char *));
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     buffer_free(&environment);
     return cause;
+}
+
+static bool is_interrupted(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(interruptions); i++)
+        if (sigismember(&pending, interruptions[i]))
+            return true;
+    return false;
 }
 
 /* False if it had to be ended, as when it reads from a pipe. */
 static bool wait_for(pid_t pid, int *status)
 {
-    for (int polls = 0; polls < MOST_SECONDS * POLLS_A_SECOND; polls++) {
+    for (int polls = 0; polls < MAX_KUSTOMIZE_SECONDS * POLLS_A_SECOND && !is_interrupted();
+         polls++) {
         if (waitpid(pid, status, WNOHANG) != 0)
             return true;
         nanosleep(&(struct timespec){ 0, 1000000000 / POLLS_A_SECOND }, NULL);
@@ -115,6 +131,12 @@ static void quote_errors(struct kustomize_build *build)
 bool kustomize_build_run(struct kustomize_build *build, const char *folder)
 {
     *build = (struct kustomize_build){ 0 };
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < COUNT_OF(interruptions); i++)
+        sigaddset(&held, interruptions[i]);
+    sigprocmask(SIG_BLOCK, &held, &build->signal_mask);
+
     pid_t pid = 0;
     int status = -1, cause = 0;
     if (!write_wrapper(build, folder))
@@ -122,7 +144,9 @@ bool kustomize_build_run(struct kustomize_build *build, const char *folder)
     else if ((cause = start_kubectl(build, &pid)) != 0)
         buffer_printf(&build->problem, "kubectl cannot be run: %s", strerror(cause));
     else if (!wait_for(pid, &status))
-        buffer_printf(&build->problem, "kubectl kustomize took more than %d seconds", MOST_SECONDS);
+        buffer_printf(&build->problem,
+                      "kubectl kustomize was interrupted, or took more than %d seconds",
+                      MAX_KUSTOMIZE_SECONDS);
     else if (status != 0)
         quote_errors(build);
     return status == 0;
@@ -138,6 +162,7 @@ void kustomize_build_close(struct kustomize_build *build)
         rmdir(build->wrapper);
     }
     buffer_free(&build->problem);
+    sigprocmask(SIG_SETMASK, &build->signal_mask, NULL);
 }
 
 bool kustomize_build_origin(const struct kustomize_build *build, struct text annotation,

@@ -85,7 +85,8 @@ static void check_stray(const struct pod_parts *pod, const char *quoted_key, con
         remark(pod->inventory, NO_RULE,
                "the %.*s near line %zu has no effect there: move it to %s%s", (int)len - 2,
                quoted_key + 1, document_line(object->document, at), pod->path, home);
-        pod->workload->has_ineffective_key = true;
+        pod->workload->has_ineffective_key |=
+            !text_starts_with((struct text){ at, (size_t)(end - at) }, ":{}");
         return;
     }
 }

@@ -15,7 +15,8 @@ struct text embedded_path(const struct inventory *inventory, const struct worklo
 void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload);
 
-/* Says on standard error how to check the templates and patches that were passed over. */
-void advise_on_rendering(const struct inventory *inventory);
+/* For the formats that have no summary: tells of unread images, templates and patches on standard
+ * error. */
+void tell_what_was_not_judged(const struct inventory *inventory);
 
 #endif

@@ -134,8 +134,11 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
         buffer_puts(out, KUSTOMIZE_ADVICE "\n");
 }
 
-void advise_on_rendering(const struct inventory *inventory)
+void tell_what_was_not_judged(const struct inventory *inventory)
 {
+    if (json_object_size(inventory->unread_images) > 0)
+        inform("%zu image(s) could not be read, and were not judged",
+               json_object_size(inventory->unread_images));
     if (inventory->templates > 0)
         inform("Helm templates were passed over. " HELM_ADVICE);
     if (inventory->patches > 0)

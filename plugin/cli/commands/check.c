@@ -33,7 +33,7 @@ static bool print_report(const struct inventory *inventory, const char *output)
 {
     if (strcmp(output, "text") == 0)
         return print_check_text(inventory);
-    advise_on_rendering(inventory);
+    tell_what_was_not_judged(inventory);
     return strcmp(output, "json") == 0 ? print_check_json(inventory) : print_check_sarif(inventory);
 }
 
@@ -82,6 +82,7 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         .description = describe(&description),
         .examples = "  osfilter check --default-os linux --fix deploy/\n"
                     "  helm template chart/ | osfilter check -\n"
+                    "  osfilter check --images --arch amd64,arm64 deploy/\n"
                     "  kubectl get all -A -o yaml | osfilter check -o json -\n",
         .flags = { (struct flag[]){
             { "output", "text|json|sarif", "the format", 'o', .string = &settings.output },
@@ -98,10 +99,12 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         } },
     };
 
-    if (command_start(host, usage, WITH_GUESS, argc, argv) &&
+    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_ARCH, argc, argv) &&
         read_ignored_rules(&usage, &settings.ignored, &inventory.ignored_rules) &&
-        require_paths(host, &usage))
+        require_paths(host, &usage)) {
+        inventory.images = host->reads_images ? &host->images : NULL;
         host->status = check(&inventory, &settings, host->operands);
+    }
     inventory_free(&inventory);
     buffer_free(&settings.ignored);
     buffer_free(&description);

@@ -41,8 +41,10 @@ enum exit_status pin_command(struct host *host, int argc, char **argv)
                     "  helm template chart/ | osfilter pin --images\n",
     };
 
-    if (command_start(host, usage, WITH_GUESS, argc, argv))
+    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES, argc, argv)) {
+        inventory.images = host->reads_images ? &host->images : NULL;
         host->status = pin(&inventory, host->operands) ? EXIT_FINE : EXIT_BAD_INPUT;
+    }
     inventory_free(&inventory);
     return host->status;
 }

@@ -19,10 +19,14 @@ static bool is_skipped(const struct workload *workload)
 static const char *obstacle_of(const struct workload *workload)
 {
     return is_skipped(workload)            ? "it has the label " SKIP_LABEL
-           : workload->is_owned            ? "its owner is in the input, and is pinned in its place"
            : workload->is_custom           ? CUSTOM_KIND_OBSTACLE
            : workload->has_ineffective_key ? INEFFECTIVE_KEY_OBSTACLE
                                            : NULL;
+}
+
+static bool is_to_be_pinned(const struct inventory *inventory, const struct workload *workload)
+{
+    return !workload->is_owned && missing_os(inventory, workload) && !obstacle_of(workload);
 }
 
 struct workload_report {
@@ -55,6 +59,8 @@ static void tell_finding(const struct finding *finding, void *context)
 static bool report_workload(struct inventory *inventory, struct workload *workload,
                             const struct selector_edit *edit)
 {
+    if (workload->is_owned)
+        return true;
     struct workload_report report = { inventory, workload };
     const char *obstacle = edit                              ? edit->obstacle
                            : missing_os(inventory, workload) ? obstacle_of(workload)
@@ -78,7 +84,7 @@ static bool pin_file(struct inventory *inventory, struct file_workloads all, str
     for (const struct workload *workload = all.first; workload < all.end; workload++) {
         struct selector_edit edit = { workload->document, workload->spec_offset,
                                       missing_os(inventory, workload) };
-        if (edit.os && !obstacle_of(workload))
+        if (is_to_be_pinned(inventory, workload))
             buffer_append(&edits, &edit, sizeof edit);
     }
     struct selector_edit *edit = BUFFER_ITEMS(&edits, struct selector_edit);
@@ -91,7 +97,7 @@ static bool pin_file(struct inventory *inventory, struct file_workloads all, str
 
     bool is_fine = (!edits.failed && !bytes->failed) || complain("out of memory");
     for (struct workload *workload = all.first; is_fine && workload < all.end; workload++) {
-        bool was_tried = missing_os(inventory, workload) && !obstacle_of(workload);
+        bool was_tried = is_to_be_pinned(inventory, workload);
         is_fine = report_workload(inventory, workload, was_tried ? edit++ : NULL);
     }
     buffer_free(&edits);
@@ -106,5 +112,7 @@ bool pin_files(struct inventory *inventory, struct buffer *out)
         if (!pin_file(inventory, all, &files[all.first->file - inventory->files].bytes))
             return false;
     }
+    if (inventory->owned > 0)
+        inform("left unpinned, as their owners are in the input: %zu object(s)", inventory->owned);
     return join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
 }

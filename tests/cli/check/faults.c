@@ -5,7 +5,7 @@
 #define UNPINNED "linux windows: warning os-unpinned"
 #define GUESSED "linux windows: error os-unpinned"
 
-static const struct fault {
+static const struct fault_file {
     const char *file;
     const char *flag;
     const char *verdicts; /* after --fix */
@@ -49,7 +49,7 @@ static const char *manifest(const char *name)
 
 START_TEST(each_is_judged_rightly_and_fixed_only_where_that_is_safe)
 {
-    const struct fault *fault = &faults[_i];
+    const struct fault_file *fault = &faults[_i];
     const char *before = manifest(fault->file);
     const struct run *run = CHECK_JSON(NULL, "--fix", write_file("a.yaml", before), fault->flag);
     assert_same(fault->file, verdicts_of(run), fault->verdicts);

@@ -10,7 +10,7 @@
 #define OWNED(by) "ownerReferences: [{controller: true, " by "}],"
 #define IGNORES(rules) "annotations: {osfilter/ignore: '" rules "'},"
 
-static const struct row {
+static const struct rule_row {
     const char *name;
     const char *input;
     const char *flag;
@@ -160,7 +160,7 @@ static const struct row {
 
 START_TEST(each_rule_holds)
 {
-    const struct row *row = &rows[_i];
+    const struct rule_row *row = &rows[_i];
     const struct run *run = CHECK_JSON(row->input, "-", row->flag);
     assert_same(row->name, run->err, "");
     assert_same(row->name, verdicts_of(run), row->verdicts);

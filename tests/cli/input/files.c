@@ -10,21 +10,21 @@
 #define JSON_NODES JSON_NODE("l", "linux") ",\n" JSON_NODE("w", "windows")
 
 /* Each ' stands for ". A NULL pod is WINDOWS_POD, and NULL nodes are TWO_NODES. */
-struct row {
+struct file_row {
     const char *name;
     const char *pod;
     const char *nodes;
     const char *message;
 };
 
-static const struct run *filter(const struct row *row)
+static const struct run *filter(const struct file_row *row)
 {
     write_file("pod", requoted("%s", row->pod ? row->pod : WINDOWS_POD));
     write_file("nodes", requoted("%s", row->nodes ? row->nodes : TWO_NODES));
     return RUN(NULL, "filter", "-o", "json", "pod", "nodes");
 }
 
-static const struct row forms[] = {
+static const struct file_row forms[] = {
     { "a JSON pod", "\n  " JSON_POD "\n" },
     { "a pod from the wire, with no kind", "{'spec':{'os':{'name':'windows'}}}" },
     { "a Deployment", "kind: Deployment\nspec: {template: " TEMPLATE "}" },
@@ -53,7 +53,7 @@ START_TEST(reads_each_form)
 }
 END_TEST
 
-static const struct row faults[] = {
+static const struct file_row faults[] = {
     { "an empty pod file", "# nothing\n", NULL,
       "pod: expected a Pod or another workload, but it is empty" },
     { "no workload", "\nkind: Service\n", NULL, "the Service at line 2" },

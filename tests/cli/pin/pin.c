@@ -70,7 +70,7 @@ static const struct {
     { POD_WITH("annotations: {osfilter/ignore: os-unpinned}", ""), "osfilter/ignore" },
     { POD_WITH("ownerReferences: [{controller: true, kind: Job, name: j}]", "")
           CONTROLLER("Job", "name: j", ON("linux")),
-      "its owner" },
+      "as their owners are in the input: 1" },
     { CONTROLLER("Rollout", "", ""), "a custom resource" },
     { POD("nodeselector: {},"), "write nodeSelector" },
     { POD(ON("")), "an empty OS label" },
@@ -100,7 +100,14 @@ START_TEST(bad_input_gives_no_output)
 }
 END_TEST
 
-START_TEST(nor_does_a_file_that_is_missing_or_no_manifest)
+START_TEST(a_misplaced_selector_that_is_empty_names_no_os)
+{
+    const char *input = HEAD TAIL "    nodeSelector: {}\n";
+    assert_contains("the output", PIN_LINUX(input, NULL)->out, HEAD PIN);
+}
+END_TEST
+
+START_TEST(a_file_that_is_missing_or_no_manifest_gives_no_output)
 {
     assert_same("missing", PIN_LINUX(NULL, write_file("a.yaml", HEAD TAIL), "b.yaml")->out, "");
     write_file("tsconfig.json", "{ // options\n}\n");
@@ -143,7 +150,8 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, only_the_selector_is_added_and_only_once, pinned);
     ADD_ROWS(tests, what_is_left_unpinned_passes_and_is_explained, left_alone);
     ADD_ROWS(tests, bad_input_gives_no_output, bad);
-    tcase_add_test(tests, nor_does_a_file_that_is_missing_or_no_manifest);
+    tcase_add_test(tests, a_file_that_is_missing_or_no_manifest_gives_no_output);
+    tcase_add_test(tests, a_misplaced_selector_that_is_empty_names_no_os);
     tcase_add_test(tests, several_files_become_one_stream);
     tcase_add_test(tests, a_runtime_class_in_another_file_counts);
 }
