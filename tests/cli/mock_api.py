@@ -1,5 +1,5 @@
-"""A stand-in for kube-apiserver's node list and watch, for the faults that the real one will not
-produce on demand. tests/e2e has the real one."""
+"""A stand-in for kube-apiserver's node list and watch, and for getting one object, for the faults
+that the real one will not produce on demand. tests/e2e has the real one."""
 
 import json
 import ssl
@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 @dataclass
 class Seen:
-    kind: str  # "list", "continue" or "watch"
+    kind: str  # "list", "continue", "watch" or "get"
     query: dict
     authorization: str
     client: str
@@ -30,6 +30,8 @@ class Handler(BaseHTTPRequestHandler):
         api = self.server.api
         query = dict(parse_qsl(urlsplit(self.path).query))
         kind = "watch" if "watch" in query else "continue" if "continue" in query else "list"
+        if "/namespaces/" in self.path:
+            kind = "get"
         peer = getattr(self.connection, "getpeercert", dict)()
         client = peer["subject"][0][0][1] if peer else ""
         authorization = self.headers.get("Authorization", "")
@@ -42,8 +44,12 @@ class Handler(BaseHTTPRequestHandler):
             api.faults[kind].pop(0)(self)
         elif kind == "watch":
             self.follow()
-        else:
+        elif kind != "get":
             self.reply(200, self.page())
+        elif self.path in api.objects:
+            self.reply(200, json.dumps(api.objects[self.path]).encode())
+        else:
+            self.refuse(404)
 
     def reply(self, status, body, headers=(), cut_at=None):
         self.send_response(status)
@@ -111,7 +117,8 @@ class MockApi:
     def __init__(self, pair=None, client_ca=None):
         self.nodes, self.events, self.seen = {}, [], []
         # Each of these answers the next request of its kind, in place of the usual answer.
-        self.faults = {"list": [], "continue": [], "watch": []}
+        self.faults = {"list": [], "continue": [], "watch": [], "get": []}
+        self.objects = {}  # by path
         self.token = self.page_size = None
         self.epoch = 0
         self.changed = threading.Condition()

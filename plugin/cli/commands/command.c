@@ -32,17 +32,16 @@ static bool set_options(struct host *host, const struct usage *usage, const char
 
 static bool add_architecture(struct host *host, const struct usage *usage, struct text name)
 {
-    /* Any other word would exclude nothing, in silence. */
-    static const char *const known[] = {
-        "amd64", "arm64",   "arm",     "386",      "ppc64le",
-        "s390x", "riscv64", "loong64", "mips64le", "ppc64",
-    };
-
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (text_is(name, known[i]))
-            return buffer_append(&host->architectures, &(osfilter_text){ name.data, name.len },
-                                 sizeof(osfilter_text)) ||
-                   complain("out of memory");
+    /* The library knows which there are. */
+    const osfilter_text architecture = { name.data, name.len };
+    const osfilter_options trial = { sizeof trial, .architectures = &architecture,
+                                     .architecture_count = 1 };
+    osfilter_pod *pod;
+    osfilter_status status = host->lib.pod_parse("{}", strlen("{}"), &trial, &pod, NULL);
+    host->lib.pod_free(pod);
+    if (status != OSFILTER_ERROR_ARGUMENT)
+        return buffer_append(&host->architectures, &architecture, sizeof architecture) ||
+               complain("out of memory");
     return flags_complain(usage,
                           "--arch takes values of the label kubernetes.io/arch, as in amd64,arm64, "
                           "not \"%.*s\"",
@@ -122,8 +121,8 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
     bool is_ready = parsed == PARSED && set_options(host, &usage, default_os, &neutral_keys) &&
-                    set_architectures(host, &usage, &arch_lists) &&
-                    plugin_load(&host->lib, host->plugin_path) && open_images(host);
+                    plugin_load(&host->lib, host->plugin_path) &&
+                    set_architectures(host, &usage, &arch_lists) && open_images(host);
     buffer_free(&neutral_keys);
     buffer_free(&arch_lists);
     host->status = parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;

@@ -97,18 +97,18 @@ static osfilter_status judge_request(struct extender *e, const char *verb,
     }
 }
 
-static osfilter_status post_filter(void *context, struct text body, osfilter_reply **reply,
-                                   osfilter_error *error)
+static osfilter_status post_filter(void *context, const struct posted *posted,
+                                   osfilter_reply **reply, osfilter_error *error)
 {
     struct extender *e = context;
-    return judge_request(e, "filter", e->lib->extender_filter, body, reply, error);
+    return judge_request(e, "filter", e->lib->extender_filter, posted->body, reply, error);
 }
 
-static osfilter_status post_preempt(void *context, struct text body, osfilter_reply **reply,
-                                    osfilter_error *error)
+static osfilter_status post_preempt(void *context, const struct posted *posted,
+                                    osfilter_reply **reply, osfilter_error *error)
 {
     struct extender *e = context;
-    return judge_request(e, "preempt", e->lib->extender_preempt, body, reply, error);
+    return judge_request(e, "preempt", e->lib->extender_preempt, posted->body, reply, error);
 }
 
 static bool is_ready(void *context)

@@ -146,13 +146,13 @@ bool access_in_cluster(struct access *access)
     const char *host = getenv("KUBERNETES_SERVICE_HOST");
     const char *port = getenv("KUBERNETES_SERVICE_PORT");
     if (!host || !port)
-        return complain("--in-cluster: KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not "
+        return complain("KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not "
                         "set; outside a pod, use --kubeconfig");
     buffer_printf(&access->server, strchr(host, ':') ? "https://[%s]:%s" : "https://%s:%s", host,
                   port);
     buffer_puts(&access->authority.path, SERVICE_ACCOUNT "/ca.crt");
     buffer_puts(&access->token_file, SERVICE_ACCOUNT "/token");
-    return access_check(access, "--in-cluster");
+    return access_check(access, "the pod's service account");
 }
 
 void access_release(struct access *access)

@@ -7,8 +7,10 @@ target_sources(osfilter_cli PRIVATE
     digest.c
     disk_cache.c
     keyring.c
+    lookups.c
     manifest.c
     platforms.c
+    pull_secrets.c
     reference.c
     registry.c
     repository.c)

@@ -143,10 +143,8 @@ bool image_batch_fetch(struct image_batch *batch)
     for (; is_fine && batch->fetched_count < count; batch->fetched_count++) {
         struct batch_image *image = &images[batch->fetched_count];
         const struct image_answer *first = &images[image->first_spelling].answer;
-        if (first != &image->answer) {
-            image->answer = (struct image_answer){ first->outcome, .digest = first->digest };
-            buffer_append(&image->answer.text, first->text.data, first->text.len);
-        }
+        if (first != &image->answer)
+            image_answer_copy(&image->answer, first);
         /* The library refuses a name that is empty or not UTF-8, which no pod asks for. */
         is_fine =
             image_answer_put(&image->answer, buffer_text(&image->name), batch->lib, batch->set) ||

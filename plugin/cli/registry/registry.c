@@ -25,6 +25,13 @@ bool image_answer_fail(struct image_answer *answer, enum image_outcome outcome, 
     return false;
 }
 
+void image_answer_copy(struct image_answer *to, const struct image_answer *from)
+{
+    buffer_free(&to->text);
+    *to = (struct image_answer){ from->outcome, .digest = from->digest };
+    buffer_append(&to->text, from->text.data, from->text.len);
+}
+
 bool image_answer_put(struct image_answer *answer, struct text name, const struct plugin *lib,
                       osfilter_images *set)
 {

@@ -23,7 +23,7 @@ void registry_close(struct registry *registry);
 /* Makes every read, now and later, end within a moment. */
 void registry_interrupt(struct registry *registry);
 
-/* The registry's own, which others may share. Its keys start with "digest ", "token " or "helper ". */
+/* Others may share it: the client's own keys start with digest, token or helper. */
 struct cache *registry_cache(struct registry *registry);
 
 enum image_outcome {
@@ -32,11 +32,15 @@ enum image_outcome {
     IMAGE_NOT_FOUND,
     IMAGE_DENIED,
     IMAGE_PRIVATE_ADDRESS,
-    /* With these, the image itself may well be as it was. */
     IMAGE_NO_LOGIN, /* a credential helper failed */
     IMAGE_RATE_LIMITED,
     IMAGE_UNREACHABLE,
     IMAGE_BAD_RESPONSE,
+    IMAGE_LATE, /* this and the next are the webhook's own */
+    IMAGE_OVER_LIMIT,
+
+    /* From here on, the image itself may well be as it was. */
+    IMAGE_FIRST_TEMPORARY = IMAGE_NO_LOGIN,
 };
 
 /* Starts zeroed. Free `text`. */
@@ -52,6 +56,8 @@ struct image_answer {
 PRINTF_LIKE(3, 4)
 bool image_answer_fail(struct image_answer *answer, enum image_outcome outcome, const char *format,
                        ...);
+
+void image_answer_copy(struct image_answer *to, const struct image_answer *from);
 
 /* Puts it in the set, as an image or as a failure. False if the library refuses even that. */
 bool image_answer_put(struct image_answer *answer, struct text name, const struct plugin *lib,

@@ -199,11 +199,22 @@ void request_receive(struct http_request *request, struct server *server, struct
 
 /* ---- Answering ------------------------------------------------------------------------------- */
 
-static void post(struct http_request *request, const struct service *service)
+/* The API server sends whole seconds, as in "2s". */
+static double timeout_of(struct MHD_Connection *http)
 {
+    const char *value = MHD_lookup_connection_value(http, MHD_GET_ARGUMENT_KIND, "timeout");
+    char *unit = "";
+    double count = value && ascii_is_digit(value[0]) ? strtod(value, &unit) : 0;
+    return strcmp(unit, "s") == 0 ? count : strcmp(unit, "ms") == 0 ? count / 1000 : 0;
+}
+
+static void post(struct http_request *request, const struct service *service,
+                 struct MHD_Connection *http)
+{
+    const struct posted posted = { buffer_text(&request->body), request->start, timeout_of(http) };
     osfilter_error error;
-    osfilter_status status = request->route->post(service->context, buffer_text(&request->body),
-                                                  &request->reply, &error);
+    osfilter_status status =
+        request->route->post(service->context, &posted, &request->reply, &error);
     if (status == OSFILTER_OK) {
         request->status = MHD_HTTP_OK;
         return;
@@ -245,7 +256,7 @@ bool request_answer(struct http_request *request, struct server *server,
     if (!request->status && request->probe)
         request->probe->get(request, server);
     else if (!request->status)
-        post(request, server->service);
+        post(request, server->service, http);
 
     /* Neither the scheduler nor the API server shows the body of a refusal. */
     if (request->route && !request->reply)

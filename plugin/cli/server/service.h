@@ -4,11 +4,17 @@
 
 #include "cli/util/loader.h"
 
+struct posted {
+    struct text body;
+    double received_at;
+    double timeout; /* seconds that the sender will wait, by its `timeout` parameter; or 0 */
+};
+
 /* A handler returns the library's status. On success it has set *reply, which the server sends and
  * frees; otherwise the server answers with `error`. Handlers run on many threads at once. */
 struct route {
     const char *path;
-    osfilter_status (*post)(void *context, struct text body, osfilter_reply **reply,
+    osfilter_status (*post)(void *context, const struct posted *posted, osfilter_reply **reply,
                             osfilter_error *error);
 };
 

@@ -15,6 +15,26 @@ defaultOS: ""
 # Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
 neutralLabels: []
 
+# Ask registries what each image is built for. docs/images.md says what that needs.
+readImages:
+  enabled: false
+  # Those that the cluster has, as in [amd64, arm64]. With none, architecture is left aside.
+  architectures: []
+  # Hosts, as HOST or HOST:PORT, that may have a private address.
+  allowedRegistries: []
+  # Where to ask in a registry's place, as in {docker.io: "https://mirror.example"}.
+  mirrors: {}
+  # Use pods' imagePullSecrets. This lets the webhook get any Secret in the cluster.
+  pullSecrets: false
+  # A Secret of type kubernetes.io/dockerconfigjson in the release's namespace: logins for all pods.
+  configSecret: ""
+  # A ConfigMap there whose ca.crt holds more certificate authorities.
+  caConfigMap: ""
+  # How long a tag's answer is used before the registry is asked again.
+  tagTTLSeconds: 300
+  # For a credential helper that takes its cloud identity from the service account.
+  serviceAccountAnnotations: {}
+
 # Whose pods and DaemonSets are sent to the webhook. The release's own namespace never is.
 namespaceSelector:
   matchExpressions:
@@ -35,9 +55,12 @@ replicaCount: 2
 containerPort: 8443
 resources:
   requests: {cpu: 10m, memory: 32Mi}
-  # Request bodies take about 50 MB at worst.
+  # Request bodies take about 50 MB at worst, and reading images about as much again.
   limits: {memory: 128Mi}
 podAnnotations: {}
+podLabels: {}
+# As in a container, for HTTPS_PROXY or a credential helper.
+env: []
 priorityClassName: ""
 # kubernetes.io/os is always linux.
 nodeSelector: {}

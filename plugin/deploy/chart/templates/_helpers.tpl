@@ -33,3 +33,8 @@ namespace: {{ .Release.Namespace | quote }}
 labels:
   {{- include "osfilter.labels" . | nindent 2 }}
 {{- end }}
+
+{{/* As YAML, and empty unless enabled. An upgrade with --reuse-values may lack the key. */}}
+{{- define "osfilter.readImages" -}}
+{{- with .Values.readImages }}{{ if .enabled }}{{ toYaml . }}{{ end }}{{ end -}}
+{{- end }}

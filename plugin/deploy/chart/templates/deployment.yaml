@@ -1,3 +1,4 @@
+{{- $images := include "osfilter.readImages" . | fromYaml }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11,7 +12,7 @@ spec:
   template:
     metadata:
       labels:
-        {{- include "osfilter.labels" . | nindent 8 }}
+        {{- merge (include "osfilter.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
@@ -39,7 +40,10 @@ spec:
           labelSelector:
             matchLabels:
               {{- include "osfilter.selectorLabels" . | nindent 14 }}
-      automountServiceAccountToken: false
+      {{- if $images }}
+      serviceAccountName: {{ include "osfilter.name" . }}
+      {{- end }}
+      automountServiceAccountToken: {{ $images.pullSecrets | default false }}
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
@@ -67,6 +71,34 @@ spec:
             {{- range .Values.neutralLabels }}
             - {{ print "--neutral-label=" . | quote }}
             {{- end }}
+            {{- with $images }}
+            - --images
+            {{- with .architectures }}
+            - {{ print "--arch=" (join "," .) | quote }}
+            {{- end }}
+            {{- range .allowedRegistries }}
+            - {{ print "--allow-registry=" . | quote }}
+            {{- end }}
+            {{- range $host, $url := .mirrors }}
+            - {{ print "--registry-mirror=" $host "=" $url | quote }}
+            {{- end }}
+            {{- if .pullSecrets }}
+            - --pull-secrets
+            {{- end }}
+            {{- if .configSecret }}
+            - --registry-config=/etc/osfilter/registry-config/.dockerconfigjson
+            {{- end }}
+            {{- if .caConfigMap }}
+            - --registry-ca=/etc/osfilter/registry-ca/ca.crt
+            {{- end }}
+            {{- with .tagTTLSeconds }}
+            - --tag-ttl={{ int . }}
+            {{- end }}
+            {{- end }}
+          {{- with .Values.env }}
+          env:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
             - {name: https, containerPort: {{ .Values.containerPort }}}
             - {name: metrics, containerPort: 8080}
@@ -94,7 +126,23 @@ spec:
               drop: [ALL]
           volumeMounts:
             - {name: tls, mountPath: /etc/osfilter/tls, readOnly: true}
+            {{- if $images.configSecret }}
+            - {name: registry-config, mountPath: /etc/osfilter/registry-config, readOnly: true}
+            {{- end }}
+            {{- if $images.caConfigMap }}
+            - {name: registry-ca, mountPath: /etc/osfilter/registry-ca, readOnly: true}
+            {{- end }}
       volumes:
         - name: tls
           secret:
             secretName: {{ include "osfilter.secretName" . }}
+        {{- with $images.configSecret }}
+        - name: registry-config
+          secret:
+            secretName: {{ quote . }}
+        {{- end }}
+        {{- with $images.caConfigMap }}
+        - name: registry-ca
+          configMap:
+            name: {{ quote . }}
+        {{- end }}

@@ -1,0 +1,332 @@
+"""The webhook with --images: its guard, its cache, its limits, and pull Secrets."""
+
+import base64
+import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from mock_registry import index
+from program import WIRE, refusal, wait_for
+from rig.registry import PASSWORD, USER, basic
+
+LINUX, WINDOWS = index("linux/amd64"), index("windows/amd64")
+
+
+def review(server, *images, namespace="default", secrets=(), timeout="30s", account=None):
+    """Returns the OS that is pinned, and the warning. With `account`, it is a DaemonSet."""
+    message = json.loads((WIRE / f"admission-{'daemonset' if account else 'pod'}.json").read_text())
+    request = message["request"]
+    request["namespace"] = request["object"]["metadata"]["namespace"] = namespace
+    pod = request["object"]["spec"]["template"] if account else request["object"]
+    pod["spec"] = {
+        "containers": [{"name": f"c{i}", "image": image} for i, image in enumerate(images)],
+        "imagePullSecrets": [{"name": name} for name in secrets],
+        "serviceAccountName": account,
+    }
+    response = server.post(f"/mutate?timeout={timeout}", message)["response"]
+    assert response["allowed"] and "s3cr3t" not in json.dumps(response) + server.log
+    patch = json.loads(base64.b64decode(response.get("patch", "W10=")))
+    pins = [
+        step["value"]["kubernetes.io/os"] for step in patch if step["path"].endswith("Selector")
+    ]
+    return "".join(pins), " ".join(response.get("warnings", []))
+
+
+def pin(*arguments, **options):
+    return review(*arguments, **options)[0]
+
+
+def warning(*arguments, **options):
+    pinned, said = review(*arguments, **options)
+    assert not pinned
+    return said
+
+
+@pytest.fixture
+def mock(make_mock_registry, serving_pair):
+    mock = make_mock_registry(serving_pair)
+    mock.put(LINUX, "latest")
+    mock.image = f"{mock.host}/app"
+    return mock
+
+
+@pytest.fixture
+def webhook(start, authority, mock):
+    def make(*flags, allowed=mock.host):
+        return start(
+            "webhook",
+            "--images",
+            "--registry-ca",
+            authority.cert,
+            "--allow-registry",
+            allowed,
+            *flags,
+        )
+
+    return make
+
+
+def settle(server):
+    wait_for(lambda: server.metrics()["osfilter_image_lookups_in_flight"] == 0)
+
+
+# ---- The guard
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "a.localhost", "127.1", "0x7f.0.0.1"])
+def test_a_private_address_is_refused(webhook, mock, host):
+    server = webhook(allowed="127.0.0.1:1")
+    assert "has a private address" in warning(server, f"{host}:{mock.port}/app")
+    assert not mock.seen
+    assert server.metrics()['osfilter_webhook_images_total{outcome="private-address"}'] == 1
+
+
+@pytest.mark.parametrize("way", ["redirect", "realm"])
+def test_so_is_one_that_the_registry_leads_to(webhook, mock, make_mock_registry, serving_pair, way):
+    inner = make_mock_registry(serving_pair)
+    headers = {"Location": inner.url, "WWW-Authenticate": f'Bearer realm="{inner.url}"'}
+    mock.fault = lambda request: request.reply(307 if way == "redirect" else 401, headers=headers)
+    assert f"port {inner.port}, has a private address" in warning(webhook(), mock.image)
+    assert not inner.seen
+    warning(webhook(allowed="127.0.0.1"), mock.image)
+    assert inner.seen
+
+
+def test_a_mirror_opens_its_own_port_alone(start, mock, make_mock_registry):
+    mirror = make_mock_registry()
+    mirror.put(WINDOWS, "latest")
+    server = start("webhook", "--images", "--registry-mirror", f"away.localhost={mirror.url}")
+    assert pin(server, "away.localhost/app") == "windows"
+    assert "has a private address" in warning(server, mock.image)
+
+
+def test_a_proxy_is_no_way_round_the_guard(
+    start, authority, make_mock_registry, make_proxy, monkeypatch
+):
+    mock = make_mock_registry(authority.issue("proxied", host="DNS:good.localhost"))
+    mock.put(LINUX, "latest")
+    proxy = make_proxy(mock.port)
+    monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{proxy.port}")
+    monkeypatch.setenv("NO_PROXY", "none")
+    server = start(
+        "webhook", "--images", "--registry-ca", authority.cert, "--allow-registry", "good.localhost"
+    )
+    assert pin(server, f"good.localhost:{mock.port}/app") == "linux"
+    assert "has a private address" in warning(server, f"bad.localhost:{mock.port}/app")
+    assert set(proxy.targets) == {f"good.localhost:{mock.port}"}
+
+
+# ---- Waiting, and the cache
+
+
+@pytest.mark.threads
+def test_equal_lookups_are_merged(webhook, mock):
+    server = webhook()
+    mock.fault = lambda request: request.hang()
+    with ThreadPoolExecutor(20) as pool:
+        pins = [
+            pool.submit(pin, server, mock.image + ":latest" * (i % 2), namespace=f"n{i}")
+            for i in range(20)
+        ]
+        wait_for(lambda: server.metrics()["osfilter_http_connections"] > 20)
+        mock.released.set()
+    assert [each.result() for each in pins] == ["linux"] * 20
+    assert [seen.method for seen in mock.seen] == ["HEAD", "GET"]
+
+
+@pytest.mark.threads
+def test_a_late_answer_serves_the_next_pod(webhook, mock):
+    server = webhook()
+    mock.fault = lambda request: request.hang()
+    assert "has not answered in time" in warning(server, mock.image, timeout="1s")
+    mock.released.set()
+    settle(server)
+    assert pin(server, mock.image, timeout="1ms") == "linux"
+
+
+def test_a_tag_expires_and_a_digest_does_not(webhook, mock):
+    server, by_digest = webhook("--tag-ttl", "1"), f"{mock.image}@{mock.put(LINUX)}"
+    assert pin(server, mock.image) == pin(server, by_digest) == "linux"
+    mock.documents.clear()
+    mock.put(WINDOWS, "latest")
+    time.sleep(1.1)
+    assert (pin(server, mock.image), pin(server, by_digest)) == ("windows", "linux")
+
+
+def test_an_old_answer_serves_while_the_registry_is_down_but_not_once_it_refuses(webhook, mock):
+    server = webhook("--tag-ttl", "1")
+    assert pin(server, mock.image) == "linux"
+    mock.fault = lambda request: request.reply(503, b"s3cr3t")
+    time.sleep(1.1)
+    assert review(server, mock.image) == ("linux", "")
+    wait_for(lambda: "using the old answer" in server.log)
+
+    mock.documents.clear()
+    mock.fault = lambda request: request.hang()
+    time.sleep(1.1)
+    assert pin(server, mock.image) == "linux"
+    assert server.metrics()["osfilter_image_lookups_in_flight"] == 1
+    mock.released.set()
+    settle(server)
+    assert "has no such image" in warning(server, mock.image)
+
+
+def test_a_failure_is_kept_briefly_or_as_long_as_the_registry_asks(webhook, mock):
+    server = webhook("--tag-ttl", "1")
+    mock.fault = lambda r: (
+        r.reply(429, headers={"Retry-After": 300}) if "busy" in r.path else r.reply(500)
+    )
+    assert "status 500" in warning(server, mock.image)
+    assert "status 429" in warning(server, f"{mock.host}/busy")
+    mock.fault = None
+    time.sleep(1.1)
+    assert pin(server, mock.image) == "linux"
+    assert "status 429" in warning(server, f"{mock.host}/busy")
+
+
+@pytest.mark.threads
+def test_lookups_in_flight_are_limited(start, make_mock_registry):
+    """It also has to stop with all of them in flight."""
+    mock = make_mock_registry()
+    mock.fault = lambda request: request.hang()
+    mirrors = [f"--registry-mirror={host}.localhost={mock.url}" for host in "abc"]
+    server = start("webhook", "--images", *mirrors)
+
+    def ask(host, namespace, numbers):
+        names = (f"{host}.localhost/{namespace}-{i}" for i in numbers)
+        return warning(server, *names, namespace=namespace, timeout="1ms")
+
+    ask("a", "one", range(32))
+    assert "in flight for this namespace" in ask("b", "one", [32])
+    ask("a", "two", range(32))
+    assert "in flight at this registry" in ask("a", "three", [0])
+    ask("b", "three", range(32))
+    ask("b", "four", range(32))
+    assert "too many look-ups are in flight" in ask("c", "five", [0])
+    assert server.metrics()["osfilter_image_lookups_in_flight"] == 128
+
+
+def test_a_bad_name_is_warned_of(webhook):
+    assert "the name is invalid" in warning(webhook(), "a.localhost/App")
+
+
+# ---- Logins
+
+
+def require_login(request):
+    if request.authorization == f"Basic {basic()}":
+        request.serve()
+    else:
+        request.reply(401, b"s3cr3t", {"WWW-Authenticate": "Basic"})
+
+
+def secret(auths, kind="dockerconfigjson"):
+    text = json.dumps({"auths": auths} if kind == "dockerconfigjson" else auths)
+    return {
+        "type": f"kubernetes.io/{kind}",
+        "data": {f".{kind}": base64.b64encode(text.encode()).decode()},
+    }
+
+
+@pytest.fixture
+def with_secrets(webhook, mock, api, kubeconfig):
+    mock.fault = require_login
+    right, path = {mock.host: {"auth": basic()}}, "/api/v1/namespaces/default"
+    api.objects = {
+        f"{path}/secrets/right": secret(right),
+        f"{path}/secrets/legacy": secret(right, "dockercfg"),
+        f"{path}/secrets/wrong": secret({mock.host: {"auth": basic(USER, "s3cr3t")}}),
+        f"{path}/secrets/broken": secret("s3cr3t"),
+        f"{path}/secrets/opaque": {**secret(right), "type": "Opaque"},
+        f"{path}/secrets/large": secret({"s3cr3t" * 50000: {}}),
+        f"{path}/serviceaccounts/puller": {"imagePullSecrets": [{"name": "right"}]},
+    }
+    return lambda *flags: webhook(
+        "--pull-secrets", "--kubeconfig", kubeconfig({"server": api.url}), *flags
+    )
+
+
+@pytest.mark.threads
+def test_pull_secrets_serve_their_own_pods_alone(with_secrets, mock, api):
+    server, by_digest = with_secrets(), f"{mock.image}@{mock.put(LINUX)}"
+    for image in (mock.image, by_digest):
+        assert pin(server, image, secrets=["absent", "wrong", "right"]) == "linux"
+        assert (
+            pin(server, image, secrets=["legacy"])
+            == pin(server, image, account="puller")
+            == "linux"
+        )
+        assert "needs a login" in warning(server, image)
+        assert "refused the login" in warning(server, image, secrets=["wrong"])
+        assert "right does not exist" in warning(
+            server, image, secrets=["right"], namespace="other"
+        )
+    assert server.metrics()['osfilter_pull_secret_reads_total{outcome="read"}'] == 4
+
+
+def test_a_secret_that_cannot_be_used_is_named(with_secrets, mock, api):
+    server = with_secrets()
+    for name, words in {
+        "broken": "holds no valid Docker configuration",
+        "opaque": "is not of type",
+        "large": "is too large",
+        "../../other/secrets/x": "has an invalid name",
+    }.items():
+        assert f"the Secret {name} {words}" in warning(server, mock.image, secrets=[name])
+    many = [f"empty-{i}" for i in range(16)]
+    api.objects.update({f"/api/v1/namespaces/default/secrets/{name}": secret({}) for name in many})
+    assert "only the first 16" in warning(server, mock.image, secrets=[*many, "right"])
+
+    api.faults["get"] += [lambda request: request.refuse(403), lambda _: api.closing.wait()]
+    assert "cannot be read by the webhook" in warning(server, mock.image, secrets=["right"])
+    wait_for(lambda: "secrets/right: status 403" in server.log)
+    assert "was not read in time" in warning(server, mock.image, secrets=["legacy"], timeout="1s")
+
+
+def test_a_mirror_gets_no_pods_secret(with_secrets, mock):
+    server = with_secrets("--registry-mirror", f"{mock.host}={mock.url}")
+    assert "needs a login" in warning(server, mock.image, secrets=["right"])
+
+
+def test_without_the_flag_the_warning_says_that_secrets_are_not_read(webhook, mock, tmp_path):
+    (tmp_path / "docker").mkdir()
+    (tmp_path / "docker" / "config.json").write_text(
+        json.dumps({"auths": {mock.host: {"auth": basic()}}})
+    )
+    mock.fault = require_login
+    assert "reads no pull Secrets" in warning(webhook(), mock.image, secrets=["right"])
+
+
+def test_a_changed_config_is_read_and_its_store_serves_named_hosts(
+    webhook, mock, tmp_path, monkeypatch
+):
+    helper = tmp_path / "docker-credential-cloud"
+    helper.write_text(f"""#!/bin/sh\necho '{{"Username": "{USER}", "Secret": "{PASSWORD}"}}'\n""")
+    helper.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    config = tmp_path / "config.json"
+    config.write_text("{}")
+    mock.fault = require_login
+    server = webhook("--registry-config", config)
+    assert "needs a login" in warning(server, f"{mock.host}/before")
+    config.write_text('{"credsStore": "cloud"}')
+    assert pin(server, f"{mock.host}/after") == "linux"
+    config.write_text('{"credsStore": s3cr3t')
+    assert pin(server, f"{mock.host}/broken") == "linux"
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--images", "--arch", "amd64,aarch64"], 'as in amd64,arm64, not "aarch64"'),
+        (["--images", "--allow-registry", "https://a.localhost"], "takes one HOST or HOST:PORT"),
+        (["--images", "--tag-ttl", "5m"], "--tag-ttl takes seconds"),
+        (["--images", "--kubeconfig", "config"], "--kubeconfig needs --pull-secrets"),
+        (["--images", "--pull-secrets"], "outside a pod, use --kubeconfig"),
+        (["--pull-secrets"], "--pull-secrets needs --images"),
+    ],
+)
+def test_bad_flags(flags, words):
+    assert words in refusal("webhook", *flags, env={})
