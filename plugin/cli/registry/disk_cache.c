@@ -1,13 +1,14 @@
 #include "cli/registry/disk_cache.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/input/reader.h"
 
-/* A file is the digest of its own JSON, and then that JSON. So one that is half written, by a run
+/* A file is a line with the digest of the rest, and then an image. So one that is half written, by a run
  * that was interrupted or is still going, is never believed. */
 
 static bool put_path(const struct digest *digest, struct buffer *out)
@@ -47,15 +48,17 @@ static void make_folders(char *path)
     }
 }
 
-void disk_cache_write(const struct digest *digest, struct text json)
+void disk_cache_write(const struct digest *digest, struct text image)
 {
     struct buffer path = { 0 };
     if (put_path(digest, &path)) {
-        const struct digest checksum = digest_of(json);
+        const struct digest checksum = digest_of(image);
         make_folders(path.data);
         int file = open(path.data, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
         if (file >= 0) {
-            dprintf(file, "%s\n%.*s", checksum.string, TEXT_ARGS(json));
+            if (dprintf(file, "%s\n", checksum.string) < 0 ||
+                write(file, image.data, image.len) != (ssize_t)image.len)
+                unlink(path.data);
             close(file);
         }
     }

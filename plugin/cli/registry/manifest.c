@@ -20,18 +20,48 @@ static void put_platform(struct source *source, struct span object, struct buffe
         { 0 },
     };
     span_pick(source, object, picks);
-    buffer_putc(out, '{');
     for (const struct pick *pick = picks; pick->key; pick++) {
         const struct text value = span_string(source, *pick->value);
         if (value.len > LONGEST_VALUE)
             source_fail(source, pick->value->data, OSFILTER_ERROR_LIMIT, "too long");
-        if (value.len == 0 || !source_ok(source))
-            continue;
-        buffer_put_separator(out);
-        buffer_printf(out, "\"%s\":", pick->key);
-        buffer_put_quoted(out, value);
+        else if (value.len > 0 && memchr(value.data, '\0', value.len))
+            source_fail_type(source, *pick->value, "a word");
+        else
+            buffer_append(out, value.data, value.len);
+        buffer_putc(out, '\0');
     }
-    buffer_putc(out, '}');
+}
+
+void put_any_platform(struct buffer *out)
+{
+    buffer_append(out, "\0\0\0", sizeof "\0\0\0");
+}
+
+static osfilter_text take_string(struct text *rest)
+{
+    const osfilter_text string = { rest->data, strnlen(rest->data, rest->len) };
+    const size_t taken = string.len + (string.len < rest->len);
+    *rest = (struct text){ rest->data + taken, rest->len - taken };
+    return string;
+}
+
+bool image_unpack(struct text image, osfilter_image_platform *room, size_t capacity,
+                  osfilter_image_fields *out)
+{
+    if (image.len == 0)
+        return false;
+    struct text rest = { image.data + 1, image.len - 1 };
+    size_t count = 0;
+    for (; rest.len > 0 && count < capacity; count++) {
+        room[count].os = take_string(&rest);
+        room[count].architecture = take_string(&rest);
+        room[count].variant = take_string(&rest);
+        room[count].os_version = take_string(&rest);
+    }
+    out->is_single_manifest = image.data[0] == FROM_CONFIG;
+    out->platforms = room;
+    out->platform_count = rest.len == 0 ? count : 0;
+    return rest.len == 0;
 }
 
 static void read_digest(struct source *source, struct span descriptor, struct digest *out)
@@ -55,9 +85,7 @@ static void read_entry(struct source *source, struct span entry, struct manifest
         read_digest(source, entry, &child);
         buffer_append(&out->children, &child, sizeof child);
     } else if (is_manifest) {
-        buffer_puts(&out->entries, ",{\"platform\":");
-        put_platform(source, platform, &out->entries);
-        buffer_putc(&out->entries, '}');
+        put_platform(source, platform, &out->platforms);
     }
 }
 
@@ -118,13 +146,13 @@ const char *manifest_read(struct text json, struct manifest *out)
         read_index(&source, entries, out);
     else
         read_config_descriptor(&source, config, out);
-    const char *fault = close_source(&source, out->entries.failed || out->children.failed);
+    const char *fault = close_source(&source, out->platforms.failed || out->children.failed);
     return old_layers.data ? "is of schema 1, which containerd no longer pulls" : fault;
 }
 
 void manifest_release(struct manifest *manifest)
 {
-    buffer_free(&manifest->entries);
+    buffer_free(&manifest->platforms);
     buffer_free(&manifest->children);
 }
 

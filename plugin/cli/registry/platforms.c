@@ -35,20 +35,21 @@ static bool put_config(struct repository *r, const struct digest *digest, struct
            accept_unless(r, "config", config_read(buffer_text(&r->body), out));
 }
 
-/* Appends what a manifest contributes to the flattened index, each entry after a comma. */
+/* Appends the platforms that a manifest leads to. */
 /* NOLINTNEXTLINE(misc-no-recursion): to MAX_INDEX_DEPTH */
 static bool put_entries(struct repository *r, const struct manifest *manifest, int depth,
                         struct buffer *out)
 {
-    if (manifest->kind != MANIFEST_INDEX) {
-        bool is_image = manifest->kind == MANIFEST_OF_IMAGE;
-        buffer_puts(out, is_image ? ",{\"platform\":" : ",{");
-        return (!is_image || put_config(r, &manifest->config, out)) && buffer_append(out, "}", 1);
+    if (manifest->kind == MANIFEST_OF_IMAGE)
+        return put_config(r, &manifest->config, out);
+    if (manifest->kind == MANIFEST_OF_ARTIFACT) {
+        put_any_platform(out);
+        return true;
     }
     if (depth > MAX_INDEX_DEPTH)
         return accept_unless(r, "indexes", "are nested too deeply");
 
-    buffer_append(out, manifest->entries.data, manifest->entries.len);
+    buffer_append(out, manifest->platforms.data, manifest->platforms.len);
     bool is_fine =
         out->len <= MAX_IMAGE_PLATFORMS_TEXT || accept_unless(r, "index", "has too many entries");
     for (size_t i = 0; is_fine && i < BUFFER_COUNT(&manifest->children, struct digest); i++) {
@@ -60,22 +61,15 @@ static bool put_entries(struct repository *r, const struct manifest *manifest, i
     return is_fine;
 }
 
-/* Of the manifest in the body: its config's platform, or else one index with none inside it. */
-static bool put_platforms(struct repository *r, struct buffer *out)
+/* Writes the image whose manifest is in the body. */
+static bool put_image(struct repository *r, struct buffer *out)
 {
     struct manifest manifest = { 0 };
-    struct buffer entries = { 0 };
     bool is_fine = read_manifest(r, &manifest);
-    if (is_fine && manifest.kind == MANIFEST_OF_IMAGE) {
-        is_fine = put_config(r, &manifest.config, out);
-    } else if (is_fine) {
-        is_fine = manifest.kind == MANIFEST_OF_ARTIFACT || put_entries(r, &manifest, 1, &entries);
-        buffer_printf(out, "{\"manifests\":[%s]}",
-                      entries.len > 0 ? buffer_string(&entries) + 1 : "");
-    }
-    out->failed |= entries.failed;
+    buffer_putc(out, manifest.kind == MANIFEST_OF_IMAGE ? FROM_CONFIG : FROM_INDEX);
+    is_fine =
+        is_fine && (manifest.kind == MANIFEST_OF_ARTIFACT || put_entries(r, &manifest, 1, out));
     manifest_release(&manifest);
-    buffer_free(&entries);
     return is_fine;
 }
 
@@ -87,7 +81,7 @@ static double read_digest(void *repository, struct buffer *out)
     if (uses_disk && disk_cache_read(digest, out))
         return INFINITY;
     bool is_fetched = r->body.len > 0; /* by its tag */
-    if (!(is_fetched || fetch_manifest(r, digest)) || !put_platforms(r, out))
+    if (!(is_fetched || fetch_manifest(r, digest)) || !put_image(r, out))
         return CACHE_FAILED;
     if (uses_disk && !out->failed)
         disk_cache_write(digest, buffer_text(out));

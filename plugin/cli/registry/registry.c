@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/registry/manifest.h"
 #include "cli/registry/repository.h"
 #include "cli/util/clock.h"
 #include "cli/util/file_time.h"
@@ -35,20 +36,15 @@ void image_answer_copy(struct image_answer *to, const struct image_answer *from)
 bool image_answer_put(struct image_answer *answer, struct text name, const struct plugin *lib,
                       osfilter_images *set)
 {
-    if (answer->outcome == IMAGE_READ) {
-        osfilter_status status =
-            lib->images_put(set, name.data, name.len, answer->text.data, answer->text.len, NULL);
-        if (status == OSFILTER_OK)
-            return true;
-        image_answer_fail(answer, IMAGE_BAD_RESPONSE, "its platforms cannot be read: %s",
-                          lib->status_message(status));
-    }
-    const osfilter_image_fields failure = {
-        .size = sizeof failure,
-        .name = { name.data, name.len },
-        .error = { answer->text.data, answer->text.len },
-    };
-    return lib->images_put_fields(set, &failure, NULL) == OSFILTER_OK;
+    osfilter_image_platform room[MAX_IMAGE_PLATFORMS];
+    osfilter_image_fields fields = { sizeof fields, .name = { name.data, name.len } };
+    if (answer->outcome == IMAGE_READ &&
+        !image_unpack(buffer_text(&answer->text), room, COUNT_OF(room), &fields))
+        image_answer_fail(answer, IMAGE_BAD_RESPONSE, "it has over %d platforms",
+                          MAX_IMAGE_PLATFORMS);
+    if (answer->outcome != IMAGE_READ)
+        fields.error = (osfilter_text){ answer->text.data, answer->text.len };
+    return lib->images_put_fields(set, &fields, NULL) == OSFILTER_OK;
 }
 
 bool image_name_parse(struct text name, struct reference *out, struct image_answer *answer)

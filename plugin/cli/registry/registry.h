@@ -46,7 +46,7 @@ enum image_outcome {
 /* Starts zeroed. Free `text`. */
 struct image_answer {
     enum image_outcome outcome;
-    /* JSON for osfilter_images_put(), or else the cause, which quotes no body, token or login. */
+    /* The image as manifest.h has it, or else the cause, which quotes no body, token or login. */
     struct buffer text;
     struct digest digest;
     double retry_after; /* seconds, if the registry asked for a pause */

@@ -76,8 +76,7 @@ def test_a_fault(mock, attempt, fault, words):
     assert len(mock.seen) <= 11
 
 
-def nested(mock, depth, width):
-    body = LINUX
+def nested(mock, depth, width, body=LINUX):
     for _ in range(depth):
         entry = {"mediaType": INDEX, "digest": mock.put(body)}
         body = json.dumps({"manifests": [entry] * width}).encode()
@@ -98,6 +97,8 @@ def single(mock, config, stored=None):
         (lambda m: b'{"manifests": [{"digest": "../../s3cr3t"}]}', "its manifest lacks a field"),
         (lambda m: index(*["linux/amd64"] * 257), "has too many entries"),
         (lambda m: index("linux/" + "s3cr3t" * 11), "too long a value"),
+        (lambda m: index("linux\0/amd64"), "one of the wrong type"),
+        (lambda m: nested(m, 1, 2, index(*["linux/amd64"] * 200)), "it has over 256 platforms"),
         (lambda m: nested(m, 3, 1), "linux/amd64"),
         (lambda m: nested(m, 4, 1), "nested too deeply"),
         (lambda m: nested(m, 2, 50), "it takes over 64 requests"),
