@@ -35,8 +35,8 @@ def start_extender(cluster):
 def start_webhook(cluster):
     """Starts and registers the webhook, as the chart does with these values."""
 
-    def start(**values):
-        webhook = Webhook(cluster, render_chart(cluster, **values))
+    def start(files=None, **values):
+        webhook = Webhook(cluster, render_chart(cluster, **values), files)
         webhook.register()
         return webhook
 

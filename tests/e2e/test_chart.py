@@ -17,6 +17,19 @@ EVERY_VALUE = {
     "denyConflicts": True,
     "defaultOS": "linux",
     "neutralLabels": ["spot"],
+    "readImages": {
+        "enabled": True,
+        "architectures": ["amd64", "arm64"],
+        "allowedRegistries": ["[::1]:5000"],
+        "mirrors": {"a.localhost": "http://127.0.0.1:1"},
+        "pullSecrets": True,
+        "configSecret": "logins",
+        "caConfigMap": "authorities",
+        "tagTTLSeconds": 60,
+        "serviceAccountAnnotations": {"role": "reader"},
+    },
+    "podLabels": {"team": "a", "app.kubernetes.io/name": "other"},
+    "env": [{"name": "NO_PROXY", "value": "*"}],
     "namespaceSelector": {"matchLabels": {"os": "mixed"}, "matchExpressions": []},
     "objectSelector": {"matchLabels": {"pin": "true"}},
     "failurePolicy": "Fail",
@@ -58,6 +71,7 @@ def test_its_version_is_the_programs():
         ({"dryrun": True}, "dryrun"),
         ({"dryRun": "false"}, "dryRun"),
         ({"containerPort": 8080}, "containerPort"),
+        ({"readImages": {"mirrors": {"a.localhost": "b.localhost"}}}, "mirrors"),
     ],
 )
 def test_a_bad_value_is_refused_by_name(cluster, values, named):
@@ -83,6 +97,17 @@ def test_with_cert_manager_it_holds_no_key_and_the_names_agree(cluster):
     assert configuration["metadata"]["annotations"]["cert-manager.io/inject-ca-from"] == (
         "{namespace}/{name}".format(**certificate["metadata"])
     )
+
+
+def test_secrets_may_be_read_only_when_that_is_asked_for(cluster):
+    for images in (None, {"enabled": True}, {"pullSecrets": True}):
+        chart = render_chart(cluster, readImages=images)
+        assert "ClusterRole" not in chart
+        assert (
+            chart["Deployment"]["spec"]["template"]["spec"]["automountServiceAccountToken"] is False
+        )
+    role = render_chart(cluster, readImages={"enabled": True, "pullSecrets": True})["ClusterRole"]
+    assert [rule["verbs"] for rule in role["rules"]] == [["get"]]
 
 
 @pytest.fixture

@@ -1,28 +1,11 @@
 """DaemonSets, with the real controller and kubectl."""
 
-import json
-
 import pytest
 from rig.cluster import ApiError
-from rig.objects import DAEMON_SETS, NODES, OS_LABEL, nodes, workload
-from rig.process import wait_for
+from rig.daemon_sets import AGENT, WAYS_TO_UPDATE, agent, kubectl, wait_for_pods_on
+from rig.objects import DAEMON_SETS, NODES, OS_LABEL, nodes
 
-AGENT = f"{DAEMON_SETS}/agent"
-
-each_way_to_update = pytest.mark.parametrize(
-    "command", ["apply", "apply --server-side", "replace"], ids=["apply", "server-side", "replace"]
-)
-
-
-def agent(os="", **spec):
-    return workload("DaemonSet", "agent", os, **spec)
-
-
-def kubectl(cluster, command, manifest):
-    if command == "replace" and not cluster.has(AGENT):
-        command = "create"
-    output = cluster.run("kubectl", *command.split(), "-f-", "-ojson", stdin=json.dumps(manifest))
-    return json.loads(output)
+each_way_to_update = pytest.mark.parametrize("command", WAYS_TO_UPDATE)
 
 
 def pin(daemon_set):
@@ -33,10 +16,6 @@ def pin(daemon_set):
 
 def our_pin(os):
     return {OS_LABEL: os}, {"osfilter/added-os": os, "osfilter/reason": "spec.os.name"}
-
-
-def wait_for_pods_on(cluster, *names):
-    wait_for(f"pods on {names}", lambda: sorted(cluster.placements().values()) == list(names))
 
 
 def test_its_pods_are_on_the_right_nodes_alone_and_follow_its_os(cluster, start_webhook):
@@ -76,6 +55,34 @@ def test_the_users_own_selector_takes_over_from_ours(cluster, start_webhook, com
     kubectl(cluster, command, agent("windows"))
     stored = kubectl(cluster, command, agent(nodeSelector={OS_LABEL: "windows", "pool": "a"}))
     assert pin(stored)[0] == {OS_LABEL: "windows", "pool": "a"}
+
+
+@each_way_to_update
+def test_a_guess_stays_until_the_template_points_to_another_os(cluster, start_webhook, command):
+    start_webhook(defaultOS="linux")
+    pool = {"pool": "a"}
+    assert pin(kubectl(cluster, command, agent()))[0] == {OS_LABEL: "linux"}
+    assert pin(kubectl(cluster, command, agent(nodeSelector=pool)))[0] == {
+        OS_LABEL: "linux",
+        **pool,
+    }
+    assert "pool" in cluster.warnings
+    assert pin(kubectl(cluster, command, agent(nodeSelector=pool, runtimeClassName="r"))) == (
+        pool,
+        {},
+    )
+
+    assert pin(kubectl(cluster, command, agent()))[0] == {OS_LABEL: "linux"}
+    hint = [{"key": "os", "value": "windows", "effect": "NoSchedule"}]
+    assert pin(kubectl(cluster, command, agent(tolerations=hint))) == ({}, {})
+
+
+@each_way_to_update
+def test_the_pin_goes_when_it_tolerates_virtual_nodes(cluster, start_webhook, command):
+    start_webhook()
+    assert pin(kubectl(cluster, command, agent("windows"))) == our_pin("windows")
+    virtual = [{"key": "virtual-kubelet.io/provider", "operator": "Exists"}]
+    assert pin(kubectl(cluster, command, agent("windows", tolerations=virtual))) == ({}, {})
 
 
 def test_it_does_not_roll_when_only_its_own_annotations_change(cluster, start_webhook):

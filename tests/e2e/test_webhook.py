@@ -4,6 +4,7 @@ import json
 
 import pytest
 from rig.cluster import ApiError
+from rig.later_webhook import later_webhook
 from rig.objects import (
     DEPLOYMENTS,
     NODES,
@@ -73,6 +74,34 @@ def test_the_guess_and_neutral_labels(cluster, start_webhook):
     assert selector(cluster, pod("a")) == LINUX
     assert selector(cluster, pod("a", nodeSelector={"spot": "a"})) == {"spot": "a", **LINUX}
     assert selector(cluster, pod("a", nodeSelector={"pool": "a"})) == {"pool": "a"}
+
+
+def test_our_guess_gives_way_to_a_field_that_a_later_webhook_adds(cluster, start_webhook):
+    start_webhook(defaultOS="linux")
+    with later_webhook(cluster, {"os": {"name": "windows"}}):
+        admitted = cluster.try_pod(pod("a", labels={"later": ""}))
+        assert admitted["spec"]["nodeSelector"] == WINDOWS
+        assert admitted["metadata"]["annotations"]["osfilter/reason"] == "spec.os.name"
+        assert selector(cluster, pod("a", labels={"later": ""}, nodeSelector=LINUX)) == LINUX
+
+
+def test_our_guess_stays_through_a_change_that_does_not_contradict_it(cluster, start_webhook):
+    start_webhook(defaultOS="linux")
+    with later_webhook(cluster, {"nodeSelector/pool": "a"}):
+        assert selector(cluster, pod("a", labels={"later": ""})) == {**LINUX, "pool": "a"}
+
+
+def test_a_later_runtime_class_is_refused_before_we_are_called_again(cluster, start_webhook):
+    webhook = start_webhook(defaultOS="linux")
+    scheduling = {"nodeSelector": WINDOWS}
+    cluster.create(
+        RUNTIME_CLASSES, [{"metadata": {"name": "hcs"}, "handler": "hcs", "scheduling": scheduling}]
+    )
+    with later_webhook(cluster, {"runtimeClassName": "hcs"}):
+        before = webhook.metric("webhook_reviews_total")
+        with pytest.raises(ApiError, match=r"conflict: runtimeClass\.scheduling"):
+            cluster.try_pod(pod("a", labels={"later": ""}))
+        assert webhook.metric("webhook_reviews_total") == before + 1
 
 
 def test_what_the_chart_leaves_out(cluster, start_webhook):

@@ -60,6 +60,14 @@ def pod(name: str, os: str = "", labels: Json | None = None, cpu: str = "10m", *
     }
 
 
+def probe() -> Json:
+    """A pod for which no registry is asked."""
+    return pod(
+        "probe",
+        containers=[{"name": "app", "image": "127.0.0.1:1/app", "imagePullPolicy": "Never"}],
+    )
+
+
 def single_os_pods(count: int) -> list[Json]:
     """Pods that one OS alone admits, for each cause in turn. The name starts with that OS."""
     sysctls = {"sysctls": [{"name": "kernel.shm_rmid_forced", "value": "1"}]}

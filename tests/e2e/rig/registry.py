@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from rig.process import Process, free_port
+from .process import Process, free_port
 
 Json = dict[str, Any]
 

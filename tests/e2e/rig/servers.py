@@ -85,23 +85,54 @@ def render_chart(cluster: Cluster, release: str = "osfilter", **values: object) 
 
 
 class Webhook(Server):
-    """Stands in for the kubelet: runs the chart's container, with its Secret as files."""
+    """Stands in for the kubelet: runs the chart's container, with its volumes as files.
+    `files` has those that the chart does not make, by the name of their Secret or ConfigMap."""
 
-    def __init__(self, cluster: Cluster, chart: dict[str, Json]) -> None:
-        self.chart = chart
+    def __init__(
+        self,
+        cluster: Cluster,
+        chart: dict[str, Json],
+        files: dict[str, dict[str, str]] | None = None,
+    ) -> None:
+        self.cluster, self.chart = cluster, chart
         self._volume = Path(tempfile.mkdtemp(dir=cluster.folder))
         self.mount_secret(chart["Secret"])
 
-        (container,) = chart["Deployment"]["spec"]["template"]["spec"]["containers"]
-        (mount,) = container["volumeMounts"]
-        arguments = [
-            re.sub(r"=:\d+$", "=127.0.0.1:0", word).replace(
-                mount["mountPath"], f"{self._volume}/data"
+        spec = chart["Deployment"]["spec"]["template"]["spec"]
+        (container,) = spec["containers"]
+        folders = {"tls": self._volume / "data"}
+        for volume in spec["volumes"][1:]:
+            source = (
+                volume["secret"]["secretName"]
+                if "secret" in volume
+                else volume["configMap"]["name"]
             )
-            for word in container["args"]
-        ]
+            folders[volume["name"]] = Path(tempfile.mkdtemp(dir=self._volume))
+            for name, text in (files or {})[source].items():
+                (folders[volume["name"]] / name).write_text(text)
+
+        arguments = [re.sub(r"=:\d+$", "=127.0.0.1:0", word) for word in container["args"]]
+        for mount in container["volumeMounts"]:
+            arguments = [
+                word.replace(mount["mountPath"], str(folders[mount["name"]])) for word in arguments
+            ]
+        if spec["automountServiceAccountToken"]:
+            arguments.append(f"--kubeconfig={self._account_kubeconfig(spec['serviceAccountName'])}")
         super().__init__(cluster, *arguments)
         self.plain_port = self.logged_port("answering probes")
+
+    def _account_kubeconfig(self, account: str) -> Path:
+        """Makes the chart's service account and rights, and a kubeconfig with its token."""
+        cluster, namespace = self.cluster, self.chart["Deployment"]["metadata"]["namespace"]
+        cluster.add_namespace(namespace)
+        rights = (
+            self.chart[kind] for kind in ("ServiceAccount", "ClusterRole", "ClusterRoleBinding")
+        )
+        cluster.run("kubectl", "apply", "-f", cluster.write("rights.yaml", *rights))
+        token = cluster.run("kubectl", "create", "token", account, "--namespace", namespace).strip()
+        path = self._volume / "kubeconfig"
+        path.write_text(cluster.kubeadm_kubeconfig("osfilter", f"--token={token}"))
+        return path
 
     def mount_secret(self, secret: Json) -> None:
         """Swaps all the files in at once, through a link, as the kubelet does."""
@@ -129,7 +160,7 @@ class Webhook(Server):
         cluster.call("POST", objects.WEBHOOKS, configuration)
 
         def is_called() -> bool:
-            cluster.try_pod(objects.pod("probe"))
+            cluster.try_pod(objects.probe())
             return self.metric("webhook_reviews_total") > 0
 
         wait_for("the API server to call the webhook", is_called)
