@@ -1,0 +1,1 @@
+"""The webhook with --images, called directly."""
