@@ -44,6 +44,7 @@ static const osfilter_images *known_images(void)
         { "amd64", INDEX(ENTRY("linux", "amd64", "")) },
         { "arm64", INDEX(ENTRY("linux", "arm64", "")) },
         { "w2016", INDEX(ENTRY("windows", "amd64", "10.0.14393.1")) },
+        { "w2030", INDEX(ENTRY("windows", "amd64", "10.0.30000.1")) },
         { "w2019", INDEX(ENTRY("windows", "amd64", "10.0.17763.1")) },
         { "w2022", INDEX(ENTRY("windows", "amd64", "10.0.20348.1")) },
         { "multi", INDEX(ANY_LINUX "," ENTRY("windows", "amd64", "10.0.20348.1")) },

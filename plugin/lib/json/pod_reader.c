@@ -110,10 +110,12 @@ static void read_clues(struct reader r, const struct pod_spans *spans)
 }
 
 /* Every pod has tolerations, and few have the one that matters, so a search comes before a scan. */
-static void read_guards(struct reader r, const struct pod_spans *spans)
+static void read_reasons_to_leave_alone(struct reader r, const struct pod_spans *spans)
 {
-    if (span_may_hold(spans->metadata.owner_references, "Node"))
+    if (span_may_hold(spans->metadata.owner_references, "Node")) {
         read_each(r, spans->metadata.owner_references, read_owner);
+        pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
+    }
     if (span_may_hold(spans->spec.tolerations, "virtual-kubelet"))
         read_each(r, spans->spec.tolerations, read_toleration);
 }
@@ -197,7 +199,7 @@ void pod_read(struct pod_builder *b, struct source *source, const struct pod_spa
         read_windows_options(r, windows_options);
         read_clues(r, spans);
     } else {
-        read_guards(r, spans);
+        read_reasons_to_leave_alone(r, spans);
     }
     if (spec->node_selector.data)
         read_selector(r, spec->node_selector);

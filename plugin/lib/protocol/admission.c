@@ -15,37 +15,37 @@ struct admission {
     bool is_template;
     struct pod_spans spans;
     struct stored_pin found;
-
-    /* The pod without what is ours in it, and that. */
-    osfilter_pod pod;
+    struct additions ours; /* the part of `found` that we added */
+    osfilter_pod pod;      /* without that */
     struct assessment assessment;
-    struct additions ours;
 };
 
 /* False after a fault. */
-static bool read_pod(struct admission *a, struct omissions omit, bool needs_clues)
+static bool read_pod(struct admission *a)
 {
     struct source *source = &a->exchange->source;
     struct pod_builder builder;
     pod_release(&a->pod);
     pod_builder_start(&builder, &a->pod, &a->exchange->settings);
-    builder.omit = omit;
-    builder.needs_clues = needs_clues;
+    builder.os_selector_author = a->ours.pin.system ? AUTHOR_OSFILTER : AUTHOR_USER;
+    builder.exclusions_author =
+        exclusions_are_empty(a->ours.exclusions) ? AUTHOR_USER : AUTHOR_OSFILTER;
+    builder.needs_clues = a->is_template || a->found.added_os.data || a->found.excluded.data;
     a->pod.is_daemon_set_template = a->is_template;
     pod_read(&builder, source, &a->spans);
     if (!source_ok(source))
         return false;
     a->assessment = assess(&a->pod);
-    a->ours.pin = omit.os_selector ? our_os_pin(a->found) : (struct os_pin){ 0 };
-    a->ours.exclusions = builder.found;
     return true;
 }
 
-static struct omissions find_ours(struct admission *a, struct span pod)
+static void find_ours(struct admission *a, struct span pod)
 {
     pod_spans_read_at(&a->spans, &a->exchange->source, pod);
     a->found = stored_pin_read(&a->exchange->source, &a->spans);
-    return (struct omissions){ .os_selector = our_os_pin(a->found).system, .exclusions = true };
+    struct os_pin pin = our_os_pin(a->found);
+    a->ours = (struct additions){ pin.system ? pin : (struct os_pin){ 0 },
+                                  our_exclusions(a->found, &a->spans) };
 }
 
 static bool skip(struct admission *a, const char *cause)
@@ -124,14 +124,13 @@ static void patch(struct admission *a, struct additions wanted)
     }
 
     char excluded[EXCLUSIONS_TEXT_SIZE];
-    if (a->is_template || (a->exchange->settings.options.images && a->assessment.runs_on &&
-                           !pod_has_its_node(&a->pod))) {
+    if (a->is_template || (a->assessment.runs_on && !pod_has_its_node(&a->pod))) {
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
         change.removed = a->ours.exclusions;
         change.added = wanted.exclusions;
     }
 
-    warn_of_change(a->exchange, change.found, change.wanted);
+    warn_of_change(a->exchange, &change);
     if (!a->exchange->is_dry_run)
         pin_patch_write(&a->exchange->source, &a->spans, a->is_template ? "/spec/template" : "",
                         &change, &a->patch);
@@ -141,10 +140,9 @@ static void patch(struct admission *a, struct additions wanted)
 
 static void admit_pod(struct admission *a)
 {
-    struct omissions omit = find_ours(a, a->request.object);
+    find_ours(a, a->request.object);
     exchange_set_subject(a->exchange, &a->spans.metadata, a->request.namespace);
-    if (!read_pod(a, omit, omit.os_selector) ||
-        skip(a, a->pod.has_skip_label ? "skip-label" : a->assessment.left_alone) ||
+    if (!read_pod(a) || skip(a, a->pod.has_skip_label ? "skip-label" : a->assessment.left_alone) ||
         stops_for_images(a))
         return;
     struct additions wanted = additions_for_pod(&a->pod, &a->assessment, a->ours);
@@ -176,29 +174,37 @@ static struct additions wanted_for_template(const struct admission *a,
     return additions_for_template(&a->pod, &a->assessment, previous, update->has_new_image);
 }
 
-/* What the user's manifest has is theirs, unless it is just what we would add: then we may have
- * added it a moment ago, and are being called again. */
-static struct omissions disown(struct admission *a, const struct daemon_set *daemon_set,
-                               struct additions wanted)
+/* Takes from `ours` what the user's manifest has, and returns whether there was any. But we may have
+ * added it in an earlier call for this same request. That is certain if the old object lacks our
+ * record of it, and is assumed if it is just what we would add. */
+static bool yield_to_manifest(struct admission *a, const struct daemon_set *daemon_set,
+                              const struct template_update *update, struct additions wanted)
 {
     struct source *source = &a->exchange->source;
+    if (text_is(a->request.operation, "CREATE") ||
+        (!a->ours.pin.system && exclusions_are_empty(a->ours.exclusions)))
+        return false;
     struct text manager = span_member_string(source, a->request.options, "fieldManager");
     struct applied applied = daemon_set_applied(daemon_set, source, manager, a->ours.exclusions);
-    bool are_theirs =
-        applied.exclusions && !exclusions_equal(wanted.exclusions, a->ours.exclusions);
-    return (struct omissions){
-        .os_selector =
-            a->ours.pin.system && !(applied.os_selector && wanted.pin.system != a->ours.pin.system),
-        .exclusions = !are_theirs,
-        .exclusion_record = are_theirs,
-    };
+    if (update->old.data) {
+        applied.os_selector &= text_equal(update->old_pin.added_os, a->found.added_os);
+        applied.exclusions &= text_equal(update->old_pin.excluded, a->found.excluded);
+    }
+    applied.os_selector &= wanted.pin.system != a->ours.pin.system;
+    applied.exclusions &= !exclusions_equal(wanted.exclusions, a->ours.exclusions);
+
+    if (applied.os_selector)
+        a->ours.pin = (struct os_pin){ 0 };
+    if (applied.exclusions)
+        a->ours.exclusions = (struct exclusions){ 0 };
+    return applied.os_selector || applied.exclusions;
 }
 
 static void admit_template(struct admission *a, const struct daemon_set *daemon_set,
                            const struct template_update *update)
 {
-    struct omissions omit = find_ours(a, daemon_set->template);
-    if (!read_pod(a, omit, true) || skip(a, a->pod.has_skip_label ? "skip-label" : NULL))
+    find_ours(a, daemon_set->template);
+    if (!read_pod(a) || skip(a, a->pod.has_skip_label ? "skip-label" : NULL))
         return;
     if (update->is_same_but_for_ours && !a->assessment.left_alone) {
         restore_template(a, update);
@@ -208,8 +214,8 @@ static void admit_template(struct admission *a, const struct daemon_set *daemon_
         return;
 
     struct additions wanted = wanted_for_template(a, update);
-    if (a->ours.pin.system || !exclusions_are_empty(a->ours.exclusions)) {
-        if (!read_pod(a, disown(a, daemon_set, wanted), true))
+    if (yield_to_manifest(a, daemon_set, update, wanted)) {
+        if (!read_pod(a))
             return;
         wanted = wanted_for_template(a, update);
     }

@@ -29,46 +29,61 @@ static bool is_empty_term(const json_t *term)
            json_array_size(json_object_get(term, "matchFields")) == 0;
 }
 
-/* Only the last like it is ours. */
-static bool remove_from_term(json_t *term, const json_t *requirement)
+/* Of several alike, the last is ours. Returns the list's size if there is none. */
+static size_t find_last(const json_t *expressions, const json_t *requirement)
+{
+    for (size_t i = json_array_size(expressions); i-- > 0;)
+        if (json_equal(json_array_get(expressions, i), requirement))
+            return i;
+    return json_array_size(expressions);
+}
+
+/* False if the term lacks any of them. */
+static bool remove_from_term(json_t *term, struct exclusions exclusions)
 {
     json_t *expressions = json_object_get(term, "matchExpressions");
-    for (size_t i = json_array_size(expressions); i-- > 0;) {
-        if (json_equal(json_array_get(expressions, i), requirement)) {
-            json_array_remove(expressions, i);
-            remove_if_empty(term, "matchExpressions");
-            return true;
-        }
+    bool had_all = true;
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
+        json_t *requirement = exclusions.values[kind] ? requirement_for(exclusions, kind) : NULL;
+        had_all &= !exclusions.values[kind] ||
+                   json_array_remove(expressions, find_last(expressions, requirement)) == 0;
+        json_decref(requirement);
     }
-    return false;
+    remove_if_empty(term, "matchExpressions");
+    return had_all;
 }
 
 bool affinity_remove_exclusions(json_t *spec, struct exclusions exclusions)
 {
     json_t *affinity = json_object_get(spec, "affinity");
     json_t *node_affinity = json_object_get(affinity, "nodeAffinity");
-    json_t *terms =
-        json_object_get(json_object_get(node_affinity, REQUIRED_AFFINITY), "nodeSelectorTerms");
+    json_t *required = json_object_get(node_affinity, REQUIRED_AFFINITY);
+    if (exclusions_are_empty(exclusions))
+        return false;
 
-    bool had_any = false, had_term_of_ours = false;
-    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
-        json_t *requirement = exclusions.values[kind] ? requirement_for(exclusions, kind) : NULL;
-        for (size_t i = 0; requirement && i < json_array_size(terms); i++) {
-            if (remove_from_term(json_array_get(terms, i), requirement)) {
-                had_any = true;
-                had_term_of_ours |= is_empty_term(json_array_get(terms, i));
-            }
-        }
-        json_decref(requirement);
+    json_t *terms = json_deep_copy(json_object_get(required, "nodeSelectorTerms"));
+    size_t changed = 0, emptied = 0;
+    bool are_ours = true;
+    for (size_t i = 0; are_ours && i < json_array_size(terms); i++) {
+        json_t *term = json_array_get(terms, i);
+        if (is_empty_term(term))
+            continue;
+        are_ours = remove_from_term(term, exclusions);
+        changed++;
+        emptied += is_empty_term(term);
     }
 
-    /* Terms are ORed, and that one allowed all else. Left empty, it would allow nothing. */
-    if (had_term_of_ours) {
+    /* We make a term only where there is none. */
+    are_ours &= changed > 0 && (emptied == 0 || json_array_size(terms) == 1);
+    if (are_ours && emptied == 0) {
+        json_object_set(required, "nodeSelectorTerms", terms);
+    } else if (are_ours) {
         json_object_del(node_affinity, REQUIRED_AFFINITY);
         remove_if_empty(affinity, "nodeAffinity");
         remove_if_empty(spec, "affinity");
     }
-    return had_any;
+    json_decref(terms);
+    return are_ours;
 }
 
 /* The member, which is made with `make` if it is absent or null. */

@@ -6,7 +6,9 @@
 
 #include "lib/rule/exclusions.h"
 
-/* Also removes each term and parent that is left empty. Returns whether there was any. */
+/* Undoes affinity_add_exclusions(), with the term and the parents that it made. Returns false, and
+ * changes nothing, unless the terms are as it would have left them: an apply may have put the
+ * user's own in their place, and those may have a requirement just like ours. */
 bool affinity_remove_exclusions(json_t *spec, struct exclusions exclusions);
 
 /* False if memory ran out. */

@@ -20,6 +20,24 @@ struct stored_pin stored_pin_read(struct source *source, const struct pod_spans 
     };
 }
 
+static json_t *spec_with_affinity(struct span affinity)
+{
+    return json_pack("{so*}", "affinity",
+                     affinity.data ? json_loadb(affinity.data, affinity.len, JSON_ALLOW_NUL, NULL)
+                                   : NULL);
+}
+
+struct exclusions our_exclusions(struct stored_pin stored, const struct pod_spans *pod)
+{
+    if (!stored.excluded.data)
+        return (struct exclusions){ 0 };
+    const struct exclusions recorded = exclusions_parse(stored.excluded);
+    json_t *spec = spec_with_affinity(pod->spec.affinity);
+    bool are_there = affinity_remove_exclusions(spec, recorded);
+    json_decref(spec);
+    return are_there ? recorded : (struct exclusions){ 0 };
+}
+
 struct patch {
     json_t *operations;
     const char *root;
@@ -76,9 +94,9 @@ static void set_key(struct patch *patch, struct map *map, const char *key, struc
 static void set_affinity(struct patch *patch, struct source *source, struct span found,
                          const struct pin_change *change)
 {
-    json_t *old = found.data ? json_loadb(found.data, found.len, JSON_ALLOW_NUL, NULL) : NULL;
-    json_t *spec = json_pack("{so*}", "affinity", json_deep_copy(old));
-    if (found.data && !json_object_get(spec, "affinity"))
+    json_t *spec = spec_with_affinity(found);
+    json_t *old = json_deep_copy(json_object_get(spec, "affinity"));
+    if (found.data && !old)
         source_fail(source, found.data, OSFILTER_ERROR_FIELD, "it cannot be rewritten");
     affinity_remove_exclusions(spec, change->removed);
     patch->failed |= !affinity_add_exclusions(spec, change->added);

@@ -22,6 +22,9 @@ static inline struct os_pin our_os_pin(struct stored_pin stored)
     return (struct os_pin){ is_ours ? system_named(stored.selector) : 0, stored.reason };
 }
 
+/* The same for the exclusions that the annotation records. */
+struct exclusions our_exclusions(struct stored_pin stored, const struct pod_spans *pod);
+
 struct pin_change {
     struct stored_pin found;
     struct stored_pin wanted;

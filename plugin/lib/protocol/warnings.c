@@ -116,8 +116,9 @@ static bool is_worth_telling(const struct exchange *exchange, struct text found,
     return !text_equal(found, wanted) && (found.data || exchange->is_dry_run);
 }
 
-void warn_of_change(struct exchange *exchange, struct stored_pin found, struct stored_pin wanted)
+void warn_of_change(struct exchange *exchange, const struct pin_change *change)
 {
+    const struct stored_pin found = change->found, wanted = change->wanted;
     const char *lead = exchange->is_dry_run ? "osfilter would" : "osfilter will";
     if (is_worth_telling(exchange, found.selector, wanted.selector)) {
         if (wanted.selector.data) {
@@ -132,7 +133,7 @@ void warn_of_change(struct exchange *exchange, struct stored_pin found, struct s
     if (is_worth_telling(exchange, found.excluded, wanted.excluded)) {
         if (wanted.excluded.data)
             start(exchange, "%s exclude nodes with %.*s (image)", lead, TEXT_ARGS(wanted.excluded));
-        else
+        else if (!exclusions_are_empty(change->removed))
             start(exchange, "%s remove the exclusions that it added", lead);
     }
 }

@@ -14,6 +14,6 @@ void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod);
 /* Names the label that stops a guess: in a dry run, or where an earlier guess is `kept`. */
 void warn_of_other_label(struct exchange *exchange, const osfilter_pod *pod, struct os_pin kept);
 
-void warn_of_change(struct exchange *exchange, struct stored_pin found, struct stored_pin wanted);
+void warn_of_change(struct exchange *exchange, const struct pin_change *change);
 
 #endif

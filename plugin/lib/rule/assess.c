@@ -98,7 +98,9 @@ static bool is_windows_by_affinity_alone(const osfilter_pod *pod)
 /* Windows kubelets before 1.34 run a pod with spec.resources, so one may be living there. */
 static const char *reason_to_doubt_resources(const osfilter_pod *pod, const struct assessment *a)
 {
-    return has_image_conflict(a) ? CAUSE_IMAGE : reason_to_doubt(pod, OSFILTER_LINUX);
+    if (has_image_conflict(a))
+        return CAUSE_IMAGE;
+    return pod->images.on_usual[USUAL_WINDOWS].os ? NULL : reason_to_doubt(pod, OSFILTER_LINUX);
 }
 
 static void pin_to(struct assessment *a, osfilter_systems system, struct field field)
@@ -119,6 +121,7 @@ static void choose_pin(const osfilter_pod *pod, struct assessment *a)
     } else if (a->runs_on != a->schedulable) {
         const struct field *field = refused_for(pod, BOTH_SYSTEMS ^ a->runs_on);
         const char *doubt = field == &resources_field ? reason_to_doubt_resources(pod, a) : NULL;
+        a->pin_is_withheld = doubt;
         if (doubt)
             a->cause = doubt;
         else
@@ -183,14 +186,18 @@ const char *image_finding(const osfilter_pod *pod, const struct assessment *a)
 
 size_t first_unfit_image(const osfilter_pod *pod, const struct assessment *assessment)
 {
-    size_t index = 0;
-    for (; index + 1 < pod_images_count(&pod->images); index++) {
-        const struct assessment so_far = assess_with(pod, index + 1);
+    /* Another image never widens where a pod runs, so the search can halve. */
+    size_t low = 0, high = pod_images_count(&pod->images) - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const struct assessment so_far = assess_with(pod, middle + 1);
         if (has_image_conflict(assessment) ? has_image_conflict(&so_far)
                                            : image_finding(pod, &so_far) != NULL)
-            break;
+            high = middle;
+        else
+            low = middle + 1;
     }
-    return index;
+    return low;
 }
 
 static void note_unknown_os(const struct symbol *os, struct text *first)

@@ -22,7 +22,8 @@ struct assessment {
 
     struct os_pin pin;
     bool pin_is_guess;
-    const char *cause; /* a word for what calls for the pin, or for why there is none */
+    bool pin_is_withheld; /* its spec.resources would call for one, but `cause` speaks against it */
+    const char *cause;    /* a word for what calls for the pin, or for why there is none */
     struct exclusions exclusions;
 };
 

@@ -6,15 +6,15 @@
 #include "lib/rule/pod.h"
 
 /* Each set of architectures is a subset of the cluster's, or else just UNKNOWN_ARCHITECTURE. */
-struct reach {
+struct architecture_fit {
     architecture_set selected;
     architecture_set fitting;
 };
 
 struct image_placement {
-    struct reach on_linux;
-    struct reach on_windows;                    /* any build */
-    struct reach on_builds[SERVER_BUILD_COUNT]; /* the usual ones */
+    struct architecture_fit on_linux;
+    struct architecture_fit on_windows;                    /* any build */
+    struct architecture_fit on_builds[SERVER_BUILD_COUNT]; /* the usual ones */
 };
 
 /* For the first `image_count` of its images. */

@@ -6,6 +6,8 @@
 
 static bool is_contradicted(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
 {
+    if (a->pin_is_withheld)
+        return false;
     if (is_one_system(a->fits_on) && !pod_has_its_node(pod))
         return a->fits_on != pin.system;
     if (is_one_system(a->runs_on))
@@ -40,10 +42,13 @@ struct additions additions_for_pod(const osfilter_pod *pod, const struct assessm
     return (struct additions){ pin, choose_exclusions(pod, a, pin, inherited.exclusions) };
 }
 
-/* A pin that the template's own fields called for goes with them. The other two kinds rest on what
- * the template does not show, and removing one would start pods on the other OS's nodes. */
+/* A pin that the template's own fields called for goes with them. One from a guess or an image rests
+ * on what the template does not show, and removing it would start pods on the other OS's nodes. */
 static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
 {
+    if (a->pin_is_withheld)
+        return pin.system == OSFILTER_WINDOWS ||
+               (strcmp(a->cause, CAUSE_OTHER_SELECTOR) == 0 && !pod->hints_at_windows);
     if (a->runs_on != BOTH_SYSTEMS || pod_states_os(pod) || is_one_system(a->fits_on) ||
         is_contradicted(pod, a, pin))
         return false;

@@ -49,7 +49,7 @@ struct platform platform_stand_in(osfilter_systems system)
     return platform;
 }
 
-uint8_t usual_build(windows_version version)
+static uint8_t usual_build(windows_version version)
 {
     for (unsigned i = 0; i < SERVER_BUILD_COUNT; i++)
         if (server_builds[i] == version)

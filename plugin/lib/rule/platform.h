@@ -55,9 +55,6 @@ enum {
     USUAL_PLATFORMS,
 };
 
-/* USUAL_PLATFORMS if it is none of them. */
-uint8_t usual_build(windows_version version);
-
 /* To a pod that asks only about the OS, all nodes of a class are alike. */
 enum {
     CLASS_LINUX,
@@ -71,7 +68,7 @@ struct platform {
     bool is_known_non_linux;
     bool refuses_pod_resources;
     bool has_labels; /* false in a stand-in, where selectors are not judged */
-    uint8_t usual;
+    uint8_t usual;   /* USUAL_PLATFORMS if it is none of them */
     uint8_t os_class;
     architecture_set architecture;
     windows_version version;

@@ -23,12 +23,13 @@ void pod_builder_add_resource(struct pod_builder *b, struct text name)
 void pod_builder_add_owner(struct pod_builder *b, struct text kind)
 {
     b->pod->is_daemon_pod |= text_is(kind, "DaemonSet");
-    b->pod->is_mirror |= text_is(kind, "Node");
+    b->is_owned_by_node |= text_is(kind, "Node");
 }
 
 void pod_builder_set_node_name(struct pod_builder *b, struct text name)
 {
     b->pod->has_node_name = name.len > 0;
+    b->pod->is_mirror |= b->is_owned_by_node && name.len > 0;
 }
 
 void pod_builder_set_runtime_class(struct pod_builder *b, struct text name)
@@ -58,7 +59,9 @@ void pod_builder_add_container(struct pod_builder *b, struct text name, struct t
 {
     b->pod->hints_at_windows |= image_hints_at_windows(image);
     /* With Never, the node's copy counts, and the registry's says nothing of it. */
-    if (b->settings->options.images && image.len > 0 && !text_is(pull_policy, "Never"))
+    if (text_is(pull_policy, "Never"))
+        b->pod->images.has_local_image = true;
+    else if (b->settings->options.images && image.len > 0)
         pod_images_add(&b->pod->images, b->settings->options.images, name, image);
 }
 
@@ -76,12 +79,12 @@ bool pod_builder_finish(struct pod_builder *b)
     if (options->read_as == OSFILTER_AS_UNBOUND)
         pod->has_node_name = pod->is_daemon_pod = false;
 
-    const struct doubts doubts = {
+    const struct unreliable_parts unreliable = {
         .architecture = pod->selection.names_arch || symbol_is_set(&pod->selection.other_label),
         .build = pod->has_host_process || pod->has_runtime_class,
     };
     if (options->images)
-        pod_images_finish(&pod->images, doubts);
+        pod_images_finish(&pod->images, unreliable);
     pod->guess = guess_os(pod, options->default_os);
     return !pod->selection.requirements.failed && !pod->selection.values.failed &&
            !pod->images.uses.failed && !pod->images.variants.failed;

@@ -7,29 +7,31 @@
 #include "lib/rule/pod.h"
 #include "lib/rule/settings.h"
 
-/* What admission leaves out, to judge a pod as its author wrote it. */
-struct omissions {
-    bool os_selector;
-    bool exclusions;       /* those that its annotation records */
-    bool exclusion_record; /* the annotation itself, so that they count as the author's */
+/* Whom admission has found to be the author of a pod's OS selector, and of the exclusions that its
+ * annotation records. What is ours is left out, so that the pod is judged as it was written. */
+enum author {
+    AUTHOR_UNKNOWN,
+    AUTHOR_USER,
+    AUTHOR_OSFILTER,
 };
 
 struct pod_builder {
     osfilter_pod *pod;
     const struct settings *settings;
-    struct omissions omit;
+    enum author os_selector_author;
+    enum author exclusions_author;
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
 
+    bool is_owned_by_node;
     const osfilter_runtime_class *runtime_class;
     struct exclusions recorded;
-    struct exclusions found; /* those of `recorded` that some term has */
 
     /* The term and the requirement that are being read. */
     struct {
         size_t start;
         bool is_empty;
         bool is_valid;
-        struct exclusions found;
+        bool had_exclusion[EXCLUSION_KINDS];
     } term;
     struct requirement requirement;
     struct text key;
@@ -40,8 +42,9 @@ void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const struct se
 
 void pod_builder_add_resource(struct pod_builder *b, struct text name);
 
-/* Whether nodeName, runtimeClassName, owners, containers, preferred terms and any toleration but a
- * virtual node's can matter. A reader may skip them otherwise. */
+/* Clues are what only the guess, the pin and images need: nodeName, runtimeClassName, owners,
+ * tolerations, containers and preferred terms. Where they are not wanted a reader may skip them, but
+ * for a Node as the owner, with nodeName, and a virtual node's toleration. */
 static inline bool pod_builder_wants_clues(const struct pod_builder *b)
 {
     const osfilter_options *options = &b->settings->options;

@@ -34,17 +34,17 @@ static struct variant *variant_at(const struct pod_images *images, const struct 
     return &BUFFER_ITEMS(&images->variants, struct variant)[use->first_variant + index];
 }
 
-void pod_images_finish(struct pod_images *images, struct doubts doubts)
+void pod_images_finish(struct pod_images *images, struct unreliable_parts unreliable)
 {
     size_t count = pod_images_count(images);
-    images->are_all_read = true;
+    images->are_all_read = !images->has_local_image;
     for (size_t i = 0; i < count; i++) {
         const struct image_use *use = pod_images_at(images, i);
         images->are_all_read &= image_use_is_read(use);
         for (size_t j = 0; use->is_single_manifest && j < use->variant_count; j++) {
-            if (doubts.architecture)
+            if (unreliable.architecture)
                 variant_at(images, use, j)->architectures = ALL_ARCHITECTURES;
-            if (doubts.build)
+            if (unreliable.build)
                 variant_at(images, use, j)->version = 0;
         }
     }

@@ -32,6 +32,7 @@ struct image_use {
 struct pod_images {
     struct buffer uses;     /* struct image_use */
     struct buffer variants; /* struct variant */
+    bool has_local_image;   /* one that is never pulled, and is not among `uses` */
     bool are_all_read;
     struct misfit on_usual[USUAL_PLATFORMS];
 };
@@ -63,12 +64,12 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
 
 /* No runtime matches a single manifest against the node, and its config is sometimes wrong. So
  * what it says gives way where the pod suggests that its author knows better. */
-struct doubts {
+struct unreliable_parts {
     bool architecture;
     bool build;
 };
 
-void pod_images_finish(struct pod_images *images, struct doubts doubts);
+void pod_images_finish(struct pod_images *images, struct unreliable_parts unreliable);
 void pod_images_release(struct pod_images *images);
 
 /* For the images from `first` up to `end`. `os` is a symbol's code. */

@@ -29,6 +29,11 @@ static bool allows(struct term term, unsigned labels, const struct symbol *value
  * have named is as good as any other. */
 static bool allows_some_value(struct term term, unsigned labels)
 {
+    /* Bounds the work for an absurd list, which then counts as met. */
+    enum {
+        MOST_TRIES = 64
+    };
+
     for (unsigned label = 0; label < LABEL_COUNT; label++)
         if (labels & term.selection->selected_labels & 1U << label)
             return allows(term, labels, &term.selection->selector[label]);

@@ -4,11 +4,6 @@
 
 #include "lib/rule/selection.h"
 
-/* Bounds the work for an absurd list of values, which then counts as met. */
-enum {
-    MOST_TRIES = 64
-};
-
 /* The node may have any architecture, and any build on Windows but none on Linux. Its beta labels
  * equal its stable ones. */
 bool is_schedulable(const struct selection *selection, osfilter_systems system);

@@ -49,7 +49,7 @@ static void select_label(struct pod_builder *b, struct text key, struct text val
 
 void pod_builder_add_selector(struct pod_builder *b, struct text key, struct text value)
 {
-    if (b->omit.os_selector && text_is(key, OS_LABEL))
+    if (b->os_selector_author == AUTHOR_OSFILTER && text_is(key, OS_LABEL))
         return;
     select_label(b, key, value);
 
@@ -87,7 +87,7 @@ void pod_builder_end_selection(struct pod_builder *b)
 void pod_builder_start_affinity(struct pod_builder *b, struct text excluded)
 {
     b->pod->selection.needs_term = true;
-    if (excluded.data && !b->omit.exclusion_record)
+    if (excluded.data && b->exclusions_author != AUTHOR_USER)
         b->recorded = exclusions_parse(excluded);
 }
 
@@ -95,7 +95,7 @@ void pod_builder_start_term(struct pod_builder *b)
 {
     b->term.start = b->pod->selection.requirements.len;
     b->term.is_empty = b->term.is_valid = true;
-    b->term.found = (struct exclusions){ 0 };
+    memset(b->term.had_exclusion, 0, sizeof b->term.had_exclusion);
 }
 
 static enum match match_of(struct text name)
@@ -175,14 +175,14 @@ static bool has_right_values(struct pod_builder *b)
 static bool claim_exclusion(struct pod_builder *b, enum exclusion_kind kind)
 {
     unsigned left = b->recorded.values[kind];
-    if (!left || b->term.found.values[kind] || b->requirement.match != MATCH_NOT_IN ||
+    if (!left || b->term.had_exclusion[kind] || b->requirement.match != MATCH_NOT_IN ||
         !text_is(b->key, excludables[kind].label) ||
         b->requirement.value_count != (size_t)__builtin_popcount(left))
         return false;
     for (size_t i = 0; left; i++, left &= left - 1)
         if (!text_is(value_at(b, i), excludables[kind].values[__builtin_ctz(left)]))
             return false;
-    b->found.values[kind] = b->term.found.values[kind] = b->recorded.values[kind];
+    b->term.had_exclusion[kind] = true;
     return true;
 }
 
@@ -197,7 +197,7 @@ void pod_builder_end_requirement(struct pod_builder *b)
     /* Our own requirement binds like any other, but says nothing of what the author meant. */
     bool is_ours =
         claim_exclusion(b, EXCLUDED_ARCHITECTURES) || claim_exclusion(b, EXCLUDED_BUILDS);
-    if (is_ours && b->omit.exclusions)
+    if (is_ours && b->exclusions_author == AUTHOR_OSFILTER)
         return;
     mention_labels(selection, is_ours ? 0 : 1U << b->requirement.label);
     b->term.is_valid &= has_right_values(b);
