@@ -119,6 +119,7 @@ static void read_preferences(struct pod_builder *b, const osfilter_requirement *
 
 static void read_clues(struct pod_builder *b, const osfilter_pod_fields *f)
 {
+    pod_builder_set_node_name(b, text_from(f->node_name));
     pod_builder_set_runtime_class(b, text_from(f->runtime_class_name));
     read_windows_options(b, f->flags);
     for (size_t i = 0; i < f->container_count; i++) {
@@ -163,7 +164,6 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
 
     for (size_t i = 0; i < f->owner_kind_count; i++)
         pod_builder_add_owner(b, text_from(f->owner_kinds[i]));
-    pod_builder_set_node_name(b, text_from(f->node_name));
     for (size_t i = 0; i < f->toleration_count; i++)
         pod_builder_add_toleration(b, text_from(f->tolerations[i].key),
                                    text_from(f->tolerations[i].value));

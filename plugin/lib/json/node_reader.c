@@ -81,14 +81,14 @@ static const char *find_containers(struct scanner *s)
 }
 
 /* Whether an object is a Node or a list is known only at its end: kubectl prints `kind` last. */
-struct object {
+struct node_object {
     struct node_facts facts;
     struct span kind;
     const char *containers;
     const char *items;
 };
 
-static void read_member(struct scanner *s, struct text key, struct object *object)
+static void read_member(struct scanner *s, struct text key, struct node_object *object)
 {
     if (text_is(key, "metadata"))
         read_metadata(s, &object->facts);
@@ -102,7 +102,7 @@ static void read_member(struct scanner *s, struct text key, struct object *objec
         scan_skip(s);
 }
 
-static void require_node(struct source *source, const struct object *object)
+static void require_node(struct source *source, const struct node_object *object)
 {
     if (object->kind.data) {
         if (!text_is(span_string(source, object->kind), "Node"))
@@ -117,7 +117,7 @@ static void require_node(struct source *source, const struct object *object)
 
 static void read_node(struct scanner *s, struct node_facts *facts)
 {
-    struct object object = { 0 };
+    struct node_object object = { 0 };
     struct text key;
     if (scan_peek(s) != '{')
         scan_refuse(s, "a Node");
@@ -186,7 +186,7 @@ void nodes_read(struct scanner *s, osfilter_nodes *set, struct buffer *objects)
     }
 
     const char *start = scan_position(s);
-    struct object object = { 0 };
+    struct node_object object = { 0 };
     struct text key;
     if (scan_peek(s) != '{')
         scan_refuse(s, "a Node or a list of them");

@@ -1,11 +1,12 @@
 #include "lib/json/pod_reader.h"
 
-struct reader {
+struct pod_reader {
     struct pod_builder *b;
     struct source *source;
 };
 
-static void read_each(struct reader r, struct span list, void (*read)(struct reader, struct span))
+static void read_each(struct pod_reader r, struct span list,
+                      void (*read)(struct pod_reader, struct span))
 {
     struct scanner s;
     struct span element;
@@ -15,7 +16,7 @@ static void read_each(struct reader r, struct span list, void (*read)(struct rea
 
 /* ---- What the kubelet looks at --------------------------------------------------------------- */
 
-static void read_labels(struct reader r, struct span labels)
+static void read_labels(struct pod_reader r, struct span labels)
 {
     struct span os, skip;
     span_pick(r.source, labels, (struct pick[]){ { OS_LABEL, &os }, { SKIP_LABEL, &skip }, { 0 } });
@@ -23,7 +24,7 @@ static void read_labels(struct reader r, struct span labels)
     r.b->pod->has_skip_label = skip.data != NULL;
 }
 
-static void read_quantities(struct reader r, struct span quantities)
+static void read_quantities(struct pod_reader r, struct span quantities)
 {
     struct scanner s;
     struct text name;
@@ -32,7 +33,7 @@ static void read_quantities(struct reader r, struct span quantities)
         pod_builder_add_resource(r.b, name);
 }
 
-static void read_resources(struct reader r, struct span resources)
+static void read_resources(struct pod_reader r, struct span resources)
 {
     struct span requests, limits;
     span_pick(r.source, resources,
@@ -43,17 +44,17 @@ static void read_resources(struct reader r, struct span resources)
 
 /* ---- Clues ----------------------------------------------------------------------------------- */
 
-static void read_clue(struct reader r, struct span string)
+static void read_clue(struct pod_reader r, struct span string)
 {
     pod_builder_add_clue(r.b, span_string(r.source, string));
 }
 
-static void read_owner(struct reader r, struct span owner)
+static void read_owner(struct pod_reader r, struct span owner)
 {
     pod_builder_add_owner(r.b, span_member_string(r.source, owner, "kind"));
 }
 
-static void read_toleration(struct reader r, struct span toleration)
+static void read_toleration(struct pod_reader r, struct span toleration)
 {
     struct span key, value;
     span_pick(r.source, toleration, (struct pick[]){ { "key", &key }, { "value", &value }, { 0 } });
@@ -61,14 +62,14 @@ static void read_toleration(struct reader r, struct span toleration)
     pod_builder_add_toleration(r.b, key_text, span_string(r.source, value));
 }
 
-static void read_windows_options(struct reader r, struct span options)
+static void read_windows_options(struct pod_reader r, struct span options)
 {
     if (options.data)
         pod_builder_add_windows_options(
             r.b, span_is_true(r.source, span_member(r.source, options, "hostProcess")));
 }
 
-static void read_container(struct reader r, struct span container)
+static void read_container(struct pod_reader r, struct span container)
 {
     struct span name, image, policy, command, context;
     span_pick(r.source, container,
@@ -86,20 +87,20 @@ static void read_container(struct reader r, struct span container)
     read_windows_options(r, span_member(r.source, context, "windowsOptions"));
 }
 
-static void read_preferred_expression(struct reader r, struct span expression)
+static void read_preferred_expression(struct pod_reader r, struct span expression)
 {
     read_clue(r, span_member(r.source, expression, "key"));
     read_each(r, span_member(r.source, expression, "values"), read_clue);
 }
 
-static void read_preferred_term(struct reader r, struct span term)
+static void read_preferred_term(struct pod_reader r, struct span term)
 {
     struct span preference = span_member(r.source, term, "preference");
     read_each(r, span_member(r.source, preference, "matchExpressions"), read_preferred_expression);
     read_each(r, span_member(r.source, preference, "matchFields"), read_preferred_expression);
 }
 
-static void read_clues(struct reader r, const struct pod_spans *spans)
+static void read_clues(struct pod_reader r, const struct pod_spans *spans)
 {
     read_each(r, spans->metadata.owner_references, read_owner);
     pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
@@ -110,19 +111,17 @@ static void read_clues(struct reader r, const struct pod_spans *spans)
 }
 
 /* Every pod has tolerations, and few have the one that matters, so a search comes before a scan. */
-static void read_reasons_to_leave_alone(struct reader r, const struct pod_spans *spans)
+static void read_reasons_to_leave_alone(struct pod_reader r, const struct pod_spans *spans)
 {
-    if (span_may_hold(spans->metadata.owner_references, "Node")) {
+    if (span_may_hold(spans->metadata.owner_references, "Node"))
         read_each(r, spans->metadata.owner_references, read_owner);
-        pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
-    }
     if (span_may_hold(spans->spec.tolerations, "virtual-kubelet"))
         read_each(r, spans->spec.tolerations, read_toleration);
 }
 
 /* ---- The selector and required affinity ------------------------------------------------------ */
 
-static void read_selector(struct reader r, struct span selector)
+static void read_selector(struct pod_reader r, struct span selector)
 {
     struct scanner s;
     struct text key;
@@ -130,7 +129,7 @@ static void read_selector(struct reader r, struct span selector)
         pod_builder_add_selector(r.b, key, scan_string(&s));
 }
 
-static void read_requirement(struct reader r, struct span expression)
+static void read_requirement(struct pod_reader r, struct span expression)
 {
     struct span key, operator_name, values, value;
     span_pick(r.source, expression,
@@ -149,7 +148,7 @@ static void read_requirement(struct reader r, struct span expression)
     pod_builder_end_requirement(r.b);
 }
 
-static void read_term(struct reader r, struct span term)
+static void read_term(struct pod_reader r, struct span term)
 {
     struct span expressions, fields;
     span_pick(
@@ -160,7 +159,7 @@ static void read_term(struct reader r, struct span term)
     pod_builder_end_term(r.b, span_has_elements(r.source, fields));
 }
 
-static void read_affinity(struct reader r, struct span affinity, struct span annotations)
+static void read_affinity(struct pod_reader r, struct span affinity, struct span annotations)
 {
     struct span required, preferred;
     span_pick(r.source, span_member(r.source, affinity, "nodeAffinity"),
@@ -180,7 +179,7 @@ static void read_affinity(struct reader r, struct span affinity, struct span ann
 
 void pod_read(struct pod_builder *b, struct source *source, const struct pod_spans *spans)
 {
-    const struct reader r = { b, source };
+    const struct pod_reader r = { b, source };
     const struct pod_spec *spec = &spans->spec;
     struct span annotations = spans->metadata.annotations, sysctls, windows_options;
     read_labels(r, spans->metadata.labels);

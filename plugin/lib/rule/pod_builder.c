@@ -23,13 +23,12 @@ void pod_builder_add_resource(struct pod_builder *b, struct text name)
 void pod_builder_add_owner(struct pod_builder *b, struct text kind)
 {
     b->pod->is_daemon_pod |= text_is(kind, "DaemonSet");
-    b->is_owned_by_node |= text_is(kind, "Node");
+    b->pod->is_mirror |= text_is(kind, "Node");
 }
 
 void pod_builder_set_node_name(struct pod_builder *b, struct text name)
 {
     b->pod->has_node_name = name.len > 0;
-    b->pod->is_mirror |= b->is_owned_by_node && name.len > 0;
 }
 
 void pod_builder_set_runtime_class(struct pod_builder *b, struct text name)

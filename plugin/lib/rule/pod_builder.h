@@ -22,7 +22,6 @@ struct pod_builder {
     enum author exclusions_author;
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
 
-    bool is_owned_by_node;
     const osfilter_runtime_class *runtime_class;
     struct exclusions recorded;
 
@@ -44,7 +43,7 @@ void pod_builder_add_resource(struct pod_builder *b, struct text name);
 
 /* Clues are what only the guess, the pin and images need: nodeName, runtimeClassName, owners,
  * tolerations, containers and preferred terms. Where they are not wanted a reader may skip them, but
- * for a Node as the owner, with nodeName, and a virtual node's toleration. */
+ * for a Node as the owner and a virtual node's toleration. */
 static inline bool pod_builder_wants_clues(const struct pod_builder *b)
 {
     const osfilter_options *options = &b->settings->options;

@@ -53,10 +53,7 @@ static const struct {
       "os-conflict alone=virtual-node" },
     { "a mirror pod is left alone",
       POD_WITH("'annotations':{'kubernetes.io/config.mirror':'1'}", SYSCTLS), "alone=mirror-pod" },
-    { "a pod that a Node owns may yet be scheduled",
-      POD_WITH("'ownerReferences':[{'kind':'Node'}]", SPEC_OS("linux")),
-      "os-not-scheduled pin=linux(spec.os.name)" },
-    { "but is a mirror pod once it is bound",
+    { "so is any that a Node owns",
       POD_WITH("'ownerReferences':[{'kind':'Node'}]", USES("w2022") ",'nodeName':'n'," SYSCTLS),
       "alone=mirror-pod", IMAGES },
 
