@@ -38,6 +38,7 @@ find_release() {
     if [[ $query == "v$default_release" || $query == "v${default_release%.*}" ]]; then
         echo "$default_release"
     else
+        # Without "direct", a mistyped version does not set Go to clone all of Kubernetes.
         found=$(GOPROXY=$(go env GOPROXY | sed 's/,direct$//') \
             ask_proxy -f '{{.Version}}' "k8s.io/kubernetes@$query") ||
             die "the Go module proxy does not offer Kubernetes $1"

@@ -13,10 +13,11 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
-from bench.cluster.binding import Run, time_binding
 from tests.e2e.rig.cluster import Cluster, running_cluster
 from tests.e2e.rig.objects import NODES, OS_LABEL, Json, node, os_of, pod
 from tests.e2e.rig.scheduler import plugin_config, scheduler_program
+
+from .binding import Run, time_binding
 
 ROW = "{:<34}{:>7}{:>7}  {:<21}{:>6}{:>6}  {}"
 

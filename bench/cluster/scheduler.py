@@ -13,10 +13,11 @@ import argparse
 import os
 from statistics import median
 
-from bench.cluster.binding import Run, time_binding
 from tests.e2e.rig.cluster import Cluster, running_cluster
 from tests.e2e.rig.objects import NODES, Json, misplaced, nodes, pod
 from tests.e2e.rig.servers import Extender
+
+from .binding import Run, time_binding
 
 SAMPLINGS = {"default": 0, "100%": 100}
 
