@@ -19,13 +19,15 @@ class Seen:
     time: float
 
 
-class Handler(BaseHTTPRequestHandler):
+class QuietHandler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def log_message(self, *_):
         pass
 
+
+class Handler(QuietHandler):
     def do_GET(self):
         api = self.server.api
         query = dict(parse_qsl(urlsplit(self.path).query))

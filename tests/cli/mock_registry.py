@@ -5,10 +5,9 @@ import ssl
 import threading
 import time
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler
 from urllib.parse import urlsplit
 
-from mock_api import Listener
+from mock_api import Listener, QuietHandler
 from rig.registry import MEDIA_TYPES, digest, platform
 
 INDEX, MANIFEST, CONFIG = MEDIA_TYPES["oci"]
@@ -27,13 +26,7 @@ class Seen:
     time: float
 
 
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, *_):
-        pass
-
+class Handler(QuietHandler):
     def do_GET(self):
         mock = self.server.mock
         self.authorization = self.headers.get("Authorization", "")

@@ -1,6 +1,7 @@
 """The webhook with a real registry, the stock scheduler and the DaemonSet controller."""
 
 import json
+import socket
 
 import pytest
 from rig.daemon_sets import AGENT, WAYS_TO_UPDATE, agent, kubectl, wait_for_pods_on
@@ -41,7 +42,7 @@ def registry(request):
 
 @pytest.fixture
 def start(cluster, start_webhook, registry):
-    def with_values(**images):
+    def with_values(values=(), **images):
         files = {
             "authority": {"ca.crt": registry.ca.read_text()},
             "logins": {".dockerconfigjson": json.dumps(registry.docker_config())},
@@ -52,7 +53,7 @@ def start(cluster, start_webhook, registry):
             "allowedRegistries": ["127.0.0.1"],
             "caConfigMap": "authority",
         }
-        return start_webhook(files, readImages={**usual, **images})
+        return start_webhook(files, readImages={**usual, **images}, **dict(values))
 
     yield with_values
     cluster.run(
@@ -139,6 +140,17 @@ def test_a_pod_is_allowed_with_a_warning_when_images_are_no_help(cluster, regist
             cluster, "create --dry-run=server", pod("p", containers=containers(*images))
         )["spec"]
         assert words in cluster.warnings and not {"nodeSelector", "affinity"} & set(spec)
+
+
+def test_a_silent_registry_is_waited_for_only_within_the_api_servers_time_out(cluster, start):
+    start({"timeoutSeconds": 8, "failurePolicy": "Fail"})
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        image = f"127.0.0.1:{silent.getsockname()[1]}/app"
+        admitted = kubectl(
+            cluster, "create --dry-run=server", pod("p", "linux", containers=containers(image))
+        )
+    assert admitted["spec"]["nodeSelector"] == {OS_LABEL: "linux"}
+    assert "has not answered in time" in cluster.warnings
 
 
 def additions(daemon_set):

@@ -208,6 +208,24 @@ def test_lookups_in_flight_are_limited(start, make_mock_registry):
     assert server.metrics()["osfilter_image_lookups_in_flight"] == 128
 
 
+@pytest.mark.slow
+def test_endless_bodies_stay_inside_the_charts_memory(webhook, mock):
+    def endless(request):
+        request.reply(200, length=1 << 40)
+        request.wfile.write(b" " * (3 << 20))
+        request.hang()
+
+    mock.fault = lambda r: endless(r) if r.command == "GET" and "large" in r.path else r.serve()
+    server = webhook(*(f"--registry-mirror={host}.localhost={mock.url}" for host in "abcd"))
+    with ThreadPoolExecutor(4) as pool:
+        pods = {host: [f"{host}.localhost/large-{i}" for i in range(31)] for host in "abcd"}
+        said = [pool.submit(warning, server, *pods[host], namespace=host) for host in pods]
+        wait_for(lambda: sum(seen.method == "GET" for seen in mock.seen) == 124)
+        assert pin(server, mock.image) == "linux"
+    assert all("does not know the platform" in each.result() for each in said)
+    assert server.memory_mb("VmHWM") < 64
+
+
 def test_a_bad_name_is_warned_of(webhook):
     assert "the name is invalid" in warning(webhook(), "a.localhost/App")
 
