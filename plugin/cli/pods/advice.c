@@ -35,6 +35,7 @@ static struct owner_advice advice_for_owner(const char *kind)
           "then delete the Job and create it again, or edit what made it" },
         { "CronJob", "spec.jobTemplate.spec.template." },
         { "Deployment", "spec.template." },
+        { "Rollout", "spec.template." },
         { "StatefulSet", "spec.template.",
           "then delete any pod that is stuck, since the rollout waits for it" },
         { "DaemonSet", "spec.template." },
@@ -76,7 +77,8 @@ static const char *other_remedy(const struct pod_report *report, const struct di
                                 const osfilter_assessment *a)
 {
     if (!(a->admitted & a->schedulable))
-        return "make its fields agree on one OS";
+        return a->unknown_os ? "write linux or windows, in lower case"
+                             : "make its fields agree on one OS";
     if (d->state == POD_UNPLACEABLE && d->node == NO_NODE)
         return "add a node of a platform that it fits, or change what it asks for";
     if (d->verdict && !is_image_verdict(d->verdict) && !a->image_finding)

@@ -20,15 +20,24 @@ static bool has_suffix(struct text text, struct text suffix)
            text_equal((struct text){ text.data + text.len - suffix.len, suffix.len }, suffix);
 }
 
-/* A Deployment names each ReplicaSet after itself and the hash with which it labels the pods. */
-static void name_deployment(struct source *source, struct span labels, struct object_names *names)
+/* Each of these names a ReplicaSet after itself and the hash with which it labels the pods. */
+static void name_top_owner(struct source *source, struct span labels, struct object_names *names)
 {
-    struct text hash = span_member_string(source, labels, "pod-template-hash");
+    static const struct {
+        const char *kind;
+        const char *hash_label;
+    } owners[] = { { "Deployment", "pod-template-hash" },
+                   { "Rollout", "rollouts-pod-template-hash" } };
+
     struct text *owner = &names->owner_name;
-    if (hash.len > 0 && owner->len > hash.len + 1 && has_suffix(*owner, hash) &&
-        owner->data[owner->len - hash.len - 1] == '-') {
-        names->owner_kind = text_of("Deployment");
-        owner->len -= hash.len + 1;
+    for (size_t i = 0; i < COUNT_OF(owners); i++) {
+        struct text hash = span_member_string(source, labels, owners[i].hash_label);
+        if (hash.len > 0 && owner->len > hash.len + 1 && has_suffix(*owner, hash) &&
+            owner->data[owner->len - hash.len - 1] == '-') {
+            names->owner_kind = text_of(owners[i].kind);
+            owner->len -= hash.len + 1;
+            return;
+        }
     }
 }
 
@@ -58,7 +67,7 @@ static struct object_names read_names(const struct object *object)
         }
     }
     if (text_is(names.owner_kind, "ReplicaSet"))
-        name_deployment(source, labels, &names);
+        name_top_owner(source, labels, &names);
     return names;
 }
 

@@ -128,8 +128,10 @@ static void put_diagnosis(struct explanation *e)
         return;
     e->heading = "Status:";
     put_line(e, "%.*s", TEXT_ARGS(quote));
-    if (d->state == POD_UNPINNED)
-        put_line(e, "nothing shows that the platform is the trouble");
+    if (d->state == POD_UNPINNED) {
+        put_no_evidence(e->dump, e->pod, &e->line);
+        end_line(e);
+    }
 }
 
 /* Counts the nodes of each platform and verdict, by the verdict's byte and the platform's words. */

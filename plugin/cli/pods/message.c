@@ -119,6 +119,14 @@ static void put_finding(const struct pod_dump *dump, const struct diagnosis *d, 
                          "show it, so add daemonsets to the input");
 }
 
+void put_no_evidence(const struct pod_dump *dump, const struct dumped_pod *pod, struct buffer *out)
+{
+    buffer_puts(out, "nothing shows that the platform is the trouble");
+    if (pod->status.has_start_error && !dump->images)
+        buffer_puts(
+            out, ", but an image for another platform fails in this way too (--images would tell)");
+}
+
 void put_pod_cause(const struct pod_report *report, const struct diagnosis *d, struct buffer *out)
 {
     const struct pod_dump *dump = report->dump;
@@ -128,6 +136,11 @@ void put_pod_cause(const struct pod_report *report, const struct diagnosis *d, s
         put_platform_error(dump, d, out);
     } else if (d->state == POD_UNPLACEABLE) {
         put_no_fit(report, d, out);
+        const osfilter_assessment a = assess_parsed(dump, &d->pod->parsed);
+        if (!(a.admitted & a.schedulable)) {
+            buffer_puts(out, "; ");
+            put_os_conflict(&a, out);
+        }
     } else if (d->state == POD_UNPINNED) {
         put_finding(dump, d, out);
     } else if (d->pod->status.quote.len > 0) {
@@ -136,7 +149,7 @@ void put_pod_cause(const struct pod_report *report, const struct diagnosis *d, s
         if (!a.schedulable)
             put_os_conflict(&a, out);
         else
-            buffer_puts(out, "nothing shows that the platform is the trouble");
+            put_no_evidence(dump, d->pod, out);
     }
 }
 

@@ -17,4 +17,7 @@ void put_node_platform(const struct pod_dump *dump, size_t node, struct buffer *
 /* As in "shop/web". */
 void put_qualified_name(const char *namespace, const char *name, struct buffer *out);
 
+/* For a pod that is in trouble, but neither misplaced nor unplaceable. */
+void put_no_evidence(const struct pod_dump *dump, const struct dumped_pod *pod, struct buffer *out);
+
 #endif
