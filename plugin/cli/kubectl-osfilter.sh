@@ -15,7 +15,9 @@ Commands:
 
 Flags for kubectl:
   -n, --namespace NAME, -A, --all-namespaces, -l, --selector SELECTOR, --context NAME,
-  --kubeconfig FILE, --cluster, --user, --as, --as-group, --server, --token, --request-timeout
+  --kubeconfig FILE, --cluster, --user, --as, --as-group, --as-uid, -s, --server, --token,
+  --client-certificate, --client-key, --certificate-authority, --tls-server-name,
+  --insecure-skip-tls-verify, --request-timeout
 
 Other flags go to osfilter: see `osfilter pods --help` (for `why` too), `nodes` and `check`.
 Exit status: 0 fine, 1 the answer is no, 2 bad usage or a failed fetch.
@@ -35,8 +37,8 @@ login=() scope=() selector=() passed=() operands=()
 while (($# > 0)); do
     case $1 in
     --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && has_value=true ;;
-    -[nlo]=*) set -- "${1:0:2}" "${1:3}" "${@:2}" && has_value=true ;;
-    -[nlo]?*) set -- "${1:0:2}" "${1:2}" "${@:2}" && has_value=true ;;
+    -[nlos]=*) set -- "${1:0:2}" "${1:3}" "${@:2}" && has_value=true ;;
+    -[nlos]?*) set -- "${1:0:2}" "${1:2}" "${@:2}" && has_value=true ;;
     *) has_value=false ;;
     esac
     case $1 in
@@ -45,14 +47,18 @@ while (($# > 0)); do
     -A | --all-namespaces)
         if $has_value; then scope+=("$1=$2") && shift; else scope+=("$1"); fi
         ;;
-    --images | --allow-empty) passed+=("$1") ;;
+    --insecure-skip-tls-verify)
+        if $has_value; then login+=("$1=$2") && shift; else login+=("$1"); fi
+        ;;
+    --images | --allow-empty | --force-exclude) passed+=("$1") ;;
     -*)
         (($# > 1)) || fail "$1 is unknown, or needs a value"
         case $1 in
         -n | --namespace) scope+=("--namespace=$2") ;;
         -l | --selector) selector+=("--selector=$2") ;;
-        --context | --kubeconfig | --cluster | --user | --as | --as-group | --server | --token | \
-            --request-timeout) login+=("$1=$2") ;;
+        --context | --kubeconfig | --cluster | --user | --as | --as-group | --as-uid | -s | \
+            --server | --token | --client-certificate | --client-key | --certificate-authority | \
+            --tls-server-name | --request-timeout) login+=("$1=$2") ;;
         *) passed+=("$1" "$2") ;;
         esac
         shift

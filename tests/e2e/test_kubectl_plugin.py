@@ -152,6 +152,16 @@ def test_namespace_context_and_kubeconfig_reach_kubectl(cluster, plugin, tmp_pat
         }
 
 
+def test_a_login_made_of_flags_reaches_kubectl(cluster, plugin):
+    add_failing_pod(cluster)
+    config = json.loads(cluster.run("kubectl", "config", "view", "--raw", "-o", "json"))
+    server, token = config["clusters"][0]["cluster"]["server"], config["users"][0]["user"]["token"]
+    login = ("--kubeconfig", os.devnull, "-s", server, "--token", token)
+    assert "certificate" in plugin("pods", *login, status=2).stderr
+    for flag in ("--insecure-skip-tls-verify", "--insecure-skip-tls-verify=true"):
+        assert states(plugin("pods", *login, flag, "-ojson", status=1)) == {"web": "misplaced"}
+
+
 def test_a_user_who_may_not_list_nodes(cluster, plugin):
     add_failing_pod(cluster)
     rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]}
