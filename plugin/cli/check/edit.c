@@ -8,11 +8,13 @@
 
 static const char is_shared[] =
     "a pod's spec or nodeSelector is shared through anchors, aliases or "
-    "merge keys, or has a form that cannot be edited";
-static const char has_empty_label[] = "a nodeSelector has an empty OS label";
-static const char is_encrypted[] =
-    "it is encrypted with sops, which refuses a file that was edited";
-static const char has_directives[] = "its comments are a template's directives, as for ytt";
+    "merge keys, or has a form that cannot be edited; add the selector by hand";
+static const char has_empty_label[] =
+    "a nodeSelector has an empty OS label; write linux or windows there";
+static const char is_encrypted[] = "it is encrypted with sops, which refuses a file that was "
+                                   "edited; add the selector with 'sops edit'";
+static const char has_directives[] = "its comments are a template's directives, as for ytt; render "
+                                     "it, and pipe the result through 'osfilter pin'";
 static const char has_changed[] = "it changed while it was being checked";
 
 struct editor {

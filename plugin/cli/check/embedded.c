@@ -7,10 +7,11 @@ struct template_search {
     void *context;
 };
 
-/* Below such a key stand parts of pods: what a policy matches, or what is laid over another pod. */
+/* Below such a key stand parts of pods: what a policy or a test matches, or what is laid over another pod. */
 static bool holds_fragments(struct text key)
 {
-    static const char *const words[] = { "patch", "pattern", "overlay", "overrid", "schema" };
+    static const char *const words[] = { "patch",   "pattern", "overlay",
+                                         "overrid", "schema",  "assert" };
 
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (text_contains_any_case(key, words[i]) && !text_contains_any_case(key, "dispatch"))
@@ -56,11 +57,13 @@ static bool search_value(struct template_search *search)
     }
 
     const char *start = scan_position(s);
-    bool is_pod_spec = false, is_template = false;
+    bool is_pod_spec = false, is_template = false, is_other_kind = false;
     struct text key;
     for (scan_object(s); scan_member(s, &key); path->len = len) {
         if (text_is(key, "containers")) {
             is_pod_spec = each_has_image(s->source, scan_span(s));
+        } else if (text_is(key, "kind") && scan_peek(s) == '"') {
+            is_other_kind = !text_is(scan_string(s), "Pod");
         } else if (holds_fragments(key) || text_is(key, "metadata") || text_is(key, "status")) {
             scan_skip(s);
         } else {
@@ -68,8 +71,8 @@ static bool search_value(struct template_search *search)
             is_template |= search_value(search) && text_is(key, "spec");
         }
     }
-    /* At the top, as in a Prometheus, spec.containers are sidecars. */
-    if (is_template && len > 0) {
+    /* In an object of another kind, such as a Prometheus, spec.containers are sidecars. */
+    if (is_template && len > 0 && !is_other_kind) {
         buffer_putc(path, '.');
         search->visit(scan_span_since(s, start), buffer_string(path), search->context);
         path->len = len;

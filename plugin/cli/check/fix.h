@@ -4,8 +4,9 @@
 
 #include "cli/check/inventory.h"
 
-#define CUSTOM_KIND_OBSTACLE \
-    "it is a custom resource, whose schema or operator may refuse a nodeSelector"
+#define CUSTOM_KIND_OBSTACLE                                                                   \
+    "it is a custom resource, whose schema or operator may refuse a nodeSelector; add one by " \
+    "hand if it takes one, or else let the webhook pin its pods"
 #define INEFFECTIVE_KEY_OBSTACLE \
     "a key in it is mis-cased, misplaced or written twice, and may be meant to name the OS"
 

@@ -47,9 +47,10 @@ void check_image_names(const struct pod_parts *pod)
     struct source *source = pod->source;
     const struct placement *placement = &pod->workload->placement;
     osfilter_systems system = placement->admitted & placement->schedulable;
-    /* A class may select a build or give Hyper-V isolation, and HostProcess runs on any build. */
+    /* A class may select a build or give Hyper-V isolation, HostProcess runs on any build, and a
+     * virtual node has no build label. */
     bool needs_build = system == OSFILTER_WINDOWS && !pod->selects_build &&
-                       !pod->runtime_class_name.data &&
+                       !placement->seeks_virtual_node && !pod->runtime_class_name.data &&
                        !memmem(pod->spec.data, pod->spec.len, "hostProcess", strlen("hostProcess"));
     if (system != OSFILTER_LINUX && !needs_build)
         return;

@@ -77,7 +77,7 @@ struct workload {
     size_t remark_count;
     unsigned ignored_rules; /* one bit each */
     bool is_daemon_set;
-    bool is_custom;      /* its kind's schema is unknown, so it is never edited */
+    bool is_custom;      /* it is not known to accept a selector, so it is never edited */
     bool has_skip_label; /* on the object, and not on its template */
     bool has_selector;
     bool has_ineffective_key;  /* so it may be meant to say more of its OS than it does */

@@ -121,6 +121,9 @@ static void quote_errors(struct kustomize_build *build)
     read_bytes(path_in(build, errors_name, path), &errors);
     while (errors.len > 0 && errors.data[errors.len - 1] == '\n')
         errors.len--;
+    for (size_t i = 0; i < errors.len; i++)
+        if (errors.data[i] == '\n')
+            errors.data[i] = ' ';
     size_t left_out = errors.len > LONGEST ? errors.len - LONGEST : 0;
     buffer_consume(&errors, left_out);
     buffer_printf(&build->problem, "kubectl kustomize failed: %s%s", left_out ? "..." : "",
@@ -142,7 +145,8 @@ bool kustomize_build_run(struct kustomize_build *build, const char *folder)
     if (!write_wrapper(build, folder))
         buffer_printf(&build->problem, "a temporary folder cannot be written: %s", strerror(errno));
     else if ((cause = start_kubectl(build, &pid)) != 0)
-        buffer_printf(&build->problem, "kubectl cannot be run: %s", strerror(cause));
+        buffer_printf(&build->problem, "kubectl cannot be run: %s",
+                      cause == ENOENT ? "it is not on the PATH" : strerror(cause));
     else if (!wait_for(pid, &status))
         buffer_printf(&build->problem,
                       "kubectl kustomize was interrupted, or took more than %d seconds",

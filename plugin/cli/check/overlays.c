@@ -9,7 +9,9 @@
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
-#define PIN_ADVICE "; pin what each overlay builds: kustomize build FOLDER | osfilter pin"
+#define PIN_ADVICE                                                                                \
+    "; pin each overlay instead, with the same --default-os or --images: kustomize build FOLDER " \
+    "| osfilter pin"
 
 /* What has been found out about one kustomization. */
 struct overlay {

@@ -6,6 +6,7 @@
 #include "cli/check/pod_parts.h"
 #include "cli/check/runtime_class.h"
 #include "cli/input/workload.h"
+#include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
 static void read_ignored_rules(const struct pod_parts *pod, struct span annotations)
@@ -62,7 +63,7 @@ enum pod_reading {
 };
 
 static enum pod_reading add_workload(const struct object_reading *r, const struct object *object,
-                                     struct span json, const char *path, size_t line,
+                                     struct span json, const char *path, bool is_embedded,
                                      osfilter_error *error)
 {
     struct inventory *inventory = r->inventory;
@@ -70,11 +71,11 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     struct text text = { json.data, json.len };
     struct workload workload = {
         .file = r->file,
-        .line = line,
+        .line = document_line(object->document, is_embedded ? json.data : object->whole.data),
         .document = object->document->number,
         .first_remark = BUFFER_COUNT(&inventory->remarks, struct remark),
         .is_daemon_set = text_is(object->kind, "DaemonSet"),
-        .is_custom = object->kind.len > 0 && !is_built_in_workload(object),
+        .is_custom = is_embedded || (object->kind.len > 0 && !is_editable_workload(object)),
     };
     struct pod_parts pod = { inventory, &workload, object, source, path };
     pod_parts_read(&pod, json);
@@ -92,7 +93,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     check_validity(&pod);
     check_selectors(&pod);
     check_image_names(&pod);
-    if (is_built_in_workload(object))
+    if (!workload.is_custom && object->kind.len > 0)
         check_stray_fields(&pod);
 
     workload.pod_path = pool_add(inventory, text_of(path));
@@ -114,18 +115,21 @@ struct custom_reading {
     const struct object_reading *reading;
     const struct object *object;
     struct span main_pod; /* which has been read */
-    bool is_fine;
 };
 
+/* What makes pods from it may first put values in the place of expressions, as OpenShift's
+ * Templates do, so a wrong type here is no fault of the file. */
 static void read_embedded(struct span template, const char *path, void *context)
 {
-    struct custom_reading *c = context;
-    struct document *document = c->object->document;
+    const struct custom_reading *c = context;
     osfilter_error error;
-    if (template.data != c->main_pod.data &&
-        add_workload(c->reading, c->object, template, path, document_line(document, template.data),
-                     &error) == POD_IS_FAULTY)
-        c->is_fine = document_complain(document, template.data, &error);
+    if (template.data == c->main_pod.data ||
+        add_workload(c->reading, c->object, template, path, true, &error) != POD_IS_FAULTY)
+        return;
+    struct buffer fault = { 0 };
+    document_describe(c->object->document, template.data, &error, &fault);
+    inform("%s, so this pod template is not judged", buffer_string(&fault));
+    buffer_free(&fault);
 }
 
 static void count_other(struct inventory *inventory, struct text kind)
@@ -151,22 +155,21 @@ bool read_object(const struct object *object, void *context)
     struct span pod = may_be_workload ? workload_pod(object) : (struct span){ 0 };
     if (pod.data) {
         osfilter_error error;
-        size_t line = document_line(object->document, object->whole.data);
         enum pod_reading result =
-            add_workload(r, object, pod, workload_pod_path(object, pod), line, &error);
+            add_workload(r, object, pod, workload_pod_path(object, pod), false, &error);
         if (result == POD_IS_FAULTY)
             return document_complain(object->document, pod.data, &error);
         is_patch = result == POD_HAS_NO_IMAGE;
     }
 
-    struct custom_reading custom = { r, object, pod, true };
+    struct custom_reading custom = { r, object, pod };
     if (text_is(object->kind, "RuntimeClass"))
         runtime_class_read(inventory, object);
     else if (!is_built_in && object->kind.len > 0 && source_ok(object->source))
         visit_embedded_templates(object, read_embedded, &custom);
 
-    if (workload_count(inventory) > count_before || !source_ok(object->source) || !custom.is_fine)
-        return custom.is_fine;
+    if (workload_count(inventory) > count_before || !source_ok(object->source))
+        return true;
     if (is_patch)
         inventory->patches++;
     else

@@ -132,6 +132,18 @@ static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len
     return !has_problem(reader);
 }
 
+/* YAML may open with a brace too, but no JSON has a bare key or a document marker. */
+static bool opens_as_json(struct text text)
+{
+    const char *at = text.data + count_leading_blanks(text), *end = text.data + text.len;
+    if (*at != '{' && *at != '[')
+        return false;
+    const char *next =
+        at + 1 + count_leading_blanks((struct text){ at + 1, (size_t)(end - at) - 1 });
+    bool has_bare_key = *at == '{' && next < end && ascii_is_alnum(*next);
+    return !has_bare_key && !memmem(text.data, text.len, "\n---", strlen("\n---"));
+}
+
 static void start(struct reader *reader, const char *label, FILE *file)
 {
     *reader = (struct reader){ .document = { .file = label }, .file = file, .line = 1 };
@@ -141,8 +153,7 @@ static void start(struct reader *reader, const char *label, FILE *file)
     }
     if (!find_content(reader))
         return;
-    char first = unused(reader).data[count_leading_blanks(unused(reader))];
-    reader->document.is_yaml = first != '{' && first != '[';
+    reader->document.is_yaml = !opens_as_json(unused(reader));
     if (reader->document.is_yaml && !yaml_reader_open(&reader->yaml, feed_yaml, reader))
         fail(reader, ENOMEM);
 }

@@ -1,5 +1,5 @@
-/* Reads a file, or standard input, one document at a time. One that opens with { or [ is JSON, and
- * may hold many values in a row. Any other is YAML. Empty documents are passed over. */
+/* Reads a file, or standard input, one document at a time. It is YAML, or JSON with any number of
+ * values in a row. Empty documents are passed over. */
 #ifndef CLI_INPUT_READER_H
 #define CLI_INPUT_READER_H
 

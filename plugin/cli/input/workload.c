@@ -44,6 +44,34 @@ bool is_built_in_workload(const struct object *object)
             text_is(object->kind, "PodTemplate") || text_is(object->kind, "CronJob"));
 }
 
+static bool has_api_version(const struct object *object, const char *start)
+{
+    struct span quoted = object->api_version;
+    return quoted.data && text_starts_with((struct text){ quoted.data + 1, quoted.len - 1 }, start);
+}
+
+bool is_editable_workload(const struct object *object)
+{
+    /* In each, spec.template is a whole PodTemplateSpec, which its controller passes on. */
+    static const struct {
+        const char *api_version_start;
+        const char *kind;
+    } custom_kinds[] = {
+        { "argoproj.io/", "Rollout" },         { "apps.openshift.io/", "DeploymentConfig" },
+        { "v1", "DeploymentConfig" },          { "apps.kruise.io/", "CloneSet" },
+        { "apps.kruise.io/", "StatefulSet" },  { "apps.kruise.io/", "DaemonSet" },
+        { "apps.kruise.io/", "BroadcastJob" },
+    };
+    /* Under this update policy, OpenKruise refuses any change to a template but its images. */
+    static const char frozen[] = "\"InPlaceOnly\"";
+
+    for (size_t i = 0; i < COUNT_OF(custom_kinds); i++)
+        if (text_is(object->kind, custom_kinds[i].kind) &&
+            has_api_version(object, custom_kinds[i].api_version_start))
+            return !memmem(object->whole.data, object->whole.len, frozen, strlen(frozen));
+    return is_built_in_workload(object);
+}
+
 const char *workload_pod_path(const struct object *object, struct span pod)
 {
     return pod.data == object->whole.data         ? ""

@@ -10,6 +10,9 @@ struct span workload_pod(const struct object *object);
 /* Whether the object is of one of Kubernetes' own kinds that run pods. */
 bool is_built_in_workload(const struct object *object);
 
+/* Whether the pod that workload_pod() finds is known to accept a selector. */
+bool is_editable_workload(const struct object *object);
+
 /* The way from the object to that pod's fields, as in "spec.template.". Static. */
 const char *workload_pod_path(const struct object *object, struct span pod);
 

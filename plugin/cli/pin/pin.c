@@ -114,5 +114,7 @@ bool pin_files(struct inventory *inventory, struct buffer *out)
     }
     if (inventory->owned > 0)
         inform("left unpinned, as their owners are in the input: %zu object(s)", inventory->owned);
+    if (inventory->patches > 0)
+        inform("left unpinned, as no container has an image: %zu object(s)", inventory->patches);
     return join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
 }

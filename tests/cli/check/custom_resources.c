@@ -22,6 +22,10 @@ static const struct {
     { "a policy's pattern", OBJECT("Policy", "", "spec: {validate: {pattern: " TEMPLATE "}}"), "" },
     { "a policy's patch", OBJECT("Policy", "", "spec: {patchStrategicMerge: {a: " TEMPLATE "}}"),
       "" },
+    { "a test's assertion", OBJECT("Test", "", "spec: {assert: {resource: " TEMPLATE "}}"), "" },
+    { "a whole Pod", OBJECT("Bundle", "", "spec: {a: {" SPEC("") ", kind: Pod}}"), "spec.a" },
+    { "sidecars of a wrapped object",
+      OBJECT("Bundle", "", "spec: {a: {" SPEC("") ", kind: Prometheus}}"), "" },
     { "a wildcard", OBJECT("Policy", "", "spec: {a: {spec: {containers: [{image: 'a/*'}]}}}"), "" },
     { "a copy in the status", OBJECT("App", "", "status: {last: " TEMPLATE "}"), "" },
     { "an old revision", OBJECT("ControllerRevision", "", "data: {spec: {template: " TEMPLATE "}}"),
@@ -53,11 +57,49 @@ START_TEST(each_has_its_own_line_and_the_way_to_it)
 }
 END_TEST
 
-START_TEST(a_wrong_type_in_a_template_is_named)
+START_TEST(a_template_with_expressions_is_named_and_stops_nothing)
 {
-    const struct run *run = RUN(OBJECT("Set", "", "spec: {a: {" SPEC(ON("1")) "}}"), "check", "-");
-    assert_number(run->err, run->status, 2);
-    assert_contains("the place", run->err, ":4: spec.a.spec.nodeSelector[");
+    const char *custom = OBJECT("Template", "", "objects: [{" SPEC("tolerations: '${{T}}',") "}]");
+    const struct run *run = RUN(formatted(BLOCK_POD "%s", custom), "pin", "--default-os=linux");
+    assert_number(run->err, run->status, 0);
+    assert_contains("the place", run->err, ":10: objects[0].spec.tolerations: ");
+    assert_contains("the outcome", run->err, "is not judged");
+    assert_contains("the other pod", run->out, "kubernetes.io/os: windows");
+    assert_contains("the template", run->out, custom);
+}
+END_TEST
+
+#define CUSTOM(version, kind, spec) \
+    "apiVersion: " version "\nkind: " kind "\nspec: {" spec "template: " TEMPLATE "}\n"
+
+static const struct {
+    const char *input;
+    bool is_edited;
+} kinds[] = {
+    { CUSTOM("argoproj.io/v1alpha1", "Rollout", ""), true },
+    { CUSTOM("apps.openshift.io/v1", "DeploymentConfig", ""), true },
+    { CUSTOM("v1", "DeploymentConfig", ""), true },
+    { CUSTOM("apps.kruise.io/v1alpha1", "CloneSet", ""), true },
+    { CUSTOM("apps.kruise.io/v1beta1", "StatefulSet", ""), true },
+    { CUSTOM("apps.kruise.io/v1alpha1", "DaemonSet", ""), true },
+    { CUSTOM("apps.kruise.io/v1alpha1", "BroadcastJob", ""), true },
+    { CUSTOM("apps.kruise.io/v1alpha1", "CloneSet", "updateStrategy: {type: InPlaceOnly}, "),
+      false },
+    { CUSTOM("argoproj.io/v1alpha1", "Rollout", "nodeSelector: {a: b}, "), false },
+    { CUSTOM("argoproj.io.example/v1", "Rollout", ""), false },
+    { CUSTOM("example.com/v1", "StatefulSet", ""), false },
+    { CUSTOM("argoproj.io/v1alpha1", "Experiment", ""), false },
+    { "apiVersion: argoproj.io/v1alpha1\nkind: Rollout\nspec: {a: " TEMPLATE "}\n", false },
+};
+
+START_TEST(only_known_kinds_are_edited)
+{
+    const char *input = kinds[_i].input;
+    const struct run *run = CHECK_JSON(NULL, "--fix", write_file("a.yaml", input));
+    const char *fixed = lasting(read_file("a.yaml", NULL));
+    assert_number(input, run->status, !kinds[_i].is_edited);
+    assert_number(input, strcmp(fixed, input) != 0, kinds[_i].is_edited);
+    assert_same("pin", RUN(input, "pin")->out, fixed);
 }
 END_TEST
 
@@ -75,6 +117,7 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, a_template_is_known_by_its_shape, shapes);
     tcase_add_test(tests, each_has_its_own_line_and_the_way_to_it);
-    tcase_add_test(tests, a_wrong_type_in_a_template_is_named);
+    tcase_add_test(tests, a_template_with_expressions_is_named_and_stops_nothing);
+    ADD_ROWS(tests, only_known_kinds_are_edited, kinds);
     tcase_add_test(tests, a_custom_resource_holds_up_no_other_fix);
 }

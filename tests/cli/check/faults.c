@@ -30,8 +30,9 @@ static const struct fault_file {
       "nodeSelector is written twice: the one near line 20 overrides the one near line 15" },
     { "line-separator", GUESS, "linux:", "fixed: added",
       "\nspec:\n  nodeSelector:\n    kubernetes.io/os: linux\n  containers:" },
-    { "custom-resources", GUESS, GUESSED "; windows: error os-not-scheduled; " GUESSED "; " GUESSED,
-      "\"other_kinds\":{\"Prometheus\": 1, \"Workflow\": 1, \"HelmRelease\": 1}" },
+    { "custom-resources", GUESS, "linux:; windows: error os-not-scheduled; " GUESSED "; " GUESSED,
+      "\"other_kinds\":{\"Prometheus\": 1, \"Workflow\": 1, \"HelmRelease\": 1}",
+      "kubernetes.io/os: linux\n" },
     { "operator-bundle", GUESS, GUESSED,
       "\"path\":\"spec.install.spec.deployments[0].spec.template\"" },
     { "operator-cr", GUESS, "linux:", "\"other_kinds\":{\"Prometheus\": 1}" },
@@ -70,6 +71,13 @@ START_TEST(a_daemon_set_needs_more_than_its_runtime_class)
 }
 END_TEST
 
+START_TEST(a_virtual_node_is_not_asked_for_a_build)
+{
+    const struct run *run = CHECK_JSON(manifest("virtual-windows"), "-");
+    assert_contains("the note", run->out, "\"notes\":[\"it gets no OS selector");
+}
+END_TEST
+
 START_TEST(a_line_end_that_editors_do_not_count_is_named)
 {
     const struct run *run =
@@ -82,5 +90,6 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, each_is_judged_rightly_and_fixed_only_where_that_is_safe, faults);
     tcase_add_test(tests, a_daemon_set_needs_more_than_its_runtime_class);
+    tcase_add_test(tests, a_virtual_node_is_not_asked_for_a_build);
     tcase_add_test(tests, a_line_end_that_editors_do_not_count_is_named);
 }

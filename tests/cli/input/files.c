@@ -70,7 +70,7 @@ static const struct file_row faults[] = {
     { "a tab", "kind: Pod\nspec:\n\tos: {}\n", NULL, "pod:3: invalid YAML" },
     { "an unrendered template", "kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\n", NULL,
       "helm template" },
-    { "YAML that opens like JSON", "{kind: Pod}", NULL, "open YAML with ---" },
+    { "YAML that opens like JSON", "{\"kind\": Pod}", NULL, "open YAML with ---" },
     { "Latin-1", "# caf\xE9\n" WINDOWS_POD, NULL, "save it as UTF-8" },
 
     { "what a failed kubectl leaves", NULL, "", "nodes: there are no nodes" },

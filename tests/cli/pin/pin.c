@@ -25,6 +25,10 @@ static const struct {
     { "JSON values in a row",
       JSON_POD("") "\n null\n{\"a\": 1.0}" JSON_POD("\"nodeSelector\":null,"),
       JSON_POD(JSON_PIN) "\n null\n{\"a\": 1.0}" JSON_POD(JSON_PIN) },
+    { "flow style from the first byte", "{kind: Pod, " SPEC("nodeSelector: ,") "}\n",
+      "{kind: Pod, " SPEC("nodeSelector: " FLOW_PIN ",") "}\n" },
+    { "JSON before a document marker", "{\"kind\": \"Secret\"}\n---\n" HEAD TAIL,
+      "{\"kind\": \"Secret\"}\n---\n" HEAD PIN TAIL },
     { "a JSON list", "[" JSON_POD("\"nodeSelector\":{ },") "," JSON_POD("") "]",
       "[" JSON_POD("\"nodeSelector\":{\"kubernetes.io/os\":\"linux\" },") "," JSON_POD(
           JSON_PIN) "]" },
@@ -72,6 +76,7 @@ static const struct {
           CONTROLLER("Job", "name: j", ON("linux")),
       "as their owners are in the input: 1" },
     { CONTROLLER("Rollout", "", ""), "a custom resource" },
+    { HEAD "  containers: [{name: a}]\n", "as no container has an image: 1" },
     { POD("nodeselector: {},"), "write nodeSelector" },
     { POD(ON("")), "an empty OS label" },
     { HEAD TAIL "sops: {}\n", "sops" },
