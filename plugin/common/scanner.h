@@ -80,9 +80,9 @@ static ALWAYS_INLINE bool scan_plain_string(const struct scanner *s, const uint1
 
 static ALWAYS_INLINE bool scan_member(struct scanner *s, struct text *key)
 {
-    const uint16_t *token = s->token;
-    if (UNLIKELY(s->tokens_end - token <= 3 || s->state == SCAN_ABSENT || !source_ok(s->source)))
+    if (UNLIKELY(s->state == SCAN_ABSENT || s->tokens_end - s->token <= 3 || !source_ok(s->source)))
         return scan_any_member(s, key);
+    const uint16_t *token = s->token;
     if (s->base[*token] == '}') {
         s->depth--;
         s->state = SCAN_AFTER_VALUE;

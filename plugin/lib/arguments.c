@@ -69,10 +69,10 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
     return OSFILTER_OK;
 }
 
-osfilter_status settings_read(struct settings *settings, const osfilter_options *given,
+osfilter_status settings_read(struct rule_settings *settings, const osfilter_options *given,
                               osfilter_error *error)
 {
-    *settings = (struct settings){ 0 };
+    *settings = (struct rule_settings){ 0 };
     if (!given)
         return OSFILTER_OK;
     osfilter_options *options = &settings->options;

@@ -48,7 +48,7 @@ osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, cons
 osfilter_status fill_sized(void *theirs, const void *ours, size_t our_size);
 
 /* `given` may be NULL. `settings` borrows from it. */
-osfilter_status settings_read(struct settings *settings, const osfilter_options *given,
+osfilter_status settings_read(struct rule_settings *settings, const osfilter_options *given,
                               osfilter_error *error);
 
 #endif

@@ -15,7 +15,7 @@ osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_
     *out = NULL;
     if (!json)
         return refuse_null(error, "json");
-    struct settings settings;
+    struct rule_settings settings;
     osfilter_status status = settings_read(&settings, options, error);
     if (status != OSFILTER_OK)
         return status;
@@ -48,7 +48,7 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
     if (!out)
         return refuse_null(error, "out");
     *out = NULL;
-    struct settings settings;
+    struct rule_settings settings;
     osfilter_pod_fields checked;
     osfilter_status status = settings_read(&settings, options, error);
     if (status == OSFILTER_OK)

@@ -2,18 +2,36 @@
 
 #include "lib/json/pod_spans.h"
 
+static void put_requirement(struct buffer *out, struct exclusions exclusions, size_t kind)
+{
+    buffer_put_separator(out);
+    buffer_puts(out, "{\"key\":\"");
+    buffer_puts(out, excludables[kind].label);
+    buffer_puts(out, "\",\"operator\":\"NotIn\",\"values\":[");
+    for (unsigned left = exclusions.values[kind]; left; left &= left - 1) {
+        buffer_put_separator(out);
+        buffer_put_quoted(out, text_of(excludables[kind].values[__builtin_ctz(left)]));
+    }
+    buffer_puts(out, "]}");
+}
+
+void affinity_write(struct buffer *out, struct exclusions exclusions)
+{
+    buffer_puts(out, "{\"nodeAffinity\":{\"" REQUIRED_AFFINITY "\":{\"nodeSelectorTerms\":[{"
+                     "\"matchExpressions\":[");
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++)
+        if (exclusions.values[kind])
+            put_requirement(out, exclusions, kind);
+    buffer_puts(out, "]}]}}}");
+}
+
 static json_t *requirement_for(struct exclusions exclusions, size_t kind)
 {
-    json_t *values = json_array();
-    for (unsigned left = exclusions.values[kind]; left && values; left &= left - 1) {
-        const char *value = excludables[kind].values[__builtin_ctz(left)];
-        if (json_array_append_new(values, json_string(value)) != 0) {
-            json_decref(values);
-            values = NULL;
-        }
-    }
-    return json_pack("{ss ss so}", "key", excludables[kind].label, "operator", "NotIn", "values",
-                     values);
+    /* Quoting less than doubles the annotation's words, so the buffer never has to grow. */
+    char room[2 * EXCLUSIONS_TEXT_SIZE];
+    struct buffer json = { room, 0, sizeof room };
+    put_requirement(&json, exclusions, kind);
+    return json_loadb(json.data, json.len, 0, NULL);
 }
 
 void remove_if_empty(json_t *object, const char *key)

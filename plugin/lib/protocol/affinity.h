@@ -1,10 +1,14 @@
-/* Our exclusions within a pod's required node affinity. Each call takes the pod's spec. */
+/* Our exclusions within a pod's required node affinity. */
 #ifndef LIB_PROTOCOL_AFFINITY_H
 #define LIB_PROTOCOL_AFFINITY_H
 
 #include <jansson.h>
 
+#include "common/buffer.h"
 #include "lib/rule/exclusions.h"
+
+/* Writes the whole affinity, for a pod that has none. */
+void affinity_write(struct buffer *out, struct exclusions exclusions);
 
 /* Undoes affinity_add_exclusions(), with the term and the parents that it made. Returns false, and
  * changes nothing, unless the terms are as it would have left them: an apply may have put the

@@ -39,75 +39,62 @@ struct exclusions our_exclusions(struct stored_pin stored, const struct pod_span
 }
 
 struct patch {
-    json_t *operations;
+    struct buffer *out;
     const char *root;
-    bool failed;
 };
+
+/* Writes all of an operation but its value and closing brace. `key` may be NULL. */
+static void start_operation(struct patch patch, const char *op, const char *path, const char *key)
+{
+    struct buffer *out = patch.out;
+    buffer_puts(out, out->len > 0 ? ",{\"op\":\"" : "[{\"op\":\"");
+    buffer_puts(out, op);
+    buffer_puts(out, "\",\"path\":\"");
+    buffer_puts(out, patch.root);
+    buffer_puts(out, path);
+    if (key) {
+        const char *slash = strchr(key, '/');
+        buffer_putc(out, '/');
+        buffer_append(out, key, (size_t)(slash - key));
+        buffer_puts(out, "~1");
+        buffer_puts(out, slash + 1);
+    }
+    buffer_puts(out, strcmp(op, "add") == 0 ? "\",\"value\":" : "\"");
+}
 
 /* One of the two maps that a pin lives in. */
 struct map {
     const char *parent;
-    const char *name;
+    const char *path;
     bool has_parent;
     bool exists;
 };
 
-/* Takes over `value`. */
-static void add(struct patch *patch, const char *parent, const char *path, json_t *value)
+static void ensure_parent(struct patch patch, struct map *map)
 {
-    patch->failed |= json_array_append_new(patch->operations, json_pack("{ss ss++ so}", "op", "add",
-                                                                        "path", patch->root, parent,
-                                                                        path, "value", value)) != 0;
+    if (!map->has_parent) {
+        start_operation(patch, "add", map->parent, NULL);
+        buffer_puts(patch.out, "{}}");
+    }
+    map->has_parent = true;
 }
 
-static void remove_at(struct patch *patch, const char *parent, const char *path)
-{
-    patch->failed |=
-        json_array_append_new(patch->operations, json_pack("{ss ss++}", "op", "remove", "path",
-                                                           patch->root, parent, path)) != 0;
-}
-
-static void set_key(struct patch *patch, struct map *map, const char *key, struct text found,
+static void set_key(struct patch patch, struct map *map, const char *key, struct text found,
                     struct text wanted)
 {
     if (found.data && wanted.data ? text_equal(found, wanted) : found.data == wanted.data)
         return;
-
-    char path[sizeof "/nodeSelector/" + 2 * sizeof ADDED_OS_ANNOTATION];
-    const char *slash = strchr(key, '/');
-    snprintf(path, sizeof path, "%s/%.*s~1%s", map->name, (int)(slash - key), key, slash + 1);
-
-    if (!wanted.data) {
-        remove_at(patch, map->parent, path);
-        return;
+    ensure_parent(patch, map);
+    start_operation(patch, wanted.data ? "add" : "remove", map->path, map->exists ? key : NULL);
+    if (!map->exists) {
+        buffer_putc(patch.out, '{');
+        buffer_put_quoted(patch.out, text_of(key));
+        buffer_putc(patch.out, ':');
     }
-    if (!map->has_parent)
-        add(patch, map->parent, "", json_object());
-    if (map->exists)
-        add(patch, map->parent, path, json_stringn(wanted.data, wanted.len));
-    else
-        add(patch, map->parent, map->name, json_pack("{ss%}", key, wanted.data, wanted.len));
-    map->has_parent = map->exists = true;
-}
-
-/* A term has no name to address it by, so the affinity is written whole. */
-static void set_affinity(struct patch *patch, struct source *source, struct span found,
-                         const struct pin_change *change)
-{
-    json_t *spec = spec_with_affinity(found);
-    json_t *old = json_deep_copy(json_object_get(spec, "affinity"));
-    if (found.data && !old)
-        source_fail(source, found.data, OSFILTER_ERROR_FIELD, "it cannot be rewritten");
-    affinity_remove_exclusions(spec, change->removed);
-    patch->failed |= !affinity_add_exclusions(spec, change->added);
-
-    json_t *new = json_object_get(spec, "affinity");
-    if (new && !json_equal(old, new))
-        add(patch, "/spec", "/affinity", json_incref(new));
-    else if (!new &&old)
-        remove_at(patch, "/spec", "/affinity");
-    json_decref(spec);
-    json_decref(old);
+    if (wanted.data)
+        buffer_put_quoted(patch.out, wanted);
+    buffer_puts(patch.out, map->exists ? "}" : "}}");
+    map->exists = true;
 }
 
 static int append_dump(const char *data, size_t len, void *buffer)
@@ -115,24 +102,50 @@ static int append_dump(const char *data, size_t len, void *buffer)
     return buffer_append(buffer, data, len) ? 0 : -1;
 }
 
+/* A term has no name to address it by, so the affinity is written whole. */
+static void edit_affinity(struct patch patch, struct source *source, struct span found,
+                          const struct pin_change *change)
+{
+    json_t *spec = spec_with_affinity(found);
+    json_t *before = json_deep_copy(json_object_get(spec, "affinity"));
+    if (!before)
+        source_fail(source, found.data, OSFILTER_ERROR_FIELD, "it cannot be rewritten");
+    affinity_remove_exclusions(spec, change->removed);
+    patch.out->failed |= !affinity_add_exclusions(spec, change->added);
+
+    const json_t *after = json_object_get(spec, "affinity");
+    if (!json_equal(before, after)) {
+        start_operation(patch, after ? "add" : "remove", "/spec/affinity", NULL);
+        patch.out->failed |=
+            after && json_dump_callback(after, append_dump, patch.out, JSON_COMPACT);
+        buffer_putc(patch.out, '}');
+    }
+    json_decref(spec);
+    json_decref(before);
+}
+
 void pin_patch_write(struct source *source, const struct pod_spans *pod, const char *root,
                      const struct pin_change *change, struct buffer *out)
 {
+    const struct patch patch = { out, root };
     const struct stored_pin found = change->found, wanted = change->wanted;
-    struct map selector = { "/spec", "/nodeSelector", pod->spec.is_present,
+    struct map selector = { "/spec", "/spec/nodeSelector", pod->spec.is_present,
                             pod->spec.node_selector.data != NULL };
-    struct map annotations = { "/metadata", "/annotations", pod->metadata.is_present,
+    struct map annotations = { "/metadata", "/metadata/annotations", pod->metadata.is_present,
                                pod->metadata.annotations.data != NULL };
-    struct patch patch = { .operations = json_array(), .root = root };
-    set_key(&patch, &selector, OS_LABEL, found.selector, wanted.selector);
-    set_key(&patch, &annotations, ADDED_OS_ANNOTATION, found.added_os, wanted.added_os);
-    set_key(&patch, &annotations, REASON_ANNOTATION, found.reason, wanted.reason);
-    set_key(&patch, &annotations, EXCLUDED_ANNOTATION, found.excluded, wanted.excluded);
-    if (!exclusions_are_empty(exclusions_union(change->removed, change->added)))
-        set_affinity(&patch, source, pod->spec.affinity, change);
+    set_key(patch, &selector, OS_LABEL, found.selector, wanted.selector);
+    set_key(patch, &annotations, ADDED_OS_ANNOTATION, found.added_os, wanted.added_os);
+    set_key(patch, &annotations, REASON_ANNOTATION, found.reason, wanted.reason);
+    set_key(patch, &annotations, EXCLUDED_ANNOTATION, found.excluded, wanted.excluded);
 
-    if (json_array_size(patch.operations) > 0)
-        patch.failed |= json_dump_callback(patch.operations, append_dump, out, JSON_COMPACT) != 0;
-    out->failed |= patch.failed;
-    json_decref(patch.operations);
+    bool has_exclusions = !exclusions_are_empty(exclusions_union(change->removed, change->added));
+    if (has_exclusions && pod->spec.affinity.data) {
+        edit_affinity(patch, source, pod->spec.affinity, change);
+    } else if (has_exclusions) {
+        ensure_parent(patch, &selector);
+        start_operation(patch, "add", "/spec/affinity", NULL);
+        affinity_write(out, change->added);
+        buffer_putc(out, '}');
+    }
+    buffer_puts(out, out->len > 0 ? "]" : "");
 }

@@ -29,7 +29,7 @@ struct osfilter_reply {
 /* One request that is being answered. */
 struct exchange {
     struct source source;
-    struct settings settings;
+    struct rule_settings settings;
     bool is_dry_run;
     bool denies_conflicts;
     bool stops_for_images;

@@ -5,10 +5,16 @@ const char *const architecture_names[ARCHITECTURE_COUNT] = {
     "mips64le", "mipsle", "ppc64", "ppc64le", "riscv64", "s390x",
 };
 
+/* Most differ in the first letter, which spares measuring the name. */
+static bool is_named(struct text text, const char *name)
+{
+    return text.len > 0 && text.data[0] == name[0] && text_is(text, name);
+}
+
 architecture_set architecture_named(struct text name)
 {
     unsigned i = 0;
-    while (i < ARCHITECTURE_COUNT && !text_is(name, architecture_names[i]))
+    while (i < ARCHITECTURE_COUNT && !is_named(name, architecture_names[i]))
         i++;
     return (architecture_set)(1U << i);
 }
@@ -29,7 +35,7 @@ architecture_set architectures_running(struct text name)
         return ALL_ARCHITECTURES;
     architecture_set nodes = architecture_named(name) | UNKNOWN_ARCHITECTURE;
     for (size_t i = 0; i < COUNT_OF(also); i++)
-        if (text_is(name, also[i].image))
+        if (is_named(name, also[i].image))
             nodes |= architecture_named(text_of(also[i].node));
     return nodes;
 }

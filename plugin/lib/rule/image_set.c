@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/bounds.h"
+#include "common/windows_build.h"
 #include "lib/arguments.h"
 #include "lib/rule/symbol.h"
 
@@ -45,10 +46,9 @@ static struct variant variant_of(const osfilter_image_platform *platform, struct
     buffer_append(words, os.len ? os.data : "any", os.len ? os.len : strlen("any"));
     buffer_append(words, "/", architecture.len > 0);
     buffer_append(words, architecture.data, architecture.len);
-    char version_room[WINDOWS_VERSION_SIZE];
     if (version) {
         buffer_putc(words, ' ');
-        buffer_puts(words, windows_version_format(version, version_room).data);
+        buffer_append(words, os_version.data, windows_build(os_version).len);
     }
     size_t len = words->len - start;
     if (len > 0 && len <= start && memcmp(words->data + start - len, words->data + start, len) == 0)
@@ -170,7 +170,8 @@ osfilter_status image_set_put(osfilter_images *set, const osfilter_image_fields 
         image_free(old);
         *old = image;
     } else {
-        buffer_append(&set->images, &image, sizeof image);
+        BUFFER_ITEMS(&set->images, struct image)[count] = image;
+        set->images.len += sizeof image;
         index_insert(&set->by_name, hash_name(set, name), count);
     }
     return error_clear(error);

@@ -4,7 +4,8 @@
 #include "lib/rule/guess.h"
 #include "lib/rule/windows_hints.h"
 
-void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const struct settings *settings)
+void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
+                       const struct rule_settings *settings)
 {
     *b = (struct pod_builder){ .pod = pod, .settings = settings };
     *pod = (osfilter_pod){
@@ -56,7 +57,7 @@ void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct t
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
                                struct text pull_policy)
 {
-    b->pod->hints_at_windows |= image_hints_at_windows(image);
+    b->pod->hints_at_windows = b->pod->hints_at_windows || image_hints_at_windows(image);
     /* With Never, the node's copy counts, and the registry's says nothing of it. */
     if (text_is(pull_policy, "Never"))
         b->pod->images.has_local_image = true;

@@ -17,7 +17,7 @@ enum author {
 
 struct pod_builder {
     osfilter_pod *pod;
-    const struct settings *settings;
+    const struct rule_settings *settings;
     enum author os_selector_author;
     enum author exclusions_author;
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
@@ -37,7 +37,8 @@ struct pod_builder {
 };
 
 /* The pod needs pod_release() from here on. */
-void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const struct settings *settings);
+void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
+                       const struct rule_settings *settings);
 
 void pod_builder_add_resource(struct pod_builder *b, struct text name);
 

@@ -5,7 +5,7 @@
 #include "lib/rule/architecture.h"
 #include "osfilter.h"
 
-struct settings {
+struct rule_settings {
     osfilter_options options;
     architecture_set architectures;
 };

@@ -1,5 +1,7 @@
 #include "lib/rule/windows_hints.h"
 
+#include <stdint.h>
+
 struct word {
     const char *text; /* in lower case */
     enum {
@@ -23,14 +25,24 @@ static bool stands_at(struct text text, size_t at, const struct word *word)
            (word->place != WHOLE_WORD || at == 0 || !ascii_is_alnum(text.data[at - 1]));
 }
 
+static uint64_t opening_bit(const char *letters)
+{
+    return UINT64_C(1) << ((letters[0] & 31) * 5 + (letters[1] & 31)) % 64;
+}
+
 static bool has_any(struct text text, const struct word *words, size_t count)
 {
     static const struct word azure_host = { "windows.net", ENDING };
 
-    for (size_t at = 0; at < text.len; at++) {
-        char first = ascii_lower(text.data[at]);
+    /* Most places start no word, and their first two letters show it. */
+    uint64_t openings = 0;
+    for (size_t i = 0; i < count; i++)
+        openings |= opening_bit(words[i].text);
+    for (size_t at = 0; at + 1 < text.len; at++) {
+        if (!(openings & opening_bit(text.data + at)))
+            continue;
         for (size_t i = 0; i < count; i++)
-            if (first == words[i].text[0] && stands_at(text, at, &words[i]) &&
+            if (ascii_lower(text.data[at]) == words[i].text[0] && stands_at(text, at, &words[i]) &&
                 !stands_at(text, at, &azure_host))
                 return true;
     }
