@@ -41,12 +41,9 @@ struct lookups {
     double tag_seconds;
 
     pthread_mutex_t lock;
-    pthread_cond_t emptied;
     LIST_HEAD(, lookup) in_flight;
     size_t in_flight_count;
-    /* Each thread joins the one that finished before it, so only the last is left to join. */
-    pthread_t last_finished;
-    bool has_last_finished;
+    struct buffer threads; /* pthread_t, of each that has not been joined */
 };
 
 static const char *const outcome_words[] = {
@@ -153,16 +150,9 @@ static void *run(void *context)
     lookup->is_done = true;
     pthread_cond_broadcast(&lookup->done);
     LIST_REMOVE(lookup, in_flight);
-    if (--lookups->in_flight_count == 0)
-        pthread_cond_broadcast(&lookups->emptied);
+    lookups->in_flight_count--;
     release(lookup);
-    const pthread_t previous = lookups->last_finished;
-    bool has_previous = lookups->has_last_finished;
-    lookups->last_finished = pthread_self();
-    lookups->has_last_finished = true;
     pthread_mutex_unlock(&lookups->lock);
-    if (has_previous)
-        pthread_join(previous, NULL);
     return NULL;
 }
 
@@ -173,6 +163,17 @@ struct lookup_request {
     struct text namespace;
 };
 
+/* They are not detached, so that none is still inside libcurl when the process exits. */
+static void join_finished_threads(struct buffer *threads)
+{
+    pthread_t *items = BUFFER_ITEMS(threads, pthread_t);
+    size_t running = 0;
+    for (size_t i = 0; i < BUFFER_COUNT(threads, pthread_t); i++)
+        if (pthread_tryjoin_np(items[i], NULL) != 0)
+            items[running++] = items[i];
+    threads->len = running * sizeof(pthread_t);
+}
+
 static struct lookup *launch(struct lookups *lookups, const struct lookup_request *request)
 {
     struct lookup *lookup = malloc(sizeof *lookup);
@@ -181,13 +182,16 @@ static struct lookup *launch(struct lookups *lookups, const struct lookup_reques
     *lookup = (struct lookup){ .lookups = lookups, .image = request->image, .users = 1 };
     clock_condition_init(&lookup->done);
     pthread_t thread;
-    if (!buffer_append(&lookup->key, request->key.data, request->key.len) ||
+    join_finished_threads(&lookups->threads);
+    if (!buffer_reserve(&lookups->threads, sizeof thread) ||
+        !buffer_append(&lookup->key, request->key.data, request->key.len) ||
         !buffer_append(&lookup->logins, request->logins.data, request->logins.len) ||
         !buffer_append(&lookup->namespace, request->namespace.data, request->namespace.len) ||
         pthread_create(&thread, NULL, run, lookup) != 0) {
         release(lookup);
         return NULL;
     }
+    buffer_append(&lookups->threads, &thread, sizeof thread);
     LIST_INSERT_HEAD(&lookups->in_flight, lookup, in_flight);
     lookups->in_flight_count++;
     return lookup;
@@ -281,7 +285,6 @@ struct lookups *lookups_new(struct registry *registry, double tag_seconds)
         return NULL;
     *lookups = (struct lookups){ registry, registry_cache(registry), tag_seconds,
                                  PTHREAD_MUTEX_INITIALIZER };
-    clock_condition_init(&lookups->emptied);
     /* An alert needs to see these rise from 0. */
     for (size_t i = 0; i < COUNT_OF(outcome_words); i++) {
         counter_add(&images_total, LABELS(outcome_words[i]), 0);
@@ -297,13 +300,9 @@ void lookups_free(struct lookups *lookups)
         return;
     /* Only a name server can hold one up, and the resolver has its own time-out. */
     registry_interrupt(lookups->registry);
-    pthread_mutex_lock(&lookups->lock);
-    while (lookups->in_flight_count > 0)
-        pthread_cond_wait(&lookups->emptied, &lookups->lock);
-    pthread_mutex_unlock(&lookups->lock);
-    if (lookups->has_last_finished)
-        pthread_join(lookups->last_finished, NULL);
-    pthread_cond_destroy(&lookups->emptied);
+    for (size_t i = 0; i < BUFFER_COUNT(&lookups->threads, pthread_t); i++)
+        pthread_join(BUFFER_ITEMS(&lookups->threads, pthread_t)[i], NULL);
+    buffer_free(&lookups->threads);
     free(lookups);
 }
 
