@@ -11,7 +11,7 @@
 struct port_client {
     struct connection connection;
     struct tls_credentials *credentials;
-    struct http_request request;
+    struct server_request request;
 };
 
 static struct tls *tls_of(const struct port *port)

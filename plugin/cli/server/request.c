@@ -36,7 +36,7 @@ static const char *status_label(unsigned status)
 }
 
 PRINTF_LIKE(3, 4)
-static void set_text(struct http_request *request, unsigned status, const char *format, ...)
+static void set_text(struct server_request *request, unsigned status, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -47,13 +47,13 @@ static void set_text(struct http_request *request, unsigned status, const char *
 
 /* ---- Probes ---------------------------------------------------------------------------------- */
 
-static void get_health(struct http_request *request, struct server *server)
+static void get_health(struct server_request *request, struct server *server)
 {
     (void)server;
     set_text(request, MHD_HTTP_OK, "ok");
 }
 
-static void get_readiness(struct http_request *request, struct server *server)
+static void get_readiness(struct server_request *request, struct server *server)
 {
     const struct service *service = server->service;
     if (atomic_load(&server->is_draining))
@@ -64,7 +64,7 @@ static void get_readiness(struct http_request *request, struct server *server)
         set_text(request, MHD_HTTP_OK, "ok");
 }
 
-static void get_metrics(struct http_request *request, struct server *server)
+static void get_metrics(struct server_request *request, struct server *server)
 {
     struct buffer *out = &request->text;
     request->status = MHD_HTTP_OK;
@@ -88,7 +88,7 @@ static void get_metrics(struct http_request *request, struct server *server)
 
 static const struct probe {
     const char *path;
-    void (*get)(struct http_request *request, struct server *server);
+    void (*get)(struct server_request *request, struct server *server);
 } probes[] = {
     { "/healthz", get_health },
     { "/readyz", get_readiness },
@@ -97,7 +97,7 @@ static const struct probe {
 
 /* ---- Receiving ------------------------------------------------------------------------------- */
 
-static void find_target(struct http_request *request, const struct route *routes,
+static void find_target(struct server_request *request, const struct route *routes,
                         const char *method, const char *path)
 {
     const char *allowed = NULL;
@@ -131,25 +131,26 @@ static void find_target(struct http_request *request, const struct route *routes
     }
 }
 
-static void drop_body(struct http_request *request, struct server *server)
+static void drop_body(struct server_request *request, struct server *server)
 {
     atomic_fetch_sub(&server->pooled_bytes, request->pooled_bytes);
     request->pooled_bytes = 0;
     buffer_free(&request->body);
 }
 
-static void refuse_size(struct http_request *request, const struct server *server)
+static void refuse_size(struct server_request *request, const struct server *server)
 {
     if (!request->status)
         set_text(request, CONTENT_TOO_LARGE, "the body is over the limit of %zu bytes",
                  server->service->max_body);
 }
 
-bool request_start(struct http_request *request, struct server *server, struct MHD_Connection *http,
-                   const char *method, const char *path, bool is_health_only)
+bool request_start(struct server_request *request, struct server *server,
+                   struct MHD_Connection *http, const char *method, const char *path,
+                   bool is_health_only)
 {
     const struct service *service = server->service;
-    *request = (struct http_request){ .path = "other", .start = clock_now() };
+    *request = (struct server_request){ .path = "other", .start = clock_now() };
 
     const char *length = MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Content-Length");
     if (length && MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Transfer-Encoding")) {
@@ -171,7 +172,7 @@ bool request_start(struct http_request *request, struct server *server, struct M
 }
 
 /* The pool is charged for what has arrived, not for what was promised. */
-static bool charge_pool(struct http_request *request, struct server *server, size_t body_len)
+static bool charge_pool(struct server_request *request, struct server *server, size_t body_len)
 {
     const struct service *service = server->service;
     if (body_len <= service->ordinary_body)
@@ -182,7 +183,7 @@ static bool charge_pool(struct http_request *request, struct server *server, siz
 }
 
 /* A refusal can be sent only once the body has ended, so the rest of it is read and dropped. */
-void request_receive(struct http_request *request, struct server *server, struct text piece)
+void request_receive(struct server_request *request, struct server *server, struct text piece)
 {
     if (request->status || !request->route)
         return;
@@ -208,7 +209,7 @@ static double timeout_of(struct MHD_Connection *http)
     return strcmp(unit, "s") == 0 ? count : strcmp(unit, "ms") == 0 ? count / 1000 : 0;
 }
 
-static void post(struct http_request *request, const struct service *service,
+static void post(struct server_request *request, const struct service *service,
                  struct MHD_Connection *http)
 {
     const struct posted posted = { buffer_text(&request->body), request->start, timeout_of(http) };
@@ -225,7 +226,8 @@ static void post(struct http_request *request, const struct service *service,
 }
 
 /* The request holds the bytes until it is released. */
-static struct MHD_Response *make_response(struct http_request *request, const struct server *server)
+static struct MHD_Response *make_response(struct server_request *request,
+                                          const struct server *server)
 {
     struct text body;
     const char *type = "application/json";
@@ -250,7 +252,7 @@ static struct MHD_Response *make_response(struct http_request *request, const st
     return response;
 }
 
-bool request_answer(struct http_request *request, struct server *server,
+bool request_answer(struct server_request *request, struct server *server,
                     struct MHD_Connection *http)
 {
     if (!request->status && request->probe)
@@ -275,10 +277,10 @@ bool request_answer(struct http_request *request, struct server *server,
 }
 
 /* The body's share of the pool stands for the reply too, which is about as large. */
-void request_release(struct http_request *request, struct server *server)
+void request_release(struct server_request *request, struct server *server)
 {
     drop_body(request, server);
     server->service->lib->reply_free(request->reply);
     buffer_free(&request->text);
-    *request = (struct http_request){ 0 };
+    *request = (struct server_request){ 0 };
 }

@@ -20,7 +20,7 @@ struct server {
 };
 
 /* A zeroed request holds nothing. */
-struct http_request {
+struct server_request {
     const struct route *route;
     const struct probe *probe;
     const char *path; /* static; "other" if it is no route or probe */
@@ -40,13 +40,14 @@ struct http_request {
 void request_start_metrics(const struct route *routes);
 
 /* False if it is to be answered at once, with its body unread. */
-bool request_start(struct http_request *request, struct server *server, struct MHD_Connection *http,
-                   const char *method, const char *path, bool is_health_only);
-void request_receive(struct http_request *request, struct server *server, struct text piece);
-bool request_answer(struct http_request *request, struct server *server,
+bool request_start(struct server_request *request, struct server *server,
+                   struct MHD_Connection *http, const char *method, const char *path,
+                   bool is_health_only);
+void request_receive(struct server_request *request, struct server *server, struct text piece);
+bool request_answer(struct server_request *request, struct server *server,
                     struct MHD_Connection *http);
 
 /* Once the response has been sent, or the connection lost. */
-void request_release(struct http_request *request, struct server *server);
+void request_release(struct server_request *request, struct server *server);
 
 #endif

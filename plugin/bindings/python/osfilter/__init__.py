@@ -16,7 +16,7 @@ from ._options import Options
 from ._pod import Assessment, FullAssessment, ImageUse, Pod, check
 from ._verdicts import Verdict, Verdicts
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Assessment",
