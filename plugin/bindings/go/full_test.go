@@ -62,7 +62,7 @@ func TestFieldsSayWhatJSONSays(t *testing.T) {
 		`"metadata": {"ownerReferences": [{"kind": "DaemonSet"}]}`:          {OwnerKinds: []string{"DaemonSet"}},
 
 		`"spec": {"os": {"name": "windows"}}`:                   {HasOS: true, OSName: "windows"},
-		`"spec": {"os": {"name": ""}}`:                          {HasOS: true},
+		`"spec": {"os": {}}`:                                    {HasOS: true},
 		`"spec": {"nodeName": "a"}`:                             {NodeName: "a"},
 		`"spec": {"runtimeClassName": "a"}`:                     {RuntimeClassName: "a"},
 		`"spec": {"resources": {"limits": {"cpu": "1"}}}`:       {ResourceNames: []string{"cpu"}},

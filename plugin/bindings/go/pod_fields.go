@@ -11,7 +11,7 @@ type PodFields struct {
 	Annotations map[string]string
 	OwnerKinds  []string // the kind of each of metadata.ownerReferences
 
-	HasOS            bool // spec.os is there, even if OSName is empty
+	HasOS            bool // spec.os is there, even with no name
 	OSName           string
 	NodeName         string
 	RuntimeClassName string
