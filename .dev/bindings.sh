@@ -39,11 +39,13 @@ for part in "${parts[@]}"; do
 done
 
 need_languages
-need_package python3-kubernetes python3-venv
+need_package python3-kubernetes python3-pexpect python3-venv
 need_program rustfmt
 need_program cargo-clippy rust-clippy
 need_program git
 need_program file
+need_program zsh
+need_program fish
 need_program dpkg-shlibdeps dpkg-dev
 need_program groff groff-base
 install_needs

@@ -39,16 +39,26 @@ install(CODE [[
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/\${pc_kind}/osfilter.pc
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-# The manual comes from the program's own --help, which a cross build cannot run.
-if(OSFILTER_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
-    set(manual ${CMAKE_CURRENT_BINARY_DIR}/osfilter.1)
-    add_custom_command(OUTPUT ${manual}
-        COMMAND sh manual.sh $<TARGET_FILE:osfilter_program> ${PROJECT_VERSION} ${manual}
-        DEPENDS osfilter_program manual.sh manual.awk
+# Installs what an awk script makes of the program's --help. The rest of the arguments are awk's.
+function(install_from_help name destination script)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_custom_command(OUTPUT ${output}
+        COMMAND sh from-help.sh $<TARGET_FILE:osfilter_program> ${output} ${ARGN} -f ${script}
+        DEPENDS osfilter_program from-help.sh completions/read.awk ${script}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         VERBATIM)
-    add_custom_target(osfilter_manual ALL DEPENDS ${manual})
-    install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    add_custom_target(from_help_${name} ALL DEPENDS ${output})
+    install(FILES ${output} DESTINATION ${destination})
+endfunction()
+
+# A cross build cannot run the program.
+if(OSFILTER_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+    set(share ${CMAKE_INSTALL_DATADIR})
+    set(reader -f completions/read.awk)
+    install_from_help(osfilter.1 ${CMAKE_INSTALL_MANDIR}/man1 manual.awk -v version=${PROJECT_VERSION})
+    install_from_help(osfilter ${share}/bash-completion/completions completions/bash.awk ${reader})
+    install_from_help(_osfilter ${share}/zsh/vendor-completions completions/zsh.awk ${reader})
+    install_from_help(osfilter.fish ${share}/fish/vendor_completions.d completions/fish.awk ${reader})
 endif()
 
 set(CPACK_GENERATOR DEB TGZ)

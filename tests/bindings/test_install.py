@@ -18,6 +18,14 @@ def assert_program_works(prefix, folder):
     program = prefix / "bin/osfilter"
     assert f"from {prefix}/" in run(program, "--version")
     assert "PodOSNotSupported" in run(program, "filter", "pod.json", "nodes.json", cwd=folder)
+    assert "why POD" in run(prefix / "bin/kubectl-osfilter", "--help")
+    for name in (
+        "osfilter/helm-plugin/plugin.yaml",
+        "bash-completion/completions/osfilter",
+        "zsh/vendor-completions/_osfilter",
+        "fish/vendor_completions.d/osfilter.fish",
+    ):
+        assert "osfilter" in (prefix / "share" / name).read_text()
 
 
 def test_the_program_works_in_a_moved_tree(prefix, tmp_path):

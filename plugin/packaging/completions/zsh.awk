@@ -1,0 +1,31 @@
+# Writes the completions for zsh.
+
+function print_flags(page,    i, flag, text, action) {
+    for (i = 1; i <= flag_count[page]; i++) {
+        flag = page SUBSEP i
+        text = help[flag]
+        gsub(/[][]/, "\\\\&", text)
+        action = is_file[flag] ? "_files" : choices[flag] ? "(" choices[flag] ")" : " "
+        text = "[" text "]" (value[flag] ? ":" name[flag] ":" action : "")
+        print "    " quoted("*--" name[flag] (value[flag] ? "=" : "") text) " \\"
+        if (letter[flag])
+            print "    " quoted("*-" letter[flag] text) " \\"
+    }
+}
+
+END {
+    print "#compdef osfilter\nlocal curcontext=$curcontext state state_descr line\nlocal -A opt_args"
+    print "local -a commands=("
+    for (page = 1; page <= last; page++)
+        print "    " quoted(command[page] ":" summary[command[page]])
+    print ")\n_arguments -C -A '-*' \\"
+    print_flags(0)
+    print "    '1:command:{_describe command commands}' '*::argument:->arguments' && return"
+    print "[[ $state == arguments ]] || return\ncase $words[1] in"
+    for (page = 1; page <= last; page++) {
+        print command[page] ") _arguments \\"
+        print_flags(page)
+        print "    " (takes_files[page] ? "'*:file:_files' " : "") ";;"
+    }
+    print "esac"
+}

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Usage: from-help.sh PROGRAM OUTPUT AWK_ARGUMENT...
+# Runs awk over the program's --help and that of each command, so that OUTPUT cannot drift from them.
+set -eu
+program=$1 output=$2
+shift 2
+
+help=$("$program" --help)
+for command in $(printf '%s\n' "$help" | sed -n '/^Commands/,/^$/s/^  \([a-z][a-z-]*\) .*/\1/p'); do
+    help=$(printf '%s\n' "$help" && "$program" "$command" --help)
+done
+printf '%s\n' "$help" | awk "$@" >"$output"
