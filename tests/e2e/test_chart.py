@@ -1,5 +1,6 @@
 """The Helm chart. The webhook's tests all run on its objects too."""
 
+import base64
 import os
 import subprocess
 
@@ -10,6 +11,7 @@ from rig.objects import OS_LABEL, WEBHOOKS, pod
 from rig.process import wait_for
 from rig.servers import CHART, Webhook, by_kind, helm_values, render_chart
 
+PEM = "-----BEGIN CERTIFICATE-----"
 EVERY_VALUE = {
     "image": {"repository": "localhost:5000/osfilter", "tag": "2", "pullPolicy": "Always"},
     "imagePullSecrets": [{"name": "pull"}],
@@ -35,6 +37,11 @@ EVERY_VALUE = {
     "failurePolicy": "Fail",
     "timeoutSeconds": 5,
     "certManager": {"enabled": False},
+    "tls": {"existingSecret": "", "caBundle": ""},
+    "serviceMonitor": {"enabled": False},
+    "metricsPort": 10251,
+    "hostNetwork": False,
+    "affinity": {"podAntiAffinity": {}},
     "replicaCount": 3,
     "containerPort": 10250,
     "resources": {"limits": {"memory": "1Gi"}},
@@ -71,6 +78,16 @@ def test_its_version_is_the_programs():
         ({"dryrun": True}, "dryrun"),
         ({"dryRun": "false"}, "dryRun"),
         ({"containerPort": 8080}, "containerPort"),
+        ({"image": {"repository": "osfilter", "digest": "abc"}}, "digest"),
+        ({"certManager": {"issuerRef": {"kind": "Issuer"}}}, "issuerRef"),
+        ({"tls": {"existingSecret": "mine"}}, "needs tls.caBundle"),
+        ({"tls": {"caBundle": PEM}}, "needs tls.existingSecret"),
+        ({"tls": {"existingSecret": "mine", "caBundle": "LS0tLS1CRUdJTg=="}}, "caBundle"),
+        ({"tls": {"existingSecret": "osfilter-tls", "caBundle": PEM}}, "another name"),
+        (
+            {"tls": {"existingSecret": "mine", "caBundle": PEM}, "certManager": {"enabled": True}},
+            "not both",
+        ),
         ({"readImages": {"mirrors": {"a.localhost": "b.localhost"}}}, "mirrors"),
     ],
 )
@@ -97,6 +114,58 @@ def test_with_cert_manager_it_holds_no_key_and_the_names_agree(cluster):
     assert configuration["metadata"]["annotations"]["cert-manager.io/inject-ca-from"] == (
         "{namespace}/{name}".format(**certificate["metadata"])
     )
+
+
+def test_an_issuer_of_the_users_replaces_the_charts(cluster):
+    issuer = {"kind": "ClusterIssuer", "name": "corp"}
+    chart = render_chart(cluster, certManager={"enabled": True, "issuerRef": issuer})
+    assert "Issuer" not in chart
+    assert chart["Certificate"]["spec"]["issuerRef"] == issuer
+
+
+def test_with_an_existing_secret_renders_are_the_same_and_it_serves(cluster):
+    secret = render_chart(cluster)["Secret"]
+    tls = {
+        "existingSecret": "mine",
+        "caBundle": base64.b64decode(secret["data"]["ca.crt"]).decode(),
+    }
+    chart = render_chart(cluster, tls=tls)
+    assert chart == render_chart(cluster, tls=tls)
+    assert "Secret" not in chart
+    (volume,) = chart["Deployment"]["spec"]["template"]["spec"]["volumes"]
+    assert volume["secret"]["secretName"] == "mine"
+    Webhook(cluster, {**chart, "Secret": secret}).register()
+    assert cluster.try_pod(pod("iis", "windows"))["spec"]["nodeSelector"] == {OS_LABEL: "windows"}
+
+
+def test_the_api_server_takes_a_digest_affinity_and_the_hosts_network(cluster):
+    image = {"repository": "osfilter", "tag": "2", "digest": "sha256:" + "a" * 64}
+    term = {"topologyKey": "zone", "labelSelector": {"matchLabels": {"team": "a"}}}
+    affinity = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
+    chart = render_chart(
+        cluster, image=image, affinity=affinity, hostNetwork=True, metricsPort=9090
+    )
+    cluster.add_namespace("osfilter")
+    path = "/apis/apps/v1/namespaces/osfilter/deployments?dryRun=All"
+    deployment = cluster.call("POST", path, chart["Deployment"])["spec"]
+    assert deployment["strategy"]["rollingUpdate"]["maxUnavailable"] == 1
+    spec = deployment["template"]["spec"]
+    (container,) = spec["containers"]
+    assert (spec["affinity"], spec["hostNetwork"]) == (affinity, True)
+    assert container["image"] == "osfilter:2@" + image["digest"]
+    assert "--health-listen=:9090" in container["args"]
+    assert [port["containerPort"] for port in container["ports"]] == [8443, 9090]
+
+
+def test_the_service_monitor_finds_the_service_and_brings_the_alerts(cluster):
+    chart = render_chart(cluster, serviceMonitor={"enabled": True, "labels": {"release": "prom"}})
+    monitor, rule, service = chart["ServiceMonitor"], chart["PrometheusRule"], chart["Service"]
+    assert (
+        monitor["spec"]["selector"]["matchLabels"].items() <= service["metadata"]["labels"].items()
+    )
+    assert monitor["spec"]["endpoints"] == [{"port": service["spec"]["ports"][1]["name"]}]
+    assert rule["spec"] == yaml.safe_load((CHART / "alerts.yaml").read_text())
+    assert {each["metadata"]["labels"]["release"] for each in (monitor, rule)} == {"prom"}
 
 
 def test_secrets_may_be_read_only_when_that_is_asked_for(cluster):
@@ -156,6 +225,26 @@ def test_install_upgrade_and_uninstall(cluster, release):
 
     helm(cluster, "uninstall", "osfilter")
     assert stored(cluster, kinds) == []
+
+
+@pytest.mark.parametrize("flag", ["--reuse-values", "--reset-then-reuse-values"])
+def test_a_release_of_the_first_chart_upgrades_and_keeps_its_secret(cluster, flag):
+    cluster.add_namespace("restricted", {"pod-security.kubernetes.io/enforce": "restricted"})
+    first = CHART.parents[2] / "tests/data/osfilter-1.0.0.tgz"
+    helm(cluster, "install", "osfilter", first, helm_values(cluster, defaultOS="linux"))
+    try:
+        before = installed(cluster)
+        helm(cluster, "upgrade", "osfilter", CHART, flag)
+        after = installed(cluster)
+        assert after.keys() == before.keys()
+        assert stored(cluster, "secret")[0]["data"] == before["Secret"]["data"]
+        kind = "MutatingWebhookConfiguration"
+        assert after[kind]["webhooks"] == before[kind]["webhooks"]
+        old, new = (each["Deployment"]["spec"]["template"]["spec"] for each in (before, after))
+        assert new["containers"][0]["args"] == old["containers"][0]["args"]
+        assert new["volumes"] == old["volumes"]
+    finally:
+        helm(cluster, "uninstall", "osfilter")
 
 
 def test_the_program_serves_with_the_installed_arguments_and_certificate(cluster, release):

@@ -3,6 +3,8 @@ image:
   repository: ""
   # The chart's appVersion if empty.
   tag: ""
+  # As in sha256:..., which then decides what is pulled.
+  digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
@@ -49,10 +51,28 @@ timeoutSeconds: 2
 certManager:
   # Have cert-manager issue the certificate. Otherwise Helm makes one and keeps it over upgrades.
   enabled: false
+  # An issuer of yours, as in {kind: ClusterIssuer, name: corp}. The chart makes one if empty.
+  issuerRef: {}
+# A certificate of your own. Set both or neither.
+tls:
+  # A Secret in the release's namespace, with tls.crt and tls.key.
+  existingSecret: ""
+  # The authority that signed it, as PEM.
+  caBundle: ""
+
+serviceMonitor:
+  # For the Prometheus Operator: a ServiceMonitor, and a PrometheusRule with alerts.yaml.
+  enabled: false
+  # Those by which your Prometheus selects them.
+  labels: {}
 
 replicaCount: 2
 # The API server must be able to reach this port on the pods.
 containerPort: 8443
+# For probes and metrics, without TLS.
+metricsPort: 8080
+# Serve on the node's address, where the control plane cannot reach pods.
+hostNetwork: false
 resources:
   requests: {cpu: 10m, memory: 32Mi}
   # Request bodies take about 50 MB at worst, and reading images about as much again.
@@ -65,6 +85,7 @@ priorityClassName: ""
 # kubernetes.io/os is always linux.
 nodeSelector: {}
 tolerations: []
+affinity: {}
 
 # A second scheduler, with the OSFilter plugin, for Kubernetes 1.34 and later. It shares dryRun,
 # defaultOS, neutralLabels, the pull settings, priorityClassName, nodeSelector and tolerations.

@@ -13,7 +13,8 @@ before EKS's vpc-resource-mutating-webhook, which needs to see the selector that
 
 {{/* Two names, so that neither Helm nor cert-manager meets a Secret that the other made. */}}
 {{- define "osfilter.secretName" -}}
-{{ include "osfilter.name" . }}-{{ .Values.certManager.enabled | ternary "issued" "tls" }}
+{{- $ours := print (include "osfilter.name" .) (.Values.certManager.enabled | ternary "-issued" "-tls") -}}
+{{ (.Values.tls).existingSecret | default $ours }}
 {{- end }}
 
 {{- define "osfilter.selectorLabels" -}}
@@ -37,4 +38,15 @@ labels:
 {{/* As YAML, and empty unless enabled. An upgrade with --reuse-values may lack the key. */}}
 {{- define "osfilter.readImages" -}}
 {{- with .Values.readImages }}{{ if .enabled }}{{ toYaml . }}{{ end }}{{ end -}}
+{{- end }}
+
+{{- define "osfilter.checkExistingSecret" -}}
+{{- $secret := required "tls.caBundle needs tls.existingSecret" .Values.tls.existingSecret }}
+{{- $_ := required "tls.existingSecret needs tls.caBundle" .Values.tls.caBundle }}
+{{- if .Values.certManager.enabled }}
+{{- fail "set tls.existingSecret or certManager.enabled, not both" }}
+{{- end }}
+{{- if eq $secret (print (include "osfilter.name" .) "-tls") }}
+{{- fail (printf "tls.existingSecret cannot be %s, which Helm deletes once the chart stops making it: use a Secret of another name" $secret) }}
+{{- end }}
 {{- end }}

@@ -1,5 +1,6 @@
 {{- if .Values.certManager.enabled }}
 {{- $name := include "osfilter.name" . }}
+{{- if not .Values.certManager.issuerRef }}
 # A long-lived authority of our own, so that a renewal does not change the caBundle.
 apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -31,6 +32,7 @@ spec:
   ca:
     secretName: {{ $name }}-ca
 ---
+{{- end }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
@@ -41,5 +43,5 @@ spec:
     - {{ include "osfilter.host" . }}
   secretName: {{ include "osfilter.secretName" . }}
   issuerRef:
-    name: {{ $name }}
+    {{- .Values.certManager.issuerRef | default (dict "name" $name) | toYaml | nindent 4 }}
 {{- end }}

@@ -1,4 +1,8 @@
 {{- $images := include "osfilter.readImages" . | fromYaml }}
+{{- $metricsPort := .Values.metricsPort | default 8080 | int }}
+{{- if eq $metricsPort (int .Values.containerPort) }}
+{{- fail "containerPort and metricsPort must differ" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -6,6 +10,11 @@ metadata:
   {{- include "osfilter.metadata" . | nindent 2 }}
 spec:
   replicas: {{ .Values.replicaCount }}
+  {{- if .Values.hostNetwork }}
+  # A new pod may find no node with the ports free until an old one has gone.
+  strategy:
+    rollingUpdate: {maxUnavailable: 1}
+  {{- end }}
   selector:
     matchLabels:
       {{- include "osfilter.selectorLabels" . | nindent 6 }}
@@ -22,6 +31,14 @@ spec:
         name: linux
       nodeSelector:
         {{- merge (dict "kubernetes.io/os" "linux") (.Values.nodeSelector | default dict) | toYaml | nindent 8 }}
+      {{- with .Values.affinity }}
+      affinity:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
       {{- with .Values.tolerations }}
       tolerations:
         {{- toYaml . | nindent 8 }}
@@ -51,12 +68,13 @@ spec:
           type: RuntimeDefault
       containers:
         - name: webhook
-          image: {{ print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          {{- $digest := empty .Values.image.digest | ternary "" (print "@" .Values.image.digest) }}
+          image: {{ print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) $digest | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - webhook
             - --listen=:{{ .Values.containerPort }}
-            - --health-listen=:8080
+            - --health-listen=:{{ $metricsPort }}
             - --tls-cert=/etc/osfilter/tls/tls.crt
             - --tls-key=/etc/osfilter/tls/tls.key
             {{- if .Values.dryRun }}
@@ -101,7 +119,7 @@ spec:
           {{- end }}
           ports:
             - {name: https, containerPort: {{ .Values.containerPort }}}
-            - {name: metrics, containerPort: 8080}
+            - {name: metrics, containerPort: {{ $metricsPort }}}
           livenessProbe:
             httpGet: {port: metrics, path: /healthz}
             timeoutSeconds: 5
@@ -135,7 +153,7 @@ spec:
       volumes:
         - name: tls
           secret:
-            secretName: {{ include "osfilter.secretName" . }}
+            secretName: {{ include "osfilter.secretName" . | quote }}
         {{- with $images.configSecret }}
         - name: registry-config
           secret:

@@ -2,7 +2,10 @@
 {{- $name := include "osfilter.name" . }}
 {{- $host := include "osfilter.host" . }}
 {{- $tls := dict }}
-{{- if not .Values.certManager.enabled }}
+{{- if or (.Values.tls).existingSecret (.Values.tls).caBundle }}
+{{- include "osfilter.checkExistingSecret" . }}
+{{- $tls = dict "ca.crt" (b64enc .Values.tls.caBundle) }}
+{{- else if not .Values.certManager.enabled }}
 {{- $tls = (lookup "v1" "Secret" .Release.Namespace (include "osfilter.secretName" .)).data | default dict }}
 {{- if not (hasKey $tls "ca.crt") }}
 {{- $ca := genCA "osfilter-ca" 3650 }}
