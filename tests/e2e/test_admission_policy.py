@@ -1,0 +1,100 @@
+"""The MutatingAdmissionPolicy, held to the webhook's answers."""
+
+from itertools import product
+
+import pytest
+from rig.cluster import ApiError, Cluster, running_cluster
+from rig.objects import OS_LABEL, WEBHOOKS, pod
+from rig.process import wait_for
+from rig.servers import DEPLOY
+
+STABLE_SINCE = 36
+BETA = "admissionregistration.k8s.io/v1beta1"
+MIRROR = {"annotations": {"kubernetes.io/config.mirror": "x"}}
+NODE_OWNER = {"ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": "n", "uid": "1"}]}
+
+
+class ClusterWithPolicies(Cluster):
+    def spawn(self, name, *argv):
+        if name == "apiserver" and self.minor < 34:
+            pytest.skip("MutatingAdmissionPolicy is beta from 1.34")
+        if name == "apiserver" and self.minor < STABLE_SINCE:
+            argv += (
+                "--feature-gates=MutatingAdmissionPolicy=true",
+                f"--runtime-config={BETA}=true",
+            )
+        return super().spawn(name, *argv)
+
+
+@pytest.fixture(scope="module")
+def control_plane():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rig.cluster.Cluster", ClusterWithPolicies)
+        with running_cluster() as cluster:
+            yield cluster
+
+
+def requiring(key, *values):
+    term = {"matchExpressions": [{"key": key, "operator": "In", "values": values}]}
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
+    return {"affinity": {"nodeAffinity": required}}
+
+
+def stated_pods():
+    """Each way to state an OS or a conflict, in each setting."""
+    sysctls = {"securityContext": {"sysctls": [{"name": "kernel.shm_rmid_forced", "value": "1"}]}}
+    settings = [
+        ({}, {}),
+        ({"annotations": {"team": "a"}}, {"nodeSelector": {"pool": "a"}}),
+        ({}, {"nodeName": "n"}),
+        ({}, {"tolerations": [{"operator": "Exists"}]}),
+        ({}, requiring("pool", "a")),
+        ({}, {"nodeSelector": {OS_LABEL: "linux"}}),
+        ({}, {"nodeSelector": {"beta.kubernetes.io/os": "windows"}}),
+        ({}, requiring(OS_LABEL, "linux")),
+        ({}, {"nodeSelector": {"type": "virtual-kubelet"}}),
+        ({}, requiring("type", "virtual-kubelet")),
+        ({}, {"tolerations": [{"key": "virtual-kubelet.io/provider", "operator": "Exists"}]}),
+        (MIRROR, {"nodeName": "n"}),
+        (NODE_OWNER, {"nodeName": "n"}),
+        ({"labels": {"osfilter/skip": ""}}, {}),
+    ]
+    for os, label, fields, (metadata, spec) in product(
+        ("", "linux", "windows"), (None, "linux", "windows", "Linux"), ({}, sysctls), settings
+    ):
+        made = pod("probe", os, **fields, **spec)
+        made["metadata"].update(metadata)
+        if label:
+            made["metadata"]["labels"] = {**made["metadata"]["labels"], OS_LABEL: label}
+        yield made
+    for label in ("linux", "windows"):
+        yield pod("probe", labels={OS_LABEL: label}, resources={"limits": {"cpu": "1"}})
+
+
+def answer(cluster, made, namespace="default"):
+    try:
+        admitted = cluster.try_pod(made, namespace)
+    except ApiError as error:
+        return error.status
+    return admitted["spec"].get("nodeSelector"), admitted["metadata"].get("annotations")
+
+
+def test_it_answers_as_the_webhook_does(cluster, start_webhook):
+    pods, iis, untouched = list(stated_pods()), pod("iis", "windows"), (None, None)
+    start_webhook()
+    wanted = [answer(cluster, made) for made in pods]
+    pinned = answer(cluster, iis)
+    assert pinned[0] == {OS_LABEL: "windows"}
+    cluster.call("DELETE", WEBHOOKS)
+    wait_for("the webhook to go", lambda: answer(cluster, iis) == untouched)
+
+    policy = (DEPLOY / "admission-policy.yaml").read_text()
+    if cluster.minor < STABLE_SINCE:
+        policy = policy.replace("admissionregistration.k8s.io/v1", BETA)
+    cluster.run("kubectl", "apply", "-f-", stdin=policy)
+    wait_for("the policy to apply", lambda: answer(cluster, iis) == pinned)
+    for made, webhooks in zip(pods, wanted, strict=True):
+        assert answer(cluster, made) == webhooks, made
+
+    cluster.add_namespace("kube-system")
+    assert answer(cluster, iis, "kube-system") == untouched
