@@ -28,6 +28,7 @@ check_rust() {
 }
 
 check_install() {
+    install_wheel
     "$python" -m pytest -q tests/bindings
 }
 
@@ -39,7 +40,7 @@ for part in "${parts[@]}"; do
 done
 
 need_languages
-need_package python3-kubernetes python3-pexpect python3-venv
+need_package python3-kubernetes python3-pexpect
 need_program rustfmt
 need_program cargo-clippy rust-clippy
 need_program git

@@ -4,7 +4,7 @@
 need_languages() {
     need_toolchain
     need_pytest
-    need_package python3-pip
+    need_package python3-pip python3-venv
     need_program go golang-go
     need_program cargo
 }
@@ -22,10 +22,36 @@ install_for_bindings() {
     unset OSFILTER_PLUGIN
 }
 
-# Builds build/wheel/*.whl, and installs it into build/python.
-install_wheel() {
+# Makes a virtual environment of the tools, once. It keeps their wheels, so that pip needs no index
+# to build the package.
+install_wheel_tools() {
+    local tools=$cache/wheel-tools
+    local pins=(scikit-build-core==1.2.1 auditwheel==6.8.2 patchelf==0.19.3.0 build==1.6.1
+        packaging==26.4 pathspec==1.1.1 pyelftools==0.33 pyproject-hooks==1.3.3)
+    wheel_tools=$tools/bin
+    export PIP_FIND_LINKS=$tools/wheels
+    [[ $(cat "$tools/.pins" 2>/dev/null) != "${pins[*]}" ]] || return 0
+    say "installing ${pins[*]}"
+    rm -rf "$tools"
+    quietly "$python" -m venv "$tools"
+    quietly "$wheel_tools/pip" download --dest "$PIP_FIND_LINKS" "${pins[@]}"
+    quietly "$wheel_tools/pip" install --no-index --no-compile "${pins[@]}"
+    echo "${pins[*]}" >"$tools/.pins"
+}
+
+# Builds the manylinux wheel in build/wheel, by way of an sdist.
+build_wheel() {
+    install_wheel_tools
     say "building the wheel"
-    rm -rf build/wheel build/python
-    quietly "$python" -m pip wheel --no-index --wheel-dir build/wheel plugin/bindings/python
+    rm -rf build/wheel build/dist
+    quietly "$wheel_tools/pyproject-build" --no-isolation --outdir build/dist plugin/bindings/python
+    PATH=$wheel_tools:$PATH quietly auditwheel repair --wheel-dir build/wheel build/dist/*.whl
+    has_wheel=true
+}
+
+# Installs that wheel into build/python.
+install_wheel() {
+    ${has_wheel:-false} || build_wheel
+    rm -rf build/python
     quietly "$python" -m pip install --no-index --target build/python build/wheel/*.whl
 }

@@ -13,13 +13,10 @@ def prefix(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def wheel(tmp_path_factory):
-    """Made by way of an sdist, as the usual front ends make it."""
-    folder = tmp_path_factory.mktemp("wheel")
-    script = f"import osfilter_backend; print(osfilter_backend.build_sdist({str(folder)!r}))"
-    sdist = run(sys.executable, "-c", script, cwd=ROOT / "plugin/bindings/python").strip()
-    run(sys.executable, "-m", "pip", "wheel", "--no-index", "--no-cache-dir", sdist, cwd=folder)
-    return next(folder.glob("*.whl"))
+def wheel():
+    """The one that ./dev bindings made, from an sdist and with auditwheel."""
+    (path,) = (ROOT / "build/wheel").glob("*.whl")
+    return path
 
 
 @pytest.fixture(scope="session")
