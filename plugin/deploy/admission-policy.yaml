@@ -1,4 +1,5 @@
-# Adds the kubernetes.io/os selector to a new pod that states its OS. See docs/choosing.md.
+# Adds the kubernetes.io/os selector to a new pod, or a DaemonSet's template, that states its OS.
+# See docs/choosing.md.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -16,58 +17,89 @@ spec:
         - {key: osfilter/skip, operator: DoesNotExist}
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
+      - {apiGroups: [apps], apiVersions: [v1], resources: [daemonsets], operations: [CREATE, UPDATE]}
   matchConditions:
-    - name: not-a-mirror-pod
-      expression: >-
-        !object.metadata.?annotations['kubernetes.io/config.mirror'].hasValue() &&
-        !object.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind == 'Node')
-    # A virtual node may lack the OS label.
-    - name: not-for-a-virtual-node
-      expression: >-
-        object.spec.?nodeSelector['type'].orValue('') != 'virtual-kubelet' &&
-        !object.spec.?tolerations.orValue([]).exists(toleration,
-          toleration.?key.orValue('') == 'virtual-kubelet.io/provider') &&
-        !object.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution
-          .?nodeSelectorTerms.orValue([]).exists(term,
-            term.?matchExpressions.orValue([]).exists(requirement,
-              requirement.key == 'type' && requirement.operator == 'In' &&
-              'virtual-kubelet' in requirement.?values.orValue([])))
-    - name: selects-no-os
-      expression: >-
-        !['kubernetes.io/os', 'beta.kubernetes.io/os', 'node.kubernetes.io/windows-build'].exists(key,
-          object.spec.?nodeSelector[key].hasValue() ||
-          object.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution
-            .?nodeSelectorTerms.orValue([]).exists(term,
-              term.?matchExpressions.orValue([]).exists(requirement, requirement.key == key)))
+    # A patch would roll the pods of a DaemonSet that merely got a label.
+    - name: new-or-changed
+      expression: request.operation == 'CREATE' || object.spec.template != oldObject.spec.template
   variables:
+    - name: isPod
+      expression: request.kind.kind == 'Pod'
+    - name: pod
+      expression: "variables.isPod ? dyn(object) : object.spec.template"
+    - name: path
+      expression: "variables.isPod ? '' : '/spec/template'"
+    - name: selector
+      expression: variables.pod.spec.?nodeSelector.orValue({})
+    - name: annotations
+      expression: variables.pod.metadata.?annotations.orValue({})
+    - name: labels
+      expression: variables.pod.metadata.?labels.orValue({})
+    - name: affinityTerms
+      expression: >-
+        variables.pod.spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution
+          .?nodeSelectorTerms.orValue([]).map(term, term.?matchExpressions.orValue([]))
+    - name: isMirror
+      expression: >-
+        'kubernetes.io/config.mirror' in variables.annotations ||
+        variables.pod.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind == 'Node')
+    # Such a node may lack the OS label.
+    - name: seeksVirtualNode
+      expression: >-
+        variables.selector[?'type'].orValue('') == 'virtual-kubelet' ||
+        variables.pod.spec.?tolerations.orValue([]).exists(toleration,
+          toleration.?key.orValue('') == 'virtual-kubelet.io/provider') ||
+        variables.affinityTerms.exists(term, term.exists(requirement,
+          requirement.key == 'type' && requirement.operator == 'In' &&
+          'virtual-kubelet' in requirement.?values.orValue([])))
+    - name: selectorIsOurs
+      expression: >-
+        'osfilter/added-os' in variables.annotations &&
+        variables.selector[?'kubernetes.io/os'].orValue('') == variables.annotations['osfilter/added-os']
+    # A RuntimeClass's selector is in a pod by now, but is never in a template.
+    - name: maySelectOS
+      expression: >-
+        !variables.isPod && has(variables.pod.spec.runtimeClassName) ||
+        ['kubernetes.io/os', 'beta.kubernetes.io/os', 'node.kubernetes.io/windows-build'].exists(key,
+          key in variables.selector && !(key == 'kubernetes.io/os' && variables.selectorIsOurs) ||
+          variables.affinityTerms.exists(term, term.exists(requirement, requirement.key == key)))
     # Each field that states an OS, in the order in which the kubelet checks them.
     - name: stated
       expression: >-
-        (size(object.spec.?securityContext.?sysctls.orValue([])) > 0
+        (size(variables.pod.spec.?securityContext.?sysctls.orValue([])) > 0
           ? [{'field': 'spec.securityContext.sysctls', 'os': 'linux'}] : []) +
-        (object.metadata.?labels['kubernetes.io/os'].hasValue()
+        ('kubernetes.io/os' in variables.labels
           ? [{'field': 'metadata.labels["kubernetes.io/os"]',
-              'os': string(object.metadata.labels['kubernetes.io/os'])}] : []) +
-        (has(object.spec.os) ? [{'field': 'spec.os.name', 'os': string(object.spec.os.name)}] : [])
+              'os': string(variables.labels['kubernetes.io/os'])}] : []) +
+        (has(variables.pod.spec.os)
+          ? [{'field': 'spec.os.name', 'os': string(variables.pod.spec.os.name)}] : [])
     # Empty if no field states one, or if they conflict. Windows refuses pod-level resources.
     - name: os
       expression: >-
         size(variables.stated) == 0 ? '' :
         variables.stated.all(each, each.os == 'linux') ? 'linux' :
-        variables.stated.all(each, each.os == 'windows') && !has(object.spec.resources) ? 'windows' : ''
+        variables.stated.all(each, each.os == 'windows') && !has(variables.pod.spec.resources)
+          ? 'windows' : ''
+    - name: needsSelector
+      expression: >-
+        variables.os != '' && variables.os != variables.selector[?'kubernetes.io/os'].orValue('') &&
+        !('osfilter/skip' in variables.labels) &&
+        !variables.isMirror && !variables.seeksVirtualNode && !variables.maySelectOS
   mutations:
     # Not ApplyConfiguration, which cannot add to a nodeSelector.
     - patchType: JSONPatch
       jsonPatch:
         expression: >-
-          variables.os == '' ? [] :
-          (has(object.spec.nodeSelector)
-            ? [] : [JSONPatch{op: 'add', path: '/spec/nodeSelector', value: {}}]) +
-          (has(object.metadata.annotations)
-            ? [] : [JSONPatch{op: 'add', path: '/metadata/annotations', value: {}}]) +
-          [JSONPatch{op: 'add', path: '/spec/nodeSelector/kubernetes.io~1os', value: variables.os},
-           JSONPatch{op: 'add', path: '/metadata/annotations/osfilter~1added-os', value: variables.os},
-           JSONPatch{op: 'add', path: '/metadata/annotations/osfilter~1reason',
+          !variables.needsSelector ? [] :
+          (size(variables.selector) > 0
+            ? [] : [JSONPatch{op: 'add', path: variables.path + '/spec/nodeSelector', value: {}}]) +
+          (size(variables.annotations) > 0
+            ? [] : [JSONPatch{op: 'add', path: variables.path + '/metadata/annotations', value: {}}]) +
+          [JSONPatch{op: 'add', path: variables.path + '/spec/nodeSelector/kubernetes.io~1os',
+                     value: variables.os},
+           JSONPatch{op: 'add', path: variables.path + '/metadata/annotations/osfilter~1added-os',
+                     value: variables.os},
+           JSONPatch{op: 'add', path: variables.path + '/metadata/annotations/osfilter~1reason',
                      value: variables.stated[0].field}]
 ---
 apiVersion: admissionregistration.k8s.io/v1

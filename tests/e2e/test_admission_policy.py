@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 from rig.cluster import ApiError, Cluster, running_cluster
-from rig.objects import OS_LABEL, WEBHOOKS, pod
+from rig.objects import DAEMON_SETS, OS_LABEL, WEBHOOKS, pod, workload
 from rig.process import wait_for
 from rig.servers import DEPLOY
 
@@ -57,6 +57,7 @@ def stated_pods():
         ({}, {"tolerations": [{"key": "virtual-kubelet.io/provider", "operator": "Exists"}]}),
         (MIRROR, {"nodeName": "n"}),
         (NODE_OWNER, {"nodeName": "n"}),
+        ({"annotations": {"osfilter/added-os": "linux"}}, {"nodeSelector": {OS_LABEL: "linux"}}),
         ({"labels": {"osfilter/skip": ""}}, {}),
     ]
     for os, label, fields, (metadata, spec) in product(
@@ -79,10 +80,40 @@ def answer(cluster, made, namespace="default"):
     return admitted["spec"].get("nodeSelector"), admitted["metadata"].get("annotations")
 
 
+def daemon_set_answers(cluster):
+    """The template after each step in the life of a DaemonSet, and how often it has changed."""
+
+    def step(method, name, body):
+        stored = cluster.call(method, DAEMON_SETS + name, body)
+        return stored["spec"]["template"], stored["metadata"]["generation"]
+
+    def change(**template):
+        return {"spec": {"template": template}}
+
+    agent = workload("DaemonSet", "agent", "linux")
+    skipped = workload("DaemonSet", "skipped", "linux")
+    skipped["spec"]["template"]["metadata"] = {"labels": {"app": "skipped", "osfilter/skip": ""}}
+    older = workload("DaemonSet", "older", "linux")
+    older["metadata"]["labels"] = {"osfilter/skip": ""}
+    answers = [
+        step("POST", "", agent),
+        step("PUT", "/agent", agent),
+        step("PATCH", "/agent", change(spec={"os": {"name": "windows"}})),
+        step("POST", "", skipped),
+        step("POST", "", workload("DaemonSet", "silent")),
+        step("POST", "", older),
+        step("PATCH", "/older", {"metadata": {"labels": None}}),
+        step("PATCH", "/older", change(metadata={"annotations": {"restarted": "now"}})),
+    ]
+    cluster.call("DELETE", DAEMON_SETS)
+    return answers
+
+
 def test_it_answers_as_the_webhook_does(cluster, start_webhook):
     pods, iis, untouched = list(stated_pods()), pod("iis", "windows"), (None, None)
     start_webhook()
     wanted = [answer(cluster, made) for made in pods]
+    wanted_templates = daemon_set_answers(cluster)
     pinned = answer(cluster, iis)
     assert pinned[0] == {OS_LABEL: "windows"}
     cluster.call("DELETE", WEBHOOKS)
@@ -95,6 +126,7 @@ def test_it_answers_as_the_webhook_does(cluster, start_webhook):
     wait_for("the policy to apply", lambda: answer(cluster, iis) == pinned)
     for made, webhooks in zip(pods, wanted, strict=True):
         assert answer(cluster, made) == webhooks, made
+    assert daemon_set_answers(cluster) == wanted_templates
 
     cluster.add_namespace("kube-system")
     assert answer(cluster, iis, "kube-system") == untouched
