@@ -1,6 +1,7 @@
 import contextlib
 import json
 import resource
+import signal
 import time
 
 import pytest
@@ -17,6 +18,12 @@ from rig.registry import Registry
 def enough_files():
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hangup_is_not_ignored():
+    """Under nohup, the programs that we start would inherit that."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

@@ -201,17 +201,13 @@ class Cluster:
             if process not in (self.etcd, self.apiserver):
                 process.kill()
         self.processes = [self.etcd, self.apiserver]
-        for path in (
-            objects.WEBHOOKS,
-            objects.DAEMON_SETS,
-            objects.DEPLOYMENTS,
-            f"{objects.APPS}/replicasets",
-            f"{objects.APPS}/controllerrevisions",
-            objects.RUNTIME_CLASSES,
-            objects.PODS,
-            objects.EVENTS,
-            objects.NODES,
-        ):
+        # A chart leaves its workloads in a namespace of its own.
+        for namespace in self.call("GET", "/api/v1/namespaces")["items"]:
+            within = f"namespaces/{namespace['metadata']['name']}"
+            for kind in ("daemonsets", "deployments", "replicasets", "controllerrevisions"):
+                self.call("DELETE", f"/apis/apps/v1/{within}/{kind}")
+            self.call("DELETE", f"/api/v1/{within}/pods?gracePeriodSeconds=0")
+        for path in (objects.WEBHOOKS, objects.RUNTIME_CLASSES, objects.EVENTS, objects.NODES):
             self.call("DELETE", path)
 
     # ---- The API -------------------------------------------------------------------------------
