@@ -125,10 +125,9 @@ class Webhook(Server):
         """Makes the chart's service account and rights, and a kubeconfig with its token."""
         cluster, namespace = self.cluster, self.chart["Deployment"]["metadata"]["namespace"]
         cluster.add_namespace(namespace)
-        rights = (
-            self.chart[kind] for kind in ("ServiceAccount", "ClusterRole", "ClusterRoleBinding")
-        )
-        cluster.run("kubectl", "apply", "-f", cluster.write("rights.yaml", *rights))
+        kinds = ("ServiceAccount", "ClusterRole", "ClusterRoleBinding")
+        rights = {"apiVersion": "v1", "kind": "List", "items": [self.chart[kind] for kind in kinds]}
+        cluster.run("kubectl", "apply", "-f", cluster.write("rights.json", rights))
         token = cluster.run("kubectl", "create", "token", account, "--namespace", namespace).strip()
         path = self._volume / "kubeconfig"
         path.write_text(cluster.kubeadm_kubeconfig("osfilter", f"--token={token}"))
