@@ -29,7 +29,7 @@ tests_pass() {
 # mutate FILE FUNCTION: makes each of the function's conditions never hold, and then always.
 mutate() {
     local lines line mutation
-    lines=$(sed -n "/ $2(/,/^}/{/^    if (/=}" "$1")
+    lines=$(sed -n "/^[a-z].*[ *]$2(/,/^}/{/^    if (/=}" "$1")
     [[ $lines ]] || die "$1 has no conditions in $2()"
     for line in $lines; do
         for mutation in 'false \&\&' 'true ||'; do

@@ -84,7 +84,9 @@ static void describe_image(const char *json, size_t len, struct buffer *out)
     osfilter_image_use use = { sizeof use };
     require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
     require(osfilter_pod_image(pod, 0, &use) == OSFILTER_OK);
-    require(use.is_missing == (error.status != OSFILTER_OK) && !(a.pin & a.ruled_out_by_images));
+    require(use.is_missing == (error.status != OSFILTER_OK));
+    /* Where images run nowhere, nothing is written for them, and the guess stands. */
+    require(!(a.pin & a.ruled_out_by_images) || strcmp(a.image_finding, "image-conflict") == 0);
     require(use.built_for[strspn(use.built_for, "abcdefghijklmnopqrstuvwxyz0123456789_-./?, ")] ==
             0);
     buffer_printf(out, "%s %u %s;", use.built_for, a.pin, a.excluded);
