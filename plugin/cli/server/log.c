@@ -87,11 +87,11 @@ static void *run_writer(void *unused)
 /* Waits, with the lock held, for what has been queued so far. */
 static void await_writer(double seconds)
 {
-    const struct timespec until = clock_timespec(clock_now() + seconds);
+    const double deadline = clock_now() + seconds;
     const uint64_t goal = queue.queued_bytes;
-    int result = 0;
-    while (queue.written_bytes < goal && result == 0)
-        result = pthread_cond_timedwait(&queue.changed, &queue.lock, &until);
+    bool has_time = true;
+    while (queue.written_bytes < goal && has_time)
+        has_time = clock_wait(&queue.changed, &queue.lock, deadline);
     queue.is_behind |= queue.written_bytes < goal;
 }
 
@@ -121,11 +121,7 @@ static void flush_at_exit(void)
 
 void log_start(void)
 {
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&queue.changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    clock_condition_init(&queue.changed);
 
     /* Without threads the server cannot start either, and says so directly. */
     pthread_t writer;
