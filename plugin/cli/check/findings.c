@@ -5,11 +5,6 @@
 #include "cli/util/tree.h"
 #include "common/labels.h"
 
-const char *system_name(osfilter_systems system)
-{
-    return system == OSFILTER_LINUX ? "linux" : system == OSFILTER_WINDOWS ? "windows" : NULL;
-}
-
 static bool is_reported(const struct inventory *inventory, const struct workload *workload,
                         enum rule rule)
 {
@@ -99,8 +94,7 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     }
     for (size_t at = 0; at < unread.len; at += strlen(unread.data + at) + 1)
         give_note(v, "%s", unread.data + at);
-    if (workload->placement.seeks_virtual_node &&
-        workload->placement.schedulable == (OSFILTER_LINUX | OSFILTER_WINDOWS))
+    if (workload->placement.seeks_virtual_node && workload->placement.schedulable == BOTH_SYSTEMS)
         give_note(v, "it gets no OS selector, as it is meant for a virtual node, which may lack "
                      "the OS label");
     if (workload->has_placeholder)

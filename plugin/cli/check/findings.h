@@ -3,6 +3,7 @@
 #define CLI_CHECK_FINDINGS_H
 
 #include "cli/check/inventory.h"
+#include "common/systems.h"
 
 struct finding {
     enum rule rule; /* NO_RULE for a note */
@@ -24,9 +25,6 @@ bool is_silenced(const struct inventory *inventory, const struct workload *workl
 
 /* The value for nodeSelector that would mend a finding that is not silenced, or NULL. */
 const char *missing_os(const struct inventory *inventory, const struct workload *workload);
-
-/* NULL unless it is one system. */
-const char *system_name(osfilter_systems system);
 
 static inline osfilter_systems runs_on(const struct workload *workload)
 {

@@ -1,6 +1,7 @@
 #include "cli/commands/command.h"
 
 #include "cli/util/terminal.h"
+#include "common/systems.h"
 
 struct flag plugin_flag(struct host *host)
 {
@@ -25,8 +26,7 @@ static bool set_options(struct host *host, const struct usage *usage, const char
         .neutral_label_count = BUFFER_COUNT(&host->neutral_labels, osfilter_text),
     };
     if (default_os)
-        host->options.default_os =
-            strcmp(default_os, "linux") == 0 ? OSFILTER_LINUX : OSFILTER_WINDOWS;
+        host->options.default_os = system_named(text_of(default_os));
     return true;
 }
 

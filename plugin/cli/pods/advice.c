@@ -2,6 +2,7 @@
 
 #include "cli/check/selector_lines.h"
 #include "common/labels.h"
+#include "common/systems.h"
 
 int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b)
 {
@@ -15,10 +16,8 @@ int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b)
 osfilter_systems system_run_on(const struct pod_dump *dump, const struct dumped_pod *pod)
 {
     size_t node = pod->status.runs ? find_node(dump, pod->node_name) : NO_NODE;
-    const char *os = node == NO_NODE ? "" : dump->lib->nodes_os(dump->nodes, node, NULL);
-    return strcmp(os, "linux") == 0     ? OSFILTER_LINUX
-           : strcmp(os, "windows") == 0 ? OSFILTER_WINDOWS
-                                        : 0;
+    return node == NO_NODE ? 0
+                           : system_named(text_of(dump->lib->nodes_os(dump->nodes, node, NULL)));
 }
 
 struct owner_advice {
@@ -55,9 +54,7 @@ static const char *system_to_select(const osfilter_assessment *a, osfilter_syste
 {
     osfilter_systems system =
         proven && (a->admitted == a->schedulable || !a->pin) ? proven : a->pin;
-    return system == OSFILTER_LINUX     ? "linux"
-           : system == OSFILTER_WINDOWS ? "windows"
-                                        : OS_TO_CHOOSE;
+    return is_one_system(system) ? system_name(system) : OS_TO_CHOOSE;
 }
 
 /* `excluded` is "KEY=V,V;KEY=V". */
@@ -94,19 +91,18 @@ static const char *other_remedy(const struct pod_report *report, const struct di
 void put_advice(const struct pod_report *report, const struct diagnosis *d, osfilter_systems proven,
                 bool has_colour, struct buffer *out)
 {
-    const osfilter_systems both = OSFILTER_LINUX | OSFILTER_WINDOWS;
     const struct parsed_pod *parsed = replacement_of(d->pod);
     const osfilter_assessment a = assess_parsed(report->dump, parsed);
     const struct owner_advice owner = advice_for_owner(d->pod->owner_kind);
     bool needs_selector =
-        a.schedulable == both && a.admitted && !a.left_alone && (a.finding || a.pin);
+        a.schedulable == BOTH_SYSTEMS && a.admitted && !a.left_alone && (a.finding || a.pin);
 
     /* A RuntimeClass gives a DaemonSet's pods a selector that its template lacks. */
     const osfilter_systems own = assess_parsed(report->dump, &d->pod->parsed).schedulable;
-    if (!proven && own != both)
+    if (!proven && own != BOTH_SYSTEMS)
         proven = own;
 
-    if (needs_selector && proven == both && a.admitted == both) {
+    if (needs_selector && proven == BOTH_SYSTEMS && a.admitted == BOTH_SYSTEMS) {
         buffer_puts(out,
                     "  its pods run on both systems; if that is meant, say so with the required "
                     "node affinity " OS_LABEL " Exists\n");

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/util/terminal.h"
+#include "common/systems.h"
 
 const char *pod_state_name(enum pod_state state)
 {
@@ -96,8 +97,7 @@ static bool is_unplaceable(const struct pod_report *report, struct diagnosis *d)
 static bool may_land_where_images_fail(const struct pod_report *report,
                                        const struct dumped_pod *pod, const osfilter_assessment *a)
 {
-    const osfilter_systems both = OSFILTER_LINUX | OSFILTER_WINDOWS;
-    bool has_opted_out = a->selects_os && a->schedulable == both;
+    bool has_opted_out = a->selects_os && a->schedulable == BOTH_SYSTEMS;
     if (!a->image_finding || has_opted_out)
         return false;
     if (a->ruled_out_by_images)

@@ -116,7 +116,7 @@ static void patch(struct admission *a, struct additions wanted)
 
     /* A selector that is not ours stays. A template loses any record that is no longer true. */
     if (wanted.pin.system) {
-        change.wanted.selector = change.wanted.added_os = text_of(system_name(wanted.pin.system));
+        change.wanted.selector = change.wanted.added_os = system_text(wanted.pin.system);
         change.wanted.reason = wanted.pin.reason;
     } else if (a->ours.pin.system || a->is_template) {
         change.wanted.selector = a->ours.pin.system ? (struct text){ 0 } : a->found.selector;

@@ -43,9 +43,8 @@ static ALWAYS_INLINE void describe_os(struct platform *platform, struct text os,
 
 struct platform platform_stand_in(osfilter_systems system)
 {
-    struct text none = { 0 };
     struct platform platform = { .architecture = UNKNOWN_ARCHITECTURE };
-    describe_os(&platform, system ? text_of(system_name(system)) : none, none);
+    describe_os(&platform, system_text(system), (struct text){ 0 });
     return platform;
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/buffer.h"
 #include "common/labels.h"
+#include "common/systems.h"
 #include "lib/rule/architecture.h"
 #include "lib/rule/symbol.h"
 #include "lib/rule/windows_version.h"
@@ -88,31 +89,9 @@ struct platform platform_stand_in(osfilter_systems system);
 bool platform_equal(const struct platform *a, const struct platform *b);
 uint64_t platform_hash(uint64_t seed, const struct platform *platform);
 
-enum {
-    BOTH_SYSTEMS = OSFILTER_LINUX | OSFILTER_WINDOWS
-};
-
-static inline bool is_one_system(osfilter_systems systems)
-{
-    return systems == OSFILTER_LINUX || systems == OSFILTER_WINDOWS;
-}
-
-static inline const char *system_name(osfilter_systems system)
-{
-    return system == OSFILTER_LINUX ? "linux" : "windows";
-}
-
-/* 0 for any other name. */
-static inline osfilter_systems system_named(struct text name)
-{
-    return text_is(name, "linux")     ? OSFILTER_LINUX
-           : text_is(name, "windows") ? OSFILTER_WINDOWS
-                                      : 0;
-}
-
 static inline uint64_t system_code(osfilter_systems system)
 {
-    return symbol_of(text_of(system_name(system))).code;
+    return symbol_of(system_text(system)).code;
 }
 
 #endif

@@ -54,7 +54,7 @@ static bool allows_some_value(struct term term, unsigned labels)
 
 static bool allows_system(struct term term, osfilter_systems system, const struct symbol *build)
 {
-    const struct symbol os = symbol_of(text_of(system_name(system)));
+    const struct symbol os = symbol_of(system_text(system));
     const struct symbol absent = { 0 };
     if (system == OSFILTER_LINUX)
         build = &absent;
