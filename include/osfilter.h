@@ -3,7 +3,8 @@
  * This header is the whole ABI of libosfilter.so.1, and its reference manual.
  *
  * Compatibility: within a major version the ABI only grows. A later library may add functions,
- * statuses, verdicts, flags, cause words, and fields at the end of a struct that has a `size`.
+ * statuses, verdicts, flags, stable words such as causes and findings, and fields at the end of a
+ * struct that has a `size`. A struct without one never changes, so arrays of it stay valid.
  *
  * These hold for every call, unless its own comment says otherwise:
  * Input:   JSON is UTF-8, given as a pointer and a length. It needs no terminator and is not kept.
@@ -48,7 +49,7 @@ enum {
     OSFILTER_ERROR_SYNTAX = 3,    /* the input is not JSON, or is cut off */
     OSFILTER_ERROR_FIELD = 4,     /* a field that is read has the wrong type, or is missing */
     OSFILTER_ERROR_KIND = 5,      /* the input is another kind of object */
-    OSFILTER_ERROR_LIMIT = 6,     /* the input nests too deeply, or has too many nodes */
+    OSFILTER_ERROR_LIMIT = 6,     /* the input nests too deeply, or a list in it is too long */
     OSFILTER_ERROR_CAPACITY = 7,  /* the caller's buffer is too small */
     OSFILTER_ERROR_NOT_FOUND = 8, /* no node or image has that name or index */
     OSFILTER_ERROR_NO_NODES = 9   /* the answer needs a node set, and none was given */
@@ -155,7 +156,7 @@ typedef struct osfilter_options {
      * merged into its own, as admission would do. */
     const osfilter_runtime_class *runtime_classes;
     size_t runtime_class_count;
-    uint32_t read_as;  /* for the calls that make an osfilter_pod; 0 reads it as it stands */
+    uint32_t read_as;  /* 0 reads the pod as it stands, as the three messages always do */
     uint32_t reserved; /* 0 */
 } osfilter_options;
 
@@ -290,10 +291,10 @@ typedef struct osfilter_assessment {
     const char *contested_label;
     /* An OS that it asks for and no kubelet reports, such as "Linux". */
     const char *unknown_os;
-    uint32_t has_skip_label; /* 1 if it has osfilter/skip, which admission honours */
-    /* Those that it could run on but for its images. With `image_finding`, `unfit_image` is the
-     * index for osfilter_pod_image() of the first image that narrows where it runs. */
-    osfilter_systems ruled_out_by_images;
+    uint32_t has_skip_label;              /* 1 if it has osfilter/skip, which admission honours */
+    osfilter_systems ruled_out_by_images; /* on which it would run, were it not for its images */
+    /* With `image_finding`, an index for osfilter_pod_image(): the first image that, together with
+     * those before it, gives that finding. */
     size_t unfit_image;
     /* The builds and architectures to keep it off with NotIn, as "KEY=V,V;KEY=V"; or "". */
     char excluded[256];
@@ -400,7 +401,8 @@ void osfilter_images_free(osfilter_images *images);
 /* Adds or replaces an image, from its OCI index or Docker manifest list, or from the config of a
  * single manifest. Attestations and entries of unknown media types are left out. An entry with no
  * platform, as a nested index may be, fits every node: give what it leads to in its place.
- * Failure: a manifest is OSFILTER_ERROR_KIND, since its platform is in its config. */
+ * Failure: a manifest is OSFILTER_ERROR_KIND, since its platform is in its config. An empty name is
+ *          OSFILTER_ERROR_FIELD. */
 osfilter_status osfilter_images_put(osfilter_images *images, const char *name, size_t name_len,
                                     const char *json, size_t len, osfilter_error *error);
 
@@ -445,7 +447,8 @@ typedef struct osfilter_image_use {
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
- * the others. One that has no image, or `imagePullPolicy: Never`, is left out.
+ * the others. One that has no image, or `imagePullPolicy: Never`, is left out, and all are if the
+ * options had no `images`.
  * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
 
@@ -508,8 +511,8 @@ const char *osfilter_reply_body(const osfilter_reply *reply, size_t *len);
 /* How many of the request's nodes were given this verdict. */
 size_t osfilter_reply_count(const osfilter_reply *reply, osfilter_verdict verdict);
 
-/* How many names the answer hangs on that the node set lacks. The reply can be sent as it is; but a
- * host that is watching nodes may release its lock, wait a moment and ask for a better one. */
+/* How many names the node set lacks, where that could change the answer. The reply can be sent as
+ * it is; but a host that is watching nodes may release its lock, wait a moment and ask again. */
 size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
 
 /* What came of the request and why, as stable words that suit a metric's labels. Static.
@@ -519,7 +522,7 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *   extender   "judged"      ""
  *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
  *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
- *                            "image", or "restored" (what a DaemonSet had before)
+ *                            "runtime-class", "image", or "restored" (what a DaemonSet had)
  *              "guessed"     the assessment's guess_cause
  *              "unpinned"    the same: the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
@@ -539,10 +542,10 @@ const char *osfilter_reply_message(const osfilter_reply *reply);
  * unknown nodes, the reply can be sent as it is. `len` may be NULL. Since 1.1. */
 const char *osfilter_reply_missing_image(const osfilter_reply *reply, size_t index, size_t *len);
 
-/* Whose logins the kubelet would use for those: the names in imagePullSecrets, listed in the same
- * way; their namespace; and, for a template that names none, the service account whose own its pods
- * will be given, or else "". All are the sender's text, and are given only where an image is
- * missing. Since 1.1. */
+/* Where to find the logins that the kubelet would use for those images: the names in
+ * imagePullSecrets, listed in the same way, and their namespace. A template that names no Secret
+ * gives its service account, since its pods will get that account's Secrets; otherwise that is "".
+ * All are the sender's text, and are given only where an image is missing. Since 1.1. */
 const char *osfilter_reply_pull_secret(const osfilter_reply *reply, size_t index, size_t *len);
 const char *osfilter_reply_namespace(const osfilter_reply *reply);
 const char *osfilter_reply_service_account(const osfilter_reply *reply);

@@ -34,7 +34,7 @@ type FullAssessment struct {
 	ContestedLabel   string  // a label on which its nodeSelector and its RuntimeClass differ
 	UnknownOS        string  // an OS that it asks for and no kubelet reports, such as "Linux"
 	HasSkipLabel     bool    // whether it has osfilter/skip
-	RuledOutByImages Systems // those that it could run on but for its images
+	RuledOutByImages Systems // on which it would run, were it not for its images
 	UnfitImage       int     // with ImageFinding: the index in Pod.Images of the first at fault
 	Excluded         string  // the builds and architectures to keep it off, as "KEY=V,V;KEY=V"
 }

@@ -183,7 +183,7 @@ func TestImagesAreJudged(t *testing.T) {
 		expect(t, must(nodes.Filter(pod, nil))[i], c.verdict)
 	}
 	first, _ := nodes.FullAt(0)
-	expect(t, first.OS+" "+first.Arch+" "+first.Build, "windows amd64 10.0.17763")
+	expect(t, first.OS+" "+first.Architecture+" "+first.Build, "windows amd64 10.0.17763")
 	expect(t, must(pod.UnfitImage(nodes, 3)), 1)
 	for _, index := range []int{0, -1, 4} {
 		_, err := pod.UnfitImage(nodes, index)

@@ -34,22 +34,22 @@ const (
 type Reply struct {
 	Body         []byte          // JSON
 	Counts       map[Verdict]int // how many of the request's nodes were given each verdict
-	UnknownNodes int             // how many names the answer hangs on that the node set lacks
+	UnknownNodes int             // how many names the node set lacks, where that could change the answer
 	Outcome      string          // a stable word, such as "judged" or "patched"
 	Cause        string          // why, as a stable word
 	Subject      string          // the object's "namespace/name", as the sender wrote it
 	Message      string          // the response's error, warning or denial, or ""
 }
 
-// A FullReply also says which images the answer lacks, and whose logins the kubelet would use for
-// them. All of that is the sender's text.
+// A FullReply also says which images the answer lacks, and where to find the logins that the kubelet
+// would use for them. All of that is the sender's text.
 type FullReply struct {
 	_ mayGrow
 	Reply
 	MissingImages  []string
 	PullSecrets    []string // the names in imagePullSecrets
 	Namespace      string   // of those Secrets
-	ServiceAccount string   // for a template that names no Secret: the one whose own its pods get
+	ServiceAccount string   // for a template that names no Secret: the account whose Secrets its pods get
 }
 
 // ExtenderFilter answers kube-scheduler's ExtenderArgs. Names are looked up in nodes, which is nil

@@ -26,7 +26,7 @@ type Node struct {
 type FullNode struct {
 	_ mayGrow
 	Node
-	Arch, Build string
+	Architecture, Build string
 }
 
 // NodeFields is a Node as a program with typed objects holds it.
@@ -210,8 +210,8 @@ func (n *Nodes) FullAt(index int) (node FullNode, ok bool) {
 	arch.data = C.osfilter_nodes_arch(n.handle, C.size_t(index), &arch.len)
 	build.data = C.osfilter_nodes_build(n.handle, C.size_t(index), &build.len)
 	return FullNode{
-		Node:  Node{goString(name), goString(os)},
-		Arch:  goString(arch),
-		Build: goString(build),
+		Node:         Node{goString(name), goString(os)},
+		Architecture: goString(arch),
+		Build:        goString(build),
 	}, true
 }

@@ -36,7 +36,7 @@ class Reply:
 
     @property
     def unknown_nodes(self) -> int:
-        """How many names the answer hangs on that the node set lacks."""
+        """How many names the node set lacks, where that could change the answer."""
         return int(lib.osfilter_reply_unknown_nodes(self._handle))
 
     @property
@@ -76,7 +76,7 @@ class Reply:
 
     @property
     def service_account(self) -> str:
-        """For a template that names no Secret, the account whose own its pods get; or else ""."""
+        """For a template that names no Secret, the account whose Secrets its pods get; or ""."""
         return string(lib.osfilter_reply_service_account(self._handle))
 
     def __repr__(self) -> str:

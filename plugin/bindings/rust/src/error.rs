@@ -19,7 +19,7 @@ pub enum ErrorKind {
     Field,
     /// The input is another kind of object.
     Kind,
-    /// The input nests too deeply, or has too many nodes.
+    /// The input nests too deeply, or a list in it is too long.
     Limit,
     /// A buffer is too small.
     Capacity,

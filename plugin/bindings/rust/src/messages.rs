@@ -111,7 +111,7 @@ impl Reply {
         unsafe { sys::osfilter_reply_count(self.0, verdict.0) }
     }
 
-    /// How many names the answer hangs on that the node set lacks.
+    /// How many names the node set lacks, where that could change the answer.
     pub fn unknown_nodes(&self) -> usize {
         unsafe { sys::osfilter_reply_unknown_nodes(self.0) }
     }
@@ -151,7 +151,7 @@ impl Reply {
         unsafe { text::terminated(sys::osfilter_reply_namespace(self.0)) }
     }
 
-    /// For a template that names no Secret, the account whose own its pods get; or else empty.
+    /// For a template that names no Secret, the account whose Secrets its pods get; or empty.
     pub fn service_account(&self) -> &str {
         unsafe { text::terminated(sys::osfilter_reply_service_account(self.0)) }
     }

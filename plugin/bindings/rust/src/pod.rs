@@ -177,9 +177,9 @@ pub struct FullAssessment<'a> {
     pub unknown_os: Option<&'a str>,
     /// Whether it has `osfilter/skip`.
     pub has_skip_label: bool,
-    /// The systems that it could run on but for its images.
+    /// The systems on which it would run, were it not for its images.
     pub ruled_out_by_images: Systems,
-    /// With `image_finding`, the first image that narrows where it runs.
+    /// With `image_finding`, the first image that, together with those before it, gives that.
     pub unfit_image: Option<ImageUse<'a>>,
     /// The builds and architectures to keep it off, as `KEY=V,V;KEY=V`; or empty.
     pub excluded: String,
