@@ -20,12 +20,9 @@ ln -f "$release_dir"/{osfilter-scheduler,libosfilter.so.1} build/scheduler/
 say "built build/scheduler/osfilter-scheduler: $(build/scheduler/osfilter-scheduler --version)"
 
 if $should_test; then
-    say "gofmt and go vet"
-    unformatted=$(gofmt -d plugin/scheduler bench/scheduler)
-    [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
-    scheduler_go vet ./...
-    scheduler_go vet "$root/bench/scheduler/main.go"
+    lint_module bench/scheduler
+    module_go vet "$root/bench/scheduler/main.go"
     say "the adapter's tests, under the race detector"
     # Without optimising, the second compilation of client-go takes far less time.
-    scheduler_go test -race "-gcflags=all=-dwarf=false -N -l" -vet=off -count=1 ./adapter
+    module_go test -race "-gcflags=all=-dwarf=false -N -l" -vet=off -count=1 ./adapter
 fi

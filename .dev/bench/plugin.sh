@@ -10,7 +10,7 @@ if [[ ${1:-} == --in-process ]]; then
     install_needs
     build_release
     use_release "$default_release"
-    scheduler_go run "$root/bench/scheduler/main.go" "${@:2}"
+    module_go run "$root/bench/scheduler/main.go" "${@:2}"
 else
     cluster_benchmark plugin "$@"
 fi

@@ -1,9 +1,8 @@
 # shellcheck shell=bash
-# Builds plugin/scheduler, and other Kubernetes programs, for a given release.
+# Builds the Go modules that import Kubernetes, for a given release of it.
 
-scheduler_source=$root/plugin/scheduler
-# The release in go.mod. Any other gets a module file of its own, under build/.
-default_release=$(sed -n 's|^\tk8s.io/kubernetes v||p' "$scheduler_source/go.mod")
+# The release in their go.mod files. Any other gets a module file of its own, under build/.
+default_release=$(sed -n 's|^\tk8s.io/kubernetes v||p' plugin/scheduler/go.mod)
 
 # is_at_least VERSION MINIMUM
 is_at_least() {
@@ -51,11 +50,11 @@ find_release() {
 # patch, the next patch that it has will do.
 module_file_for() {
     local staging module versions version wanted=v0.${1#1.}
-    echo "module osfilter-scheduler"
+    grep -E '^(module|replace osfilter) ' "$go_module/go.mod"
     grep '^go ' "$2"
     echo "require k8s.io/kubernetes v$1"
-    echo "require osfilter v0.0.0"
-    echo "replace osfilter => ../bindings/go"
+    # What is not Kubernetes' own keeps its version.
+    awk '/^\t/ && NF == 2 && $1 !~ /k8s\.io/ { print "require", $1, $2 }' "$go_module/go.mod"
     mapfile -t staging < <(awk '$3 ~ /^\.\/staging/ { print $1 }' "$2")
     ask_proxy -e -versions "${staging[@]}" | while read -r module versions; do
         for version in $versions; do
@@ -68,12 +67,13 @@ module_file_for() {
     done
 }
 
-# use_release VERSION: sets `release`, `release_dir` and the flags of scheduler_go.
+# use_release VERSION [MODULE]: sets `release`, `release_dir`, and the folder and flags of module_go.
 use_release() {
     local upstream tags=grpcnotrace
-    need_go_for "$scheduler_source/go.mod"
+    go_module=$root/${2:-plugin/scheduler}
+    need_go_for "$go_module/go.mod"
     release=$(find_release "$1")
-    release_dir=$root/build/scheduler/$release
+    release_dir=$root/build/${go_module##*/}/$release
     mkdir -p "$release_dir"
     ! is_at_least "$release" 1.35 || tags+=,since_1_35
     # Every task gives the same flags, so that Go's cache spares them compiling Kubernetes again.
@@ -89,14 +89,23 @@ use_release() {
     go_flags+=("-modfile=$release_dir/module.mod" -mod=mod)
 }
 
-# scheduler_go COMMAND [ARGUMENT...]: runs `go` in the module, against the release build's library.
+# module_go COMMAND [ARGUMENT...]: runs `go` in the module, against the release build's library.
 # Go's cache remembers what pkg-config said, so the paths of this tree are given in other ways.
-scheduler_go() {
+module_go() {
     local library=$root/build/release/lib
     printf '%s\n' Name:osfilter Description: Version:1 Libs:-losfilter >"$release_dir/osfilter.pc"
-    (cd "$scheduler_source" && CGO_ENABLED=1 CC=${CC:-gcc} PKG_CONFIG_PATH=$release_dir \
+    (cd "$go_module" && CGO_ENABLED=1 CC=${CC:-gcc} PKG_CONFIG_PATH=$release_dir \
         C_INCLUDE_PATH=$root/include LIBRARY_PATH=$library LD_LIBRARY_PATH=$library \
         go "$1" "${go_flags[@]}" "${@:2}")
+}
+
+# lint_module [FOLDER...]: gofmt and go vet on the module, and gofmt on the other folders.
+lint_module() {
+    local unformatted
+    say "gofmt and go vet"
+    unformatted=$(gofmt -d "$go_module" "$@")
+    [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
+    module_go vet ./...
 }
 
 # build_programs OUTPUT PACKAGE...: a program picks its feature gates by the version stamped here.
@@ -106,7 +115,7 @@ build_programs() {
         flags+=" -X $package.gitVersion=v$release"
         flags+=" -X $package.gitMajor=1 -X $package.gitMinor=${minor%%.*}"
     done
-    quietly scheduler_go build -ldflags="$flags" -o "$@"
+    quietly module_go build -ldflags="$flags" -o "$@"
 }
 
 # build_scheduler VERSION: after build_release. Leaves the program and its library in `release_dir`.
