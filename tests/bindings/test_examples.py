@@ -1,9 +1,12 @@
-"""The examples in docs/ffi.md, run as that page says, from an installation."""
+"""The examples in README.md and docs/ffi.md, run as those pages say, from an installation."""
 
+import json
+import os
+import re
 from pathlib import Path
 
 import pytest
-from users import REFUSALS, attempt, documented, pkgconfig_dir, run, run_example, write_example
+from users import REFUSALS, ROOT, attempt, documented, pkgconfig_dir, run, run_example, write_example
 
 
 @pytest.fixture(scope="module", params=["python", "go", "rust"])
@@ -61,3 +64,33 @@ def test_c_with_cmake(tmp_path, prefix):
     run("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", strict, cwd=tmp_path)
     run("cmake", "--build", "build", cwd=tmp_path)
     assert run("build/example", cwd=tmp_path) == REFUSALS
+
+
+def readme_block(tag, word):
+    """The README's one code block that has this tag and holds this word."""
+    blocks = re.findall(rf"^```{tag}\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
+    (block,) = [block for block in blocks if word in block]
+    return block
+
+
+def assert_session(session, folder, **variables):
+    command, shown = session.removeprefix("$ ").split("\n", 1)
+    assert run("sh", "-ec", command, cwd=folder, **variables) == shown
+
+
+def test_the_readmes_c_example(tmp_path, prefix):
+    (tmp_path / "main.c").write_text(readme_block("c", "main"))
+    session = readme_block("console", "main.c")
+    assert_session(session, tmp_path, PKG_CONFIG_PATH=pkgconfig_dir(prefix))
+
+
+def test_the_readmes_fix(tmp_path, prefix):
+    (tmp_path / "deploy").mkdir()
+    for name, stated in {"api": {}, "iis": {"os": {"name": "windows"}}}.items():
+        pod = {**stated, "containers": [{"name": "app", "image": "app"}]}
+        (tmp_path / f"deploy/{name}.yaml").write_text(
+            f"apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: {name}}}\n"
+            f"spec: {{template: {{spec: {json.dumps(pod)}}}}}\n"
+        )
+    path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    assert_session(readme_block("console", "--fix"), tmp_path, PATH=path)
