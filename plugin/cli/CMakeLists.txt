@@ -7,6 +7,7 @@ add_library(osfilter_host STATIC
     input/load.c
     input/objects.c
     input/reader.c
+    input/runtime_classes.c
     input/walk.c
     input/workload.c
     input/yaml_reader.c

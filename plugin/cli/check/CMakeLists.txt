@@ -21,7 +21,6 @@ target_sources(osfilter_cli PRIVATE
     read_object.c
     replace.c
     rules.c
-    runtime_class.c
     selector_lines.c
     selectors.c
     splice.c

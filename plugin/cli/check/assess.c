@@ -2,6 +2,7 @@
 
 #include "cli/check/edit.h"
 #include "cli/check/findings.h"
+#include "cli/input/runtime_classes.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -63,24 +64,6 @@ static struct placement placement_of(struct inventory *inventory, const osfilter
     return placement;
 }
 
-/* `labels` gets the class's osfilter_label. */
-static bool find_runtime_class(const struct inventory *inventory, const struct workload *workload,
-                               struct buffer *labels, osfilter_runtime_class *class)
-{
-    struct text name = pooled_text(inventory, workload->runtime_class);
-    json_t *selector = name.len > 0 ? tree_get(inventory->runtime_classes, name) : NULL;
-    for (void *at = json_object_iter(selector); at; at = json_object_iter_next(selector, at)) {
-        struct text key = text_of(json_object_iter_key(at)),
-                    value = tree_text(json_object_iter_value(at));
-        osfilter_label label = { { key.data, key.len }, { value.data, value.len } };
-        buffer_append(labels, &label, sizeof label);
-    }
-    *class = (osfilter_runtime_class){ { name.data, name.len },
-                                       BUFFER_ITEMS(labels, osfilter_label),
-                                       BUFFER_COUNT(labels, osfilter_label) };
-    return json_is_object(selector);
-}
-
 bool assess_workload(struct inventory *inventory, struct workload *workload, struct text json,
                      osfilter_error *error)
 {
@@ -89,7 +72,9 @@ bool assess_workload(struct inventory *inventory, struct workload *workload, str
     osfilter_runtime_class class;
     osfilter_options options = *inventory->options;
     options.runtime_classes = &class;
-    options.runtime_class_count = find_runtime_class(inventory, workload, &labels, &class);
+    options.runtime_class_count =
+        runtime_classes_find(inventory->runtime_classes,
+                             pooled_text(inventory, workload->runtime_class), &labels, &class);
     options.read_as = workload->is_daemon_set ? OSFILTER_AS_DAEMON_SET_TEMPLATE : 0;
     workload->lacks_runtime_class =
         workload->runtime_class.len > 0 && options.runtime_class_count == 0;

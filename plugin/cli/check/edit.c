@@ -174,6 +174,7 @@ static void edit_utf8(struct text file, struct selector_edit *edits, size_t coun
     struct editor e = { mode, .cursor = yaml_cursor_over(file), .out = out, .edits = edits };
     reader_open_text(&e.reader, "", file);
     e.reader.yaml.places = &e.places;
+    yaml_cursor_advance(&e.cursor, (yaml_mark_t){ 0 }, out); /* past a byte-order mark */
     /* A directive in one document may enclose, or match, the next. */
     if (mode == EDIT_IN_PLACE && has_template_comments(file))
         refuse(edits, end, has_directives);

@@ -100,7 +100,7 @@ struct inventory {
     struct buffer workloads;     /* struct workload, in the order read */
     struct buffer remarks;       /* struct remark */
     struct buffer pool;
-    json_t *runtime_classes; /* name to its nodeSelector, or to null if they differ */
+    json_t *runtime_classes; /* as runtime_classes.h has them */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
     json_t *unread_images;   /* a set of names */
 

@@ -4,7 +4,7 @@
 #include "cli/check/embedded.h"
 #include "cli/check/owners.h"
 #include "cli/check/pod_parts.h"
-#include "cli/check/runtime_class.h"
+#include "cli/input/runtime_classes.h"
 #include "cli/input/workload.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -164,7 +164,7 @@ bool read_object(const struct object *object, void *context)
 
     struct custom_reading custom = { r, object, pod };
     if (text_is(object->kind, "RuntimeClass"))
-        runtime_class_read(inventory, object);
+        runtime_classes_add(inventory->runtime_classes, object);
     else if (!is_built_in && object->kind.len > 0 && source_ok(object->source))
         visit_embedded_templates(object, read_embedded, &custom);
 

@@ -1,6 +1,7 @@
 #include "cli/input/encoding.h"
 
 #include <iconv.h>
+#include <stdint.h>
 
 const char *encoding_of(struct text bytes)
 {
@@ -25,4 +26,14 @@ void put_recoded(struct buffer *out, struct text bytes, const char *from, const 
     out->failed |= iconv(converter, &in, &bytes.len, &end, &room) == (size_t)-1;
     out->len = (size_t)(end - out->data);
     iconv_close(converter);
+}
+
+void put_decoded(struct buffer *out, struct text bytes)
+{
+    const char *encoding = encoding_of(bytes);
+    const size_t mark_len = strcmp(encoding, UTF8) != 0 ? sizeof(uint16_t)
+                            : text_starts_with(bytes, UTF8_BYTE_ORDER_MARK)
+                                ? strlen(UTF8_BYTE_ORDER_MARK)
+                                : 0;
+    put_recoded(out, (struct text){ bytes.data + mark_len, bytes.len - mark_len }, encoding, UTF8);
 }

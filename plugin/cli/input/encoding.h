@@ -1,4 +1,4 @@
-/* YAML may be saved as UTF-16, as by Windows PowerShell. It is edited as UTF-8. */
+/* A file may be saved as UTF-16, as by Windows PowerShell. It is read and edited as UTF-8. */
 #ifndef CLI_INPUT_ENCODING_H
 #define CLI_INPUT_ENCODING_H
 
@@ -12,5 +12,8 @@ const char *encoding_of(struct text bytes);
 
 /* Appends the bytes in another encoding, a byte-order mark among them. Sets `failed` if it cannot. */
 void put_recoded(struct buffer *out, struct text bytes, const char *from, const char *to);
+
+/* Appends the bytes as UTF-8 with no byte-order mark. Sets `failed` if it cannot. */
+void put_decoded(struct buffer *out, struct text bytes);
 
 #endif

@@ -8,8 +8,9 @@
 
 /* The one workload in a file, and the RuntimeClasses beside it. Starts zeroed. */
 struct pod_file {
-    struct buffer json;      /* of the pod or template */
-    json_t *runtime_classes; /* name to its nodeSelector */
+    struct buffer json;          /* of the pod or template */
+    struct buffer runtime_class; /* the name that it gives */
+    json_t *runtime_classes;     /* as runtime_classes.h has them */
 };
 
 /* Other objects, such as its Service, are passed over. Release the file in either case. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "cli/input/encoding.h"
 #include "cli/util/terminal.h"
 
 static const char fence_hint[] = " (remove the Markdown fence)";
@@ -144,6 +145,26 @@ static bool opens_as_json(struct text text)
     return !has_bare_key && !memmem(text.data, text.len, "\n---", strlen("\n---"));
 }
 
+/* UTF-16 is decoded in one piece. If it is broken it stays, and libyaml says on which line. */
+static void decode(struct reader *reader)
+{
+    if (strcmp(encoding_of(unused(reader)), UTF8) == 0) {
+        if (text_starts_with(unused(reader), UTF8_BYTE_ORDER_MARK))
+            buffer_consume(&reader->pending, strlen(UTF8_BYTE_ORDER_MARK));
+        return;
+    }
+    while (!feof(reader->file) && read_more(reader))
+        continue;
+    struct buffer decoded = { 0 };
+    put_decoded(&decoded, unused(reader));
+    if (decoded.failed) {
+        buffer_free(&decoded);
+    } else {
+        buffer_free(&reader->pending);
+        reader->pending = decoded;
+    }
+}
+
 static void start(struct reader *reader, const char *label, FILE *file)
 {
     *reader = (struct reader){ .document = { .file = label }, .file = file, .line = 1 };
@@ -151,7 +172,9 @@ static void start(struct reader *reader, const char *label, FILE *file)
         fail(reader, errno);
         return;
     }
-    if (!find_content(reader))
+    read_more(reader);
+    decode(reader);
+    if (has_problem(reader) || !find_content(reader))
         return;
     reader->document.is_yaml = !opens_as_json(unused(reader));
     if (reader->document.is_yaml && !yaml_reader_open(&reader->yaml, feed_yaml, reader))
@@ -258,7 +281,7 @@ static void hint_at_typo(struct reader *reader)
         return;
     if (is_near_fault(reader, ":\u00A0", 1))
         buffer_puts(&reader->problem, " (a no-break space follows a colon: type a plain one)");
-    else if (reader->line > 3 && is_near_fault(reader, "\uFEFF", 1))
+    else if (is_near_fault(reader, "\uFEFF", 1))
         buffer_puts(&reader->problem, " (a byte-order mark stands inside the file, as when files "
                                       "are joined: remove it, or give them one by one)");
     else if (is_near_fault(reader, "```", 1) || is_near_fault(reader, "~~~", 1))

@@ -362,8 +362,7 @@ static const char *hint_at_cause(const struct yaml_reader *reader)
     if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
         return " (YAML is indented with spaces, not tabs)";
     if (reader->opens_like_json)
-        return " (JSON after a byte-order mark or a comment is read as YAML: save it as plain "
-               "UTF-8)";
+        return " (JSON after a comment is read as YAML: remove the comment)";
     return "";
 }
 

@@ -23,11 +23,8 @@ static void end_line(struct buffer *out)
 static void put_yaml(struct buffer *out, struct text bytes, bool is_first)
 {
     struct buffer utf8 = { 0 };
-    put_recoded(&utf8, bytes, encoding_of(bytes), UTF8);
-    if (text_starts_with(buffer_text(&utf8), UTF8_BYTE_ORDER_MARK))
-        buffer_consume(&utf8, strlen(UTF8_BYTE_ORDER_MARK));
-    /* A stream that opened with a brace would be taken for JSON. */
-    if (!text_starts_with(buffer_text(&utf8), "---") && (!is_first || utf8.len < bytes.len))
+    put_decoded(&utf8, bytes);
+    if (!is_first && !text_starts_with(buffer_text(&utf8), "---"))
         buffer_puts(out, "---\n");
     buffer_append(out, utf8.data, utf8.len);
     out->failed |= utf8.failed;
@@ -76,8 +73,10 @@ bool join_files(const struct input_file *files, size_t count, struct buffer *out
         if (bytes.len == 0)
             continue;
         end_line(out);
-        if (!has_yaml)
+        if (count == 1)
             buffer_append(out, bytes.data, bytes.len);
+        else if (!has_yaml)
+            put_decoded(out, bytes);
         else if (is_yaml(&files[i]))
             put_yaml(out, bytes, out->len == 0);
         else

@@ -42,7 +42,7 @@ static const struct {
     { JSON_POD "\n{\"a\":}", ":2: a: expected a value" },
     { JSON_POD "\n\"cut", ":2: " },
     { JSON_POD "\n{\"a\":\"{{ b }}\" 1}", "is read as JSON" },
-    { MARK JSON_POD "\n" JSON_POD, "save it as plain UTF-8" },
+    { "# a\n" JSON_POD "\n" JSON_POD, "remove the comment" },
     { POD(ON("true")) "---\n" BLOCK_POD,
       ":4: spec.nodeSelector[\"kubernetes.io/os\"]: expected a string, found true (quote it)" },
     { "kind: List\nitems:\n- {kind: Pod, spec: 1}\n- {kind: Pod, " SPEC(FOR_WINDOWS) "}",

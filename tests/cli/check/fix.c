@@ -47,7 +47,7 @@ static const struct {
     { "a selector in flow style",
       HEAD "  nodeSelector: {«kubernetes.io/os: linux, »kubernetes.io/arch: arm64}\n" TAIL },
     { "JSON that is read as YAML stays JSON",
-      "\xEF\xBB\xBF{\"kind\": \"Pod\", \"é\": 1, \"spec\": {«\"nodeSelector\": "
+      "\xEF\xBB\xBF--- {\"kind\": \"Pod\", \"é\": 1, \"spec\": {«\"nodeSelector\": "
       "{\"kubernetes.io/os\": \"linux\"}, »"
       "\"containers\": [{\"image\": \"a\"}]}}" },
     { "no guess, no edit", HEAD "  containers:\n  - image: nanoserver\n" },
@@ -105,6 +105,7 @@ static const struct {
     { "kind: PodTemplate\ntemplate: &t\n spec:\n" TAIL "copy: *t\n", "anchors" },
     { HEAD "  nodeselector: {kubernetes.io/os: windows}\n" TAIL, "mis-cased" },
     { "{\"kind\":\"Pod\",\"spec\":{\"containers\":[{\"image\":\"a\"}]}}", "JSON" },
+    { "\xEF\xBB\xBF{\"kind\":\"Pod\",\"spec\":{\"containers\":[{\"image\":\"a\"}]}}", "JSON" },
     { HEAD TAIL "---\na: [\n", "cannot be read" },
 };
 

@@ -114,8 +114,34 @@ START_TEST(reads_what_windows_saves)
     assert_verdicts(encodings[_i], RUN(NULL, "filter", "-o", "json", "pod", "nodes"),
                     "l=PodOSNotSupported wé/😀=Fits ");
 
+    /* As >> leaves them, with an escape and a character that YAML lacks. */
+    save("appended",
+         requoted(JSON_NODE("\\ud83d\\ude00", "linux") "\r\n" JSON_NODE("w\x7F", "windows")),
+         encodings[_i]);
+    assert_verdicts(encodings[_i], RUN(NULL, "filter", "-o", "json", "pod", "appended"),
+                    "😀=PodOSNotSupported w\x7F=Fits ");
+
+    save("pod", "kind: Pod\r\n{{ if .a }}\r\nspec: {}\r\n", encodings[_i]);
+    assert_refused(encodings[_i], RUN(NULL, "filter", "pod", "nodes"), "unrendered template");
+    save("pod", "", encodings[_i]);
+    assert_refused(encodings[_i], RUN(NULL, "filter", "pod", "nodes"), "it is empty");
     save("pod", "kind: Pod\r\nspec:\r\n  os: 1\r\n", encodings[_i]);
     assert_refused(encodings[_i], RUN(NULL, "filter", "pod", "nodes"), "pod:3: spec.os");
+}
+END_TEST
+
+START_TEST(utf16_that_is_cut_short_is_refused_with_its_line)
+{
+    write_bytes("pod", "\xFF\xFE#\0\n\0a", 7);
+    assert_refused("an odd byte", RUN(NULL, "filter", "pod", two_nodes()),
+                   "pod:2: incomplete UTF-16");
+}
+END_TEST
+
+START_TEST(a_misspelt_kind_is_named)
+{
+    write_file("pod", "apiVersion: v1\nkind: POD\nspec: {containers: []}\n");
+    assert_refused("POD", RUN(NULL, "filter", "pod", two_nodes()), "pod:2: kind: expected Pod");
 }
 END_TEST
 
@@ -151,6 +177,8 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, reads_each_form, forms);
     ADD_ROWS(tests, names_the_place_and_the_cause, faults);
     ADD_ROWS(tests, reads_what_windows_saves, encodings);
+    tcase_add_test(tests, utf16_that_is_cut_short_is_refused_with_its_line);
+    tcase_add_test(tests, a_misspelt_kind_is_named);
     tcase_add_test(tests, nodes_come_from_files_and_standard_input_in_order);
     tcase_add_test(tests, a_file_may_take_many_reads);
 }

@@ -125,7 +125,9 @@ END_TEST
 START_TEST(several_files_become_one_stream)
 {
     write_file("a.json", JSON_POD("") "{\"a\":\"\\/\"}");
-    write_file("b.json", JSON_POD(""));
+    assert_same("one file keeps its mark",
+                PIN_LINUX(NULL, write_file("b.json", "\xEF\xBB\xBF" JSON_POD("")))->out,
+                "\xEF\xBB\xBF" JSON_POD(JSON_PIN));
     assert_same("JSON", PIN_LINUX(NULL, ".")->out,
                 JSON_POD(JSON_PIN) "{\"a\":\"\\/\"}\n" JSON_POD(JSON_PIN));
 
