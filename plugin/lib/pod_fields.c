@@ -155,9 +155,8 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
     pod->os_label = symbol_of(value_of(f->labels, f->label_count, OS_LABEL));
     pod->has_skip_label = value_of(f->labels, f->label_count, SKIP_LABEL).data;
     pod->is_mirror = value_of(f->annotations, f->annotation_count, MIRROR_ANNOTATION).data;
-    pod->has_os = f->flags & OSFILTER_HAS_OS || f->os_name.len > 0;
-    if (f->os_name.len > 0)
-        pod->os_name = symbol_of(text_from(f->os_name));
+    if (f->flags & OSFILTER_HAS_OS || f->os_name.len > 0)
+        pod_builder_set_os(b, text_from(f->os_name));
     pod->has_sysctls = f->flags & OSFILTER_HAS_SYSCTLS;
     for (size_t i = 0; i < f->resource_name_count; i++)
         pod_builder_add_resource(b, text_from(f->resource_names[i]));

@@ -65,7 +65,8 @@ static const char *random_spec(void)
     const char *spec = formatted("'containers':[%s]", list_of(1, 2, random_container));
 #define ADD(member) spec = formatted("%s%s", spec, member)
     ADD(SOMETIMES(6, formatted("'initContainers':[%s]", random_container())));
-    ADD(SOMETIMES(4, SPEC_OS("linux"), SPEC_OS("windows")));
+    ADD(SOMETIMES(4, SPEC_OS("linux"), SPEC_OS("windows"), SPEC_OS("linux"), SPEC_OS("windows"),
+                  "'os':{}"));
     ADD(SOMETIMES(6, SYSCTLS, SYSCTLS, HOST_PROCESS));
     ADD(SOMETIMES(8, POD_RESOURCES, "'resources':{'requests':{'pids':'1'}}"));
     ADD(SOMETIMES(10, "'runtimeClassName':'win'", "'runtimeClassName':'other'"));

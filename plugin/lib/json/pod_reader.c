@@ -185,8 +185,8 @@ void pod_read(struct pod_builder *b, struct source *source, const struct pod_spa
     read_labels(r, spans->metadata.labels);
     b->pod->is_mirror = span_may_hold(annotations, "mirror") &&
                         span_member(source, annotations, MIRROR_ANNOTATION).data;
-    b->pod->has_os = spec->os.data != NULL;
-    b->pod->os_name = symbol_of(span_member_string(source, spec->os, "name"));
+    if (spec->os.data)
+        pod_builder_set_os(b, span_member_string(source, spec->os, "name"));
     span_pick(
         source, spec->security_context,
         (struct pick[]){ { "sysctls", &sysctls }, { "windowsOptions", &windows_options }, { 0 } });

@@ -21,7 +21,6 @@ struct osfilter_pod {
     struct pod_images images;
 
     /* For the guess and the pin. */
-    bool has_os;
     bool has_skip_label;
     bool is_mirror;
     bool seeks_virtual_node;
@@ -38,7 +37,7 @@ struct osfilter_pod {
 
 static inline bool pod_states_os(const osfilter_pod *pod)
 {
-    return symbol_is_set(&pod->os_label) || pod->has_os || pod->selection.names_os;
+    return symbol_is_set(&pod->os_label) || symbol_is_set(&pod->os_name) || pod->selection.names_os;
 }
 
 /* Its node is settled, so a pin could only make the kubelet refuse it. */

@@ -14,6 +14,12 @@ void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
     };
 }
 
+/* To the kubelet a missing name is an empty one, which is no node's OS. */
+void pod_builder_set_os(struct pod_builder *b, struct text name)
+{
+    b->pod->os_name = symbol_of(name.data ? name : text_of(""));
+}
+
 /* As IsPodLevelResourcesSet: the name counts, whatever the quantity. */
 void pod_builder_add_resource(struct pod_builder *b, struct text name)
 {

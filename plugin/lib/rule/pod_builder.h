@@ -40,6 +40,8 @@ struct pod_builder {
 void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
                        const struct rule_settings *settings);
 
+/* For a pod that has spec.os. `name` may be absent. */
+void pod_builder_set_os(struct pod_builder *b, struct text name);
 void pod_builder_add_resource(struct pod_builder *b, struct text name);
 
 /* Clues are what only the guess, the pin and images need: nodeName, runtimeClassName, owners,

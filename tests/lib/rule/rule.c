@@ -41,6 +41,10 @@ static const struct {
       "NodeOSUnknown" },
     { "a pod's beta label means nothing", POD_WITH("'labels':{" LABEL(BETA_OS, "windows") "}", ""),
       LINUX_NODE, "Fits" },
+    { "spec.os with an empty name is refused everywhere", POD(SPEC_OS("")), LINUX_NODE,
+      "PodOSNotSupported" },
+    { "so is one with no name", POD("'os':{}"), WINDOWS_NODE, "PodOSNotSupported" },
+    { "or a null one", POD("'os':{'name':null}"), LINUX_NODE, "PodOSNotSupported" },
     { "a pod's OS is not case-folded", POD(SPEC_OS("Linux")), LINUX_NODE, "PodOSNotSupported" },
     { "an OS that we never heard of can match", POD(SPEC_OS("plan-nine")),
       NODE("n", "", RUNS("Plan-Nine")), "Fits" },
@@ -158,7 +162,7 @@ static const struct {
 
     { "null is absent in a pod",
       "{'kind':null,'status':null,'metadata':{'labels':{'" OS
-      "':null}},'spec':{'os':{'name':null},'template':null,'securityContext':{'sysctls':[null]},'"
+      "':null}},'spec':{'os':null,'template':null,'securityContext':{'sysctls':[null]},'"
       "resources':{'limits':{'cpu':null}},'nodeSelector':{'" OS "':null,'pool':null}}}",
       WINDOWS_NODE, "Fits" },
     { "null is absent in a node", POD(SPEC_OS("linux")),
