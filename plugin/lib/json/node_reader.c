@@ -32,6 +32,15 @@ static void read_metadata(struct scanner *s, struct node_facts *facts)
     }
 }
 
+/* ABI 1.0 did not read these fields, so a wrong type in one must not fail the node. */
+static struct text string_or_absent(struct scanner *s)
+{
+    if (scan_peek(s) == '"')
+        return scan_string(s);
+    scan_skip(s);
+    return (struct text){ 0 };
+}
+
 static void read_node_info(struct scanner *s, struct node_facts *facts)
 {
     struct text key;
@@ -41,10 +50,10 @@ static void read_node_info(struct scanner *s, struct node_facts *facts)
             facts->info.operating_system = scan_string(s);
         else if (text_is(key, "kubeletVersion"))
             facts->info.kubelet_version = scan_string(s);
-        else if (text_is(key, "architecture") && scan_peek(s) == '"')
-            facts->info.architecture = scan_string(s);
-        else if (text_is(key, "kernelVersion") && scan_peek(s) == '"')
-            facts->info.kernel_version = scan_string(s);
+        else if (text_is(key, "architecture"))
+            facts->info.architecture = string_or_absent(s);
+        else if (text_is(key, "kernelVersion"))
+            facts->info.kernel_version = string_or_absent(s);
         else
             scan_skip(s);
     }

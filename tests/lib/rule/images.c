@@ -78,6 +78,8 @@ static const struct {
     { "nodeInfo's architecture beats the label", POD(USES("amd64")),
       NODE("n", LABEL(ARCH, "amd64"), RUNS("linux") ",'architecture':'arm64'"),
       "ImageArchMismatch" },
+    { "a later null takes it back", POD(USES("amd64")),
+      NODE("n", "", RUNS("linux") ",'architecture':'arm64','architecture':null"), "Fits" },
     { "the beta label comes last", POD(USES("amd64")),
       NODE("n", LABEL(BETA_ARCH, "arm64"), RUNS("linux")), "ImageArchMismatch" },
     { "the kernel gives a build", POD(USES("w2019")),
