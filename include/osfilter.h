@@ -297,7 +297,7 @@ typedef struct osfilter_assessment {
      * those before it, gives that finding. */
     size_t unfit_image;
     /* The builds and architectures to keep it off with NotIn, as "KEY=V,V;KEY=V"; or "". */
-    char excluded[256];
+    char excluded[512];
 } osfilter_assessment;
 
 /* Fills the first `out->size` bytes of *out, with zeros past what this library knows.

@@ -42,7 +42,7 @@ static inline struct exclusions exclusions_union(struct exclusions a, struct exc
 }
 
 enum {
-    EXCLUSIONS_TEXT_SIZE = 256
+    EXCLUSIONS_TEXT_SIZE = 512
 };
 
 /* Writes the annotation's value, "KEY=V,V;KEY=V", with a terminator. Absent if there are none. */

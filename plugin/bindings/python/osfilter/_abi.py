@@ -177,7 +177,7 @@ class Assessment(ctypes.Structure):
         ("has_skip_label", c_uint32),
         ("ruled_out_by_images", c_uint32),
         ("unfit_image", c_size_t),
-        ("excluded", c_char * 256),
+        ("excluded", c_char * 512),
     )
 
 

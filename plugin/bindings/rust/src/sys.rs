@@ -187,7 +187,7 @@ pub struct osfilter_assessment {
     pub has_skip_label: u32,
     pub ruled_out_by_images: osfilter_systems,
     pub unfit_image: usize,
-    pub excluded: [c_char; 256],
+    pub excluded: [c_char; 512],
 }
 
 #[repr(C)]
