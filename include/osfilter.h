@@ -291,6 +291,9 @@ typedef struct osfilter_assessment {
     const char *contested_label;
     /* An OS that it asks for and no kubelet reports, such as "Linux". */
     const char *unknown_os;
+    /* With the guess_cause "windows-hint", for people: "windowsOptions", or else the first word
+     * that hints, such as "powershell" or ".exe". */
+    const char *windows_hint;
     uint32_t has_skip_label;              /* 1 if it has osfilter/skip, which admission honours */
     osfilter_systems ruled_out_by_images; /* on which it would run, were it not for its images */
     /* With `image_finding`, an index for osfilter_pod_image(): the first image that, together with

@@ -6,6 +6,7 @@
 #include "lib/nodeset/node_set.h"
 #include "lib/pod_fields.h"
 #include "lib/rule/assess.h"
+#include "lib/rule/guess.h"
 
 osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
                                    osfilter_pod **out, osfilter_error *error)
@@ -101,6 +102,8 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment
         .other_label = string_or_null(&pod->selection.other_label),
         .contested_label = string_or_null(&pod->selection.contested_label),
         .unknown_os = unknown_os(pod).data,
+        .windows_hint =
+            strcmp(pod->guess.cause, CAUSE_WINDOWS_HINT) == 0 ? pod->windows_hint : NULL,
         .has_skip_label = pod->has_skip_label,
         .ruled_out_by_images = a.runs_on & ~a.fits_on,
     };

@@ -129,11 +129,6 @@ static void read_clues(struct pod_builder *b, const osfilter_pod_fields *f)
         read_clue_list(b, container->command, container->command_count);
         read_windows_options(b, container->flags);
     }
-    for (size_t i = 0; i < f->preferred_term_count; i++) {
-        const osfilter_term *term = &f->preferred_terms[i];
-        read_preferences(b, term->match_expressions, term->match_expression_count);
-        read_preferences(b, term->match_fields, term->match_field_count);
-    }
 }
 
 static void read_term(struct pod_builder *b, const osfilter_term *term)
@@ -172,6 +167,11 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
     for (size_t i = 0; i < f->node_selector_count; i++)
         pod_builder_add_selector(b, text_from(f->node_selector[i].key),
                                  text_from(f->node_selector[i].value));
+    for (size_t i = 0; i < f->preferred_term_count; i++) {
+        const osfilter_term *term = &f->preferred_terms[i];
+        read_preferences(b, term->match_expressions, term->match_expression_count);
+        read_preferences(b, term->match_fields, term->match_field_count);
+    }
     if (f->flags & OSFILTER_HAS_REQUIRED_AFFINITY || f->required_term_count > 0)
         pod_builder_start_affinity(
             b, value_of(f->annotations, f->annotation_count, EXCLUDED_ANNOTATION));

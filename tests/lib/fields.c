@@ -12,11 +12,11 @@ static const char *describe(const osfilter_pod *pod)
     osfilter_assessment a = { sizeof a };
     require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
     const char *text = formatted(
-        "%u %u %u %u %u %s %s %s %s, %s %s %s %s %s %s %u %u %zu %s", a.admitted, a.schedulable,
+        "%u %u %u %u %u %s %s %s %s, %s %s %s %s %s %s %s %u %u %zu %s", a.admitted, a.schedulable,
         a.guessed, a.pin, a.selects_os, shown(a.linux_ruled_out_by), shown(a.windows_ruled_out_by),
         a.guess_cause, shown(a.pin_reason), shown(a.finding), shown(a.image_finding),
         shown(a.left_alone), shown(a.other_label), shown(a.contested_label), shown(a.unknown_os),
-        a.has_skip_label, a.ruled_out_by_images, a.unfit_image, a.excluded);
+        shown(a.windows_hint), a.has_skip_label, a.ruled_out_by_images, a.unfit_image, a.excluded);
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; osfilter_pod_image(pod, i, &use) == OSFILTER_OK; i++)
         text = formatted("%s, %u %s %s %s %s", text, use.is_missing, use.container, use.image,

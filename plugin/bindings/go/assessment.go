@@ -33,6 +33,7 @@ type FullAssessment struct {
 	OtherLabel       string  // a label, not a neutral one, that it selects on
 	ContestedLabel   string  // a label on which its nodeSelector and its RuntimeClass differ
 	UnknownOS        string  // an OS that it asks for and no kubelet reports, such as "Linux"
+	WindowsHint      string  // with the GuessCause "windows-hint": the word or field that hints
 	HasSkipLabel     bool    // whether it has osfilter/skip
 	RuledOutByImages Systems // on which it would run, were it not for its images
 	UnfitImage       int     // with ImageFinding: the index in Pod.Images of the first at fault
@@ -73,6 +74,7 @@ func (p *Pod) FullAssess() (FullAssessment, error) {
 		OtherLabel:       C.GoString(found.other_label),
 		ContestedLabel:   C.GoString(found.contested_label),
 		UnknownOS:        C.GoString(found.unknown_os),
+		WindowsHint:      C.GoString(found.windows_hint),
 		HasSkipLabel:     found.has_skip_label != 0,
 		RuledOutByImages: Systems(found.ruled_out_by_images),
 		UnfitImage:       int(found.unfit_image),

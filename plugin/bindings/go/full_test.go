@@ -101,6 +101,8 @@ func TestFullAssess(t *testing.T) {
 	expect(t, assess(nil, `{"metadata": {"annotations": {"kubernetes.io/config.mirror": "x"}}}`).LeftAlone, "mirror-pod")
 	found := assess(nil, `{"spec": {"nodeSelector": {"kubernetes.io/os": "Linux", "pool": "a"}}}`)
 	expect(t, found.UnknownOS+" "+found.OtherLabel, "Linux pool")
+	guessing := &osfilter.FullOptions{Options: osfilter.Options{DefaultOS: osfilter.Linux}}
+	expect(t, assess(guessing, `{"spec": {"containers": [{"command": ["a.exe"]}]}}`).WindowsHint, ".exe")
 }
 
 func TestRuntimeClassesAndReadings(t *testing.T) {

@@ -13,7 +13,7 @@ const char *reason_to_doubt(const osfilter_pod *pod, osfilter_systems system)
         return "virtual-node";
     if (symbol_is_set(&pod->selection.other_label))
         return CAUSE_OTHER_SELECTOR;
-    if (system == OSFILTER_LINUX && pod->hints_at_windows)
+    if (system == OSFILTER_LINUX && pod->windows_hint)
         return CAUSE_WINDOWS_HINT;
     return NULL;
 }

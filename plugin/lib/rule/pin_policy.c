@@ -48,14 +48,14 @@ static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, 
 {
     if (a->pin_is_withheld)
         return pin.system == OSFILTER_WINDOWS ||
-               (strcmp(a->cause, CAUSE_OTHER_SELECTOR) == 0 && !pod->hints_at_windows);
+               (strcmp(a->cause, CAUSE_OTHER_SELECTOR) == 0 && !pod->windows_hint);
     if (a->runs_on != BOTH_SYSTEMS || pod_states_os(pod) || is_one_system(a->fits_on) ||
         is_contradicted(pod, a, pin))
         return false;
     if (text_is(pin.reason, CAUSE_IMAGE))
         return !pod->images.are_all_read || has_image_conflict(a);
     return text_is(pin.reason, CAUSE_DEFAULT_OS) && !pod->has_runtime_class &&
-           !(pin.system == OSFILTER_LINUX && pod->hints_at_windows);
+           !(pin.system == OSFILTER_LINUX && pod->windows_hint);
 }
 
 struct additions additions_for_template(const osfilter_pod *pod, const struct assessment *a,

@@ -32,7 +32,7 @@ struct osfilter_pod {
     bool is_daemon_pod;
     bool has_runtime_class;
     bool has_host_process;
-    bool hints_at_windows;
+    const char *windows_hint; /* NULL for none */
 };
 
 static inline bool pod_states_os(const osfilter_pod *pod)

@@ -49,8 +49,8 @@ void pod_builder_set_runtime_class(struct pod_builder *b, struct text name)
 
 void pod_builder_add_clue(struct pod_builder *b, struct text text)
 {
-    if (pod_builder_wants_clues(b) && !b->pod->hints_at_windows)
-        b->pod->hints_at_windows = text_hints_at_windows(text);
+    if (pod_builder_wants_clues(b) && !b->pod->windows_hint)
+        b->pod->windows_hint = windows_hint_in_text(text);
 }
 
 void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct text value)
@@ -63,7 +63,8 @@ void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct t
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
                                struct text pull_policy)
 {
-    b->pod->hints_at_windows = b->pod->hints_at_windows || image_hints_at_windows(image);
+    if (!b->pod->windows_hint)
+        b->pod->windows_hint = windows_hint_in_image(image);
     /* With Never, the node's copy counts, and the registry's says nothing of it. */
     if (text_is(pull_policy, "Never"))
         b->pod->images.has_local_image = true;
@@ -73,7 +74,7 @@ void pod_builder_add_container(struct pod_builder *b, struct text name, struct t
 
 void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process)
 {
-    b->pod->hints_at_windows = true;
+    b->pod->windows_hint = "windowsOptions";
     b->pod->has_host_process |= is_host_process;
 }
 

@@ -30,7 +30,7 @@ static uint64_t opening_bit(const char *letters)
     return UINT64_C(1) << ((letters[0] & 31) * 5 + (letters[1] & 31)) % 64;
 }
 
-static bool has_any(struct text text, const struct word *words, size_t count)
+static const char *find_any(struct text text, const struct word *words, size_t count)
 {
     static const struct word azure_host = { "windows.net", ENDING };
 
@@ -44,12 +44,12 @@ static bool has_any(struct text text, const struct word *words, size_t count)
         for (size_t i = 0; i < count; i++)
             if (ascii_lower(text.data[at]) == words[i].text[0] && stands_at(text, at, &words[i]) &&
                 !stands_at(text, at, &azure_host))
-                return true;
+                return words[i].text;
     }
-    return false;
+    return NULL;
 }
 
-bool text_hints_at_windows(struct text text)
+const char *windows_hint_in_text(struct text text)
 {
     static const struct word words[] = {
         { "windows", ANYWHERE },   { "win", WHOLE_WORD }, /* win1809, Win2019, win-2022 */
@@ -58,10 +58,10 @@ bool text_hints_at_windows(struct text text)
         { ".bat", ENDING },        { ".ps1", ENDING },         { "c:\\", ANYWHERE },
     };
 
-    return has_any(text, words, COUNT_OF(words));
+    return find_any(text, words, COUNT_OF(words));
 }
 
-bool image_hints_at_windows(struct text image)
+const char *windows_hint_in_image(struct text image)
 {
     static const struct word linux_tags[] = {
         { "linux", ANYWHERE },  { "ubuntu", ANYWHERE },   { "debian", ANYWHERE },
@@ -85,14 +85,15 @@ bool image_hints_at_windows(struct text image)
     };
 
     if (image.len == 0)
-        return false;
+        return NULL;
     const char *digest = memchr(image.data, '@', image.len);
     image.len = digest ? (size_t)(digest - image.data) : image.len;
 
     /* A tag that names a Linux outweighs the repository, as in powershell:ubuntu-22.04. */
     const char *colon = memrchr(image.data, ':', image.len);
     struct text tag = { colon, colon ? image.len - (size_t)(colon - image.data) : 0 };
-    if (colon && !memchr(tag.data, '/', tag.len) && has_any(tag, linux_tags, COUNT_OF(linux_tags)))
+    if (colon && !memchr(tag.data, '/', tag.len) && find_any(tag, linux_tags, COUNT_OF(linux_tags)))
         image = tag;
-    return text_hints_at_windows(image) || has_any(image, windows_only, COUNT_OF(windows_only));
+    const char *hint = windows_hint_in_text(image);
+    return hint ? hint : find_any(image, windows_only, COUNT_OF(windows_only));
 }

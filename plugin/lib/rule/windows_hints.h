@@ -5,7 +5,8 @@
 
 #include "common/text.h"
 
-bool text_hints_at_windows(struct text text);
-bool image_hints_at_windows(struct text image);
+/* These give the word that they find, which is static, or NULL. */
+const char *windows_hint_in_text(struct text text);
+const char *windows_hint_in_image(struct text image);
 
 #endif

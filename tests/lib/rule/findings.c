@@ -35,6 +35,14 @@ static const struct {
       POD("'nodeSelector':{'spot':'1','pool':'a','b':'c'}"), "os-unpinned other=pool", GUESS },
     { "so is a node's name", POD(TERMS("{" BY_NAME "}")), "os-unpinned other=metadata.name",
       GUESS },
+    { "and the word that hints at Windows", POD(USES_BOTH("a/NanoServer", "b:ltsc2022")),
+      "os-unpinned hint=nanoserver", GUESS },
+    { "or the image", POD(USES("a/iis")), "os-unpinned hint=iis", GUESS },
+    { "or the field, which outweighs a word",
+      POD("'containers':[{'command':['a.exe'],'securityContext':{'windowsOptions':{}}}]"),
+      "os-unpinned hint=windowsOptions", GUESS },
+    { "but only where it stops the guess", POD(USES("a/iis") "," SELECTOR("pool", "a")),
+      "os-unpinned other=pool", GUESS },
 
     { "the skip label is the host's to honour", POD_WITH("'labels':{'osfilter/skip':''}", SYSCTLS),
       "os-not-scheduled pin=linux(spec.securityContext.sysctls) skip" },
@@ -167,6 +175,7 @@ START_TEST(says)
                     formatted("(%s)", a.pin_reason));
     said = with(with(said, "excluded=", a.excluded), "alone=", a.left_alone);
     said = with(with(said, "other=", a.other_label), "contested=", a.contested_label);
+    said = with(said, "hint=", a.windows_hint);
     said = with(with(said, "unknown=", a.unknown_os), "", a.has_skip_label ? "skip" : "");
     assert_same(rows[_i].name, said, rows[_i].said);
     osfilter_pod_free(pod);

@@ -12,7 +12,7 @@ from ._images import Image, ImagePlatform, Images
 from ._input import Document, System
 from ._messages import Reply, admission_review, extender_filter, extender_preempt
 from ._nodes import Node, Nodes
-from ._options import Options
+from ._options import Options, ReadAs
 from ._pod import Assessment, FullAssessment, ImageUse, Pod, check
 from ._verdicts import Verdict, Verdicts
 
@@ -33,6 +33,7 @@ __all__ = [
     "Options",
     "Pod",
     "PodFields",
+    "ReadAs",
     "Reply",
     "Requirement",
     "Status",

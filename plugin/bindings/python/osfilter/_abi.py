@@ -174,6 +174,7 @@ class Assessment(ctypes.Structure):
         ("other_label", c_char_p),
         ("contested_label", c_char_p),
         ("unknown_os", c_char_p),
+        ("windows_hint", c_char_p),
         ("has_skip_label", c_uint32),
         ("ruled_out_by_images", c_uint32),
         ("unfit_image", c_size_t),

@@ -70,6 +70,7 @@ class FullAssessment(Assessment):
     other_label: str | None
     contested_label: str | None
     unknown_os: str | None
+    windows_hint: str | None
     has_skip_label: bool
     ruled_out_by_images: frozenset[System]
     unfit_image: ImageUse | None
@@ -172,6 +173,7 @@ class Pod:
             other_label=_optional(found.other_label),
             contested_label=_optional(found.contested_label),
             unknown_os=_optional(found.unknown_os),
+            windows_hint=_optional(found.windows_hint),
             has_skip_label=bool(found.has_skip_label),
             ruled_out_by_images=_systems(found.ruled_out_by_images),
             unfit_image=self.images[found.unfit_image] if found.image_finding else None,

@@ -174,12 +174,13 @@ def test_assessment():
         ({"spec": {"nodeSelector": {"type": "virtual-kubelet"}}}, "left_alone", "virtual-node"),
         ({"spec": {"nodeSelector": {"pool": "a"}}}, "other_label", "pool"),
         ({"spec": {"nodeSelector": {"kubernetes.io/os": "Linux"}}}, "unknown_os", "Linux"),
+        ({"spec": {"containers": [{"command": ["a.exe"]}]}}, "windows_hint", ".exe"),
         ({"metadata": {"labels": {"osfilter/skip": "true"}}}, "has_skip_label", True),
     ],
 )
 def test_full_assessment(pod, field, value):
-    assert getattr(osfilter.Pod(pod).full_assess(), field) == value
-    assert getattr(osfilter.Pod({}).full_assess(), field) != value
+    assert getattr(osfilter.Pod(pod, default_os="linux").full_assess(), field) == value
+    assert getattr(osfilter.Pod({}, default_os="linux").full_assess(), field) != value
 
 
 def test_runtime_classes_and_read_as():

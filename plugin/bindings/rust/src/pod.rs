@@ -110,6 +110,7 @@ impl Pod {
                 other_label: text::optional(found.other_label),
                 contested_label: text::optional(found.contested_label),
                 unknown_os: text::optional(found.unknown_os),
+                windows_hint: text::optional(found.windows_hint),
                 has_skip_label: found.has_skip_label != 0,
                 ruled_out_by_images: Systems(found.ruled_out_by_images),
                 unfit_image: image_finding.and_then(|_| self.image(found.unfit_image)),
@@ -175,6 +176,8 @@ pub struct FullAssessment<'a> {
     pub contested_label: Option<&'a str>,
     /// An OS that it asks for and no kubelet reports, such as `Linux`.
     pub unknown_os: Option<&'a str>,
+    /// With the `guess_cause` `windows-hint`, the word or field that hints, such as `.exe`.
+    pub windows_hint: Option<&'static str>,
     /// Whether it has `osfilter/skip`.
     pub has_skip_label: bool,
     /// The systems on which it would run, were it not for its images.

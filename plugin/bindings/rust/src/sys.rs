@@ -184,6 +184,7 @@ pub struct osfilter_assessment {
     pub other_label: *const c_char,
     pub contested_label: *const c_char,
     pub unknown_os: *const c_char,
+    pub windows_hint: *const c_char,
     pub has_skip_label: u32,
     pub ruled_out_by_images: osfilter_systems,
     pub unfit_image: usize,

@@ -68,6 +68,9 @@ fn full_assessment() -> Result<()> {
     assert_eq!(pod.full_assess().left_alone, Some("virtual-node"));
     let pod = Pod::parse(r#"{"metadata": {"labels": {"osfilter/skip": "true"}}}"#, &options)?;
     assert!(pod.full_assess().has_skip_label && !found.has_skip_label);
+    let hinting = r#"{"spec": {"containers": [{"command": ["a.exe"]}]}}"#;
+    let pod = Pod::parse(hinting, &Options::new().default_os(System::Linux))?;
+    assert_eq!(pod.full_assess().windows_hint, Some(".exe"));
 
     let classed = r#"{"spec": {"runtimeClassName": "win"}}"#;
     assert_eq!(Pod::parse(classed, &options)?.full_assess().finding, None);
