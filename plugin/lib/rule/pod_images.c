@@ -14,6 +14,9 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
     if (pod_images_count(images) >= MAX_POD_IMAGES) {
         use.strings[USE_ERROR] =
             symbol_of(text_of("the pod has more containers than osfilter reads"));
+    } else if (memchr(image.data, '\0', image.len)) {
+        /* A host would see the name cut short, and fetch another image. */
+        use.strings[USE_ERROR] = symbol_of(text_of("its name holds a NUL"));
     } else if (!known) {
         use.is_missing = true;
     } else if (known->fields.error.len > 0) {

@@ -164,6 +164,12 @@ START_TEST(a_pod_lists_its_images_and_outlives_the_set)
     assert_same("past the last", use_of(pod, 3), NULL);
     osfilter_pod_free(pod);
 
+    const osfilter_options known = with_images(0);
+    pod = pod_with(POD(USES("amd64\\u0000x")), &known);
+    assert_same("a name that is cut short is never missing", use_of(pod, 0),
+                "0|a|amd64||its name holds a NUL");
+    osfilter_pod_free(pod);
+
     pod = pod_of(POD(USES("a")), OSFILTER_LINUX);
     assert_same("with no set", use_of(pod, 0), NULL);
     osfilter_pod_free(pod);
