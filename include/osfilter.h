@@ -75,13 +75,15 @@ typedef uint8_t osfilter_verdict;
 
 enum {
     OSFILTER_FITS = 1,
-    OSFILTER_SYSCTL_FORBIDDEN = 2,     /* spec.securityContext.sysctls, and the node is not Linux */
-    OSFILTER_POD_LABEL_MISMATCH = 3,   /* the pod's kubernetes.io/os label is not the node's OS */
-    OSFILTER_POD_OS_MISMATCH = 4,      /* spec.os.name is not the node's OS */
-    OSFILTER_NODE_AFFINITY = 5,        /* selector or affinity on OS, architecture or build fails */
-    OSFILTER_POD_LEVEL_RESOURCES = 6,  /* spec.resources, on a kubelet that refuses them */
-    OSFILTER_ASSUMED_OS_MISMATCH = 7,  /* the node's OS is not the one guessed under `default_os` */
-    OSFILTER_NODE_OS_UNKNOWN = 8,      /* the pod names an OS, and the node does not */
+    OSFILTER_SYSCTL_FORBIDDEN = 2,    /* spec.securityContext.sysctls, and the node is not Linux */
+    OSFILTER_POD_LABEL_MISMATCH = 3,  /* the pod's kubernetes.io/os label is not the node's OS */
+    OSFILTER_POD_OS_MISMATCH = 4,     /* spec.os.name is not the node's OS */
+    OSFILTER_NODE_AFFINITY = 5,       /* selector or affinity on OS, architecture or build fails */
+    OSFILTER_POD_LEVEL_RESOURCES = 6, /* spec.resources, on a kubelet that refuses them */
+    OSFILTER_ASSUMED_OS_MISMATCH = 7, /* the node's OS is not the one guessed under `default_os` */
+    OSFILTER_NODE_OS_UNKNOWN = 8,     /* the pod names an OS, and the node does not */
+
+    /* Since 1.1, and only where the options have `images`. */
     OSFILTER_IMAGE_OS_MISMATCH = 9,    /* an image has no variant for the node's OS */
     OSFILTER_IMAGE_ARCH_MISMATCH = 10, /* none of those is for an architecture that it runs */
     OSFILTER_IMAGE_BUILD_MISMATCH = 11 /* none of those fits its Windows build */
@@ -148,8 +150,9 @@ typedef struct osfilter_options {
 
     /* What is known of images. With NULL, images are neither judged nor listed. */
     const osfilter_images *images;
-    /* Those that the cluster has, by their Go names, such as "amd64". With none, an assessment
-     * and a patch leave architecture aside. Verdicts never depend on this. */
+    /* Those that the cluster has, by their Go names, such as "amd64". A name that no node
+     * reports is refused. With none, an assessment and a patch leave architecture aside. Verdicts
+     * never depend on this. */
     const osfilter_text *architectures;
     size_t architecture_count;
     /* For a pod that no API server has admitted yet: the selector of the class that it names is
@@ -251,8 +254,8 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
 void osfilter_pod_free(osfilter_pod *pod);
 
 /* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`.
- * The strings are static and stable, but for the labels and the value, which are the pod's own
- * text and last as long as the pod. A field is named by its path from the pod. */
+ * The strings are static and stable, except where a comment says otherwise. A field is named by its
+ * path from the pod. */
 typedef struct osfilter_assessment {
     uint32_t size;                /* set by the caller */
     osfilter_systems admitted;    /* whose newest kubelet allows the pod's own fields */
@@ -285,14 +288,15 @@ typedef struct osfilter_assessment {
     const char *image_finding;
     /* Why it is never pinned, whatever it says: "mirror-pod" or "virtual-node". */
     const char *left_alone;
-    /* A label, not a neutral one, that it selects on; "metadata.name" for matchFields. */
+    /* The next three are the pod's own text, which may be "", and last as long as the pod.
+     * A label, not a neutral one, that it selects on; "metadata.name" for matchFields. */
     const char *other_label;
     /* A label on which its nodeSelector and its RuntimeClass differ, so that it is refused. */
     const char *contested_label;
     /* An OS that it asks for and no kubelet reports, such as "Linux". */
     const char *unknown_os;
-    /* With the guess_cause "windows-hint", for people: "windowsOptions", or else the first word
-     * that hints, such as "powershell" or ".exe". */
+    /* With the guess_cause "windows-hint": "windowsOptions", or else a word that hints, such as
+     * "powershell" or ".exe". It is for people, and a later version may pick another. */
     const char *windows_hint;
     uint32_t has_skip_label;              /* 1 if it has osfilter/skip, which admission honours */
     osfilter_systems ruled_out_by_images; /* on which it would run, were it not for its images */
@@ -405,7 +409,7 @@ void osfilter_images_free(osfilter_images *images);
  * single manifest. Attestations and entries of unknown media types are left out. An entry with no
  * platform, as a nested index may be, fits every node: give what it leads to in its place.
  * Failure: a manifest is OSFILTER_ERROR_KIND, since its platform is in its config. An empty name is
- *          OSFILTER_ERROR_FIELD. */
+ *          OSFILTER_ERROR_FIELD, and too many platforms are OSFILTER_ERROR_LIMIT. */
 osfilter_status osfilter_images_put(osfilter_images *images, const char *name, size_t name_len,
                                     const char *json, size_t len, osfilter_error *error);
 
@@ -424,7 +428,8 @@ typedef struct osfilter_image_fields {
     osfilter_text name;
     const osfilter_image_platform *platforms;
     size_t platform_count;
-    osfilter_text error; /* why it could not be read, which admission repeats in a warning */
+    /* Why it could not be read, which admission repeats in a warning. It outweighs `platforms`. */
+    osfilter_text error;
 } osfilter_image_fields;
 
 /* osfilter_images_put() without the JSON, and the way to record a failure. */
@@ -446,7 +451,7 @@ typedef struct osfilter_image_use {
     const char *container;
     const char *image;
     const char *built_for; /* for people, as in "linux/arm64, windows/amd64 10.0.17763" */
-    const char *error;     /* why it could not be read */
+    const char *error;     /* why it could not be read, or was not looked for */
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
@@ -455,7 +460,8 @@ typedef struct osfilter_image_use {
  * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
 
-/* Gives the index of the image that fits the node at index `node` least.
+/* Gives the index, for osfilter_pod_image(), of the image that fits the node at index `node` least:
+ * the first with the wrong OS, or else the wrong architecture, or else the wrong build.
  * Failure: OSFILTER_ERROR_NOT_FOUND if there is no such node, or every image fits it. */
 osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                          size_t node, size_t *index);

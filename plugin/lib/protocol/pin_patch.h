@@ -32,8 +32,8 @@ struct pin_change {
     struct exclusions added;
 };
 
-/* Writes the patch to an empty buffer, or nothing if it would change nothing. `root` is the JSON Pointer of the pod
- * within the object. Faults go to the source. */
+/* Writes the patch to an empty buffer, or nothing if it would change nothing. `root` is the JSON
+ * Pointer of the pod within the object. Faults go to the source. */
 void pin_patch_write(struct source *source, const struct pod_spans *pod, const char *root,
                      const struct pin_change *change, struct buffer *out);
 
