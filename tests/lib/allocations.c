@@ -57,7 +57,7 @@ struct attempt {
 };
 
 /* Made before any allocation is counted. */
-static osfilter_pod_fields typed_pod;
+static osfilter_pod_fields typed_pod; /* for pod_from_fields(), from its `json` */
 static osfilter_pod *plain_pod;
 
 static osfilter_status check(struct attempt *a)
@@ -111,7 +111,15 @@ static osfilter_status images_new(struct attempt *a)
 
 static osfilter_status images_put(struct attempt *a)
 {
-    return osfilter_images_put(a->images, "a", 1, WITH_LEN(a->json), &a->error);
+    return osfilter_images_put(a->images, WITH_LEN("linux"), WITH_LEN(a->json), &a->error);
+}
+
+/* `json` is just the name. */
+static osfilter_status images_put_fields(struct attempt *a)
+{
+    static const osfilter_image_platform platform = { { "windows", 7 } };
+    const osfilter_image_fields fields = { sizeof fields, 1, { WITH_LEN(a->json) }, &platform, 1 };
+    return osfilter_images_put_fields(a->images, &fields, &a->error);
 }
 
 static osfilter_status filter(struct attempt *a)
@@ -148,7 +156,17 @@ static osfilter_status review(struct attempt *a)
 #define OUR_TEMPLATE \
     POD_WITH("'annotations':{" RECORD("windows", "spec.os.name") "}", SELECTOR(OS, "windows"))
 
-/* FULL_SET has eight nodes, so that one more makes each of a set's tables grow. */
+#define APPLIED(manifest) \
+    "'annotations':{'kubectl.kubernetes.io/last-applied-configuration':'" manifest "'}"
+#define APPLIED_SELECTOR                                                          \
+    APPLIED("{\\'spec\\':{\\'template\\':{\\'spec\\':{\\'nodeSelector\\':{\\'" OS \
+            "\\':\\'w\\\\u0069ndows\\'}}}}}")
+#define OUR_IMAGE_TEMPLATE                                            \
+    POD_WITH("'annotations':{" RECORD("windows", "spec.os.name") "}", \
+             SELECTOR(OS, "windows") "," USES("any-linux"))
+
+/* FULL_SET has eight nodes, and the set of images has one of each name, so that one more makes
+ * a set's tables grow. */
 static const struct {
     const char *name;
     osfilter_status (*call)(struct attempt *);
@@ -174,9 +192,18 @@ static const struct {
     { "patch a pod", review, NEW_POD(RICH_POD) },
     { "parse a pod with images", pod_parse, IMAGE_POD },
     { "make a pod from fields", pod_from_fields, RICH_POD },
+    { "make one with images", pod_from_fields, IMAGE_POD },
     { "judge one node", pod_judge, "" },
     { "make an image set", images_new, "" },
-    { "put an image", images_put, INDEX(ENTRY("linux", "arm", "") "," ENTRY("\\u0061", "b", "")) },
+    { "put a new image's fields", images_put_fields, "i" },
+    { "replace an image's fields", images_put_fields, "linux" },
+    { "filter by images", filter, NAMES(IMAGE_POD, "'linux','windows'") },
+    { "preempt by images", preempt, VICTIMS(IMAGE_POD) },
+    { "add exclusions to an affinity", review,
+      NEW_POD(POD(USES("amd64") "," TERMS(TERM(EXISTS EXISTS EXISTS MATCH("a", "Exists", ""))))) },
+    { "warn of an image conflict", review, NEW_POD(POD(USES_BOTH("w2019", "any-linux"))) },
+    { "replace an image", images_put,
+      INDEX(ENTRY("linux", "arm", "") "," ENTRY("\\u0061", "b", "")) },
     { "patch a pod by its images", review, NEW_POD(IMAGE_POD) },
     { "stop for images", review, NEW_DAEMON_SET(DAEMON_SET("'namespace':'n'", POD(USES("absent")))),
       OSFILTER_STOP_FOR_IMAGES },
@@ -184,10 +211,11 @@ static const struct {
       CHANGED_DAEMON_SET(DAEMON_SET("", OUR_TEMPLATE), DAEMON_SET("", "{}")) },
     { "deny a pod", review, NEW_POD(POD(SPEC_OS("aix"))), OSFILTER_DENY_CONFLICTS },
     { "warn of a bad pod", review, NEW_POD("1") },
-    { "repin a DaemonSet", review,
-      NEW_DAEMON_SET(DAEMON_SET("'annotations':{'kubectl.kubernetes.io/"
-                                "last-applied-configuration':'{\\'\\\\u0061\\':1}'}",
-                                OUR_TEMPLATE)) },
+    { "yield to a DaemonSet's manifest", review,
+      CHANGED_DAEMON_SET(DAEMON_SET("", OUR_TEMPLATE),
+                         DAEMON_SET(APPLIED_SELECTOR, OUR_IMAGE_TEMPLATE)) },
+    { "read an escape in an old template", review,
+      CHANGED_DAEMON_SET(DAEMON_SET("", POD(SELECTOR(OS, "l\\u0069nux"))), DAEMON_SET("", "{}")) },
 };
 
 static void assert_same_nodes(const char *what, const osfilter_nodes *found,
@@ -205,11 +233,32 @@ static void assert_same_nodes(const char *what, const osfilter_nodes *found,
     }
 }
 
+static const char *os_of_image(const osfilter_images *images, const char *name)
+{
+    osfilter_image_fields found = { sizeof found };
+    bool is_found = osfilter_images_get(images, WITH_LEN(name), &found) == OSFILTER_OK;
+    return is_found ? found.platforms[0].os.data : NULL;
+}
+
+static void assert_same_sets(const char *what, const struct attempt *found,
+                             const struct attempt *expected)
+{
+    static const char *const names[] = { "linux", "windows", "i" };
+
+    assert_same_nodes(what, found->nodes, expected->nodes);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_same(what, os_of_image(found->images, names[i]),
+                    os_of_image(expected->images, names[i]));
+}
+
 static struct attempt prepare(const char *json, uint32_t flags, const char *set)
 {
     struct attempt a = { json, with_images(OSFILTER_LINUX), flags };
     require(osfilter_images_new(&a.images, NULL) == OSFILTER_OK);
     require(osfilter_nodes_parse(WITH_LEN(set), &a.nodes, NULL) == OSFILTER_OK);
+    for (size_t i = 0; i < osfilter_nodes_count(a.nodes); i++)
+        require(osfilter_images_put(a.images, WITH_LEN(osfilter_nodes_name(a.nodes, i, NULL)),
+                                    WITH_LEN("{\"os\":\"aix\"}"), NULL) == OSFILTER_OK);
     return a;
 }
 
@@ -227,7 +276,8 @@ START_TEST(a_failed_allocation_is_a_clean_error)
 {
     const char *name = calls[_i].name, *json = requoted("%s", calls[_i].json);
     const char *set = requoted(FULL_SET);
-    typed_pod = pod_fields_of(tree_of(requoted(RICH_POD)));
+    if (calls[_i].call == pod_from_fields)
+        typed_pod = pod_fields_of(tree_of(json));
     plain_pod = pod_of("{}", 0);
     struct attempt before = prepare(json, calls[_i].flags, set),
                    after = prepare(json, calls[_i].flags, set);
@@ -245,11 +295,13 @@ START_TEST(a_failed_allocation_is_a_clean_error)
         require_sound_error(OSFILTER_ERROR_MEMORY, &a.error, strlen(json));
         assert_number(what, a.verdict || a.new_pod || a.new_nodes || a.new_images || a.reply,
                       false);
-        assert_same_nodes(what, a.nodes, before.nodes);
+        assert_same_sets(what, &a, &before);
 
-        /* The set is still sound, so the same call now does what it should have. */
+        /* The sets are still sound, so the same call now does what it should have. */
         assert_number(what, calls[_i].call(&a), OSFILTER_OK);
-        assert_same_nodes(what, a.nodes, after.nodes);
+        assert_same_sets(what, &a, &after);
+        assert_same(what, osfilter_reply_body(a.reply, NULL),
+                    osfilter_reply_body(after.reply, NULL));
         release(&a);
         assert_number(what, live, live_before);
     }
@@ -273,9 +325,16 @@ START_TEST(judging_and_removing_allocate_nothing)
     }
 
     osfilter_assessment assessment = { sizeof assessment };
+    osfilter_image_use use = { sizeof use };
+    const osfilter_status expected = _i ? OSFILTER_ERROR_NOT_FOUND : OSFILTER_OK;
+    size_t index;
     asked = 0;
     require(osfilter_filter(pod, nodes, verdicts, sizeof verdicts) == OSFILTER_OK);
     require(osfilter_pod_assess(pod, &assessment) == OSFILTER_OK);
+    require(osfilter_pod_image(pod, 0, &use) == expected);
+    require(osfilter_pod_unfit_image(pod, nodes, 0, &index) == expected);
+    require(os_of_image(options.images, "w2019"));
+    require(osfilter_nodes_arch(nodes, 0, NULL) && osfilter_nodes_build(nodes, 0, NULL));
     while (osfilter_nodes_count(nodes) > 0)
         require(osfilter_nodes_remove(nodes, WITH_LEN(osfilter_nodes_name(nodes, 0, NULL))) == 0);
     assert_number("allocations", asked, 0);

@@ -51,7 +51,8 @@ static struct variant variant_of(const osfilter_image_platform *platform, struct
         buffer_append(words, os_version.data, windows_build(os_version).len);
     }
     size_t len = words->len - start;
-    if (len > 0 && len <= start && memcmp(words->data + start - len, words->data + start, len) == 0)
+    if (!words->failed && len <= start &&
+        memcmp(words->data + start - len, words->data + start, len) == 0)
         words->len = start;
 
     /* Whether a node has a Wasm runtime does not show. */
