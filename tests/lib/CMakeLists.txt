@@ -42,8 +42,11 @@ foreach(path
     get_filename_component(name ${path} NAME)
     osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)
 endforeach()
+find_package(Threads REQUIRED)
+osfilter_test(threads threads.c LINK test_fixtures osfilter Threads::Threads)
 
 # From the inside.
+osfilter_test(platforms rule/platforms.c LINK osfilter_objects)
 osfilter_test(vector_paths nodeset/vector_paths.c LINK osfilter_objects)
 osfilter_test(allocations allocations.c LINK osfilter_objects test_fixtures)
 target_link_options(test_allocations PRIVATE
