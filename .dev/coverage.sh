@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# fail under 95% of the library's branches or 85% of the program's lines
+# fail under 98% of the library's branches or 95% of the program's lines
 
 need_toolchain
 need_library check check
@@ -25,5 +25,5 @@ report() {
     gcovr $out/plugin --root . --txt - --html-details "$out/$1/index.html" "${@:2}" ||
         die "the tests cover too little of the $1"
 }
-report library --filter 'plugin/(lib|common)/' --branches --fail-under-branch 95
-report program --filter plugin/cli/ --fail-under-line 85
+report library --filter 'plugin/(lib|common)/' --branches --fail-under-branch 98
+report program --filter plugin/cli/ --fail-under-line 95

@@ -124,6 +124,26 @@ START_TEST(a_changing_set_agrees_with_its_nodes_one_by_one)
 }
 END_TEST
 
+START_TEST(a_name_or_a_term_needs_no_flag)
+{
+    static const osfilter_term empty = { 0 };
+    static const struct {
+        osfilter_pod_fields fields;
+        const char *reason;
+    } rows[] = {
+        { { sizeof rows->fields, .os_name = { "windows", 7 } }, "PodOSNotSupported" },
+        { { sizeof rows->fields, .required_terms = &empty, 1 }, "NodeAffinity" },
+    };
+    const osfilter_node_fields node = node_fields_of(tree_of(requoted(LINUX("n"))));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        osfilter_pod *pod;
+        require(osfilter_pod_from_fields(&rows[i].fields, NULL, &pod, NULL) == OSFILTER_OK);
+        assert_same("the verdict", osfilter_verdict_reason(in_a_set(pod, node)), rows[i].reason);
+        osfilter_pod_free(pod);
+    }
+}
+END_TEST
+
 /* ---- Unsound fields -------------------------------------------------------------------------- */
 
 #define NO_DATA \
@@ -247,6 +267,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, on_every_recorded_case, case_files);
     tcase_add_loop_test(tests, on_random_objects, 0, 4);
     tcase_add_loop_test(tests, a_changing_set_agrees_with_its_nodes_one_by_one, 0, 3);
+    tcase_add_test(tests, a_name_or_a_term_needs_no_flag);
     ADD_ROWS(tests, unsound_pod_fields_are_refused, unsound);
     tcase_add_test(tests, null_and_unsized_arguments_are_refused);
     ADD_ROWS(tests, unsound_options_are_refused, bad_options);

@@ -20,6 +20,8 @@ static const struct fault syntax_faults[] = {
     { "nothing", " ^", SYNTAX, "", "found the end of the input" },
     { "YAML", "^kind: Pod", SYNTAX, "", "found 'k'" },
     { "a byte-order mark", "^\xEF\xBB\xBF{}", SYNTAX, "", "found a byte-order mark" },
+    { "UTF-16", "^\xFF\xFE{", SYNTAX, "", "found a byte-order mark" },
+    { "in either order", "^\xFE\xFF{", SYNTAX, "", "found a byte-order mark" },
     { "a second value", "{} ^{}", SYNTAX, "", "expected the end of the input" },
     { "a trailing comma", "{'a':1,^}", SYNTAX, "", "expected a key in double quotes" },
     { "a trailing comma in a skipped list", "{'a':[1,^]}", SYNTAX, "a[1]", "expected a value" },

@@ -3,6 +3,9 @@
 
 #define NOT_ARM MATCH(ARCH, "NotIn", "'arm64'")
 #define NO_ARM_RECORD LABEL("osfilter/excluded", ARCH "=arm64")
+#define NOT_2019 MATCH(BUILD, "NotIn", "'10.0.17763'")
+#define NO_2019_RECORD LABEL("osfilter/excluded", BUILD "=10.0.17763")
+#define ON_AMD64 MATCH(ARCH, "In", "'amd64'")
 #define IN_ZONE MATCH("topology.kubernetes.io/zone", "In", "'a'")
 #define NOTES(members) "'annotations':{" members "}"
 #define ON_LINUX SELECTOR(OS, "linux")
@@ -27,6 +30,8 @@ static const struct review_row pods[] = {
     { "so does hostProcess", NEW_POD(GUESSED(HOST_PROCESS)), "guessed/host-process",
       POD_WITH(NOTES(RECORD("windows", "host-process")), SELECTOR(OS, "windows") "," HOST_PROCESS),
       "will set", GUESS },
+    { "which is a guess too, and so gives way to an image's pin",
+      NEW_POD(BY_IMAGE("linux", HOST_PROCESS)), "unchanged/pinned", NULL, NULL, GUESS },
     { "a later selector for Windows removes it",
       NEW_POD(POD_WITH(NOTES(RECORD("linux", "default-os")),
                        "'nodeSelector':{" LABEL(OS, "linux") "," LABEL(BETA_OS, "windows") "}")),
@@ -43,6 +48,8 @@ static const struct review_row pods[] = {
       "conflict/warned", NULL,
       "spec.nodeSelector rules out both linux and windows (it asks for \"Linux?\", but nodes say",
       PLAIN },
+    { "with only printable ASCII", NEW_POD(POD(SPEC_OS("a\\u007fb"))), "conflict/warned", NULL,
+      "it asks for \"a?b\"", PLAIN },
 
     { "an image pins", NEW_POD(POD(USES("any-linux"))), "patched/image",
       BY_IMAGE("linux", USES("any-linux")), NULL, IMAGES },
@@ -117,20 +124,27 @@ END_TEST
 #define IN_POOL(pool) "'nodeSelector':{" LABEL(OS, "linux") "," LABEL("pool", pool) "}"
 #define GUESS_NOTES NOTES(RECORD("linux", "default-os"))
 #define RENAMED ",'hostname':'new'"
-#define LAST_APPLIED(terms)                                                                       \
+#define GUESSED_WINDOWS(spec) \
+    POD_WITH(NOTES(RECORD("windows", "default-os")), SELECTOR(OS, "windows") "," spec)
+#define ONLY_OFF_ARM(spec) \
+    POD_WITH(NOTES(NO_ARM_RECORD), ON_LINUX "," TERMS(TERM(NOT_ARM)) "," spec)
+#define RECORD_IN_STRING "\\'osfilter/excluded\\':\\'" ARCH "=arm64\\'"
+#define LAST_APPLIED(annotations, terms)                                                          \
     NOTES("'kubectl.kubernetes.io/last-applied-configuration':'{\\'spec\\':{\\'template\\':{"     \
+          "\\'metadata\\':{\\'annotations\\':{" annotations "}},"                                 \
           "\\'spec\\':{\\'affinity\\':{\\'nodeAffinity\\':{"                                      \
           "\\'requiredDuringSchedulingIgnoredDuringExecution\\':{\\'nodeSelectorTerms\\':[" terms \
           "]}}}}}}}'")
 #define NOT_ARM_IN_STRING                                                                     \
     "{\\'matchExpressions\\':[{\\'key\\':\\'" ARCH "\\',\\'operator\\':\\'NotIn\\',\\'values" \
     "\\':[\\'arm64\\']}]}"
-#define APPLIES_TERMS(old, new)                                                                    \
+#define APPLIES_TERMS(annotations, old, new)                                                       \
     REVIEW(                                                                                        \
         "apps", "DaemonSet", "UPDATE",                                                             \
         "'options':{'fieldManager':'m'},'oldObject':" DAEMON_SET("", old) ",'object':" DAEMON_SET( \
             "'managedFields':[{'manager':'m','operation':'Apply','fieldsV1':{'f:spec':{'f:"        \
-            "template':{'f:spec':{'f:affinity':{'f:nodeAffinity':{'f:"                             \
+            "template':{'f:metadata':{'f:annotations':{" annotations "}},"                         \
+            "'f:spec':{'f:affinity':{'f:nodeAffinity':{'f:"                                        \
             "requiredDuringSchedulingIgnoredDuringExecution':{}}}}}}}}]",                          \
             new))
 
@@ -150,20 +164,31 @@ static const struct review_row templates[] = {
       UPDATE(GUESSED(USES("a")), POD_WITH(GUESS_NOTES, IN_POOL("win2022"))),
       "unpinned/other-selector", POD_WITH(NOTES(""), SELECTOR("pool", "win2022")), "will remove",
       GUESS },
+    { "nor hostProcess", UPDATE(GUESSED(USES("a")), GUESSED(HOST_PROCESS)), "unpinned/no-default",
+      POD_WITH(NOTES(""), "'nodeSelector':{}," HOST_PROCESS), "will remove", PLAIN },
     { "nor a RuntimeClass", UPDATE(GUESSED(USES("a")), GUESSED("'runtimeClassName':'a'")),
       "unpinned/runtime-class", POD_WITH(NOTES(""), "'nodeSelector':{},'runtimeClassName':'a'"),
       "will remove", GUESS },
     { "nor opting out", UPDATE(GUESSED(USES("a")), GUESSED(AFFINITY(OS, "Exists", ""))),
       "unpinned/os-stated", POD_WITH(NOTES(""), "'nodeSelector':{}," AFFINITY(OS, "Exists", "")),
       "will remove", GUESS },
+    { "a guess of Windows outlasts a hint",
+      UPDATE(GUESSED_WINDOWS(USES("a")), GUESSED_WINDOWS(USES("a:ltsc2022"))), "unchanged/pinned",
+      NULL, NULL, PLAIN },
     { "all of ours goes for a virtual node",
       UPDATE(OFF_ARM(USES("amd64")), OFF_ARM(TOLERATES_VIRTUAL_NODES)), "skipped/virtual-node",
       POD_WITH(NOTES(""), "'nodeSelector':{}," TOLERATES_VIRTUAL_NODES), "will remove", IMAGES },
+    { "and a sync does not bring it back",
+      UPDATE(GUESSED(TOLERATES_VIRTUAL_NODES), POD(TOLERATES_VIRTUAL_NODES)),
+      "skipped/virtual-node", NULL, NULL, GUESS },
 
     { "a sync that drops ours gets it back, whatever the image is now",
       UPDATE(OFF_ARM(USES("w2022")), POD(USES("w2022"))), "patched/restored",
       OFF_ARM(USES("w2022")), NULL, IMAGES },
-    { "so does one that replaces just the terms",
+    { "even if ours was only an exclusion",
+      UPDATE(ONLY_OFF_ARM(USES("absent")), POD(ON_LINUX "," USES("absent"))), "patched/restored",
+      ONLY_OFF_ARM(USES("absent")), NULL, IMAGES },
+    { "so does a sync that replaces just the terms",
       UPDATE(WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("absent")),
              WITH_TERMS(TERM(IN_ZONE), USES("absent"))),
       "patched/restored", WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("absent")), NULL, IMAGES },
@@ -182,9 +207,22 @@ static const struct review_row templates[] = {
       UPDATE(BY_IMAGE("windows", USES("w2022")),
              BY_IMAGE("windows", "'containers':[{'image':'w2022','imagePullPolicy':'Never'}]")),
       "unchanged/pinned", NULL, NULL, OSFILTER_LINUX, true },
+    { "so do images that run nowhere together",
+      UPDATE(BY_IMAGE("linux", USES("any-linux")),
+             BY_IMAGE("linux", USES_BOTH("any-linux", "w2022"))),
+      "conflict/image", NULL, "runs its images", IMAGES },
     { "a pin for spec.resources outlasts a pool's label",
       UPDATE(POD(""),
              POD_WITH(NOTES(RECORD("linux", "spec.resources")), IN_POOL("a") "," POD_RESOURCES)),
+      "unchanged/pinned", NULL, NULL, PLAIN },
+    { "but not one that hints at Windows",
+      UPDATE(POD(""), POD_WITH(NOTES(RECORD("linux", "spec.resources")),
+                               IN_POOL("win2022") "," POD_RESOURCES)),
+      "unpinned/other-selector", POD_WITH(NOTES(""), SELECTOR("pool", "win2022") "," POD_RESOURCES),
+      "will remove", PLAIN },
+    { "a pin to Windows outlasts spec.resources",
+      UPDATE(BY_IMAGE("windows", USES("a:ltsc2022")),
+             BY_IMAGE("windows", USES("a:ltsc2022") "," POD_RESOURCES)),
       "unchanged/pinned", NULL, NULL, PLAIN },
     { "a guess from earlier in the request is ours, whoever applies the selector",
       REVIEW("apps", "DaemonSet", "UPDATE",
@@ -217,22 +255,40 @@ static const struct review_row templates[] = {
       "will exclude nodes with " BUILD "=10.0.17763", IMAGES },
     { "a kept guess gets the exclusions for its OS",
       UPDATE(GUESSED(USES("a")), GUESSED(USES("multi"))), "unchanged/pinned", NULL, NULL, IMAGES },
+    { "which for Windows leave out a build",
+      UPDATE(GUESSED_WINDOWS(USES("a")), GUESSED_WINDOWS(USES("multi") "," TERMS(TERM(ON_AMD64)))),
+      "patched/image",
+      POD_WITH(NOTES(RECORD("windows", "default-os") "," NO_2019_RECORD),
+               SELECTOR(OS, "windows") "," USES("multi") "," TERMS(TERM(ON_AMD64 "," NOT_2019))),
+      NULL, IMAGES },
+    { "unless the template names its node",
+      UPDATE(GUESSED_WINDOWS(USES("a")), GUESSED_WINDOWS(USES("multi") ",'nodeName':'n'")),
+      "unchanged/pinned", NULL, NULL, IMAGES },
 
     { "a requirement in the user's manifest is theirs",
-      CHANGED_DAEMON_SET(DAEMON_SET("", OFF_ARM(USES("amd64"))),
-                         DAEMON_SET(LAST_APPLIED(NOT_ARM_IN_STRING), OFF_ARM(USES("any-linux")))),
+      CHANGED_DAEMON_SET(
+          DAEMON_SET("", OFF_ARM(USES("amd64"))),
+          DAEMON_SET(LAST_APPLIED("", NOT_ARM_IN_STRING), OFF_ARM(USES("any-linux")))),
       "unchanged/pinned", BY_IMAGE("linux", TERMS(TERM(NOT_ARM)) "," USES("any-linux")), NULL,
       IMAGES },
     { "one that it lacks is ours",
       CHANGED_DAEMON_SET(DAEMON_SET("", OFF_ARM(USES("amd64"))),
-                         DAEMON_SET(LAST_APPLIED("{}"), OFF_ARM(USES("any-linux")))),
+                         DAEMON_SET(LAST_APPLIED("", "{}"), OFF_ARM(USES("any-linux")))),
+      "patched/image", BY_IMAGE("linux", USES("any-linux")), "will remove", IMAGES },
+    { "so is one that was saved with our record",
+      CHANGED_DAEMON_SET(DAEMON_SET("", OFF_ARM(USES("amd64"))),
+                         DAEMON_SET(LAST_APPLIED(RECORD_IN_STRING, NOT_ARM_IN_STRING),
+                                    OFF_ARM(USES("any-linux")))),
       "patched/image", BY_IMAGE("linux", USES("any-linux")), "will remove", IMAGES },
     { "one from a server-side apply is theirs",
-      APPLIES_TERMS(OFF_ARM(USES("amd64")), OFF_ARM(USES("any-linux"))), "unchanged/pinned",
+      APPLIES_TERMS("", OFF_ARM(USES("amd64")), OFF_ARM(USES("any-linux"))), "unchanged/pinned",
       BY_IMAGE("linux", TERMS(TERM(NOT_ARM)) "," USES("any-linux")), NULL, IMAGES },
     { "but not what we add to it in the same request",
-      APPLIES_TERMS(POD(""), POD(USES("amd64") "," TERMS(TERM(IN_ZONE)))), "patched/image",
+      APPLIES_TERMS("", POD(""), POD(USES("amd64") "," TERMS(TERM(IN_ZONE)))), "patched/image",
       WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("amd64")), NULL, IMAGES },
+    { "nor one that is applied with our record",
+      APPLIES_TERMS("'f:osfilter/excluded':{}", OFF_ARM(USES("amd64")), OFF_ARM(USES("any-linux"))),
+      "patched/image", BY_IMAGE("linux", USES("any-linux")), "will remove", IMAGES },
     { "an old template that cannot be read has nothing of ours",
       UPDATE(POD_WITH("'annotations':1", ""), POD(USES("any-linux"))), "patched/image",
       BY_IMAGE("linux", USES("any-linux")), NULL, IMAGES },
@@ -251,6 +307,23 @@ START_TEST(images_alone_never_deny)
     struct admitted result = admit_with(review, &options, OSFILTER_DENY_CONFLICTS);
     ck_assert_ptr_null(result.denial);
     assert_contains(review, result.warning, "is built for windows/amd64 10.0.20348");
+}
+END_TEST
+
+START_TEST(a_warning_stays_short)
+{
+    const osfilter_options options = with_images(0);
+    const char *review = requoted(NEW_POD(POD(SPEC_OS("%s"))), repeated("x", 201));
+    assert_contains("a long value", admit(review, 0, 0).warning,
+                    formatted("\"%s...\"", repeated("x", 200)));
+
+    review = requoted(NEW_POD(POD("'containers':[%s{'image':'w2022'}]")),
+                      repeated("{'image':'amd64'},", 5));
+    size_t named = 0;
+    for (const char *at = admit_with(review, &options, 0).warning; (at = strstr(at, "the image "));
+         at++)
+        named++;
+    assert_number("of six images", named, 3);
 }
 END_TEST
 
@@ -335,6 +408,21 @@ START_TEST(a_reply_lists_the_images_that_it_lacks)
 }
 END_TEST
 
+START_TEST(a_reply_lists_no_more_secrets_than_the_limit)
+{
+    const osfilter_options options = with_images(0);
+    const char *secrets = "{}";
+    for (int i = 0; i < 65; i++)
+        secrets = formatted("%s,{'name':'%d'}", secrets, i);
+    const char *review = requoted(NEW_POD(POD(LACKING ",'imagePullSecrets':[%s]")), secrets);
+    osfilter_reply *reply;
+    require(osfilter_admission_review(WITH_LEN(review), &options, 0, &reply, NULL) == OSFILTER_OK);
+    assert_same("the 64th", osfilter_reply_pull_secret(reply, 63, NULL), "63");
+    assert_same("the 65th", osfilter_reply_pull_secret(reply, 64, NULL), NULL);
+    osfilter_reply_free(reply);
+}
+END_TEST
+
 START_TEST(so_does_an_extenders)
 {
     const osfilter_options options = with_images(0);
@@ -353,8 +441,10 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, admits_a_pod, pods);
     ADD_ROWS(tests, admits_a_template, templates);
     tcase_add_test(tests, images_alone_never_deny);
+    tcase_add_test(tests, a_warning_stays_short);
     tcase_add_test(tests, an_affinity_that_cannot_be_rewritten_is_left_whole);
     tcase_add_test(tests, a_dry_run_names_the_label_that_stops_a_guess);
     ADD_ROWS(tests, a_reply_lists_the_images_that_it_lacks, lacks);
+    tcase_add_test(tests, a_reply_lists_no_more_secrets_than_the_limit);
     tcase_add_test(tests, so_does_an_extenders);
 }

@@ -127,6 +127,34 @@ START_TEST(judges_images)
 }
 END_TEST
 
+#define TYPED(type) "{'mediaType':'application/vnd." type "','platform':{'os':'linux'}}"
+
+/* Entries of an index, beside one for Windows, and how the image then fits Linux on arm64. */
+static const struct {
+    const char *entry;
+    const char *reason;
+} entries[] = {
+    { TYPED("oci.image.manifest.v1+json"), "Fits" },
+    { TYPED("oci.image.index.v1+json"), "Fits" },
+    { TYPED("docker.distribution.manifest.v2+json"), "Fits" },
+    { TYPED("docker.distribution.manifest.list.v2+json"), "Fits" },
+    { TYPED("cncf.helm.config.v1+json"), "ImageOSMismatch" },
+    { ENTRY("linux", "unknown", ""), "Fits" },
+    { ENTRY("linux", "x86-64", ""), "ImageArchMismatch" },
+    { ENTRY("js", "wasm", ""), "Fits" },
+};
+
+START_TEST(reads_an_entry_of_an_index)
+{
+    osfilter_images *images = new_images();
+    const osfilter_options options = { sizeof options, .images = images };
+    const char *index = formatted(INDEX(ENTRY("windows", "amd64", "") ",%s"), entries[_i].entry);
+    require(put(images, index, NULL) == OSFILTER_OK);
+    assert_same(index, reason_for(POD(USES("a")), ON("linux", "arm64"), &options),
+                entries[_i].reason);
+}
+END_TEST
+
 static const char *use_of(const osfilter_pod *pod, size_t index)
 {
     osfilter_image_use use = { sizeof use };
@@ -140,15 +168,11 @@ START_TEST(a_pod_lists_its_images_and_outlives_the_set)
 {
     osfilter_images *images;
     require(osfilter_images_new(&images, NULL) == OSFILTER_OK);
-    require(
-        put(images,
-            INDEX(ENTRY("Linux", "arm", "") "," ENTRY("linux", "arm", "") "," ENTRY(
-                "unknown", "unknown",
-                "") "," ENTRY("windows", "amd64",
-                              "10.0.17763.1") ",{}," ENTRY("a\\n",
-                                                           "an-architecture-with-a-very-long-name",
-                                                           "")),
-            NULL) == OSFILTER_OK);
+    const char *index =
+        formatted(INDEX("%s,%s,%s,%s,{},%s"), ENTRY("Linux", "arm", ""), ENTRY("linux", "arm", ""),
+                  ENTRY("unknown", "unknown", ""), ENTRY("windows", "amd64", "10.0.17763.1"),
+                  ENTRY("a\\n", "an-architecture-with-a-very-long-name", ""));
+    require(put(images, index, NULL) == OSFILTER_OK);
     const osfilter_image_fields failed = { sizeof failed, .name = { "b", 1 },
                                            .error = { "429", 3 } };
     require(osfilter_images_put_fields(images, &failed, NULL) == OSFILTER_OK);
@@ -307,16 +331,11 @@ END_TEST
 
 START_TEST(a_node_gives_its_architecture_and_build)
 {
-    osfilter_nodes *nodes = nodes_of(
-        "[" WINDOWS("a") "," NODE("b", "",
-                                  RUNS("linux") ",'kernelVersion':'6.1.0','architecture':'"
-                                                "arm64'") "," NODE("c", "",
-                                                                   RUNS("windows") ",'"
-                                                                                   "kernelVersi"
-                                                                                   "on':'10.0."
-                                                                                   "17763.1','"
-                                                                                   "architectur"
-                                                                                   "e':7") "]");
+    const char *arm =
+        NODE("b", "", RUNS("linux") ",'kernelVersion':'6.1.0','architecture':'arm64'");
+    const char *odd =
+        NODE("c", "", RUNS("windows") ",'kernelVersion':'10.0.17763.1','architecture':7");
+    osfilter_nodes *nodes = nodes_of(formatted("[%s,%s,%s]", WINDOWS("a"), arm, odd));
     static const char *const expected[] = { "amd64 10.0.20348", "arm64 ", " 10.0.17763" };
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         assert_same("the node",
@@ -332,6 +351,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_recorded_case_gets_its_reason);
     ADD_ROWS(tests, judges_images, rows);
+    ADD_ROWS(tests, reads_an_entry_of_an_index, entries);
     tcase_add_test(tests, a_pod_lists_its_images_and_outlives_the_set);
     tcase_add_test(tests, the_image_that_fits_least_is_named);
     tcase_add_test(tests, a_set_gives_back_what_was_put_last);
