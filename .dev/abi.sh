@@ -13,14 +13,6 @@ abidw --headers-dir include --drop-private-types --exported-interfaces-only --no
     --no-corpus-path --no-comp-dir-path --no-elf-needed --no-show-locs --short-locs \
     --type-id-style hash --out-file $out/present.abi $out/lib/libosfilter.so.1
 
-if [[ ${1:-} == --record ]]; then
-    version=$(sed -n 's/^#define OSFILTER_ABI_M[A-Z]* //p' include/osfilter.h | paste -sd.)
-    mkdir -p "tests/abi/$version"
-    cp include/osfilter.h "tests/abi/$version/"
-    cp $out/present.abi "tests/abi/$version/libosfilter.abi"
-    say "recorded tests/abi/$version"
-fi
-
 # layout RELEASE HEADER_FOLDER
 layout() {
     awk -f tests/abi/layout.awk "$1/osfilter.h" | "${CC:-cc}" -I "$2" -o $out/layout -x c - &&
@@ -39,3 +31,13 @@ done
 "${CC:-cc}" -o $out/first_client tests/abi/first_client.c $out/lib/libosfilter.so.1
 LD_LIBRARY_PATH=$out/lib $out/first_client
 say "the library keeps every released ABI"
+
+if [[ ${1:-} == --record ]]; then
+    version=$(sed -n 's/^#define OSFILTER_ABI_M[A-Z]* //p' include/osfilter.h | paste -sd.)
+    [[ ! -e tests/abi/$version ]] ||
+        die "tests/abi/$version exists: raise OSFILTER_ABI_MINOR, or delete it if it is unreleased"
+    mkdir "tests/abi/$version"
+    cp include/osfilter.h "tests/abi/$version/"
+    cp $out/present.abi "tests/abi/$version/libosfilter.abi"
+    say "recorded tests/abi/$version"
+fi
