@@ -4,6 +4,7 @@ import (
 	// As in containerd, these register the algorithms that a digest may name.
 	_ "crypto/sha256"
 	_ "crypto/sha512"
+	"net"
 	"os/exec"
 	"strings"
 	"testing"
@@ -45,17 +46,27 @@ func containerdsName(name string) string {
 	return named.String()
 }
 
+// canExist is false for a name that is too long for DNS, and for brackets around no address.
+func canExist(host string) bool {
+	if inner, isBracketed := strings.CutPrefix(host, "["); isBracketed {
+		address, _, _ := strings.Cut(inner, "]")
+		return net.ParseIP(address) != nil
+	}
+	return len(host) <= 255
+}
+
 func TestReferencesOnRandomNames(t *testing.T) {
 	const (
 		same     = "the same image"
 		neither  = "refused by both"
 		hostCase = "meant: the host is written in lower case"
+		noHost   = "meant: a host that cannot exist is not asked, so its image passes unread"
 	)
 	r, names := newRandom(), make([]string, *pairCount)
 	for i := range names {
 		names[i] = r.imageName()
 	}
-	tally := newTally(t, same, neither, hostCase)
+	tally := newTally(t, same, neither, hostCase, noHost)
 	for i, ours := range answers(t, exec.Command(*programs+"/read_references"), names) {
 		theirs := containerdsName(names[i])
 		host, rest, _ := strings.Cut(theirs, "/")
@@ -67,6 +78,8 @@ func TestReferencesOnRandomNames(t *testing.T) {
 			outcome = same
 		case strings.ToLower(host)+"/"+rest == ours:
 			outcome = hostCase
+		case ours == "refused" && !canExist(host):
+			outcome = noHost
 		}
 		tally.count(outcome, names[i])
 	}

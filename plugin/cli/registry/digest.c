@@ -9,6 +9,7 @@ static const struct algorithm {
     size_t size;
 } algorithms[] = {
     { "sha256:", GNUTLS_DIG_SHA256, 32 },
+    { "sha384:", GNUTLS_DIG_SHA384, 48 },
     { "sha512:", GNUTLS_DIG_SHA512, 64 },
 };
 

@@ -51,10 +51,14 @@ static bool is_host_joint(struct text joint)
     return text_is(joint, ".") || has_only(joint, "-");
 }
 
+static bool is_component_joint(struct text joint)
+{
+    return text_is(joint, "_") || text_is(joint, "__") || is_host_joint(joint);
+}
+
 static bool is_path_joint(struct text joint)
 {
-    return text_is(joint, "/") || text_is(joint, "_") || text_is(joint, "__") ||
-           is_host_joint(joint);
+    return text_is(joint, "/") || is_component_joint(joint);
 }
 
 bool is_registry_host(struct text text)
@@ -64,9 +68,11 @@ bool is_registry_host(struct text text)
     split_host_port(text, &host, &port);
     if (host.len == 0 || text.data[text.len - 1] == ':' || !has_only(port, "0123456789"))
         return false;
-    return text.data[0] == '['
-               ? has_only(host, "0123456789abcdefABCDEF:") && address_parse(host, &address)
-               : is_joined_words(host, is_host_joint);
+    if (text.data[0] == '[')
+        return has_only(host, "0123456789abcdefABCDEF:") && address_parse(host, &address);
+    /* containerd takes a host such as my_registry.local, since a path could start so. */
+    return is_joined_words(host, is_host_joint) ||
+           (is_joined_words(text, is_component_joint) && !has_upper_case(text));
 }
 
 static bool is_tag(struct text tag)
@@ -118,8 +124,8 @@ const char *reference_parse(struct text name, struct reference *out)
     if (tag.data && (tag.len >= sizeof out->tag || !is_tag(tag)))
         return "its tag must be 1 to 128 letters, digits and _ . -, and not start with . or -";
     if (digest.data && !digest_parse(digest, &out->digest))
-        return "its digest must be sha256: and 64 lower-case hexadecimal digits, or sha512: and "
-               "128";
+        return "its digest must be sha256:, sha384: or sha512:, and then the whole hash in "
+               "lower-case hexadecimal";
 
     for (size_t i = 0; i < host.len; i++)
         out->host[i] = ascii_lower(host.data[i]);

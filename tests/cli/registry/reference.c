@@ -15,6 +15,7 @@ static const struct {
     { "a.test", "docker.io/library/a.test:latest" },
     { "Host/app:V1", "host/app:V1" },
     { "a-b.test:5000/x__y/z---1.w_v", "a-b.test:5000/x__y/z---1.w_v:latest" },
+    { "my_registry.test/app", "my_registry.test/app:latest" },
     { "[::1]:5000/app", "[::1]:5000/app:latest" },
     { "[::1]/app:_", "[::1]/app:_" },
     { "app:1@sha256:" HEX, "docker.io/library/app@sha256:" HEX },
@@ -36,6 +37,7 @@ static const struct {
     { "app ", "its repository" },
     { "a.test/" HEX HEX HEX HEX, "over 255" },
     { "a..test/app", "its registry" },
+    { "my_registry.test:5000/app", "its registry" },
     { "a.test:/app", "its registry" },
     { "a.test:x/app", "its registry" },
     { "a.test#.b.test/app", "its registry" },
@@ -67,17 +69,19 @@ START_TEST(an_invalid_name)
 }
 END_TEST
 
-START_TEST(both_kinds_of_digest_are_verified)
+static const char *const digests_of_abc[] = {
+    "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+    ("sha384:cb00753f45a35e8bb5a03d699ac65007272c32ab0eded1631a8b605a43ff5bed"
+     "8086072ba1e7cc2358baeca134c825a7"),
+    ("sha512:ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a"
+     "2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f"),
+};
+
+START_TEST(each_kind_of_digest_is_verified)
 {
-    const struct digest sha256 = {
-        "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
-    };
-    const struct digest sha512 = {
-        "sha512:ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a"
-        "2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f"
-    };
-    ck_assert(digest_matches(&sha256, text_of("abc")) && digest_matches(&sha512, text_of("abc")));
-    ck_assert(!digest_matches(&sha256, text_of("ab")) && !digest_matches(&sha512, text_of("ab")));
+    struct digest digest;
+    ck_assert(digest_parse(text_of(digests_of_abc[_i]), &digest));
+    ck_assert(digest_matches(&digest, text_of("abc")) && !digest_matches(&digest, text_of("ab")));
 }
 END_TEST
 
@@ -85,5 +89,5 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, a_valid_name, valid);
     ADD_ROWS(tests, an_invalid_name, invalid);
-    tcase_add_test(tests, both_kinds_of_digest_are_verified);
+    ADD_ROWS(tests, each_kind_of_digest_is_verified, digests_of_abc);
 }
