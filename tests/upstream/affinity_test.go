@@ -22,16 +22,20 @@ func schedulersReason(pod, node any) string {
 }
 
 func TestNodeAffinityOnRecordedCases(t *testing.T) {
-	const otherRow = "decided by another row"
-	tally := newTally(t, fits, nodeAffinity, otherLabels, otherRow, "mislabelled")
+	const (
+		otherRow    = "decided by another row"
+		mislabelled = "meant: an OS label that contradicts the node is read as its kubelet corrects it"
+	)
+	tally := newTally(t, fits, nodeAffinity, otherRow, mislabelled)
 	for _, c := range recordedAdmissions() {
-		theirs := schedulersReason(c.Pod, c.Node)
+		theirs, system := schedulersReason(c.Pod, c.Node), convert[v1.Node](c.Node).Status.NodeInfo.OperatingSystem
 		outcome := compared(theirs, c.Verdict)
 		switch {
+		case theirs == c.Verdict:
 		case c.Verdict != fits && c.Verdict != nodeAffinity:
 			outcome = otherRow
-		case c.ID == "other-selector-keys-are-left-to-the-scheduler":
-			outcome = otherLabels
+		case system != "" && schedulersReason(c.Pod, withLabel(c.Node, osLabel, system)) == c.Verdict:
+			outcome = mislabelled
 		}
 		tally.count(outcome, c)
 	}

@@ -1,7 +1,6 @@
 package upstream
 
 import (
-	"maps"
 	"os/exec"
 	"strings"
 	"testing"
@@ -28,8 +27,22 @@ type admission struct {
 	Verdict string `json:"verdict,omitempty"`
 }
 
+// recordedAdmissions gives each node the other labels that its pod selects. osfilter is only asked
+// about nodes on which the scheduler has found those.
 func recordedAdmissions() []admission {
-	return append(recorded[admission]("kubelet.jsonl"), recorded[admission]("derived.jsonl")...)
+	cases := append(recorded[admission]("kubelet.jsonl"), recorded[admission]("derived.jsonl")...)
+	for i, c := range cases {
+		for key, value := range convert[v1.Pod](c.Pod).Spec.NodeSelector {
+			if labelValues[key] == nil {
+				cases[i].Node = withLabel(cases[i].Node, key, value)
+			}
+		}
+	}
+	return cases
+}
+
+func withLabel(node any, key, value string) any {
+	return with(node, []string{"metadata", "labels", key}, value)
 }
 
 func kubeletsReasons(t *testing.T, system string, pairs []admission) []string {
@@ -101,11 +114,10 @@ func (r random) podForKubelet(index int) any {
 
 // withCorrectLabel is the node as its kubelet will label it, if osfilter does not read it so already.
 func withCorrectLabel(node any, system string) any {
-	labels := maps.Clone(convert[v1.Node](node).Labels)
-	if value, exists := labels[osLabel]; !exists || strings.EqualFold(value, system) {
-		labels[osLabel] = system
+	if value, exists := convert[v1.Node](node).Labels[osLabel]; exists && !strings.EqualFold(value, system) {
+		return node
 	}
-	return set(node, "metadata/labels", labels)
+	return withLabel(*convert[object](node), osLabel, system)
 }
 
 func TestKubeletOnRandomPairs(t *testing.T) {

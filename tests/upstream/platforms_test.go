@@ -55,7 +55,7 @@ func containerdsReason(p pull) string {
 	return reason
 }
 
-var threeNumbers = regexp.MustCompile(`^\d+\.\d+\.\d+(\.|$)`)
+var threeNumbers = regexp.MustCompile(`^\d+\.\d+\.\d+`)
 
 // What osfilter passes and containerd may not. Each changes an entry to what osfilter takes it for.
 var allowances = []struct {
@@ -66,8 +66,9 @@ var allowances = []struct {
 		entry.Architecture = platforms.Normalize(*entry).Architecture
 		entry.Variant, entry.OSFeatures = "", nil
 	}},
-	{"meant: an os.version that does not parse is not judged", func(entry *oci.Platform, _ host) {
-		if !threeNumbers.MatchString(entry.OSVersion) {
+	{"meant: an os.version that does not parse, or has no OS, is not judged", func(entry *oci.Platform, _ host) {
+		entry.OSVersion = threeNumbers.FindString(entry.OSVersion)
+		if entry.OS == "" {
 			entry.OSVersion = ""
 		}
 	}},
@@ -180,7 +181,7 @@ func TestPlatformsOnRandomPairs(t *testing.T) {
 		if r.oneIn(2) {
 			node = host{OS: "windows", Arch: pick(r, "amd64", "amd64", "arm64"), Build: r.windowsBuild()}
 		}
-		p := pull{upTo(r, 4, r.entry), node}
+		p := pull{append(upTo(r, 3, r.entry), r.entry()), node}
 		tally.count(comparePull(p), p)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/apis/core"
 	_ "k8s.io/kubernetes/pkg/apis/core/install"
+	"k8s.io/kubernetes/pkg/capabilities"
 	podregistry "k8s.io/kubernetes/pkg/registry/core/pod"
 )
 
@@ -24,6 +25,10 @@ const (
 	accepted = "spec.os adds no error"
 	refused  = "the same fields are refused"
 )
+
+func init() {
+	capabilities.Initialize(capabilities.Capabilities{AllowPrivileged: true}) // --allow-privileged
+}
 
 // refusals takes a pod through the API server's own defaults, feature gates and validation.
 func refusals(t *testing.T, pod any) []metav1.StatusCause {
@@ -124,7 +129,9 @@ func TestValidationOnRecordedCases(t *testing.T) {
 func TestValidationOnRandomPods(t *testing.T) {
 	r, pods := newRandom(), make([]any, *pairCount)
 	for i := range pods {
-		pods[i] = set(r.podWithFields(i), "spec/os", r.osField())
+		// To `check`, a workload with no image is a patch.
+		pod := set(r.podWithFields(i), "spec/containers/"+firstItem+"/image", "app")
+		pods[i] = set(pod, "spec/os", r.osField())
 	}
 	compareValidation(t, pods)
 }

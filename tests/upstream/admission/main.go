@@ -40,7 +40,9 @@ func admit(handler any, pod *v1.Pod) result {
 func equip(node *v1.Node) {
 	node.Status.Features = &v1.NodeFeatures{SupplementalGroupsPolicy: ptr.To(true)}
 	node.Status.Allocatable = v1.ResourceList{}
-	for _, name := range []v1.ResourceName{"pods", "cpu", "memory", "ephemeral-storage", "hugepages-2Mi"} {
+	for _, name := range []v1.ResourceName{
+		"pods", "cpu", "memory", "ephemeral-storage", "hugepages-2Mi", "example.com/gpu",
+	} {
 		node.Status.Allocatable[name] = resource.MustParse("1T")
 	}
 }
