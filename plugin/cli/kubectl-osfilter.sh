@@ -9,7 +9,7 @@ Usage: kubectl osfilter COMMAND [FLAGS]
 
 Commands:
   why POD   explain one pod: where it is, which platforms fit, and what to do
-  pods      find pods that are on a wrong node, can go nowhere, or are right only by luck
+  pods      find pods that are on a wrong node, fit no node, or could land on a wrong one
   nodes     report the OS, distribution and version that each node runs
   check     find workloads that could land on the wrong OS
 

@@ -9,4 +9,7 @@ help=$("$program" --help)
 for command in $(printf '%s\n' "$help" | sed -n '/^Commands/,/^$/s/^  \([a-z][a-z-]*\) .*/\1/p'); do
     help=$(printf '%s\n' "$help" && "$program" "$command" --help)
 done
-printf '%s\n' "$help" | awk "$@" >"$output"
+# A long flag has its help on the next line, and the scripts take a flag to be one line.
+printf '%s\n' "$help" |
+    awk '{ printf "%s%s", NR == 1 || /^        / ? "" : "\n", $0 } END { print "" }' |
+    awk "$@" >"$output"

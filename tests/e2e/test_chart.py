@@ -28,8 +28,8 @@ EVERY_VALUE = {
         "configSecret": "logins",
         "caConfigMap": "authorities",
         "tagTTLSeconds": 60,
-        "serviceAccountAnnotations": {"role": "reader"},
     },
+    "serviceAccount": {"annotations": {"role": "reader"}},
     "podLabels": {"team": "a", "app.kubernetes.io/name": "other"},
     "env": [{"name": "NO_PROXY", "value": "*"}],
     "namespaceSelector": {"matchLabels": {"os": "mixed"}, "matchExpressions": []},
@@ -177,6 +177,14 @@ def test_secrets_may_be_read_only_when_that_is_asked_for(cluster):
         )
     role = render_chart(cluster, readImages={"enabled": True, "pullSecrets": True})["ClusterRole"]
     assert [rule["verbs"] for rule in role["rules"]] == [["get"]]
+
+
+def test_annotations_bring_a_service_account_with_no_rights(cluster):
+    chart = render_chart(cluster, serviceAccount={"annotations": {"role": "reader"}})
+    account, spec = chart["ServiceAccount"], chart["Deployment"]["spec"]["template"]["spec"]
+    assert account["metadata"]["annotations"] == {"role": "reader"}
+    assert spec["serviceAccountName"] == account["metadata"]["name"]
+    assert "ClusterRole" not in chart
 
 
 @pytest.fixture

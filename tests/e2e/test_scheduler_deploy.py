@@ -55,6 +55,8 @@ def test_the_charts_image_follows_the_cluster(cluster):
     ours = yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"]
     assert image("v1.35.2-eks-1a2b3c") == f"osfilter-scheduler:{ours}-k8s1.35"
     assert image("1.34.0", image={"repository": "mine", "tag": "7"}) == "mine:7"
+    digest = "sha256:" + "a" * 64
+    assert image("1.34.0", image={"tag": "7", "digest": digest}) == f"osfilter-scheduler:7@{digest}"
     with pytest.raises(RuntimeError, match=r"needs Kubernetes 1\.34"):
         image("1.33.5")
 

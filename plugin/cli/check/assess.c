@@ -4,7 +4,6 @@
 #include "cli/check/findings.h"
 #include "cli/input/runtime_classes.h"
 #include "cli/util/terminal.h"
-#include "cli/util/tree.h"
 
 static struct pooled pool_string(struct inventory *inventory, const char *string)
 {
@@ -27,14 +26,10 @@ static void record_images(struct inventory *inventory, const osfilter_pod *pod, 
                         use.container[0] ? use.container : "<unnamed>", use.built_for);
 
     size_t start = inventory->pool.len;
-    for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
-        if (!use.error[0])
-            continue;
-        pool_printf(inventory, "cannot read the image %s, so it is not judged: %s%c", use.image,
-                    use.error, '\0');
-        inventory->pool.failed |=
-            !tree_set(inventory->unread_images, text_of(use.image), json_true());
-    }
+    for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++)
+        if (use.error[0])
+            pool_printf(inventory, "cannot read the image %s, so it is not judged: %s%c", use.image,
+                        use.error, '\0');
     placement->unread_images = pooled_since(inventory, start);
 }
 

@@ -53,7 +53,6 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
     inventory->files = calloc(count + 1, sizeof *inventory->files);
     inventory->runtime_classes = json_object();
     inventory->other_kinds = json_object();
-    inventory->unread_images = json_object();
 
     struct layout layout = { 0 };
     if (options.is_rendered)

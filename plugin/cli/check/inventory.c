@@ -10,7 +10,6 @@ void inventory_free(struct inventory *inventory)
     buffer_free(&inventory->remarks);
     buffer_free(&inventory->pool);
     json_decref(inventory->other_kinds);
-    json_decref(inventory->unread_images);
     json_decref(inventory->runtime_classes);
 }
 

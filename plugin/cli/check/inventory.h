@@ -102,7 +102,6 @@ struct inventory {
     struct buffer pool;
     json_t *runtime_classes; /* as runtime_classes.h has them */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
-    json_t *unread_images;   /* a set of names */
 
     size_t other_objects;
     size_t owned;

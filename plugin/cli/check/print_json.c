@@ -161,8 +161,10 @@ bool print_check_json(const struct inventory *inventory)
     }
     buffer_puts(&r.out, "},\"other_kinds\":");
     tree_write(&r.out, json_incref(inventory->other_kinds));
-    if (inventory->images)
-        buffer_printf(&r.out, ",\"unread_images\":%zu", json_object_size(inventory->unread_images));
+    if (inventory->images) {
+        buffer_puts(&r.out, ",\"images\":");
+        tree_write(&r.out, image_batch_describe(inventory->images));
+    }
     buffer_puts(&r.out, "}\n");
     return finish(&r);
 }

@@ -102,6 +102,11 @@ static void put_other_kinds(json_t *kinds, struct buffer *out)
     buffer_puts(out, json_object_size(kinds) > 0 ? ".\n" : "");
 }
 
+static size_t unread_image_count(const struct inventory *inventory)
+{
+    return inventory->images ? inventory->images->unread_count : 0;
+}
+
 static void put_summary(const struct inventory *inventory, struct buffer *out)
 {
     struct totals totals = count_findings(inventory);
@@ -110,10 +115,9 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
     put_count(out, totals.warnings, "warning", "warnings");
     if (totals.fixed > 0)
         buffer_printf(out, ", %zu fixed", totals.fixed);
-    if (json_object_size(inventory->unread_images) > 0) {
+    if (unread_image_count(inventory) > 0) {
         buffer_puts(out, ", ");
-        put_count(out, json_object_size(inventory->unread_images), "image not read",
-                  "images not read");
+        put_count(out, unread_image_count(inventory), "image not read", "images not read");
     }
 
     struct skipped skipped[SKIPPED_KINDS];
@@ -136,9 +140,9 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
 
 void tell_what_was_not_judged(const struct inventory *inventory)
 {
-    if (json_object_size(inventory->unread_images) > 0)
+    if (unread_image_count(inventory) > 0)
         inform("%zu image(s) could not be read, and were not judged",
-               json_object_size(inventory->unread_images));
+               unread_image_count(inventory));
     if (inventory->templates > 0)
         inform("Helm templates were passed over. " HELM_ADVICE);
     if (inventory->patches > 0)

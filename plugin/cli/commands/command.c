@@ -32,14 +32,8 @@ static bool set_options(struct host *host, const struct usage *usage, const char
 
 static bool add_architecture(struct host *host, const struct usage *usage, struct text name)
 {
-    /* The library knows which there are. */
     const osfilter_text architecture = { name.data, name.len };
-    const osfilter_options trial = { sizeof trial, .architectures = &architecture,
-                                     .architecture_count = 1 };
-    osfilter_pod *pod;
-    osfilter_status status = host->lib.pod_parse("{}", strlen("{}"), &trial, &pod, NULL);
-    host->lib.pod_free(pod);
-    if (status != OSFILTER_ERROR_ARGUMENT)
+    if (plugin_knows_architecture(&host->lib, architecture))
         return buffer_append(&host->architectures, &architecture, sizeof architecture) ||
                complain("out of memory");
     return flags_complain(usage,

@@ -29,19 +29,6 @@ static struct text name_at(const struct result *result, size_t index)
     return name;
 }
 
-static json_t *describe_images(const struct result *result)
-{
-    json_t *images = json_array();
-    osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++)
-        tree_append(&images,
-                    json_pack("{so so so so}", "container", tree_string(text_of(use.container)),
-                              "image", tree_string(text_of(use.image)), "built_for",
-                              tree_string(text_of(use.built_for)), "error",
-                              tree_string(text_of(use.error))));
-    return images;
-}
-
 static json_t *build_report(const struct result *result)
 {
     json_t *nodes = json_array();
@@ -55,7 +42,7 @@ static json_t *build_report(const struct result *result)
         tree_append(&nodes, node);
     }
     if (result->images)
-        return json_pack("{so so}", "nodes", nodes, "images", describe_images(result));
+        return json_pack("{so so}", "nodes", nodes, "images", image_batch_describe(result->images));
     return json_pack("{so}", "nodes", nodes);
 }
 

@@ -2,53 +2,11 @@
 #include "cli/commands/command.h"
 #include "cli/util/table.h"
 #include "cli/util/terminal.h"
-#include "cli/util/tree.h"
-
-static struct text text_from(osfilter_text text)
-{
-    return (struct text){ text.data, text.len };
-}
-
-/* It has no platforms if it could not be read. */
-static osfilter_image_fields fields_of(const struct image_batch *batch,
-                                       const struct batch_image *image)
-{
-    osfilter_image_fields fields = { sizeof fields };
-    batch->lib->images_get(batch->set, image->name.data, image->name.len, &fields);
-    return fields;
-}
-
-static json_t *describe_image(const struct image_batch *batch, const struct batch_image *image)
-{
-    const osfilter_image_fields fields = fields_of(batch, image);
-    json_t *platforms = json_array();
-    for (size_t i = 0; i < fields.platform_count; i++) {
-        const osfilter_image_platform *p = &fields.platforms[i];
-        tree_append(&platforms, json_pack("{so so so so}", "os", tree_string(text_from(p->os)),
-                                          "architecture", tree_string(text_from(p->architecture)),
-                                          "variant", tree_string(text_from(p->variant)),
-                                          "os_version", tree_string(text_from(p->os_version))));
-    }
-    const struct image_answer *answer = &image->answer;
-    return json_pack("{so so so so}", "image", tree_string(buffer_text(&image->name)), "digest",
-                     tree_string(text_of(answer->digest.string)), "platforms", platforms, "error",
-                     answer->outcome == IMAGE_READ ? json_null()
-                                                   : tree_string(buffer_text(&answer->text)));
-}
-
-static bool print_report(const struct image_batch *batch)
-{
-    json_t *images = json_array();
-    for (size_t i = 0; i < batch->fetched_count; i++)
-        tree_append(&images,
-                    describe_image(batch, &BUFFER_ITEMS(&batch->images, struct batch_image)[i]));
-    return print_json(json_pack("{so}", "images", images));
-}
 
 static void put_rows(const struct image_batch *batch, const struct batch_image *image, bool is_wide,
                      struct table *table)
 {
-    const osfilter_image_fields fields = fields_of(batch, image);
+    const osfilter_image_fields fields = image_batch_fields(batch, image);
     const osfilter_image_platform none = { 0 };
     for (size_t i = 0; i == 0 || i < fields.platform_count; i++) {
         const osfilter_image_platform *p = fields.platform_count > 0 ? &fields.platforms[i] : &none;
@@ -111,8 +69,9 @@ enum exit_status image_command(struct host *host, int argc, char **argv)
     for (size_t i = 0; i < host->operands.count; i++)
         image_batch_add(batch, text_of(host->operands.items[i]));
     if (!image_batch_fetch(batch) ||
-        !(strcmp(output, "json") == 0 ? print_report(batch)
-                                      : print_table(batch, strcmp(output, "wide") == 0)))
+        !(strcmp(output, "json") == 0
+              ? print_json(json_pack("{so}", "images", image_batch_describe(batch)))
+              : print_table(batch, strcmp(output, "wide") == 0)))
         return EXIT_BAD_INPUT;
     return batch->unread_count > 0 ? EXIT_NO : EXIT_FINE;
 }

@@ -1,4 +1,4 @@
-/* osfilter pods: which pods are on a wrong node, can go nowhere, or are right only by luck. */
+/* osfilter pods: which pods are on a wrong node, fit no node, or could land on a wrong one. */
 #include "cli/commands/command.h"
 #include "cli/pods/print.h"
 #include "cli/util/terminal.h"
@@ -43,10 +43,10 @@ static enum exit_status print_report(struct pod_report *report,
     if (dump_pod_count(dump) > 0 && dump->lib->nodes_count(dump->nodes) == 0)
         inform("no nodes were read, so this is only what the pods themselves show");
 
-    size_t failures = report->totals[POD_MISPLACED] + report->totals[POD_UNPLACEABLE];
-    if (strcmp(settings->fail_on, "unpinned") == 0)
-        failures += report->totals[POD_UNPINNED];
-    return failures > 0 ? EXIT_NO : EXIT_FINE;
+    for (enum pod_state state = 0; report->totals[state] == 0; state++)
+        if (strcmp(settings->fail_on, pod_state_name(state)) == 0)
+            return EXIT_FINE;
+    return EXIT_NO;
 }
 
 static enum exit_status examine(struct host *host, struct pod_dump *dump,
@@ -73,7 +73,7 @@ static enum exit_status examine(struct host *host, struct pod_dump *dump,
 
 enum exit_status pods_command(struct host *host, int argc, char **argv)
 {
-    struct pods_settings settings = { .output = "text", .fail_on = "misplaced" };
+    struct pods_settings settings = { .output = "text", .fail_on = "unplaceable" };
     struct pod_dump dump = { &host->lib };
     const struct usage usage = {
         .command = "osfilter pods",
@@ -90,8 +90,8 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
         .flags = { (struct flag[]){
             { "output", "text|json", "the format", 'o', .string = &settings.output },
             { "pod", "NAMESPACE/NAME", "explain this one pod", .string = &dump.wanted },
-            { "fail-on", "misplaced|unpinned", "with unpinned, such a pod gives exit status 1 too",
-              .string = &settings.fail_on },
+            { "fail-on", "misplaced|unplaceable|unpinned",
+              "the least state that gives exit status 1", .string = &settings.fail_on },
             { "allow-empty", NULL, "finding no pod is no error", .on = &settings.allow_empty },
             { 0 },
         } },

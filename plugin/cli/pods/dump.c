@@ -292,16 +292,6 @@ static bool visit_parsed_pods(struct pod_dump *dump, bool (*visit)(struct parsed
 }
 
 /* A node can report any text, and the library refuses an architecture that it does not know. */
-static bool is_known_architecture(const struct plugin *lib, osfilter_text name)
-{
-    const osfilter_options options = { sizeof options, .architectures = &name,
-                                       .architecture_count = 1 };
-    osfilter_pod *pod = NULL;
-    osfilter_status status = lib->pod_parse("{}", strlen("{}"), &options, &pod, NULL);
-    lib->pod_free(pod);
-    return status != OSFILTER_ERROR_ARGUMENT;
-}
-
 static void list_architectures(const struct pod_dump *dump, struct buffer *list)
 {
     for (size_t node = 0; node < dump->lib->nodes_count(dump->nodes); node++) {
@@ -310,7 +300,7 @@ static void list_architectures(const struct pod_dump *dump, struct buffer *list)
         bool is_new = name.len > 0;
         for (size_t i = 0; is_new && i < BUFFER_COUNT(list, osfilter_text); i++)
             is_new = strcmp(name.data, BUFFER_ITEMS(list, osfilter_text)[i].data) != 0;
-        if (is_new && is_known_architecture(dump->lib, name))
+        if (is_new && plugin_knows_architecture(dump->lib, name))
             buffer_append(list, &name, sizeof name);
     }
 }

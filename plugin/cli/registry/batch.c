@@ -153,3 +153,38 @@ bool image_batch_fetch(struct image_batch *batch)
     }
     return is_fine || complain("out of memory");
 }
+
+osfilter_image_fields image_batch_fields(const struct image_batch *batch,
+                                         const struct batch_image *image)
+{
+    osfilter_image_fields fields = { sizeof fields };
+    batch->lib->images_get(batch->set, image->name.data, image->name.len, &fields);
+    return fields;
+}
+
+static json_t *describe_image(const struct image_batch *batch, const struct batch_image *image)
+{
+    const osfilter_image_fields fields = image_batch_fields(batch, image);
+    json_t *platforms = json_array();
+    for (size_t i = 0; i < fields.platform_count; i++) {
+        const osfilter_image_platform *p = &fields.platforms[i];
+        tree_append(&platforms, json_pack("{so so so so}", "os", tree_string(text_from(p->os)),
+                                          "architecture", tree_string(text_from(p->architecture)),
+                                          "variant", tree_string(text_from(p->variant)),
+                                          "os_version", tree_string(text_from(p->os_version))));
+    }
+    const struct image_answer *answer = &image->answer;
+    return json_pack("{so so so so}", "image", tree_string(buffer_text(&image->name)), "digest",
+                     tree_string(text_of(answer->digest.string)), "platforms", platforms, "error",
+                     answer->outcome == IMAGE_READ ? json_null()
+                                                   : tree_string(buffer_text(&answer->text)));
+}
+
+json_t *image_batch_describe(const struct image_batch *batch)
+{
+    json_t *images = json_array();
+    for (size_t i = 0; i < batch->fetched_count; i++)
+        tree_append(&images,
+                    describe_image(batch, &BUFFER_ITEMS(&batch->images, struct batch_image)[i]));
+    return images;
+}

@@ -39,4 +39,11 @@ bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
  * False, having complained, only if memory ran out. */
 bool image_batch_fetch(struct image_batch *batch);
 
+/* It has no platforms if it could not be read. */
+osfilter_image_fields image_batch_fields(const struct image_batch *batch,
+                                         const struct batch_image *image);
+
+/* The member `images` of a report in JSON. NULL if memory ran out. */
+json_t *image_batch_describe(const struct image_batch *batch);
+
 #endif

@@ -140,10 +140,9 @@ static void *run(void *context)
     struct lookups *lookups = lookup->lookups;
     const double start = clock_now();
     registry_read(lookups->registry, &lookup->image, buffer_text(&lookup->logins), &lookup->answer);
-    counter_add(&lookups_total, LABELS(outcome_words[lookup->answer.outcome]), 1);
-    histogram_observe(&lookup_duration,
-                      LABELS(lookup->answer.outcome == IMAGE_READ ? "read" : "failed"),
-                      clock_now() - start);
+    const struct labels outcome = LABELS(outcome_words[lookup->answer.outcome]);
+    counter_add(&lookups_total, outcome, 1);
+    histogram_observe(&lookup_duration, outcome, clock_now() - start);
     remember(lookup);
 
     pthread_mutex_lock(&lookups->lock);

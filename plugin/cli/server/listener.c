@@ -8,24 +8,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/http/url.h"
 #include "cli/util/terminal.h"
 
 /* Returns the port, or NULL. */
 static const char *split_address(const char *address, char host[NI_MAXHOST])
 {
-    const char *colon = strrchr(address, ':');
-    if (!colon)
-        return NULL;
-    struct text name = { address, (size_t)(colon - address) };
-    if (text_starts_with(name, "[") && colon[-1] == ']')
-        name = (struct text){ name.data + 1, name.len - 2 };
-    else if (memchr(name.data, ':', name.len))
-        return NULL;
+    struct text name, port;
+    split_host_port(text_of(address), &name, &port);
     snprintf(host, NI_MAXHOST, "%.*s", TEXT_ARGS(name));
 
     char *end;
-    const char *port = colon + 1;
-    return ascii_is_digit(*port) && strtol(port, &end, 10) <= UINT16_MAX && !*end ? port : NULL;
+    bool is_port = ascii_is_digit(*port.data) && strtol(port.data, &end, 10) <= UINT16_MAX && !*end;
+    return is_port ? port.data : NULL;
 }
 
 static int listen_at(const struct addrinfo *at)

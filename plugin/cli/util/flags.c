@@ -56,7 +56,11 @@ static bool print_help(const struct usage *usage, const struct parser *parser)
             buffer_puts(&out, "      ");
         buffer_printf(&out, "--%s %s", flag->name, flag->value ? flag->value : "");
         int padding = HELP_COLUMN - (int)(out.len - start);
-        buffer_printf(&out, "%*s%s\n", padding > 2 ? padding : 2, "", flag->help);
+        if (padding < 2) {
+            buffer_putc(&out, '\n');
+            padding = HELP_COLUMN;
+        }
+        buffer_printf(&out, "%*s%s\n", padding, "", flag->help);
     }
     buffer_printf(&out, "\nExamples:\n%s", usage->examples);
     return print_buffer(&out);

@@ -20,7 +20,6 @@
     X(nodes_free)           \
     X(nodes_add)            \
     X(nodes_put)            \
-    X(nodes_put_fields)     \
     X(nodes_remove)         \
     X(nodes_find)           \
     X(nodes_count)          \
@@ -41,13 +40,11 @@
     X(images_free)          \
     X(images_get)           \
     X(images_new)           \
-    X(images_put)           \
     X(images_put_fields)    \
     X(nodes_arch)           \
     X(nodes_build)          \
     X(pod_from_fields)      \
     X(pod_image)            \
-    X(pod_judge)            \
     X(pod_unfit_image)      \
     X(reply_missing_image)  \
     X(reply_namespace)      \
@@ -63,9 +60,17 @@ struct plugin {
 #undef DECLARE
 };
 
+static inline struct text text_from(osfilter_text text)
+{
+    return (struct text){ text.data, text.len };
+}
+
 /* Loads `path`, or else $OSFILTER_PLUGIN, or else the library that came with the program.
  * Complains on failure. Unload in either case. */
 bool plugin_load(struct plugin *plugin, const char *path);
 void plugin_unload(struct plugin *plugin);
+
+/* Whether the library takes `name` among the options' architectures. */
+bool plugin_knows_architecture(const struct plugin *plugin, osfilter_text name);
 
 #endif

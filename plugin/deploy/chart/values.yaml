@@ -34,8 +34,10 @@ readImages:
   caConfigMap: ""
   # How long a tag's answer is used before the registry is asked again.
   tagTTLSeconds: 300
-  # For a credential helper that takes its cloud identity from the service account.
-  serviceAccountAnnotations: {}
+# The webhook has one of its own if it reads images, or if this has annotations.
+serviceAccount:
+  # For a credential helper that takes its cloud identity from it.
+  annotations: {}
 
 # Whose pods and DaemonSets are sent to the webhook. The release's own namespace never is.
 namespaceSelector:
@@ -98,6 +100,7 @@ scheduler:
     repository: ""
     # If empty, the chart's appVersion and the cluster's minor version, as in VERSION-k8s1.34.
     tag: ""
+    digest: ""
   # One leads, and the others stand by.
   replicaCount: 2
   resources:

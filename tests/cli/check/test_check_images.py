@@ -79,9 +79,11 @@ def test_an_unread_image_is_a_note_and_is_counted(pod, names, flags):
     assert done.returncode == 0
     assert done.stdout.count(f"note: Pod p: cannot read the image {names['missing']}, so") == 2
     assert "0 errors, 0 warnings, 1 image not read." in done.stdout
-    assert (
-        json.loads(run("check", "-ojson", *flags, "-", input=manifest).stdout)["unread_images"] == 1
-    )
+    report = json.loads(run("check", "-ojson", *flags, "-", input=manifest).stdout)
+    assert [(image["image"], bool(image["error"])) for image in report["images"]] == [
+        (names["missing"], True),
+        (names["linux"], False),
+    ]
     assert "1 image(s) could not" in run("check", "-osarif", *flags, "-", input=manifest).stderr
     assert "cannot read the image" in run("pin", *flags, input=manifest).stderr
 

@@ -153,10 +153,8 @@ def test_filter_judges_by_images_and_tells_of_those_it_cannot_read(registry, tru
         "ImageBuildMismatch",
         "Fits",
     ]
-    assert [(use["container"], bool(use["error"])) for use in report["images"]] == [
-        ("app", False),
-        ("lost", True),
-    ]
+    assert report["images"] == read_all(*trust, name, containers[1]["image"])
+    assert [bool(image["error"]) for image in report["images"]] == [False, True]
 
     said = judge("--images", *trust, containers=containers).stdout
     assert f"The image {name} of container app is built for linux/amd64, windows/amd64" in said

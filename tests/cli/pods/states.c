@@ -137,6 +137,10 @@ START_TEST(each_pod_gets_its_state)
         RUN(rows[_i].input, "pods", "--fail-on", "unpinned", "--pod", "shop/p", "-", rows[_i].flag);
     assert_number(name, run->status, strcmp(state, "ok") != 0);
     assert_contains(name, run->out, state);
+
+    run = RUN(rows[_i].input, "pods", "--fail-on", "misplaced", "--pod", "shop/p", "-",
+              rows[_i].flag);
+    assert_number(name, run->status, strcmp(state, "misplaced") == 0);
 }
 END_TEST
 

@@ -20,6 +20,25 @@ START_TEST(help_has_flags_and_examples_and_needs_no_plugin)
 }
 END_TEST
 
+static const char *const commands[] = { "filter", "check", "pin",      "image",
+                                        "pods",   "nodes", "extender", "webhook" };
+
+START_TEST(help_fits_the_page_and_keeps_its_column)
+{
+    const size_t column = 34, page = 100;
+    const char *help = RUN(NULL, commands[_i], "--help")->out;
+    const char *flags = strstr(help, "\nFlags:\n") + strlen("\nFlags:\n");
+    for (const char *line = help, *end; (end = strchr(line, '\n')); line = end + 1) {
+        const size_t len = (size_t)(end - line);
+        ck_assert_msg(len <= page, "too long: %.*s", (int)len, line);
+        const char *gap = len > 6 ? memmem(line + 6, len - 6, "  ", 2) : NULL;
+        if (gap && line >= flags && line < strstr(flags, "\n\n"))
+            ck_assert_msg(gap + strspn(gap, " ") == line + column, "out of line: %.*s", (int)len,
+                          line);
+    }
+}
+END_TEST
+
 static const struct {
     const char *args[5];
     const char *message;
@@ -64,6 +83,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, version_names_the_abi_and_the_vector_path);
     tcase_add_test(tests, help_has_flags_and_examples_and_needs_no_plugin);
+    ADD_ROWS(tests, help_fits_the_page_and_keeps_its_column, commands);
     ADD_ROWS(tests, misuse_is_refused, misuses);
     tcase_add_test(tests, the_guess_takes_its_flags);
 }

@@ -40,6 +40,13 @@ labels:
 {{- with .Values.readImages }}{{ if .enabled }}{{ toYaml . }}{{ end }}{{ end -}}
 {{- end }}
 
+{{/* Empty where the webhook runs under the namespace's default account. */}}
+{{- define "osfilter.serviceAccountName" -}}
+{{- if or (.Values.readImages).enabled (.Values.serviceAccount).annotations }}
+{{- include "osfilter.name" . }}
+{{- end }}
+{{- end }}
+
 {{- define "osfilter.checkExistingSecret" -}}
 {{- $secret := required "tls.caBundle needs tls.existingSecret" .Values.tls.existingSecret }}
 {{- $_ := required "tls.existingSecret needs tls.caBundle" .Values.tls.caBundle }}

@@ -57,8 +57,8 @@ spec:
           labelSelector:
             matchLabels:
               {{- include "osfilter.selectorLabels" . | nindent 14 }}
-      {{- if $images }}
-      serviceAccountName: {{ include "osfilter.name" . }}
+      {{- with include "osfilter.serviceAccountName" . }}
+      serviceAccountName: {{ . }}
       {{- end }}
       automountServiceAccountToken: {{ $images.pullSecrets | default false }}
       enableServiceLinks: false

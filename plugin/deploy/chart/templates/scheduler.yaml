@@ -9,6 +9,7 @@
 {{- $name := printf "%s-scheduler" (include "osfilter.name" . | trunc 53 | trimSuffix "-") }}
 {{- $repository := ($values.image).repository | default (print .Values.image.repository "-scheduler") }}
 {{- $tag := ($values.image).tag | default (printf "%s-k8s1.%d" .Chart.AppVersion $cluster.Minor) }}
+{{- $digest := empty ($values.image).digest | ternary "" (print "@" ($values.image).digest) }}
 {{- /* Another name than the webhook's, whose Service and budget would otherwise take these pods. */}}
 {{- $selector := dict "app.kubernetes.io/name" "osfilter-scheduler" "app.kubernetes.io/instance" .Release.Name }}
 {{- $labels := merge (dict) $selector (include "osfilter.labels" . | fromYaml) | toYaml }}
@@ -136,7 +137,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: scheduler
-          image: {{ print $repository ":" $tag | quote }}
+          image: {{ print $repository ":" $tag $digest | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - --config=/etc/osfilter/config.yaml

@@ -1,22 +1,22 @@
-{{- with include "osfilter.readImages" . | fromYaml }}
-{{- $name := include "osfilter.name" $ }}
+{{- $name := include "osfilter.serviceAccountName" . }}
+{{- if $name }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: {{ $name }}
-  {{- include "osfilter.metadata" $ | nindent 2 }}
-  {{- with .serviceAccountAnnotations }}
+  {{- include "osfilter.metadata" . | nindent 2 }}
+  {{- with (.Values.serviceAccount).annotations }}
   annotations:
     {{- toYaml . | nindent 4 }}
   {{- end }}
-{{- if .pullSecrets }}
+{{- if (include "osfilter.readImages" . | fromYaml).pullSecrets }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ $name }}-pull-secrets
   labels:
-    {{- include "osfilter.labels" $ | nindent 4 }}
+    {{- include "osfilter.labels" . | nindent 4 }}
 rules:
   # RBAC cannot tell a pull Secret from any other.
   - apiGroups: [""]
@@ -28,7 +28,7 @@ kind: ClusterRoleBinding
 metadata:
   name: {{ $name }}-pull-secrets
   labels:
-    {{- include "osfilter.labels" $ | nindent 4 }}
+    {{- include "osfilter.labels" . | nindent 4 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
@@ -36,6 +36,6 @@ roleRef:
 subjects:
   - kind: ServiceAccount
     name: {{ $name }}
-    namespace: {{ $.Release.Namespace | quote }}
+    namespace: {{ .Release.Namespace | quote }}
 {{- end }}
 {{- end }}
