@@ -19,7 +19,7 @@ build servers-asan -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=RelWithDebInfo \
 test_servers servers-asan "not slow" "$@"
 
 build servers-tsan -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=RelWithDebInfo -DOSFILTER_SANITIZE=thread
-test_servers servers-tsan threads "$@"
+test_servers servers-tsan "not slow" "$@"
 
 build_release
 test_servers release slow "$@"

@@ -49,6 +49,7 @@ static struct placement placement_of(struct inventory *inventory, const osfilter
         .linux_ruled_out_by = a->linux_ruled_out_by,
         .windows_ruled_out_by = a->windows_ruled_out_by,
         .guess_cause = a->guess_cause,
+        .windows_hint = a->windows_hint,
     };
     placement.other_label = pool_string(inventory, a->other_label);
     placement.contested_label = pool_string(inventory, a->contested_label);

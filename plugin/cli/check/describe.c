@@ -42,7 +42,6 @@ static void describe_unpinned(const struct inventory *inventory, const struct pl
         { "node-name", "; no OS is assumed, as it has a nodeName" },
         { "daemon-pod", "; no OS is assumed, as a DaemonSet owns it" },
         { "runtime-class", "; no OS is assumed, as it has a RuntimeClass" },
-        { "windows-hint", "; no OS is assumed, as it hints at windows" },
         { "image", "; no OS is assumed, as its images decide" },
     };
 
@@ -51,6 +50,9 @@ static void describe_unpinned(const struct inventory *inventory, const struct pl
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (strcmp(placement->guess_cause, causes[i].cause) == 0)
             buffer_puts(out, causes[i].words);
+    if (placement->windows_hint)
+        buffer_printf(out, "; no OS is assumed, as \"%s\" in it hints at windows",
+                      placement->windows_hint);
     struct text label = pooled_text(inventory, placement->other_label);
     if (strcmp(placement->guess_cause, "other-selector") == 0)
         buffer_printf(out,

@@ -49,6 +49,7 @@ struct placement {
     const char *linux_ruled_out_by;
     const char *windows_ruled_out_by;
     const char *guess_cause;
+    const char *windows_hint;
     struct pooled other_label;
     struct pooled contested_label;
     struct pooled unknown_os;

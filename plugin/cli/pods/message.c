@@ -86,7 +86,9 @@ static void put_no_fit(const struct pod_report *report, const struct diagnosis *
 static void put_os_conflict(const osfilter_assessment *a, struct buffer *out)
 {
     buffer_puts(out, "it runs on no OS: ");
-    if (a->unknown_os)
+    if (a->unknown_os && !a->unknown_os[0])
+        buffer_puts(out, "it asks for an OS with no name, and nodes say linux or windows");
+    else if (a->unknown_os)
         buffer_printf(out, "it asks for \"%s\", and nodes say linux or windows", a->unknown_os);
     else
         buffer_printf(out, "%s keeps it off linux, and %s off windows", a->linux_ruled_out_by,

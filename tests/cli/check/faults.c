@@ -13,8 +13,8 @@ static const struct fault_file {
     const char *added; /* by --fix; NULL if the file must stay as it is */
 } faults[] = {
     { "virtual-windows", NULL, "windows:", "meant for a virtual node" },
-    { "dotnet-framework", GUESS, UNPINNED, "hints at windows" },
-    { "taint-steered", GUESS, UNPINNED, "hints at windows" },
+    { "dotnet-framework", GUESS, UNPINNED, "dotnet/framework\\\" in it hints at windows" },
+    { "taint-steered", GUESS, UNPINNED, "\"win\\\" in it hints at windows" },
     { "runtimeclass-daemonset", NULL, "windows:", "fixed: added kubernetes.io/os: windows",
       "    spec:\n      nodeSelector:\n        kubernetes.io/os: windows\n" },
     { "runtimeclass-pool", GUESS, UNPINNED, "a DaemonSet owns it" },

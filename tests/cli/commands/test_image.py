@@ -66,7 +66,6 @@ def test_the_table_and_the_errors(registry, trust):
     assert done.returncode == 1
 
 
-@pytest.mark.threads
 def test_a_digest_is_fetched_once_and_a_tag_is_always_asked_for(registry, trust, tmp_path):
     tags = ["latest", *map(str, range(30))]
     entry = {**registry.put_single("once", None, "linux/amd64"), "platform": {"os": "linux"}}

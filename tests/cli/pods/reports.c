@@ -105,6 +105,7 @@ static const struct {
     { "the OS may not be the cause", NODES WEB("a", ON("lin"), NO_MATCH), "if the OS is right, build its image" },
     { "bound against its selector", NODES WEB("a", ON("win") SELECTS("linux"), ""), "check the node's labels" },
     { "fields that disagree", NODES WEB("a", FOR("linux") SELECTS("windows"), ""), "agree on one OS" },
+    { "an OS with no name", NODES WEB("a", FOR(""), ""), "it asks for an OS with no name" },
     { "an OS in the wrong case is named", NODES WEB("a", SELECTS("Linux"), ""), "it asks for \"Linux\"" },
     { "and corrected", NODES WEB("a", SELECTS("Linux"), ""), "write linux or windows, in lower case" },
     { "a failed pull with no cause", NODES WEB("a", ON("win"), WAITING("ImagePullBackOff", "Back-off")), "(--images would tell)", "--pod=a" },

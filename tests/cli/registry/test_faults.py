@@ -168,7 +168,6 @@ def test_plain_http_is_for_a_mirror_alone(make_mock_registry):
     assert "cannot reach 127.0.0.1" in read(f"{plain.host}/app")
 
 
-@pytest.mark.threads
 def test_images_are_read_side_by_side(mock, authority):
     together = threading.Barrier(16, timeout=9)
     mock.fault = lambda r: (r.command == "HEAD" and together.wait(), r.serve())

@@ -69,7 +69,6 @@ def test_tokens(private_registry, attempt, install_helper):
     assert attempt({"credsStore": "absent"}, image=public) == "linux/arm64"
 
 
-@pytest.mark.threads
 def test_a_helper_is_run_once_for_a_host(private_registry, install_helper, tmp_path):
     asked = install_helper(f"""echo '{{"Username": "{USER}", "Secret": "{PASSWORD}"}}'""")
     config = tmp_path / "config.json"

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from load import Question, ask_many, assert_memory_stays_level, repeatedly, stop_under_load
 from mock_registry import index
 from program import WIRE, refusal, wait_for
 from rig.registry import PASSWORD, USER, basic
@@ -14,8 +15,8 @@ from rig.registry import PASSWORD, USER, basic
 LINUX, WINDOWS = index("linux/amd64"), index("windows/amd64")
 
 
-def review(server, *images, namespace="default", secrets=(), timeout="30s", account=None):
-    """Returns the OS that is pinned, and the warning. With `account`, it is a DaemonSet."""
+def review_of(*images, namespace="default", secrets=(), account=None):
+    """With `account`, it is a DaemonSet."""
     message = json.loads((WIRE / f"admission-{'daemonset' if account else 'pod'}.json").read_text())
     request = message["request"]
     request["namespace"] = request["object"]["metadata"]["namespace"] = namespace
@@ -25,13 +26,23 @@ def review(server, *images, namespace="default", secrets=(), timeout="30s", acco
         "imagePullSecrets": [{"name": name} for name in secrets],
         "serviceAccountName": account,
     }
-    response = server.post(f"/mutate?timeout={timeout}", message)["response"]
-    assert response["allowed"] and "s3cr3t" not in json.dumps(response) + server.log
+    return message
+
+
+def pin_and_warning(answer):
+    response = answer["response"]
+    assert response["allowed"] and "s3cr3t" not in json.dumps(response)
     patch = json.loads(base64.b64decode(response.get("patch", "W10=")))
     pins = [
         step["value"]["kubernetes.io/os"] for step in patch if step["path"].endswith("Selector")
     ]
     return "".join(pins), " ".join(response.get("warnings", []))
+
+
+def review(server, *images, timeout="30s", **options):
+    answer = server.post(f"/mutate?timeout={timeout}", review_of(*images, **options))
+    assert "s3cr3t" not in server.log
+    return pin_and_warning(answer)
 
 
 def pin(*arguments, **options):
@@ -121,7 +132,6 @@ def test_a_proxy_is_no_way_round_the_guard(
 # ---- Waiting, and the cache
 
 
-@pytest.mark.threads
 def test_equal_lookups_are_merged(webhook, mock):
     server = webhook()
     mock.fault = lambda request: request.hang()
@@ -136,7 +146,6 @@ def test_equal_lookups_are_merged(webhook, mock):
     assert [seen.method for seen in mock.seen] == ["HEAD", "GET"]
 
 
-@pytest.mark.threads
 def test_a_late_answer_serves_the_next_pod(webhook, mock):
     server = webhook()
     mock.fault = lambda request: request.hang()
@@ -186,7 +195,6 @@ def test_a_failure_is_kept_briefly_or_as_long_as_the_registry_asks(webhook, mock
     assert "status 429" in warning(server, f"{mock.host}/busy")
 
 
-@pytest.mark.threads
 def test_lookups_in_flight_are_limited(start, make_mock_registry):
     """It also has to stop with all of them in flight."""
     mock = make_mock_registry()
@@ -266,7 +274,6 @@ def with_secrets(webhook, mock, api, kubeconfig):
     )
 
 
-@pytest.mark.threads
 def test_pull_secrets_serve_their_own_pods_alone(with_secrets, mock, api):
     server, by_digest = with_secrets(), f"{mock.image}@{mock.put(LINUX)}"
     for image in (mock.image, by_digest):
@@ -348,3 +355,76 @@ def test_a_changed_config_is_read_and_its_store_serves_named_hosts(
 )
 def test_bad_flags(flags, words):
     assert words in refusal("webhook", *flags, env={})
+
+
+# ---- Under load
+
+
+@pytest.fixture
+def busy(with_secrets, mock, tmp_path, cleanup):
+    """A webhook, questions for it, and a context in which new images and the metrics are read.
+    All the while a tag moves, the registry fails and returns, and the logins' file changes."""
+    config = tmp_path / "config.json"
+    config.write_text("{}")
+    server = with_secrets("--tag-ttl", "1", "--registry-config", config)
+    mock.put(LINUX, "moving")
+    stable, moving = mock.image, f"{mock.image}:moving"
+    by_digest = f"{mock.image}@{mock.put(WINDOWS)}"
+    is_down = False
+
+    def serve(request):
+        if is_down and "/moving" in request.path:
+            request.reply(500)
+        else:
+            require_login(request)
+
+    def question(right_pins, *images, **options):
+        message = review_of(*images, **options)
+        return Question(
+            b"/mutate?timeout=30s", message, lambda a: pin_and_warning(a)[0], right_pins
+        )
+
+    def change(turn):
+        nonlocal is_down
+        is_down = turn % 3 == 2
+        mock.put((WINDOWS, LINUX, LINUX)[turn % 3], "moving")
+        config.with_suffix(".new").write_text(json.dumps({"auths": {f"{turn}.localhost": {}}}))
+        config.with_suffix(".new").replace(config)
+
+    def read_new_image(turn):
+        server.metrics()
+        assert pin(server, f"{mock.host}/new-{turn % 200}", secrets=["right"]) == "linux"
+
+    mock.fault = serve
+    assert pin(server, moving, secrets=["right"]) == "linux"  # An old answer, to fall back on.
+    questions = [
+        question(["linux"], stable, secrets=["wrong", "right"]),
+        question(["linux"], stable, account="puller"),
+        question(["windows"], by_digest, secrets=["legacy"]),
+        question(["linux", "windows"], moving, secrets=["right"]),
+        question([""], stable, by_digest, secrets=["right"], namespace="other"),
+    ]
+    cleanup.enter_context(repeatedly(change, 1.5))
+    return server, questions, repeatedly(read_new_image, 0.02)
+
+
+def has_met_every_change(server, questions):
+    has_logged = all(words in server.log for words in ("using the old answer", "reloaded"))
+    return has_logged and all(question.had_every_answer() for question in questions)
+
+
+def test_reviews_beside_every_change_and_then_sigterm(busy):
+    server, questions, new_images = busy
+    with new_images:
+        wait_for(
+            lambda: ask_many(server, questions, 500) and has_met_every_change(server, questions), 90
+        )
+    stop_under_load(server, questions)
+
+
+@pytest.mark.slow
+def test_many_reviews_beside_every_change(busy):
+    server, questions, new_images = busy
+    with new_images:
+        assert_memory_stays_level(server, questions, 300_000, most_mb=64)
+    assert has_met_every_change(server, questions)
