@@ -88,7 +88,7 @@ def repeatedly(step, pause):
         running.result()
 
 
-def assert_memory_stays_level(server, questions, total, most_mb):
+def assert_memory_stays_level(server, questions, total, most_mb, growth_mb):
     memory = []
 
     def sample(answered):
@@ -97,7 +97,7 @@ def assert_memory_stays_level(server, questions, total, most_mb):
 
     assert ask_many(server, questions, total, sample) == total
     print(f"resident: {memory[4]:.1f} MB after a tenth, {memory[-1]:.1f} MB at the end")
-    assert min(memory[-10:]) < min(memory[5:15]) + 1
+    assert min(memory[-10:]) < min(memory[5:15]) + growth_mb
     assert min(memory[-10:]) < most_mb
 
 

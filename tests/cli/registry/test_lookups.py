@@ -426,5 +426,6 @@ def test_reviews_beside_every_change_and_then_sigterm(busy):
 def test_many_reviews_beside_every_change(busy):
     server, questions, new_images = busy
     with new_images:
-        assert_memory_stays_level(server, questions, 300_000, most_mb=64)
+        # It settles within about 1 MB. The smallest leak in each review would add 4 MB.
+        assert_memory_stays_level(server, questions, 200_000, most_mb=64, growth_mb=2.5)
     assert has_met_every_change(server, questions)

@@ -45,7 +45,9 @@ def churn(api, relist_every):
 def test_a_million_requests_while_nodes_churn(api, watch, questions):
     api.put(*(node(f"n{i}", "linux") for i in range(5000)))
     with churn(api, relist_every=3000):
-        assert_memory_stays_level(watch().await_ready(), questions, 1_000_000, most_mb=32)
+        assert_memory_stays_level(
+            watch().await_ready(), questions, 1_000_000, most_mb=32, growth_mb=1
+        )
     assert all(question.had_every_answer() for question in questions)
 
 
