@@ -23,7 +23,7 @@ profiles:
     pluginConfig:
       - name: OSFilter
         args:
-          # linux or windows: the OS to assume for a pod that gives no sign of one.
+          # linux or windows: the OS to assume for a pod that names none.
           defaultOS: ""
           # Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
           neutralLabels: []

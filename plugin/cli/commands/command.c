@@ -99,10 +99,10 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
           { "registry-mirror", "HOST=URL", "ask URL in place of HOST; repeatable",
             .strings = &registry->mirrors } },
         { WITH_IMAGES | WITH_REGISTRY,
-          { "registry-config", "FILE", "logins, in the form of Docker's config.json",
+          { "registry-config", "FILE", "credentials, in the form of Docker's config.json",
             .string = &registry->config_path } },
         { WITH_IMAGES | WITH_REGISTRY,
-          { "registry-ca", "FILE", "also trust registries from this authority",
+          { "registry-ca", "FILE", "also trust registries from this CA",
             .string = &registry->authority_path } },
     };
     struct flag shared[COUNT_OF(optional) + 2] = { 0 }, *next = shared;

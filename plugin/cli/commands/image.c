@@ -50,7 +50,7 @@ enum exit_status image_command(struct host *host, int argc, char **argv)
         .operands = "IMAGE...",
         .description =
             "Asks each image's registry which platforms it is built for, with your Docker "
-            "logins.\nNothing is pulled. Exits with 1 if an image cannot be read.\n",
+            "credentials.\nNothing is pulled. Exits with 1 if an image cannot be read.\n",
         .examples = "  osfilter image python:3 mcr.microsoft.com/windows/nanoserver:ltsc2022\n",
         .flags = { (struct flag[]){
             { "output", "text|wide|json", "the format; wide adds the digest", 'o',

@@ -169,6 +169,9 @@ static void put_platforms(struct explanation *e)
                                             e->dump->lib->verdict_reason(verdict), NULL });
     }
     table_finish(&table, &e->out);
+    if (json_object_size(counts) > 0 && !e->dump->images && e->pod->status.platform_error)
+        buffer_puts(&e->out,
+                    "Images were not read, so this is only what the pod's fields allow.\n");
     json_decref(counts);
 }
 

@@ -25,7 +25,7 @@ struct server_flags server_flags(struct server_options *options)
         { "tls-cert", "FILE", "serve TLS with this certificate; reloaded as it changes",
           .string = &tls[TLS_CERTIFICATE] },
         { "tls-key", "FILE", "its private key", .string = &tls[TLS_KEY] },
-        { "client-ca", "FILE", "require client certificates from this authority",
+        { "client-ca", "FILE", "require client certificates from this CA",
           .string = &tls[TLS_CLIENT_CA] },
         { "dry-run", NULL, "count and log what would be done, and do none of it",
           .on = &options->is_dry_run },

@@ -12,7 +12,7 @@ imagePullSecrets: []
 dryRun: false
 # Refuse a pod that runs on no OS, rather than warn.
 denyConflicts: false
-# linux or windows: the OS to assume for a pod that gives no sign of one.
+# linux or windows: the OS to assume for a pod that names none.
 defaultOS: ""
 # Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
 neutralLabels: []
@@ -28,7 +28,7 @@ readImages:
   mirrors: {}
   # Use pods' imagePullSecrets. This lets the webhook get any Secret in the cluster.
   pullSecrets: false
-  # A Secret of type kubernetes.io/dockerconfigjson in the release's namespace: logins for all pods.
+  # A Secret of type kubernetes.io/dockerconfigjson in the release's namespace, used for all pods.
   configSecret: ""
   # A ConfigMap there whose ca.crt holds more certificate authorities.
   caConfigMap: ""
@@ -59,7 +59,7 @@ certManager:
 tls:
   # A Secret in the release's namespace, with tls.crt and tls.key.
   existingSecret: ""
-  # The authority that signed it, as PEM.
+  # The CA that signed it, as PEM.
   caBundle: ""
 
 serviceMonitor:

@@ -69,6 +69,7 @@ START_TEST(one_pod_is_explained)
                 "PLATFORM                   NODES   FITS   REASON\n"
                 "linux/amd64                1       yes    Fits\n"
                 "windows/amd64 10.0.20348   1       no     AssumedOSMismatch\n"
+                "Images were not read, so this is only what the pod's fields allow.\n"
                 "\n"
                 "What to do:\n"
                 "  add to spec.template.spec:\n"
