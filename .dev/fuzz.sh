@@ -25,8 +25,8 @@ for target in "${targets[@]}"; do
         -max_len=4096 -dict=tests/fuzz/words.dict -close_fd_mask=2 \
         -artifact_prefix="tests/fuzz/corpus/$target/" \
         "$grown" "tests/fuzz/corpus/$target" tests/data/wire 2>"$grown.log"; then
-        tail -n 60 "$grown.log" >&2
-        die "the find is in tests/fuzz/corpus/$target/: mend it, name it and commit it"
+        grep -v '^#[0-9]' "$grown.log" | tail -n 60 >&2
+        die "the failing input is in tests/fuzz/corpus/$target/: name it, and commit it with the fix"
     fi
     tail -n 1 "$grown.log"
 done

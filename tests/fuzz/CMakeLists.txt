@@ -25,3 +25,9 @@ foreach(source ${sources})
         add_test(NAME replay_${name} COMMAND fuzz_${name})
     endif()
 endforeach()
+
+if(OSFILTER_PROGRAM)
+    add_dependencies(fuzz_commands osfilter)
+    target_compile_definitions(fuzz_commands PRIVATE
+        PLUGIN="$<TARGET_FILE:osfilter>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()

@@ -1,13 +1,9 @@
 /* `check --fix` and `pin`: an edit can be read back, and leaves nothing more to be done. */
-#include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "cli/check/collect.h"
 #include "cli/check/edit.h"
 #include "cli/check/findings.h"
 #include "cli/pin/pin.h"
-#include "fuzz/target.h"
+#include "fuzz/input_file.h"
 
 /* False if it cannot all be read. Free the inventory in either case. */
 static bool read_manifests(struct text bytes, struct inventory *inventory)
@@ -20,14 +16,11 @@ static bool read_manifests(struct text bytes, struct inventory *inventory)
     };
     static const osfilter_options options = { sizeof options, OSFILTER_LINUX };
 
-    char path[32];
-    int file = memfd_create("input", 0);
-    require(file >= 0 && write(file, bytes.data, bytes.len) == (ssize_t)bytes.len);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    struct input input = input_write(bytes.data, bytes.len);
     *inventory = (struct inventory){ &lib, &options };
-    require(collect(inventory, (struct operands){ (char *[]){ path }, 1 },
+    require(collect(inventory, (struct operands){ (char *[]){ input.path }, 1 },
                     (struct collect_options){ .is_rendered = true }));
-    close(file);
+    input_remove(&input);
     return inventory->walk.unreadable == 0;
 }
 

@@ -1,11 +1,8 @@
 /* Users' files: whatever YAML resolves to is JSON within the limits, and maps back to lines. */
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "cli/input/objects.h"
 #include "cli/input/reader.h"
 #include "cli/input/workload.h"
-#include "fuzz/target.h"
+#include "fuzz/input_file.h"
 
 static bool find_pod(const struct object *object, void *file_size)
 {
@@ -26,11 +23,8 @@ static bool check_document(struct document *document, void *file_size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    char path[32];
-    int file = memfd_create("input", 0);
-    require(file >= 0 && write(file, data, size) == (ssize_t)size);
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    read_documents(path, check_document, &size);
-    close(file);
+    struct input input = input_write(data, size);
+    read_documents(input.path, check_document, &size);
+    input_remove(&input);
     return 0;
 }

@@ -22,7 +22,7 @@ bool address_parse(struct text text, struct in6_addr *out)
 {
     char string[INET6_ADDRSTRLEN] = "";
     struct in_addr ipv4;
-    if (text.len >= sizeof string)
+    if (text.len >= sizeof string || memchr(text.data, '\0', text.len))
         return false;
     memcpy(string, text.data, text.len);
     if (inet_pton(AF_INET, string, &ipv4) != 1)
