@@ -29,6 +29,7 @@ check_rust() {
 
 check_install() {
     install_wheel
+    install_oldest_python
     "$python" -m pytest -q tests/bindings
 }
 

@@ -39,6 +39,14 @@ install_wheel_tools() {
     echo "${pins[*]}" >"$tools/.pins"
 }
 
+# The oldest Python that the package supports, and the wheels with which its pip builds the package.
+install_oldest_python() {
+    OLDEST_PYTHON=$(conda_tools python-3.9 python=3.9 pip)/python
+    export OLDEST_PYTHON OLDEST_WHEELS=$cache/python-3.9/wheels
+    [[ -d $OLDEST_WHEELS ]] ||
+        quietly "$OLDEST_PYTHON" -m pip download --dest "$OLDEST_WHEELS" scikit-build-core==1.1.2
+}
+
 # Builds the manylinux wheel in build/wheel, by way of an sdist.
 build_wheel() {
     install_wheel_tools

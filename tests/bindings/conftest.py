@@ -23,10 +23,10 @@ def wheel():
 def python_with(tmp_path_factory):
     """Makes a new virtual environment, and has its pip install something."""
 
-    def make(requirement):
+    def make(*arguments, interpreter=sys.executable):
         venv = tmp_path_factory.mktemp("venv")
-        run(sys.executable, "-m", "venv", venv)
-        run(venv / "bin/pip", "install", "--no-index", "--no-cache-dir", requirement)
+        run(interpreter, "-m", "venv", venv)
+        run(venv / "bin/pip", "install", "--no-index", "--no-cache-dir", *arguments)
         return venv / "bin/python"
 
     return make

@@ -1,3 +1,4 @@
+import os
 import platform
 import re
 import shutil
@@ -53,3 +54,14 @@ def test_pip_installs_from_a_path_and_a_git_url(tmp_path, python_with, source):
     shutil.rmtree(repository)
     write_example(tmp_path, "python")
     assert run(python, "main.py", cwd=tmp_path) == REFUSALS
+
+
+def test_the_oldest_python_installs_the_wheel_and_the_source(tmp_path, python_with, wheel):
+    write_example(tmp_path, "python")
+    for source in (wheel, ROOT / "plugin/bindings/python"):
+        python = python_with(
+            source,
+            f"--find-links={os.environ['OLDEST_WHEELS']}",
+            interpreter=os.environ["OLDEST_PYTHON"],
+        )
+        assert run(python, "main.py", cwd=tmp_path) == REFUSALS
