@@ -1,5 +1,6 @@
 /* WWW-Authenticate: any header can be read, and any realm survives being quoted. */
 #include "cli/registry/challenge.h"
+#include "cli/http/client.h"
 #include "fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -11,6 +12,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     challenge_release(&challenge);
 
     struct buffer header = { 0 };
+    struct http_response response = { 0 };
+    buffer_append(&response.headers, data, size);
+    http_response_header(&response, "WWW-Authenticate", &header);
+    require(header.len <= size && !memchr(buffer_text(&header).data, '\n', header.len));
+    http_response_release(&response);
+
+    header.len = 0;
     buffer_puts(&header, "Bearer realm=\"");
     for (size_t i = 0; i < size; i++) {
         if (data[i] == '"' || data[i] == '\\')
