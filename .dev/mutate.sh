@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# break each row of the rule and each line of the guess, and fail if the tests do not
+# break each row of the rule and of the guess, and fail if the tests do not
 
 need_toolchain
 need_library check check

@@ -1,4 +1,4 @@
-/* The OS to assume for a pod that names none. docs/rule.md gives the same lines, with reasons. */
+/* The OS to assume for a pod that names none. docs/rule.md gives the same rows, with reasons. */
 #ifndef LIB_RULE_GUESS_H
 #define LIB_RULE_GUESS_H
 
