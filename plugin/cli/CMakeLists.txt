@@ -14,11 +14,15 @@ add_library(osfilter_host STATIC
     input/yaml_scalar.c
     util/flags.c
     util/loader.c
+    util/memory.c
     util/table.c
     util/terminal.c
     util/tree.c)
 target_link_libraries(osfilter_host PUBLIC
     osfilter_common PkgConfig::JANSSON PkgConfig::YAML ${CMAKE_DL_LIBS})
+# For util/memory.c, which is linked even if all who need it come later on the command line.
+target_link_options(osfilter_host INTERFACE LINKER:--undefined=memory_watch
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup)
 target_compile_definitions(osfilter_host PRIVATE
     PLUGIN_FROM_PROGRAM="${LIBDIR_FROM_BINDIR}/libosfilter.so.1")
 

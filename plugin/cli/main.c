@@ -1,4 +1,5 @@
 #include "cli/commands/command.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 static const struct command {
@@ -78,10 +79,11 @@ static enum exit_status run(struct host *host, const char *description, int argc
 
 int main(int argc, char **argv)
 {
+    memory_watch();
     struct host host = { 0 };
     struct buffer description = { 0 };
     enum exit_status status = run(&host, describe(&description), argc, argv);
     buffer_free(&description);
     host_release(&host);
-    return (int)status;
+    return (int)(terminal_finish() ? status : EXIT_BAD_INPUT);
 }

@@ -48,6 +48,4 @@ osfilter_test(threads threads.c LINK test_fixtures osfilter Threads::Threads)
 # From the inside.
 osfilter_test(platforms rule/platforms.c LINK osfilter_objects)
 osfilter_test(vector_paths nodeset/vector_paths.c LINK osfilter_objects)
-osfilter_test(allocations allocations.c LINK osfilter_objects test_fixtures)
-target_link_options(test_allocations PRIVATE
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+osfilter_test(allocations allocations.c LINK osfilter_objects test_fixtures test_faults)

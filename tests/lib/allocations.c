@@ -1,45 +1,10 @@
 /* Each of the library's own allocations fails in turn, in each call. The linker sends them here;
  * jansson's, which it may not report, are left alone. */
+#include "support/allocations.h"
 #include "lib/protocol/reviews.h"
 #include "lib/typed.h"
 
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
-void __real_free(void *old), __wrap_free(void *old);
-
-static long asked;  /* allocations so far */
-static long doomed; /* the one of them that fails; 0 for none */
-static long live;
-
-static void *counted(void *block)
-{
-    live += block != NULL;
-    return block;
-}
-
-void *__wrap_malloc(size_t size)
-{
-    return ++asked == doomed ? NULL : counted(__real_malloc(size));
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return ++asked == doomed ? NULL : counted(__real_calloc(count, size));
-}
-
-void *__wrap_realloc(void *old, size_t size)
-{
-    if (!old)
-        return __wrap_malloc(size);
-    return ++asked == doomed ? NULL : __real_realloc(old, size);
-}
-
-void __wrap_free(void *old)
-{
-    live -= old != NULL;
-    __real_free(old);
-}
+struct allocations allocations;
 
 /* One attempt at a call: what it is given, and what it may make. */
 struct attempt {
@@ -281,16 +246,16 @@ START_TEST(a_failed_allocation_is_a_clean_error)
     plain_pod = pod_of("{}", 0);
     struct attempt before = prepare(json, calls[_i].flags, set),
                    after = prepare(json, calls[_i].flags, set);
-    asked = 0;
+    allocations.asked = 0;
     assert_number(name, calls[_i].call(&after), OSFILTER_OK);
-    const long needed = asked;
+    const long needed = allocations.asked;
     ck_assert_int_gt(needed, 0);
 
     for (long failing = 1; failing <= needed; failing++) {
         const char *what = formatted("%s, allocation %ld", name, failing);
-        long live_before = live;
+        long live_before = allocations.live;
         struct attempt a = prepare(json, calls[_i].flags, set);
-        doomed = asked + failing;
+        allocations.doomed = allocations.asked + failing;
         assert_number(what, calls[_i].call(&a), OSFILTER_ERROR_MEMORY);
         require_sound_error(OSFILTER_ERROR_MEMORY, &a.error, strlen(json));
         assert_number(what, a.verdict || a.new_pod || a.new_nodes || a.new_images || a.reply,
@@ -303,7 +268,7 @@ START_TEST(a_failed_allocation_is_a_clean_error)
         assert_same(what, osfilter_reply_body(a.reply, NULL),
                     osfilter_reply_body(after.reply, NULL));
         release(&a);
-        assert_number(what, live, live_before);
+        assert_number(what, allocations.live, live_before);
     }
     release(&before);
     release(&after);
@@ -328,7 +293,7 @@ START_TEST(judging_and_removing_allocate_nothing)
     osfilter_image_use use = { sizeof use };
     const osfilter_status expected = _i ? OSFILTER_ERROR_NOT_FOUND : OSFILTER_OK;
     size_t index;
-    asked = 0;
+    allocations.asked = 0;
     require(osfilter_filter(pod, nodes, verdicts, sizeof verdicts) == OSFILTER_OK);
     require(osfilter_pod_assess(pod, &assessment) == OSFILTER_OK);
     require(osfilter_pod_image(pod, 0, &use) == expected);
@@ -337,7 +302,7 @@ START_TEST(judging_and_removing_allocate_nothing)
     require(osfilter_nodes_arch(nodes, 0, NULL) && osfilter_nodes_build(nodes, 0, NULL));
     while (osfilter_nodes_count(nodes) > 0)
         require(osfilter_nodes_remove(nodes, WITH_LEN(osfilter_nodes_name(nodes, 0, NULL))) == 0);
-    assert_number("allocations", asked, 0);
+    assert_number("allocations", allocations.asked, 0);
     osfilter_nodes_free(nodes);
     osfilter_pod_free(pod);
 }
@@ -347,14 +312,14 @@ START_TEST(churn_leaves_no_platforms_behind)
 {
     const char *set = requoted(FULL_SET);
     struct attempt a = prepare("", 0, set);
-    long live_before = live;
+    long live_before = allocations.live;
     for (int i = 0; i < 5000; i++) {
         char os[16];
         osfilter_node_fields fields = { sizeof fields, 0, { "c", 1 }, { os } };
         fields.operating_system.len = (size_t)snprintf(os, sizeof os, "%d", i);
         require(osfilter_nodes_put_fields(a.nodes, &fields, NULL) == OSFILTER_OK);
     }
-    require(live - live_before < 100);
+    require(allocations.live - live_before < 100);
     release(&a);
 }
 END_TEST

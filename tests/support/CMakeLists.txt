@@ -7,6 +7,11 @@ add_library(test_support STATIC files.c suite.c test_strings.c)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC test_oracles PkgConfig::CHECK)
 
+add_library(test_faults OBJECT allocations.c)
+target_include_directories(test_faults PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_options(test_faults INTERFACE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+
 if(OSFILTER_PROGRAM)
     target_sources(test_support PRIVATE program.c)
     target_compile_definitions(test_support PRIVATE PROGRAM="${PROGRAM_DIR}/osfilter")

@@ -3,6 +3,7 @@
 #include "cli/check/edit.h"
 #include "cli/check/findings.h"
 #include "cli/input/runtime_classes.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 static struct pooled pool_string(struct inventory *inventory, const char *string)
@@ -77,9 +78,9 @@ bool assess_workload(struct inventory *inventory, struct workload *workload, str
 
     osfilter_pod *pod = NULL;
     osfilter_assessment assessment = { sizeof assessment };
-    osfilter_status status = labels.failed
-                                 ? error_no_memory(error)
-                                 : lib->pod_parse(json.data, json.len, &options, &pod, error);
+    osfilter_status status =
+        labels.failed ? error_no_memory(error)
+                      : memory_note(lib->pod_parse(json.data, json.len, &options, &pod, error));
     buffer_free(&labels);
     if (status != OSFILTER_OK)
         return false;

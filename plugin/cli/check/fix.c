@@ -66,7 +66,7 @@ static bool rewrite(struct file_fix *fix)
     if (is_fine)
         add_selectors(buffer_text(&before), edits, count, EDIT_IN_PLACE, &after);
     for (size_t i = 0; !obstacle && i < count; i++)
-        obstacle = after.failed ? "out of memory" : edits[i].obstacle;
+        obstacle = after.failed || !may_give_results() ? "out of memory" : edits[i].obstacle;
 
     is_fine = is_fine && stat(path, &status) == 0;
     if (is_fine && (status.st_mtim.tv_sec != file->modified.tv_sec ||

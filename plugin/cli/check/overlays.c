@@ -6,6 +6,7 @@
 #include "cli/check/collect.h"
 #include "cli/check/findings.h"
 #include "cli/check/kustomize_build.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -137,7 +138,8 @@ static bool tag_hints_at_windows(const struct plugin *lib, struct text tag)
     const osfilter_options options = { sizeof options, OSFILTER_LINUX };
     osfilter_assessment assessment = { sizeof assessment };
     osfilter_pod *pod = NULL;
-    if (!image.failed && lib->pod_from_fields(&fields, &options, &pod, NULL) == OSFILTER_OK)
+    if (!image.failed &&
+        memory_note(lib->pod_from_fields(&fields, &options, &pod, NULL)) == OSFILTER_OK)
         lib->pod_assess(pod, &assessment);
     lib->pod_free(pod);
     buffer_free(&image);

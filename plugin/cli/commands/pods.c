@@ -1,6 +1,7 @@
 /* osfilter pods: which pods are on a wrong node, fit no node, or could land on a wrong one. */
 #include "cli/commands/command.h"
 #include "cli/pods/print.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 struct pods_settings {
@@ -56,7 +57,7 @@ static enum exit_status examine(struct host *host, struct pod_dump *dump,
     osfilter_images *no_images = NULL;
     dump->options = host->options;
     if (dump->wanted && !host->reads_images) {
-        host->lib.images_new(&no_images, NULL);
+        memory_note(host->lib.images_new(&no_images, NULL));
         dump->options.images = no_images;
     }
 

@@ -1,5 +1,6 @@
 #include "cli/input/document.h"
 
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 static struct mark last_mark_before(const struct document *document, size_t offset)
@@ -43,6 +44,7 @@ static void put_item_path(struct buffer *out, const struct list_item *item)
 void document_describe(struct document *document, const char *part, const osfilter_error *error,
                        struct buffer *out)
 {
+    memory_note(error->status);
     const char *at = part + error->offset;
     osfilter_error located = *error;
     struct span scope = document->item ? document->item->json : document_root(document);

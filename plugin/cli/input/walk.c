@@ -52,7 +52,9 @@ static bool leaves_out(struct walk *walk, const char *path, const char *below, i
 
 static void add_file(struct walk *walk, const char *path, bool is_regular, bool is_named)
 {
-    struct input_file file = { strdup(path), is_regular ? realpath(path, NULL) : NULL,
+    char real_path[PATH_MAX];
+    struct input_file file = { strdup(path),
+                               is_regular && realpath(path, real_path) ? strdup(real_path) : NULL,
                                .is_named = is_named };
     const char *identity = file.real_path ? file.real_path : path;
     const json_t *earlier = json_object_get(walk->seen, identity);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/input/yaml_scalar.h"
+#include "cli/util/memory.h"
 #include "common/bounds.h"
 
 /* A value that has been started. */
@@ -381,6 +382,7 @@ void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *fi
     if (reader->fault.len > 0) {
         buffer_printf(out, "%s:%zu: %.*s", file, reader->line, TEXT_ARGS(reader->fault));
     } else if (parser->error == YAML_MEMORY_ERROR || reader->fault.failed) {
+        memory_note(OSFILTER_ERROR_MEMORY);
         buffer_printf(out, "%s: out of memory", file);
     } else if (parser->error == YAML_READER_ERROR) {
         buffer_printf(out, "%s:%zu: %s (save it as UTF-8, or as UTF-16 with a byte-order mark)",

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/util/base64.h"
+#include "cli/util/memory.h"
 #include "cli/util/pem.h"
 #include "cli/util/terminal.h"
 
@@ -69,9 +70,12 @@ int access_refresh_token(struct access *access)
     int cause = file.read_error ? file.read_error : token.len == 0 ? ENODATA : 0;
     if (!cause && !is_one_word(token))
         cause = EBADMSG;
+    struct buffer fresh = { 0 };
+    if (!cause && !buffer_append(&fresh, token.data, token.len))
+        cause = ENOMEM;
     if (!cause) {
-        access->token.len = 0;
-        buffer_append(&access->token, token.data, token.len);
+        buffer_free(&access->token);
+        access->token = fresh;
     }
     pem_free(&file);
     return cause;
@@ -148,11 +152,13 @@ bool access_in_cluster(struct access *access)
     if (!host || !port)
         return complain("KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not "
                         "set; outside a pod, use --kubeconfig");
+    const size_t failures = memory_failures();
     buffer_printf(&access->server, strchr(host, ':') ? "https://[%s]:%s" : "https://%s:%s", host,
                   port);
     buffer_puts(&access->authority.path, SERVICE_ACCOUNT "/ca.crt");
     buffer_puts(&access->token_file, SERVICE_ACCOUNT "/token");
-    return access_check(access, "the pod's service account");
+    bool is_fine = access_check(access, "the pod's service account");
+    return had_memory_since(failures) && is_fine;
 }
 
 void access_release(struct access *access)

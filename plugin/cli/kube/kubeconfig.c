@@ -1,6 +1,7 @@
 #include "cli/kube/access.h"
 
 #include "cli/input/reader.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 struct kubeconfig {
@@ -138,7 +139,9 @@ static bool read_document(struct document *document, void *context)
 bool access_from_kubeconfig(struct access *access, const char *path)
 {
     struct kubeconfig k = { .path = path, .access = access };
-    return read_documents(path, read_document, &k) &&
-           (k.is_read || complain("%s: the kubeconfig is empty", file_label(path))) &&
-           access_check(access, file_label(path));
+    const size_t failures = memory_failures();
+    bool is_loaded = read_documents(path, read_document, &k) &&
+                     (k.is_read || complain("%s: the kubeconfig is empty", file_label(path))) &&
+                     access_check(access, file_label(path));
+    return had_memory_since(failures) && is_loaded;
 }

@@ -4,6 +4,7 @@
 
 #include "cli/input/workload.h"
 #include "cli/nodes/node.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -101,7 +102,7 @@ static osfilter_status parse(const struct pod_dump *dump, struct parsed_pod *par
     osfilter_options options = dump->options;
     options.read_as = parsed->read_as;
     dump->lib->pod_free(parsed->pod);
-    return dump->lib->pod_parse(json.data, json.len, &options, &parsed->pod, error);
+    return memory_note(dump->lib->pod_parse(json.data, json.len, &options, &parsed->pod, error));
 }
 
 static bool parse_in_object(struct pod_dump *dump, const struct object *object, struct span pod,

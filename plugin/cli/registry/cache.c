@@ -6,6 +6,7 @@
 #include <sys/queue.h>
 
 #include "cli/util/clock.h"
+#include "cli/util/memory.h"
 
 struct cache_entry {
     struct text key; /* first, so that a key can be searched for as an entry */
@@ -150,8 +151,9 @@ bool cache_get_or_make(struct cache *cache, struct text key, double deadline,
     if (is_found || !is_in_time)
         return is_found;
 
+    const size_t failures = memory_failures();
     double seconds = make(context, out);
-    bool is_made = seconds >= 0 && !out->failed;
+    bool is_made = seconds >= 0 && !out->failed && memory_failures() == failures;
     if (is_made)
         cache_put(cache, key, buffer_text(out), seconds);
     pthread_mutex_lock(&cache->lock);

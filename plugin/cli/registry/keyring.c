@@ -7,6 +7,7 @@
 #include "cli/input/reader.h"
 #include "cli/registry/reference.h"
 #include "cli/util/base64.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
@@ -149,6 +150,7 @@ static void read_config(struct source *source, struct document *document,
 
 bool docker_config_load(struct docker_config *config, const char *path)
 {
+    const size_t failures = memory_failures();
     struct reader reader;
     reader_open(&reader, path);
     while (reader.problem.len == 0 && reader_next(&reader)) {
@@ -165,6 +167,7 @@ bool docker_config_load(struct docker_config *config, const char *path)
     if (found)
         reader.problem.len = (size_t)(found - problem);
     bool is_loaded = reader_close(&reader);
+    is_loaded &= had_memory_since(failures);
     if (!is_loaded)
         docker_config_release(config);
     return is_loaded;
@@ -226,6 +229,7 @@ static bool match_host(struct text keyring, const char *host, const char *path,
         const char *login = next_string(patterns[i]);
         taken += login[0] && buffer_append(logins, login, strlen(login) + 1);
     }
+    logins->failed |= matches.failed;
     buffer_free(&matches);
     return count > 0;
 }

@@ -4,6 +4,7 @@
 #include "cli/registry/disk_cache.h"
 #include "cli/registry/manifest.h"
 #include "cli/registry/repository.h"
+#include "cli/util/memory.h"
 #include "common/bounds.h"
 
 static bool accept_unless(struct repository *r, const char *document, const char *fault)
@@ -83,7 +84,7 @@ static double read_digest(void *repository, struct buffer *out)
     bool is_fetched = r->body.len > 0; /* by its tag */
     if (!(is_fetched || fetch_manifest(r, digest)) || !put_image(r, out))
         return CACHE_FAILED;
-    if (uses_disk && !out->failed)
+    if (uses_disk && memory_failures() == 0)
         disk_cache_write(digest, buffer_text(out));
     return INFINITY;
 }

@@ -8,6 +8,7 @@
 #include "cli/registry/repository.h"
 #include "cli/util/clock.h"
 #include "cli/util/file_time.h"
+#include "cli/util/memory.h"
 #include "cli/util/pem.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
@@ -30,7 +31,8 @@ void image_answer_copy(struct image_answer *to, const struct image_answer *from)
 {
     buffer_free(&to->text);
     *to = (struct image_answer){ from->outcome, .digest = from->digest };
-    buffer_append(&to->text, from->text.data, from->text.len);
+    if (!buffer_append(&to->text, from->text.data, from->text.len))
+        image_answer_fail(to, IMAGE_OVER_LIMIT, "out of memory");
 }
 
 bool image_answer_put(struct image_answer *answer, struct text name, const struct plugin *lib,
@@ -261,6 +263,7 @@ static bool try_login(struct repository *r, const char *login, struct image_answ
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer)
 {
+    const size_t failures = memory_failures();
     const struct mirror *mirror = find_mirror(registry, text_of(image->host));
     struct buffer url = { 0 }, all_logins = { 0 };
     if (mirror)
@@ -284,6 +287,8 @@ void registry_read(struct registry *registry, const struct reference *image, str
     const char *login = buffer_string(&all_logins);
     while (try_login(&repository, login, answer))
         login = next_string(login);
+    if (memory_failures() != failures)
+        image_answer_fail(answer, IMAGE_OVER_LIMIT, "out of memory");
     buffer_free(&url);
     buffer_free(&all_logins);
 }

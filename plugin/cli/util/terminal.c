@@ -6,7 +6,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/util/memory.h"
 #include "common/unicode.h"
+
+static const char no_memory_line[] = "osfilter: out of memory\n";
 
 static bool is_printable(uint32_t code)
 {
@@ -57,6 +60,23 @@ void put_log_prefix(struct buffer *out, const char *level)
     buffer_printf(out, "%s %s ", stamp, level);
 }
 
+bool may_give_results(void)
+{
+    return write_log_line || memory_failures() == 0;
+}
+
+bool terminal_finish(void)
+{
+    if (!may_give_results())
+        fputs(no_memory_line, stderr);
+    return may_give_results();
+}
+
+bool had_memory_since(size_t failures)
+{
+    return memory_failures() == failures || complain("out of memory");
+}
+
 PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, va_list args)
 {
     struct buffer line = { 0 }, message = { 0 };
@@ -68,10 +88,10 @@ PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, 
     put_printable(&line, buffer_text(&message));
     buffer_putc(&line, '\n');
     struct text whole =
-        line.failed || message.failed ? text_of("osfilter: out of memory\n") : buffer_text(&line);
+        line.failed || message.failed ? text_of(no_memory_line) : buffer_text(&line);
     if (write_log_line)
         write_log_line(whole);
-    else
+    else if (may_give_results())
         fwrite(whole.data, 1, whole.len, stderr);
     buffer_free(&line);
     buffer_free(&message);
@@ -103,7 +123,7 @@ static bool flush_output(void)
 
 bool print_buffer(struct buffer *out)
 {
-    bool is_whole = !out->failed;
+    bool is_whole = !out->failed && may_give_results();
     if (is_whole)
         fwrite(buffer_text(out).data, 1, out->len, stdout);
     buffer_free(out);
@@ -112,9 +132,11 @@ bool print_buffer(struct buffer *out)
 
 bool print_json(json_t *report)
 {
-    bool is_whole = report && json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII) == 0;
+    bool is_whole = report && may_give_results() &&
+                    json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII) == 0;
     json_decref(report);
-    putchar('\n');
+    if (is_whole)
+        putchar('\n');
     return flush_output() && (is_whole || complain("out of memory"));
 }
 
@@ -124,7 +146,7 @@ void print_part(struct buffer *out)
         LARGE = 64 << 10
     };
 
-    if (out->len < LARGE || out->failed)
+    if (out->len < LARGE || out->failed || !may_give_results())
         return;
     fwrite(out->data, 1, out->len, stdout);
     out->len = 0;

@@ -21,6 +21,15 @@ PRINTF_LIKE(1, 2) void inform(const char *format, ...);
 void terminal_start_log(void (*write_line)(struct text line));
 void put_log_prefix(struct buffer *out, const char *level);
 
+/* Once an allocation has failed, whatever a command has worked out may lack a piece. From then on
+ * this is false and nothing is printed, until terminal_finish() says why. A server, which has a log,
+ * goes on. */
+bool may_give_results(void);
+bool terminal_finish(void);
+
+/* For what a server reads and keeps. Complains if memory_failures() is no longer `failures`. */
+bool had_memory_since(size_t failures);
+
 /* These write to standard output, release their argument, and complain if they cannot.
  * A NULL report is one that could not be built. */
 bool print_buffer(struct buffer *out);

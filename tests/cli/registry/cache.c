@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cli/registry/cache.h"
+#include "cli/util/memory.h"
 #include "support/suite.h"
 #include "support/test_strings.h"
 
@@ -57,9 +58,29 @@ START_TEST(a_value_is_made_once_and_awaited_only_until_the_deadline)
 }
 END_TEST
 
+static double make_without_memory(void *context, struct buffer *out)
+{
+    (void)context;
+    buffer_puts(out, "a part");
+    memory_note(OSFILTER_ERROR_MEMORY);
+    return INFINITY;
+}
+
+START_TEST(a_value_made_while_memory_ran_out_is_refused)
+{
+    struct cache *cache = cache_new(4096);
+    struct buffer value = { 0 };
+    ck_assert(!cache_get_or_make(cache, text_of("key"), 0, make_without_memory, NULL, &value));
+    ck_assert(!has(cache, "key"));
+    buffer_free(&value);
+    cache_free(cache);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_least_recently_used_goes_first);
     tcase_add_test(tests, a_value_expires_or_is_dropped);
     tcase_add_test(tests, a_value_is_made_once_and_awaited_only_until_the_deadline);
+    tcase_add_test(tests, a_value_made_while_memory_ran_out_is_refused);
 }

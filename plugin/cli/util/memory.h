@@ -1,0 +1,19 @@
+/* Counts the allocations that failed. The linker sends the program's own through here, so what was
+ * worked out while one failed can be refused in one place, however small the missing piece. */
+#ifndef CLI_UTIL_MEMORY_H
+#define CLI_UTIL_MEMORY_H
+
+#include <stddef.h>
+
+#include "osfilter.h"
+
+/* Starts the count, and has it take in jansson's allocations. Call it before any other thread. */
+void memory_watch(void);
+
+/* In all threads. Compare two readings to learn of a failure between them. */
+size_t memory_failures(void);
+
+/* Counts a failure that the library reports. Returns `status`. */
+osfilter_status memory_note(osfilter_status status);
+
+#endif

@@ -1,0 +1,301 @@
+/* Each allocation of the program, the library and jansson fails in turn, while a command runs in
+ * this process. It then gives the clean result, or exits with 2 and says that memory ran out. */
+#include <arpa/inet.h>
+#include <dlfcn.h>
+#include <glob.h>
+#include <pthread.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/kube/access.h"
+#include "cli/registry/keyring.h"
+#include "cli/util/base64.h"
+#include "support/allocations.h"
+#include "support/files.h"
+#include "support/require.h"
+#include "support/suite.h"
+#include "support/test_strings.h"
+
+/* The program's own main(), and its own wrappers with the failing functions behind them. */
+int program_main(int argc, char **argv);
+#define main program_main
+#define __real_malloc failing_malloc
+#define __real_calloc failing_calloc
+#define __real_realloc failing_realloc
+#include "cli/main.c"        /* NOLINT(bugprone-suspicious-include) */
+#include "cli/util/memory.c" /* NOLINT(bugprone-suspicious-include) */
+
+struct allocations allocations;
+
+/* ---- The surroundings ------------------------------------------------------------------------ */
+
+#define DEMO(name) (SOURCE_DIR "/docs/demo/" name)
+#define FAULTS(name) (DATA_DIR "/faults/" name)
+#define CORPUS(name) (SOURCE_DIR "/tests/fuzz/corpus/" name)
+#define IMAGE "127.0.0.1/app:1"
+#define POD(metadata, spec) \
+    "---\n# Source: a/b.yaml\napiVersion: v1\nkind: Pod\nmetadata: {" metadata "}\nspec:\n" spec
+#define RUNS(image) "  containers: [{name: \"\\u0061\", image: '" image "'}]\n"
+#define CONFIG(port) \
+    "{'auths': {'127.0.0.1" port "': {'auth': 'YTpi'}, '*.0.0.1': {'auth': 'YTpj'}}}"
+
+static const struct {
+    const char *path, *text;
+} files[] = {
+    { "pods.yaml", POD("name: &n a, labels: {<<: {app: *n}}", RUNS(IMAGE))
+                       POD("name: b", "  os: {name: windows}\n" RUNS(IMAGE)) },
+    { "pod.json", "{\"kind\": \"Pod\", \"spec\": {\"containers\": [{\"image\": \"" IMAGE "\"}]}}" },
+    { "k/base/kustomization.yaml", "resources: [a.yaml, b.yaml]" },
+    { "k/base/a.yaml", POD("name: a", RUNS("a")) },
+    { "k/base/b.yaml", POD("name: b", RUNS("b")) },
+    { "k/win/kustomization.yaml",
+      "{resources: [../base], patches: [path: patch.yaml], images: [{name: b, newTag: '2'}]}" },
+    { "k/win/patch.yaml", POD("name: a", "  os: {name: windows}\n") },
+    { "lost/base/kustomization.yaml", "resources: [a.yaml]" },
+    { "lost/base/a.yaml", POD("name: a", RUNS("a")) },
+    { "lost/top/kustomization.yaml", "{resources: [../base], components: [missing]}" },
+    /* The real one takes too long to be run for each allocation. */
+    { "bin/kubectl",
+      "#!/bin/sh\nprintf %s \"" POD(
+          "name: a, annotations: {config.kubernetes.io/origin: 'path: ../k/base/a.yaml'}",
+          "  os: {name: windows}\n  containers: [{name: a, image: a}]\n") "\"" },
+    { "token", "secret\n" },
+    { "kubeconfig", "{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],"
+                    " clusters: [{name: c, cluster: {server: 'https://127.0.0.1', "
+                    "tls-server-name: s}}], users: [{name: u, user: {tokenFile: token}}]}" },
+};
+
+/* A registry with one index, which asks for a login. It ends with the test's process. */
+static void *serve(void *listener)
+{
+    const char *index = lasting(read_file(DEMO("registry/v2/app/manifests/1"), NULL));
+    for (int client; (client = accept(*(int *)listener, NULL, NULL)) >= 0; close(client)) {
+        char request[4096] = "";
+        recv(client, request, sizeof request - 1, 0);
+        dprintf(client, "HTTP/1.0 %d \r\nWWW-Authenticate: Basic\r\n\r\n%s",
+                strstr(request, "Basic YTpi") ? 200 : 401, request[0] == 'G' ? index : "");
+    }
+    return NULL;
+}
+
+static char mirror[64];
+static struct buffer secret;
+
+static void start_registry(void)
+{
+    static int listener;
+    struct sockaddr_in address = { AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
+    socklen_t size = sizeof address;
+    pthread_t thread;
+    listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    require(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 8) == 0);
+    require(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
+    require(pthread_create(&thread, NULL, serve, &listener) == 0 && pthread_detach(thread) == 0);
+    snprintf(mirror, sizeof mirror, "127.0.0.1=http://127.0.0.1:%d", ntohs(address.sin_port));
+    write_file("config.json", requoted(CONFIG(":%d"), ntohs(address.sin_port)));
+}
+
+static void set_up(void)
+{
+    const char *here = lasting(getcwd(NULL, 0));
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        require(chmod(write_file(files[i].path, files[i].text), S_IRWXU) == 0);
+    clearenv();
+    setenv("OSFILTER_PLUGIN", LIBRARY, 1);
+    setenv("PATH", "bin", 1);
+    setenv("TMPDIR", here, 1);
+    setenv("DOCKER_CONFIG", here, 1);
+    setenv("XDG_CACHE_HOME", here, 1);
+    /* Loaded once, for speed. */
+    require(dlopen(LIBRARY, RTLD_NOW));
+    base64_encode(text_of(requoted(CONFIG(""))), &secret);
+    start_registry();
+}
+
+/* ---- What the servers read, and keep --------------------------------------------------------- */
+
+static void print_log_line(struct text line)
+{
+    fwrite(line.data, 1, line.len, stderr);
+}
+
+static void print_strings(const struct buffer *strings)
+{
+    for (size_t i = 0; i < strings->len; i++)
+        putchar(strings->data[i] ? strings->data[i] : ' ');
+    putchar('\n');
+}
+
+static bool read_kubeconfig(void)
+{
+    struct access a = { 0 };
+    bool is_read = access_from_kubeconfig(&a, "./kubeconfig");
+    if (is_read)
+        printf("%.*s %.*s %.*s", TEXT_ARGS(buffer_text(&a.server)),
+               TEXT_ARGS(buffer_text(&a.tls_server_name)), TEXT_ARGS(buffer_text(&a.token)));
+    access_release(&a);
+    return is_read;
+}
+
+static bool read_pull_secret(void)
+{
+    struct buffer keyring = { 0 }, logins = { 0 };
+    bool is_read = keyring_add_secret(&keyring, buffer_text(&secret), false);
+    keyring_match(buffer_text(&keyring), "127.0.0.1", "app", &logins);
+    is_read &= !logins.failed;
+    if (is_read)
+        print_strings(&logins);
+    buffer_free(&keyring);
+    buffer_free(&logins);
+    return is_read || complain("out of memory");
+}
+
+/* Twice, since what the first reading left in the cache must not spoil the second. */
+static bool read_index(void)
+{
+    struct registry_options options = { .config_path = "config.json", .is_guarded = true };
+    options.mirrors = (struct buffer){ (char *)&(char *){ mirror }, sizeof(char *) };
+    struct registry *registry = registry_open(&options);
+    struct reference image;
+    require(!reference_parse(text_of(IMAGE), &image));
+    bool is_read = registry;
+    for (int i = 0; registry && i < 2; i++) {
+        struct image_answer answer = { 0 };
+        registry_read(registry, &image, text_of(""), &answer);
+        if (answer.outcome != IMAGE_READ)
+            is_read = complain("%s", buffer_string(&answer.text));
+        else
+            print_strings(&answer.text);
+        buffer_free(&answer.text);
+    }
+    registry_close(registry);
+    return is_read;
+}
+
+/* ---- The test -------------------------------------------------------------------------------- */
+
+#define GUESS "--default-os=linux"
+#define MIRROR "--registry-mirror", mirror
+
+static const struct row {
+    int status;        /* of the clean run */
+    const char *shows; /* a part of its output */
+    char *args[8];
+    bool (*in_server)(void); /* in place of a command */
+} rows[] = {
+    { 1, "a/b.yaml", { "check", GUESS, "pods.yaml", "pod.json", FAULTS("capital-linux.yaml") } },
+    { 1, "findings", { "check", "-ojson", "pods.yaml", FAULTS("runtimeclass-daemonset.yaml") } },
+    { 1, "ruleId", { "check", "-osarif", "--ignore=os-conflict", "pods.yaml" } },
+    { 1,
+      "workloads",
+      { "check", GUESS, CORPUS("commands/custom.yaml"), FAULTS("operator-cr.yaml") } },
+    { 0, "fixed", { "check", GUESS, "--fix", "pods.yaml" } },
+    { 1, "as built", { "check", GUESS, "--fix", "--exclude=old", "k" } },
+    { 1, "cannot be built", { "check", GUESS, "--fix", "lost" } },
+    { 1, "fixed", { "check", "--fix", "--images", MIRROR, "pods.yaml" } },
+    { 0, "nodeSelector", { "pin", GUESS, "pods.yaml", "pod.json" } },
+    { 1, "misplaced", { "pods", GUESS, CORPUS("commands/pods.yaml") } },
+    { 1, "misplaced", { "pods", "-ojson", CORPUS("commands/pods.yaml") } },
+    { 0, "windows", { "pods", "--pod=b", "pods.yaml", DEMO("nodes.yaml") } },
+    { 1, "expired", { "nodes", "--now=2030-01-01", CORPUS("commands/gardener.yaml") } },
+    { 1, "expired", { "nodes", "--now=2030-01-01", "-ojson", CORPUS("commands/gardener.yaml") } },
+    { 0, "available", { "filter", FAULTS("runtimeclass-pool.yaml"), DEMO("nodes.yaml") } },
+    { 0, "fits", { "filter", "-ojson", DEMO("iis.yaml"), DEMO("nodes.yaml") } },
+    { 0, "10.0.20348", { "image", "-ojson", MIRROR, IMAGE } },
+    { 1, "amd64", { "check", "--images", "--arch=amd64,arm64", MIRROR, "pods.yaml" } },
+    { 0, "is built for", { "filter", "--images", MIRROR, "pod.json", DEMO("nodes.yaml") } },
+    { 0, "s secret", { "a kubeconfig" }, read_kubeconfig },
+    { 0, "YTpj", { "a pull Secret" }, read_pull_secret },
+    { 0, "10.0.20348", { "Docker's config and an index" }, read_index },
+};
+
+struct outcome {
+    long allocations;
+    int status;
+    char *out, *err, *files[COUNT_OF(files)];
+};
+
+static int run_row(const struct row *row)
+{
+    if (row->in_server) {
+        memory_watch();
+        terminal_start_log(print_log_line);
+        return row->in_server() ? EXIT_FINE : EXIT_BAD_INPUT;
+    }
+    char *argv[COUNT_OF(row->args) + 1] = { "osfilter" };
+    int argc = 1;
+    for (char *const *arg = row->args; *arg; arg++)
+        argv[argc++] = *arg;
+    return program_main(argc, argv);
+}
+
+/* Takes the files as the run left them, and puts them and the cache back as they were. */
+static void collect_files(struct outcome *outcome)
+{
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        outcome->files[i] = lasting(read_file(files[i].path, NULL));
+        if (strcmp(outcome->files[i], files[i].text) != 0)
+            write_file(files[i].path, files[i].text);
+    }
+    glob_t found;
+    /* No temporary file or folder is left. */
+    require(glob("{,*/*/}{.,}osfilter-*", GLOB_BRACE, NULL, &found) != 0);
+    glob("osfilter/images/*", 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        unlink(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+static struct outcome attempt(const struct row *row, long doomed)
+{
+    struct outcome outcome;
+    size_t out_len, err_len;
+    FILE *real_out = stdout, *real_err = stderr;
+    stdout = open_memstream(&outcome.out, &out_len);
+    stderr = open_memstream(&outcome.err, &err_len);
+    allocations.asked = 0;
+    allocations.doomed = doomed;
+    outcome.status = run_row(row);
+    allocations.doomed = 0;
+    outcome.allocations = allocations.asked;
+    fclose(stdout);
+    fclose(stderr);
+    stdout = real_out;
+    stderr = real_err;
+    lasting(outcome.out);
+    lasting(outcome.err);
+    collect_files(&outcome);
+    return outcome;
+}
+
+START_TEST(a_failed_allocation_changes_nothing_or_is_told)
+{
+    const struct row *row = &rows[_i];
+    set_up();
+    const struct outcome clean = attempt(row, 0);
+    assert_number(formatted("%s%s", clean.err, clean.out), clean.status, row->status);
+    assert_contains(row->args[0], clean.out, row->shows);
+    ck_assert_int_gt(clean.allocations, 0);
+    for (long doomed = 1; doomed <= clean.allocations; doomed++) {
+        const struct outcome found = attempt(row, doomed);
+        const char *what = formatted("%s, allocation %ld: %s", row->args[0], doomed, found.err);
+        const bool has_stopped = found.status == EXIT_BAD_INPUT;
+        if (has_stopped) {
+            assert_contains(what, found.err, "out of memory");
+            assert_contains(what, clean.out, found.out);
+        } else {
+            assert_number(what, found.status, clean.status);
+            assert_same(what, found.out, clean.out);
+            assert_same(what, found.err, clean.err);
+        }
+        for (size_t i = 0; i < COUNT_OF(files); i++)
+            if (!has_stopped || strcmp(found.files[i], files[i].text) != 0)
+                assert_same(what, found.files[i], clean.files[i]);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    ADD_ROWS(tests, a_failed_allocation_changes_nothing_or_is_told, rows);
+}
