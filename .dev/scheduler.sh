@@ -20,7 +20,7 @@ ln -f "$release_dir"/{osfilter-scheduler,libosfilter.so.1} build/scheduler/
 say "built build/scheduler/osfilter-scheduler: $(build/scheduler/osfilter-scheduler --version)"
 
 if $should_test; then
-    lint_module bench/scheduler
+    lint_module plugin/scheduler bench/scheduler
     module_go vet "$root/bench/scheduler/main.go"
     say "the adapter's tests, under the race detector"
     # Without optimising, the second compilation of client-go takes far less time.

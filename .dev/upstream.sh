@@ -43,7 +43,7 @@ for version in "${versions[@]}"; do
     # No other task compiles for Windows, and it is quicker without optimising.
     GOOS=windows quietly module_go build "-gcflags=all=-dwarf=false -N -l" -o "$release_dir/" ./admission
     ln -sf "$root"/build/{release/bin/osfilter,test/tests/upstream/read_references} "$release_dir/"
-    [[ $release != "$default_release" ]] || lint_module
+    [[ $release != "$default_release" ]] || lint_module tests/upstream
 
     module_go test -v -vet=off -count=1 -timeout=1h . "-programs=$release_dir" "-release=v$release" \
         "-kubernetes-source=$(source_of k8s.io/kubernetes)" "-api-source=$(source_of k8s.io/api)" \

@@ -99,11 +99,11 @@ module_go() {
         go "$1" "${go_flags[@]}" "${@:2}")
 }
 
-# lint_module [FOLDER...]: gofmt and go vet on the module, and gofmt on the other folders.
+# lint_module FOLDER...: gofmt on the folders, and go vet on the module.
 lint_module() {
     local unformatted
     say "gofmt and go vet"
-    unformatted=$(gofmt -d "$go_module" "$@")
+    unformatted=$(gofmt -d "$@")
     [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
     module_go vet ./...
 }

@@ -23,7 +23,8 @@ bool url_origin(const char *url, struct origin *out)
                   !curl_url_set(parsed, CURLUPART_URL, url, 0) &&
                   !curl_url_get(parsed, CURLUPART_HOST, &host, 0) &&
                   !curl_url_get(parsed, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT) &&
-                  strlen(host) < sizeof out->host;
+                  strlen(host) < sizeof out->host &&
+                  !strchr(host, '%'); /* encoded twice, so it would not read the same again */
     if (is_url) {
         struct text name, none;
         split_host_port(text_of(host), &name, &none);
