@@ -6,7 +6,16 @@ import re
 from pathlib import Path
 
 import pytest
-from users import REFUSALS, ROOT, attempt, documented, pkgconfig_dir, run, run_example, write_example
+from users import (
+    REFUSALS,
+    ROOT,
+    attempt,
+    documented,
+    pkgconfig_dir,
+    run,
+    run_example,
+    write_example,
+)
 
 
 @pytest.fixture(scope="module", params=["python", "go", "rust"])
