@@ -70,7 +70,7 @@ bool is_registry_host(struct text text)
         return false;
     if (text.data[0] == '[')
         return has_only(host, "0123456789abcdefABCDEF:") && address_parse(host, &address);
-    /* containerd takes a host such as my_registry.local, since a path could start so. */
+    /* containerd takes a host such as my_registry.local, and counts it as part of the path. */
     return is_joined_words(host, is_host_joint) ||
            (is_joined_words(text, is_component_joint) && !has_upper_case(text));
 }
@@ -119,7 +119,8 @@ const char *reference_parse(struct text name, struct reference *out)
         return "its repository must be letters and digits, joined by / . _ __ or -";
     if (has_upper_case(path))
         return "its repository must be in lower case";
-    if (strlen(prefix) + path.len >= sizeof out->path)
+    const size_t host_in_path = memchr(host.data, '_', host.len) ? host.len + 1 : 0;
+    if (host_in_path + strlen(prefix) + path.len >= sizeof out->path)
         return "its repository is over 255 characters long";
     if (tag.data && (tag.len >= sizeof out->tag || !is_tag(tag)))
         return "its tag must be 1 to 128 letters, digits and _ . -, and not start with . or -";

@@ -36,6 +36,7 @@ static const struct {
     { "${IMAGE}", "its repository" },
     { "app ", "its repository" },
     { "a.test/" HEX HEX HEX HEX, "over 255" },
+    { "a_" HEX ".test/" HEX HEX HEX, "over 255" },
     { "a..test/app", "its registry" },
     { "my_registry.test:5000/app", "its registry" },
     { "a.test:/app", "its registry" },
