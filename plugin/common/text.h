@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/compiler.h"
+#include "osfilter.h"
 
 /* NULL `data` means absent, which is not the same as empty. */
 struct text {
@@ -20,6 +21,12 @@ struct text {
 static ALWAYS_INLINE struct text text_of(const char *string)
 {
     return (struct text){ string, strlen(string) };
+}
+
+/* Never absent: in the ABI, NULL is an empty string. */
+static inline struct text text_from(osfilter_text text)
+{
+    return (struct text){ text.data ? text.data : "", text.len };
 }
 
 /* Absent equals empty here. */

@@ -20,12 +20,6 @@ static inline bool is_text(osfilter_text text)
 bool are_texts(const osfilter_text *texts, size_t count);
 bool are_labels(const osfilter_label *labels, size_t count);
 
-/* Never absent: the caller's NULL is an empty string. */
-static inline struct text text_from(osfilter_text text)
-{
-    return (struct text){ text.data ? text.data : "", text.len };
-}
-
 /* Returns a string as the ABI does: its length goes to `len`, which may be NULL. */
 static inline const char *hand_out(struct text text, size_t *len)
 {

@@ -60,11 +60,6 @@ struct plugin {
 #undef DECLARE
 };
 
-static inline struct text text_from(osfilter_text text)
-{
-    return (struct text){ text.data, text.len };
-}
-
 /* Loads `path`, or else $OSFILTER_PLUGIN, or else the library that came with the program.
  * Complains on failure. Unload in either case. */
 bool plugin_load(struct plugin *plugin, const char *path);
