@@ -10,9 +10,8 @@ check_python() {
 }
 
 check_go() {
-    local module unformatted
-    unformatted=$(gofmt -d plugin/bindings/go bench/ffi/go bench/extender/plain)
-    [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
+    local module
+    check_go_format plugin/bindings/go bench/ffi/go bench/extender/plain
     for module in plugin/bindings/go bench/ffi/go bench/extender/plain; do
         (cd "$module" && go vet ./...)
     done

@@ -101,10 +101,8 @@ module_go() {
 
 # lint_module FOLDER...: gofmt on the folders, and go vet on the module.
 lint_module() {
-    local unformatted
     say "gofmt and go vet"
-    unformatted=$(gofmt -d "$@")
-    [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
+    check_go_format "$@"
     module_go vet ./...
 }
 

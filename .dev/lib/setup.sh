@@ -115,6 +115,13 @@ conda_tools() {
     echo "$prefix/bin"
 }
 
+# check_go_format FOLDER...
+check_go_format() {
+    local unformatted
+    unformatted=$(gofmt -d "$@")
+    [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
+}
+
 # build NAME [CMAKE_ARGUMENT...]: configures and builds build/NAME.
 build() {
     local dir=build/$1
