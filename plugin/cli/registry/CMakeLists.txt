@@ -1,4 +1,5 @@
 target_sources(osfilter_cli PRIVATE
+    answer.c
     authorize.c
     batch.c
     cache.c
@@ -7,8 +8,10 @@ target_sources(osfilter_cli PRIVATE
     digest.c
     disk_cache.c
     keyring.c
+    logins.c
     lookups.c
     manifest.c
+    mirrors.c
     platforms.c
     pull_secrets.c
     reference.c

@@ -30,6 +30,12 @@ struct registry {
     struct timespec config_time;
 };
 
+/* These take in the options, and complain if they cannot. */
+bool registry_read_hosts(struct registry *registry);
+bool registry_load_config(struct registry *registry);
+
+const struct mirror *registry_find_mirror(const struct registry *registry, struct text host);
+
 /* Whether the operator has named it, as a mirror or with --allow-registry. */
 bool registry_allows(const struct registry *registry, const struct origin *origin);
 
@@ -48,6 +54,8 @@ struct repository {
     struct http_response response; /* the last one */
     struct buffer body;
 };
+
+void repository_add_configured_logins(const struct repository *r, struct buffer *logins);
 
 /* Leaves a 200 response in `response` and `body`. `kind` is "manifests" or "blobs". */
 bool repository_fetch(struct repository *r, const char *kind, const char *name, bool is_head);
