@@ -1,7 +1,7 @@
 /* `check --fix` and `pin`: an edit can be read back, and leaves nothing more to be done. */
-#include "cli/check/collect.h"
-#include "cli/check/edit.h"
-#include "cli/check/findings.h"
+#include "cli/edit/edit.h"
+#include "cli/inventory/collect.h"
+#include "cli/inventory/findings.h"
 #include "cli/pin/pin.h"
 #include "fuzz/input_file.h"
 

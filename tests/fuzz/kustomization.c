@@ -1,5 +1,5 @@
 /* A kustomization: only what exists is listed, and one that cannot be read is never built. */
-#include "cli/check/kustomization.h"
+#include "cli/kustomize/kustomization.h"
 #include "fuzz/input_file.h"
 
 static void require_real_paths(const json_t *paths)

@@ -1,27 +1,4 @@
 target_sources(osfilter_cli PRIVATE
-    assess.c
-    block_yaml.c
-    collect.c
-    describe.c
-    edit.c
-    embedded.c
-    findings.c
     fix.c
-    image_names.c
-    inventory.c
-    kustomization.c
-    kustomize_build.c
-    label_values.c
-    layout.c
-    overlays.c
-    owners.c
-    pod_parts.c
     print_json.c
-    print_text.c
-    read_object.c
-    replace.c
-    rules.c
-    selector_lines.c
-    selectors.c
-    splice.c
-    validation.c)
+    print_text.c)

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 
-#include "cli/check/assess.h"
-#include "cli/check/edit.h"
-#include "cli/check/findings.h"
-#include "cli/check/replace.h"
+#include "cli/edit/edit.h"
+#include "cli/edit/replace.h"
 #include "cli/input/reader.h"
+#include "cli/inventory/findings.h"
+#include "cli/inventory/placement.h"
 #include "cli/util/terminal.h"
 
 static bool has_unicode_line_end(struct text yaml)

@@ -2,7 +2,7 @@
 #ifndef CLI_CHECK_FIX_H
 #define CLI_CHECK_FIX_H
 
-#include "cli/check/inventory.h"
+#include "cli/inventory/inventory.h"
 
 #define CUSTOM_KIND_OBSTACLE                                                                   \
     "it is a custom resource, whose schema or operator may refuse a nodeSelector; add one by " \

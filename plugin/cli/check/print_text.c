@@ -1,5 +1,5 @@
 #include "cli/check/print.h"
-#include "cli/check/selector_lines.h"
+#include "cli/edit/selector_lines.h"
 #include "cli/input/reader.h"
 #include "cli/util/terminal.h"
 

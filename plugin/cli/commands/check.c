@@ -1,8 +1,8 @@
 /* osfilter check: findings for each workload in the user's manifests. */
-#include "cli/check/collect.h"
 #include "cli/check/fix.h"
 #include "cli/check/print.h"
 #include "cli/commands/command.h"
+#include "cli/inventory/collect.h"
 #include "cli/util/terminal.h"
 
 struct settings {

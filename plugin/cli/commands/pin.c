@@ -1,8 +1,8 @@
 /* osfilter pin: a filter that adds the missing OS selectors to rendered manifests. */
 #include "cli/pin/pin.h"
 
-#include "cli/check/collect.h"
 #include "cli/commands/command.h"
+#include "cli/inventory/collect.h"
 #include "cli/util/terminal.h"
 
 static bool pin(struct inventory *inventory, struct operands paths)

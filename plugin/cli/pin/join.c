@@ -1,6 +1,6 @@
 #include "cli/pin/join.h"
 
-#include "cli/check/block_yaml.h"
+#include "cli/edit/block_yaml.h"
 #include "cli/input/encoding.h"
 #include "cli/input/reader.h"
 #include "cli/util/terminal.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_PIN_PIN_H
 #define CLI_PIN_PIN_H
 
-#include "cli/check/inventory.h"
+#include "cli/inventory/inventory.h"
 
 /* The inventory was collected as rendered. Says on standard error what was left unpinned, and why.
  * False, with a complaint, if the files cannot be made into one stream. */

@@ -1,6 +1,6 @@
 #include "cli/pods/advice.h"
 
-#include "cli/check/selector_lines.h"
+#include "cli/edit/selector_lines.h"
 #include "common/labels.h"
 #include "common/systems.h"
 

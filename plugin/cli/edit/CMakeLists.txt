@@ -1,0 +1,6 @@
+target_sources(osfilter_cli PRIVATE
+    block_yaml.c
+    edit.c
+    replace.c
+    selector_lines.c
+    splice.c)

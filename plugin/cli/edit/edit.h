@@ -1,0 +1,33 @@
+/* Adds OS selectors to a file's text. Every edited YAML document is read back, and must mean what it did
+ * but for the selectors. */
+#ifndef CLI_EDIT_EDIT_H
+#define CLI_EDIT_EDIT_H
+
+#include "common/buffer.h"
+
+struct selector_edit {
+    size_t document;    /* its number */
+    size_t spec_offset; /* of the pod's spec, in that document's JSON */
+    const char *os;
+
+    /* Set by add_selectors(). */
+    const char *obstacle; /* why it was not made, or NULL. Static. */
+    size_t lines_added;
+};
+
+enum edit_mode {
+    /* For a user's own files: no other byte changes. */
+    EDIT_IN_PLACE,
+    /* For rendered ones: where that cannot be done, as through anchors, the document is written
+     * anew. */
+    EDIT_OR_REWRITE,
+};
+
+/* Appends the file, with those of the edits that can be made. They are in the file's order. */
+void add_selectors(struct text file, struct selector_edit *edits, size_t count, enum edit_mode mode,
+                   struct buffer *out);
+
+/* Appends a pod's JSON, with the selector. */
+void put_pinned_pod(struct text pod, const char *os, struct buffer *out);
+
+#endif

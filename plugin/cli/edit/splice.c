@@ -1,0 +1,157 @@
+#include "cli/edit/splice.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "cli/input/encoding.h"
+#include "common/labels.h"
+#include "common/unicode.h"
+
+/* ---- JSON ------------------------------------------------------------------------------------ */
+
+/* The value of the last such key, which may be null. */
+static const char *find_member(struct source *source, const char *object, const char *wanted)
+{
+    const char *found = NULL, *end = source->json.data + source->json.len;
+    struct scanner s;
+    struct text key;
+    span_members(&s, source, (struct span){ object, (size_t)(end - object) });
+    for (; scan_member(&s, &key); scan_skip(&s))
+        if (text_is(key, wanted))
+            found = scan_position(&s);
+    return found;
+}
+
+struct selector_site find_selector_site(struct source *source, const char *spec)
+{
+    const char *selector = find_member(source, spec, "nodeSelector");
+    return (struct selector_site){ spec, selector,
+                                   selector && find_member(source, selector, OS_LABEL) };
+}
+
+static bool is_empty_object(const char *object)
+{
+    return object[1 + strspn(object + 1, " \t\r\n")] == '}';
+}
+
+/* In flow style, with `quote` around each string. */
+static void put_flow_selector(struct buffer *out, struct selector_site site, const char *os,
+                              const char *quote, const char *space)
+{
+    bool needs_braces = !site.selector || site.selector[0] != '{';
+    if (!site.selector)
+        buffer_printf(out, "%snodeSelector%s:%s", quote, quote, space);
+    buffer_printf(out, "%s%s" OS_LABEL "%s:%s%s%s%s%s", needs_braces ? "{" : "", quote, quote,
+                  space, quote, os, quote, needs_braces ? "}" : "");
+    if (!site.selector || (!needs_braces && !is_empty_object(site.selector)))
+        buffer_printf(out, ",%s", space);
+}
+
+void splice_json(struct buffer *out, const char **copied, struct selector_site site, const char *os)
+{
+    const char *value = site.selector ? site.selector : site.spec;
+    bool is_null = value[0] != '{';
+    buffer_append(out, *copied, (size_t)(value - *copied) + !is_null);
+    put_flow_selector(out, site, os, "\"", "");
+    *copied = value + (is_null ? strlen("null") : 1);
+}
+
+/* ---- The cursor ------------------------------------------------------------------------------ */
+
+#define END_OF_LINE SIZE_MAX
+
+struct yaml_cursor yaml_cursor_over(struct text yaml)
+{
+    return (struct yaml_cursor){ yaml, .line_end = "\n" };
+}
+
+/* YAML 1.1 has three more than editors do. */
+static const char *line_end_at(struct text rest)
+{
+    static const char *const ends[] = { "\n", "\r\n", "\r", "\xC2\x85", "\u2028", "\u2029" };
+
+    if (rest.data[0] >= ' ' && rest.data[0] <= '~')
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        if (text_starts_with(rest, ends[i]))
+            return ends[i];
+    return NULL;
+}
+
+void yaml_cursor_advance(struct yaml_cursor *cursor, yaml_mark_t mark, struct buffer *out)
+{
+    struct text yaml = cursor->yaml;
+    size_t start = cursor->at;
+    if (start == 0 && text_starts_with(yaml, UTF8_BYTE_ORDER_MARK))
+        cursor->at = strlen(UTF8_BYTE_ORDER_MARK);
+
+    while (cursor->at < yaml.len && cursor->line <= mark.line) {
+        const char *end =
+            line_end_at((struct text){ yaml.data + cursor->at, yaml.len - cursor->at });
+        if (end && (end[0] == '\n' || end[0] == '\r'))
+            cursor->line_end = end;
+        if (cursor->line == mark.line && (end || cursor->column >= mark.column))
+            break;
+        cursor->line += end != NULL;
+        cursor->column = end ? 0 : cursor->column + 1;
+        cursor->at += end ? strlen(end) : 1;
+        while (cursor->at < yaml.len && utf8_is_continuation(yaml.data[cursor->at]))
+            cursor->at++;
+    }
+    if (out)
+        buffer_append(out, yaml.data + start, cursor->at - start);
+}
+
+/* ---- YAML ------------------------------------------------------------------------------------ */
+
+static int by_offset(const void *offset, const void *place)
+{
+    size_t wanted = *(const size_t *)offset, found = ((const struct yaml_place *)place)->offset;
+    return (wanted > found) - (wanted < found);
+}
+
+/* A member's value. Its key's place is the one before, and its own first key's the one after. */
+static const struct yaml_place *place_of(const struct buffer *places, size_t offset)
+{
+    const struct yaml_place *place =
+        bsearch(&offset, places->data, BUFFER_COUNT(places, struct yaml_place),
+                sizeof(struct yaml_place), by_offset);
+    return place && place->form != FORM_ALIAS ? place : NULL;
+}
+
+static void put_line(struct buffer *out, const struct yaml_cursor *cursor, size_t indent,
+                     const char *key, const char *value)
+{
+    buffer_printf(out, "%s%*s%s%s", cursor->line_end, (int)indent, "", key, value);
+}
+
+bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
+                 const struct buffer *places, struct selector_site site, const char *os,
+                 size_t *lines_added)
+{
+    const struct yaml_place *spec = place_of(places, (size_t)(site.spec - json));
+    const struct yaml_place *value =
+        site.selector ? place_of(places, (size_t)(site.selector - json)) : spec;
+    if (!spec || !value)
+        return false;
+
+    bool is_blank = value->form == FORM_OTHER && value->start.index == value->end.index;
+    if (value->form == FORM_BLOCK_MAPPING || (is_blank && spec->form == FORM_BLOCK_MAPPING)) {
+        /* Right under the key, which parts no comment from what it describes. */
+        size_t outer = spec[-1].start.column, inner = spec[1].start.column;
+        size_t indent = inner + (inner > outer ? inner - outer : 2);
+        yaml_cursor_advance(cursor, (yaml_mark_t){ 0, value[-1].start.line, END_OF_LINE }, out);
+        if (!site.selector)
+            put_line(out, cursor, inner, "nodeSelector:", "");
+        put_line(out, cursor, site.selector && !is_blank ? value[1].start.column : indent,
+                 OS_LABEL ": ", os);
+        *lines_added = site.selector ? 1 : 2;
+        return true;
+    }
+
+    /* After the opening brace, or in place of a null. Quoted keys may be JSON's. */
+    yaml_cursor_advance(cursor, value->form == FORM_FLOW_MAPPING ? value->end : value->start, out);
+    yaml_cursor_advance(cursor, value->end, NULL);
+    put_flow_selector(out, site, os, spec[1].form == FORM_QUOTED ? "\"" : "", " ");
+    return true;
+}

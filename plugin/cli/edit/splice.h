@@ -1,0 +1,39 @@
+/* Where a selector goes in a pod's JSON, and in the YAML that the JSON came from. */
+#ifndef CLI_EDIT_SPLICE_H
+#define CLI_EDIT_SPLICE_H
+
+#include "cli/input/yaml_reader.h"
+
+struct selector_site {
+    const char *spec;
+    const char *selector; /* its value, even if that is null; NULL if it has no such key */
+    bool has_os_key;
+};
+
+struct selector_site find_selector_site(struct source *source, const char *spec);
+
+/* Copies JSON from *copied up to the site, and writes the selector there. */
+void splice_json(struct buffer *out, const char **copied, struct selector_site site,
+                 const char *os);
+
+/* Copies YAML, and follows libyaml's count of lines and columns on the way. */
+struct yaml_cursor {
+    struct text yaml; /* UTF-8 */
+    size_t at;
+    size_t line;
+    size_t column;
+    const char *line_end; /* the last one met */
+};
+
+struct yaml_cursor yaml_cursor_over(struct text yaml);
+
+/* Goes forward to the mark. What it passes is appended to `out`, unless that is NULL. */
+void yaml_cursor_advance(struct yaml_cursor *cursor, yaml_mark_t mark, struct buffer *out);
+
+/* As splice_json(), in the style of what surrounds the site. `json` is the document's, and `places`
+ * its struct yaml_place. False if the site is not written there, but is an alias or merged in. */
+bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
+                 const struct buffer *places, struct selector_site site, const char *os,
+                 size_t *lines_added);
+
+#endif

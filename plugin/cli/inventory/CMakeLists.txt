@@ -1,0 +1,16 @@
+target_sources(osfilter_cli PRIVATE
+    collect.c
+    describe.c
+    embedded.c
+    findings.c
+    image_names.c
+    inventory.c
+    label_values.c
+    overlays.c
+    owners.c
+    placement.c
+    pod_parts.c
+    rules.c
+    selectors.c
+    validation.c
+    workload_reader.c)

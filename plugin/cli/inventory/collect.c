@@ -1,0 +1,82 @@
+#include "cli/inventory/collect.h"
+
+#include <stdlib.h>
+
+#include "cli/inventory/overlays.h"
+#include "cli/inventory/owners.h"
+#include "cli/inventory/placement.h"
+#include "cli/inventory/workload_reader.h"
+#include "cli/kustomize/layout.h"
+#include "cli/util/terminal.h"
+
+static void read_file(struct object_reading *reading, enum role role)
+{
+    static const char *const reasons[] = {
+        [ROLE_UNSURE] = "it may be a patch of a kustomization that cannot be read",
+        [ROLE_PATCH] = "a kustomization names it as a patch",
+        [ROLE_TEMPLATE] = "it is a Helm chart's template",
+    };
+
+    struct inventory *inventory = reading->inventory;
+    struct manifest_file *file = reading->file;
+    if (!file->input->is_named && role >= ROLE_PATCH) {
+        ++*(role == ROLE_PATCH ? &inventory->patches : &inventory->templates);
+        return;
+    }
+    struct stat status;
+    if (file->input->real_path && stat(file->input->real_path, &status) == 0) {
+        file->modified = status.st_mtim;
+        file->why_no_fix = reasons[role];
+    } else {
+        file->why_no_fix = "it is a stream";
+    }
+
+    size_t unreadable = inventory->walk.unreadable;
+    walk_read(&inventory->walk, file->input, read_object, reading);
+    if (inventory->walk.unreadable > unreadable)
+        file->why_no_fix = "part of it cannot be read";
+}
+
+static bool has_memory(const struct inventory *inventory, const struct layout *layout)
+{
+    return (inventory->files && !layout->failed && !inventory->pool.failed &&
+            !inventory->remarks.failed && !inventory->workloads.failed) ||
+           complain("out of memory");
+}
+
+bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
+{
+    if (!walk_paths(&inventory->walk, paths))
+        return false;
+    struct input_file *inputs = BUFFER_ITEMS(&inventory->walk.files, struct input_file);
+    size_t count = BUFFER_COUNT(&inventory->walk.files, struct input_file);
+    inventory->files = calloc(count + 1, sizeof *inventory->files);
+    inventory->runtime_classes = json_object();
+    inventory->other_kinds = json_object();
+
+    struct layout layout = { 0 };
+    if (options.is_rendered)
+        walk_load(&inventory->walk);
+    else
+        layout = layout_survey(&inventory->walk);
+    for (size_t i = 0; (options.as_found || options.will_fix) && i < paths.count; i++)
+        layout_search(&layout, paths.items[i]);
+
+    for (size_t i = 0; inventory->files && i < count; i++) {
+        inputs[i].is_named &= !options.as_found;
+        inventory->files[i].input = &inputs[i];
+        struct object_reading reading = { inventory, &inventory->files[i],
+                                          options.wants_kustomize_origin };
+        if (!options.is_rendered)
+            read_file(&reading, layout_role(&layout, &inputs[i]));
+        else if (inputs[i].bytes.len > 0)
+            read_file(&reading, ROLE_MANIFEST);
+    }
+
+    bool is_fine = has_memory(inventory, &layout) && owners_resolve(inventory) &&
+                   assess_kept_pods(inventory) &&
+                   consult_overlays(inventory, &layout, options.will_fix) &&
+                   has_memory(inventory, &layout);
+    layout_free(&layout);
+    return is_fine;
+}

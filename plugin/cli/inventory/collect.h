@@ -1,0 +1,17 @@
+/* Reads the user's files into an inventory. */
+#ifndef CLI_INVENTORY_COLLECT_H
+#define CLI_INVENTORY_COLLECT_H
+
+#include "cli/inventory/inventory.h"
+
+struct collect_options {
+    bool as_found; /* a file that was named is passed over if it would be in a folder */
+    bool will_fix;
+    bool is_rendered; /* no chart or kustomization bears on the files, and their bytes are kept */
+    bool wants_kustomize_origin;
+};
+
+/* An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */
+bool collect(struct inventory *inventory, struct operands paths, struct collect_options options);
+
+#endif

@@ -1,0 +1,43 @@
+/* What there is to say of a workload, once all the input has been read. */
+#ifndef CLI_INVENTORY_FINDINGS_H
+#define CLI_INVENTORY_FINDINGS_H
+
+#include "cli/inventory/inventory.h"
+#include "common/systems.h"
+
+struct finding {
+    enum rule rule; /* NO_RULE for a note */
+    bool is_error;
+    struct text message;
+    bool needs_selector;
+    const char *os; /* that selector's value, or a blank to fill in if only the user can know */
+};
+
+/* Gives each finding that is not silenced, and then each note. False if memory ran out. */
+bool visit_findings(const struct inventory *inventory, const struct workload *workload,
+                    void (*visit)(const struct finding *, void *), void *context);
+
+/* Whether a finding that is not silenced is about which OS it is scheduled on. */
+bool has_os_finding(const struct inventory *inventory, const struct workload *workload);
+
+/* Whether it would be given a selector, had its finding not been silenced. */
+bool is_silenced(const struct inventory *inventory, const struct workload *workload);
+
+/* The value for nodeSelector that would mend a finding that is not silenced, or NULL. */
+const char *missing_os(const struct inventory *inventory, const struct workload *workload);
+
+static inline osfilter_systems runs_on(const struct workload *workload)
+{
+    return workload->placement.admitted & workload->placement.schedulable;
+}
+
+struct totals {
+    size_t workloads;
+    size_t errors;
+    size_t warnings;
+    size_t fixed;
+};
+
+struct totals count_findings(const struct inventory *inventory);
+
+#endif

@@ -1,0 +1,167 @@
+/* What `check` remembers of its input: a small record for each workload. Owners and RuntimeClasses
+ * may come in any order, so nothing is concluded until the last document has been read. */
+#ifndef CLI_INVENTORY_INVENTORY_H
+#define CLI_INVENTORY_INVENTORY_H
+
+#include <sys/stat.h>
+
+#include "cli/input/walk.h"
+#include "cli/inventory/rules.h"
+#include "cli/registry/batch.h"
+#include "cli/util/loader.h"
+
+/* A string in the inventory's pool. */
+struct pooled {
+    size_t at;
+    size_t len;
+};
+
+struct identity {
+    struct pooled kind;
+    struct pooled name;
+    struct pooled uid;
+};
+
+/* A finding or a note that was made while the document was at hand. */
+struct remark {
+    enum rule rule;
+    struct pooled message;
+    bool is_from_image_name; /* and so moot once the images have been read */
+};
+
+struct manifest_file {
+    const struct input_file *input;
+    struct timespec modified; /* when it was read */
+    const char *why_no_fix;   /* NULL if --fix may try */
+};
+
+/* The library's assessment, in less room and with the pod's own strings in the pool. */
+struct placement {
+    osfilter_systems admitted;
+    osfilter_systems schedulable;
+    osfilter_systems guessed;
+    osfilter_systems pin;
+    osfilter_systems ruled_out_by_images;
+    enum rule os_rule; /* the one that is broken, or NO_RULE */
+    enum rule image_rule;
+    bool seeks_virtual_node;
+    bool has_skip_label;
+    const char *linux_ruled_out_by;
+    const char *windows_ruled_out_by;
+    const char *guess_cause;
+    const char *windows_hint;
+    struct pooled other_label;
+    struct pooled contested_label;
+    struct pooled unknown_os;
+    struct pooled unfit_image;   /* in words: its container, its name and what it is built for */
+    struct pooled excluded;      /* as the library writes it */
+    struct pooled unread_images; /* a note for each, and a NUL after each note */
+};
+
+struct workload {
+    const struct manifest_file *file;
+    size_t line;
+    size_t document;    /* its number */
+    size_t spec_offset; /* of the pod's spec, in that document's JSON */
+    struct identity self;
+    struct identity controller;
+    struct pooled namespace;
+    struct pooled pod_path; /* as in "spec.template." */
+    struct pooled origin;   /* the chart's template, or the file that kustomize built it from */
+    struct placement placement;
+
+    struct pooled runtime_class;
+    struct pooled pod; /* its JSON, if it is to be assessed again with a class or with images */
+    bool lacks_runtime_class; /* or has several of that name, which differ */
+
+    size_t first_remark;
+    size_t remark_count;
+    unsigned ignored_rules; /* one bit each */
+    bool is_daemon_set;
+    bool is_custom;      /* it is not known to accept a selector, so it is never edited */
+    bool has_skip_label; /* on the object, and not on its template */
+    bool has_selector;
+    bool has_ineffective_key;  /* so it may be meant to say more of its OS than it does */
+    bool has_placeholder;      /* in what would say its OS */
+    bool is_placed_by_overlay; /* its own kustomization gives it an OS */
+    bool is_owned;             /* and so reported at its top owner */
+    bool is_fixed;
+    struct pooled overlay_obstacle; /* why an overlay forbids a fix */
+    struct pooled why_not_fixed;
+};
+
+struct inventory {
+    const struct plugin *lib;
+    const osfilter_options *options;
+    unsigned ignored_rules;
+    struct image_batch *images; /* NULL unless they are read */
+
+    struct walk walk;
+    struct manifest_file *files; /* one for each of the walk's */
+    struct buffer workloads;     /* struct workload, in the order read */
+    struct buffer remarks;       /* struct remark */
+    struct buffer pool;
+    json_t *runtime_classes; /* as runtime_classes.h has them */
+    json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
+
+    size_t other_objects;
+    size_t owned;
+    size_t templates;
+    size_t patches;
+};
+
+void inventory_free(struct inventory *inventory);
+
+static inline size_t workload_count(const struct inventory *inventory)
+{
+    return BUFFER_COUNT(&inventory->workloads, struct workload);
+}
+
+static inline struct workload *workload_at(const struct inventory *inventory, size_t index)
+{
+    return &BUFFER_ITEMS(&inventory->workloads, struct workload)[index];
+}
+
+struct file_workloads {
+    struct workload *first;
+    struct workload *end;
+};
+
+/* Those from *index on that are in one file. Moves *index past them. */
+struct file_workloads next_file(const struct inventory *inventory, size_t *index);
+
+struct pooled pool_add(struct inventory *inventory, struct text text);
+
+/* No argument may lie in the pool. */
+PRINTF_LIKE(2, 3) struct pooled pool_printf(struct inventory *inventory, const char *format, ...);
+
+/* What has been written to the pool since its length was `start`. */
+static inline struct pooled pooled_since(const struct inventory *inventory, size_t start)
+{
+    return (struct pooled){ start, inventory->pool.len - start };
+}
+
+/* Lasts until the pool next grows. */
+static inline struct text pooled_text(const struct inventory *inventory, struct pooled string)
+{
+    return (struct text){ buffer_text(&inventory->pool).data + string.at, string.len };
+}
+
+/* Adds a remark on the workload that is being read. No argument may lie in the pool. */
+PRINTF_LIKE(3, 4) void remark(struct inventory *inventory, enum rule rule, const char *format, ...);
+
+/* One kind of thing that was passed over. */
+struct skipped {
+    const char *key; /* in JSON */
+    size_t count;
+    const char *one;
+    const char *many;
+};
+
+enum {
+    SKIPPED_KINDS = 8
+};
+
+void list_skipped(const struct inventory *inventory, struct skipped out[SKIPPED_KINDS]);
+
+#endif

@@ -1,0 +1,178 @@
+#include "cli/inventory/workload_reader.h"
+
+#include "cli/input/runtime_classes.h"
+#include "cli/input/workload.h"
+#include "cli/inventory/embedded.h"
+#include "cli/inventory/owners.h"
+#include "cli/inventory/placement.h"
+#include "cli/inventory/pod_parts.h"
+#include "cli/util/terminal.h"
+#include "cli/util/tree.h"
+
+static void read_ignored_rules(const struct pod_parts *pod, struct span annotations)
+{
+    struct text list = span_member_string(pod->source, annotations, IGNORE_ANNOTATION), name;
+    while (next_rule_name(&list, &name)) {
+        enum rule rule = rule_named(name);
+        if (rule == NO_RULE)
+            remark(pod->inventory, NO_RULE, IGNORE_ANNOTATION " has \"%.*s\", which is no rule",
+                   TEXT_ARGS(text_clip(name, 64)));
+        else
+            pod->workload->ignored_rules |= 1U << rule;
+    }
+}
+
+static void read_metadata(const struct object_reading *r, const struct pod_parts *pod)
+{
+    struct inventory *inventory = pod->inventory;
+    struct workload *workload = pod->workload;
+    const struct object *object = pod->object;
+    struct source *source = object->source;
+    struct span name, name_prefix, namespace, uid, labels, annotations, owners;
+    span_pick(source, object->metadata,
+              (struct pick[]){ { "name", &name },
+                               { "generateName", &name_prefix },
+                               { "namespace", &namespace },
+                               { "uid", &uid },
+                               { "labels", &labels },
+                               { "annotations", &annotations },
+                               { "ownerReferences", &owners },
+                               { 0 } });
+    bool is_pod = !pod->path[0];
+    workload->self.kind = pool_add(inventory, is_pod ? text_of("Pod") : object->kind);
+    workload->self.name = pool_add(inventory, span_string(source, name.data ? name : name_prefix));
+    workload->self.uid = pool_add(inventory, span_string(source, uid));
+    workload->namespace = pool_add(inventory, span_string(source, namespace));
+    workload->controller = controller_read(inventory, source, owners);
+    workload->has_skip_label = member_if_object(source, labels, SKIP_LABEL).data != NULL;
+    workload->origin = pool_add(
+        inventory, r->wants_kustomize_origin
+                       ? span_member_string(source, annotations, "config.kubernetes.io/origin")
+                       : object->document->template);
+
+    read_ignored_rules(pod, annotations);
+    if (!is_pod)
+        read_ignored_rules(pod, pod->annotations);
+}
+
+enum pod_reading {
+    POD_ADDED,
+    POD_HAS_NO_IMAGE,
+    POD_IS_SOMETHING_ELSE, /* a custom kind may mean anything by the same keys */
+    POD_IS_FAULTY,         /* see `error` */
+};
+
+static enum pod_reading add_workload(const struct object_reading *r, const struct object *object,
+                                     struct span json, const char *path, bool is_embedded,
+                                     osfilter_error *error)
+{
+    struct inventory *inventory = r->inventory;
+    struct source *source = object->source;
+    struct text text = { json.data, json.len };
+    struct workload workload = {
+        .file = r->file,
+        .line = document_line(object->document, is_embedded ? json.data : object->whole.data),
+        .document = object->document->number,
+        .first_remark = BUFFER_COUNT(&inventory->remarks, struct remark),
+        .is_daemon_set = text_is(object->kind, "DaemonSet"),
+        .is_custom = is_embedded || (object->kind.len > 0 && !is_editable_workload(object)),
+    };
+    struct pod_parts pod = { inventory, &workload, object, source, path };
+    pod_parts_read(&pod, json);
+    bool has_image = pod_has_image(&pod);
+    if (!source_ok(source) && !is_built_in_workload(object)) {
+        source_recover(source);
+        return POD_IS_SOMETHING_ELSE;
+    }
+    if (!has_image)
+        return POD_HAS_NO_IMAGE;
+    if (!assess_workload(inventory, &workload, text, error))
+        return POD_IS_FAULTY;
+
+    read_metadata(r, &pod);
+    check_validity(&pod);
+    check_selectors(&pod);
+    check_image_names(&pod);
+    if (!workload.is_custom && object->kind.len > 0)
+        check_stray_fields(&pod);
+
+    workload.pod_path = pool_add(inventory, text_of(path));
+    workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
+    if (workload.runtime_class.len > 0 || inventory->images)
+        workload.pod = pool_add(inventory, text);
+    workload.spec_offset = (size_t)(pod.spec.data - object->document->json.data);
+    workload.has_selector = pod.node_selector.data != NULL;
+    workload.remark_count =
+        BUFFER_COUNT(&inventory->remarks, struct remark) - workload.first_remark;
+    if (!object->document->is_yaml && !r->file->why_no_fix)
+        r->file->why_no_fix = "it is JSON, and only YAML is edited";
+    if (source_ok(source))
+        buffer_append(&inventory->workloads, &workload, sizeof workload);
+    return POD_ADDED;
+}
+
+struct custom_reading {
+    const struct object_reading *reading;
+    const struct object *object;
+    struct span main_pod; /* which has been read */
+};
+
+/* What makes pods from it may first put values in the place of expressions, as OpenShift's
+ * Templates do, so a wrong type here is no fault of the file. */
+static void read_embedded(struct span template, const char *path, void *context)
+{
+    const struct custom_reading *c = context;
+    osfilter_error error;
+    if (template.data == c->main_pod.data ||
+        add_workload(c->reading, c->object, template, path, true, &error) != POD_IS_FAULTY)
+        return;
+    struct buffer fault = { 0 };
+    document_describe(c->object->document, template.data, &error, &fault);
+    inform("%s, so this pod template is not judged", buffer_string(&fault));
+    buffer_free(&fault);
+}
+
+static void count_other(struct inventory *inventory, struct text kind)
+{
+    inventory->other_objects++;
+    json_t *count = tree_get(inventory->other_kinds, kind);
+    if (count)
+        json_integer_set(count, json_integer_value(count) + 1);
+    else if (kind.len > 0)
+        inventory->pool.failed |= !tree_set(inventory->other_kinds, kind, json_integer(1));
+}
+
+bool read_object(const struct object *object, void *context)
+{
+    const struct object_reading *r = context;
+    struct inventory *inventory = r->inventory;
+    size_t count_before = workload_count(inventory);
+    bool is_built_in = is_built_in_workload(object);
+    bool is_patch = is_built_in && (object->metadata.data || object->spec.data);
+
+    /* In a folder, what has no kind is some tool's settings, such as a chart's values. */
+    bool may_be_workload = object->kind.data || r->file->input->is_named;
+    struct span pod = may_be_workload ? workload_pod(object) : (struct span){ 0 };
+    if (pod.data) {
+        osfilter_error error;
+        enum pod_reading result =
+            add_workload(r, object, pod, workload_pod_path(object, pod), false, &error);
+        if (result == POD_IS_FAULTY)
+            return document_complain(object->document, pod.data, &error);
+        is_patch = result == POD_HAS_NO_IMAGE;
+    }
+
+    struct custom_reading custom = { r, object, pod };
+    if (text_is(object->kind, "RuntimeClass"))
+        runtime_classes_add(inventory->runtime_classes, object);
+    else if (!is_built_in && object->kind.len > 0 && source_ok(object->source))
+        visit_embedded_templates(object, read_embedded, &custom);
+
+    if (workload_count(inventory) > count_before || !source_ok(object->source))
+        return true;
+    if (is_patch)
+        inventory->patches++;
+    else
+        count_other(inventory, object->kind);
+    return true;
+}

@@ -1,0 +1,4 @@
+target_sources(osfilter_cli PRIVATE
+    build.c
+    kustomization.c
+    layout.c)
