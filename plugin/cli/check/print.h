@@ -8,13 +8,6 @@ bool print_check_text(const struct inventory *inventory);
 bool print_check_json(const struct inventory *inventory);
 bool print_check_sarif(const struct inventory *inventory);
 
-/* Where in a custom resource the template stands, if not at spec.template. Or else empty. */
-struct text embedded_path(const struct inventory *inventory, const struct workload *workload);
-
-/* Writes "Kind namespace/name", with that path and its chart's template, as printable text. */
-void put_workload_name(struct buffer *out, const struct inventory *inventory,
-                       const struct workload *workload);
-
 /* For the formats that have no summary: tells of unread images, templates and patches on standard
  * error. */
 void tell_what_was_not_judged(const struct inventory *inventory);

@@ -4,6 +4,7 @@
 
 #include "cli/check/print.h"
 #include "cli/input/reader.h"
+#include "cli/inventory/describe.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 #include "common/labels.h"

@@ -14,7 +14,7 @@ struct survey {
     json_t *nodes;
 };
 
-static bool read_object(const struct object *object, void *context)
+static bool add_to_survey(const struct object *object, void *context)
 {
     struct survey *survey = context;
     if (!is_node(object)) {
@@ -31,7 +31,7 @@ static bool read_nodes(struct survey *survey, struct operands paths)
         return false;
     const struct input_file *files = BUFFER_ITEMS(&survey->walk.files, struct input_file);
     for (size_t i = 0; i < BUFFER_COUNT(&survey->walk.files, struct input_file); i++)
-        walk_read(&survey->walk, &files[i], read_object, survey);
+        walk_read(&survey->walk, &files[i], add_to_survey, survey);
     for (size_t i = 0; i < json_array_size(survey->nodes); i++)
         if (!gardener_describe(&survey->gardener, json_array_get(survey->nodes, i)))
             return complain("out of memory");

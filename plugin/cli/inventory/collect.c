@@ -32,7 +32,7 @@ static void read_file(struct object_reading *reading, enum role role)
     }
 
     size_t unreadable = inventory->walk.unreadable;
-    walk_read(&inventory->walk, file->input, read_object, reading);
+    walk_read(&inventory->walk, file->input, add_to_inventory, reading);
     if (inventory->walk.unreadable > unreadable)
         file->why_no_fix = "part of it cannot be read";
 }

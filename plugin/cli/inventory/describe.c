@@ -1,6 +1,39 @@
 #include "cli/inventory/describe.h"
 
 #include "cli/inventory/findings.h"
+#include "cli/util/terminal.h"
+
+struct text embedded_path(const struct inventory *inventory, const struct workload *workload)
+{
+    struct text path = pooled_text(inventory, workload->pod_path);
+    bool is_embedded = workload->is_custom && path.len > 0 && !text_is(path, "spec.template.");
+    return (struct text){ path.data, is_embedded ? path.len - 1 : 0 };
+}
+
+void put_workload_name(struct buffer *out, const struct inventory *inventory,
+                       const struct workload *workload)
+{
+    const struct identity *self = &workload->self;
+    put_printable(out,
+                  self->kind.len > 0 ? pooled_text(inventory, self->kind) : text_of("workload"));
+    buffer_putc(out, ' ');
+    if (workload->namespace.len > 0) {
+        put_printable(out, pooled_text(inventory, workload->namespace));
+        buffer_putc(out, '/');
+    }
+    put_printable(out,
+                  self->name.len > 0 ? pooled_text(inventory, self->name) : text_of("<unnamed>"));
+    struct text path = embedded_path(inventory, workload);
+    if (path.len > 0) {
+        buffer_puts(out, " at ");
+        put_printable(out, path);
+    }
+    if (workload->origin.len > 0) {
+        buffer_puts(out, " (from ");
+        put_printable(out, pooled_text(inventory, workload->origin));
+        buffer_putc(out, ')');
+    }
+}
 
 static void describe_conflict(const struct inventory *inventory, const struct workload *workload,
                               struct buffer *out)

@@ -1,8 +1,15 @@
-/* The words for the library's findings. */
+/* The words for a workload, and for the library's findings. */
 #ifndef CLI_INVENTORY_DESCRIBE_H
 #define CLI_INVENTORY_DESCRIBE_H
 
 #include "cli/inventory/inventory.h"
+
+/* Where in a custom resource the template stands, if not at spec.template. Or else empty. */
+struct text embedded_path(const struct inventory *inventory, const struct workload *workload);
+
+/* Writes "Kind namespace/name", with that path and its chart's template, as printable text. */
+void put_workload_name(struct buffer *out, const struct inventory *inventory,
+                       const struct workload *workload);
 
 /* `rule` is the placement's `os_rule` or `image_rule`. */
 void describe_finding(const struct inventory *inventory, const struct workload *workload,

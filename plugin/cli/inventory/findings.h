@@ -5,6 +5,12 @@
 #include "cli/inventory/inventory.h"
 #include "common/systems.h"
 
+#define CUSTOM_KIND_OBSTACLE                                                                   \
+    "it is a custom resource, whose schema or operator may refuse a nodeSelector; add one by " \
+    "hand if it takes one, or else let the webhook pin its pods"
+#define INEFFECTIVE_KEY_OBSTACLE \
+    "a key in it is mis-cased, misplaced or written twice, and may be meant to name the OS"
+
 struct finding {
     enum rule rule; /* NO_RULE for a note */
     bool is_error;

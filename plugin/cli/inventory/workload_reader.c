@@ -142,7 +142,7 @@ static void count_other(struct inventory *inventory, struct text kind)
         inventory->pool.failed |= !tree_set(inventory->other_kinds, kind, json_integer(1));
 }
 
-bool read_object(const struct object *object, void *context)
+bool add_to_inventory(const struct object *object, void *context)
 {
     const struct object_reading *r = context;
     struct inventory *inventory = r->inventory;

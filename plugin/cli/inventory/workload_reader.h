@@ -11,6 +11,6 @@ struct object_reading {
 };
 
 /* A visitor for walk_read(), whose context is a struct object_reading. */
-bool read_object(const struct object *object, void *context);
+bool add_to_inventory(const struct object *object, void *context);
 
 #endif

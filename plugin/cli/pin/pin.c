@@ -1,9 +1,8 @@
 #include "cli/pin/pin.h"
 
-#include "cli/check/fix.h"
-#include "cli/check/print.h"
 #include "cli/edit/edit.h"
 #include "cli/input/reader.h"
+#include "cli/inventory/describe.h"
 #include "cli/inventory/findings.h"
 #include "cli/inventory/placement.h"
 #include "cli/pin/join.h"

@@ -218,7 +218,7 @@ static bool read_daemon_set(struct pod_dump *dump, const struct object *object)
     return true;
 }
 
-static bool read_object(const struct object *object, void *context)
+static bool add_to_dump(const struct object *object, void *context)
 {
     struct pod_dump *dump = context;
     osfilter_error error;
@@ -268,7 +268,7 @@ bool dump_read(struct pod_dump *dump, struct operands paths)
         return false;
     const struct input_file *files = BUFFER_ITEMS(&dump->walk.files, struct input_file);
     for (size_t i = 0; i < BUFFER_COUNT(&dump->walk.files, struct input_file); i++)
-        walk_read(&dump->walk, &files[i], read_object, dump);
+        walk_read(&dump->walk, &files[i], add_to_dump, dump);
 
     struct buffer key = { 0 };
     for (size_t i = 0; i < dump_pod_count(dump) && !dump->lacks_memory; i++)
