@@ -19,9 +19,11 @@ EVERY_VALUE = {
     "denyConflicts": True,
     "defaultOS": "linux",
     "neutralLabels": ["spot"],
+    "platforms": ["linux/amd64", "windows/amd64:10.0.20348"],
     "readImages": {
         "enabled": True,
-        "architectures": ["amd64", "arm64"],
+        "architectures": [],
+        "trustSingleManifests": True,
         "allowedRegistries": ["[::1]:5000"],
         "mirrors": {"a.localhost": "http://127.0.0.1:1"},
         "pullSecrets": True,
@@ -34,6 +36,7 @@ EVERY_VALUE = {
     "env": [{"name": "NO_PROXY", "value": "*"}],
     "namespaceSelector": {"matchLabels": {"os": "mixed"}, "matchExpressions": []},
     "objectSelector": {"matchLabels": {"pin": "true"}},
+    "matchConditions": [{"name": "not-ci", "expression": "request.userInfo.username != 'ci'"}],
     "failurePolicy": "Fail",
     "timeoutSeconds": 5,
     "certManager": {"enabled": False},
@@ -89,11 +92,48 @@ def test_its_version_is_the_programs():
             "not both",
         ),
         ({"readImages": {"mirrors": {"a.localhost": "b.localhost"}}}, "mirrors"),
+        ({"platforms": "linux/amd64"}, "platforms"),
+        ({"platforms": ["nodes"]}, "platforms"),
+        ({"platforms": ["linux/arm64"], "readImages": {"architectures": ["arm64"]}}, "not both"),
+        ({"platforms": ["linux/amd64"], "defaultOS": "windows"}, "has no windows entry"),
+        ({"matchConditions": [{"expression": "true"}]}, "matchConditions"),
     ],
 )
 def test_a_bad_value_is_refused_by_name(cluster, values, named):
     with pytest.raises(RuntimeError, match=named):
         render_chart(cluster, **values)
+
+
+def entries(chart):
+    return chart["MutatingWebhookConfiguration"]["webhooks"]
+
+
+@pytest.mark.parametrize(
+    ("values", "seconds"),
+    [
+        ({}, 2),
+        ({"readImages": {"enabled": True}}, 5),
+        ({"readImages": {"enabled": True}, "timeoutSeconds": 2}, 2),
+    ],
+)
+def test_reading_images_gets_more_time(cluster, values, seconds):
+    path = cluster.write("values.json", {"image": {"repository": "osfilter"}, **values})
+    chart = by_kind(cluster.run("helm", "template", CHART, f"--values={path}"))
+    assert [entry["timeoutSeconds"] for entry in entries(chart)] == [seconds, seconds]
+
+
+def test_the_platforms_become_flags(cluster):
+    chart = render_chart(cluster, **EVERY_VALUE)
+    (container,) = chart["Deployment"]["spec"]["template"]["spec"]["containers"]
+    flags = {"--platforms=linux/amd64,windows/amd64:10.0.20348", "--trust-single-manifests"}
+    assert flags <= set(container["args"])
+
+
+def test_pod_updates_never_depend_on_the_webhook_being_up(cluster):
+    creations, updates = entries(render_chart(cluster, **EVERY_VALUE))
+    assert (creations["failurePolicy"], updates["failurePolicy"]) == ("Fail", "Ignore")
+    assert creations["matchConditions"] == updates["matchConditions"][1:]
+    assert creations["matchConditions"] == EVERY_VALUE["matchConditions"]
 
 
 def test_it_suits_eks_and_aks_under_any_release_name(cluster):
@@ -212,8 +252,9 @@ def test_install_upgrade_and_uninstall(cluster, release):
 
     helm(cluster, "upgrade", "osfilter", CHART, helm_values(cluster, **EVERY_VALUE))
     assert stored(cluster, "secret")[0]["data"] == secret["data"]
-    (webhook,) = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
+    webhook, updates = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
     assert webhook["clientConfig"]["caBundle"] == secret["data"]["ca.crt"]
+    assert updates["namespaceSelector"] == webhook["namespaceSelector"]
     assert webhook["namespaceSelector"]["matchLabels"] == {"os": "mixed"}
     assert [e["values"] for e in webhook["namespaceSelector"]["matchExpressions"]] == [
         ["restricted"]
@@ -227,7 +268,8 @@ def test_install_upgrade_and_uninstall(cluster, release):
     cluster.call("DELETE", "/api/v1/namespaces/restricted/secrets/osfilter-tls")
     helm(cluster, "upgrade", "osfilter", CHART, "--reuse-values")
     (renewed,) = stored(cluster, "secret")
-    (webhook,) = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
+    webhook, updates = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
+    assert updates["clientConfig"] == webhook["clientConfig"]
     assert webhook["clientConfig"]["caBundle"] == renewed["data"]["ca.crt"]
     assert renewed["data"]["ca.crt"] != secret["data"]["ca.crt"]
 
@@ -246,8 +288,7 @@ def test_a_release_of_the_first_chart_upgrades_and_keeps_its_secret(cluster, fla
         after = installed(cluster)
         assert after.keys() == before.keys()
         assert stored(cluster, "secret")[0]["data"] == before["Secret"]["data"]
-        kind = "MutatingWebhookConfiguration"
-        assert after[kind]["webhooks"] == before[kind]["webhooks"]
+        assert entries(after)[:1] == entries(before)
         old, new = (each["Deployment"]["spec"]["template"]["spec"] for each in (before, after))
         assert new["containers"][0]["args"] == old["containers"][0]["args"]
         assert new["volumes"] == old["volumes"]

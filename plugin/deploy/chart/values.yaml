@@ -16,12 +16,17 @@ denyConflicts: false
 defaultOS: ""
 # Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
 neutralLabels: []
+# Those that the cluster has or will have, as in [linux/amd64, linux/arm64, "windows/amd64:10.0.20348"].
+# With none, Linux and each Windows build are assumed.
+platforms: []
 
 # Ask registries what each image is built for. docs/images.md says what that needs.
 readImages:
   enabled: false
-  # Those that the cluster has, as in [amd64, arm64]. With none, architecture is left aside.
+  # In place of `platforms`, as in [amd64, arm64]. With neither, architecture is left aside.
   architectures: []
+  # Believe an image that is one manifest, whichever node labels its pod selects on.
+  trustSingleManifests: false
   # Hosts, as HOST or HOST:PORT, that may have a private address.
   allowedRegistries: []
   # Where to ask in a registry's place, as in {docker.io: "https://mirror.example"}.
@@ -46,9 +51,12 @@ namespaceSelector:
 objectSelector:
   matchExpressions:
     - {key: osfilter/skip, operator: DoesNotExist}
+# CEL conditions that a request must also meet, each with a name and an expression.
+matchConditions: []
 # With Fail, no pod is created in those namespaces while the webhook is down.
 failurePolicy: Ignore
-timeoutSeconds: 2
+# 2 if null, or 5 with readImages.
+timeoutSeconds: null
 
 certManager:
   # Have cert-manager issue the certificate. Otherwise Helm makes one and keeps it over upgrades.

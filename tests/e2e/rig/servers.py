@@ -17,6 +17,7 @@ from . import objects
 from .cluster import ApiError, Cluster
 from .objects import Json
 from .process import wait_for
+from .registry import Registry
 
 DEPLOY = Path(__file__).resolve().parents[3] / "plugin/deploy"
 CHART = DEPLOY / "chart"
@@ -82,6 +83,19 @@ def helm_values(cluster: Cluster, **values: object) -> str:
 def render_chart(cluster: Cluster, release: str = "osfilter", **values: object) -> dict[str, Json]:
     flags = ["--namespace=osfilter", helm_values(cluster, **values)]
     return by_kind(cluster.run("helm", "template", release, CHART, *flags))
+
+
+def reading_from(registry: Registry, **read_images: object) -> Json:
+    """The files and values with which the chart's webhook reads that registry's images."""
+    return {
+        "files": {"authority": {"ca.crt": registry.ca.read_text()}},
+        "readImages": {
+            "enabled": True,
+            "allowedRegistries": ["127.0.0.1"],
+            "caConfigMap": "authority",
+            **read_images,
+        },
+    }
 
 
 class Webhook(Server):
@@ -154,7 +168,8 @@ class Webhook(Server):
         cluster.call("POST", services, {"metadata": {"name": metadata["name"]}, "spec": alias})
 
         configuration = self.chart["MutatingWebhookConfiguration"]
-        configuration["webhooks"][0]["clientConfig"]["service"]["port"] = self.port
+        for entry in configuration["webhooks"]:
+            entry["clientConfig"]["service"]["port"] = self.port
         cluster.call("DELETE", objects.WEBHOOKS)
         cluster.call("POST", objects.WEBHOOKS, configuration)
 

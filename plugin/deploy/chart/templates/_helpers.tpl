@@ -57,3 +57,13 @@ labels:
 {{- fail (printf "tls.existingSecret cannot be %s, which Helm deletes once the chart stops making it: use a Secret of another name" $secret) }}
 {{- end }}
 {{- end }}
+
+{{- define "osfilter.checkPlatforms" -}}
+{{- if (.Values.readImages).architectures }}
+{{- fail "set platforms or readImages.architectures, not both" }}
+{{- end }}
+{{- $os := .Values.defaultOS }}
+{{- if and $os (not (contains (print "," $os "/") (print "," (join "," .Values.platforms) | lower))) }}
+{{- fail (printf "defaultOS is %s, but platforms has no %s entry" $os $os) }}
+{{- end }}
+{{- end }}

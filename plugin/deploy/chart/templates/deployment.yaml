@@ -89,10 +89,17 @@ spec:
             {{- range .Values.neutralLabels }}
             - {{ print "--neutral-label=" . | quote }}
             {{- end }}
+            {{- with .Values.platforms }}
+            {{- include "osfilter.checkPlatforms" $ }}
+            - {{ print "--platforms=" (join "," .) | quote }}
+            {{- end }}
             {{- with $images }}
             - --images
             {{- with .architectures }}
             - {{ print "--arch=" (join "," .) | quote }}
+            {{- end }}
+            {{- if .trustSingleManifests }}
+            - --trust-single-manifests
             {{- end }}
             {{- range .allowedRegistries }}
             - {{ print "--allow-registry=" . | quote }}

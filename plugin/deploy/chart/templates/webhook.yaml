@@ -22,10 +22,6 @@ data:
   {{- toYaml $tls | nindent 2 }}
 ---
 {{- end }}
-{{- /* Our own pods must be able to start while none of them is running. */}}
-{{- $namespaces := deepCopy (.Values.namespaceSelector | default dict) }}
-{{- $notOurs := dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" (list .Release.Namespace) }}
-{{- $_ := set $namespaces "matchExpressions" (append ($namespaces.matchExpressions | default list) $notOurs) }}
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -40,28 +36,8 @@ metadata:
     {{- end }}
 webhooks:
   - name: {{ $host }}
-    admissionReviewVersions: [v1]
-    sideEffects: None
     failurePolicy: {{ .Values.failurePolicy }}
-    timeoutSeconds: {{ .Values.timeoutSeconds }}
-    # A later webhook may add a field that rules out an OS.
-    reinvocationPolicy: IfNeeded
-    clientConfig:
-      service:
-        namespace: {{ .Release.Namespace | quote }}
-        name: {{ $name }}
-        path: /mutate
-      {{- with get $tls "ca.crt" }}
-      caBundle: {{ . }}
-      {{- end }}
-    namespaceSelector:
-      {{- toYaml $namespaces | nindent 6 }}
-    {{- with .Values.objectSelector }}
-    objectSelector:
-      {{- toYaml . | nindent 6 }}
-    {{- end }}
     rules:
-      # A pod's selector cannot change after this.
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [pods]
@@ -71,3 +47,25 @@ webhooks:
         apiVersions: [v1]
         resources: [daemonsets]
         operations: [CREATE, UPDATE]
+    {{- with .Values.matchConditions }}
+    matchConditions:
+      {{- toYaml . | nindent 6 }}
+    {{- end }}
+    {{- $shared := include "osfilter.webhookEntry" (dict "chart" . "caBundle" (get $tls "ca.crt")) }}
+    {{- $shared | nindent 4 }}
+  - name: pod-updates.{{ $host }}
+    # A queue must be able to release its pods while the webhook is down.
+    failurePolicy: Ignore
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        operations: [UPDATE]
+    matchConditions:
+      - name: osfilter/lifts-gates-or-drops-additions
+        expression: |-
+          {{- include "osfilter.podUpdateCondition" . | nindent 10 }}
+      {{- with .Values.matchConditions }}
+      {{- toYaml . | nindent 6 }}
+      {{- end }}
+    {{- $shared | nindent 4 }}
