@@ -190,7 +190,7 @@ class Cluster:
             "controllers",
             self.bin / "kube-controller-manager",
             f"--kubeconfig={self.folder}/admin.conf",
-            "--controllers=daemonset,deployment,replicaset",
+            "--controllers=cronjob,daemonset,deployment,job,replicaset",
             "--leader-elect=false",
             "--secure-port=0",
         )
@@ -206,7 +206,13 @@ class Cluster:
             within = f"namespaces/{namespace['metadata']['name']}"
             for kind in ("daemonsets", "deployments", "replicasets", "controllerrevisions"):
                 self.call("DELETE", f"/apis/apps/v1/{within}/{kind}")
+            for kind in ("cronjobs", "jobs"):
+                self.call("DELETE", f"/apis/batch/v1/{within}/{kind}?propagationPolicy=Background")
             self.call("DELETE", f"/api/v1/{within}/pods?gracePeriodSeconds=0")
+        # A Job's pods wait for its controller.
+        for pod in self.items("/api/v1/pods"):
+            path = "/api/v1/namespaces/{namespace}/pods/{name}".format(**pod["metadata"])
+            self.call("PATCH", path, {"metadata": {"finalizers": None}})
         for path in (objects.WEBHOOKS, objects.RUNTIME_CLASSES, objects.EVENTS, objects.NODES):
             self.call("DELETE", path)
 
@@ -219,13 +225,13 @@ class Cluster:
     def send(
         self, link: http.client.HTTPSConnection, method: str, path: str, body: object = None
     ) -> http.client.HTTPResponse:
-        patch = "json-patch" if isinstance(body, list) else "merge-patch"
-        headers = {
-            "Authorization": f"Bearer {self._token}",
-            "Content-Type": f"application/{patch}+json"
-            if method == "PATCH"
-            else "application/json",
-        }
+        """The method APPLY stands for a server-side apply."""
+        form = "json"
+        if method == "APPLY":
+            method, form = "PATCH", "apply-patch+yaml"
+        elif method == "PATCH":
+            form = "json-patch+json" if isinstance(body, list) else "merge-patch+json"
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": f"application/{form}"}
         link.request(method, path, None if body is None else json.dumps(body).encode(), headers)
         return link.getresponse()
 

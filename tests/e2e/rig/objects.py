@@ -7,6 +7,9 @@ from typing import Any
 Json = dict[str, Any]
 
 OS_LABEL = "kubernetes.io/os"
+ARCH_LABEL = "kubernetes.io/arch"
+BUILD_LABEL = "node.kubernetes.io/windows-build"
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 
 NODES = "/api/v1/nodes"
 PODS = "/api/v1/namespaces/default/pods"
@@ -14,6 +17,7 @@ EVENTS = "/api/v1/namespaces/default/events"
 APPS = "/apis/apps/v1/namespaces/default"
 DAEMON_SETS = f"{APPS}/daemonsets"
 DEPLOYMENTS = f"{APPS}/deployments"
+JOBS = "/apis/batch/v1/namespaces/default/jobs"
 RUNTIME_CLASSES = "/apis/node.k8s.io/v1/runtimeclasses"
 WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations"
 
@@ -25,7 +29,7 @@ def node(name: str, os: str) -> Json:
             "name": name,
             "labels": {
                 OS_LABEL: os,
-                "kubernetes.io/arch": "amd64",
+                ARCH_LABEL: "amd64",
                 "kubernetes.io/hostname": name,
             },
         },
@@ -97,3 +101,34 @@ def workload(kind: str, name: str, os: str = "", **spec: Any) -> Json:
             "template": {"metadata": {"labels": labels}, "spec": pod(name, os, **spec)["spec"]},
         },
     }
+
+
+def job(name: str, os: str = "", **spec: Any) -> Json:
+    template = {"spec": pod(name, os, restartPolicy="Never", **spec)["spec"]}
+    metadata = {"name": name}
+    return {
+        "apiVersion": "batch/v1",
+        "kind": "Job",
+        "metadata": metadata,
+        "spec": {"template": template},
+    }
+
+
+def using(*images: str) -> list[Json]:
+    return [{"name": f"c{i}", "image": image} for i, image in enumerate(images)]
+
+
+def match(key: str, operator: str, *values: str) -> Json:
+    return {"key": key, "operator": operator, "values": list(values)}
+
+
+def affinity(*terms: list[Json]) -> Json:
+    """Each term is a list of requirements."""
+    required = {"nodeSelectorTerms": [{"matchExpressions": term} for term in terms]}
+    return {"nodeAffinity": {REQUIRED: required}}
+
+
+def terms_of(spec: Json) -> list[list[Json]]:
+    """The reverse, from a PodSpec."""
+    required = spec.get("affinity", {}).get("nodeAffinity", {}).get(REQUIRED, {})
+    return [term.get("matchExpressions", []) for term in required.get("nodeSelectorTerms", [])]
