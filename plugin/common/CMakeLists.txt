@@ -2,6 +2,7 @@ add_library(osfilter_common STATIC
     buffer.c
     error.c
     index.c
+    platform_names.c
     scanner.c
     source.c
     span.c

@@ -5,7 +5,6 @@ target_sources(osfilter_cli PRIVATE
     findings.c
     image_names.c
     inventory.c
-    label_values.c
     overlays.c
     owners.c
     placement.c

@@ -1,6 +1,6 @@
 /* Without a registry, an image's name is all there is. It proves nothing, so these are notes. */
-#include "cli/inventory/label_values.h"
 #include "cli/inventory/pod_parts.h"
+#include "common/platform_names.h"
 
 /* Narrower than the hints that stop a guess: "windows" is in the names of Linux images too. */
 static bool is_named_for_windows(struct text image)

@@ -1,6 +1,6 @@
 /* The node labels that a pod names, read as a person would: is this what was meant? */
-#include "cli/inventory/label_values.h"
 #include "cli/inventory/pod_parts.h"
+#include "common/platform_names.h"
 
 static const struct known_label {
     const char *key;
@@ -32,6 +32,12 @@ static bool is_placeholder(struct text value)
 {
     return value.len > 0 && (memchr(value.data, '$', value.len) ||
                              memmem(value.data, value.len, "{{", strlen("{{")));
+}
+
+static bool is_architecture(struct text value)
+{
+    return (value.len > 0 && text_equal(value, architecture_meant(value))) ||
+           text_is(value, "wasm32-wasi"); /* Krustlet's */
 }
 
 static void check_os(const struct label_check *r, struct text value)

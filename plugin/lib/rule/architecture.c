@@ -1,10 +1,5 @@
 #include "lib/rule/architecture.h"
 
-const char *const architecture_names[ARCHITECTURE_COUNT] = {
-    "386",      "amd64",  "arm",   "arm64",   "loong64", "mips",  "mips64",
-    "mips64le", "mipsle", "ppc64", "ppc64le", "riscv64", "s390x",
-};
-
 /* Most differ in the first letter, which spares measuring the name. */
 static bool is_named(struct text text, const char *name)
 {

@@ -4,20 +4,16 @@
 
 #include <stdint.h>
 
-#include "common/text.h"
+#include "common/platform_names.h"
 
 /* A bit for each of `architecture_names`, and one for any other. */
 typedef uint16_t architecture_set;
 
 enum {
-    ARCHITECTURE_COUNT = 13,
     UNKNOWN_ARCHITECTURE = 1 << ARCHITECTURE_COUNT,
     KNOWN_ARCHITECTURES = UNKNOWN_ARCHITECTURE - 1,
     ALL_ARCHITECTURES = KNOWN_ARCHITECTURES | UNKNOWN_ARCHITECTURE,
 };
-
-/* Sorted. */
-extern const char *const architecture_names[ARCHITECTURE_COUNT];
 
 architecture_set architecture_named(struct text name);
 

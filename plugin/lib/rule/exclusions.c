@@ -9,7 +9,6 @@ const struct excludable excludables[EXCLUSION_KINDS] = {
     [EXCLUDED_BUILDS] = { BUILD_LABEL, server_build_names, SERVER_BUILD_COUNT },
 };
 
-/* Users' objects store these values, so the lists only grow. */
 _Static_assert(sizeof ARCH_LABEL + ARCHITECTURE_COUNT * sizeof "mips64le" + sizeof BUILD_LABEL +
                        SERVER_BUILD_COUNT * sizeof "10.0.26100" <
                    EXCLUSIONS_TEXT_SIZE,

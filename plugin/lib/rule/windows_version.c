@@ -4,11 +4,8 @@
 
 #include "common/windows_build.h"
 
-#define SERVER_BUILDS(X) X(17763) X(20348) X(25398) X(26100)
-#define AS_NAME(build) "10.0." #build,
-#define AS_VERSION(build) WINDOWS_10(build),
+#define AS_VERSION(build, ...) WINDOWS_10(build),
 
-const char *const server_build_names[SERVER_BUILD_COUNT] = { SERVER_BUILDS(AS_NAME) };
 const windows_version server_builds[SERVER_BUILD_COUNT] = { SERVER_BUILDS(AS_VERSION) };
 
 windows_version windows_version_of(struct text text)

@@ -4,19 +4,13 @@
 
 #include <stdint.h>
 
-#include "common/text.h"
+#include "common/platform_names.h"
 
 /* major.minor.build as one number, with the build in its low half. 0 is unknown. */
 typedef uint64_t windows_version;
 
 #define WINDOWS_10(build) ((windows_version)10 << 48 | (build))
 
-/* The releases of Windows Server that Kubernetes runs on, oldest first. */
-enum {
-    SERVER_BUILD_COUNT = 4
-};
-
-extern const char *const server_build_names[SERVER_BUILD_COUNT];
 extern const windows_version server_builds[SERVER_BUILD_COUNT];
 
 /* `text` must start with the version, and may go on with a revision. */
