@@ -1,12 +1,12 @@
 /* Each allocation of the program, the library and jansson fails in turn, while a command runs in
  * this process. It then gives the clean result, or exits with 2 and says that memory ran out. */
 #include <arpa/inet.h>
-#include <dlfcn.h>
 #include <glob.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/input/load.h"
 #include "cli/kube/access.h"
 #include "cli/registry/keyring.h"
 #include "cli/util/base64.h"
@@ -59,6 +59,7 @@ static const struct {
       "#!/bin/sh\nprintf %s \"" POD(
           "name: a, annotations: {config.kubernetes.io/origin: 'path: ../k/base/a.yaml'}",
           "  os: {name: windows}\n  containers: [{name: a, image: a}]\n") "\"" },
+    { "nodes.yaml", "kind: Node\nmetadata: {name: a}\n---\nkind: Node\nmetadata: {name: &n b}" },
     { "token", "secret\n" },
     { "kubeconfig", "{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],"
                     " clusters: [{name: c, cluster: {server: 'https://127.0.0.1', "
@@ -80,6 +81,7 @@ static void *serve(void *listener)
 
 static char mirror[64];
 static struct buffer secret;
+static struct plugin lib;
 
 static void start_registry(void)
 {
@@ -107,7 +109,7 @@ static void set_up(void)
     setenv("DOCKER_CONFIG", here, 1);
     setenv("XDG_CACHE_HOME", here, 1);
     /* Loaded once, for speed. */
-    require(dlopen(LIBRARY, RTLD_NOW));
+    require(plugin_load(&lib, LIBRARY));
     base64_encode(text_of(requoted(CONFIG(""))), &secret);
     start_registry();
 }
@@ -140,14 +142,26 @@ static bool read_kubeconfig(void)
 static bool read_pull_secret(void)
 {
     struct buffer keyring = { 0 }, logins = { 0 };
+    const size_t failures = memory_failures();
     bool is_read = keyring_add_secret(&keyring, buffer_text(&secret), false);
     keyring_match(buffer_text(&keyring), "127.0.0.1", "app", &logins);
-    is_read &= !logins.failed;
+    is_read &= had_memory_since(failures);
     if (is_read)
         print_strings(&logins);
     buffer_free(&keyring);
     buffer_free(&logins);
-    return is_read || complain("out of memory");
+    return is_read;
+}
+
+static bool read_fixed_nodes(void)
+{
+    osfilter_nodes *nodes = load_nodes(&lib, (const char *[]){ "nodes.yaml" }, 1);
+    const bool is_read = nodes;
+    if (is_read) {
+        printf("%zu nodes", lib.nodes_count(nodes));
+        lib.nodes_free(nodes);
+    }
+    return is_read;
 }
 
 /* Twice, since what the first reading left in the cache must not spoil the second. */
@@ -205,6 +219,7 @@ static const struct row {
     { 1, "amd64", { "check", "--images", "--arch=amd64,arm64", MIRROR, "pods.yaml" } },
     { 0, "is built for", { "filter", "--images", MIRROR, "pod.json", DEMO("nodes.yaml") } },
     { 0, "s secret", { "a kubeconfig" }, read_kubeconfig },
+    { 0, "2 nodes", { "the extender's nodes" }, read_fixed_nodes },
     { 0, "YTpj", { "a pull Secret" }, read_pull_secret },
     { 0, "10.0.20348", { "Docker's config and an index" }, read_index },
 };
@@ -295,7 +310,27 @@ START_TEST(a_failed_allocation_changes_nothing_or_is_told)
 }
 END_TEST
 
+static void *fail_to_allocate(void *unused)
+{
+    allocations.doomed = allocations.asked + 1;
+    require(!__wrap_malloc(1) && memory_failures() == 1);
+    return unused;
+}
+
+START_TEST(a_failure_in_another_thread_ends_a_command_and_voids_no_work_of_a_server)
+{
+    pthread_t thread;
+    const size_t failures = memory_failures();
+    memory_watch();
+    require(pthread_create(&thread, NULL, fail_to_allocate, NULL) == 0);
+    require(pthread_join(thread, NULL) == 0);
+    ck_assert(!may_give_results());
+    ck_assert(had_memory_since(failures));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_failure_in_another_thread_ends_a_command_and_voids_no_work_of_a_server);
     ADD_ROWS(tests, a_failed_allocation_changes_nothing_or_is_told, rows);
 }

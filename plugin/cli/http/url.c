@@ -2,6 +2,8 @@
 
 #include <curl/curl.h>
 
+#include "cli/util/memory.h"
+
 void split_host_port(struct text text, struct text *host, struct text *port)
 {
     const char *end = text.data + text.len;
@@ -60,6 +62,6 @@ void url_put_parameter(struct buffer *out, const char *name, struct text value)
     if (encoded)
         buffer_printf(out, "%s%s=%s", is_first ? "" : "&", name, encoded);
     else
-        out->failed = true;
+        memory_note(OSFILTER_ERROR_MEMORY);
     curl_free(encoded);
 }

@@ -3,6 +3,7 @@
 #include "cli/input/reader.h"
 #include "cli/input/runtime_classes.h"
 #include "cli/input/workload.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 struct pod_search {
@@ -46,8 +47,7 @@ static bool take_pod(const struct object *object, void *context)
         return complain("%s:%zu: a second workload, after the one at line %zu: give one at a time",
                         object->document->file, line, search->pod_line);
     search->pod_line = line;
-    if (!buffer_append(&search->file->json, pod.data, pod.len))
-        return complain("out of memory");
+    buffer_append(&search->file->json, pod.data, pod.len);
 
     /* A fault is looked for now, while its line is known. */
     osfilter_pod *trial = NULL;
@@ -58,8 +58,8 @@ static bool take_pod(const struct object *object, void *context)
         return document_complain(object->document, pod.data, &error);
     const struct text class = span_member_string(
         object->source, span_member(object->source, pod, "spec"), "runtimeClassName");
-    return buffer_append(&search->file->runtime_class, class.data, class.len) ||
-           complain("out of memory");
+    buffer_append(&search->file->runtime_class, class.data, class.len);
+    return true;
 }
 
 bool pod_file_load(struct pod_file *file, const struct plugin *lib, const char *path)
@@ -94,9 +94,8 @@ osfilter_pod *pod_file_digest(const struct pod_file *file, const struct plugin *
 
     osfilter_pod *pod = NULL;
     osfilter_error error;
-    if (labels.failed)
-        complain("out of memory");
-    else if (lib->pod_parse(file->json.data, file->json.len, &merged, &pod, &error) != OSFILTER_OK)
+    if (memory_note(lib->pod_parse(file->json.data, file->json.len, &merged, &pod, &error)) !=
+        OSFILTER_OK)
         complain("%s%s%s", error.path, error.path[0] ? ": " : "", error.message);
     buffer_free(&labels);
     return pod;
@@ -119,14 +118,15 @@ static bool take_nodes(struct document *document, void *context)
 osfilter_nodes *load_nodes(const struct plugin *lib, const char *const *paths, size_t count)
 {
     struct node_search search = { .lib = lib };
-    bool is_fine = lib->nodes_new(&search.nodes, NULL) == OSFILTER_OK || complain("out of memory");
+    const size_t failures = memory_failures();
+    bool is_fine = memory_note(lib->nodes_new(&search.nodes, NULL)) == OSFILTER_OK;
     for (size_t i = 0; is_fine && i < count; i++) {
         size_t before = lib->nodes_count(search.nodes);
         is_fine = read_documents(paths[i], take_nodes, &search) &&
                   (lib->nodes_count(search.nodes) > before ||
                    complain("%s: there are no nodes in it", file_label(paths[i])));
     }
-    if (is_fine)
+    if (had_memory_since(failures) && is_fine)
         return search.nodes;
     lib->nodes_free(search.nodes);
     return NULL;

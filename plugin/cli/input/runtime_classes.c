@@ -15,13 +15,13 @@ bool runtime_classes_add(json_t *classes, const struct object *object)
     struct span json;
     for (span_members(&s, source, selector); span_next_member(&s, &key, &json);) {
         struct text value = span_string(source, json);
-        if (value.data && !tree_set(labels, key, json_stringn(value.data, value.len)))
-            source_fail_memory(source);
+        if (value.data)
+            tree_set(labels, key, json_stringn(value.data, value.len));
     }
     const json_t *namesake = tree_get(classes, name);
     bool agrees = !namesake || json_equal(namesake, labels);
-    if (source_ok(source) && !tree_set(classes, name, agrees ? json_incref(labels) : json_null()))
-        source_fail_memory(source);
+    if (source_ok(source))
+        tree_set(classes, name, agrees ? json_incref(labels) : json_null());
     json_decref(labels);
     return agrees;
 }

@@ -66,8 +66,6 @@ static void add_file(struct walk *walk, const char *path, bool is_regular, bool 
                json_object_set_new_nocheck(walk->seen, identity, json_integer(index)) == 0 &&
                buffer_append(&walk->files, &file, sizeof file)) {
         return;
-    } else {
-        walk->files.failed = true;
     }
     free(file.path);
     free(file.real_path);
@@ -147,7 +145,7 @@ bool walk_paths(struct walk *walk, struct operands paths)
                              FNM_LEADING_DIR))
             add_file(walk, path, S_ISREG(target.st_mode), true);
     }
-    return !walk->files.failed || complain("out of memory");
+    return may_give_results();
 }
 
 void walk_load(struct walk *walk)

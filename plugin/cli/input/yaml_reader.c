@@ -88,7 +88,7 @@ static bool splice_list(struct yaml_reader *r, struct span list)
         buffer_append(&mappings, &mapping, sizeof mapping);
     source_close(&source, NULL);
 
-    bool is_fine = !mappings.failed || fail(r, "out of memory");
+    bool is_fine = true;
     for (size_t i = BUFFER_COUNT(&mappings, struct span); is_fine && i-- > 0;)
         is_fine = splice_mapping(r, BUFFER_ITEMS(&mappings, struct span)[i]);
     buffer_free(&mappings);
@@ -107,7 +107,7 @@ static bool merge(struct yaml_reader *r, size_t start)
 {
     struct buffer copy = { 0 };
     if (!buffer_append(&copy, r->json.data + start, r->json.len - start))
-        return fail(r, "out of memory");
+        return false;
     r->json.len = start;
     const struct mark *marks = BUFFER_ITEMS(r->marks, struct mark);
     while (marks[BUFFER_COUNT(r->marks, struct mark) - 1].offset > start)
@@ -165,15 +165,14 @@ static bool remember(struct yaml_reader *r, const struct value *value, struct te
         json_pack("[IIII]", (json_int_t)r->anchored.len, (json_int_t)json.len,
                   (json_int_t)(r->values - value->values_before), (json_int_t)value->depth);
     if (json_object_set_new(r->anchors, value->anchor, entry) != 0)
-        return fail(r, "out of memory");
-    return count_alias_bytes(r, json.len) &&
-           (buffer_append(&r->anchored, json.data, json.len) || fail(r, "out of memory"));
+        return false;
+    return count_alias_bytes(r, json.len) && buffer_append(&r->anchored, json.data, json.len);
 }
 
 static ALWAYS_INLINE bool end_value(struct yaml_reader *r, const struct value *value)
 {
     if (r->json.failed || r->marks->failed)
-        return fail(r, "out of memory");
+        return false;
     if (value->anchor && !remember(r, value, written_since(r, value->start)))
         return false;
 
@@ -258,15 +257,14 @@ static bool on_open(struct yaml_reader *r, bool is_mapping, yaml_char_t *anchor)
     frame.value.depth = 1;
     buffer_putc(&r->json, is_mapping ? '{' : '[');
     if (!buffer_append(&r->frames, &frame, sizeof frame))
-        return fail(r, "out of memory");
+        return false;
     if (!anchor)
         return true;
 
     /* Until it closes, the anchor stands for nothing that could be expanded. */
     innermost(r)->value.anchor = strdup((const char *)anchor);
-    return (innermost(r)->value.anchor &&
-            json_object_set_new(r->anchors, (const char *)anchor, json_null()) == 0) ||
-           fail(r, "out of memory");
+    return innermost(r)->value.anchor &&
+           json_object_set_new(r->anchors, (const char *)anchor, json_null()) == 0;
 }
 
 static bool on_close(struct yaml_reader *r)
@@ -381,9 +379,8 @@ void yaml_reader_describe_fault(const struct yaml_reader *reader, const char *fi
     const yaml_parser_t *parser = &reader->parser;
     if (reader->fault.len > 0) {
         buffer_printf(out, "%s:%zu: %.*s", file, reader->line, TEXT_ARGS(reader->fault));
-    } else if (parser->error == YAML_MEMORY_ERROR || reader->fault.failed) {
+    } else if (parser->error == YAML_MEMORY_ERROR) {
         memory_note(OSFILTER_ERROR_MEMORY);
-        buffer_printf(out, "%s: out of memory", file);
     } else if (parser->error == YAML_READER_ERROR) {
         buffer_printf(out, "%s:%zu: %s (save it as UTF-8, or as UTF-16 with a byte-order mark)",
                       file, line_of_bad_byte(parser), parser->problem);

@@ -48,7 +48,7 @@ struct yaml_reader {
 bool yaml_reader_open(struct yaml_reader *reader, yaml_read_handler_t *read, void *context);
 void yaml_reader_close(struct yaml_reader *reader);
 
-/* Fills in the document's `json` and `marks`. False at the end, and at a fault. */
+/* Fills in the document's `json` and `marks`. False at the end, at a fault, and if memory ran out. */
 bool yaml_reader_next(struct yaml_reader *reader, struct document *document);
 
 /* Writes "file:line: cause", or nothing if there was no fault. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 #include "common/bounds.h"
@@ -13,9 +14,7 @@ bool image_batch_open(struct image_batch *batch, const struct plugin *lib,
                       const struct registry_options *options)
 {
     *batch = (struct image_batch){ lib, registry_open(options), .index_by_name = json_object() };
-    return batch->registry &&
-           ((batch->index_by_name && lib->images_new(&batch->set, NULL) == OSFILTER_OK) ||
-            complain("out of memory"));
+    return batch->registry && memory_note(lib->images_new(&batch->set, NULL)) == OSFILTER_OK;
 }
 
 void image_batch_close(struct image_batch *batch)
@@ -38,9 +37,7 @@ static size_t index_of(struct image_batch *batch, struct buffer *key, size_t ind
 {
     const json_t *known = tree_get(batch->index_by_name, buffer_text(key));
     if (!known)
-        batch->images.failed |=
-            !tree_set(batch->index_by_name, buffer_text(key), json_integer((json_int_t)index));
-    batch->images.failed |= key->failed;
+        tree_set(batch->index_by_name, buffer_text(key), json_integer((json_int_t)index));
     buffer_free(key);
     return known ? (size_t)json_integer_value(known) : index;
 }
@@ -58,7 +55,7 @@ void image_batch_add(struct image_batch *batch, struct text name)
 
     struct batch_image image = { .first_spelling = count };
     struct reference reference;
-    batch->images.failed |= !buffer_append(&image.name, name.data, name.len);
+    buffer_append(&image.name, name.data, name.len);
     if (!reference_parse(name, &reference)) {
         reference_write(&reference, &key);
         image.first_spelling = index_of(batch, &key, count);
@@ -131,27 +128,27 @@ static bool read_side_by_side(struct image_batch *batch, size_t count)
         pthread_join(threads[i], NULL);
     if (work.shows_progress)
         fprintf(stderr, "\r%40s\r", "");
-    return started > 0;
+    return started > 0 || complain("cannot start a thread");
 }
 
 bool image_batch_fetch(struct image_batch *batch)
 {
     struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
     const size_t count = BUFFER_COUNT(&batch->images, struct batch_image);
-    bool is_fine =
-        !batch->images.failed && (batch->fetched_count == count || read_side_by_side(batch, count));
-    for (; is_fine && batch->fetched_count < count; batch->fetched_count++) {
+    if (memory_has_run_out() || (batch->fetched_count < count && !read_side_by_side(batch, count)))
+        return false;
+    for (; batch->fetched_count < count; batch->fetched_count++) {
         struct batch_image *image = &images[batch->fetched_count];
         const struct image_answer *first = &images[image->first_spelling].answer;
         if (first != &image->answer)
             image_answer_copy(&image->answer, first);
         /* The library refuses a name that is empty or not UTF-8, which no pod asks for. */
-        is_fine =
-            image_answer_put(&image->answer, buffer_text(&image->name), batch->lib, batch->set) ||
-            image->answer.outcome == IMAGE_BAD_NAME;
+        if (!image_answer_put(&image->answer, buffer_text(&image->name), batch->lib, batch->set) &&
+            image->answer.outcome != IMAGE_BAD_NAME)
+            memory_note(OSFILTER_ERROR_MEMORY);
         batch->unread_count += image->answer.outcome != IMAGE_READ;
     }
-    return is_fine || complain("out of memory");
+    return !memory_has_run_out();
 }
 
 osfilter_image_fields image_batch_fields(const struct image_batch *batch,

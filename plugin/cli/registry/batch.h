@@ -36,7 +36,7 @@ bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
 
 /* Reads what was added since the last call, with a progress line if standard error is a terminal.
  * An image that cannot be read goes in the set with the cause, and nothing is printed for it.
- * False, having complained, only if memory ran out. */
+ * False only if memory or threads ran out. */
 bool image_batch_fetch(struct image_batch *batch);
 
 /* It has no platforms if it could not be read. */

@@ -32,7 +32,6 @@ void login_put_basic(struct buffer *out, struct text user, struct text password)
     struct buffer pair = { 0 };
     buffer_printf(&pair, "%.*s:%.*s", TEXT_ARGS(user), TEXT_ARGS(password));
     put_basic_pair(out, buffer_text(&pair));
-    out->failed |= pair.failed;
     buffer_free(&pair);
 }
 
@@ -144,8 +143,6 @@ static void read_config(struct source *source, struct document *document,
     }
     add_auths(source, auths, false, &config->keyring);
     put_word(source, store, LOGIN_HELPER, &config->default_helper);
-    if (config->keyring.failed || config->default_helper.failed)
-        source_fail_memory(source);
 }
 
 bool docker_config_load(struct docker_config *config, const char *path)

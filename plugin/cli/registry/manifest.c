@@ -113,15 +113,11 @@ static void read_config_descriptor(struct source *source, struct span config, st
     }
 }
 
-static const char *close_source(struct source *source, bool is_out_of_memory)
+static const char *close_source(struct source *source)
 {
-    if (is_out_of_memory)
-        source_fail_memory(source);
     switch (source_close(source, NULL)) {
     case OSFILTER_OK:
         return NULL;
-    case OSFILTER_ERROR_MEMORY:
-        return "cannot be kept: out of memory";
     case OSFILTER_ERROR_SYNTAX:
         return "is not JSON";
     case OSFILTER_ERROR_LIMIT:
@@ -146,7 +142,7 @@ const char *manifest_read(struct text json, struct manifest *out)
         read_index(&source, entries, out);
     else
         read_config_descriptor(&source, config, out);
-    const char *fault = close_source(&source, out->platforms.failed || out->children.failed);
+    const char *fault = close_source(&source);
     return old_layers.data ? "is of schema 1, which containerd no longer pulls" : fault;
 }
 
@@ -161,5 +157,5 @@ const char *config_read(struct text json, struct buffer *out)
     struct source source;
     source_open(&source, json.data, json.len);
     put_platform(&source, span_of_source(&source), out);
-    return close_source(&source, out->failed);
+    return close_source(&source);
 }

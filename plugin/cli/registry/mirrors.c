@@ -39,7 +39,8 @@ static bool add_mirror(struct registry *registry, const char *flag)
     snprintf(mirror.host, sizeof mirror.host, "%.*s", (int)(path - host), host);
     snprintf(mirror.api_root, sizeof mirror.api_root, "%.*s%s", (int)(end - url), url,
              is_api_root ? "" : "/v2");
-    return buffer_append(&registry->mirrors, &mirror, sizeof mirror) || complain("out of memory");
+    buffer_append(&registry->mirrors, &mirror, sizeof mirror);
+    return true;
 }
 
 bool registry_allows(const struct registry *registry, const struct origin *origin)

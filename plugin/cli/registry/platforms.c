@@ -84,7 +84,7 @@ static double read_digest(void *repository, struct buffer *out)
     bool is_fetched = r->body.len > 0; /* by its tag */
     if (!(is_fetched || fetch_manifest(r, digest)) || !put_image(r, out))
         return CACHE_FAILED;
-    if (uses_disk && memory_failures() == 0)
+    if (uses_disk && !memory_has_run_out())
         disk_cache_write(digest, buffer_text(out));
     return INFINITY;
 }

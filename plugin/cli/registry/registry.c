@@ -23,6 +23,7 @@ static bool check_authority(const char *path)
 
 struct registry *registry_open(const struct registry_options *options)
 {
+    const size_t failures = memory_failures();
     struct registry *registry = malloc(sizeof *registry);
     if (registry)
         *registry = (struct registry){
@@ -34,7 +35,7 @@ struct registry *registry_open(const struct registry_options *options)
     if (!registry || !registry->client || !registry->cache)
         complain("out of memory");
     else if (registry_read_hosts(registry) && registry_load_config(registry) &&
-             check_authority(options->authority_path))
+             check_authority(options->authority_path) && had_memory_since(failures))
         return registry;
     registry_close(registry);
     return NULL;

@@ -10,30 +10,38 @@ void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, siz
 void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
 char *__wrap_strndup(const char *string, size_t most), *__wrap_strdup(const char *string);
 
-static atomic_size_t failures;
+static atomic_bool has_run_out;
+static _Thread_local size_t own_failures;
 
 void memory_watch(void)
 {
-    failures = 0;
+    has_run_out = false;
     json_set_alloc_funcs(__wrap_malloc, free);
+}
+
+bool memory_has_run_out(void)
+{
+    return has_run_out;
 }
 
 size_t memory_failures(void)
 {
-    return failures;
+    return own_failures;
 }
 
 osfilter_status memory_note(osfilter_status status)
 {
-    if (status == OSFILTER_ERROR_MEMORY)
-        failures++;
+    if (status == OSFILTER_ERROR_MEMORY) {
+        has_run_out = true;
+        own_failures++;
+    }
     return status;
 }
 
 static void *noted(void *block)
 {
     if (!block)
-        failures++;
+        memory_note(OSFILTER_ERROR_MEMORY);
     return block;
 }
 

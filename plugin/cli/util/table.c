@@ -49,8 +49,7 @@ void table_row(struct table *table, const char *const *cells)
 void table_finish(struct table *table, struct buffer *out)
 {
     size_t column = 0, width = 0;
-    out->failed |= table->cells.failed;
-    for (size_t i = 0; i < table->cells.len && !out->failed; i++) {
+    for (size_t i = 0; i < table->cells.len && !table->cells.failed; i++) {
         char c = table->cells.data[i];
         if (c == '\t') {
             buffer_printf(out, "%*s", (int)(table->widths[column++] + GAP - width), "");

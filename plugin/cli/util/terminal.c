@@ -62,7 +62,7 @@ void put_log_prefix(struct buffer *out, const char *level)
 
 bool may_give_results(void)
 {
-    return write_log_line || memory_failures() == 0;
+    return write_log_line || !memory_has_run_out();
 }
 
 bool terminal_finish(void)

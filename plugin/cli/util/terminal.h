@@ -27,7 +27,7 @@ void put_log_prefix(struct buffer *out, const char *level);
 bool may_give_results(void);
 bool terminal_finish(void);
 
-/* For what a server reads and keeps. Complains if memory_failures() is no longer `failures`. */
+/* For what a server reads and keeps, in one thread. Complains if memory_failures() is no longer `failures`. */
 bool had_memory_since(size_t failures);
 
 /* These write to standard output, release their argument, and complain if they cannot.

@@ -9,7 +9,7 @@ json_t *tree_string(struct text text)
         return string;
     struct buffer escaped = { 0 };
     put_printable(&escaped, text);
-    string = escaped.failed ? NULL : json_stringn(escaped.data, escaped.len);
+    string = json_stringn(escaped.data, escaped.len);
     buffer_free(&escaped);
     return string;
 }
