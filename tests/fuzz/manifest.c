@@ -44,8 +44,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct text document = { (const char *)data, size };
     struct manifest manifest = { 0 };
-    struct buffer index = { 0 }, config = { 0 };
-    if (!manifest_read(document, &manifest)) {
+    struct buffer index = { 0 }, config = { 0 }, fault = { 0 };
+    if (manifest_read(document, &manifest, &fault)) {
         buffer_putc(&index, FROM_INDEX);
         buffer_append(&index, manifest.platforms.data, manifest.platforms.len);
         bool is_whole_index = manifest.kind == MANIFEST_INDEX && manifest.children.len == 0;
@@ -53,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require((manifest.kind == MANIFEST_OF_IMAGE) == (manifest.config.string[0] != '\0'));
     }
     buffer_putc(&config, FROM_CONFIG);
-    if (!config_read(document, &config))
+    if (config_read(document, &config, &fault))
         require_taken(&config, (struct text){ 0 });
 
     /* As a file of the disk cache. */
@@ -61,9 +61,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     osfilter_image_fields cached = { sizeof cached };
     image_unpack(document, room, COUNT_OF(room), &cached);
     require(cached.platform_count <= COUNT_OF(room));
+    has_any_platform(document);
 
     manifest_release(&manifest);
     buffer_free(&index);
     buffer_free(&config);
+    buffer_free(&fault);
     return 0;
 }

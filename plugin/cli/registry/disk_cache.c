@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/input/reader.h"
+#include "cli/registry/manifest.h"
 
 /* A file is a line with the digest of the rest, and then an image. So one that is half written, by a run
  * that was interrupted or is still going, is never believed. */
@@ -24,6 +25,13 @@ static bool put_path(const struct digest *digest, struct buffer *out)
     return buffer_string(out)[0] != '\0';
 }
 
+/* 1.1.0 wrote a platform that fits every node for an artifact in an index, too. */
+static bool is_ambiguous(struct text image)
+{
+    return image.len > 0 && image.data[0] == FROM_INDEX &&
+           has_any_platform((struct text){ image.data + 1, image.len - 1 });
+}
+
 bool disk_cache_read(const struct digest *digest, struct buffer *out)
 {
     struct buffer path = { 0 };
@@ -32,11 +40,13 @@ bool disk_cache_read(const struct digest *digest, struct buffer *out)
                               ? memchr(out->data, '\n', out->len)
                               : NULL;
     size_t len = newline ? (size_t)(newline - out->data) : 0;
-    bool is_whole = newline && digest_parse((struct text){ out->data, len }, &checksum) &&
-                    digest_matches(&checksum, (struct text){ newline + 1, out->len - len - 1 });
-    buffer_consume(out, is_whole ? len + 1 : out->len);
+    const struct text image =
+        newline ? (struct text){ newline + 1, out->len - len - 1 } : text_of("");
+    bool is_good = newline && digest_parse((struct text){ out->data, len }, &checksum) &&
+                   digest_matches(&checksum, image) && !is_ambiguous(image);
+    buffer_consume(out, is_good ? len + 1 : out->len);
     buffer_free(&path);
-    return is_whole;
+    return is_good;
 }
 
 static void make_folders(char *path)

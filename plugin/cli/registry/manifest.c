@@ -23,7 +23,8 @@ static void put_platform(struct source *source, struct span object, struct buffe
     for (const struct pick *pick = picks; pick->key; pick++) {
         const struct text value = span_string(source, *pick->value);
         if (value.len > LONGEST_VALUE)
-            source_fail(source, pick->value->data, OSFILTER_ERROR_LIMIT, "too long");
+            source_fail(source, pick->value->data, OSFILTER_ERROR_LIMIT,
+                        "it has too long a value: the limit is %d bytes", LONGEST_VALUE);
         else if (value.len > 0 && memchr(value.data, '\0', value.len))
             source_fail_type(source, *pick->value, "a word");
         else
@@ -45,6 +46,26 @@ static osfilter_text take_string(struct text *rest)
     return string;
 }
 
+static osfilter_image_platform take_platform(struct text *rest)
+{
+    osfilter_image_platform platform = { 0 };
+    platform.os = take_string(rest);
+    platform.architecture = take_string(rest);
+    platform.variant = take_string(rest);
+    platform.os_version = take_string(rest);
+    return platform;
+}
+
+bool has_any_platform(struct text platforms)
+{
+    while (platforms.len > 0) {
+        const osfilter_image_platform platform = take_platform(&platforms);
+        if (platform.os.len + platform.architecture.len == 0)
+            return true;
+    }
+    return false;
+}
+
 bool image_unpack(struct text image, osfilter_image_platform *room, size_t capacity,
                   osfilter_image_fields *out)
 {
@@ -52,12 +73,8 @@ bool image_unpack(struct text image, osfilter_image_platform *room, size_t capac
         return false;
     struct text rest = { image.data + 1, image.len - 1 };
     size_t count = 0;
-    for (; rest.len > 0 && count < capacity; count++) {
-        room[count].os = take_string(&rest);
-        room[count].architecture = take_string(&rest);
-        room[count].variant = take_string(&rest);
-        room[count].os_version = take_string(&rest);
-    }
+    for (; rest.len > 0 && count < capacity; count++)
+        room[count] = take_platform(&rest);
     out->is_single_manifest = image.data[0] == FROM_CONFIG;
     out->platforms = room;
     out->platform_count = rest.len == 0 ? count : 0;
@@ -97,53 +114,71 @@ static void read_index(struct source *source, struct span entries, struct manife
     out->kind = MANIFEST_INDEX;
     for (span_elements(&s, source, entries); span_next_element(&s, &entry);) {
         if (++count > MAX_INDEX_ENTRIES)
-            source_fail(source, entry.data, OSFILTER_ERROR_LIMIT, "too many");
+            source_fail(source, entry.data, OSFILTER_ERROR_LIMIT,
+                        "it has too many entries: the limit is %d", MAX_INDEX_ENTRIES);
         else
             read_entry(source, entry, out);
     }
 }
 
-static void read_config_descriptor(struct source *source, struct span config, struct manifest *out)
+static bool is_file_system(struct text layer_type)
+{
+    return layer_type.len == 0 || text_contains_any_case(layer_type, ".image.layer.") ||
+           text_contains_any_case(layer_type, ".image.rootfs.");
+}
+
+/* Wasm has many media types, and each has the word in its config's or in a layer's. */
+static void read_single(struct source *source, struct span config, struct span layers,
+                        struct manifest *out)
 {
     const struct text type = span_member_string(source, config, "mediaType");
+    bool is_wasm = text_contains_any_case(type, "wasm"), has_layers = false, has_files = false;
+    struct scanner s;
+    struct span layer;
+    for (span_elements(&s, source, layers); span_next_element(&s, &layer); has_layers = true) {
+        const struct text layer_type = span_member_string(source, layer, "mediaType");
+        is_wasm |= text_contains_any_case(layer_type, "wasm");
+        has_files |= is_file_system(layer_type);
+    }
+    out->has_only_data = has_layers && !has_files && !is_wasm;
+
     if (text_is(type, "application/vnd.oci.image.config.v1+json") ||
         text_is(type, "application/vnd.docker.container.image.v1+json")) {
         out->kind = MANIFEST_OF_IMAGE;
         read_digest(source, config, &out->config);
+    } else if (!is_wasm && type.len > 0 && !text_is(type, "application/octet-stream")) {
+        out->kind = MANIFEST_OF_ARTIFACT;
     }
 }
 
-static const char *close_source(struct source *source)
+static bool close_source(struct source *source, struct buffer *fault)
 {
-    switch (source_close(source, NULL)) {
-    case OSFILTER_OK:
-        return NULL;
-    case OSFILTER_ERROR_SYNTAX:
-        return "is not JSON";
-    case OSFILTER_ERROR_LIMIT:
-        return "has too many entries, or too long a value";
-    default:
-        return "lacks a field, or has one of the wrong type";
-    }
+    osfilter_error error;
+    const osfilter_status status = source_close(source, &error);
+    if (status == OSFILTER_ERROR_LIMIT)
+        buffer_printf(fault, "cannot be read: %s", error.message);
+    else if (status == OSFILTER_ERROR_SYNTAX)
+        buffer_puts(fault, "is not JSON");
+    else if (status != OSFILTER_OK)
+        buffer_puts(fault, "lacks a field, or has one of the wrong type");
+    return status == OSFILTER_OK;
 }
 
-const char *manifest_read(struct text json, struct manifest *out)
+bool manifest_read(struct text json, struct manifest *out, struct buffer *fault)
 {
     struct source source;
-    struct span entries, config, old_layers;
+    struct span entries, config, layers;
     source_open(&source, json.data, json.len);
-    span_pick(
-        &source, span_of_source(&source),
-        (struct pick[]){
-            { "manifests", &entries }, { "config", &config }, { "fsLayers", &old_layers }, { 0 } });
+    span_pick(&source, span_of_source(&source),
+              (struct pick[]){
+                  { "manifests", &entries }, { "config", &config }, { "layers", &layers }, { 0 } });
     if (!entries.data == !config.data)
         source_fail(&source, json.data, OSFILTER_ERROR_KIND, "neither or both");
     else if (entries.data)
         read_index(&source, entries, out);
     else
-        read_config_descriptor(&source, config, out);
-    const char *fault = close_source(&source);
-    return old_layers.data ? "is of schema 1, which containerd no longer pulls" : fault;
+        read_single(&source, config, layers, out);
+    return close_source(&source, fault);
 }
 
 void manifest_release(struct manifest *manifest)
@@ -152,10 +187,19 @@ void manifest_release(struct manifest *manifest)
     buffer_free(&manifest->children);
 }
 
-const char *config_read(struct text json, struct buffer *out)
+bool manifest_is_of_schema_1(struct text json)
+{
+    struct source source;
+    source_open(&source, json.data, json.len);
+    const bool has_old_layers = span_member(&source, span_of_source(&source), "fsLayers").data;
+    source_close(&source, NULL);
+    return has_old_layers;
+}
+
+bool config_read(struct text json, struct buffer *out, struct buffer *fault)
 {
     struct source source;
     source_open(&source, json.data, json.len);
     put_platform(&source, span_of_source(&source), out);
-    return close_source(&source);
+    return close_source(&source, fault);
 }

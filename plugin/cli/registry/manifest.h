@@ -1,5 +1,5 @@
-/* Reduces a registry's documents to platforms. The readers return NULL, or else what is wrong, in
- * static words that quote nothing.
+/* Reduces a registry's documents to platforms. A reader that fails writes why to `fault`, in
+ * words that quote nothing.
  *
  * A platform is four strings, each with its terminator: the fields of an osfilter_image_platform.
  * An image is a letter for its kind, and then its platforms. Each review loads its images anew, and
@@ -24,23 +24,28 @@ enum {
 /* Starts zeroed. */
 struct manifest {
     enum {
-        MANIFEST_OF_ARTIFACT, /* Wasm, a chart, a signature: it has no platform */
+        MANIFEST_OF_UNKNOWN,  /* Wasm, or of no type: any node may run it */
+        MANIFEST_OF_ARTIFACT, /* a chart, a signature, an SBOM: no node runs it */
         MANIFEST_OF_IMAGE,
         MANIFEST_INDEX,
     } kind;
     struct digest config;    /* an image's */
+    bool has_only_data;      /* it has layers, and none of them is a file system */
     struct buffer platforms; /* the platforms that an index names */
     struct buffer children;  /* struct digest: its other entries, which have to be read */
 };
 
-const char *manifest_read(struct text json, struct manifest *out);
+bool manifest_read(struct text json, struct manifest *out, struct buffer *fault);
 void manifest_release(struct manifest *manifest);
 
+bool manifest_is_of_schema_1(struct text json);
+
 /* Appends the platform in an image's config. */
-const char *config_read(struct text json, struct buffer *out);
+bool config_read(struct text json, struct buffer *out, struct buffer *fault);
 
 /* Appends a platform that says nothing, and so fits every node. */
 void put_any_platform(struct buffer *out);
+bool has_any_platform(struct text platforms);
 
 /* Points `out` into an image's text, by way of `room`. False if that is too small. */
 bool image_unpack(struct text image, osfilter_image_platform *room, size_t capacity,

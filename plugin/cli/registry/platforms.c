@@ -7,15 +7,19 @@
 #include "cli/util/memory.h"
 #include "common/bounds.h"
 
-static bool accept_unless(struct repository *r, const char *document, const char *fault)
+/* Blames the document in the body. */
+static bool refuse(struct repository *r, const char *document, const char *fault)
 {
-    return !fault || image_answer_fail(r->answer, IMAGE_BAD_RESPONSE, "its %s %s", document, fault);
+    /* Its digest leaves out its signatures, so that is the first thing to seem wrong. */
+    if (manifest_is_of_schema_1(buffer_text(&r->body)))
+        fault = "is of schema 1, which containerd no longer pulls";
+    return image_answer_fail(r->answer, IMAGE_BAD_RESPONSE, "its %s %s", document, fault);
 }
 
 static bool verify_body(struct repository *r, const char *document, const struct digest *digest)
 {
-    bool is_intact = digest_matches(digest, buffer_text(&r->body));
-    return accept_unless(r, document, is_intact ? NULL : "does not match its digest");
+    return digest_matches(digest, buffer_text(&r->body)) ||
+           refuse(r, document, "does not match its digest");
 }
 
 static bool fetch_manifest(struct repository *r, const struct digest *digest)
@@ -26,14 +30,28 @@ static bool fetch_manifest(struct repository *r, const struct digest *digest)
 
 static bool read_manifest(struct repository *r, struct manifest *out)
 {
-    return accept_unless(r, "manifest", manifest_read(buffer_text(&r->body), out));
+    struct buffer fault = { 0 };
+    bool is_read = manifest_read(buffer_text(&r->body), out, &fault) ||
+                   refuse(r, "manifest", buffer_string(&fault));
+    buffer_free(&fault);
+    return is_read;
 }
 
-static bool put_config(struct repository *r, const struct digest *digest, struct buffer *out)
+static bool put_config(struct repository *r, const struct manifest *image, bool is_entry,
+                       struct buffer *out)
 {
-    return repository_fetch(r, "blobs", digest->string, false) &&
-           verify_body(r, "config", digest) &&
-           accept_unless(r, "config", config_read(buffer_text(&r->body), out));
+    struct buffer platform = { 0 }, fault = { 0 };
+    bool is_read = repository_fetch(r, "blobs", image->config.string, false) &&
+                   verify_body(r, "config", &image->config) &&
+                   (config_read(buffer_text(&r->body), &platform, &fault) ||
+                    refuse(r, "config", buffer_string(&fault)));
+    /* For the sake of old registries, a signature has an image's config that says nothing. */
+    bool is_artifact = is_entry && image->has_only_data && has_any_platform(buffer_text(&platform));
+    if (!is_artifact)
+        buffer_append(out, platform.data, platform.len);
+    buffer_free(&platform);
+    buffer_free(&fault);
+    return is_read;
 }
 
 /* Appends the platforms that a manifest leads to. */
@@ -42,17 +60,21 @@ static bool put_entries(struct repository *r, const struct manifest *manifest, i
                         struct buffer *out)
 {
     if (manifest->kind == MANIFEST_OF_IMAGE)
-        return put_config(r, &manifest->config, out);
-    if (manifest->kind == MANIFEST_OF_ARTIFACT) {
+        return put_config(r, manifest, depth > 1, out);
+    if (manifest->kind == MANIFEST_OF_UNKNOWN && depth > 1)
         put_any_platform(out);
+    if (manifest->kind != MANIFEST_INDEX)
         return true;
-    }
     if (depth > MAX_INDEX_DEPTH)
-        return accept_unless(r, "indexes", "are nested too deeply");
+        return image_answer_fail(r->answer, IMAGE_BAD_RESPONSE,
+                                 "its indexes are nested too deeply: the limit is %d",
+                                 MAX_INDEX_DEPTH);
 
     buffer_append(out, manifest->platforms.data, manifest->platforms.len);
-    bool is_fine =
-        out->len <= MAX_IMAGE_PLATFORMS_TEXT || accept_unless(r, "index", "has too many entries");
+    bool is_fine = out->len <= MAX_IMAGE_PLATFORMS_TEXT ||
+                   image_answer_fail(r->answer, IMAGE_BAD_RESPONSE,
+                                     "its platforms are over the limit of %d KiB",
+                                     MAX_IMAGE_PLATFORMS_TEXT >> 10);
     for (size_t i = 0; is_fine && i < BUFFER_COUNT(&manifest->children, struct digest); i++) {
         struct manifest child = { 0 };
         is_fine = fetch_manifest(r, &BUFFER_ITEMS(&manifest->children, struct digest)[i]) &&
@@ -68,8 +90,7 @@ static bool put_image(struct repository *r, struct buffer *out)
     struct manifest manifest = { 0 };
     bool is_fine = read_manifest(r, &manifest);
     buffer_putc(out, manifest.kind == MANIFEST_OF_IMAGE ? FROM_CONFIG : FROM_INDEX);
-    is_fine =
-        is_fine && (manifest.kind == MANIFEST_OF_ARTIFACT || put_entries(r, &manifest, 1, out));
+    is_fine = is_fine && put_entries(r, &manifest, 1, out);
     manifest_release(&manifest);
     return is_fine;
 }

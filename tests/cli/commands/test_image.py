@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pytest
 from images import read, read_all, result_of, run
+from mock_registry import CONFIG, MANIFEST
+from rig.registry import digest
 
 NODES = Path(__file__).parents[3] / "docs" / "demo" / "nodes.yaml"
+LAYER = "application/vnd.oci.image.layer.v1.tar"
 WINDOWS_2019 = "windows/amd64/10.0.17763.1"
 
 
@@ -47,12 +50,61 @@ def test_nested_indexes_and_entries_with_no_platform(registry, trust):
     assert read(*trust, f"{registry.host}/nested:1") == f"linux/amd64 linux/arm64 {WINDOWS_2019}"
 
 
-def test_an_artifact_has_no_platform(registry, trust):
-    artifact = registry.put_single("chart", "1", "linux/amd64", config_type="application/x.chart")
-    registry.put_index("chart", "2", "linux/amd64", artifact)
-    alone, in_index = read_all(*trust, f"{registry.host}/chart:1", f"{registry.host}/chart:2")
-    assert (alone["platforms"], alone["error"]) == ([], None)
-    assert [each["os"] for each in in_index["platforms"]] == ["linux", None]
+def put_artifact(registry, name, tag, config_type, layer_type):
+    """Its config says nothing, and is its one layer too."""
+    empty = json.dumps({"os": "", "rootfs": {"type": "layers"}}).encode()
+    registry.put_single(name, None, "")
+    blob = {"digest": digest(empty), "size": len(empty)}
+    parts = {
+        "config": {"mediaType": config_type, **blob},
+        "layers": [{"mediaType": layer_type, **blob}],
+    }
+    return registry.put_manifest(name, tag, {"mediaType": MANIFEST, **parts})
+
+
+@pytest.mark.parametrize(
+    ("name", "config_type", "layer_type", "may_run"),
+    [
+        ("chart", "application/vnd.cncf.helm.config.v1+json", "application/x.chart", False),
+        ("sbom", "application/vnd.oci.empty.v1+json", "application/spdx+json", False),
+        ("files", "application/vnd.unknown.config.v1+json", LAYER, False),
+        ("signature", CONFIG, "application/vnd.dev.cosign.simplesigning.v1+json", False),
+        ("wasm", "application/vnd.wasm.config.v0+json", "application/x.module", True),
+        ("spin", "application/vnd.fermyon.spin.application.v1+config", "application/wasm", True),
+        ("wasm-image", CONFIG, "application/wasm", True),
+        ("unlabelled", CONFIG, LAYER, True),
+        ("untyped", "application/octet-stream", LAYER, True),
+    ],
+)
+def test_an_artifact_is_no_variant(registry, trust, name, config_type, layer_type, may_run):
+    name = f"artifacts/{name}"
+    entry = put_artifact(registry, name, "alone", config_type, layer_type)
+    registry.put_index(name, "only", entry)
+    registry.put_index(name, "beside", "linux/s390x", entry)
+
+    def fitting_nodes(tag):
+        containers = [{"image": f"{registry.host}/{name}:{tag}"}]
+        report = json.loads(judge("--images", *trust, "-o", "json", containers=containers).stdout)
+        assert report["images"][0]["error"] is None
+        return sum(node["reason"] == "Fits" for node in report["nodes"])
+
+    # One node's platform is unknown.
+    assert list(map(fitting_nodes, ("alone", "only", "beside"))) == [5, 5, 5 if may_run else 1]
+
+
+def test_the_cache_of_1_1_0_is_believed_but_for_an_artifact(registry, trust, tmp_path):
+    chart = put_artifact(registry, "old", None, "application/x.chart", "application/x.chart")
+    folder = tmp_path / "cache" / "osfilter" / "images"
+    folder.mkdir(parents=True)
+    for tag, entries, image in (
+        ("plain", [], b"ilinux\0s390x\0\0\0"),
+        ("mixed", [chart], b"ilinux\0s390x\0\0\0" + b"\0" * 4),
+    ):
+        index = registry.put_index("old", tag, "linux/s390x", *entries)
+        (folder / index["digest"]).write_bytes(digest(image).encode() + b"\n" + image)
+    for tag, reads in (("plain", 0), ("mixed", 2), ("mixed", 2)):
+        assert read(*trust, f"{registry.host}/old:{tag}") == "linux/s390x"
+        assert registry.manifest_reads("old") == reads
 
 
 def test_the_table_and_the_errors(registry, trust):

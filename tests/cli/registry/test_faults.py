@@ -9,6 +9,8 @@ from mock_registry import CONFIG, INDEX, index
 from rig.registry import basic, digest
 
 LINUX = index("linux/amd64")
+LONG = "a" * 60 + "/" + "b" * 60
+SCHEMA_1 = b'{"schemaVersion": 1, "fsLayers": [], "signatures": []}'
 
 
 @pytest.fixture
@@ -55,6 +57,7 @@ def challenged(realm, token_body=b'{"token": "s3cr3t", "expires_in": 300}'):
     [
         (on_get(lambda r: r.reply(200, index("linux/arm64"))), "does not match its digest"),
         (on_get(lambda r: r.reply(200, LINUX[:9], length=99)), "broke off"),
+        (on_get(lambda r: r.reply(200, SCHEMA_1)), "is of schema 1"),
         (on_get(endless), "sent a body over the limit of 4 MiB"),
         (lambda r: r.reply(307, headers={"Location": r.path}), "it redirects too many times"),
         (lambda r: r.reply(302, headers={"Location": "http://127.0.0.1:1/"}), "to plain HTTP"),
@@ -93,14 +96,16 @@ def single(mock, config, stored=None):
     [
         (lambda m: b"<html>s3cr3t", "its manifest is not JSON"),
         (lambda m: b'{"manifests": "s3cr3t"}', "its manifest lacks a field"),
-        (lambda m: b'{"schemaVersion": 1, "fsLayers": []}', "is of schema 1"),
+        (lambda m: SCHEMA_1, "is of schema 1"),
         (lambda m: b'{"manifests": [{"digest": "../../s3cr3t"}]}', "its manifest lacks a field"),
-        (lambda m: index(*["linux/amd64"] * 257), "has too many entries"),
-        (lambda m: index("linux/" + "s3cr3t" * 11), "too long a value"),
+        (lambda m: index(*["linux/amd64"] * 257), "has too many entries: the limit is 256"),
+        (lambda m: index("linux/" + "s3cr3t" * 11), "too long a value: the limit is 64 bytes"),
         (lambda m: index("linux\0/amd64"), "one of the wrong type"),
         (lambda m: nested(m, 1, 2, index(*["linux/amd64"] * 200)), "it has over 256 platforms"),
+        (lambda m: nested(m, 1, 2, index(*[LONG] * 200)), "over the limit of 32 KiB"),
+        (lambda m: b"[" * 600, "the limit of 512"),
         (lambda m: nested(m, 3, 1), "linux/amd64"),
-        (lambda m: nested(m, 4, 1), "nested too deeply"),
+        (lambda m: nested(m, 4, 1), "nested too deeply: the limit is 4"),
         (lambda m: nested(m, 2, 50), "it takes over 64 requests"),
         (lambda m: single(m, b"s3cr3t"), "its config is not JSON"),
         (lambda m: single(m, b"{}", b'{"os": "linux"}'), "its config does not match its digest"),
