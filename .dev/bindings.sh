@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# test and lint the bindings and the installation; or some of: python go rust install
+# test and lint the bindings and the installation, or some of: python go rust install; or --generate
 
 # shellcheck source=.dev/lib/bindings.sh
 source .dev/lib/bindings.sh
@@ -31,6 +31,13 @@ check_install() {
     install_oldest_python
     "$python" -m pytest -q tests/bindings
 }
+
+if [[ ${1:-} == --generate ]]; then
+    need_program python3
+    need_program rustfmt
+    install_needs
+    exec python3 plugin/bindings/generate.py
+fi
 
 parts=("$@")
 ((${#parts[@]} > 0)) || parts=(python go rust install)

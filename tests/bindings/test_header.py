@@ -1,33 +1,20 @@
-"""Each binding has all that osfilter.h declares, and declares it alike."""
+"""Each binding has all that osfilter.h declares, and lays it out as the C compiler does."""
 
-import json
 import re
+import runpy
+import sys
 
 import pytest
 from users import ROOT, run
 
 BINDINGS = ROOT / "plugin/bindings"
-HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/osfilter.h").read_text(), flags=re.S)
+sys.path.append(str(BINDINGS))
+import generate  # noqa: E402
 
-
-def declaration(text):
-    """The name, the type, and the length if it is an array."""
-    kind, name, length = re.fullmatch(r"(.*?)(\w+)(?:\[(\d+)\])?", text.strip(), re.S).groups()
-    return name, kind.strip(), length
-
-
-CONSTANTS = dict(re.findall(r"\b(OSFILTER_\w+) (?:= )?(\d+)", HEADER))
-ALIASES = {name: kind for kind, name in re.findall(r"typedef (\w+_t) (\w+);", HEADER)}
-STRUCTS = {
-    name: [declaration(field) for field in fields.split(";")[:-1]]
-    for name, fields in re.findall(r"typedef struct (\w+) \{(.*?)\}", HEADER, re.S)
-}
-FUNCTIONS = {
-    name: (result.strip(), [declaration(one) for one in taken.split(",") if one != "void"])
-    for result, name, taken in re.findall(
-        r"^([\w *]+?)(osfilter_\w+)\((.*?)\);", HEADER, re.M | re.S
-    )
-}
+TEXT = generate.HEADER.read_text()
+HEADER = generate.read_header(TEXT)
+FUNCTIONS = [function.name for function in HEADER.functions]
+FIELDS = [(struct, field.name) for struct, own in HEADER.structs.items() for field in own]
 
 
 def code(pattern, unless):
@@ -35,107 +22,100 @@ def code(pattern, unless):
     return re.sub(r"(//|# ).*", "", "".join(path.read_text() for path in paths))
 
 
+PYTHON = code("python/osfilter/*.py", unless="_header.py")
+GO = code("go/*.go", unless="_test.go")
+RUST = code("rust/src/*.rs", unless="sys.rs")
+
+
 def test_the_header_is_read_whole():
     exported = re.findall(r"(osfilter_\w+);", (ROOT / "plugin/lib/osfilter.map").read_text())
     assert set(FUNCTIONS) == set(exported)
-    assert set(CONSTANTS) == set(re.findall(r"OSFILTER_\w+", HEADER)) - {"OSFILTER_H"}
-    assert len(STRUCTS) == HEADER.count("{") - HEADER.count("enum {") - 1
+    assert set(HEADER.constants) == set(re.findall(r"OSFILTER_\w+", TEXT)) - {"OSFILTER_H"}
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "enum { OSFILTER_A = 1, OSFILTER_B };",
+        "typedef union osfilter_a { uint32_t b; } osfilter_a;",
+        "typedef struct osfilter_a { uint32_t b : 1; } osfilter_a;",
+        "void osfilter_a(const char **b);",
+        "void osfilter_a(void (*b)(void));",
+    ],
+)
+def test_a_form_that_the_generator_does_not_know_is_refused(declaration):
+    with pytest.raises(ValueError, match=r"osfilter\.h: cannot translate `.+`"):
+        generate.read_header(TEXT + declaration)
+
+
+def test_the_generated_files_are_up_to_date():
+    for path, content in generate.generated_files(HEADER).items():
+        assert path.read_text() == content, "run ./dev bindings --generate"
 
 
 @pytest.mark.parametrize(
     ("source", "use"),
-    [
-        (code("python/osfilter/*.py", unless=()), r"lib\.{}\b"),
-        (code("go/*.go", unless="_test.go"), r"\b{}\("),
-        (code("rust/src/*.rs", unless="sys.rs"), r"sys::{}\b"),
-    ],
+    [(PYTHON, r"lib\.{}\b"), (GO, r"\b{}\("), (RUST, r"sys::{}\b")],
     ids=["python", "go", "rust"],
 )
 def test_every_function_is_called(source, use):
     assert [name for name in FUNCTIONS if not re.search(use.format(name), source)] == []
 
 
-def test_go_has_every_constant():
-    source = code("go/*.go", unless="_test.go")
-    version = "{OSFILTER_ABI_MAJOR}, {OSFILTER_ABI_MINOR}".format(**CONSTANTS)
-    assert f"const abiMajor, abiMinor = {version}\n" in source
-    lacking = set(CONSTANTS) - set(re.findall(r"C\.(OSFILTER_\w+)", source))
-    assert lacking == {"OSFILTER_ABI_MAJOR", "OSFILTER_ABI_MINOR"}
+@pytest.mark.parametrize(
+    ("source", "prefix"),
+    [(PYTHON, r"_header\."), (GO, r"C\.OSFILTER_"), (RUST, "sys::OSFILTER_")],
+    ids=["python", "go", "rust"],
+)
+def test_every_constant_is_used(source, prefix):
+    names = {name.removeprefix("OSFILTER_") for name in HEADER.constants}
+    assert names - set(re.findall(prefix + r"(\w+)", source)) <= {"ABI_MAJOR", "ABI_MINOR"}
 
 
-def in_rust(name, kind, length=None):
-    base = kind.replace("const", "").strip(" *")
-    base = {"char": "c_char", "size_t": "usize"}.get(base, base)
-    base = re.sub(r"^(?:(u)|(i))(?:int|nt)(\d+)_t$", r"\1\2\3", base)
-    kind = ("*const " if "const" in kind else "*mut ") * kind.count("*") + base
-    return f"{name} [{kind}; {length}]" if length else f"{name} {kind}"
+def test_go_asks_for_the_headers_version():
+    major, minor = (HEADER.constants[f"OSFILTER_ABI_{part}"][1] for part in ("MAJOR", "MINOR"))
+    assert f"const abiMajor, abiMinor = {major}, {minor}\n" in GO
 
 
-def test_rust_declares_what_the_header_does():
-    def squeezed(text):
-        return re.sub(r",(?=[)}])", "", re.sub(r"\s|:|\bpub\b", "", text))
-
-    def listed(declarations):
-        return ",".join(in_rust(*one) for one in declarations)
-
-    wanted = [f"type {in_rust(name + ' =', kind)};" for name, kind in ALIASES.items()]
-    wanted += [f"#[repr(C)] struct {name} {{{listed(own)}}}" for name, own in STRUCTS.items()]
-    for name, (result, taken) in FUNCTIONS.items():
-        wanted.append(
-            f"fn {name}({listed(taken)}) {'' if result == 'void' else in_rust('->', result)};"
-        )
-    source = (BINDINGS / "rust/src/sys.rs").read_text()
-    assert [one for one in wanted if squeezed(one) not in squeezed(source)] == []
-    assert dict(re.findall(r"const (\w+): \w+ = (\d+);", source)) == CONSTANTS
-    assert set(re.findall(r"sys::(OSFILTER_\w+)", code("rust/src/*.rs", ()))) == set(CONSTANTS)
+@pytest.fixture(scope="module")
+def layout_in_c(tmp_path_factory):
+    """For each field, a line with its name, offset and size, and the size of its struct."""
+    folder = tmp_path_factory.mktemp("layout")
+    shown = "".join(f"SHOW({struct}, {field});" for struct, field in FIELDS)
+    (folder / "main.c").write_text(
+        f"""#include <osfilter.h>
+        #include <stdio.h>
+        #define SHOW(s, f) \\
+            printf(#s "." #f " %zu %zu %zu\\n", offsetof(s, f), sizeof((s *)0)->f, sizeof(s))
+        int main(void) {{ {shown} }}"""
+    )
+    run("cc", "-I", ROOT / "include", "-o", "main", "main.c", cwd=folder)
+    return run(folder / "main").splitlines()
 
 
-DESCRIBE_CTYPES = """
-import ctypes, json, osfilter
-from osfilter import _abi
-
-def shape(kind):
-    if kind is None:
-        return "void"
-    if issubclass(kind, ctypes.Array):
-        return f"char[{kind._length_}]"
-    if issubclass(kind, (ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p)):
-        return "*"
-    if issubclass(kind, ctypes.Structure):
-        return "osfilter_" + kind.__name__.lower()
-    return ("int" if kind(-1).value < 0 else "uint") + f"{8 * ctypes.sizeof(kind)}_t"
-
-constants = {name: value for name, value in vars(_abi).items() if type(value) is int}
-constants |= {"ERROR_" + status.name: status for status in osfilter.Status}
-constants |= osfilter.Verdict.__members__
-print(json.dumps({
-    "size_t": shape(ctypes.c_size_t),
-    "constants": {"OSFILTER_" + name: str(int(value)) for name, value in constants.items()},
-    "functions": {name: list(map(shape, kinds)) for name, kinds in _abi.SIGNATURES.items()},
-    "structs": {
-        struct.__name__: [[name, shape(kind)] for name, kind in struct._fields_]
-        for struct in ctypes.Structure.__subclasses__() if struct.__module__ == _abi.__name__
-    },
-}))
-"""
+def test_rust_lays_structs_out_as_c_does(tmp_path, layout_in_c):
+    shown = "".join(f"show!({struct}, {field});" for struct, field in FIELDS)
+    (tmp_path / "main.rs").write_text(
+        f"""#[path = "{BINDINGS}/rust/src/sys.rs"] mod sys;
+        use std::mem::{{size_of_val, zeroed}};
+        macro_rules! show {{ ($s:ident, $f:ident) => {{
+            let s: sys::$s = unsafe {{ zeroed() }};
+            let offset = &s.$f as *const _ as usize - &s as *const _ as usize;
+            let name = concat!(stringify!($s), ".", stringify!($f));
+            println!("{{name}} {{offset}} {{}} {{}}", size_of_val(&s.$f), size_of_val(&s));
+        }} }}
+        fn main() {{ {shown} }}"""
+    )
+    run("rustc", "--edition=2021", "main.rs", cwd=tmp_path)
+    assert run(tmp_path / "main").splitlines() == layout_in_c
 
 
-def test_python_declares_what_the_header_does(python):
-    found = json.loads(run(python, "-c", DESCRIBE_CTYPES))
+def test_python_lays_structs_out_as_c_does(layout_in_c):
+    declared = runpy.run_path(BINDINGS / "python/osfilter/_header.py")
 
-    def shape(kind, length=None):
-        if length:
-            return f"{kind}[{length}]"
-        return "*" if "*" in kind else {**ALIASES, "size_t": found["size_t"]}.get(kind, kind)
+    def shown(struct, field):
+        whole = declared[generate.python_class(struct)]
+        part = getattr(whole, field)
+        return f"{struct}.{field} {part.offset} {part.size} {len(bytes(whole()))}"
 
-    assert found["constants"] == CONSTANTS
-    assert found["functions"] == {
-        name: [shape(result), *(shape(kind) for _, kind, _ in taken)]
-        for name, (result, taken) in FUNCTIONS.items()
-    }
-    assert found["structs"] == {
-        name.title().replace("_", "").removeprefix("Osfilter"): [
-            [field, shape(kind, length)] for field, kind, length in fields
-        ]
-        for name, fields in STRUCTS.items()
-    }
+    assert [shown(struct, field) for struct, field in FIELDS] == layout_in_c

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Callable
 
-from . import _abi
+from . import _abi, _header
 from ._abi import Status, lib
 
 
@@ -30,14 +30,14 @@ class Error(ValueError):
 
 def call(function: Callable[..., int], *arguments: object) -> None:
     """Calls a function whose last argument is an osfilter_error."""
-    error = _abi.Error()
-    if function(*arguments, error) != _abi.OK:
+    error = _header.Error()
+    if function(*arguments, error) != _header.OK:
         raise Error(Status(error.status), error.message.decode(), error.path.decode(), error.offset)
 
 
 def require(status: int) -> None:
     """For the functions that give a status alone."""
-    if status != _abi.OK:
+    if status != _header.OK:
         raise Error(Status(status), _abi.string(lib.osfilter_status_message(status)))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import _abi
+from . import _header
 from ._input import to_array, to_labels, to_text, to_texts
 
 
@@ -83,7 +83,7 @@ class PodFields:
 def _requirements(requirements: Iterable[Requirement] | None) -> tuple[Any, int]:
     return to_array(
         [
-            _abi.Requirement(to_text(r.key), to_text(r.operator), *to_texts(r.values, "values"))
+            _header.Requirement(to_text(r.key), to_text(r.operator), *to_texts(r.values, "values"))
             for r in requirements or ()
         ]
     )
@@ -92,7 +92,7 @@ def _requirements(requirements: Iterable[Requirement] | None) -> tuple[Any, int]
 def _terms(terms: Iterable[Term] | None) -> tuple[Any, int]:
     return to_array(
         [
-            _abi.Term(*_requirements(term.match_expressions), *_requirements(term.match_fields))
+            _header.Term(*_requirements(term.match_expressions), *_requirements(term.match_fields))
             for term in terms or ()
         ]
     )
@@ -101,11 +101,11 @@ def _terms(terms: Iterable[Term] | None) -> tuple[Any, int]:
 def _windows_flags(options: WindowsOptions | None) -> int:
     if options is None:
         return 0
-    return _abi.HAS_WINDOWS_OPTIONS | (_abi.HAS_HOST_PROCESS if options.host_process else 0)
+    return _header.HAS_WINDOWS_OPTIONS | (_header.HAS_HOST_PROCESS if options.host_process else 0)
 
 
-def _container(container: Container) -> _abi.Container:
-    return _abi.Container(
+def _container(container: Container) -> _header.Container:
+    return _header.Container(
         _windows_flags(container.windows_options),
         0,
         to_text(container.name or ""),
@@ -115,19 +115,19 @@ def _container(container: Container) -> _abi.Container:
     )
 
 
-def to_pod_fields(pod: PodFields) -> _abi.PodFields:
+def to_pod_fields(pod: PodFields) -> _header.PodFields:
     flags = (
         _windows_flags(pod.windows_options)
-        | (_abi.HAS_SYSCTLS if pod.has_sysctls else 0)
-        | (0 if pod.os_name is None else _abi.HAS_OS)
-        | (0 if pod.required_terms is None else _abi.HAS_REQUIRED_AFFINITY)
+        | (_header.HAS_SYSCTLS if pod.has_sysctls else 0)
+        | (0 if pod.os_name is None else _header.HAS_OS)
+        | (0 if pod.required_terms is None else _header.HAS_REQUIRED_AFFINITY)
     )
     tolerations = [
-        _abi.Label(to_text(toleration.key or ""), to_text(toleration.value or ""))
+        _header.Label(to_text(toleration.key or ""), to_text(toleration.value or ""))
         for toleration in pod.tolerations or ()
     ]
-    return _abi.PodFields(
-        ctypes.sizeof(_abi.PodFields),
+    return _header.PodFields(
+        ctypes.sizeof(_header.PodFields),
         flags,
         *to_labels(pod.labels),
         *to_labels(pod.annotations),
@@ -144,10 +144,10 @@ def to_pod_fields(pod: PodFields) -> _abi.PodFields:
     )
 
 
-def to_node_fields(labels: Mapping[str, str] | None, **texts: str | None) -> _abi.NodeFields:
+def to_node_fields(labels: Mapping[str, str] | None, **texts: str | None) -> _header.NodeFields:
     array, count = to_labels(labels)
-    return _abi.NodeFields(
-        size=ctypes.sizeof(_abi.NodeFields),
+    return _header.NodeFields(
+        size=ctypes.sizeof(_header.NodeFields),
         labels=array,
         label_count=count,
         **{field: to_text(text or "") for field, text in texts.items()},

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NoReturn
 
-from . import _abi
+from . import _abi, _header
 from ._abi import lib
 from ._errors import call, is_found
 from ._input import Document, counted, to_array, to_json, to_text
@@ -34,9 +34,9 @@ class Image:
     error: str
 
 
-def _platform(found: _abi.ImagePlatform) -> ImagePlatform:
+def _platform(found: _header.ImagePlatform) -> ImagePlatform:
     texts = (found.os, found.architecture, found.variant, found.os_version)
-    return ImagePlatform(*map(_abi.Text.decode, texts))
+    return ImagePlatform(*map(_abi.copied, texts))
 
 
 class Images:
@@ -69,11 +69,11 @@ class Images:
     ) -> None:
         """put() without the JSON. `error` records why the image could not be read."""
         lent = [
-            _abi.ImagePlatform(*map(to_text, (p.os, p.architecture, p.variant, p.os_version)))
+            _header.ImagePlatform(*map(to_text, (p.os, p.architecture, p.variant, p.os_version)))
             for p in platforms
         ]
-        fields = _abi.ImageFields(
-            ctypes.sizeof(_abi.ImageFields),
+        fields = _header.ImageFields(
+            ctypes.sizeof(_header.ImageFields),
             is_single_manifest,
             to_text(name),
             *to_array(lent),
@@ -84,15 +84,15 @@ class Images:
 
     def get(self, name: str) -> Image | None:
         """A copy of what the set holds of an image."""
-        found = _abi.ImageFields(ctypes.sizeof(_abi.ImageFields))
+        found = _header.ImageFields(ctypes.sizeof(_header.ImageFields))
         with self._lock:
             if not is_found(lib.osfilter_images_get(self._handle, *counted(name), found)):
                 return None
             return Image(
-                name=found.name.decode(),
+                name=_abi.copied(found.name),
                 platforms=tuple(map(_platform, found.platforms[: found.platform_count])),
                 is_single_manifest=bool(found.is_single_manifest),
-                error=found.error.decode(),
+                error=_abi.copied(found.error),
             )
 
     def __getitem__(self, name: str) -> Image:

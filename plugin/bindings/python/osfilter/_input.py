@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol, Union
 
-from . import _abi
+from . import _header
 
 
 class ClientObject(Protocol):
@@ -21,7 +21,7 @@ class ClientObject(Protocol):
 Document = Union[str, bytes, bytearray, memoryview, Mapping[str, Any], Sequence[Any], ClientObject]
 System = Literal["linux", "windows"]
 
-SYSTEM_BITS: dict[System, int] = {"linux": _abi.LINUX, "windows": _abi.WINDOWS}
+SYSTEM_BITS: dict[System, int] = {"linux": _header.LINUX, "windows": _header.WINDOWS}
 
 
 def _fields(model: Any) -> dict[str, object]:
@@ -89,9 +89,9 @@ def to_json(document: Document) -> tuple[bytes, int]:
     return counted(json.dumps(_with_kind(document), default=_plain, separators=(",", ":")))
 
 
-def to_text(text: str) -> _abi.Text:
+def to_text(text: str) -> _header.Text:
     data = str.encode(text)
-    return _abi.Text(data, len(data))
+    return _header.Text(data, len(data))
 
 
 def to_array(structs: Sequence[ctypes.Structure]) -> tuple[Any, int]:
@@ -107,4 +107,4 @@ def to_texts(texts: Iterable[str] | None, argument: str) -> tuple[Any, int]:
 
 def to_labels(labels: Mapping[str, str] | None) -> tuple[Any, int]:
     pairs = (labels or {}).items()
-    return to_array([_abi.Label(to_text(key), to_text(value)) for key, value in pairs])
+    return to_array([_header.Label(to_text(key), to_text(value)) for key, value in pairs])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Callable
 
-from . import _abi
+from . import _abi, _header
 from ._abi import lib, listed, sized, string
 from ._errors import call
 from ._input import Document, to_json
@@ -90,7 +90,7 @@ def _extend(
     options: Options,
     dry_run: bool,
 ) -> Reply:
-    reply, json, flags = Reply(), to_json(request), _abi.DRY_RUN if dry_run else 0
+    reply, json, flags = Reply(), to_json(request), _header.DRY_RUN if dry_run else 0
     lent, images_lock = to_options(**options)
     with nullcontext() if nodes is None else nodes._lock, images_lock:
         call(verb, *json, None if nodes is None else nodes._handle, lent, flags, reply._handle)
@@ -132,8 +132,8 @@ def admission_review(
     With `stop_for_images`, a reply that has `missing_images` has no body: ask again without it.
     """
     reply, json = Reply(), to_json(request)
-    flags = (_abi.DRY_RUN if dry_run else 0) | (_abi.DENY_CONFLICTS if deny_conflicts else 0)
-    flags |= _abi.STOP_FOR_IMAGES if stop_for_images else 0
+    flags = (_header.DRY_RUN if dry_run else 0) | (_header.DENY_CONFLICTS if deny_conflicts else 0)
+    flags |= _header.STOP_FOR_IMAGES if stop_for_images else 0
     lent, images_lock = to_options(**options)
     with images_lock:
         call(lib.osfilter_admission_review, *json, lent, flags, reply._handle)

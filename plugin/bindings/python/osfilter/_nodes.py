@@ -61,19 +61,21 @@ class Nodes:
         self._handle = handle
         self._lock = threading.RLock()
         self._names = _Names(handle, self._lock)
-        self._buffer: ctypes.Array[ctypes.c_char] | None = None  # a byte for each node
+        # A byte for each node, and a view of them, which is quicker to copy.
+        self._buffer: tuple[ctypes.Array[ctypes.c_uint8], memoryview] | None = None
 
     def filter(self, pod: Pod | Document) -> Verdicts:
         """Judges every node. Make a Pod first to give it options, or to use it again."""
         if not isinstance(pod, Pod):
             pod = Pod(pod)
         with self._lock:
-            buffer = self._buffer
-            if buffer is None:
-                buffer = self._buffer = ctypes.create_string_buffer(len(self))
+            if self._buffer is None:
+                buffer = (ctypes.c_uint8 * len(self))()
+                self._buffer = buffer, memoryview(buffer)
+            buffer, view = self._buffer
             if status := lib.osfilter_filter(pod._handle, self._handle, buffer, len(buffer)):
                 require(status)
-            return Verdicts(buffer.raw, self._names)
+            return Verdicts(view.tobytes(), self._names)
 
     @contextmanager
     def _updating(self) -> Iterator[_abi.Nodes]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Literal, TypedDict
 
-from . import _abi
+from . import _header
 from ._images import Images
 from ._input import SYSTEM_BITS, System, to_array, to_labels, to_text, to_texts
 
@@ -15,8 +15,8 @@ ReadAs = Literal["daemon-set-template", "unbound"]
 
 _READ_AS = {
     None: 0,
-    "daemon-set-template": _abi.AS_DAEMON_SET_TEMPLATE,
-    "unbound": _abi.AS_UNBOUND,
+    "daemon-set-template": _header.AS_DAEMON_SET_TEMPLATE,
+    "unbound": _header.AS_UNBOUND,
 }
 
 
@@ -45,7 +45,7 @@ def to_options(
     architectures: Iterable[str] = (),
     runtime_classes: Mapping[str, Mapping[str, str]] | None = None,
     read_as: ReadAs | None = None,
-) -> tuple[_abi.Options, AbstractContextManager[object]]:
+) -> tuple[_header.Options, AbstractContextManager[object]]:
     """The struct, and the lock to hold while the library reads it."""
     if default_os is not None and default_os not in SYSTEM_BITS:
         raise ValueError(f"default_os takes 'linux', 'windows' or None, not {default_os!r}")
@@ -55,11 +55,11 @@ def to_options(
         raise TypeError(f"images takes an osfilter.Images, not a {type(images).__name__}")
 
     classes = [
-        _abi.RuntimeClass(to_text(name), *to_labels(selector))
+        _header.RuntimeClass(to_text(name), *to_labels(selector))
         for name, selector in (runtime_classes or {}).items()
     ]
-    options = _abi.Options(
-        ctypes.sizeof(_abi.Options),
+    options = _header.Options(
+        ctypes.sizeof(_header.Options),
         SYSTEM_BITS[default_os] if default_os else 0,
         *to_texts(neutral_labels, "neutral_labels"),
         None if images is None else images._handle,

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Callable
 
-from . import _abi
+from . import _abi, _header
 from ._abi import lib
 from ._errors import call, is_found, require
 from ._fields import PodFields, to_node_fields, to_pod_fields
@@ -136,7 +136,7 @@ class Pod:
     def images(self) -> list[ImageUse]:
         """Each container's image, and then each init container's. Empty without `images=`."""
         uses: list[ImageUse] = []
-        use = _abi.ImageUse(ctypes.sizeof(_abi.ImageUse))
+        use = _header.ImageUse(ctypes.sizeof(_header.ImageUse))
         while is_found(lib.osfilter_pod_image(self._handle, len(uses), use)):
             texts = (use.container, use.image, use.built_for, use.error)
             container, image, built_for, error = map(_abi.string, texts)
@@ -155,7 +155,7 @@ class Pod:
 
     def full_assess(self) -> FullAssessment:
         """assess(), with findings and what the images show."""
-        found = _abi.Assessment(ctypes.sizeof(_abi.Assessment))
+        found = _header.Assessment(ctypes.sizeof(_header.Assessment))
         require(lib.osfilter_pod_assess(self._handle, found))
         return FullAssessment(
             admitted=_systems(found.admitted),

@@ -6,23 +6,24 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import Callable, overload
 
+from . import _header
 from ._abi import Code, lib, string
 
 
 class Verdict(Code):
     """FITS accepts a node, and it alone is true. Every other value, future ones too, rejects."""
 
-    FITS = 1
-    SYSCTL_FORBIDDEN = 2
-    POD_LABEL_MISMATCH = 3
-    POD_OS_MISMATCH = 4
-    NODE_AFFINITY = 5
-    POD_LEVEL_RESOURCES = 6
-    ASSUMED_OS_MISMATCH = 7
-    NODE_OS_UNKNOWN = 8
-    IMAGE_OS_MISMATCH = 9
-    IMAGE_ARCH_MISMATCH = 10
-    IMAGE_BUILD_MISMATCH = 11
+    FITS = _header.FITS
+    SYSCTL_FORBIDDEN = _header.SYSCTL_FORBIDDEN
+    POD_LABEL_MISMATCH = _header.POD_LABEL_MISMATCH
+    POD_OS_MISMATCH = _header.POD_OS_MISMATCH
+    NODE_AFFINITY = _header.NODE_AFFINITY
+    POD_LEVEL_RESOURCES = _header.POD_LEVEL_RESOURCES
+    ASSUMED_OS_MISMATCH = _header.ASSUMED_OS_MISMATCH
+    NODE_OS_UNKNOWN = _header.NODE_OS_UNKNOWN
+    IMAGE_OS_MISMATCH = _header.IMAGE_OS_MISMATCH
+    IMAGE_ARCH_MISMATCH = _header.IMAGE_ARCH_MISMATCH
+    IMAGE_BUILD_MISMATCH = _header.IMAGE_BUILD_MISMATCH
 
     @property
     def fits(self) -> bool:

@@ -1,4 +1,4 @@
-//! `osfilter.h`, declaration for declaration.
+//! Generated from osfilter.h by `./dev bindings --generate`. Do not edit.
 
 #![allow(non_camel_case_types)]
 
@@ -10,7 +10,6 @@ pub type osfilter_systems = u32;
 
 pub const OSFILTER_ABI_MAJOR: u32 = 1;
 pub const OSFILTER_ABI_MINOR: u32 = 1;
-
 pub const OSFILTER_OK: osfilter_status = 0;
 pub const OSFILTER_ERROR_ARGUMENT: osfilter_status = 1;
 pub const OSFILTER_ERROR_MEMORY: osfilter_status = 2;
@@ -21,7 +20,6 @@ pub const OSFILTER_ERROR_LIMIT: osfilter_status = 6;
 pub const OSFILTER_ERROR_CAPACITY: osfilter_status = 7;
 pub const OSFILTER_ERROR_NOT_FOUND: osfilter_status = 8;
 pub const OSFILTER_ERROR_NO_NODES: osfilter_status = 9;
-
 pub const OSFILTER_FITS: osfilter_verdict = 1;
 pub const OSFILTER_SYSCTL_FORBIDDEN: osfilter_verdict = 2;
 pub const OSFILTER_POD_LABEL_MISMATCH: osfilter_verdict = 3;
@@ -33,22 +31,23 @@ pub const OSFILTER_NODE_OS_UNKNOWN: osfilter_verdict = 8;
 pub const OSFILTER_IMAGE_OS_MISMATCH: osfilter_verdict = 9;
 pub const OSFILTER_IMAGE_ARCH_MISMATCH: osfilter_verdict = 10;
 pub const OSFILTER_IMAGE_BUILD_MISMATCH: osfilter_verdict = 11;
-
 pub const OSFILTER_LINUX: osfilter_systems = 1;
 pub const OSFILTER_WINDOWS: osfilter_systems = 2;
-
 pub const OSFILTER_AS_DAEMON_SET_TEMPLATE: u32 = 1;
 pub const OSFILTER_AS_UNBOUND: u32 = 2;
-
 pub const OSFILTER_HAS_WINDOWS_OPTIONS: u32 = 1;
 pub const OSFILTER_HAS_HOST_PROCESS: u32 = 2;
 pub const OSFILTER_HAS_SYSCTLS: u32 = 4;
 pub const OSFILTER_HAS_OS: u32 = 8;
 pub const OSFILTER_HAS_REQUIRED_AFFINITY: u32 = 16;
-
 pub const OSFILTER_DRY_RUN: u32 = 1;
 pub const OSFILTER_DENY_CONFLICTS: u32 = 2;
 pub const OSFILTER_STOP_FOR_IMAGES: u32 = 4;
+
+#[repr(C)]
+pub struct osfilter_images {
+    _opaque: [u8; 0],
+}
 
 #[repr(C)]
 pub struct osfilter_pod {
@@ -62,11 +61,6 @@ pub struct osfilter_nodes {
 
 #[repr(C)]
 pub struct osfilter_reply {
-    _opaque: [u8; 0],
-}
-
-#[repr(C)]
-pub struct osfilter_images {
     _opaque: [u8; 0],
 }
 
