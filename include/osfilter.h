@@ -29,7 +29,7 @@ extern "C" {
 /* ---- Version --------------------------------------------------------------------------------- */
 
 #define OSFILTER_ABI_MAJOR 1
-#define OSFILTER_ABI_MINOR 1
+#define OSFILTER_ABI_MINOR 2
 
 /* major << 16 | minor. A host needs the major it was built with, and at least that minor. */
 uint32_t osfilter_abi_version(void);
@@ -125,6 +125,7 @@ typedef struct osfilter_runtime_class {
 } osfilter_runtime_class;
 
 typedef struct osfilter_images osfilter_images;
+typedef struct osfilter_platforms osfilter_platforms;
 
 /* Values of `read_as`. */
 enum {
@@ -161,6 +162,20 @@ typedef struct osfilter_options {
     size_t runtime_class_count;
     uint32_t read_as;  /* 0 reads the pod as it stands, as the three messages always do */
     uint32_t reserved; /* 0 */
+
+    /* Since 1.2. */
+
+    /* Those that the cluster has, or will have. An assessment and a patch work from these, and
+     * verdicts never depend on them. NULL stands for Linux and each Windows build, on each of
+     * `architectures`. It is refused beside those, or beside a `default_os` that it lacks. */
+    const osfilter_platforms *platforms;
+    /* For a pod that no API server has admitted yet: its namespace's node selector, as the
+     * annotation has it, "KEY=V,KEY=V". A cluster may merge that into the pod's or ignore it, so it
+     * confines nothing, but it stops the guess and raises doubts as the pod's own would. */
+    osfilter_text namespace_selector;
+    /* 1 believes a single manifest's architecture whatever labels the pod selects on. */
+    uint32_t trust_single_manifests;
+    uint32_t reserved2; /* 0 */
 } osfilter_options;
 
 /* ---- One pod, one node ----------------------------------------------------------------------- */
@@ -217,6 +232,13 @@ typedef struct osfilter_container {
     size_t command_count;
 } osfilter_container;
 
+/* One of spec.volumes that has an `image`. */
+typedef struct osfilter_image_volume {
+    osfilter_text name;
+    osfilter_text reference;
+    osfilter_text pull_policy;
+} osfilter_image_volume;
+
 /* A Pod as a host with typed objects holds it. Give each list whole, and the library picks.
  * `size` works as in osfilter_options. */
 typedef struct osfilter_pod_fields {
@@ -243,6 +265,8 @@ typedef struct osfilter_pod_fields {
     size_t toleration_count;
     const osfilter_container *containers; /* spec.containers, and then spec.initContainers */
     size_t container_count;
+    const osfilter_image_volume *image_volumes; /* since 1.2 */
+    size_t image_volume_count;
 } osfilter_pod_fields;
 
 /* osfilter_pod_parse() without the JSON. Since 1.1. */
@@ -253,9 +277,13 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
 /* NULL is ignored. */
 void osfilter_pod_free(osfilter_pod *pod);
 
+/* Some of the options' `platforms`: bit i is the one that osfilter_platforms_name() gives for i. */
+typedef uint64_t osfilter_platform_set;
+
 /* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`.
  * The strings are static and stable, except where a comment says otherwise. A field is named by its
- * path from the pod. */
+ * path from the pod. With `platforms`, a system is schedulable only through a listed platform, unless
+ * that leaves the pod none to run on. */
 typedef struct osfilter_assessment {
     uint32_t size;                /* set by the caller */
     osfilter_systems admitted;    /* whose newest kubelet allows the pod's own fields */
@@ -263,13 +291,14 @@ typedef struct osfilter_assessment {
     osfilter_systems guessed;     /* the one assumed under `default_os`, or 0 */
     osfilter_systems pin;         /* the one that its nodeSelector should be given, or 0 */
     uint32_t selects_os;          /* 1 if selector or affinity names an OS or build label */
-    /* The field that keeps the pod off that system, or NULL if it runs there. Where both the
+    /* The field that keeps the pod off that system, or NULL if none does. Where both the
      * kubelet and the scheduler would keep it off, the kubelet's. */
     const char *linux_ruled_out_by;
     const char *windows_ruled_out_by;
     /* Why a guess was made: "host-process", "linux-field" or "default-os".
      * Or why not: "no-default", "os-stated", "node-name", "daemon-pod", "runtime-class",
-     * "virtual-node", "other-selector", "windows-hint" or "image". */
+     * "virtual-node", "other-selector", "windows-hint", "image", "namespace-selector", or
+     * "platforms" (they leave it one OS at most). */
     const char *guess_cause;
     /* The field that calls for `pin`, "image" where images do, or `guess_cause` where the guess
      * does. NULL with no pin. */
@@ -279,6 +308,8 @@ typedef struct osfilter_assessment {
 
     /* What is wrong with what the pod says:
      *   "os-conflict"       it runs on no OS
+     *   "no-platform"       it runs on none of `platforms`. A DaemonSet's template that can be
+     *                       scheduled on none makes no pods, and has no finding.
      *   "os-not-scheduled"  it can be scheduled on an OS that refuses it
      *   "os-unpinned"       it runs on both, and neither it nor its images name one */
     const char *finding;
@@ -305,6 +336,23 @@ typedef struct osfilter_assessment {
     size_t unfit_image;
     /* The builds and architectures to keep it off with NotIn, as "KEY=V,V;KEY=V"; or "". */
     char excluded[512];
+
+    /* Since 1.2. The four sets are empty without `platforms`. */
+
+    osfilter_platform_set platforms_schedulable; /* where it can be scheduled */
+    osfilter_platform_set platforms_admitted;    /* those where its own fields let it start */
+    osfilter_platform_set platforms_fitting;     /* those of these that its images run on */
+    osfilter_platform_set platforms_left; /* where it can be scheduled with `pin` and `excluded` */
+    /* With `platforms`, where `excluded` leaves one architecture: that one, which a manifest's
+     * nodeSelector can have in place of the NotIn. */
+    const char *pin_architecture;
+    /* 1 if `pin` and `excluded` cannot keep it off every platform where it fails, as when its image
+     * is for linux/arm64 and windows/amd64. Its finding stays until its author chooses. */
+    uint32_t needs_choice;
+    /* 1 if an image has a `doubt`, and believing it would change what is written or found. That is
+     * the finding "image-doubtful", and `doubtful_image` is an index for osfilter_pod_image(). */
+    uint32_t has_doubtful_image;
+    size_t doubtful_image;
 } osfilter_assessment;
 
 /* Fills the first `out->size` bytes of *out, with zeros past what this library knows.
@@ -380,6 +428,40 @@ const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t 
 const char *osfilter_nodes_arch(const osfilter_nodes *nodes, size_t index, size_t *len);
 const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size_t *len);
 
+/* ---- A cluster's platforms, since 1.2 -------------------------------------------------------- */
+
+/* An osfilter_platforms is a list of 1 to 64 platforms, each once. It is declared, and not watched,
+ * since a node group that is scaled to zero has no Node.
+ * Memory:  release *out with osfilter_platforms_free(), which ignores NULL. Pods do not refer to it.
+ * Threads: immutable. */
+
+/* Reads a list such as "linux/amd64,linux/arm64,windows/amd64:10.0.20348", and keeps its order.
+ * A Windows entry with no build stands for each release of Windows Server that Kubernetes runs on.
+ * Failure: OSFILTER_ERROR_FIELD, whose message names the entry and its right spelling, and whose
+ *          offset is the entry's. OSFILTER_ERROR_LIMIT for too many platforms or builds. */
+osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
+                                         osfilter_error *error);
+
+/* Lists the platforms of these nodes, sorted. A node of unknown OS or architecture is left out, and
+ * a Windows node of unknown build is read as an entry with none.
+ * Failure: OSFILTER_ERROR_NO_NODES if that leaves none; OSFILTER_ERROR_LIMIT. */
+osfilter_status osfilter_platforms_from_nodes(const osfilter_nodes *nodes, osfilter_platforms **out,
+                                              osfilter_error *error);
+
+void osfilter_platforms_free(osfilter_platforms *platforms);
+
+/* A platform as a list spells it, with its build if it is Windows; NULL past the last. The string
+ * lasts as long as the list. `len` may be NULL. */
+const char *osfilter_platforms_name(const osfilter_platforms *platforms, size_t index, size_t *len);
+
+/* Finds the platform of the node at index `node`: one bit, or one for each listed build where a
+ * Windows node's is unknown.
+ * Failure: *out is 0. OSFILTER_ERROR_NOT_FOUND if it is not listed, or there is no such node;
+ *          OSFILTER_ERROR_FIELD if the node's OS or architecture is unknown. */
+osfilter_status osfilter_platforms_find(const osfilter_platforms *platforms,
+                                        const osfilter_nodes *nodes, size_t node,
+                                        osfilter_platform_set *out);
+
 /* ---- The hot path ---------------------------------------------------------------------------- */
 
 /* Judges every node: verdicts[i] belongs to node i. `verdicts` may be NULL if `capacity` is 0.
@@ -430,6 +512,8 @@ typedef struct osfilter_image_fields {
     size_t platform_count;
     /* Why it could not be read, which admission repeats in a warning. It outweighs `platforms`. */
     osfilter_text error;
+    /* Why `platforms` may be out of date. They are used, and admission repeats this. Since 1.2. */
+    osfilter_text caveat;
 } osfilter_image_fields;
 
 /* osfilter_images_put() without the JSON, and the way to record a failure. */
@@ -443,20 +527,31 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
 osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
                                     osfilter_image_fields *out);
 
-/* One container's image, and what was known of it when the pod was made. The strings last as long
+/* One container's or volume's image, and what was known of it when the pod was made. The strings last as long
  * as the pod, and are "" where they do not apply. */
 typedef struct osfilter_image_use {
-    uint32_t size;       /* set by the caller */
-    uint32_t is_missing; /* 1 if the set lacked it: fetch it, and make the pod again */
-    const char *container;
+    uint32_t size;         /* set by the caller */
+    uint32_t is_missing;   /* 1 if the set lacked it: fetch it, and make the pod again */
+    const char *container; /* its name, or the volume's */
     const char *image;
     const char *built_for; /* for people, as in "linux/arm64, windows/amd64 10.0.17763" */
     const char *error;     /* why it could not be read, or was not looked for */
+
+    /* Since 1.2. */
+
+    /* Why the architecture of a single manifest is not believed, so that it fits every one:
+     *   "selection"  the pod's selector or affinity rules that architecture out
+     *   "name"       the image's name or tag names another, which is `doubt_detail`
+     *   "label"      the pod selects on the label `doubt_detail`, which may stand for another */
+    const char *doubt;
+    const char *doubt_detail;
+    uint32_t is_volume; /* 1 for an image volume, where a single manifest is data and fits all */
+    uint32_t reserved;  /* 0 */
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
- * the others. One that has no image, or `imagePullPolicy: Never`, is left out, and all are if the
- * options had no `images`.
+ * the others, and then image volumes. One that has no image, or the pull policy `Never`, is left
+ * out, and all are if the options had no `images`.
  * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
 
@@ -465,6 +560,11 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
  * Failure: OSFILTER_ERROR_NOT_FOUND if there is no such node, or every image fits it. */
 osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                          size_t node, size_t *index);
+
+/* The same for the first image with a `doubt` that would not fit the node's architecture if it were
+ * believed. Since 1.2. */
+osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                            size_t node, size_t *index);
 
 /* ---- Messages: a request's bytes in, the response's bytes out -------------------------------- */
 
@@ -535,7 +635,7 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *              "guessed"     the assessment's guess_cause
  *              "unpinned"    the same: the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
- *              "conflict"    "warned" or "denied"; or "image", which is never denied
+ *              "conflict"    "warned" or "denied"; or "image" or "no-platform", never denied
  *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"
  *              "unreadable"  ""
  *              "stopped"     "missing-images" */

@@ -15,6 +15,7 @@ add_library(osfilter_host STATIC
     util/flags.c
     util/loader.c
     util/memory.c
+    util/platforms.c
     util/table.c
     util/terminal.c
     util/tree.c)

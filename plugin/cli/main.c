@@ -43,6 +43,19 @@ static const char *describe(struct buffer *out)
     return buffer_string(out);
 }
 
+static enum exit_status require_images(const struct host *host, enum exit_status status)
+{
+    if (has_required_images(host))
+        return status;
+    const struct batch_image *images = BUFFER_ITEMS(&host->images.images, struct batch_image);
+    for (size_t i = 0; i < host->images.fetched_count; i++)
+        if (images[i].answer.outcome != IMAGE_READ)
+            complain("--require-images: cannot read %.*s: %.*s",
+                     TEXT_ARGS(buffer_text(&images[i].name)),
+                     TEXT_ARGS(buffer_text(&images[i].answer.text)));
+    return EXIT_BAD_INPUT;
+}
+
 static enum exit_status run(struct host *host, const char *description, int argc, char **argv)
 {
     bool wants_version = false;
@@ -72,7 +85,7 @@ static enum exit_status run(struct host *host, const char *description, int argc
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(rest.items[0], commands[i].name) == 0)
-            return commands[i].run(host, (int)rest.count, rest.items);
+            return require_images(host, commands[i].run(host, (int)rest.count, rest.items));
     flags_complain(&usage, "unknown command \"%s\"", rest.items[0]);
     return EXIT_BAD_INPUT;
 }

@@ -5,6 +5,7 @@ add_library(osfilter_objects OBJECT
     images.c
     node_fields.c
     nodes.c
+    platforms.c
     pod.c
     pod_fields.c
     json/image_reader.c
@@ -27,12 +28,14 @@ add_library(osfilter_objects OBJECT
     protocol/warnings.c
     rule/architecture.c
     rule/assess.c
+    rule/doubt.c
     rule/exclusions.c
+    rule/fit_table.c
     rule/guess.c
-    rule/image_placement.c
     rule/image_set.c
     rule/pin_policy.c
     rule/platform.c
+    rule/platform_list.c
     rule/pod.c
     rule/pod_builder.c
     rule/pod_images.c

@@ -1,5 +1,7 @@
 #include "lib/arguments.h"
 
+#include "lib/rule/platform_list.h"
+
 osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, const char *name,
                            osfilter_error *error)
 {
@@ -54,8 +56,22 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "options.read_as is %u, which this library does not know",
                          options->read_as);
-    if (options->reserved != 0)
-        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.reserved is not 0");
+    if (options->reserved != 0 || options->reserved2 != 0)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.reserved%s is not 0",
+                         options->reserved ? "" : "2");
+    if (options->trust_single_manifests > 1)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                         "options.trust_single_manifests is neither 0 nor 1");
+    if (options->platforms && options->architecture_count > 0)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                         "options has both platforms and architectures: give platforms alone");
+    if (options->platforms && options->default_os &&
+        !(options->default_os & platform_list_systems(&options->platforms->list)))
+        return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                         "the default OS is %s, and none of the platforms is",
+                         system_name(options->default_os));
+    if (!is_text(options->namespace_selector))
+        return refuse_null(error, "options.namespace_selector");
     if (!are_texts(options->neutral_labels, options->neutral_label_count))
         return refuse_null(error, "a label in options.neutral_labels");
     if (!are_texts(options->architectures, options->architecture_count))

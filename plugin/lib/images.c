@@ -56,7 +56,7 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
     if (status != OSFILTER_OK)
         return status;
 
-    if (!is_text(copy.name) || !is_text(copy.error))
+    if (!is_text(copy.name) || !is_text(copy.error) || !is_text(copy.caveat))
         return refuse_null(error, "a string in fields");
     for (size_t i = 0; i < copy.platform_count; i++)
         if (!copy.platforms || !is_platform(&copy.platforms[i]))

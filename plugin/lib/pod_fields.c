@@ -38,6 +38,15 @@ static bool are_containers(const osfilter_container *list, size_t count)
     return true;
 }
 
+static bool are_image_volumes(const osfilter_image_volume *list, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!list || !is_text(list[i].name) || !is_text(list[i].reference) ||
+            !is_text(list[i].pull_policy))
+            return false;
+    return true;
+}
+
 static const char *field_with_null(const osfilter_pod_fields *f)
 {
     const struct {
@@ -56,6 +65,7 @@ static const char *field_with_null(const osfilter_pod_fields *f)
         { "preferred_terms", are_terms(f->preferred_terms, f->preferred_term_count) },
         { "tolerations", are_labels(f->tolerations, f->toleration_count) },
         { "containers", are_containers(f->containers, f->container_count) },
+        { "image_volumes", are_image_volumes(f->image_volumes, f->image_volume_count) },
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!fields[i].is_sound)
@@ -119,7 +129,6 @@ static void read_preferences(struct pod_builder *b, const osfilter_requirement *
 
 static void read_clues(struct pod_builder *b, const osfilter_pod_fields *f)
 {
-    pod_builder_set_node_name(b, text_from(f->node_name));
     pod_builder_set_runtime_class(b, text_from(f->runtime_class_name));
     read_windows_options(b, f->flags);
     for (size_t i = 0; i < f->container_count; i++) {
@@ -129,6 +138,10 @@ static void read_clues(struct pod_builder *b, const osfilter_pod_fields *f)
         read_clue_list(b, container->command, container->command_count);
         read_windows_options(b, container->flags);
     }
+    for (size_t i = 0; i < f->image_volume_count; i++)
+        pod_builder_add_image_volume(b, text_from(f->image_volumes[i].name),
+                                     text_from(f->image_volumes[i].reference),
+                                     text_from(f->image_volumes[i].pull_policy));
 }
 
 static void read_term(struct pod_builder *b, const osfilter_term *term)
@@ -161,6 +174,7 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
     for (size_t i = 0; i < f->toleration_count; i++)
         pod_builder_add_toleration(b, text_from(f->tolerations[i].key),
                                    text_from(f->tolerations[i].value));
+    pod_builder_set_node_name(b, text_from(f->node_name));
     if (pod_builder_wants_clues(b))
         read_clues(b, f);
 

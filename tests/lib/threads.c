@@ -127,12 +127,28 @@ static void update_own_images(struct buffer *out)
     osfilter_pod_free(pod);
 }
 
+static void list_platforms(struct buffer *out)
+{
+    osfilter_platforms *lists[2];
+    succeeds(osfilter_platforms_parse(WITH_LEN("linux/amd64,windows/amd64"), &lists[0], NULL));
+    succeeds(osfilter_platforms_from_nodes(shared.nodes, &lists[1], NULL));
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        osfilter_platform_set found;
+        succeeds(osfilter_platforms_find(lists[i], shared.nodes, 2, &found));
+        buffer_printf(out, "%s %u\n", osfilter_platforms_name(lists[i], 1, NULL), (unsigned)found);
+        osfilter_platforms_free(lists[i]);
+    }
+    size_t index;
+    buffer_printf(out, "%d\n", osfilter_pod_doubtful_image(shared.pod, shared.nodes, 0, &index));
+}
+
 static void *call_everything(void *out)
 {
     read_shared(out);
     answer_requests(out);
     update_own_nodes(out);
     update_own_images(out);
+    list_platforms(out);
 
     osfilter_pod *pod;
     succeeds(osfilter_pod_from_fields(&shared.pod_fields, &shared.options, &pod, NULL));

@@ -55,7 +55,8 @@ static void put_finding(const struct finding *finding, void *context)
         put_selector_lines(
             out,
             (struct selector_lines){ pooled_text(page->inventory, page->workload->pod_path),
-                                     page->workload->has_selector, finding->os },
+                                     { page->workload->has_selector },
+                                     selector_of(finding->os, NULL) },
             page->has_colour);
 }
 

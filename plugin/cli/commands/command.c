@@ -59,10 +59,37 @@ static bool set_architectures(struct host *host, const struct usage *usage,
     return true;
 }
 
+static bool set_platforms(struct host *host, const struct usage *usage, const struct buffer *lists,
+                          bool may_be_nodes)
+{
+    host->platforms = (struct cluster_platforms){ &host->lib, &host->options };
+    if (lists->len == 0)
+        return true;
+    if (host->architectures.len > 0)
+        return flags_complain(usage, "--platforms names the architectures too: leave out --arch");
+
+    struct buffer joined = { 0 };
+    for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++)
+        buffer_printf(&joined, "%s%s", i > 0 ? "," : "", BUFFER_ITEMS(lists, const char *)[i]);
+    osfilter_error error;
+    host->platforms.are_from_nodes = text_is(buffer_text(&joined), "nodes");
+    bool is_fine = host->platforms.are_from_nodes ||
+                   platforms_parse(&host->platforms, buffer_text(&joined), &error) ||
+                   flags_complain(usage, "--platforms: %s", error.message);
+    buffer_free(&joined);
+    if (host->platforms.are_from_nodes && !may_be_nodes)
+        return flags_complain(usage, "only check and pods take --platforms nodes: give the list, "
+                                     "which 'osfilter nodes' prints");
+    return is_fine;
+}
+
 static bool open_images(struct host *host)
 {
     const struct registry_options *registry = &host->registry_options;
+    host->reads_images |= host->requires_images;
     if (!host->reads_images) {
+        if (host->options.trust_single_manifests)
+            inform("without --images, --trust-single-manifests has no effect");
         if (registry->mirrors.len + registry->allowed_hosts.len + host->architectures.len > 0 ||
             registry->config_path || registry->authority_path)
             inform("without --images, --arch and the registry's flags have no effect");
@@ -77,7 +104,8 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
                    char **argv)
 {
     const char *default_os = NULL;
-    struct buffer neutral_keys = { 0 }, arch_lists = { 0 };
+    struct buffer neutral_keys = { 0 }, arch_lists = { 0 }, platform_lists = { 0 };
+    bool trusts_single_manifests = false;
     struct registry_options *registry = &host->registry_options;
     const struct {
         unsigned wanted_by;
@@ -89,11 +117,25 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
         { WITH_GUESS,
           { "neutral-label", "KEY", "a selector on KEY does not stop that guess; repeatable",
             .strings = &neutral_keys } },
+        { WITH_PLATFORMS,
+          { "platforms", "LIST", "the cluster's, as in linux/arm64,windows/amd64:10.0.20348",
+            .strings = &platform_lists } },
+        { WITH_NODE_PLATFORMS,
+          { "platforms", "LIST",
+            "the cluster's, as in linux/amd64,linux/arm64; or nodes, for the input's",
+            .strings = &platform_lists } },
         { WITH_IMAGES,
           { "images", NULL, "ask registries what each image is built for",
             .on = &host->reads_images } },
+        { WITH_REQUIRED_IMAGES,
+          { "require-images", NULL, "the same, and exit with 2 if one cannot be read",
+            .on = &host->requires_images } },
+        { WITH_IMAGES,
+          { "trust-single-manifests", NULL,
+            "believe an image's one architecture, whatever labels select",
+            .on = &trusts_single_manifests } },
         { WITH_ARCH,
-          { "arch", "LIST", "the cluster's architectures, as in amd64,arm64",
+          { "arch", "LIST", "the cluster's architectures, in place of --platforms",
             .strings = &arch_lists } },
         { WITH_IMAGES | WITH_REGISTRY,
           { "registry-mirror", "HOST=URL", "ask URL in place of HOST; repeatable",
@@ -114,9 +156,13 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
     host->reads_images = shared_flags & WITH_REGISTRY;
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
-    bool is_ready = parsed == PARSED && set_options(host, &usage, default_os, &neutral_keys) &&
-                    plugin_load(&host->lib, host->plugin_path) &&
-                    set_architectures(host, &usage, &arch_lists) && open_images(host);
+    bool is_ready = parsed == PARSED && set_options(host, &usage, default_os, &neutral_keys);
+    host->options.trust_single_manifests = trusts_single_manifests;
+    is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
+               set_architectures(host, &usage, &arch_lists) &&
+               set_platforms(host, &usage, &platform_lists, shared_flags & WITH_NODE_PLATFORMS) &&
+               open_images(host);
+    buffer_free(&platform_lists);
     buffer_free(&neutral_keys);
     buffer_free(&arch_lists);
     host->status = parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;
@@ -132,6 +178,7 @@ bool require_paths(const struct host *host, const struct usage *usage)
 void host_release(struct host *host)
 {
     image_batch_close(&host->images);
+    platforms_release(&host->platforms);
     plugin_unload(&host->lib);
     buffer_free(&host->neutral_labels);
     buffer_free(&host->architectures);

@@ -4,7 +4,7 @@
 
 #include "cli/registry/batch.h"
 #include "cli/util/flags.h"
-#include "cli/util/loader.h"
+#include "cli/util/platforms.h"
 
 enum exit_status {
     EXIT_FINE = 0,
@@ -19,7 +19,9 @@ struct host {
     osfilter_options options;
     struct buffer neutral_labels; /* osfilter_text, for `options` */
     struct buffer architectures;  /* the same */
+    struct cluster_platforms platforms;
     bool reads_images;
+    bool requires_images;
     struct registry_options registry_options;
     struct image_batch images; /* open if `reads_images`; its set is in `options` */
     struct operands operands;
@@ -29,10 +31,13 @@ struct host {
 /* The flags that commands share, to be joined with |. */
 enum shared_flags {
     WITHOUT_GUESS = 0,
-    WITH_GUESS = 1,    /* --default-os and --neutral-label */
-    WITH_IMAGES = 2,   /* --images, and the registry's flags */
-    WITH_REGISTRY = 4, /* the registry's flags, for a command that always reads images */
-    WITH_ARCH = 8,     /* --arch */
+    WITH_GUESS = 1,           /* --default-os and --neutral-label */
+    WITH_IMAGES = 2,          /* --images, --trust-single-manifests, and the registry's flags */
+    WITH_REGISTRY = 4,        /* the registry's flags, for a command that always reads images */
+    WITH_ARCH = 8,            /* --arch */
+    WITH_PLATFORMS = 16,      /* --platforms LIST */
+    WITH_NODE_PLATFORMS = 32, /* the same, or --platforms nodes: call platforms_take_from_nodes() */
+    WITH_REQUIRED_IMAGES = 64, /* --require-images */
 };
 
 /* Makes the shared flags the usage's last list, parses them all, loads the plugin, and
@@ -41,6 +46,13 @@ enum shared_flags {
 bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv);
 void host_release(struct host *host);
+
+/* False if --require-images was given and an image could not be read. main() then says which, and
+ * exits with 2, so a command asks only if it would write something. */
+static inline bool has_required_images(const struct host *host)
+{
+    return !host->requires_images || host->images.unread_count == 0;
+}
 
 /* Complains if the command was given no operand. */
 bool require_paths(const struct host *host, const struct usage *usage);

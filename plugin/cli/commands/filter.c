@@ -118,14 +118,18 @@ static void explain_images(const struct result *result, struct buffer *out)
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++) {
         struct buffer line = { 0 };
-        buffer_printf(&line, "The image %s of container %s ", use.image,
+        buffer_printf(&line, "The image %s of %s %s ", use.image,
+                      use.is_volume ? "volume" : "container",
                       use.container[0] ? use.container : "<unnamed>");
         if (use.error[0])
             buffer_printf(&line, "cannot be read: %s.", use.error);
+        else if (use.doubt[0])
+            put_doubt(&line, &use);
         else if (use.built_for[0])
             buffer_printf(&line, "is built for %s.", use.built_for);
         else
             buffer_puts(&line, "names no platform.");
+        buffer_puts(&line, use.doubt[0] ? "." : "");
         put_printable(out, buffer_text(&line));
         buffer_putc(out, '\n');
         buffer_free(&line);
@@ -215,7 +219,7 @@ enum exit_status filter_command(struct host *host, int argc, char **argv)
             { 0 },
         } },
     };
-    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES, argc, argv))
+    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES, argc, argv))
         return host->status;
 
     const char *const *paths = (const char *const *)host->operands.items;

@@ -2,5 +2,6 @@ target_sources(osfilter_cli PRIVATE
     block_yaml.c
     edit.c
     replace.c
+    selector.c
     selector_lines.c
     splice.c)

@@ -2,17 +2,34 @@
 #ifndef CLI_EDIT_SELECTOR_LINES_H
 #define CLI_EDIT_SELECTOR_LINES_H
 
-#include "common/buffer.h"
+#include "cli/edit/selector.h"
+#include "common/span.h"
 
 /* Stands for the OS where only the user can know it. */
 #define OS_TO_CHOOSE "<linux or windows>"
 
-struct selector_lines {
-    struct text pod_path; /* as in "spec.template."; empty for a Pod */
-    bool has_selector;    /* already, so that one line is enough */
-    const char *os;
+/* What the spec has already, which decides where the lines go. */
+struct spec_shape {
+    bool has_selector;
+    unsigned char selected_keys;  /* a bit for each of `selector_keys` that it has */
+    unsigned char affinity_depth; /* how many levels it has of affinity, down to a required term */
 };
 
+/* From the values of the spec's nodeSelector and affinity, which may be absent. */
+struct spec_shape spec_shape_of(struct source *source, struct span selector, struct span affinity);
+
+struct selector_lines {
+    struct text pod_path; /* as in "spec.template."; empty for a Pod */
+    struct spec_shape shape;
+    struct selector selector;
+    /* As the library writes them. Those on a key of `selector` are left out. */
+    struct text excluded;
+};
+
+/* Writes indented, printable lines, or nothing if the spec lacks nothing. */
 void put_selector_lines(struct buffer *out, struct selector_lines lines, bool has_colour);
+
+/* The same as clauses, each after "; ". */
+void put_selector_words(struct buffer *out, struct selector_lines lines);
 
 #endif

@@ -23,7 +23,8 @@ static void record_images(struct inventory *inventory, const osfilter_pod *pod, 
     if (placement->image_rule != NO_RULE &&
         inventory->lib->pod_image(pod, unfit, &use) == OSFILTER_OK)
         placement->unfit_image =
-            pool_printf(inventory, "the image %s of container %s is built for %s", use.image,
+            pool_printf(inventory, "the image %s of %s %s is built for %s", use.image,
+                        use.is_volume ? "volume" : "container",
                         use.container[0] ? use.container : "<unnamed>", use.built_for);
 
     size_t start = inventory->pool.len;

@@ -109,10 +109,12 @@ void put_advice(const struct pod_report *report, const struct diagnosis *d, osfi
         return;
     }
     if (needs_selector)
-        put_selector_lines(out,
-                           (struct selector_lines){ text_of(owner.pod_path), parsed->has_selector,
-                                                    system_to_select(&a, proven) },
-                           has_colour);
+        put_selector_lines(
+            out,
+            (struct selector_lines){ text_of(owner.pod_path),
+                                     { parsed->has_selector },
+                                     selector_of(system_to_select(&a, proven), NULL) },
+            has_colour);
     if (a.excluded[0])
         put_exclusions(a.excluded, owner.pod_path, out);
     bool has_lines = needs_selector || a.excluded[0];

@@ -87,6 +87,19 @@ static void read_container(struct pod_reader r, struct span container)
     read_windows_options(r, span_member(r.source, context, "windowsOptions"));
 }
 
+static void read_volume(struct pod_reader r, struct span volume)
+{
+    struct span name, image, reference, policy;
+    span_pick(r.source, volume, (struct pick[]){ { "name", &name }, { "image", &image }, { 0 } });
+    if (!image.data)
+        return;
+    span_pick(r.source, image,
+              (struct pick[]){ { "reference", &reference }, { "pullPolicy", &policy }, { 0 } });
+    struct text name_text = span_string(r.source, name);
+    struct text reference_text = span_string(r.source, reference);
+    pod_builder_add_image_volume(r.b, name_text, reference_text, span_string(r.source, policy));
+}
+
 static void read_preferred_expression(struct pod_reader r, struct span expression)
 {
     read_clue(r, span_member(r.source, expression, "key"));
@@ -108,13 +121,19 @@ static void read_clues(struct pod_reader r, const struct pod_spans *spans)
     read_each(r, spans->spec.tolerations, read_toleration);
     read_each(r, spans->spec.containers, read_container);
     read_each(r, spans->spec.init_containers, read_container);
+    if (r.b->settings->options.images && span_may_hold(spans->spec.volumes, "image"))
+        read_each(r, spans->spec.volumes, read_volume);
 }
 
 /* Every pod has tolerations, and few have the one that matters, so a search comes before a scan. */
 static void read_reasons_to_leave_alone(struct pod_reader r, const struct pod_spans *spans)
 {
-    if (span_may_hold(spans->metadata.owner_references, "Node"))
-        read_each(r, spans->metadata.owner_references, read_owner);
+    const struct span owners = spans->metadata.owner_references;
+    if (span_may_hold(owners, "Node") ||
+        (r.b->pod->platforms && span_may_hold(owners, "DaemonSet")))
+        read_each(r, owners, read_owner);
+    if (r.b->pod->platforms)
+        pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
     if (span_may_hold(spans->spec.tolerations, "virtual-kubelet"))
         read_each(r, spans->spec.tolerations, read_toleration);
 }

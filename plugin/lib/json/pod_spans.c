@@ -37,6 +37,7 @@ static void read_spec(struct pod_spec *spec, struct scanner *s)
                      : text_is(key, "tolerations")        ? &spec->tolerations
                      : text_is(key, "containers")         ? &spec->containers
                      : text_is(key, "initContainers")     ? &spec->init_containers
+                     : text_is(key, "volumes")            ? &spec->volumes
                      : text_is(key, "imagePullSecrets")   ? &spec->image_pull_secrets
                      : text_is(key, "serviceAccountName") ? &spec->service_account_name
                      : text_is(key, "template")           ? &spec->template

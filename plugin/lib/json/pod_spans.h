@@ -29,6 +29,7 @@ struct pod_spans {
         struct span tolerations;
         struct span containers;
         struct span init_containers;
+        struct span volumes;
         struct span image_pull_secrets;
         struct span service_account_name;
         struct span template; /* only in what is not a pod */

@@ -59,7 +59,7 @@ static bool skip(struct admission *a, const char *cause)
 static bool stops_for_images(struct admission *a)
 {
     struct exchange *exchange = a->exchange;
-    if (pod_has_its_node(&a->pod) || !a->assessment.runs_on ||
+    if (pod_has_its_node(&a->pod) || !a->assessment.runs_on || a->assessment.has_no_platform ||
         !exchange_list_missing_images(exchange, &a->pod, &a->spans, a->is_template))
         return false;
     a->is_stopped = exchange->stops_for_images;
@@ -97,15 +97,24 @@ static void report(struct admission *a, struct additions wanted)
         reply_set_outcome(exchange->reply, "patched", "image");
     else if (has_image_conflict(assessment))
         reply_set_outcome(exchange->reply, "conflict", "image");
-    else if (!wanted.pin.system && assessment->schedulable == BOTH_SYSTEMS)
+    else if (assessment->has_no_platform && !is_idle(&a->pod, assessment))
+        reply_set_outcome(exchange->reply, "conflict", "no-platform");
+    else if (!wanted.pin.system && assessment->schedulable == BOTH_SYSTEMS &&
+             !assessment->has_no_platform)
         reply_set_outcome(exchange->reply, "unpinned", assessment->cause);
     else
         reply_set_outcome(exchange->reply, "unchanged", "pinned");
 
+    if (assessment->has_no_platform) {
+        warn_of_no_platform(exchange, &a->pod);
+        return;
+    }
     if (has_image_conflict(assessment))
         warn_of_image_conflict(exchange, &a->pod, assessment);
-    if (!pod_has_its_node(&a->pod))
+    if (!pod_has_its_node(&a->pod)) {
+        warn_of_platforms_left(exchange, &a->pod, assessment, wanted);
         warn_of_unread_images(exchange, &a->pod);
+    }
     if (a->is_template || !wanted.pin.system)
         warn_of_other_label(exchange, &a->pod, wanted.pin);
 }

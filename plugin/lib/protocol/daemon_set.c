@@ -66,15 +66,16 @@ static void remove_ours(json_t *template, struct stored_pin stored)
 /* Adds the template's images to a set. Returns whether that made it larger. */
 static bool add_images(json_t *set, const json_t *template)
 {
-    static const char *const lists[] = { "containers", "initContainers" };
+    static const char *const lists[] = { "containers", "initContainers", "volumes" };
 
     size_t size = json_object_size(set);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const json_t *list = json_object_get(json_object_get(template, "spec"), lists[i]);
-        for (size_t j = 0; j < json_array_size(list); j++)
-            json_object_set(set,
-                            json_string_value(json_object_get(json_array_get(list, j), "image")),
-                            json_true());
+        for (size_t j = 0; j < json_array_size(list); j++) {
+            const json_t *image = json_object_get(json_array_get(list, j), "image");
+            image = json_is_object(image) ? json_object_get(image, "reference") : image;
+            json_object_set(set, json_string_value(image), json_true());
+        }
     }
     return json_object_size(set) > size;
 }

@@ -1,5 +1,6 @@
 #include "lib/protocol/warnings.h"
 
+#include "lib/rule/doubt.h"
 #include "lib/rule/guess.h"
 
 PRINTF_LIKE(2, 3) static struct buffer *start(struct exchange *exchange, const char *format, ...)
@@ -48,11 +49,31 @@ void warn_of_os_conflict(struct exchange *exchange, const osfilter_pod *pod,
     }
 }
 
+static void put_platforms(struct buffer *message, const struct platform_list *list,
+                          osfilter_platform_set platforms)
+{
+    char name[PLATFORM_NAME_SIZE];
+    const char *lead = "";
+    for (size_t i = 0; i < list->count; i++) {
+        if (platforms & UINT64_C(1) << i) {
+            buffer_printf(message, "%s%s", lead, platform_list_name(list, i, name).data);
+            lead = ", ";
+        }
+    }
+}
+
+void warn_of_no_platform(struct exchange *exchange, const osfilter_pod *pod)
+{
+    put_platforms(start(exchange, "osfilter: the pod's own fields, selector and affinity leave it "
+                                  "none of the cluster's platforms: "),
+                  pod->platforms, UINT64_MAX);
+}
+
 static void put_image(struct buffer *message, const struct image_use *use)
 {
     buffer_puts(message, "the image ");
     put_senders_text(message, symbol_text(&use->strings[USE_IMAGE]));
-    buffer_puts(message, " of container ");
+    buffer_puts(message, use->is_volume ? " of volume " : " of container ");
     put_senders_text(message, symbol_text(&use->strings[USE_CONTAINER]));
 }
 
@@ -78,8 +99,66 @@ void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
     }
 }
 
+static void warn_of_choice(struct exchange *exchange, const osfilter_pod *pod,
+                           const struct fit_table *left)
+{
+    struct buffer *message = start(exchange, "osfilter: the pod can still be scheduled where its "
+                                             "images cannot run, as no one selector ");
+    if (pod->platforms) {
+        buffer_puts(message, "names just ");
+        put_platforms(message, pod->platforms, fit_table_platforms(left, pod->platforms, FITTING));
+        buffer_puts(message, ": select one of those");
+    } else {
+        buffer_puts(message, "names just their platforms: select linux or windows");
+    }
+}
+
+static void warn_of_doubt(struct exchange *exchange, const struct image_use *use)
+{
+    struct buffer *message = start(exchange, "osfilter excludes no architecture for ");
+    put_image(message, use);
+    buffer_puts(message, ", which says ");
+    put_senders_text(message, symbol_text(&use->strings[USE_BUILT_FOR]));
+    buffer_puts(message, strcmp(use->doubt, DOUBT_SELECTION) == 0 ? ": the pod selects another"
+                         : strcmp(use->doubt, DOUBT_NAME) == 0    ? ": its name says "
+                                                                  : ": the pod selects on ");
+    put_senders_text(message, symbol_text(&use->strings[USE_DOUBT_DETAIL]));
+    if (strcmp(use->doubt, DOUBT_LABEL) == 0)
+        buffer_puts(message, ", which may stand for another (--neutral-label or "
+                             "--trust-single-manifests says that it does not)");
+}
+
+void warn_of_platforms_left(struct exchange *exchange, const osfilter_pod *pod,
+                            const struct assessment *assessment, struct additions additions)
+{
+    if (!pod_images_matter(&pod->images))
+        return;
+    const struct fit_table left =
+        platforms_left(assessment, additions.pin.system, additions.exclusions);
+    if (needs_choice(pod, assessment, &left))
+        warn_of_choice(exchange, pod, &left);
+    const size_t doubtful = doubtful_image(pod, assessment, &left);
+    if (doubtful < pod_images_count(&pod->images))
+        warn_of_doubt(exchange, pod_images_at(&pod->images, doubtful));
+}
+
+static void warn_of_caveat(struct exchange *exchange, const osfilter_pod *pod)
+{
+    for (size_t i = 0; i < pod_images_count(&pod->images); i++) {
+        const struct image_use *use = pod_images_at(&pod->images, i);
+        if (symbol_text(&use->strings[USE_CAVEAT]).len == 0)
+            continue;
+        struct buffer *message = start(exchange, "osfilter goes by an earlier answer for ");
+        put_image(message, use);
+        buffer_puts(message, ": ");
+        put_senders_text(message, symbol_text(&use->strings[USE_CAVEAT]));
+        return;
+    }
+}
+
 void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod)
 {
+    warn_of_caveat(exchange, pod);
     size_t count = 0;
     for (size_t i = 0; i < pod_images_count(&pod->images); i++) {
         const struct image_use *use = pod_images_at(&pod->images, i);

@@ -1,7 +1,7 @@
 #include "lib/rule/assess.h"
 
+#include "lib/rule/doubt.h"
 #include "lib/rule/guess.h"
-#include "lib/rule/image_placement.h"
 #include "lib/rule/rule.h"
 #include "lib/rule/schedulable.h"
 
@@ -43,10 +43,8 @@ static const struct field *refused_for(const osfilter_pod *pod, osfilter_systems
 
     const struct field *field = fields[judge_system(pod, system)];
     /* The controller makes a pod for the node; then the class's selector keeps it Pending. */
-    if (!field && pod->is_daemon_set_template && !is_schedulable(&pod->selection, system) &&
-        pod->selection.selected_labels != pod->selection.own_labels) {
-        struct selection own = pod->selection;
-        own.selected_labels = own.own_labels;
+    if (!field && has_selector_from_class_alone(pod) && !is_schedulable(&pod->selection, system)) {
+        const struct selection own = own_selection(pod);
         field = is_schedulable(&own, system) ? &runtime_class_field : NULL;
     }
     return field;
@@ -54,9 +52,7 @@ static const struct field *refused_for(const osfilter_pod *pod, osfilter_systems
 
 static const struct field *unschedulable_for(const osfilter_pod *pod, osfilter_systems system)
 {
-    struct selection selection = pod->selection;
-    if (pod->is_daemon_set_template)
-        selection.selected_labels = selection.own_labels;
+    struct selection selection = own_selection(pod);
     if (is_schedulable(&selection, system))
         return NULL;
     selection.needs_term = false;
@@ -114,12 +110,13 @@ static void choose_pin(const osfilter_pod *pod, struct assessment *a)
     if (a->runs_on == BOTH_SYSTEMS) {
         if (is_one_system(a->fits_on) && !pod_has_its_node(pod)) {
             pin_to(a, a->fits_on, (struct field){ CAUSE_IMAGE, CAUSE_IMAGE });
-        } else if (pod->guess.system) {
+        } else if (pod->guess.system && !a->has_no_platform) {
             pin_to(a, pod->guess.system, (struct field){ pod->guess.cause, pod->guess.cause });
             a->pin_is_guess = true;
         }
     } else if (a->runs_on != a->schedulable) {
         const struct field *field = refused_for(pod, BOTH_SYSTEMS ^ a->runs_on);
+        field = field ? field : &runtime_class_field; /* which selects no declared platform there */
         const char *doubt = field == &resources_field ? reason_to_doubt_resources(pod, a) : NULL;
         a->pin_is_withheld = doubt;
         if (doubt)
@@ -131,26 +128,54 @@ static void choose_pin(const osfilter_pod *pod, struct assessment *a)
     }
 }
 
-static struct assessment assess_with(const osfilter_pod *pod, size_t image_count)
+/* ---- The whole ------------------------------------------------------------------------------- */
+
+static void confine_to_declared(const osfilter_pod *pod, struct assessment *a)
+{
+    const osfilter_systems runs_on = fit_table_systems(&a->table, ADMITTED);
+    a->has_no_platform = !runs_on;
+    if (a->has_no_platform)
+        return;
+    a->schedulable = fit_table_systems(&a->table, SCHEDULABLE);
+    a->admitted &= runs_on | ~a->schedulable;
+    a->fits_on = a->runs_on = runs_on;
+    a->cause = assessed_guess(pod, a).cause;
+}
+
+static struct assessment assess_in_cluster(const osfilter_pod *pod, size_t image_count)
 {
     struct assessment a = { .left_alone = reason_to_leave_alone(pod), .cause = pod->guess.cause };
     assess_system(pod, OSFILTER_LINUX, &a);
     assess_system(pod, OSFILTER_WINDOWS, &a);
     a.fits_on = a.runs_on = a.admitted & a.schedulable;
+    if (pod->platforms || (a.runs_on && pod_images_matter(&pod->images)))
+        a.table = fit_table_of(pod, a.admitted, image_count);
     if (!a.runs_on)
         return a;
 
-    struct image_placement placement = { 0 };
-    if (pod_images_matter(&pod->images)) {
-        placement = place_images(pod, image_count);
-        a.fits_on &= systems_with_a_fit(&placement);
-    }
+    if (pod->platforms)
+        confine_to_declared(pod, &a);
+    if (pod_images_matter(&pod->images) && !a.has_no_platform)
+        a.fits_on &= fit_table_systems(&a.table, FITTING);
     if (a.left_alone)
         return a;
     choose_pin(pod, &a);
-    if (!pod_has_its_node(pod))
-        a.exclusions =
-            exclusions_needed(&placement, a.fits_on & (a.pin.system ? a.pin.system : BOTH_SYSTEMS));
+    a.exclusions = exclusions_beside(pod, &a, a.pin.system);
+    return a;
+}
+
+static struct assessment assess_with(const osfilter_pod *pod, size_t image_count)
+{
+    const struct assessment declared = assess_in_cluster(pod, image_count);
+    if (!pod->platforms ||
+        !(declared.left_alone || (declared.has_no_platform && pod_has_its_node(pod))))
+        return declared;
+
+    /* The list says nothing of a virtual node, and a node that is named may be any. */
+    osfilter_pod anywhere = *pod;
+    anywhere.platforms = NULL;
+    struct assessment a = assess_in_cluster(&anywhere, image_count);
+    a.table = declared.table;
     return a;
 }
 
@@ -159,7 +184,77 @@ struct assessment assess(const osfilter_pod *pod)
     return assess_with(pod, pod_images_count(&pod->images));
 }
 
+struct guess assessed_guess(const osfilter_pod *pod, const struct assessment *a)
+{
+    if (pod->platforms && pod->guess.system &&
+        fit_table_systems(&a->table, SCHEDULABLE) != BOTH_SYSTEMS)
+        return (struct guess){ 0, "platforms" };
+    return pod->guess;
+}
+
+/* ---- What is left of its platforms ----------------------------------------------------------- */
+
+struct fit_table platforms_left(const struct assessment *a, osfilter_systems pin,
+                                struct exclusions exclusions)
+{
+    return fit_table_within(&a->table, pin ? pin : BOTH_SYSTEMS, exclusions);
+}
+
+struct exclusions exclusions_beside(const osfilter_pod *pod, const struct assessment *a,
+                                    osfilter_systems pin)
+{
+    const struct exclusions none = { 0 };
+    if (!pod_images_matter(&pod->images) || pod_has_its_node(pod))
+        return none;
+    const struct fit_table left =
+        fit_table_within(&a->table, a->fits_on & (pin ? pin : BOTH_SYSTEMS), none);
+    return exclusions_needed(&left);
+}
+
+static bool is_ours_to_place(const osfilter_pod *pod, const struct assessment *a)
+{
+    return !a->left_alone && !pod_has_its_node(pod);
+}
+
+bool needs_choice(const osfilter_pod *pod, const struct assessment *a, const struct fit_table *left)
+{
+    if (!is_ours_to_place(pod, a) || !fit_table_systems(left, FITTING))
+        return false;
+    return fit_table_falls_short(left, pod->platforms, ADMITTED) ||
+           (has_selector_from_class_alone(pod) && !a->pin_is_withheld &&
+            fit_table_falls_short(left, pod->platforms, SCHEDULABLE));
+}
+
+size_t doubtful_image(const osfilter_pod *pod, const struct assessment *a,
+                      const struct fit_table *left)
+{
+    const size_t count = pod_images_count(&pod->images);
+    const architecture_set architectures = fit_table_architectures(left, FITTING);
+    const size_t index = pod->is_mirror ? count : first_doubtful_image(&pod->images, architectures);
+    /* Where nothing would be written, believing it matters only if that leaves no platform. */
+    if (index < count && !is_ours_to_place(pod, a) &&
+        architectures & pod_images_at(&pod->images, index)->if_believed)
+        return count;
+    return index;
+}
+
+const char *architecture_to_pin(const osfilter_pod *pod, const struct assessment *a,
+                                const struct fit_table *left)
+{
+    const architecture_set architectures = fit_table_architectures(left, ADMITTED);
+    if (!pod->platforms || !a->exclusions.values[EXCLUDED_ARCHITECTURES] ||
+        __builtin_popcount(architectures) != 1)
+        return NULL;
+    return architecture_names[__builtin_ctz(architectures)];
+}
+
 /* ---- Findings -------------------------------------------------------------------------------- */
+
+bool is_idle(const osfilter_pod *pod, const struct assessment *a)
+{
+    return a->has_no_platform && pod->is_daemon_set_template &&
+           !fit_table_systems(&a->table, SCHEDULABLE);
+}
 
 const char *os_finding(const osfilter_pod *pod, const struct assessment *a)
 {
@@ -167,21 +262,29 @@ const char *os_finding(const osfilter_pod *pod, const struct assessment *a)
         return NULL;
     if (!a->runs_on)
         return "os-conflict";
-    if (a->left_alone)
+    if (a->left_alone || is_idle(pod, a))
         return NULL;
-    if (a->runs_on != a->schedulable)
+    if (a->has_no_platform)
+        return "no-platform";
+    if (a->runs_on != a->schedulable ||
+        (pod->platforms && fit_table_falls_short(&a->table, pod->platforms, SCHEDULABLE)))
         return "os-not-scheduled";
-    return a->fits_on == BOTH_SYSTEMS && !pod->selection.names_os ? "os-unpinned" : NULL;
+    /* Images answer the question only where they are acted on, or have a finding of their own. */
+    const osfilter_systems open = pod_has_its_node(pod) && a->fits_on ? a->runs_on : a->fits_on;
+    return open == BOTH_SYSTEMS && !pod->selection.names_os ? "os-unpinned" : NULL;
 }
 
 const char *image_finding(const osfilter_pod *pod, const struct assessment *a)
 {
     if (has_image_conflict(a))
         return pod->is_mirror ? NULL : "image-conflict";
-    if (a->left_alone || pod_has_its_node(pod))
+    if (!is_ours_to_place(pod, a) || !pod_images_matter(&pod->images))
         return NULL;
-    return a->fits_on != a->runs_on || !exclusions_are_empty(a->exclusions) ? "image-not-scheduled"
-                                                                            : NULL;
+    const struct fit_table left = platforms_left(a, a->pin.system, a->exclusions);
+    if (a->fits_on != a->runs_on || !exclusions_are_empty(a->exclusions) ||
+        fit_table_falls_short(&left, pod->platforms, ADMITTED))
+        return "image-not-scheduled";
+    return NULL;
 }
 
 size_t first_unfit_image(const osfilter_pod *pod, const struct assessment *assessment)

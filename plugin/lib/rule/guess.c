@@ -11,6 +11,8 @@ const char *reason_to_doubt(const osfilter_pod *pod, osfilter_systems system)
         return "runtime-class";
     if (pod->seeks_virtual_node)
         return "virtual-node";
+    if (pod->has_namespace_selector)
+        return "namespace-selector";
     if (symbol_is_set(&pod->selection.other_label))
         return CAUSE_OTHER_SELECTOR;
     if (system == OSFILTER_LINUX && pod->windows_hint)

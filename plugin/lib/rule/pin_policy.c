@@ -2,7 +2,6 @@
 #include "lib/rule/pin_policy.h"
 
 #include "lib/rule/guess.h"
-#include "lib/rule/image_placement.h"
 
 static bool is_contradicted(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
 {
@@ -20,11 +19,8 @@ static struct exclusions choose_exclusions(const osfilter_pod *pod, const struct
                                            struct os_pin pin, struct exclusions earlier)
 {
     osfilter_systems systems = a->fits_on & (pin.system ? pin.system : BOTH_SYSTEMS);
-    struct exclusions needed = a->exclusions;
-    if (pin.system != a->pin.system && pod_images_matter(&pod->images) && !pod_has_its_node(pod)) {
-        const struct image_placement placement = place_images(pod, pod_images_count(&pod->images));
-        needed = exclusions_needed(&placement, systems);
-    }
+    struct exclusions needed =
+        pin.system == a->pin.system ? a->exclusions : exclusions_beside(pod, a, pin.system);
     if (pod->images.are_all_read || exclusions_are_empty(earlier))
         return needed;
     struct exclusions both = exclusions_union(needed, earlier);

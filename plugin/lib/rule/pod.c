@@ -34,11 +34,14 @@ osfilter_pod *pod_detach(osfilter_pod *pod)
 {
     struct mover mover = { 0 };
     move_strings(&mover, pod);
-    osfilter_pod *copy = malloc(sizeof *copy + mover.size);
+    const size_t list_size = pod->platforms ? sizeof *pod->platforms : 0;
+    osfilter_pod *copy = malloc(sizeof *copy + list_size + mover.size);
     if (!copy)
         return NULL;
     *copy = *pod;
-    mover.room = (char *)(copy + 1);
+    if (pod->platforms)
+        copy->platforms = memcpy(copy + 1, pod->platforms, list_size);
+    mover.room = (char *)(copy + 1) + list_size;
     move_strings(&mover, copy);
     return copy;
 }

@@ -2,6 +2,7 @@
 #ifndef LIB_RULE_POD_H
 #define LIB_RULE_POD_H
 
+#include "lib/rule/platform_list.h"
 #include "lib/rule/pod_images.h"
 #include "lib/rule/selection.h"
 
@@ -25,7 +26,9 @@ struct osfilter_pod {
     bool is_mirror;
     bool seeks_virtual_node;
     bool is_daemon_set_template;
+    bool has_namespace_selector; /* on a label that may mean an OS */
     architecture_set cluster_architectures;
+    const struct platform_list *platforms; /* NULL unless they are declared */
 
     /* The same, but known only where pod_builder_wants_clues(). */
     bool has_node_name;
@@ -46,7 +49,23 @@ static inline bool pod_has_its_node(const osfilter_pod *pod)
     return pod->has_node_name || pod->is_daemon_pod;
 }
 
-/* Copies a pod that borrows its strings to the heap, with them behind it. The copy takes over the
+/* A DaemonSet's controller picks nodes without the selector of the template's RuntimeClass. */
+static inline bool has_selector_from_class_alone(const osfilter_pod *pod)
+{
+    return pod->is_daemon_set_template &&
+           pod->selection.selected_labels != pod->selection.own_labels;
+}
+
+/* What decides the nodes that it is sent to. */
+static inline struct selection own_selection(const osfilter_pod *pod)
+{
+    struct selection own = pod->selection;
+    if (pod->is_daemon_set_template)
+        own.selected_labels = own.own_labels;
+    return own;
+}
+
+/* Copies a pod that borrows its strings and platforms to the heap, with them behind it. The copy takes over the
  * pod's buffers. NULL if memory ran out, and then the pod is as it was. */
 osfilter_pod *pod_detach(osfilter_pod *pod);
 

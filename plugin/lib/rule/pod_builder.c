@@ -1,6 +1,7 @@
 #include "lib/rule/pod_builder.h"
 
 #include "lib/arguments.h"
+#include "lib/rule/doubt.h"
 #include "lib/rule/guess.h"
 #include "lib/rule/windows_hints.h"
 
@@ -11,6 +12,7 @@ void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
     *pod = (osfilter_pod){
         .is_daemon_set_template = settings->options.read_as == OSFILTER_AS_DAEMON_SET_TEMPLATE,
         .cluster_architectures = settings->architectures,
+        .platforms = settings->options.platforms ? &settings->options.platforms->list : NULL,
     };
 }
 
@@ -60,16 +62,28 @@ void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct t
     pod_builder_add_clue(b, value);
 }
 
+static void add_image(struct pod_builder *b, struct text user, struct text image,
+                      struct text pull_policy, bool is_volume)
+{
+    /* With Never, the node's copy counts, and the registry's says nothing of it. */
+    if (text_is(pull_policy, "Never"))
+        b->pod->images.has_local_image = true;
+    else if (b->settings->options.images && image.len > 0)
+        pod_images_add(&b->pod->images, b->settings->options.images, user, image, is_volume);
+}
+
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
                                struct text pull_policy)
 {
     if (!b->pod->windows_hint)
         b->pod->windows_hint = windows_hint_in_image(image);
-    /* With Never, the node's copy counts, and the registry's says nothing of it. */
-    if (text_is(pull_policy, "Never"))
-        b->pod->images.has_local_image = true;
-    else if (b->settings->options.images && image.len > 0)
-        pod_images_add(&b->pod->images, b->settings->options.images, name, image);
+    add_image(b, name, image, pull_policy, false);
+}
+
+void pod_builder_add_image_volume(struct pod_builder *b, struct text name, struct text reference,
+                                  struct text pull_policy)
+{
+    add_image(b, name, reference, pull_policy, true);
 }
 
 void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process)
@@ -86,13 +100,14 @@ bool pod_builder_finish(struct pod_builder *b)
     if (options->read_as == OSFILTER_AS_UNBOUND)
         pod->has_node_name = pod->is_daemon_pod = false;
 
-    const struct unreliable_parts unreliable = {
-        .architecture = pod->selection.names_arch || symbol_is_set(&pod->selection.other_label),
-        .build = pod->has_host_process || pod->has_runtime_class,
-    };
-    if (options->images)
-        pod_images_finish(&pod->images, unreliable);
+    /* After a failure, a term may lack its end. */
+    if (pod->selection.requirements.failed || pod->selection.values.failed)
+        return false;
+    if (options->images) {
+        doubt_single_manifests(pod, options->trust_single_manifests ? (struct text){ 0 }
+                                                                    : b->doubting_label);
+        pod_images_finish(&pod->images);
+    }
     pod->guess = guess_os(pod, options->default_os);
-    return !pod->selection.requirements.failed && !pod->selection.values.failed &&
-           !pod->images.uses.failed && !pod->images.variants.failed;
+    return !pod->images.uses.failed && !pod->images.variants.failed;
 }

@@ -24,6 +24,7 @@ struct pod_builder {
 
     const osfilter_runtime_class *runtime_class;
     struct exclusions recorded;
+    struct text doubting_label; /* the first that may stand for an architecture */
 
     /* The term and the requirement that are being read. */
     struct {
@@ -46,7 +47,8 @@ void pod_builder_add_resource(struct pod_builder *b, struct text name);
 
 /* Clues are what only the guess, the pin and images need: nodeName, runtimeClassName, owners,
  * tolerations, containers and preferred terms. Where they are not wanted a reader may skip them, but
- * for a Node as the owner and a virtual node's toleration. */
+ * for a Node as the owner and a virtual node's toleration; and, with declared platforms, nodeName and
+ * a DaemonSet as the owner. */
 static inline bool pod_builder_wants_clues(const struct pod_builder *b)
 {
     const osfilter_options *options = &b->settings->options;
@@ -60,6 +62,8 @@ void pod_builder_set_runtime_class(struct pod_builder *b, struct text name);
 void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct text value);
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
                                struct text pull_policy);
+void pod_builder_add_image_volume(struct pod_builder *b, struct text name, struct text reference,
+                                  struct text pull_policy);
 void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process);
 
 /* A word of a command, or a key or value of a preferred term. */

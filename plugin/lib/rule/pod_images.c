@@ -3,11 +3,12 @@
 #include "common/bounds.h"
 #include "lib/arguments.h"
 
-void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text container,
-                    struct text image)
+void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text user,
+                    struct text image, bool is_volume)
 {
     struct image_use use = {
-        .strings = { [USE_CONTAINER] = symbol_of(container), [USE_IMAGE] = symbol_of(image) },
+        .strings = { [USE_CONTAINER] = symbol_of(user), [USE_IMAGE] = symbol_of(image) },
+        .is_volume = is_volume,
         .first_variant = BUFFER_COUNT(&images->variants, struct variant),
     };
     const struct image *known = image_set_find(set, image);
@@ -23,34 +24,23 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
         use.strings[USE_ERROR] = symbol_of(text_from(known->fields.error));
     } else {
         use.strings[USE_BUILT_FOR] = symbol_of(known->built_for);
+        use.strings[USE_CAVEAT] = symbol_of(text_from(known->fields.caveat));
         use.is_single_manifest = known->fields.is_single_manifest;
-        if (buffer_append(&images->variants, known->variants,
+        /* The runtime picks from a volume's index, but nothing in a volume has to run. */
+        if (!(is_volume && use.is_single_manifest) &&
+            buffer_append(&images->variants, known->variants,
                           known->fields.platform_count * sizeof(struct variant)))
             use.variant_count = known->fields.platform_count;
     }
     buffer_append(&images->uses, &use, sizeof use);
 }
 
-static struct variant *variant_at(const struct pod_images *images, const struct image_use *use,
-                                  size_t index)
-{
-    return &BUFFER_ITEMS(&images->variants, struct variant)[use->first_variant + index];
-}
-
-void pod_images_finish(struct pod_images *images, struct unreliable_parts unreliable)
+void pod_images_finish(struct pod_images *images)
 {
     size_t count = pod_images_count(images);
     images->are_all_read = !images->has_local_image;
-    for (size_t i = 0; i < count; i++) {
-        const struct image_use *use = pod_images_at(images, i);
-        images->are_all_read &= image_use_is_read(use);
-        for (size_t j = 0; use->is_single_manifest && j < use->variant_count; j++) {
-            if (unreliable.architecture)
-                variant_at(images, use, j)->architectures = ALL_ARCHITECTURES;
-            if (unreliable.build)
-                variant_at(images, use, j)->version = 0;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        images->are_all_read &= image_use_is_read(pod_images_at(images, i));
 
     /* Worked out once, so that filtering costs the same however many images there are. */
     if (!pod_images_matter(images))
@@ -77,7 +67,7 @@ struct misfit misfit_of(const struct pod_images *images, size_t first, size_t en
             continue;
         architecture_set fit = 0, fit_on_build = 0;
         for (size_t j = 0; j < use->variant_count; j++) {
-            const struct variant *variant = variant_at(images, use, j);
+            const struct variant *variant = image_use_variant(images, use, j);
             if (variant->os && variant->os != os)
                 continue;
             fit |= variant->architectures;

@@ -17,6 +17,8 @@ enum {
     USE_IMAGE,
     USE_BUILT_FOR,
     USE_ERROR,
+    USE_CAVEAT,
+    USE_DOUBT_DETAIL,
     USE_STRINGS
 };
 
@@ -24,6 +26,9 @@ struct image_use {
     struct symbol strings[USE_STRINGS];
     bool is_missing;
     bool is_single_manifest;
+    bool is_volume;
+    const char *doubt;            /* as osfilter_image_use has it, or NULL */
+    architecture_set if_believed; /* the architectures that it would then fit */
     size_t first_variant;
     size_t variant_count; /* 0 where nothing is known, which fits every node */
 };
@@ -58,18 +63,17 @@ static inline bool pod_images_matter(const struct pod_images *images)
     return images->variants.len > 0;
 }
 
-/* The strings are borrowed, from the set too. */
-void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text container,
-                    struct text image);
+static inline struct variant *image_use_variant(const struct pod_images *images,
+                                                const struct image_use *use, size_t index)
+{
+    return &BUFFER_ITEMS(&images->variants, struct variant)[use->first_variant + index];
+}
 
-/* No runtime matches a single manifest against the node, and its config is sometimes wrong. So
- * what it says gives way where the pod suggests that its author knows better. */
-struct unreliable_parts {
-    bool architecture;
-    bool build;
-};
+/* `user` is the container's or the volume's name. The strings are borrowed, from the set too. */
+void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text user,
+                    struct text image, bool is_volume);
 
-void pod_images_finish(struct pod_images *images, struct unreliable_parts unreliable);
+void pod_images_finish(struct pod_images *images);
 void pod_images_release(struct pod_images *images);
 
 /* For the images from `first` up to `end`. `os` is a symbol's code. */

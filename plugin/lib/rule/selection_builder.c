@@ -17,12 +17,55 @@ static void mention_labels(struct selection *selection, unsigned labels)
     selection->names_arch |= (labels & ARCH_LABELS) != 0;
 }
 
+/* Spot or on-demand: any architecture is sold both ways. */
+static bool is_capacity_type(struct text key)
+{
+    return text_is(key, "karpenter.sh/capacity-type") ||
+           text_is(key, "eks.amazonaws.com/capacityType") ||
+           text_is(key, "cloud.google.com/gke-spot") ||
+           text_is(key, "cloud.google.com/gke-preemptible") ||
+           text_is(key, "kubernetes.azure.com/scalesetpriority");
+}
+
+static void mention_doubting_label(struct pod_builder *b, struct text key)
+{
+    if (b->settings->options.images && !b->doubting_label.data && !is_capacity_type(key))
+        b->doubting_label = key;
+}
+
 static void mention_other_label(struct pod_builder *b, struct text key)
 {
     struct symbol *first = &b->pod->selection.other_label;
-    if (!symbol_is_set(first) && !is_neutral(key, &b->settings->options))
-        *first = symbol_of(key.data ? key : text_of(""));
+    key = key.data ? key : text_of("");
+    if (!is_neutral(key, &b->settings->options)) {
+        *first = symbol_is_set(first) ? *first : symbol_of(key);
+        mention_doubting_label(b, key);
+    }
     pod_builder_add_clue(b, key);
+}
+
+static void mention_namespace_label(struct pod_builder *b, struct text key)
+{
+    const enum label label = label_of(key);
+    if (key.len == 0 || (label == LABEL_OTHER && is_neutral(key, &b->settings->options)))
+        return;
+    b->pod->has_namespace_selector |= !(ARCH_LABELS & 1U << label);
+    if (!((OS_LABELS | BUILD_LABELS) & 1U << label))
+        mention_doubting_label(b, key);
+}
+
+/* "KEY=V,KEY=V", with spaces around any part. */
+static void mention_namespace_labels(struct pod_builder *b, struct text selector)
+{
+    for (size_t start = 0, end = 0; start < selector.len; start = ++end) {
+        while (start < selector.len && selector.data[start] == ' ')
+            end = ++start;
+        while (end < selector.len && !strchr("=, ", selector.data[end]))
+            end++;
+        mention_namespace_label(b, (struct text){ selector.data + start, end - start });
+        while (end < selector.len && selector.data[end] != ',')
+            end++;
+    }
 }
 
 static void mention_other_value(struct pod_builder *b, struct text key, struct text value)
@@ -74,6 +117,7 @@ void pod_builder_end_selection(struct pod_builder *b)
         select_label(b, text_from(label->key), text_from(label->value));
     }
     mention_labels(selection, selection->selected_labels);
+    mention_namespace_labels(b, text_from(b->settings->options.namespace_selector));
 
     /* The API server refuses such a pod, so it gets an affinity that nothing matches. */
     if (symbol_is_set(&selection->contested_label)) {

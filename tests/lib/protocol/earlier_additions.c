@@ -65,10 +65,11 @@ static const struct review_row pods[] = {
       POD_WITH(NOTES(NO_ARM_RECORD), ON_LINUX "," USES("amd64") "," TERMS(TERM(NOT_ARM))), NULL,
       IMAGES },
     { "an image replaces an inherited guess",
-      NEW_POD(GUESSED(USES("one-w2019") ",'runtimeClassName':'a'," AFFINITY(ARCH, "Exists", ""))),
+      NEW_POD(
+          GUESSED(USES("one-w2019") ",'runtimeClassName':'a'," AFFINITY(ARCH, "In", "'amd64'"))),
       "patched/image",
       BY_IMAGE("windows",
-               USES("one-w2019") ",'runtimeClassName':'a'," AFFINITY(ARCH, "Exists", "")),
+               USES("one-w2019") ",'runtimeClassName':'a'," AFFINITY(ARCH, "In", "'amd64'")),
       "will set", IMAGES },
     { "inherited exclusions go when the image no longer needs them",
       NEW_POD(OFF_ARM(USES("any-linux"))), "patched/image", BY_IMAGE("linux", USES("any-linux")),

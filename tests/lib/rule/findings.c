@@ -149,8 +149,9 @@ static const struct {
       "image-not-scheduled@0 pin=windows(image) excluded=" BUILD
       "=10.0.17763,10.0.20348,10.0.25398,10.0.26100",
       IMAGES | NO_ARCH },
-    { "images never pin a bound pod", POD(USES("amd64") ",'nodeName':'n'"), "", IMAGES },
-    { "nor a DaemonSet's", POD_WITH(FROM_DAEMON_SET, USES("amd64")), "", IMAGES },
+    { "images never pin a bound pod, so they do not answer for its OS",
+      POD(USES("amd64") ",'nodeName':'n'"), "os-unpinned", IMAGES },
+    { "nor a DaemonSet's", POD_WITH(FROM_DAEMON_SET, USES("amd64")), "os-unpinned", IMAGES },
     { "nor one for a virtual node", POD(USES("amd64") "," TOLERATES_VIRTUAL_NODES),
       "alone=virtual-node", IMAGES },
 };

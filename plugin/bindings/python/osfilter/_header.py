@@ -5,7 +5,7 @@ from ctypes import POINTER
 from typing import Any
 
 ABI_MAJOR = 1
-ABI_MINOR = 1
+ABI_MINOR = 2
 OK = 0
 ERROR_ARGUMENT = 1
 ERROR_MEMORY = 2
@@ -42,6 +42,10 @@ STOP_FOR_IMAGES = 4
 
 
 class Images(ctypes.c_void_p):
+    pass
+
+
+class Platforms(ctypes.c_void_p):
     pass
 
 
@@ -95,6 +99,10 @@ class Options(ctypes.Structure):
         ("runtime_class_count", ctypes.c_size_t),
         ("read_as", ctypes.c_uint32),
         ("reserved", ctypes.c_uint32),
+        ("platforms", Platforms),
+        ("namespace_selector", Text),
+        ("trust_single_manifests", ctypes.c_uint32),
+        ("reserved2", ctypes.c_uint32),
     )
 
 
@@ -128,6 +136,10 @@ class Container(ctypes.Structure):
     )
 
 
+class ImageVolume(ctypes.Structure):
+    _fields_ = (("name", Text), ("reference", Text), ("pull_policy", Text))
+
+
 class PodFields(ctypes.Structure):
     _fields_ = (
         ("size", ctypes.c_uint32),
@@ -153,6 +165,8 @@ class PodFields(ctypes.Structure):
         ("toleration_count", ctypes.c_size_t),
         ("containers", POINTER(Container)),
         ("container_count", ctypes.c_size_t),
+        ("image_volumes", POINTER(ImageVolume)),
+        ("image_volume_count", ctypes.c_size_t),
     )
 
 
@@ -179,6 +193,14 @@ class Assessment(ctypes.Structure):
         ("ruled_out_by_images", ctypes.c_uint32),
         ("unfit_image", ctypes.c_size_t),
         ("excluded", ctypes.c_char * 512),
+        ("platforms_schedulable", ctypes.c_uint64),
+        ("platforms_admitted", ctypes.c_uint64),
+        ("platforms_fitting", ctypes.c_uint64),
+        ("platforms_left", ctypes.c_uint64),
+        ("pin_architecture", ctypes.c_char_p),
+        ("needs_choice", ctypes.c_uint32),
+        ("has_doubtful_image", ctypes.c_uint32),
+        ("doubtful_image", ctypes.c_size_t),
     )
 
 
@@ -208,6 +230,7 @@ class ImageFields(ctypes.Structure):
         ("platforms", POINTER(ImagePlatform)),
         ("platform_count", ctypes.c_size_t),
         ("error", Text),
+        ("caveat", Text),
     )
 
 
@@ -219,6 +242,10 @@ class ImageUse(ctypes.Structure):
         ("image", ctypes.c_char_p),
         ("built_for", ctypes.c_char_p),
         ("error", ctypes.c_char_p),
+        ("doubt", ctypes.c_char_p),
+        ("doubt_detail", ctypes.c_char_p),
+        ("is_volume", ctypes.c_uint32),
+        ("reserved", ctypes.c_uint32),
     )
 
 
@@ -296,6 +323,28 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
         ctypes.c_size_t,
         POINTER(ctypes.c_size_t),
     ),
+    "osfilter_platforms_parse": (
+        ctypes.c_int32,
+        ctypes.c_char_p,
+        ctypes.c_size_t,
+        POINTER(Platforms),
+        POINTER(Error),
+    ),
+    "osfilter_platforms_from_nodes": (ctypes.c_int32, Nodes, POINTER(Platforms), POINTER(Error)),
+    "osfilter_platforms_free": (None, Platforms),
+    "osfilter_platforms_name": (
+        POINTER(ctypes.c_char),
+        Platforms,
+        ctypes.c_size_t,
+        POINTER(ctypes.c_size_t),
+    ),
+    "osfilter_platforms_find": (
+        ctypes.c_int32,
+        Platforms,
+        Nodes,
+        ctypes.c_size_t,
+        POINTER(ctypes.c_uint64),
+    ),
     "osfilter_filter": (ctypes.c_int32, Pod, Nodes, POINTER(ctypes.c_uint8), ctypes.c_size_t),
     "osfilter_pod_judge": (
         ctypes.c_int32,
@@ -325,6 +374,13 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     ),
     "osfilter_pod_image": (ctypes.c_int32, Pod, ctypes.c_size_t, POINTER(ImageUse)),
     "osfilter_pod_unfit_image": (
+        ctypes.c_int32,
+        Pod,
+        Nodes,
+        ctypes.c_size_t,
+        POINTER(ctypes.c_size_t),
+    ),
+    "osfilter_pod_doubtful_image": (
         ctypes.c_int32,
         Pod,
         Nodes,

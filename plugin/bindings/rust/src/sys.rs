@@ -7,9 +7,10 @@ use std::os::raw::c_char;
 pub type osfilter_status = i32;
 pub type osfilter_verdict = u8;
 pub type osfilter_systems = u32;
+pub type osfilter_platform_set = u64;
 
 pub const OSFILTER_ABI_MAJOR: u32 = 1;
-pub const OSFILTER_ABI_MINOR: u32 = 1;
+pub const OSFILTER_ABI_MINOR: u32 = 2;
 pub const OSFILTER_OK: osfilter_status = 0;
 pub const OSFILTER_ERROR_ARGUMENT: osfilter_status = 1;
 pub const OSFILTER_ERROR_MEMORY: osfilter_status = 2;
@@ -46,6 +47,11 @@ pub const OSFILTER_STOP_FOR_IMAGES: u32 = 4;
 
 #[repr(C)]
 pub struct osfilter_images {
+    _opaque: [u8; 0],
+}
+
+#[repr(C)]
+pub struct osfilter_platforms {
     _opaque: [u8; 0],
 }
 
@@ -104,6 +110,10 @@ pub struct osfilter_options {
     pub runtime_class_count: usize,
     pub read_as: u32,
     pub reserved: u32,
+    pub platforms: *const osfilter_platforms,
+    pub namespace_selector: osfilter_text,
+    pub trust_single_manifests: u32,
+    pub reserved2: u32,
 }
 
 #[repr(C)]
@@ -134,6 +144,13 @@ pub struct osfilter_container {
 }
 
 #[repr(C)]
+pub struct osfilter_image_volume {
+    pub name: osfilter_text,
+    pub reference: osfilter_text,
+    pub pull_policy: osfilter_text,
+}
+
+#[repr(C)]
 pub struct osfilter_pod_fields {
     pub size: u32,
     pub flags: u32,
@@ -158,6 +175,8 @@ pub struct osfilter_pod_fields {
     pub toleration_count: usize,
     pub containers: *const osfilter_container,
     pub container_count: usize,
+    pub image_volumes: *const osfilter_image_volume,
+    pub image_volume_count: usize,
 }
 
 #[repr(C)]
@@ -183,6 +202,14 @@ pub struct osfilter_assessment {
     pub ruled_out_by_images: osfilter_systems,
     pub unfit_image: usize,
     pub excluded: [c_char; 512],
+    pub platforms_schedulable: osfilter_platform_set,
+    pub platforms_admitted: osfilter_platform_set,
+    pub platforms_fitting: osfilter_platform_set,
+    pub platforms_left: osfilter_platform_set,
+    pub pin_architecture: *const c_char,
+    pub needs_choice: u32,
+    pub has_doubtful_image: u32,
+    pub doubtful_image: usize,
 }
 
 #[repr(C)]
@@ -214,6 +241,7 @@ pub struct osfilter_image_fields {
     pub platforms: *const osfilter_image_platform,
     pub platform_count: usize,
     pub error: osfilter_text,
+    pub caveat: osfilter_text,
 }
 
 #[repr(C)]
@@ -224,6 +252,10 @@ pub struct osfilter_image_use {
     pub image: *const c_char,
     pub built_for: *const c_char,
     pub error: *const c_char,
+    pub doubt: *const c_char,
+    pub doubt_detail: *const c_char,
+    pub is_volume: u32,
+    pub reserved: u32,
 }
 
 extern "C" {
@@ -319,6 +351,29 @@ extern "C" {
         index: usize,
         len: *mut usize,
     ) -> *const c_char;
+    pub fn osfilter_platforms_parse(
+        list: *const c_char,
+        len: usize,
+        out: *mut *mut osfilter_platforms,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_platforms_from_nodes(
+        nodes: *const osfilter_nodes,
+        out: *mut *mut osfilter_platforms,
+        error: *mut osfilter_error,
+    ) -> osfilter_status;
+    pub fn osfilter_platforms_free(platforms: *mut osfilter_platforms);
+    pub fn osfilter_platforms_name(
+        platforms: *const osfilter_platforms,
+        index: usize,
+        len: *mut usize,
+    ) -> *const c_char;
+    pub fn osfilter_platforms_find(
+        platforms: *const osfilter_platforms,
+        nodes: *const osfilter_nodes,
+        node: usize,
+        out: *mut osfilter_platform_set,
+    ) -> osfilter_status;
     pub fn osfilter_filter(
         pod: *const osfilter_pod,
         nodes: *const osfilter_nodes,
@@ -361,6 +416,12 @@ extern "C" {
         out: *mut osfilter_image_use,
     ) -> osfilter_status;
     pub fn osfilter_pod_unfit_image(
+        pod: *const osfilter_pod,
+        nodes: *const osfilter_nodes,
+        node: usize,
+        index: *mut usize,
+    ) -> osfilter_status;
+    pub fn osfilter_pod_doubtful_image(
         pod: *const osfilter_pod,
         nodes: *const osfilter_nodes,
         node: usize,

@@ -1,0 +1,39 @@
+/* What is added to a pod's nodeSelector. */
+#ifndef CLI_EDIT_SELECTOR_H
+#define CLI_EDIT_SELECTOR_H
+
+#include "common/buffer.h"
+
+enum selector_key {
+    SELECTS_OS,
+    SELECTS_ARCH,
+    SELECTS_BUILD,
+    SELECTOR_KEYS,
+};
+
+extern const char *const selector_keys[SELECTOR_KEYS];
+
+/* A value is absent for a key that is not added. */
+struct selector {
+    struct text values[SELECTOR_KEYS];
+};
+
+/* Either may be NULL. */
+struct selector selector_of(const char *os, const char *architecture);
+
+/* For one platform, named as a list names it. The result points into the name. */
+struct selector selector_for_platform(const char *name);
+
+/* A bit for each key that it has. */
+unsigned selector_key_set(struct selector selector);
+
+/* The quote that YAML needs around a label's value, as around 386; or "". */
+static inline const char *yaml_quote_for(struct text value)
+{
+    return ascii_is_digit(value.data[0]) && !memchr(value.data, '.', value.len) ? "\"" : "";
+}
+
+/* As in "kubernetes.io/os: linux and kubernetes.io/arch: amd64", with `quote` around each. */
+void put_selector(struct buffer *out, struct selector selector, const char *quote);
+
+#endif

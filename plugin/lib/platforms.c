@@ -1,0 +1,172 @@
+/* The ABI of a cluster's platforms: reading a list, or making one from nodes. */
+#include <stdlib.h>
+
+#include "lib/arguments.h"
+#include "lib/nodeset/node_set.h"
+#include "lib/rule/platform_list.h"
+
+/* OS/ARCHITECTURE, and then a build or a variant. */
+struct entry {
+    struct text os;
+    struct text architecture;
+    struct text rest;
+};
+
+/* Takes the text up to any of `ends`, and then passes that one. */
+static struct text take_until(struct text *text, const char *ends)
+{
+    struct text taken = { text->data, 0 };
+    while (taken.len < text->len && !(text->data[taken.len] && strchr(ends, text->data[taken.len])))
+        taken.len++;
+    const size_t passed = taken.len + (taken.len < text->len);
+    *text = (struct text){ text->data + passed, text->len - passed };
+    return taken;
+}
+
+/* How nodes would spell it. `os` or `architecture` is absent where there is no telling. */
+static struct entry entry_meant(struct text written)
+{
+    struct entry meant = { 0 };
+    if (architecture_meant(written).data)
+        return (struct entry){ system_text(OSFILTER_LINUX), architecture_meant(written) };
+    const struct text os = take_until(&written, "/");
+    meant.architecture = architecture_meant(take_until(&written, ":/"));
+    if (text_equal_any_case(os, system_text(OSFILTER_LINUX)))
+        meant.os = system_text(OSFILTER_LINUX);
+    if (text_equal_any_case(os, system_text(OSFILTER_WINDOWS))) {
+        meant.rest = build_meant(written);
+        if (written.len == 0 || windows_version_of(meant.rest))
+            meant.os = system_text(OSFILTER_WINDOWS);
+    }
+    return meant;
+}
+
+static osfilter_status refuse_entry(struct text written, const char *spelling,
+                                    osfilter_error *error)
+{
+    char shown[sizeof "windows/amd64:10.0.20348.4171..."];
+    size_t len = 0;
+    for (; len < written.len && len + sizeof "..." < sizeof shown; len++)
+        shown[len] =
+            (char)(written.data[len] > ' ' && written.data[len] <= '~' ? written.data[len] : '?');
+    return error_set(error, OSFILTER_ERROR_FIELD, "\"%.*s%s\" is no platform: write %s", (int)len,
+                     shown, len < written.len ? "..." : "", spelling);
+}
+
+static osfilter_status refuse_length(osfilter_error *error)
+{
+    return error_set(error, OSFILTER_ERROR_LIMIT,
+                     "over %d platforms, or over %d Windows builds that are not Windows Server's",
+                     MAX_LISTED_PLATFORMS, MAX_OTHER_BUILDS);
+}
+
+static osfilter_status add_entry(struct platform_list *list, struct text written,
+                                 osfilter_error *error)
+{
+    const struct entry meant = entry_meant(written);
+    if (!meant.os.data || !meant.architecture.data)
+        return refuse_entry(written, "one like linux/arm64 or windows/amd64:10.0.20348", error);
+
+    char spelling[PLATFORM_NAME_SIZE];
+    char *end = stpcpy(stpcpy(stpcpy(spelling, meant.os.data), "/"), meant.architecture.data);
+    if (meant.rest.data)
+        *(char *)mempcpy(stpcpy(end, ":"), meant.rest.data, meant.rest.len) = '\0';
+    if (!text_is(written, spelling))
+        return refuse_entry(written, spelling, error);
+    return platform_list_add(list, system_named(meant.os), architecture_named(meant.architecture),
+                             windows_version_of(meant.rest))
+               ? OSFILTER_OK
+               : refuse_length(error);
+}
+
+static osfilter_status hand_over(const struct platform_list *list, osfilter_platforms **out,
+                                 osfilter_error *error)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return error_no_memory(error);
+    (*out)->list = *list;
+    for (size_t i = 0; i < list->count; i++)
+        platform_list_name(list, i, (*out)->names[i]);
+    return error_clear(error);
+}
+
+osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
+                                         osfilter_error *error)
+{
+    if (!out)
+        return refuse_null(error, "out");
+    *out = NULL;
+    if (!list)
+        return refuse_null(error, "list");
+
+    struct platform_list read = { 0 };
+    for (struct text rest = { list, len }; rest.len > 0;) {
+        const struct text written = take_until(&rest, ", \t\r\n");
+        osfilter_status status = written.len > 0 ? add_entry(&read, written, error) : OSFILTER_OK;
+        if (status == OSFILTER_OK)
+            continue;
+        if (error)
+            error->offset = (uint64_t)(written.data - list);
+        return status;
+    }
+    if (read.count == 0)
+        return error_set(error, OSFILTER_ERROR_FIELD,
+                         "the list is empty: write one like linux/amd64,linux/arm64");
+    return hand_over(&read, out, error);
+}
+
+static bool is_known(const struct platform *node)
+{
+    return node->system && node->architecture != UNKNOWN_ARCHITECTURE;
+}
+
+osfilter_status osfilter_platforms_from_nodes(const osfilter_nodes *nodes, osfilter_platforms **out,
+                                              osfilter_error *error)
+{
+    if (!out)
+        return refuse_null(error, "out");
+    *out = NULL;
+    if (!nodes)
+        return refuse_null(error, "nodes");
+
+    struct platform_list list = { 0 };
+    for (size_t i = 0; i < node_set_count(nodes); i++) {
+        const struct platform *node = node_set_platform(nodes, i);
+        if (is_known(node) &&
+            !platform_list_add(&list, node->system, node->architecture, node->version))
+            return refuse_length(error);
+    }
+    if (list.count == 0)
+        return error_set(error, OSFILTER_ERROR_NO_NODES,
+                         "there is no node whose OS and architecture are known");
+    platform_list_sort(&list);
+    return hand_over(&list, out, error);
+}
+
+void osfilter_platforms_free(osfilter_platforms *platforms)
+{
+    free(platforms);
+}
+
+const char *osfilter_platforms_name(const osfilter_platforms *platforms, size_t index, size_t *len)
+{
+    bool exists = platforms && index < platforms->list.count;
+    return hand_out(exists ? text_of(platforms->names[index]) : (struct text){ 0 }, len);
+}
+
+osfilter_status osfilter_platforms_find(const osfilter_platforms *platforms,
+                                        const osfilter_nodes *nodes, size_t node,
+                                        osfilter_platform_set *out)
+{
+    if (out)
+        *out = 0;
+    if (!platforms || !nodes || !out)
+        return OSFILTER_ERROR_ARGUMENT;
+    if (node >= node_set_count(nodes))
+        return OSFILTER_ERROR_NOT_FOUND;
+    if (!is_known(node_set_platform(nodes, node)))
+        return OSFILTER_ERROR_FIELD;
+    *out = platform_list_find(&platforms->list, node_set_platform(nodes, node));
+    return *out ? OSFILTER_OK : OSFILTER_ERROR_NOT_FOUND;
+}
