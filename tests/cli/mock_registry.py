@@ -51,6 +51,9 @@ class Handler(QuietHandler):
             self.wfile.write(body)
         self.close_connection = length is not None
 
+    def drop(self):
+        self.close_connection = True
+
     def hang(self):
         """Until the test lets it go on."""
         self.server.mock.released.wait()

@@ -88,6 +88,8 @@ static void follow_redirects(CURLM *pool, struct http_request request,
             response_fail(response, HTTP_BAD_REDIRECT, "it redirects to plain HTTP");
         } else if (redirects > request.max_redirects) {
             response_fail(response, HTTP_BAD_REDIRECT, "it redirects too many times");
+            snprintf(response->detail, sizeof response->detail, "%s: the limit is %u",
+                     response->cause, request.max_redirects);
         } else {
             struct http_request hop = request;
             response->is_from_other_origin = !origin_equal(&origin, &first);

@@ -9,7 +9,8 @@ struct http_tls {
     const char *authority; /* trusted in place of the system's authorities */
     const char *certificate;
     const char *key;
-    const char *server_name; /* to verify, in place of the URL's host */
+    const char *server_name;      /* to verify, in place of the URL's host */
+    const char *authority_folder; /* of hashed names, in place of the system's folder */
     bool also_trusts_system;
     bool skips_verification;
 };
@@ -36,14 +37,16 @@ struct http_request {
 };
 
 enum http_outcome {
-    HTTP_DONE,        /* a 200 response, to its end */
-    HTTP_ENDED,       /* by `receive` or `should_end` */
-    HTTP_REFUSED,     /* another status */
-    HTTP_CUT,         /* the response broke off, or went silent */
-    HTTP_UNREACHABLE, /* there was no response */
-    HTTP_NO_TLS,      /* the handshake failed */
-    HTTP_UNTRUSTED,   /* the server's certificate failed */
-    HTTP_PRIVATE,     /* the host's address is private, and no connection was made */
+    HTTP_DONE,          /* a 200 response, to its end */
+    HTTP_ENDED,         /* by `receive` or `should_end` */
+    HTTP_REFUSED,       /* another status */
+    HTTP_CUT,           /* the response broke off */
+    HTTP_SILENT,        /* for `silence_limit` */
+    HTTP_UNREACHABLE,   /* there was no response */
+    HTTP_NO_TLS,        /* the handshake failed */
+    HTTP_UNTRUSTED,     /* the server's certificate failed */
+    HTTP_BAD_AUTHORITY, /* the file of authorities cannot be read */
+    HTTP_PRIVATE,       /* the host's address is private, and no connection was made */
     HTTP_BAD_REDIRECT,
 };
 
@@ -51,6 +54,7 @@ enum http_outcome {
 struct http_response {
     enum http_outcome outcome;
     long status;
+    bool was_dropped;   /* the connection was made, and then lost */
     double retry_after; /* seconds; 0 if the server named none */
     struct buffer url;
     bool is_from_other_origin;
@@ -58,7 +62,7 @@ struct http_response {
     struct buffer refusal; /* the start of a body whose status is not 200 */
 
     const char *cause; /* of a failure with no status; static, so none of it is the server's */
-    char detail[256];  /* the same at more length, which may quote the server */
+    char detail[256]; /* the same at more length; but for a bad redirect, it may quote the server */
 };
 
 /* NULL if libcurl does not start. Make and free clients while there is one thread. */

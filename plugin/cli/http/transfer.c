@@ -1,10 +1,12 @@
 #include "cli/http/transfer.h"
 
 #include <netinet/tcp.h>
+#include <unistd.h>
 
 #include "cli/http/address.h"
 #include "cli/http/proxy.h"
 #include "cli/util/clock.h"
+#include "cli/util/pem.h"
 
 enum {
     LONGEST_HEADERS = 64 << 10,
@@ -19,11 +21,14 @@ struct transfer {
     struct http_response *response;
     struct curl_slist *headers;
     struct curl_slist *connect_to;
+    int pem_copies[3]; /* descriptors, or -1 */
     char error[CURL_ERROR_SIZE];
 
     bool needs_public_address;
     bool met_private_address;
     bool was_ended;
+    bool was_silent;
+    bool has_long_headers;
     double last_byte_at;
 };
 
@@ -54,7 +59,8 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
     struct buffer *headers = &t->response->headers;
     size_t len = size * count;
     t->last_byte_at = clock_now();
-    return headers->len + len <= LONGEST_HEADERS && buffer_append(headers, data, len) ? len : 0;
+    t->has_long_headers = headers->len + len > LONGEST_HEADERS;
+    return !t->has_long_headers && buffer_append(headers, data, len) ? len : 0;
 }
 
 static size_t on_data(char *data, size_t size, size_t count, void *context)
@@ -139,7 +145,15 @@ static void set_authorities(CURL *curl, const struct http_tls *tls)
 #endif
     if (is_given(tls->authority) && !tls->also_trusts_system)
         curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
-    set_if_given(curl, CURLOPT_CAINFO, tls->authority);
+    set_if_given(curl, CURLOPT_CAPATH, tls->authority_folder);
+}
+
+static void set_pem(CURL *curl, CURLoption option, const char *path, int *copy)
+{
+    char copy_path[32];
+    *copy = is_given(path) ? pem_copy_with_line_feeds(path) : -1;
+    snprintf(copy_path, sizeof copy_path, "/proc/self/fd/%d", *copy);
+    set_if_given(curl, option, *copy >= 0 ? copy_path : path);
 }
 
 static void set_tls(struct transfer *t)
@@ -152,8 +166,9 @@ static void set_tls(struct transfer *t)
     /* A resumed session would outlast a change to the files. */
     curl_easy_setopt(curl, CURLOPT_SSL_SESSIONID_CACHE, 0L);
     set_authorities(curl, tls);
-    set_if_given(curl, CURLOPT_SSLCERT, tls->certificate);
-    set_if_given(curl, CURLOPT_SSLKEY, tls->key);
+    set_pem(curl, CURLOPT_CAINFO, tls->authority, &t->pem_copies[0]);
+    set_pem(curl, CURLOPT_SSLCERT, tls->certificate, &t->pem_copies[1]);
+    set_pem(curl, CURLOPT_SSLKEY, tls->key, &t->pem_copies[2]);
     if (is_given(tls->server_name))
         set_server_name(t, tls->server_name);
 }
@@ -216,7 +231,8 @@ static CURLcode perform(CURLM *pool, struct transfer *t)
         return code;
     while (curl_multi_perform(pool, &running) == CURLM_OK && running > 0) {
         t->was_ended = request->should_end(request->context);
-        if (t->was_ended || clock_now() - t->last_byte_at > request->silence_limit) {
+        t->was_silent = clock_now() - t->last_byte_at > request->silence_limit;
+        if (t->was_ended || t->was_silent) {
             snprintf(t->error, sizeof t->error, "nothing came for %.0f s", request->silence_limit);
             code = CURLE_OPERATION_TIMEDOUT;
             break;
@@ -247,13 +263,21 @@ static void set_outcome(const struct transfer *t, CURLcode code, struct buffer *
             buffer_puts(redirect, location);
     } else if (code == CURLE_COULDNT_CONNECT && t->met_private_address) {
         response_fail(response, HTTP_PRIVATE, "its address is private");
+    } else if (t->has_long_headers) {
+        _Static_assert(LONGEST_HEADERS == 64 << 10, "the cause gives the number");
+        response_fail(response, HTTP_CUT, "its headers are over the limit of 64 KiB");
     } else if (code != CURLE_OK) {
         response_fail(response,
-                      code == CURLE_PEER_FAILED_VERIFICATION ? HTTP_UNTRUSTED
-                      : code == CURLE_SSL_CONNECT_ERROR      ? HTTP_NO_TLS
-                      : response->status                     ? HTTP_CUT
-                                                             : HTTP_UNREACHABLE,
+                      t->was_silent                            ? HTTP_SILENT
+                      : code == CURLE_PEER_FAILED_VERIFICATION ? HTTP_UNTRUSTED
+                      : code == CURLE_SSL_CACERT_BADFILE       ? HTTP_BAD_AUTHORITY
+                      : code == CURLE_SSL_CONNECT_ERROR        ? HTTP_NO_TLS
+                      : response->status                       ? HTTP_CUT
+                                                               : HTTP_UNREACHABLE,
                       curl_easy_strerror(code));
+        response->was_dropped = code == CURLE_SSL_CONNECT_ERROR || code == CURLE_SEND_ERROR ||
+                                code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING ||
+                                code == CURLE_PARTIAL_FILE;
         if (t->error[0])
             snprintf(response->detail, sizeof response->detail, "%s", t->error);
     }
@@ -268,6 +292,7 @@ void transfer_run(CURLM *pool, const struct http_request *request, const struct 
         .curl = curl_easy_init(),
         .request = request,
         .response = response,
+        .pem_copies = { -1, -1, -1 },
         .needs_public_address = is_guarded && !proxy[0],
     };
     /* A proxy resolves the name itself, so this is all that can be checked before it. */
@@ -280,4 +305,7 @@ void transfer_run(CURLM *pool, const struct http_request *request, const struct 
     curl_easy_cleanup(t.curl);
     curl_slist_free_all(t.headers);
     curl_slist_free_all(t.connect_to);
+    for (size_t i = 0; i < COUNT_OF(t.pem_copies); i++)
+        if (t.pem_copies[i] >= 0)
+            close(t.pem_copies[i]);
 }

@@ -16,4 +16,6 @@ target_sources(osfilter_cli PRIVATE
     pull_secrets.c
     reference.c
     registry.c
-    repository.c)
+    repository.c
+    request.c
+    throttle.c)

@@ -14,16 +14,12 @@ static const char *after_prefix(const char *login, const char *prefix)
     return text_starts_with(text_of(login), prefix) ? login + strlen(prefix) : NULL;
 }
 
-static const char *login_host(const struct repository *r)
-{
-    return r->mirror ? r->mirror->host : r->image->host;
-}
-
 static double run_helper(void *repository, struct buffer *login)
 {
     struct repository *r = repository;
     const char *name = r->login + strlen(LOGIN_HELPER);
-    const char *fault = credential_helper_get(name, login_host(r), repository_should_end, r, login);
+    const char *fault =
+        credential_helper_get(name, repository_host(r), repository_should_end, r, login);
     if (fault)
         image_answer_fail(r->answer, IMAGE_NO_LOGIN, "docker-credential-%s %s", name, fault);
     return fault ? CACHE_FAILED : LOGIN_SECONDS;
@@ -37,7 +33,7 @@ static bool resolve_login(struct repository *r, struct buffer *login)
         return true;
     }
     struct buffer key = { 0 };
-    buffer_printf(&key, "helper %s %s", login_host(r), r->login);
+    buffer_printf(&key, "helper %s %s", repository_host(r), r->login);
     if (!repository_get_or_make(r, &key, run_helper, login))
         return false;
     if (login->len == 0)

@@ -30,9 +30,10 @@ struct registry *registry_open(const struct registry_options *options)
             .options = options,
             .client = http_client_new(),
             .cache = cache_new(MAX_IMAGE_CACHE),
+            .throttle = throttle_new(),
             .config_lock = PTHREAD_MUTEX_INITIALIZER,
         };
-    if (!registry || !registry->client || !registry->cache)
+    if (!registry || !registry->client || !registry->cache || !registry->throttle)
         complain("out of memory");
     else if (registry_read_hosts(registry) && registry_load_config(registry) &&
              check_authority(options->authority_path) && had_memory_since(failures))
@@ -47,6 +48,7 @@ void registry_close(struct registry *registry)
         return;
     http_client_free(registry->client);
     cache_free(registry->cache);
+    throttle_free(registry->throttle);
     docker_config_release(&registry->config);
     buffer_free(&registry->mirrors);
     free(registry);
@@ -64,12 +66,25 @@ struct cache *registry_cache(struct registry *registry)
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
+/* In the webhook a look-up queues only once it is itself refused, so that one namespace's image
+ * cannot hold up another's. */
+static void take_ticket(struct repository *r)
+{
+    struct buffer quota = { 0 };
+    buffer_printf(&quota, "%s %s", repository_host(r), r->login);
+    r->ticket = (struct ticket){ r->registry->throttle, digest_of(buffer_text(&quota)) };
+    buffer_free(&quota);
+    if (!r->registry->options->is_guarded)
+        ticket_join(&r->ticket);
+}
+
 /* Returns whether another login might do better. The first refusal is the one that is told. */
 static bool try_login(struct repository *r, const char *login, struct image_answer *answer)
 {
     struct image_answer attempt = { 0 };
     r->login = login;
     r->answer = &attempt;
+    take_ticket(r);
     repository_read_platforms(r);
     repository_release(r);
     r->answer = NULL;

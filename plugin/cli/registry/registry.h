@@ -29,7 +29,8 @@ struct cache *registry_cache(struct registry *registry);
 void registry_match_logins(const struct registry *registry, const struct reference *image,
                            struct text keyring, struct buffer *logins);
 
-/* Tries those logins, then the configured ones, and then none. Blocks for up to MAX_IMAGE_SECONDS. */
+/* Tries those logins, then the configured ones, and then none. Blocks for up to MAX_IMAGE_SECONDS,
+ * or on the command line for as long as a host that throttles keeps answering. */
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer);
 

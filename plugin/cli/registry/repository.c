@@ -1,85 +1,8 @@
 #include "cli/registry/repository.h"
 
-#include <poll.h>
-
 #include "cli/registry/manifest.h"
 #include "cli/util/clock.h"
 #include "common/bounds.h"
-
-/* ---- One request ----------------------------------------------------------------------------- */
-
-bool repository_should_end(void *repository)
-{
-    const struct repository *r = repository;
-    return atomic_load(&r->registry->is_interrupted) || clock_now() > r->deadline;
-}
-
-static bool may_be_private(void *repository, const struct origin *origin)
-{
-    const struct repository *r = repository;
-    return registry_allows(r->registry, origin);
-}
-
-/* What bodies hold beyond the ordinary comes out of one pool, so memory is bounded and endless
- * bodies cannot starve ordinary ones. */
-static size_t pooled_part(size_t len)
-{
-    return len > ORDINARY_REGISTRY_BODY ? len - ORDINARY_REGISTRY_BODY : 0;
-}
-
-static bool receive(void *repository, struct text piece)
-{
-    struct repository *r = repository;
-    size_t before = pooled_part(r->body.len);
-    if (!buffer_append(&r->body, piece.data, piece.len))
-        return false;
-    size_t more = pooled_part(r->body.len) - before;
-    size_t pooled = atomic_fetch_add(&r->registry->pooled_bytes, more) + more;
-    return r->body.len <= MAX_REGISTRY_BODY && (more == 0 || pooled <= MAX_POOLED_REGISTRY_BODIES);
-}
-
-static void drop_body(struct repository *r)
-{
-    atomic_fetch_sub(&r->registry->pooled_bytes, pooled_part(r->body.len));
-    buffer_free(&r->body);
-}
-
-/* Returns whether it paused, for a server that is busy and will soon not be. */
-static bool pause_if_asked(struct repository *r)
-{
-    const double longest_pause = 10;
-    const struct http_response *response = &r->response;
-    bool is_asked =
-        response->status == 429 || (response->status == 503 && response->retry_after > 0);
-    double pause = response->retry_after > 0 ? response->retry_after : 1, end = clock_now() + pause;
-    if (!is_asked || pause > longest_pause || end > r->deadline)
-        return false;
-    while (clock_now() < end && !repository_should_end(r))
-        poll(NULL, 0, 20);
-    return !repository_should_end(r);
-}
-
-void repository_send(struct repository *r, struct http_request request)
-{
-    enum {
-        TRIES = 3
-    };
-
-    const struct registry_options *options = r->registry->options;
-    request.tls = (struct http_tls){ options->authority_path, .also_trusts_system = true };
-    request.max_redirects = MAX_REGISTRY_REDIRECTS;
-    request.silence_limit = MAX_REGISTRY_SILENCE_SECONDS;
-    request.receive = receive;
-    request.should_end = repository_should_end;
-    request.may_be_private = options->is_guarded ? may_be_private : NULL;
-    request.context = r;
-    int tries = 0;
-    do {
-        drop_body(r);
-        r->requests_left--;
-        http_fetch(r->registry->client, &request, &r->response);
-    } while (++tries < TRIES && pause_if_asked(r));
-}
 
 /* ---- Failures -------------------------------------------------------------------------------- */
 
@@ -104,6 +27,16 @@ static bool fail_by_status(struct repository *r, const char *server)
     return false;
 }
 
+static bool fail_by_deadline(struct repository *r, const char *server)
+{
+    if (r->ticket.lane)
+        return image_answer_fail(r->answer, IMAGE_RATE_LIMITED,
+                                 "%s has had too many requests (status 429), and took over %d s",
+                                 server, MAX_IMAGE_SECONDS);
+    return image_answer_fail(r->answer, IMAGE_UNREACHABLE, "%s took over %d s", server,
+                             MAX_IMAGE_SECONDS);
+}
+
 bool repository_fail(struct repository *r, const char *server)
 {
     struct image_answer *answer = r->answer;
@@ -116,21 +49,24 @@ bool repository_fail(struct repository *r, const char *server)
         return fail_by_status(r, server);
     case HTTP_ENDED:
         if (repository_should_end(r))
-            return image_answer_fail(answer, IMAGE_UNREACHABLE, "%s took over %d s", server,
-                                     MAX_IMAGE_SECONDS);
+            return fail_by_deadline(r, server);
         if (r->body.len > MAX_REGISTRY_BODY)
             return image_answer_fail(answer, IMAGE_BAD_RESPONSE,
                                      "%s sent a body over the limit of %d MiB", server,
                                      MAX_REGISTRY_BODY >> 20);
         return image_answer_fail(answer, IMAGE_BAD_RESPONSE,
-                                 "%s sent a large body, and there was no memory left for it",
-                                 server);
+                                 "%s sent a large body, and the %d MiB for those are in use",
+                                 server, MAX_POOLED_REGISTRY_BODIES >> 20);
     case HTTP_CUT:
         return image_answer_fail(answer, IMAGE_BAD_RESPONSE, "the response of %s broke off: %s",
                                  server, cause);
+    case HTTP_SILENT:
+        return image_answer_fail(answer, IMAGE_UNREACHABLE,
+                                 "%s sent nothing for %d s, which is the limit", at.host,
+                                 MAX_REGISTRY_SILENCE_SECONDS);
     case HTTP_BAD_REDIRECT:
         return image_answer_fail(answer, IMAGE_BAD_RESPONSE, "%s cannot be followed: %s", server,
-                                 cause);
+                                 r->response.detail);
     case HTTP_PRIVATE:
         return image_answer_fail(answer, IMAGE_PRIVATE_ADDRESS,
                                  "%s, port %s, has a private address; see --allow-registry",
@@ -138,6 +74,11 @@ bool repository_fail(struct repository *r, const char *server)
     case HTTP_UNTRUSTED:
         return image_answer_fail(answer, IMAGE_UNREACHABLE,
                                  "the certificate of %s is not trusted; see --registry-ca",
+                                 at.host);
+    case HTTP_BAD_AUTHORITY:
+        return image_answer_fail(answer, IMAGE_UNREACHABLE,
+                                 "the certificate of %s is not trusted, and the file of "
+                                 "SSL_CERT_FILE or --registry-ca cannot be read",
                                  at.host);
     case HTTP_NO_TLS:
         return image_answer_fail(answer, IMAGE_UNREACHABLE,
@@ -163,11 +104,18 @@ bool repository_get_or_make(struct repository *r, struct buffer *key,
                             double (*make)(void *repository, struct buffer *out),
                             struct buffer *out)
 {
-    bool is_there = !key->failed && cache_get_or_make(r->registry->cache, buffer_text(key),
-                                                      r->deadline, make, r, out);
+    bool is_there;
+    double deadline;
+    /* The deadline may move while another look-up, which waits for its turn, makes the value. */
+    do {
+        deadline = r->deadline;
+        is_there = !key->failed &&
+                   cache_get_or_make(r->registry->cache, buffer_text(key), deadline, make, r, out);
+    } while (!is_there && r->answer->outcome == IMAGE_READ && !repository_should_end(r) &&
+             r->deadline > deadline);
     buffer_free(key);
     if (!is_there && r->answer->outcome == IMAGE_READ)
-        image_answer_fail(r->answer, IMAGE_UNREACHABLE, "it took over %d s", MAX_IMAGE_SECONDS);
+        fail_by_deadline(r, "the registry");
     return is_there;
 }
 
@@ -212,7 +160,8 @@ bool repository_fetch(struct repository *r, const char *kind, const char *name, 
 
 void repository_release(struct repository *r)
 {
-    drop_body(r);
+    ticket_leave(&r->ticket);
+    repository_drop_body(r);
     buffer_free(&r->authorization);
     http_response_release(&r->response);
 }

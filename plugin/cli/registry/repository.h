@@ -9,6 +9,7 @@
 #include "cli/registry/cache.h"
 #include "cli/registry/keyring.h"
 #include "cli/registry/registry.h"
+#include "cli/registry/throttle.h"
 
 struct mirror {
     struct text registry; /* the host that it stands in for */
@@ -22,7 +23,9 @@ struct registry {
     struct buffer mirrors; /* struct mirror */
     struct http_client *client;
     struct cache *cache;
+    struct throttle *throttle;
     atomic_bool is_interrupted;
+    atomic_bool trusts_environment_first; /* it was SSL_CERT_FILE that last served */
     atomic_size_t pooled_bytes;
 
     pthread_mutex_t config_lock;
@@ -47,6 +50,7 @@ struct repository {
     const char *login;           /* "" for none */
     double deadline;
     int requests_left;
+    struct ticket ticket;
 
     struct image_answer *answer; /* every failure is put here */
     bool was_challenged;
@@ -57,13 +61,21 @@ struct repository {
 
 void repository_add_configured_logins(const struct repository *r, struct buffer *logins);
 
+/* The host that is asked, and whose logins apply. */
+static inline const char *repository_host(const struct repository *r)
+{
+    return r->mirror ? r->mirror->host : r->image->host;
+}
+
 /* Leaves a 200 response in `response` and `body`. `kind` is "manifests" or "blobs". */
 bool repository_fetch(struct repository *r, const char *kind, const char *name, bool is_head);
 void repository_release(struct repository *r);
 
-/* Sends a request, again if the server asks for a short pause, and judges nothing.
+/* Sends a request, again after a fault that may pass, and judges nothing.
  * Of `request`, give the URL and what else is particular to it. */
 void repository_send(struct repository *r, struct http_request request);
+
+void repository_drop_body(struct repository *r);
 
 /* Puts the last response's failure in the answer. `server` is "the registry" or such. */
 bool repository_fail(struct repository *r, const char *server);

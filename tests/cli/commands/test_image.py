@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from images import read, read_all, result_of, run
-from mock_registry import CONFIG, MANIFEST
+from mock_registry import CONFIG, MANIFEST, index
 from rig.registry import digest
 
 NODES = Path(__file__).parents[3] / "docs" / "demo" / "nodes.yaml"
@@ -24,7 +24,7 @@ def trust(registry):
 @pytest.mark.parametrize("form", ["oci", "docker"])
 def test_an_index_and_a_single_manifest(registry, trust, form):
     name = f"{registry.host}/forms/{form}"
-    index = registry.put_index(
+    both = registry.put_index(
         f"forms/{form}", "latest", "linux/arm/v7", WINDOWS_2019, "unknown/unknown", form=form
     )
     single = registry.put_single(f"forms/{form}", "one", WINDOWS_2019, form)
@@ -36,7 +36,7 @@ def test_an_index_and_a_single_manifest(registry, trust, form):
         "os_version": "10.0.17763.1",
     }
     assert read_all(*trust, name, f"{name}:one") == [
-        {"image": name, "digest": index["digest"], "platforms": [arm, windows], "error": None},
+        {"image": name, "digest": both["digest"], "platforms": [arm, windows], "error": None},
         {"image": f"{name}:one", "digest": single["digest"], "platforms": [windows], "error": None},
     ]
     assert read(*trust, f"{name}:latest@{single['digest']}") == WINDOWS_2019
@@ -100,8 +100,8 @@ def test_the_cache_of_1_1_0_is_believed_but_for_an_artifact(registry, trust, tmp
         ("plain", [], b"ilinux\0s390x\0\0\0"),
         ("mixed", [chart], b"ilinux\0s390x\0\0\0" + b"\0" * 4),
     ):
-        index = registry.put_index("old", tag, "linux/s390x", *entries)
-        (folder / index["digest"]).write_bytes(digest(image).encode() + b"\n" + image)
+        stored = registry.put_index("old", tag, "linux/s390x", *entries)
+        (folder / stored["digest"]).write_bytes(digest(image).encode() + b"\n" + image)
     for tag, reads in (("plain", 0), ("mixed", 2), ("mixed", 2)):
         assert read(*trust, f"{registry.host}/old:{tag}") == "linux/s390x"
         assert registry.manifest_reads("old") == reads
@@ -151,6 +151,35 @@ def test_a_mirror_is_asked_in_place_of_the_host(registry, trust):
 
 def test_an_unknown_authority_is_not_trusted(registry):
     assert "is not trusted; see --registry-ca" in read(f"{registry.host}/any")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_an_authority_with_any_line_ends(registry, tmp_path, line_end):
+    (tmp_path / "ca").write_bytes(registry.ca.read_text().replace("\n", line_end).encode())
+    assert read("--registry-ca", tmp_path / "ca", registry.push("ends", "linux/arm")) == "linux/arm"
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "SSL_CERT_DIR"])
+def test_the_environment_adds_authorities(
+    registry, authority, make_mock_registry, serving_pair, monkeypatch, tmp_path, variable
+):
+    mock = make_mock_registry(serving_pair)
+    mock.put(index("linux/arm"), "latest")
+    names = registry.push("environment", "linux/arm"), f"{mock.host}/app"
+    (tmp_path / "ca.pem").write_bytes(registry.ca.read_bytes())
+    subprocess.run(["openssl", "rehash", tmp_path], check=True)
+    monkeypatch.setenv(variable, str(tmp_path / "ca.pem" if "FILE" in variable else tmp_path))
+    assert read(names[0]) == "linux/arm"
+    assert "is not trusted; see --registry-ca" in read(names[1])
+    images = read_all("--registry-ca", authority.cert, *names)
+    assert list(map(result_of, images)) == ["linux/arm"] * 2
+
+
+def test_a_missing_ssl_cert_file_is_named_only_where_it_matters(registry, trust, monkeypatch):
+    name = registry.push("environment", "linux/arm")
+    monkeypatch.setenv("SSL_CERT_FILE", "absent.pem")
+    assert read(*trust, name) == "linux/arm"
+    assert "SSL_CERT_FILE or --registry-ca cannot be read" in read(name)
 
 
 def test_the_progress_line_is_for_a_terminal_alone(registry, trust):

@@ -59,18 +59,18 @@ def challenged(realm, token_body=b'{"token": "s3cr3t", "expires_in": 300}'):
         (on_get(lambda r: r.reply(200, LINUX[:9], length=99)), "broke off"),
         (on_get(lambda r: r.reply(200, SCHEMA_1)), "is of schema 1"),
         (on_get(endless), "sent a body over the limit of 4 MiB"),
-        (lambda r: r.reply(307, headers={"Location": r.path}), "it redirects too many times"),
+        (lambda r: r.reply(307, headers={"Location": r.path}), "too many times: the limit is 10"),
         (lambda r: r.reply(302, headers={"Location": "http://127.0.0.1:1/"}), "to plain HTTP"),
         (lambda r: r.reply(302, headers={"Location": "file:///dev/null"}), "cannot be followed"),
         (lambda r: r.reply(500, b"s3cr3t"), "answered with status 500"),
         (lambda r: r.reply(429, b"s3cr3t", {"Retry-After": 3600}), "too many requests"),
-        (lambda r: r.reply(429), "too many requests"),
+        (lambda r: r.reply(200, headers=dict.fromkeys("abc", "x" * 30000)), "limit of 64 KiB"),
         (lambda r: r.reply(401), "refused the login"),
         (challenged("http://{host}/token"), "its token server has no https:// URL"),
         (challenged("https://{host}/token", b'{"token": "s3cr3t\\r\\nA: b"}'), "sent no token"),
         (challenged("https://{host}/token", b"s3cr3t"), "sent no token"),
         (challenged("https://{host}/token?a=b"), "linux/amd64"),
-        pytest.param(lambda r: r.hang(), "Timeout", marks=pytest.mark.slow),
+        pytest.param(lambda r: r.hang(), "sent nothing for 10 s", marks=pytest.mark.slow),
     ],
 )
 def test_a_fault(mock, attempt, fault, words):
@@ -122,12 +122,6 @@ def test_a_head_with_no_digest_is_followed_by_one_get(mock, attempt, status):
     mock.fault = lambda r: r.reply(status) if r.command == "HEAD" else r.reply(200, LINUX)
     assert attempt() == "linux/amd64"
     assert [seen.method for seen in mock.seen] == ["HEAD", "GET"]
-
-
-def test_retry_after_is_obeyed(mock, attempt):
-    mock.fault = lambda r: r.serve() if mock.seen[1:] else r.reply(429, headers={"Retry-After": 2})
-    assert attempt() == "linux/amd64"
-    assert mock.seen[1].time - mock.seen[0].time >= 2
 
 
 def test_a_token_that_has_expired_is_replaced(mock, attempt):
