@@ -53,6 +53,7 @@ add_subdirectory(pin)
 add_subdirectory(pods)
 add_subdirectory(registry)
 add_subdirectory(server)
+add_subdirectory(webhook)
 
 add_executable(osfilter_program main.c)
 target_link_libraries(osfilter_program PRIVATE osfilter_cli)

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "cli/commands/command.h"
-#include "cli/registry/lookups.h"
-#include "cli/registry/pull_secrets.h"
 #include "cli/server/metrics.h"
 #include "cli/server/server.h"
 #include "cli/util/terminal.h"
+#include "cli/webhook/lookups.h"
+#include "cli/webhook/pull_secrets.h"
 #include "common/bounds.h"
 #include "common/error.h"
 

@@ -9,11 +9,9 @@ target_sources(osfilter_cli PRIVATE
     disk_cache.c
     keyring.c
     logins.c
-    lookups.c
     manifest.c
     mirrors.c
     platforms.c
-    pull_secrets.c
     reference.c
     registry.c
     repository.c

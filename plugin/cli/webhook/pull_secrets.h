@@ -1,6 +1,6 @@
 /* For the webhook: the logins in a pod's imagePullSecrets, from the API server. For any thread. */
-#ifndef CLI_REGISTRY_PULL_SECRETS_H
-#define CLI_REGISTRY_PULL_SECRETS_H
+#ifndef CLI_WEBHOOK_PULL_SECRETS_H
+#define CLI_WEBHOOK_PULL_SECRETS_H
 
 #include "cli/registry/cache.h"
 #include "cli/util/loader.h"

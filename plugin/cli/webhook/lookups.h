@@ -1,7 +1,7 @@
 /* For the webhook: images from the cache, or from a look-up on a thread of its own, which equal
  * requests share and which goes on after they have stopped waiting. For any thread. */
-#ifndef CLI_REGISTRY_LOOKUPS_H
-#define CLI_REGISTRY_LOOKUPS_H
+#ifndef CLI_WEBHOOK_LOOKUPS_H
+#define CLI_WEBHOOK_LOOKUPS_H
 
 #include "cli/registry/registry.h"
 

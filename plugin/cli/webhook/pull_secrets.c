@@ -1,4 +1,4 @@
-#include "cli/registry/pull_secrets.h"
+#include "cli/webhook/pull_secrets.h"
 
 #include <stdlib.h>
 

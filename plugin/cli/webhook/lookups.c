@@ -1,4 +1,4 @@
-#include "cli/registry/lookups.h"
+#include "cli/webhook/lookups.h"
 
 #include <math.h>
 #include <stdlib.h>

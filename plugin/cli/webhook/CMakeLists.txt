@@ -1,0 +1,3 @@
+target_sources(osfilter_cli PRIVATE
+    lookups.c
+    pull_secrets.c)
