@@ -59,7 +59,7 @@ def test_another_major_version_is_refused(example, later_library, major):
     done = example(**later_library, LATER_MAJOR=major)
     assert (done.returncode, done.stdout) == (1, "")
     assert f"has ABI {major}.7" in done.stderr
-    assert "needs 1.1 or a later 1.x" in done.stderr
+    assert "needs 1.2 or a later 1.x" in done.stderr
 
 
 def test_c_with_pkg_config(tmp_path, prefix):

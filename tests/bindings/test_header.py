@@ -72,6 +72,13 @@ def test_every_constant_is_used(source, prefix):
     assert names - set(re.findall(prefix + r"(\w+)", source)) <= {"ABI_MAJOR", "ABI_MINOR"}
 
 
+@pytest.mark.parametrize("source", [GO, RUST], ids=["go", "rust"])
+def test_every_field_is_used(source):
+    """Python fills structs by position."""
+    used = set(re.findall(r"(?<=\.)\w+|\w+(?=:)", source))
+    assert {field for _, field in FIELDS if not field.startswith("reserved")} - used == set()
+
+
 def test_go_asks_for_the_headers_version():
     major, minor = (HEADER.constants[f"OSFILTER_ABI_{part}"][1] for part in ("MAJOR", "MINOR"))
     assert f"const abiMajor, abiMinor = {major}, {minor}\n" in GO

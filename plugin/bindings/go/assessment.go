@@ -38,6 +38,17 @@ type FullAssessment struct {
 	RuledOutByImages Systems // on which it would run, were it not for its images
 	UnfitImage       int     // with ImageFinding: the index in Pod.Images of the first at fault
 	Excluded         string  // the builds and architectures to keep it off, as "KEY=V,V;KEY=V"
+
+	// These four are in the order of the options' Platforms, and are empty without them.
+	PlatformsSchedulable []string // where it can be scheduled
+	PlatformsAdmitted    []string // those where its own fields let it start
+	PlatformsFitting     []string // those of these that its images run on
+	PlatformsLeft        []string // where it can be scheduled with Pin and Excluded
+
+	PinArchitecture  string // with Platforms: the one architecture that Excluded leaves
+	NeedsChoice      bool   // Pin and Excluded cannot keep it off every platform where it fails
+	HasDoubtfulImage bool   // believing an image with a Doubt would change what is written or found
+	DoubtfulImage    int    // with HasDoubtfulImage: its index in Pod.Images
 }
 
 // Assess judges the pod with no nodes at hand.
@@ -79,5 +90,14 @@ func (p *Pod) FullAssess() (FullAssessment, error) {
 		RuledOutByImages: Systems(found.ruled_out_by_images),
 		UnfitImage:       int(found.unfit_image),
 		Excluded:         C.GoString(&found.excluded[0]),
+
+		PlatformsSchedulable: p.platforms.named(found.platforms_schedulable),
+		PlatformsAdmitted:    p.platforms.named(found.platforms_admitted),
+		PlatformsFitting:     p.platforms.named(found.platforms_fitting),
+		PlatformsLeft:        p.platforms.named(found.platforms_left),
+		PinArchitecture:      C.GoString(found.pin_architecture),
+		NeedsChoice:          found.needs_choice != 0,
+		HasDoubtfulImage:     found.has_doubtful_image != 0,
+		DoubtfulImage:        int(found.doubtful_image),
 	}, nil
 }

@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	// ErrClosed is returned for a Pod, Nodes or Images that is closed, or nil.
+	// ErrClosed is returned for a Pod, Nodes or Images that is closed or nil, and for Platforms that
+	// were never made.
 	ErrClosed = errors.New("osfilter: use of a closed Pod, Nodes or Images")
 	// ErrABI is wrapped in every error when the loaded library is of the wrong version.
 	ErrABI = errors.New("osfilter: the library is incompatible")

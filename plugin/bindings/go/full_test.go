@@ -134,7 +134,7 @@ func TestImagesAreKeptAsGiven(t *testing.T) {
 	images := must(osfilter.NewImages())
 	for _, image := range []osfilter.ImageFields{
 		{Name: "a", Error: "401 Unauthorized"},
-		{Name: "a", IsSingleManifest: true, Platforms: []osfilter.ImagePlatform{
+		{Name: "a", IsSingleManifest: true, Caveat: "read an hour ago", Platforms: []osfilter.ImagePlatform{
 			{OS: "windows", Architecture: "arm", Variant: "v7", OSVersion: "10.0.17763.1"},
 		}},
 	} {

@@ -24,6 +24,7 @@ type ImageFields struct {
 	Platforms        []ImagePlatform
 	IsSingleManifest bool   // the platform is from a config, and not from an index
 	Error            string // why it could not be read, which admission repeats in a warning
+	Caveat           string // why Platforms may be out of date, which admission repeats too
 }
 
 // An ImagePlatform is as in an index. An empty string is one that the image does not give.
@@ -98,6 +99,7 @@ func (s *Images) PutFields(image ImageFields) error {
 		is_single_manifest: flagIf(image.IsSingleManifest, 1),
 		name:               memory.text(image.Name),
 		error:              memory.text(image.Error),
+		caveat:             memory.text(image.Caveat),
 	}
 	fields.platforms, fields.platform_count = list(&memory, image.Platforms, (*arena).imagePlatform)
 	return s.update(func(fault *C.osfilter_error) status {
@@ -129,6 +131,7 @@ func (s *Images) Get(name string) (ImageFields, error) {
 		Name:             goString(found.name),
 		IsSingleManifest: found.is_single_manifest != 0,
 		Error:            goString(found.error),
+		Caveat:           goString(found.caveat),
 	}
 	for _, platform := range unsafe.Slice(found.platforms, found.platform_count) {
 		image.Platforms = append(image.Platforms, ImagePlatform{

@@ -3,6 +3,8 @@ package osfilter
 // #include <osfilter.h>
 import "C"
 
+import "runtime"
+
 // Options govern the guess for a pod that says nothing of its OS. The zero value makes none.
 type Options struct {
 	// DefaultOS is the one system to assume.
@@ -27,6 +29,15 @@ type FullOptions struct {
 	RuntimeClasses []RuntimeClass
 	// ReadAs is for the calls that make a Pod.
 	ReadAs Reading
+	// Platforms are those that the cluster has or will have, in place of Architectures. An assessment
+	// and a patch work from them.
+	Platforms *Platforms
+	// NamespaceSelector is the namespace's node selector, as "KEY=V,KEY=V", for a pod that no API
+	// server has admitted yet.
+	NamespaceSelector string
+	// TrustSingleManifests believes a single manifest's architecture, whatever labels the pod selects
+	// on.
+	TrustSingleManifests bool
 }
 
 // A RuntimeClass is reduced to what steers a pod.
@@ -67,15 +78,24 @@ func (o *FullOptions) call(function func(*C.osfilter_options, *C.osfilter_error)
 			defer o.Images.mutex.RUnlock()
 			converted.images = o.Images.handle
 		}
+		if o.Platforms != nil {
+			if o.Platforms.list == nil {
+				return ErrClosed
+			}
+			defer runtime.KeepAlive(o.Platforms.list)
+			converted.platforms = o.Platforms.list.handle
+		}
 	}
 	return call(func(fault *C.osfilter_error) status { return function(converted, fault) })
 }
 
 func (a *arena) options(o *FullOptions) *C.osfilter_options {
 	c := &C.osfilter_options{
-		size:       C.sizeof_osfilter_options,
-		default_os: C.osfilter_systems(o.DefaultOS),
-		read_as:    C.uint32_t(o.ReadAs),
+		size:                   C.sizeof_osfilter_options,
+		default_os:             C.osfilter_systems(o.DefaultOS),
+		read_as:                C.uint32_t(o.ReadAs),
+		namespace_selector:     a.text(o.NamespaceSelector),
+		trust_single_manifests: flagIf(o.TrustSingleManifests, 1),
 	}
 	c.neutral_labels, c.neutral_label_count = a.texts(o.NeutralLabels)
 	c.architectures, c.architecture_count = a.texts(o.Architectures)

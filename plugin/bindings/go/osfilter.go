@@ -15,7 +15,7 @@ import "C"
 import "fmt"
 
 // The ABI that this package is written for, which a later header may exceed.
-const abiMajor, abiMinor = 1, 1
+const abiMajor, abiMinor = 1, 2
 
 // abiError is returned by every call that could start work with the library.
 var abiError = checkABI()

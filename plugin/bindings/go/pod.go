@@ -10,8 +10,9 @@ import (
 
 // A Pod is a Pod or a pod template, digested once for any number of filter calls.
 type Pod struct {
-	mutex  sync.RWMutex // holds Close off
-	handle *C.osfilter_pod
+	mutex     sync.RWMutex // holds Close off
+	handle    *C.osfilter_pod
+	platforms *Platforms // the options', which name those of an assessment
 }
 
 // ParsePod digests a Pod. A workload that merely holds a template is ErrKind.
@@ -50,6 +51,9 @@ func (o *FullOptions) makePod(create func(*C.osfilter_options, **C.osfilter_pod,
 		return nil, err
 	}
 	pod := &Pod{handle: handle}
+	if o != nil {
+		pod.platforms = o.Platforms
+	}
 	runtime.SetFinalizer(pod, (*Pod).Close)
 	return pod, nil
 }
@@ -93,18 +97,22 @@ func (p *Pod) Judge(node FullNodeFields) (Verdict, error) {
 	return Verdict(verdict), err
 }
 
-// An ImageUse is one container's image, and what was known of it when the pod was made.
+// An ImageUse is one container's or volume's image, and what was known of it when the pod was made.
 type ImageUse struct {
 	_         mayGrow
-	Container string
+	Container string // its name, or the volume's
 	Image     string
 	IsMissing bool   // the set lacked it: fetch it, and make the pod again
 	BuiltFor  string // for people, as in "linux/arm64, windows/amd64 10.0.17763"
 	Error     string // why it could not be read
+	IsVolume  bool
+	// Doubt is why a single manifest's architecture is not believed: "selection", "name" or "label".
+	Doubt       string
+	DoubtDetail string // the architecture that its name has, or the label
 }
 
-// Images lists the pod's images, with those of init containers last. A pod that was made without a
-// set of images has none.
+// Images lists the pod's images, of containers, init containers and then volumes. A pod that was made
+// without a set of images has none.
 func (p *Pod) Images() ([]ImageUse, error) {
 	if !p.rlockIfOpen() {
 		return nil, ErrClosed
@@ -114,11 +122,14 @@ func (p *Pod) Images() ([]ImageUse, error) {
 	use := C.osfilter_image_use{size: C.sizeof_osfilter_image_use}
 	for C.osfilter_pod_image(p.handle, C.size_t(len(uses)), &use) == C.OSFILTER_OK {
 		uses = append(uses, ImageUse{
-			Container: C.GoString(use.container),
-			Image:     C.GoString(use.image),
-			IsMissing: use.is_missing != 0,
-			BuiltFor:  C.GoString(use.built_for),
-			Error:     C.GoString(use.error),
+			Container:   C.GoString(use.container),
+			Image:       C.GoString(use.image),
+			IsMissing:   use.is_missing != 0,
+			BuiltFor:    C.GoString(use.built_for),
+			Error:       C.GoString(use.error),
+			IsVolume:    use.is_volume != 0,
+			Doubt:       C.GoString(use.doubt),
+			DoubtDetail: C.GoString(use.doubt_detail),
 		})
 	}
 	return uses, nil
@@ -127,6 +138,20 @@ func (p *Pod) Images() ([]ImageUse, error) {
 // UnfitImage gives the index in Images of the image that least fits the node at an index. It returns
 // ErrNotFound if there is no such node, or every image fits it.
 func (p *Pod) UnfitImage(nodes *Nodes, node int) (int, error) {
+	return p.findImage(nodes, func(index *C.size_t) status {
+		return C.osfilter_pod_unfit_image(p.handle, nodes.handle, C.size_t(node), index)
+	})
+}
+
+// DoubtfulImage is the same for the first image with a Doubt that would not fit the node's
+// architecture if it were believed.
+func (p *Pod) DoubtfulImage(nodes *Nodes, node int) (int, error) {
+	return p.findImage(nodes, func(index *C.size_t) status {
+		return C.osfilter_pod_doubtful_image(p.handle, nodes.handle, C.size_t(node), index)
+	})
+}
+
+func (p *Pod) findImage(nodes *Nodes, find func(index *C.size_t) status) (int, error) {
 	if !nodes.rlockIfOpen() {
 		return 0, ErrClosed
 	}
@@ -136,6 +161,6 @@ func (p *Pod) UnfitImage(nodes *Nodes, node int) (int, error) {
 	}
 	defer p.mutex.RUnlock()
 	var index C.size_t
-	result := C.osfilter_pod_unfit_image(p.handle, nodes.handle, C.size_t(node), &index)
+	result := find(&index)
 	return int(index), statusError(result)
 }

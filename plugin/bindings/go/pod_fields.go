@@ -19,6 +19,7 @@ type PodFields struct {
 	NodeSelector     map[string]string
 	Tolerations      []Toleration
 	Containers       []Container // spec.containers, and then spec.initContainers
+	ImageVolumes     []ImageVolume
 
 	HasRequiredAffinity bool   // required node affinity is there, even with no term
 	RequiredTerms       []Term // of node affinity
@@ -38,6 +39,12 @@ type Container struct {
 	Command           []string
 	HasWindowsOptions bool // securityContext.windowsOptions is there
 	HasHostProcess    bool // its hostProcess is true
+}
+
+// An ImageVolume is one of spec.volumes that has an image.
+type ImageVolume struct {
+	_                           mayGrow
+	Name, Reference, PullPolicy string
 }
 
 // A Toleration is one of spec.tolerations.
@@ -81,6 +88,7 @@ func (a *arena) podFields(pod *PodFields) *C.osfilter_pod_fields {
 	c.preferred_terms, c.preferred_term_count = list(a, pod.PreferredTerms, (*arena).term)
 	c.tolerations, c.toleration_count = list(a, pod.Tolerations, (*arena).toleration)
 	c.containers, c.container_count = list(a, pod.Containers, (*arena).container)
+	c.image_volumes, c.image_volume_count = list(a, pod.ImageVolumes, (*arena).imageVolume)
 	return c
 }
 
@@ -94,6 +102,14 @@ func (a *arena) container(container Container) C.osfilter_container {
 	}
 	c.command, c.command_count = a.texts(container.Command)
 	return c
+}
+
+func (a *arena) imageVolume(volume ImageVolume) C.osfilter_image_volume {
+	return C.osfilter_image_volume{
+		name:        a.text(volume.Name),
+		reference:   a.text(volume.Reference),
+		pull_policy: a.text(volume.PullPolicy),
+	}
 }
 
 func (a *arena) toleration(toleration Toleration) C.osfilter_label {

@@ -7,12 +7,21 @@ osfilter.h are the reference for what each call does.
 
 from ._abi import Status, abi_version, vector_path
 from ._errors import Error
-from ._fields import Container, PodFields, Requirement, Term, Toleration, WindowsOptions
+from ._fields import (
+    Container,
+    ImageVolume,
+    PodFields,
+    Requirement,
+    Term,
+    Toleration,
+    WindowsOptions,
+)
 from ._images import Image, ImagePlatform, Images
 from ._input import Document, System
 from ._messages import Reply, admission_review, extender_filter, extender_preempt
 from ._nodes import Node, Nodes
 from ._options import Options, ReadAs
+from ._platforms import Platforms
 from ._pod import Assessment, FullAssessment, ImageUse, Pod, check
 from ._verdicts import Verdict, Verdicts
 
@@ -27,10 +36,12 @@ __all__ = [
     "Image",
     "ImagePlatform",
     "ImageUse",
+    "ImageVolume",
     "Images",
     "Node",
     "Nodes",
     "Options",
+    "Platforms",
     "Pod",
     "PodFields",
     "ReadAs",

@@ -82,6 +82,10 @@ class Images(Handle, _header.Images):
     _free = lib.osfilter_images_free
 
 
+class Platforms(Handle, _header.Platforms):
+    _free = lib.osfilter_platforms_free
+
+
 class Reply(Handle, _header.Reply):
     _free = lib.osfilter_reply_free
 

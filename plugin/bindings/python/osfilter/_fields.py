@@ -55,6 +55,15 @@ class Container:
 
 
 @dataclass(frozen=True)
+class ImageVolume:
+    """One of spec.volumes that has an `image`."""
+
+    name: str | None = None
+    reference: str | None = None
+    pull_policy: str | None = None
+
+
+@dataclass(frozen=True)
 class PodFields:
     """What Pod.from_fields() takes. Give each list whole, and None for what the pod lacks."""
 
@@ -78,6 +87,7 @@ class PodFields:
     """spec.containers, and then spec.initContainers."""
     windows_options: WindowsOptions | None = None
     has_sysctls: bool = False
+    image_volumes: Sequence[ImageVolume] | None = None
 
 
 def _requirements(requirements: Iterable[Requirement] | None) -> tuple[Any, int]:
@@ -115,6 +125,11 @@ def _container(container: Container) -> _header.Container:
     )
 
 
+def _image_volume(volume: ImageVolume) -> _header.ImageVolume:
+    texts = (volume.name, volume.reference, volume.pull_policy)
+    return _header.ImageVolume(*(to_text(text or "") for text in texts))
+
+
 def to_pod_fields(pod: PodFields) -> _header.PodFields:
     flags = (
         _windows_flags(pod.windows_options)
@@ -141,6 +156,7 @@ def to_pod_fields(pod: PodFields) -> _header.PodFields:
         *_terms(pod.preferred_terms),
         *to_array(tolerations),
         *to_array([_container(container) for container in pod.containers or ()]),
+        *to_array([_image_volume(volume) for volume in pod.image_volumes or ()]),
     )
 
 

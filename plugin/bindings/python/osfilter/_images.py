@@ -32,6 +32,7 @@ class Image:
     platforms: tuple[ImagePlatform, ...]
     is_single_manifest: bool
     error: str
+    caveat: str = ""
 
 
 def _platform(found: _header.ImagePlatform) -> ImagePlatform:
@@ -66,8 +67,13 @@ class Images:
         *,
         is_single_manifest: bool = False,
         error: str = "",
+        caveat: str = "",
     ) -> None:
-        """put() without the JSON. `error` records why the image could not be read."""
+        """put() without the JSON.
+
+        `error` records why the image could not be read, and `caveat` why `platforms` may be out
+        of date.
+        """
         lent = [
             _header.ImagePlatform(*map(to_text, (p.os, p.architecture, p.variant, p.os_version)))
             for p in platforms
@@ -78,6 +84,7 @@ class Images:
             to_text(name),
             *to_array(lent),
             to_text(error),
+            to_text(caveat),
         )
         with self._lock:
             call(lib.osfilter_images_put_fields, self._handle, fields)
@@ -93,6 +100,7 @@ class Images:
                 platforms=tuple(map(_platform, found.platforms[: found.platform_count])),
                 is_single_manifest=bool(found.is_single_manifest),
                 error=_abi.copied(found.error),
+                caveat=_abi.copied(found.caveat),
             )
 
     def __getitem__(self, name: str) -> Image:

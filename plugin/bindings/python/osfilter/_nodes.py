@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple, NoReturn
+from typing import Callable, NamedTuple, NoReturn
 
 from . import _abi
 from ._abi import lib, sized
@@ -168,10 +168,16 @@ class Nodes:
 
     def unfit_image(self, pod: Pod, index: int) -> ImageUse | None:
         """The image of the pod's that fits a node least, or None if they all fit it."""
+        return self._image(lib.osfilter_pod_unfit_image, pod, index)
+
+    def doubtful_image(self, pod: Pod, index: int) -> ImageUse | None:
+        """The first with a `doubt` that would not fit a node's architecture if it were believed."""
+        return self._image(lib.osfilter_pod_doubtful_image, pod, index)
+
+    def _image(self, find: Callable[..., int], pod: Pod, index: int) -> ImageUse | None:
         image = ctypes.c_size_t()
         with self._lock:
-            node = self._position(index)
-            status = lib.osfilter_pod_unfit_image(pod._handle, self._handle, node, image)
+            status = find(pod._handle, self._handle, self._position(index), image)
         return pod.images[image.value] if is_found(status) else None
 
     def __iter__(self) -> Iterator[Node]:

@@ -10,6 +10,7 @@ from typing import Literal, TypedDict
 from . import _header
 from ._images import Images
 from ._input import SYSTEM_BITS, System, to_array, to_labels, to_text, to_texts
+from ._platforms import Platforms
 
 ReadAs = Literal["daemon-set-template", "unbound"]
 
@@ -35,6 +36,12 @@ class Options(TypedDict, total=False):
     """Each class's scheduling.nodeSelector by its name, for a pod that is not yet admitted."""
     read_as: ReadAs | None
     """For a Pod: to read it as a DaemonSet's template, or as it was before it had a node."""
+    platforms: Platforms | None
+    """Those that the cluster has or will have, in place of `architectures`."""
+    namespace_selector: str | None
+    """The namespace's node selector, as "KEY=V,KEY=V", for a pod that is not yet admitted."""
+    trust_single_manifests: bool
+    """Believe a single manifest's architecture, whatever labels the pod selects on."""
 
 
 def to_options(
@@ -45,6 +52,9 @@ def to_options(
     architectures: Iterable[str] = (),
     runtime_classes: Mapping[str, Mapping[str, str]] | None = None,
     read_as: ReadAs | None = None,
+    platforms: Platforms | None = None,
+    namespace_selector: str | None = None,
+    trust_single_manifests: bool = False,
 ) -> tuple[_header.Options, AbstractContextManager[object]]:
     """The struct, and the lock to hold while the library reads it."""
     if default_os is not None and default_os not in SYSTEM_BITS:
@@ -53,6 +63,8 @@ def to_options(
         raise ValueError(f"read_as takes 'daemon-set-template', 'unbound' or None, not {read_as!r}")
     if images is not None and not isinstance(images, Images):
         raise TypeError(f"images takes an osfilter.Images, not a {type(images).__name__}")
+    if platforms is not None and not isinstance(platforms, Platforms):
+        raise TypeError(f"platforms takes an osfilter.Platforms, not a {type(platforms).__name__}")
 
     classes = [
         _header.RuntimeClass(to_text(name), *to_labels(selector))
@@ -66,5 +78,8 @@ def to_options(
         *to_texts(architectures, "architectures"),
         *to_array(classes),
         _READ_AS[read_as],
+        platforms=None if platforms is None else platforms._handle,
+        namespace_selector=to_text(namespace_selector or ""),
+        trust_single_manifests=bool(trust_single_manifests),
     )
     return options, nullcontext() if images is None else images._lock

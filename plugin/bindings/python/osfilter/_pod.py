@@ -14,6 +14,7 @@ from ._errors import call, is_found, require
 from ._fields import PodFields, to_node_fields, to_pod_fields
 from ._input import SYSTEM_BITS, Document, System, to_json
 from ._options import Options, to_options
+from ._platforms import named
 from ._verdicts import BY_VALUE, Verdict
 
 if TYPE_CHECKING:
@@ -51,18 +52,22 @@ class Assessment:
 
 @dataclass(frozen=True)
 class ImageUse:
-    """One container's image, and what was known of it when the pod was made."""
+    """One container's or volume's image, and what was known of it when the pod was made."""
 
     container: str
     image: str
     built_for: str
     error: str
     is_missing: bool
+    doubt: str = ""
+    """Why a single manifest's architecture is not believed: "selection", "name" or "label"."""
+    doubt_detail: str = ""
+    is_volume: bool = False
 
 
 @dataclass(frozen=True)
 class FullAssessment(Assessment):
-    """An Assessment with the fields of ABI 1.1. Later versions may add fields at the end."""
+    """An Assessment with the fields since ABI 1.1. Later versions may add more at the end."""
 
     finding: str | None
     image_finding: str | None
@@ -75,6 +80,13 @@ class FullAssessment(Assessment):
     ruled_out_by_images: frozenset[System]
     unfit_image: ImageUse | None
     excluded: str
+    platforms_schedulable: frozenset[str] = frozenset()
+    platforms_admitted: frozenset[str] = frozenset()
+    platforms_fitting: frozenset[str] = frozenset()
+    platforms_left: frozenset[str] = frozenset()
+    pin_architecture: str | None = None
+    needs_choice: bool = False
+    doubtful_image: ImageUse | None = None
 
 
 def _systems(bits: int) -> frozenset[System]:
@@ -89,10 +101,23 @@ def _optional(returned: bytes | None) -> str | None:
     return None if returned is None else returned.decode()
 
 
+def _image_use(use: _header.ImageUse) -> ImageUse:
+    return ImageUse(
+        container=use.container.decode(),
+        image=use.image.decode(),
+        built_for=use.built_for.decode(),
+        error=use.error.decode(),
+        is_missing=bool(use.is_missing),
+        doubt=use.doubt.decode(),
+        doubt_detail=use.doubt_detail.decode(),
+        is_volume=bool(use.is_volume),
+    )
+
+
 class Pod:
     """A Pod or a pod template, digested once for any number of filter calls. See Options."""
 
-    __slots__ = ("_handle",)
+    __slots__ = ("_handle", "_platforms")
 
     def __init__(self, pod: Document, **options: Unpack[Options]) -> None:
         self._make(lib.osfilter_pod_parse, to_json(pod), options)
@@ -110,6 +135,7 @@ class Pod:
         with images_lock:
             call(function, *pod, lent, handle)
         self._handle = handle
+        self._platforms = options.get("platforms") or ()
 
     def judge(
         self,
@@ -134,13 +160,11 @@ class Pod:
 
     @property
     def images(self) -> list[ImageUse]:
-        """Each container's image, and then each init container's. Empty without `images=`."""
+        """The images of containers, init containers and then volumes. Empty without `images=`."""
         uses: list[ImageUse] = []
         use = _header.ImageUse(ctypes.sizeof(_header.ImageUse))
         while is_found(lib.osfilter_pod_image(self._handle, len(uses), use)):
-            texts = (use.container, use.image, use.built_for, use.error)
-            container, image, built_for, error = map(_abi.string, texts)
-            uses.append(ImageUse(container, image, built_for, error, bool(use.is_missing)))
+            uses.append(_image_use(use))
         return uses
 
     @property
@@ -178,4 +202,11 @@ class Pod:
             ruled_out_by_images=_systems(found.ruled_out_by_images),
             unfit_image=self.images[found.unfit_image] if found.image_finding else None,
             excluded=found.excluded.decode(),
+            platforms_schedulable=named(self._platforms, found.platforms_schedulable),
+            platforms_admitted=named(self._platforms, found.platforms_admitted),
+            platforms_fitting=named(self._platforms, found.platforms_fitting),
+            platforms_left=named(self._platforms, found.platforms_left),
+            pin_architecture=_optional(found.pin_architecture),
+            needs_choice=bool(found.needs_choice),
+            doubtful_image=self.images[found.doubtful_image] if found.has_doubtful_image else None,
         )

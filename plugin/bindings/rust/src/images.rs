@@ -47,6 +47,8 @@ pub struct Image {
     pub is_single_manifest: bool,
     /// Why it could not be read, or empty.
     pub error: String,
+    /// Why `platforms` may be out of date, or empty.
+    pub caveat: String,
 }
 
 impl Image {
@@ -63,6 +65,12 @@ impl Image {
     /// An image that could not be read.
     pub fn unreadable(error: impl Into<String>) -> Self {
         Self { error: error.into(), ..Self::default() }
+    }
+
+    /// Says why the platforms may be out of date. They are used, and admission repeats this.
+    #[must_use]
+    pub fn caveat(self, caveat: impl Into<String>) -> Self {
+        Self { caveat: caveat.into(), ..self }
     }
 }
 
@@ -141,6 +149,7 @@ impl Images {
             platforms: platforms.as_ptr(),
             platform_count: platforms.len(),
             error: text::lend(&image.error),
+            caveat: text::lend(&image.caveat),
         };
         let set = self.write();
         call(|fault| unsafe { sys::osfilter_images_put_fields(set.0, &fields, fault) })
@@ -166,6 +175,7 @@ impl Images {
                     .collect(),
                 is_single_manifest: found.is_single_manifest != 0,
                 error: text::copy(&found.error),
+                caveat: text::copy(&found.caveat),
             })
         }
     }

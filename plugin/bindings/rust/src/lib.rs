@@ -19,6 +19,7 @@ mod images;
 mod messages;
 mod nodes;
 mod options;
+mod platforms;
 mod pod;
 mod pod_fields;
 mod sys;
@@ -30,8 +31,9 @@ pub use images::{Image, ImagePlatform, Images};
 pub use messages::{admission_review, extender_filter, extender_preempt, Flags, Reply};
 pub use nodes::{Node, NodeFields, Nodes};
 pub use options::{Options, ReadAs, System, Systems};
+pub use platforms::Platforms;
 pub use pod::{check, Assessment, FullAssessment, ImageUse, Pod};
-pub use pod_fields::{Container, PodFields, Term};
+pub use pod_fields::{Container, ImageVolume, PodFields, Term};
 pub use verdict::Verdict;
 
 /// The major and minor version of the loaded library's ABI.

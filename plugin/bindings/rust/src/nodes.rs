@@ -191,6 +191,13 @@ impl Nodes {
         pod.image(image)
     }
 
+    /// The first with a `doubt` that would not fit the node's architecture if it were believed.
+    pub fn doubtful_image<'p>(&self, pod: &'p Pod, index: usize) -> Option<ImageUse<'p>> {
+        let mut image = 0;
+        let status = unsafe { sys::osfilter_pod_doubtful_image(pod.0, self.0, index, &mut image) };
+        require(status).ok().and_then(|()| pod.image(image))
+    }
+
     /// The nodes, in the order of their verdicts.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Node<'_>> + ExactSizeIterator {
         (0..self.len()).map(|index| self.get(index).expect("the index is in range"))

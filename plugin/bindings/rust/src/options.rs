@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::{fmt, mem, ptr};
 
-use crate::{error, sys, text, Images, Result};
+use crate::{error, sys, text, Images, Platforms, Result};
 
 /// An operating system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,9 @@ pub struct Options {
     architectures: Vec<String>,
     runtime_classes: BTreeMap<String, Vec<(String, String)>>,
     read_as: Option<ReadAs>,
+    pub(crate) platforms: Option<Platforms>,
+    namespace_selector: String,
+    trust_single_manifests: bool,
 }
 
 impl Options {
@@ -117,6 +120,27 @@ impl Options {
         self
     }
 
+    /// Sets the platforms that the cluster has or will have, in place of architectures.
+    #[must_use]
+    pub fn platforms(mut self, platforms: &Platforms) -> Self {
+        self.platforms = Some(platforms.clone());
+        self
+    }
+
+    /// Sets the namespace's node selector, as `KEY=V,KEY=V`, for a pod that is not yet admitted.
+    #[must_use]
+    pub fn namespace_selector(mut self, selector: impl Into<String>) -> Self {
+        self.namespace_selector = selector.into();
+        self
+    }
+
+    /// Sets whether to believe a single manifest's architecture whatever labels the pod selects on.
+    #[must_use]
+    pub fn trust_single_manifests(mut self, trust: bool) -> Self {
+        self.trust_single_manifests = trust;
+        self
+    }
+
     /// [`error::call`], for a function that takes options too.
     pub(crate) fn call(
         &self,
@@ -147,6 +171,10 @@ impl Options {
             runtime_class_count: classes.len(),
             read_as: self.read_as.map_or(0, |read_as| read_as as u32),
             reserved: 0,
+            platforms: self.platforms.as_ref().map_or(ptr::null(), Platforms::as_ptr),
+            namespace_selector: text::lend(&self.namespace_selector),
+            trust_single_manifests: self.trust_single_manifests.into(),
+            reserved2: 0,
         };
         error::call(|fault| function(&options, fault))
     }

@@ -1,7 +1,8 @@
 use std::ops::Deref;
 use std::{mem, ptr};
 
-use crate::{error, sys, text, NodeFields, Options, PodFields, Result, System, Systems, Verdict};
+use crate::{error, sys, text};
+use crate::{NodeFields, Options, Platforms, PodFields, Result, System, Systems, Verdict};
 
 /// Judges one Pod against one Node.
 pub fn check(pod: impl AsRef<[u8]>, node: impl AsRef<[u8]>, options: &Options) -> Result<Verdict> {
@@ -16,7 +17,7 @@ pub fn check(pod: impl AsRef<[u8]>, node: impl AsRef<[u8]>, options: &Options) -
 
 /// A Pod or a pod template, digested once for any number of filter calls.
 #[derive(Debug)]
-pub struct Pod(pub(crate) *mut sys::osfilter_pod);
+pub struct Pod(pub(crate) *mut sys::osfilter_pod, Option<Platforms>);
 
 // SAFETY: a pod is immutable, and may be used and freed on any thread.
 unsafe impl Send for Pod {}
@@ -31,7 +32,7 @@ impl Pod {
         options.call(|options, fault| unsafe {
             sys::osfilter_pod_parse(json.data, json.len, options, &mut pod, fault)
         })?;
-        Ok(Self(pod))
+        Ok(Self(pod, options.platforms.clone()))
     }
 
     /// [`Pod::parse`] without the JSON.
@@ -43,7 +44,7 @@ impl Pod {
                 sys::osfilter_pod_from_fields(fields, options, &mut pod, fault)
             })
         })?;
-        Ok(Self(pod))
+        Ok(Self(pod, options.platforms.clone()))
     }
 
     /// Judges one node that is in no set, and needs no name.
@@ -56,7 +57,7 @@ impl Pod {
         Ok(Verdict(verdict))
     }
 
-    /// Each container's image, and then each init container's. None without [`Options::images`].
+    /// The images of containers, init containers and then volumes. None without [`Options::images`].
     pub fn images(&self) -> impl Iterator<Item = ImageUse<'_>> {
         (0..).map_while(|index| self.image(index))
     }
@@ -73,6 +74,9 @@ impl Pod {
                 built_for: text::terminated(found.built_for),
                 error: text::terminated(found.error),
                 is_missing: found.is_missing != 0,
+                doubt: text::terminated(found.doubt),
+                doubt_detail: text::terminated(found.doubt_detail),
+                is_volume: found.is_volume != 0,
             })
         }
     }
@@ -84,6 +88,7 @@ impl Pod {
 
     /// [`Pod::assess`], with findings and what the images show.
     pub fn full_assess(&self) -> FullAssessment<'_> {
+        let named = |set| self.1.as_ref().map_or_else(Vec::new, |list| list.named(set));
         // SAFETY: zero is a value of every field. The labels and `unknown_os` last as long as the
         // pod, and the other strings are static.
         unsafe {
@@ -115,6 +120,15 @@ impl Pod {
                 ruled_out_by_images: Systems(found.ruled_out_by_images),
                 unfit_image: image_finding.and_then(|_| self.image(found.unfit_image)),
                 excluded: text::terminated(found.excluded.as_ptr()).into(),
+                platforms_schedulable: named(found.platforms_schedulable),
+                platforms_admitted: named(found.platforms_admitted),
+                platforms_fitting: named(found.platforms_fitting),
+                platforms_left: named(found.platforms_left),
+                pin_architecture: text::optional(found.pin_architecture),
+                needs_choice: found.needs_choice != 0,
+                doubtful_image: self
+                    .image(found.doubtful_image)
+                    .filter(|_| found.has_doubtful_image != 0),
             }
         }
     }
@@ -159,7 +173,7 @@ impl Assessment {
     }
 }
 
-/// An [`Assessment`], to which it dereferences, with the fields of ABI 1.1.
+/// An [`Assessment`], to which it dereferences, with the fields since ABI 1.1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FullAssessment<'a> {
@@ -186,6 +200,20 @@ pub struct FullAssessment<'a> {
     pub unfit_image: Option<ImageUse<'a>>,
     /// The builds and architectures to keep it off, as `KEY=V,V;KEY=V`; or empty.
     pub excluded: String,
+    /// Those of [`Options::platforms`] where it can be scheduled, in their order.
+    pub platforms_schedulable: Vec<&'a str>,
+    /// Those where its own fields let it start.
+    pub platforms_admitted: Vec<&'a str>,
+    /// Those of these that its images run on.
+    pub platforms_fitting: Vec<&'a str>,
+    /// Where it can be scheduled with `pin` and `excluded`.
+    pub platforms_left: Vec<&'a str>,
+    /// With [`Options::platforms`], the one architecture that `excluded` leaves.
+    pub pin_architecture: Option<&'static str>,
+    /// Whether `pin` and `excluded` cannot keep it off every platform where it fails.
+    pub needs_choice: bool,
+    /// An image with a `doubt`, where believing it would change what is written or found.
+    pub doubtful_image: Option<ImageUse<'a>>,
 }
 
 impl Deref for FullAssessment<'_> {
@@ -196,11 +224,11 @@ impl Deref for FullAssessment<'_> {
     }
 }
 
-/// One container's image, and what was known of it when the pod was made.
+/// One container's or volume's image, and what was known of it when the pod was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImageUse<'a> {
-    /// The container's name.
+    /// The container's name, or the volume's.
     pub container: &'a str,
     /// The image's name, as the pod spells it.
     pub image: &'a str,
@@ -210,4 +238,10 @@ pub struct ImageUse<'a> {
     pub error: &'a str,
     /// Whether the set lacked it: fetch it, and make the pod again.
     pub is_missing: bool,
+    /// Why a single manifest's architecture is not believed: `selection`, `name` or `label`; or empty.
+    pub doubt: &'a str,
+    /// The architecture that its name has, or the label; or empty.
+    pub doubt_detail: &'a str,
+    /// Whether it is an image volume's.
+    pub is_volume: bool,
 }

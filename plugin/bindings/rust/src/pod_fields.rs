@@ -97,6 +97,27 @@ impl<'a> Container<'a> {
     }
 }
 
+/// One of `spec.volumes` that has an `image`.
+#[derive(Clone, Debug, Default)]
+pub struct ImageVolume<'a> {
+    name: &'a str,
+    reference: &'a str,
+    pull_policy: &'a str,
+}
+
+impl<'a> ImageVolume<'a> {
+    /// Starts from `name` and `image.reference`.
+    pub fn new(name: &'a str, reference: &'a str) -> Self {
+        Self { name, reference, ..Self::default() }
+    }
+
+    /// Sets `image.pullPolicy`.
+    #[must_use]
+    pub fn pull_policy(self, pull_policy: &'a str) -> Self {
+        Self { pull_policy, ..self }
+    }
+}
+
 /// What [`crate::Pod::from_fields`] takes. Give each list whole, and the library picks.
 #[derive(Clone, Debug, Default)]
 pub struct PodFields<'a> {
@@ -113,6 +134,7 @@ pub struct PodFields<'a> {
     preferred_terms: Vec<Term<'a>>,
     tolerations: Vec<(&'a str, &'a str)>,
     containers: Vec<Container<'a>>,
+    image_volumes: Vec<ImageVolume<'a>>,
 }
 
 impl<'a> PodFields<'a> {
@@ -224,6 +246,13 @@ impl<'a> PodFields<'a> {
         self
     }
 
+    /// Adds those of `spec.volumes` that have an `image`.
+    #[must_use]
+    pub fn image_volumes(mut self, volumes: impl IntoIterator<Item = ImageVolume<'a>>) -> Self {
+        self.image_volumes.extend(volumes);
+        self
+    }
+
     /// Says that `securityContext.windowsOptions` is there, and gives its `hostProcess`.
     #[must_use]
     pub fn windows_options(mut self, host_process: bool) -> Self {
@@ -266,6 +295,8 @@ impl<'a> PodFields<'a> {
             toleration_count: self.tolerations.len(),
             containers: arrays.containers(&self.containers),
             container_count: self.containers.len(),
+            image_volumes: arrays.image_volumes(&self.image_volumes),
+            image_volume_count: self.image_volumes.len(),
         })
     }
 }
@@ -322,6 +353,14 @@ impl Arrays {
             image_pull_policy: text::lend(container.image_pull_policy),
             command: arrays.texts(&container.command),
             command_count: container.command.len(),
+        })
+    }
+
+    fn image_volumes(&mut self, volumes: &[ImageVolume<'_>]) -> *const sys::osfilter_image_volume {
+        self.keep(volumes, |_, volume| sys::osfilter_image_volume {
+            name: text::lend(volume.name),
+            reference: text::lend(volume.reference),
+            pull_policy: text::lend(volume.pull_policy),
         })
     }
 }

@@ -11,7 +11,7 @@ fn a_set_gives_back_what_was_put() -> Result<()> {
     let windows = ImagePlatform::new("windows", "amd64").os_version("10.0.17763.1");
     for image in [
         Image::index([ImagePlatform::new("linux", "arm").variant("v7"), windows.clone()]),
-        Image::single_manifest(windows),
+        Image::single_manifest(windows).caveat("read an hour ago"),
         Image::unreadable("not found"),
     ] {
         images.put_fields("é", &image)?;

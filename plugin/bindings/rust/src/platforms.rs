@@ -1,0 +1,100 @@
+use std::str::FromStr;
+use std::sync::Arc;
+use std::{fmt, ptr};
+
+use crate::error::{call, require};
+use crate::{sys, text, Error, Nodes, Result};
+
+struct List(*mut sys::osfilter_platforms);
+
+// SAFETY: a list is immutable, and may be used and freed on any thread.
+unsafe impl Send for List {}
+unsafe impl Sync for List {}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        // SAFETY: this is the list's one owner.
+        unsafe { sys::osfilter_platforms_free(self.0) }
+    }
+}
+
+/// The platforms that a cluster has, or will have. It never changes, and is cheap to clone.
+#[derive(Clone)]
+pub struct Platforms(Arc<List>);
+
+// SAFETY, for every call below: the list and the nodes are live, nothing that is lent is kept, and
+// a name lasts as long as its list.
+impl Platforms {
+    /// Reads a list such as `linux/amd64,linux/arm64,windows/amd64:10.0.20348`.
+    pub fn parse(list: &str) -> Result<Self> {
+        let (list, mut made) = (text::lend(list), ptr::null_mut());
+        call(|fault| unsafe {
+            sys::osfilter_platforms_parse(list.data, list.len, &mut made, fault)
+        })?;
+        Ok(Self(Arc::new(List(made))))
+    }
+
+    /// Those of these nodes, sorted. A node of unknown OS or architecture is left out, and it is
+    /// [`crate::ErrorKind::NoNodes`] if that leaves none.
+    pub fn from_nodes(nodes: &Nodes) -> Result<Self> {
+        let mut made = ptr::null_mut();
+        call(|fault| unsafe { sys::osfilter_platforms_from_nodes(nodes.0, &mut made, fault) })?;
+        Ok(Self(Arc::new(List(made))))
+    }
+
+    /// Each platform as a list spells it, with its build if it is Windows.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..).map_while(|index| unsafe {
+            text::optional(sys::osfilter_platforms_name(self.as_ptr(), index, ptr::null_mut()))
+        })
+    }
+
+    /// The platform of the node at `index`, or each listed build where a Windows node's is unknown.
+    /// Fails with [`crate::ErrorKind::NotFound`] if that is not listed or there is no such node, and
+    /// with [`crate::ErrorKind::Field`] if the node's OS or architecture is unknown.
+    pub fn find(&self, nodes: &Nodes, index: usize) -> Result<Vec<&str>> {
+        let mut set = 0;
+        require(unsafe { sys::osfilter_platforms_find(self.as_ptr(), nodes.0, index, &mut set) })?;
+        Ok(self.named(set))
+    }
+
+    pub(crate) fn named(&self, set: sys::osfilter_platform_set) -> Vec<&str> {
+        self.iter()
+            .zip(0..)
+            .filter(|(_, bit)| (set >> bit) & 1 != 0)
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    pub(crate) fn as_ptr(&self) -> *const sys::osfilter_platforms {
+        (self.0).0
+    }
+}
+
+impl FromStr for Platforms {
+    type Err = Error;
+
+    fn from_str(list: &str) -> Result<Self> {
+        Self::parse(list)
+    }
+}
+
+impl PartialEq for Platforms {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Platforms {}
+
+impl fmt::Display for Platforms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.iter().collect::<Vec<_>>().join(","))
+    }
+}
+
+impl fmt::Debug for Platforms {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
