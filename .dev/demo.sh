@@ -15,7 +15,7 @@ cd docs/demo || exit
 
 # A folder stands in for a registry, on loopback, so that the demo needs no network.
 XDG_CACHE_HOME=$(mktemp -d)
-export XDG_CACHE_HOME DOCKER_CONFIG=$XDG_CACHE_HOME
+export XDG_CACHE_HOME DOCKER_CONFIG=$XDG_CACHE_HOME REGISTRY_AUTH_FILE=/dev/null DOCKER_AUTH_CONFIG=
 coproc registry { exec python3 -u -m http.server 0 --bind 127.0.0.1 --directory registry 2>/dev/null; }
 registry_process=$!
 trap 'kill "$registry_process"; rm -rf "$XDG_CACHE_HOME"' EXIT

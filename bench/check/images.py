@@ -85,7 +85,7 @@ def measure(
     registry: SlowRegistry, commands: Sequence[Sequence[object]], home: Path, word: str, count: int
 ) -> tuple[float, int, int]:
     """Returns seconds, requests and manifest GETs. The output must have `word` for each image."""
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "XDG_RUNTIME_DIR": str(home)}
     registry.requests.clear()
     start = time.monotonic()
     results = [

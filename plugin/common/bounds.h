@@ -26,6 +26,8 @@ enum {
     ORDINARY_REGISTRY_BODY = 64 << 10,
     MAX_POOLED_REGISTRY_BODIES = 16 << 20,
     MAX_REGISTRY_TOKEN = 16 << 10,
+    MAX_PASSWORD = 12 << 10, /* with its user; in base64 it is as long as a token */
+    MAX_HELPER_SECONDS = 20,
     MAX_REGISTRY_REDIRECTS = 10,
     MAX_REGISTRY_TRIES = 4,
     MAX_THROTTLED_TRIES = 7,

@@ -107,6 +107,8 @@ static void set_up(void)
     setenv("PATH", "bin", 1);
     setenv("TMPDIR", here, 1);
     setenv("DOCKER_CONFIG", here, 1);
+    setenv("DOCKER_AUTH_CONFIG", requoted(CONFIG("")), 1);
+    setenv("REGISTRY_AUTH_FILE", "absent", 1);
     setenv("XDG_CACHE_HOME", here, 1);
     /* Loaded once, for speed. */
     require(plugin_load(&lib, LIBRARY));

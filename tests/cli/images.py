@@ -1,9 +1,9 @@
-"""Runs `osfilter image`."""
+"""Has the program read images."""
 
 import json
 import subprocess
 
-from program import OSFILTER
+from program import OSFILTER, WIRE
 
 
 def run(*arguments, **options):
@@ -31,3 +31,9 @@ def result_of(image):
 def read(*arguments):
     (image,) = read_all(*arguments)
     return result_of(image)
+
+
+def review_image(webhook, image, timeout="30s"):
+    message = json.loads((WIRE / "admission-pod.json").read_text())
+    message["request"]["object"]["spec"] = {"containers": [{"name": "c", "image": image}]}
+    return webhook.post(f"/mutate?timeout={timeout}", message)["response"]

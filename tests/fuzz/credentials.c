@@ -13,7 +13,8 @@ static void require_safe_logins(const struct buffer *keyring, bool is_from_secre
         const char *login = logins.data + at, *space = strchr(login, ' ');
         require(space && is_token(text_of(space + 1)));
         /* A tenant's Secret must never name a program to run. */
-        require(!is_from_secret || text_starts_with(text_of(login), LOGIN_BASIC));
+        require(!is_from_secret || text_starts_with(text_of(login), LOGIN_BASIC) ||
+                strcmp(login, LOGIN_TOO_LARGE) == 0);
     }
     buffer_free(&logins);
 }

@@ -4,6 +4,11 @@
 #include "cli/registry/challenge.h"
 #include "cli/registry/credential_helper.h"
 #include "cli/registry/repository.h"
+#include "cli/util/clock.h"
+#include "cli/util/terminal.h"
+#include "common/bounds.h"
+
+#define HELPER_FAULT "Fault " /* and how it failed; is cached in place of a helper's login */
 
 enum {
     LOGIN_SECONDS = 300, /* for which a helper's login is kept, and a token at most */
@@ -14,44 +19,91 @@ static const char *after_prefix(const char *login, const char *prefix)
     return text_starts_with(text_of(login), prefix) ? login + strlen(prefix) : NULL;
 }
 
+/* NULL unless the login is a helper's. */
+static const char *helper_name(const struct repository *r)
+{
+    return after_prefix(r->login, LOGIN_HELPER);
+}
+
+/* What the helper said may hold a secret, so it goes to the user's own terminal alone. */
+static void tell_of_failure_once(struct repository *r, const char *fault, struct text said)
+{
+    struct cache *cache = r->registry->cache;
+    struct buffer key = { 0 }, told = { 0 };
+    buffer_printf(&key, "helper failed %s %s", repository_host(r), r->login);
+    if (!cache_get(cache, buffer_text(&key), &told)) {
+        cache_put(cache, buffer_text(&key), text_of("told"), LOGIN_SECONDS);
+        said.len = r->registry->options->is_guarded ? 0 : said.len;
+        complain("%s: docker-credential-%s %s%s%.*s", repository_host(r), helper_name(r), fault,
+                 said.len > 0 ? ": " : "", TEXT_ARGS(said));
+    }
+    buffer_free(&key);
+    buffer_free(&told);
+}
+
 static double run_helper(void *repository, struct buffer *login)
 {
     struct repository *r = repository;
-    const char *name = r->login + strlen(LOGIN_HELPER);
-    const char *fault =
-        credential_helper_get(name, repository_host(r), repository_should_end, r, login);
-    if (fault)
-        image_answer_fail(r->answer, IMAGE_NO_LOGIN, "docker-credential-%s %s", name, fault);
-    return fault ? CACHE_FAILED : LOGIN_SECONDS;
+    struct buffer said = { 0 };
+    const double start = clock_now();
+    const char *fault = credential_helper_get(helper_name(r), repository_host(r),
+                                              repository_should_end, r, login, &said);
+    if (fault) {
+        tell_of_failure_once(r, fault, buffer_text(&said));
+        login->len = 0;
+        buffer_printf(login, HELPER_FAULT "%s", fault);
+    }
+    buffer_free(&said);
+    /* A failure is kept in proportion to its cost, or a helper that hangs would hold up each image. */
+    return fault ? 3 * (clock_now() - start) : LOGIN_SECONDS;
 }
 
-/* A helper is run only now, once a login is known to be needed. */
+/* A helper is run only now, once a login is known to be needed. One that has none passes its turn to
+ * the next login, which saves asking the registry again. */
 static bool resolve_login(struct repository *r, struct buffer *login)
 {
-    if (!after_prefix(r->login, LOGIN_HELPER)) {
-        buffer_puts(login, r->login);
-        return true;
+    for (; helper_name(r); r->login = *r->later_logins++) {
+        struct buffer key = { 0 };
+        buffer_printf(&key, "helper %s %s", repository_host(r), r->login);
+        if (!repository_get_or_make(r, &key, run_helper, login))
+            return false;
+        if (login->len > 0)
+            break;
     }
-    struct buffer key = { 0 };
-    buffer_printf(&key, "helper %s %s", repository_host(r), r->login);
-    if (!repository_get_or_make(r, &key, run_helper, login))
-        return false;
-    if (login->len == 0)
-        r->login = "";
+    if (!helper_name(r))
+        buffer_puts(login, r->login);
+
+    const char *fault = after_prefix(buffer_string(login), HELPER_FAULT);
+    if (fault)
+        return image_answer_fail(r->answer, IMAGE_NO_LOGIN, "docker-credential-%s %s",
+                                 helper_name(r), fault);
+    if (text_is(buffer_text(login), LOGIN_TOO_LARGE))
+        return image_answer_fail(r->answer, IMAGE_DENIED,
+                                 "its login is too large to send: the limit is %d KiB for a "
+                                 "password, and %d KiB for a token",
+                                 MAX_PASSWORD >> 10, MAX_REGISTRY_TOKEN >> 10);
     return true;
 }
 
-static void put_token_parameters(const struct repository *r, const struct challenge *challenge,
-                                 struct buffer *out)
+/* A query has a parameter for each scope. OAuth's form has one for all, with spaces between. */
+static void put_scopes(struct buffer *out, const char *scopes, bool is_form)
 {
-    struct buffer scope = { 0 };
-    buffer_printf(&scope, "repository:%s:pull", r->image->path);
+    while (*(scopes += strspn(scopes, " "))) {
+        const struct text scope = { scopes, strcspn(scopes, is_form ? "" : " ") };
+        url_put_parameter(out, "scope", scope);
+        scopes += scope.len;
+    }
+}
+
+static void put_token_parameters(const struct repository *r, struct challenge *challenge,
+                                 bool is_form, struct buffer *out)
+{
     if (challenge->service.len > 0)
         url_put_parameter(out, "service", buffer_text(&challenge->service));
     /* Behind a mirror or a redirect, the repository may have another name. */
-    url_put_parameter(out, "scope",
-                      buffer_text(challenge->scope.len > 0 ? &challenge->scope : &scope));
-    buffer_free(&scope);
+    if (challenge->scope.len == 0)
+        buffer_printf(&challenge->scope, "repository:%s:pull", r->path);
+    put_scopes(out, buffer_string(&challenge->scope), is_form);
 }
 
 static double read_token(struct repository *r, struct buffer *out)
@@ -60,11 +112,11 @@ static double read_token(struct repository *r, struct buffer *out)
     struct source source;
     struct span token_span, oauth_token, lifetime;
     source_open(&source, buffer_string(&r->body), r->body.len);
-    span_pick(&source, span_of_source(&source),
-              (struct pick[]){ { "token", &token_span },
-                               { "access_token", &oauth_token },
-                               { "expires_in", &lifetime },
-                               { 0 } });
+    span_pick_any_case(&source, span_of_source(&source),
+                       (struct pick[]){ { "token", &token_span },
+                                        { "access_token", &oauth_token },
+                                        { "expires_in", &lifetime },
+                                        { 0 } });
     struct text token = span_string(&source, token_span);
     if (token.len == 0)
         token = span_string(&source, oauth_token);
@@ -72,7 +124,9 @@ static double read_token(struct repository *r, struct buffer *out)
     if (is_usable)
         buffer_printf(out, LOGIN_BEARER "%.*s", TEXT_ARGS(token));
     else
-        image_answer_fail(r->answer, IMAGE_BAD_RESPONSE, "its token server sent no token");
+        image_answer_fail(r->answer, IMAGE_BAD_RESPONSE,
+                          "its token server sent no token of one word and up to %d KiB",
+                          MAX_REGISTRY_TOKEN >> 10);
     double seconds = (lifetime.data ? strtod(lifetime.data, NULL) : default_lifetime) - margin;
     source_close(&source, NULL);
     return !is_usable                ? CACHE_FAILED
@@ -88,8 +142,12 @@ static double fetch_token(struct repository *r, struct challenge *challenge, con
     struct buffer *url = &challenge->realm, form = { 0 };
     bool may_be_plain =
         r->mirror && !r->mirror->origin.is_https && !r->response.is_from_other_origin;
-    if (!url_origin(buffer_string(url), &origin) || !(origin.is_https || may_be_plain)) {
-        image_answer_fail(r->answer, IMAGE_BAD_RESPONSE, "its token server has no https:// URL");
+    bool is_url = url_origin(buffer_string(url), &origin);
+    if (!is_url || !(origin.is_https || may_be_plain)) {
+        image_answer_fail(
+            r->answer, IMAGE_BAD_RESPONSE, "its token server has no https:// URL: %s",
+            is_url ? "the registry's realm is http://, and no login or token is sent in plain text"
+                   : "the registry's realm is missing or invalid");
         return CACHE_FAILED;
     }
 
@@ -100,7 +158,7 @@ static double fetch_token(struct repository *r, struct challenge *challenge, con
     } else if (!strchr(buffer_string(url), '?')) {
         buffer_putc(url, '?');
     }
-    put_token_parameters(r, challenge, refresh_token ? &form : url);
+    put_token_parameters(r, challenge, refresh_token != NULL, refresh_token ? &form : url);
     repository_send(r, (struct http_request){
                            .url = buffer_string(url),
                            .form = refresh_token ? buffer_string(&form) : NULL,

@@ -90,7 +90,7 @@ static size_t take_next(struct batch_work *work, bool has_done_one)
     size_t index = work->next++;
     work->done += has_done_one;
     if (work->shows_progress && (has_done_one || index == first))
-        fprintf(stderr, "\rReading images: %zu of %zu", work->done, work->count - first);
+        fprintf(stderr, "\rReading images: %zu of %zu\r", work->done, work->count - first);
     pthread_mutex_unlock(&work->lock);
     return index;
 }

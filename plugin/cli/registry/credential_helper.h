@@ -5,9 +5,10 @@
 #include "common/buffer.h"
 
 /* Appends its login for `host`, if it has one. Returns NULL, or else how it failed, in static words.
- * It is killed once `should_end` is true. */
+ * `said` then gets its own words, which may hold a secret. It is killed with its children after
+ * MAX_HELPER_SECONDS, or once `should_end` is true. */
 const char *credential_helper_get(const char *name, const char *host,
                                   bool (*should_end)(void *context), void *context,
-                                  struct buffer *login);
+                                  struct buffer *login, struct buffer *said);
 
 #endif

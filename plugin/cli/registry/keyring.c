@@ -21,10 +21,25 @@ bool is_token(struct text text)
     return text.len > 0 && text.len <= MAX_REGISTRY_TOKEN;
 }
 
+void span_pick_any_case(struct source *source, struct span object, const struct pick *picks)
+{
+    for (const struct pick *pick = picks; pick->key; pick++)
+        *pick->value = (struct span){ 0 };
+
+    struct scanner s;
+    struct text key;
+    struct span value;
+    for (span_members(&s, source, object); span_next_member(&s, &key, &value);)
+        for (const struct pick *pick = picks; pick->key; pick++)
+            if (text_equal_any_case(key, text_of(pick->key)))
+                *pick->value = value;
+}
+
 static void put_basic_pair(struct buffer *out, struct text pair)
 {
-    buffer_puts(out, LOGIN_BASIC);
-    base64_encode(pair, out);
+    buffer_puts(out, pair.len > MAX_PASSWORD ? LOGIN_TOO_LARGE : LOGIN_BASIC);
+    if (pair.len <= MAX_PASSWORD)
+        base64_encode(pair, out);
 }
 
 void login_put_basic(struct buffer *out, struct text user, struct text password)
@@ -61,10 +76,14 @@ static void put_pattern(struct buffer *keyring, struct text key, bool is_for_kub
 
 static void put_password(struct source *source, struct span entry, struct buffer *out)
 {
-    const struct span auth = span_member(source, entry, "auth");
+    struct span auth, user_span, password_span;
+    span_pick_any_case(
+        source, entry,
+        (struct pick[]){
+            { "auth", &auth }, { "username", &user_span }, { "password", &password_span }, { 0 } });
     const struct text encoded = span_string(source, auth);
-    const struct text user = span_member_string(source, entry, "username");
-    const struct text password = span_member_string(source, entry, "password");
+    const struct text user = span_string(source, user_span);
+    const struct text password = span_string(source, password_span);
     struct buffer pair = { 0 };
     if (encoded.len == 0 && user.len + password.len > 0)
         login_put_basic(out, user, password);
@@ -79,11 +98,24 @@ static void put_password(struct source *source, struct span entry, struct buffer
 static bool put_word(struct source *source, struct span value, const char *kind, struct buffer *out)
 {
     const struct text word = span_string(source, value);
-    if (word.len > 0 && !is_token(word))
+    if (word.len > MAX_REGISTRY_TOKEN)
+        buffer_puts(out, LOGIN_TOO_LARGE);
+    else if (word.len > 0 && !is_token(word))
         source_fail(source, value.data, OSFILTER_ERROR_FIELD, "expected one word");
     else if (word.len > 0)
         buffer_printf(out, "%s%.*s", kind, TEXT_ARGS(word));
     return word.len > 0;
+}
+
+/* False if it has none. */
+static bool put_token(struct source *source, struct span entry, struct buffer *out)
+{
+    struct span bearer, refresh;
+    span_pick_any_case(
+        source, entry,
+        (struct pick[]){ { "registrytoken", &bearer }, { "identitytoken", &refresh }, { 0 } });
+    return put_word(source, bearer, LOGIN_BEARER, out) ||
+           put_word(source, refresh, LOGIN_REFRESH, out);
 }
 
 static void add_auths(struct source *source, struct span auths, bool is_for_kubelet,
@@ -94,11 +126,7 @@ static void add_auths(struct source *source, struct span auths, bool is_for_kube
     struct span entry;
     for (span_members(&s, source, auths); span_next_member(&s, &key, &entry);) {
         put_pattern(keyring, key, is_for_kubelet);
-        bool has_token =
-            !is_for_kubelet &&
-            (put_word(source, span_member(source, entry, "registrytoken"), LOGIN_BEARER, keyring) ||
-             put_word(source, span_member(source, entry, "identitytoken"), LOGIN_REFRESH, keyring));
-        if (!has_token)
+        if (is_for_kubelet || !put_token(source, entry, keyring))
             put_password(source, entry, keyring);
         buffer_putc(keyring, '\0');
     }
@@ -111,8 +139,10 @@ bool keyring_add_secret(struct buffer *keyring, struct text base64, bool is_lega
     struct source source;
     bool is_decoded = base64_decode(base64, &json);
     source_open(&source, buffer_text(&json).data, json.len);
-    const struct span root = span_of_source(&source);
-    add_auths(&source, is_legacy ? root : span_member(&source, root, "auths"), true, keyring);
+    struct span auths = span_of_source(&source);
+    if (!is_legacy)
+        span_pick_any_case(&source, auths, (struct pick[]){ { "auths", &auths }, { 0 } });
+    add_auths(&source, auths, true, keyring);
     bool is_fine = source_close(&source, NULL) == OSFILTER_OK && is_decoded && !keyring->failed;
     if (!is_fine)
         keyring->len = before;
@@ -124,12 +154,12 @@ static void read_config(struct source *source, struct document *document,
                         struct docker_config *config)
 {
     struct span auths, helpers, store, kind, helper;
-    span_pick(source, document_root(document),
-              (struct pick[]){ { "auths", &auths },
-                               { "credHelpers", &helpers },
-                               { "credsStore", &store },
-                               { "kind", &kind },
-                               { 0 } });
+    span_pick_any_case(source, document_root(document),
+                       (struct pick[]){ { "auths", &auths },
+                                        { "credHelpers", &helpers },
+                                        { "credsStore", &store },
+                                        { "kind", &kind },
+                                        { 0 } });
     if (kind.data)
         source_fail(source, kind.data, OSFILTER_ERROR_KIND,
                     "expected Docker's config.json, and this is a Kubernetes object");
@@ -145,29 +175,43 @@ static void read_config(struct source *source, struct document *document,
     put_word(source, store, LOGIN_HELPER, &config->default_helper);
 }
 
-bool docker_config_load(struct docker_config *config, const char *path)
+/* Closes the reader, which was opened when memory_failures() was `failures`. */
+static bool load_config(struct docker_config *config, struct reader *reader, size_t failures)
 {
-    const size_t failures = memory_failures();
-    struct reader reader;
-    reader_open(&reader, path);
-    while (reader.problem.len == 0 && reader_next(&reader)) {
-        struct document *document = &reader.document;
+    while (reader->problem.len == 0 && reader_next(reader)) {
+        struct document *document = &reader->document;
         struct source source;
         osfilter_error error;
         source_open(&source, document->json.data, document->json.len);
         read_config(&source, document, config);
         if (source_close(&source, &error) != OSFILTER_OK)
-            document_describe(document, document->json.data, &error, &reader.problem);
+            document_describe(document, document->json.data, &error, &reader->problem);
     }
     /* What was found in the wrong place may be a password. */
-    const char *problem = buffer_string(&reader.problem), *found = strstr(problem, ", found ");
+    const char *problem = buffer_string(&reader->problem), *found = strstr(problem, ", found ");
     if (found)
-        reader.problem.len = (size_t)(found - problem);
-    bool is_loaded = reader_close(&reader);
+        reader->problem.len = (size_t)(found - problem);
+    bool is_loaded = reader_close(reader);
     is_loaded &= had_memory_since(failures);
     if (!is_loaded)
         docker_config_release(config);
     return is_loaded;
+}
+
+bool docker_config_load(struct docker_config *config, const char *path)
+{
+    const size_t failures = memory_failures();
+    struct reader reader;
+    reader_open(&reader, path);
+    return load_config(config, &reader, failures);
+}
+
+bool docker_config_parse(struct docker_config *config, const char *label, struct text json)
+{
+    const size_t failures = memory_failures();
+    struct reader reader;
+    reader_open_text(&reader, label, json);
+    return load_config(config, &reader, failures);
 }
 
 void docker_config_release(struct docker_config *config)
@@ -238,4 +282,16 @@ bool keyring_match(struct text keyring, const char *host, const char *path, stru
     if (logins->len == before && strcmp(host, DOCKER_HUB) == 0)
         has_match |= match_host(keyring, "index." DOCKER_HUB, path, logins);
     return has_match;
+}
+
+bool keyring_names_host(struct text keyring, const char *host)
+{
+    const char *alias = strcmp(host, DOCKER_HUB) == 0 ? "index." DOCKER_HUB : host;
+    for (const char *pattern = keyring.data; pattern < keyring.data + keyring.len;
+         pattern = next_string(next_string(pattern))) {
+        const struct text named = { pattern, strcspn(pattern, "/") };
+        if (text_equal_any_case(named, text_of(host)) || text_is(named, alias))
+            return true;
+    }
+    return false;
 }

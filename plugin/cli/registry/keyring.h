@@ -8,10 +8,11 @@
 
 #include "common/span.h"
 
-#define LOGIN_BASIC "Basic "     /* and the base64 of USER:PASSWORD */
-#define LOGIN_BEARER "Bearer "   /* and a token to send as it is */
-#define LOGIN_REFRESH "Refresh " /* and an identity token, to exchange for one */
-#define LOGIN_HELPER "Helper "   /* and X, of docker-credential-X */
+#define LOGIN_BASIC "Basic "        /* and the base64 of USER:PASSWORD */
+#define LOGIN_BEARER "Bearer "      /* and a token to send as it is */
+#define LOGIN_REFRESH "Refresh "    /* and an identity token, to exchange for one */
+#define LOGIN_HELPER "Helper "      /* and X, of docker-credential-X */
+#define LOGIN_TOO_LARGE "Too large" /* stands in for one, so that the cause can be told */
 
 static inline const char *next_string(const char *string)
 {
@@ -20,6 +21,9 @@ static inline const char *next_string(const char *string)
 
 /* Appends a login, without its terminator. */
 void login_put_basic(struct buffer *out, struct text user, struct text password);
+
+/* span_pick() as Go reads JSON, and so Docker and the kubelet: a key may be in any case. */
+void span_pick_any_case(struct source *source, struct span object, const struct pick *picks);
 
 /* Whether it can go in a header. */
 bool is_token(struct text text);
@@ -34,12 +38,16 @@ struct docker_config {
     struct buffer default_helper; /* credsStore */
 };
 
-/* Complains on failure, without quoting the file. */
+/* These complain on failure, without quoting what they read. */
 bool docker_config_load(struct docker_config *config, const char *path);
+bool docker_config_parse(struct docker_config *config, const char *label, struct text json);
 void docker_config_release(struct docker_config *config);
 
 /* Appends the logins for a repository, in the order to try them. Returns whether any pattern
  * matched, even one with no login. */
 bool keyring_match(struct text keyring, const char *host, const char *path, struct buffer *logins);
+
+/* Whether a pattern has this very host, with no wildcard. */
+bool keyring_names_host(struct text keyring, const char *host);
 
 #endif

@@ -1,4 +1,5 @@
 /* Where the operator's logins are found, and which logins an image gets. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -6,25 +7,62 @@
 #include "cli/util/file_time.h"
 #include "cli/util/terminal.h"
 
-/* As for Docker, a fault in this one is told, and public images are still read. */
-static void load_users_config(struct docker_config *config)
+/* NULL if it is unset or empty. */
+static const char *variable(const char *name)
 {
-    const char *folder = getenv("DOCKER_CONFIG"), *home = getenv("HOME");
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
+}
+
+static void load_if_present(struct docker_config *config, const char *start, const char *rest)
+{
+    if (!start)
+        return;
     struct buffer path = { 0 };
-    if (folder && folder[0])
-        buffer_printf(&path, "%s/config.json", folder);
-    else if (home)
-        buffer_printf(&path, "%s/.docker/config.json", home);
+    buffer_printf(&path, "%s%s", start, rest);
     if (access(buffer_string(&path), F_OK) == 0)
         docker_config_load(config, buffer_string(&path));
     buffer_free(&path);
+}
+
+static void load_podmans_configs(struct docker_config configs[2])
+{
+    char by_user[sizeof "/run/containers/4294967295"];
+    snprintf(by_user, sizeof by_user, "/run/containers/%u", getuid());
+    if (variable("XDG_RUNTIME_DIR"))
+        load_if_present(&configs[0], variable("XDG_RUNTIME_DIR"), "/containers/auth.json");
+    else
+        load_if_present(&configs[0], by_user, "/auth.json");
+
+    if (variable("XDG_CONFIG_HOME"))
+        load_if_present(&configs[1], variable("XDG_CONFIG_HOME"), "/containers/auth.json");
+    else
+        load_if_present(&configs[1], variable("HOME"), "/.config/containers/auth.json");
+}
+
+/* As for Docker, a fault in one of these is told, and public images are still read. */
+static void load_users_configs(struct docker_config configs[4])
+{
+    const char *json = variable("DOCKER_AUTH_CONFIG");
+    if (json)
+        docker_config_parse(&configs[0], "$DOCKER_AUTH_CONFIG", text_of(json));
+
+    if (variable("DOCKER_CONFIG"))
+        load_if_present(&configs[1], variable("DOCKER_CONFIG"), "/config.json");
+    else
+        load_if_present(&configs[1], variable("HOME"), "/.docker/config.json");
+
+    if (variable("REGISTRY_AUTH_FILE"))
+        load_if_present(&configs[2], variable("REGISTRY_AUTH_FILE"), "");
+    else
+        load_podmans_configs(&configs[2]);
 }
 
 bool registry_load_config(struct registry *registry)
 {
     const char *path = registry->options->config_path;
     if (!path && !registry->options->is_guarded)
-        load_users_config(&registry->config);
+        load_users_configs(registry->configs);
     if (!path)
         return true;
 
@@ -34,8 +72,8 @@ bool registry_load_config(struct registry *registry)
         return false;
     if (config.keyring.len + config.default_helper.len == 0)
         inform("%s has no login under auths, credHelpers or credsStore", path);
-    docker_config_release(&registry->config);
-    registry->config = config;
+    docker_config_release(&registry->configs[0]);
+    registry->configs[0] = config;
     return true;
 }
 
@@ -46,27 +84,48 @@ void registry_match_logins(const struct registry *registry, const struct referen
         keyring_match(keyring, image->host, image->path, logins);
 }
 
+static bool has_helper(struct buffer *logins)
+{
+    for (const char *login = buffer_string(logins); *login; login = next_string(login))
+        if (text_starts_with(text_of(login), LOGIN_HELPER))
+            return true;
+    return false;
+}
+
+/* Some helpers give their token for any host, so a pod's author must not get to choose it. */
+static bool may_ask_store(const struct repository *r, struct text keyring, bool has_empty_entry)
+{
+    struct origin origin;
+    return !r->registry->options->is_guarded || has_empty_entry ||
+           keyring_names_host(keyring, repository_host(r)) ||
+           (url_origin(r->url, &origin) && registry_allows(r->registry, &origin));
+}
+
+/* As for Docker, the store comes before `auths`, and a host's own helper takes its place. */
+static void add_logins_of(const struct docker_config *config, const struct repository *r,
+                          struct buffer *logins)
+{
+    const struct text keyring = buffer_text(&config->keyring);
+    struct buffer matches = { 0 };
+    const bool has_entry = keyring_match(keyring, repository_host(r), r->path, &matches);
+    if (config->default_helper.len > 0 && !has_helper(&matches) &&
+        may_ask_store(r, keyring, has_entry && matches.len == 0)) {
+        buffer_append(logins, config->default_helper.data, config->default_helper.len);
+        buffer_putc(logins, '\0');
+    }
+    buffer_append(logins, matches.data, matches.len);
+    buffer_free(&matches);
+}
+
 void repository_add_configured_logins(const struct repository *r, struct buffer *logins)
 {
     struct registry *registry = r->registry;
-    const struct docker_config *config = &registry->config;
     pthread_mutex_lock(&registry->config_lock);
     /* A Secret that is mounted as this file may be renewed. */
     if (file_has_changed(registry->options->config_path, registry->config_time) &&
         registry_load_config(registry))
         inform("reloaded %s", registry->options->config_path);
-
-    struct origin origin;
-    const size_t before = logins->len;
-    bool is_named =
-        keyring_match(buffer_text(&config->keyring), r->mirror ? r->mirror->host : r->image->host,
-                      r->image->path, logins) ||
-        (url_origin(r->url, &origin) && registry_allows(registry, &origin));
-    /* Some helpers give their token for any host, so a pod's author must not get to choose it. */
-    if (logins->len == before && config->default_helper.len > 0 &&
-        (is_named || !registry->options->is_guarded)) {
-        buffer_append(logins, config->default_helper.data, config->default_helper.len);
-        buffer_putc(logins, '\0');
-    }
+    for (size_t i = 0; i < COUNT_OF(registry->configs); i++)
+        add_logins_of(&registry->configs[i], r, logins);
     pthread_mutex_unlock(&registry->config_lock);
 }

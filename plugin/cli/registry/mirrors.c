@@ -39,6 +39,8 @@ static bool add_mirror(struct registry *registry, const char *flag)
     snprintf(mirror.host, sizeof mirror.host, "%.*s", (int)(path - host), host);
     snprintf(mirror.api_root, sizeof mirror.api_root, "%.*s%s", (int)(end - url), url,
              is_api_root ? "" : "/v2");
+    mirror.project_at =
+        is_api_root ? (size_t)(version - url) + strlen("/v2") : strlen(mirror.api_root);
     buffer_append(&registry->mirrors, &mirror, sizeof mirror);
     return true;
 }

@@ -49,7 +49,8 @@ void registry_close(struct registry *registry)
     http_client_free(registry->client);
     cache_free(registry->cache);
     throttle_free(registry->throttle);
-    docker_config_release(&registry->config);
+    for (size_t i = 0; i < COUNT_OF(registry->configs); i++)
+        docker_config_release(&registry->configs[i]);
     buffer_free(&registry->mirrors);
     free(registry);
 }
@@ -79,10 +80,10 @@ static void take_ticket(struct repository *r)
 }
 
 /* Returns whether another login might do better. The first refusal is the one that is told. */
-static bool try_login(struct repository *r, const char *login, struct image_answer *answer)
+static bool try_next_login(struct repository *r, struct image_answer *answer)
 {
     struct image_answer attempt = { 0 };
-    r->login = login;
+    r->login = *r->later_logins++;
     r->answer = &attempt;
     take_ticket(r);
     repository_read_platforms(r);
@@ -99,12 +100,27 @@ static bool try_login(struct repository *r, const char *login, struct image_answ
     return is_refused && r->login[0];
 }
 
+/* Each once, since a wrong password may count towards a lock-out. */
+static void list_logins(struct text logins, struct buffer *list)
+{
+    for (const char *login = logins.data; login < logins.data + logins.len;
+         login = next_string(login)) {
+        bool is_listed = false;
+        for (size_t i = 0; i < BUFFER_COUNT(list, const char *); i++)
+            is_listed |= strcmp(BUFFER_ITEMS(list, const char *)[i], login) == 0;
+        if (!is_listed)
+            buffer_append(list, &login, sizeof login);
+    }
+}
+
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer)
 {
     const size_t failures = memory_failures();
     const struct mirror *mirror = registry_find_mirror(registry, text_of(image->host));
-    struct buffer url = { 0 }, all_logins = { 0 };
+    struct buffer url = { 0 }, path = { 0 }, configured = { 0 }, list = { 0 };
+    const char *project = mirror ? mirror->api_root + mirror->project_at : "";
+    buffer_printf(&path, "%s%s%s", project + (*project == '/'), *project ? "/" : "", image->path);
     if (mirror)
         buffer_printf(&url, "%s/%s/", mirror->api_root, image->path);
     else
@@ -116,18 +132,23 @@ void registry_read(struct registry *registry, const struct reference *image, str
         .image = image,
         .mirror = mirror,
         .url = buffer_string(&url),
+        .path = buffer_string(&path),
         .deadline = clock_now() + MAX_IMAGE_SECONDS,
         .requests_left = MAX_REQUESTS_PER_IMAGE,
     };
-    buffer_append(&all_logins, logins.data, logins.len);
-    repository_add_configured_logins(&repository, &all_logins);
-
-    /* The terminator is the empty login, which comes last. */
-    const char *login = buffer_string(&all_logins);
-    while (try_login(&repository, login, answer))
-        login = next_string(login);
+    repository_add_configured_logins(&repository, &configured);
+    buffer_putc(&configured, '\0'); /* The empty login comes last. */
+    if (memory_failures() == failures) {
+        list_logins(logins, &list);
+        list_logins(buffer_text(&configured), &list);
+    }
+    repository.later_logins = BUFFER_ITEMS(&list, const char *);
+    while (memory_failures() == failures && try_next_login(&repository, answer))
+        continue;
     if (memory_failures() != failures)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "out of memory");
     buffer_free(&url);
-    buffer_free(&all_logins);
+    buffer_free(&path);
+    buffer_free(&configured);
+    buffer_free(&list);
 }

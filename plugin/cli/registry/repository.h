@@ -16,6 +16,7 @@ struct mirror {
     struct origin origin;
     char host[256]; /* its own, as its URL has it */
     char api_root[512];
+    size_t project_at; /* where in that its own part of a repository's name starts, after "/v2" */
 };
 
 struct registry {
@@ -29,7 +30,7 @@ struct registry {
     atomic_size_t pooled_bytes;
 
     pthread_mutex_t config_lock;
-    struct docker_config config;
+    struct docker_config configs[4]; /* in the order to try them; --registry-config is the first */
     struct timespec config_time;
 };
 
@@ -47,7 +48,9 @@ struct repository {
     const struct reference *image;
     const struct mirror *mirror; /* or NULL */
     const char *url;             /* of the repository, ending with '/' */
+    const char *path;            /* its name at that host, where a mirror may put a project first */
     const char *login;           /* "" for none */
+    const char *const *later_logins; /* those still to try, up to "" */
     double deadline;
     int requests_left;
     struct ticket ticket;
@@ -59,6 +62,7 @@ struct repository {
     struct buffer body;
 };
 
+/* Appends the operator's or the user's own, in the order to try them. */
 void repository_add_configured_logins(const struct repository *r, struct buffer *logins);
 
 /* The host that is asked, and whose logins apply. */

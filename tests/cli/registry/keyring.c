@@ -1,6 +1,7 @@
 /* Pull Secrets, matched as the kubelet matches them. */
 #include "cli/registry/keyring.h"
 #include "cli/util/base64.h"
+#include "common/bounds.h"
 #include "support/suite.h"
 #include "support/test_strings.h"
 
@@ -58,6 +59,9 @@ static const struct {
       "{\"r\": {\"auth\": \"YTpi\"}, \"r/app\": {\"auth\": \"YTpj\"}}", "Basic YTpj;Basic YTpi;" },
     { "auth wins, and needs no padding", "{\"r\": {\"auth\": \"YTpiYw\", \"username\": \"x\"}}",
       "Basic YTpiYw==;" },
+    { "keys are in any case, and the last wins",
+      "{}, \"AUTHS\": {\"r\": {\"UserName\": \"a\", \"password\": \"c\", \"Password\": \"b\"}}",
+      "Basic YTpi;" },
     { "tokens and helpers are ignored",
       "{\"r\": {\"identitytoken\": \"t\"}}, \"credHelpers\": {\"r\": \"x\"}", "" },
     { "a key cannot bring in a login", "{\"r\\u0000Helper x\\u0000r\": {}}", "" },
@@ -72,8 +76,32 @@ START_TEST(a_secret)
 }
 END_TEST
 
+#define JSON \
+    "{\"r/app\": {\"username\": \"a\", \"password\": \"%0*d\"}, \"r\": {\"auth\": \"YTpi\"}}"
+
+START_TEST(a_password_over_the_limit_is_not_kept_and_spoils_no_other)
+{
+    const int longest = MAX_PASSWORD - (int)strlen("a:");
+    ck_assert_uint_eq(strlen(logins_for(formatted(JSON, longest, 0), true, "r", "app")),
+                      strlen("Basic ;Basic YTpi;") + MAX_REGISTRY_TOKEN);
+    assert_same("one more", logins_for(formatted(JSON, longest + 1, 0), true, "r", "app"),
+                LOGIN_TOO_LARGE ";Basic YTpi;");
+}
+END_TEST
+
+START_TEST(a_wildcard_names_no_host)
+{
+    static const char keyring[] = "*.test\0Basic YTpi\0r.test/team\0\0index.docker.io\0";
+    const struct text text = { keyring, sizeof keyring };
+    ck_assert(keyring_names_host(text, "r.test") && keyring_names_host(text, "docker.io"));
+    ck_assert(!keyring_names_host(text, "s.test") && !keyring_names_host(text, "r.test:1"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_password_over_the_limit_is_not_kept_and_spoils_no_other);
+    tcase_add_test(tests, a_wildcard_names_no_host);
     ADD_ROWS(tests, a_key, keys);
     ADD_ROWS(tests, a_secret, secrets);
 }

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from images import read, read_all, result_of
@@ -66,7 +67,9 @@ def challenged(realm, token_body=b'{"token": "s3cr3t", "expires_in": 300}'):
         (lambda r: r.reply(429, b"s3cr3t", {"Retry-After": 3600}), "too many requests"),
         (lambda r: r.reply(200, headers=dict.fromkeys("abc", "x" * 30000)), "limit of 64 KiB"),
         (lambda r: r.reply(401), "refused the login"),
-        (challenged("http://{host}/token"), "its token server has no https:// URL"),
+        (challenged("http://{host}/token"), "the registry's realm is http://"),
+        (challenged("/token"), "realm is missing or invalid"),
+        (challenged("https://{host}/token", b'{"Token": "s3cr3t"}'), "linux/amd64"),
         (challenged("https://{host}/token", b'{"token": "s3cr3t\\r\\nA: b"}'), "sent no token"),
         (challenged("https://{host}/token", b"s3cr3t"), "sent no token"),
         (challenged("https://{host}/token?a=b"), "linux/amd64"),
@@ -122,6 +125,24 @@ def test_a_head_with_no_digest_is_followed_by_one_get(mock, attempt, status):
     mock.fault = lambda r: r.reply(status) if r.command == "HEAD" else r.reply(200, LINUX)
     assert attempt() == "linux/amd64"
     assert [seen.method for seen in mock.seen] == ["HEAD", "GET"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "sent"),
+    [
+        (
+            ',scope="repository:a:pull  repository:b:pull"',
+            ["repository:a:pull", "repository:b:pull"],
+        ),
+        ("", ["repository:project/app:pull"]),
+    ],
+)
+def test_the_scopes_of_a_token(mock, authority, asked, sent):
+    challenge = {"WWW-Authenticate": f'Bearer realm="{mock.url}/token"{asked}'}
+    mock.fault = lambda r: r.reply(401, headers=challenge)
+    mirror = f"--registry-mirror=r.localhost={mock.url}/v2/project"
+    assert "its token server" in read("--registry-ca", authority.cert, mirror, "r.localhost/app")
+    assert parse_qs(urlsplit(mock.seen[1].path).query) == {"scope": sent}
 
 
 def test_a_token_that_has_expired_is_replaced(mock, attempt):

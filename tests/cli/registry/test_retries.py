@@ -7,9 +7,9 @@ import time
 from collections import Counter
 
 import pytest
-from images import read, read_all, result_of
+from images import read, read_all, result_of, review_image
 from mock_registry import CONFIG, index
-from program import WIRE, wait_for
+from program import wait_for
 from rig.registry import digest
 
 
@@ -158,15 +158,10 @@ def test_a_spent_quota_is_not_waited_out_for_each_image(mock):
 
 
 def test_in_the_webhook_a_refused_image_holds_up_no_other(start, mock):
-    def review(image, timeout):
-        message = json.loads((WIRE / "admission-pod.json").read_text())
-        message["request"]["object"]["spec"] = {"containers": [{"name": "c", "image": image}]}
-        return server.post(f"/mutate?timeout={timeout}", message)["response"]
-
     pause = {"Retry-After": 10}
     mock.fault = lambda r: r.reply(429, headers=pause) if "busy" in r.path else r.serve()
     server = start("webhook", "--images", *mock.flags)
-    assert "patch" not in review("r.localhost/busy", "1s")
+    assert "patch" not in review_image(server, "r.localhost/busy", "1s")
     wait_for(lambda: mock.seen)
-    assert "patch" in review("r.localhost/app", "30s")
+    assert "patch" in review_image(server, "r.localhost/app")
     assert sum("busy" in seen.path for seen in mock.seen) == 1
