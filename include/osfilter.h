@@ -607,6 +607,8 @@ osfilter_status osfilter_extender_preempt(const char *request, size_t len,
 /* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template whose
  * assessment has a `pin` or exclusions gets a patch that adds them. An object that cannot be read
  * is allowed, with a warning.
+ * Since 1.2, a Pod with scheduling gates gets no guess and no new affinity until the UPDATE that
+ * lifts the last one, and any Pod UPDATE gets back what it drops of ours. None of those is denied.
  * Failure: the request is no AdmissionReview. Answer with status 400. */
 osfilter_status osfilter_admission_review(const char *request, size_t len,
                                           const osfilter_options *options, uint32_t flags,
@@ -631,9 +633,9 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *   extender   "judged"      ""
  *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
  *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
- *                            "runtime-class", "image", or "restored" (what a DaemonSet had)
+ *                            "runtime-class", "image", or "restored" (what an update dropped)
  *              "guessed"     the assessment's guess_cause
- *              "unpinned"    the same: the pod runs on both, and no guess was made
+ *              "unpinned"    the same, or "gated": the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
  *              "conflict"    "warned" or "denied"; or "image" or "no-platform", never denied
  *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"

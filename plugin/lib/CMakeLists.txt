@@ -25,6 +25,7 @@ add_library(osfilter_objects OBJECT
     protocol/extender_preempt.c
     protocol/pin_patch.c
     protocol/reply.c
+    protocol/tree.c
     protocol/warnings.c
     rule/architecture.c
     rule/assess.c

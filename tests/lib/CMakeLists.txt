@@ -33,6 +33,8 @@ foreach(path
         protocol/earlier_additions
         protocol/extender_filter
         protocol/extender_preempt
+        protocol/pod_updates
+        protocol/trees
         rule/assess
         rule/findings
         rule/guess

@@ -1,5 +1,5 @@
 /* Each of the library's own allocations fails in turn, in each call. The linker sends them here;
- * jansson's, which it may not report, are left alone. */
+ * protocol/trees.c fails jansson's. */
 #include "support/allocations.h"
 #include "lib/protocol/reviews.h"
 #include "lib/typed.h"
@@ -174,6 +174,8 @@ static const struct {
       OSFILTER_STOP_FOR_IMAGES },
     { "restore a DaemonSet", review,
       CHANGED_DAEMON_SET(DAEMON_SET("", OUR_TEMPLATE), DAEMON_SET("", "{}")) },
+    { "give a pod back its exclusions", review,
+      CHANGED_POD(POD_WITH(EXCLUDED(ARCH "=arm64"), AFFINITY(ARCH, "NotIn", "'arm64'")), "{}") },
     { "deny a pod", review, NEW_POD(POD(SPEC_OS("aix"))), OSFILTER_DENY_CONFLICTS },
     { "warn of a bad pod", review, NEW_POD("1") },
     { "yield to a DaemonSet's manifest", review,

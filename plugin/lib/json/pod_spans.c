@@ -40,6 +40,7 @@ static void read_spec(struct pod_spec *spec, struct scanner *s)
                      : text_is(key, "volumes")            ? &spec->volumes
                      : text_is(key, "imagePullSecrets")   ? &spec->image_pull_secrets
                      : text_is(key, "serviceAccountName") ? &spec->service_account_name
+                     : text_is(key, "schedulingGates")    ? &spec->scheduling_gates
                      : text_is(key, "template")           ? &spec->template
                      : text_is(key, "jobTemplate")        ? &spec->template
                                                           : NULL);

@@ -24,6 +24,7 @@ struct pod_spans {
         struct span resources;
         struct span node_selector;
         struct span affinity;
+        struct span scheduling_gates;
         struct span node_name;
         struct span runtime_class_name;
         struct span tolerations;

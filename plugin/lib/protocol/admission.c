@@ -13,6 +13,7 @@ struct admission {
     bool is_stopped;
 
     bool is_template;
+    bool is_gated; /* a new pod that has a scheduling gate */
     struct pod_spans spans;
     struct stored_pin found;
     struct additions ours; /* the part of `found` that we added */
@@ -43,9 +44,7 @@ static void find_ours(struct admission *a, struct span pod)
 {
     pod_spans_read_at(&a->spans, &a->exchange->source, pod);
     a->found = stored_pin_read(&a->exchange->source, &a->spans);
-    struct os_pin pin = our_os_pin(a->found);
-    a->ours = (struct additions){ pin.system ? pin : (struct os_pin){ 0 },
-                                  our_exclusions(a->found, &a->spans) };
+    a->ours = our_additions(&a->exchange->source, a->found, &a->spans);
 }
 
 static bool skip(struct admission *a, const char *cause)
@@ -101,7 +100,8 @@ static void report(struct admission *a, struct additions wanted)
         reply_set_outcome(exchange->reply, "conflict", "no-platform");
     else if (!wanted.pin.system && assessment->schedulable == BOTH_SYSTEMS &&
              !assessment->has_no_platform)
-        reply_set_outcome(exchange->reply, "unpinned", assessment->cause);
+        reply_set_outcome(exchange->reply, "unpinned",
+                          a->is_gated && assessment->pin_is_guess ? "gated" : assessment->cause);
     else
         reply_set_outcome(exchange->reply, "unchanged", "pinned");
 
@@ -112,51 +112,152 @@ static void report(struct admission *a, struct additions wanted)
     if (has_image_conflict(assessment))
         warn_of_image_conflict(exchange, &a->pod, assessment);
     if (!pod_has_its_node(&a->pod)) {
-        warn_of_platforms_left(exchange, &a->pod, assessment, wanted);
+        const struct additions in_the_end = { assessment->pin, assessment->exclusions };
+        warn_of_platforms_left(exchange, &a->pod, assessment, a->is_gated ? in_the_end : wanted);
         warn_of_unread_images(exchange, &a->pod);
     }
     if (a->is_template || !wanted.pin.system)
         warn_of_other_label(exchange, &a->pod, wanted.pin);
 }
 
-static void patch(struct admission *a, struct additions wanted)
+static struct pin_change change_of_pin(const struct admission *a, struct os_pin pin)
 {
     struct pin_change change = { a->found, a->found };
 
     /* A selector that is not ours stays. A template loses any record that is no longer true. */
-    if (wanted.pin.system) {
-        change.wanted.selector = change.wanted.added_os = system_text(wanted.pin.system);
-        change.wanted.reason = wanted.pin.reason;
+    if (pin.system) {
+        change.wanted.selector = change.wanted.added_os = system_text(pin.system);
+        change.wanted.reason = pin.reason;
     } else if (a->ours.pin.system || a->is_template) {
         change.wanted.selector = a->ours.pin.system ? (struct text){ 0 } : a->found.selector;
         change.wanted.added_os = change.wanted.reason = (struct text){ 0 };
     }
+    return change;
+}
 
+static void write_change(struct admission *a, const struct pin_change *change)
+{
+    /* What a gate defers is no news to the pod's author, who never saw it. */
+    if (!a->is_gated || a->exchange->is_dry_run)
+        warn_of_change(a->exchange, change);
+    pin_patch_write(&a->exchange->source, &a->spans, a->is_template ? "/spec/template" : "", change,
+                    &a->patch);
+}
+
+static void patch(struct admission *a, struct additions wanted)
+{
+    struct pin_change change = change_of_pin(a, wanted.pin);
     char excluded[EXCLUSIONS_TEXT_SIZE];
     if (a->is_template || (a->assessment.runs_on && !pod_has_its_node(&a->pod))) {
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
         change.removed = a->ours.exclusions;
         change.added = wanted.exclusions;
     }
-
-    warn_of_change(a->exchange, &change);
-    if (!a->exchange->is_dry_run)
-        pin_patch_write(&a->exchange->source, &a->spans, a->is_template ? "/spec/template" : "",
-                        &change, &a->patch);
+    write_change(a, &change);
 }
 
 /* ---- Pods ------------------------------------------------------------------------------------ */
+
+static bool has_gates(struct admission *a, const struct pod_spans *pod)
+{
+    return pod->spec.scheduling_gates.data &&
+           span_has_elements(&a->exchange->source, pod->spec.scheduling_gates);
+}
+
+/* False if the pod is left alone, or has to wait for its images. */
+static bool is_ready_to_judge(struct admission *a)
+{
+    return !skip(a, a->pod.has_skip_label ? "skip-label" : a->assessment.left_alone) &&
+           !stops_for_images(a);
+}
 
 static void admit_pod(struct admission *a)
 {
     find_ours(a, a->request.object);
     exchange_set_subject(a->exchange, &a->spans.metadata, a->request.namespace);
-    if (!read_pod(a) || skip(a, a->pod.has_skip_label ? "skip-label" : a->assessment.left_alone) ||
-        stops_for_images(a))
+    a->is_gated = has_gates(a, &a->spans);
+    if (!read_pod(a) || !is_ready_to_judge(a))
         return;
-    struct additions wanted = additions_for_pod(&a->pod, &a->assessment, a->ours);
+    const struct additions wanted =
+        a->is_gated ? additions_for_gated_pod(
+                          &a->pod, &a->assessment, a->ours,
+                          has_own_terms(&a->exchange->source, &a->spans, a->ours.exclusions))
+                    : additions_for_pod(&a->pod, &a->assessment, a->ours);
     report(a, wanted);
     patch(a, wanted);
+}
+
+/* ---- Pod updates ----------------------------------------------------------------------------- */
+
+/* The API server refuses an update that takes anything from a pod's selector or required terms. */
+struct pod_update {
+    struct span old_affinity;
+    struct additions stored;   /* ours in the old object, which must stay */
+    struct exclusions carried; /* ours in the new one */
+    bool lifts_last_gate;
+};
+
+/* Leaves in `ours` all that either object has. */
+static struct pod_update read_pod_update(struct admission *a)
+{
+    struct source *source = &a->exchange->source;
+    struct pod_spans old;
+    pod_spans_read_at(&old, source, a->request.old_object);
+    const struct stored_pin old_pin = stored_pin_read(source, &old);
+    const bool was_gated = has_gates(a, &old);
+    find_ours(a, a->request.object);
+    struct pod_update update = { old.spec.affinity, our_additions(source, old_pin, &old),
+                                 a->ours.exclusions, was_gated && !has_gates(a, &a->spans) };
+
+    /* With no gate, asking for another OS is refused without us too, and the user should know. */
+    if (!was_gated && a->found.selector.data && !text_equal(a->found.selector, old_pin.selector))
+        update.stored.pin = (struct os_pin){ 0 };
+    if (old_pin.selector.data)
+        a->ours.pin = update.stored.pin;
+    a->ours.exclusions = exclusions_union(update.stored.exclusions, update.carried);
+    return update;
+}
+
+static void patch_update(struct admission *a, const struct pod_update *update,
+                         struct additions wanted)
+{
+    struct pin_change change = change_of_pin(a, wanted.pin);
+    char excluded[EXCLUSIONS_TEXT_SIZE];
+    if (!exclusions_are_empty(wanted.exclusions))
+        change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
+    change.restored = update->stored.exclusions;
+    change.old_affinity = update->old_affinity;
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
+        const unsigned values = wanted.exclusions.values[kind];
+        if (values != change.restored.values[kind] && values != update->carried.values[kind])
+            change.added.values[kind] = values;
+    }
+    write_change(a, &change);
+}
+
+static void admit_pod_update(struct admission *a)
+{
+    const struct pod_update update = read_pod_update(a);
+    exchange_set_subject(a->exchange, &a->spans.metadata, a->request.namespace);
+    reply_set_outcome(a->exchange->reply, "skipped", "other-request");
+    a->exchange->denies_conflicts = false; /* A denial would keep the pod gated. */
+    if (!read_pod(a))
+        return;
+
+    struct additions wanted = { a->ours.pin, update.stored.exclusions };
+    if (update.lifts_last_gate && is_ready_to_judge(a)) {
+        wanted =
+            additions_for_ungated_pod(&a->pod, &a->assessment, a->ours, update.stored.pin.system);
+        report(a, wanted);
+        if (additions_strand_pod(&a->pod, &a->assessment, wanted))
+            warn_of_stranding(a->exchange);
+    }
+    if (a->is_stopped)
+        return;
+    patch_update(a, &update, wanted);
+    if (a->patch.len > 0 && pins_equal(wanted.pin, a->ours.pin) &&
+        exclusions_equal(wanted.exclusions, update.stored.exclusions))
+        reply_set_outcome(a->exchange->reply, "patched", "restored");
 }
 
 /* ---- DaemonSets ------------------------------------------------------------------------------ */
@@ -165,8 +266,6 @@ static void admit_pod(struct admission *a)
 static void restore_template(struct admission *a, const struct template_update *update)
 {
     reply_set_outcome(a->exchange->reply, "patched", "restored");
-    if (a->exchange->is_dry_run)
-        return;
     buffer_puts(&a->patch, "[{\"op\":\"add\",\"path\":\"/spec/template\",\"value\":");
     buffer_append(&a->patch, update->old.data, update->old.len);
     buffer_puts(&a->patch, "}]");
@@ -258,17 +357,21 @@ static void admit(struct admission *a)
 {
     const struct admission_request *request = &a->request;
     bool is_create = text_is(request->operation, "CREATE");
-    bool is_pod = text_is(request->group, "") && text_is(request->kind, "Pod") && is_create;
+    bool is_update = text_is(request->operation, "UPDATE");
+    bool is_pod = text_is(request->group, "") && text_is(request->kind, "Pod") &&
+                  (is_create || (is_update && request->old_object.data));
     bool is_daemon_set = text_is(request->group, "apps") && text_is(request->kind, "DaemonSet") &&
-                         (is_create || text_is(request->operation, "UPDATE"));
+                         (is_create || is_update);
 
     struct source *source = &a->exchange->source;
     if (request->sub_resource.len > 0 || !(is_pod || is_daemon_set))
         skip(a, "other-request");
     else if (!request->object.data)
         source_fail(source, source->json.data, OSFILTER_ERROR_FIELD, "there is no request.object");
-    else if (is_pod)
+    else if (is_pod && is_create)
         admit_pod(a);
+    else if (is_pod)
+        admit_pod_update(a);
     else
         admit_daemon_set(a);
 }
@@ -287,6 +390,8 @@ static void answer(struct exchange *exchange)
         reply->message.len = a.patch.len = 0;
         a.is_denied = a.is_stopped = false;
     }
+    if (exchange->is_dry_run)
+        a.patch.len = 0;
     if (exchange_recover(exchange, "osfilter left this alone, as it cannot read it: "))
         reply_set_outcome(reply, "unreadable", "");
 

@@ -35,11 +35,6 @@ static struct stored_pin stored_pin_of(struct source *source, struct span templa
     return (struct stored_pin){ 0 };
 }
 
-static json_t *tree_of(struct span value)
-{
-    return json_loadb(value.data, value.len, JSON_ALLOW_NUL, NULL);
-}
-
 /* ---- Against the old template ---------------------------------------------------------------- */
 
 static void remove_ours(json_t *template, struct stored_pin stored)
@@ -64,7 +59,7 @@ static void remove_ours(json_t *template, struct stored_pin stored)
 }
 
 /* Adds the template's images to a set. Returns whether that made it larger. */
-static bool add_images(json_t *set, const json_t *template)
+static bool add_images(struct source *source, json_t *set, const json_t *template)
 {
     static const char *const lists[] = { "containers", "initContainers", "volumes" };
 
@@ -74,7 +69,9 @@ static bool add_images(json_t *set, const json_t *template)
         for (size_t j = 0; j < json_array_size(list); j++) {
             const json_t *image = json_object_get(json_array_get(list, j), "image");
             image = json_is_object(image) ? json_object_get(image, "reference") : image;
-            json_object_set(set, json_string_value(image), json_true());
+            if (json_is_string(image) &&
+                json_object_set_nocheck(set, json_string_value(image), json_true()) != 0)
+                source_fail_memory(source);
         }
     }
     return json_object_size(set) > size;
@@ -93,7 +90,7 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
         return update;
 
     /* The API server writes equal templates alike; another sender need not. */
-    json_t *old_tree = tree_of(old), *new_tree = tree_of(new);
+    json_t *old_tree = tree_read(source, old), *new_tree = tree_read(source, new);
     update.is_same = json_equal(old_tree, new_tree);
     update.old_pin = stored_pin_of(source, old);
     if (!update.is_same && (our_os_pin(update.old_pin).system || update.old_pin.excluded.data)) {
@@ -102,8 +99,8 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
         update.is_same_but_for_ours = json_equal(old_tree, new_tree);
 
         json_t *images = json_object();
-        add_images(images, old_tree);
-        update.has_new_image = add_images(images, new_tree);
+        add_images(source, images, old_tree);
+        update.has_new_image = add_images(source, images, new_tree);
         json_decref(images);
     }
     json_decref(old_tree);
@@ -128,7 +125,7 @@ static struct applied applied_by_client(const struct daemon_set *daemon_set, str
     struct stored_pin stored = stored_pin_of(&inner, template);
     struct applied applied = { stored.selector.data && !our_os_pin(stored).system };
     if (template.data && !stored.excluded.data && !exclusions_are_empty(recorded)) {
-        json_t *tree = tree_of(template);
+        json_t *tree = tree_read(&inner, template);
         applied.exclusions = affinity_remove_exclusions(json_object_get(tree, "spec"), recorded);
         json_decref(tree);
     }

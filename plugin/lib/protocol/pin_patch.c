@@ -20,22 +20,27 @@ struct stored_pin stored_pin_read(struct source *source, const struct pod_spans 
     };
 }
 
-static json_t *spec_with_affinity(struct span affinity)
+struct additions our_additions(struct source *source, struct stored_pin stored,
+                               const struct pod_spans *pod)
 {
-    return json_pack("{so*}", "affinity",
-                     affinity.data ? json_loadb(affinity.data, affinity.len, JSON_ALLOW_NUL, NULL)
-                                   : NULL);
+    const struct os_pin pin = our_os_pin(stored);
+    struct additions ours = { pin.system ? pin : (struct os_pin){ 0 } };
+    if (stored.excluded.data) {
+        const struct exclusions recorded = exclusions_parse(stored.excluded);
+        json_t *spec = spec_with_affinity(source, pod->spec.affinity);
+        if (affinity_remove_exclusions(spec, recorded))
+            ours.exclusions = recorded;
+        json_decref(spec);
+    }
+    return ours;
 }
 
-struct exclusions our_exclusions(struct stored_pin stored, const struct pod_spans *pod)
+bool has_own_terms(struct source *source, const struct pod_spans *pod, struct exclusions ours)
 {
-    if (!stored.excluded.data)
-        return (struct exclusions){ 0 };
-    const struct exclusions recorded = exclusions_parse(stored.excluded);
-    json_t *spec = spec_with_affinity(pod->spec.affinity);
-    bool are_there = affinity_remove_exclusions(spec, recorded);
+    json_t *spec = spec_with_affinity(source, pod->spec.affinity);
+    bool has_any = affinity_has_own_terms(spec, ours);
     json_decref(spec);
-    return are_there ? recorded : (struct exclusions){ 0 };
+    return has_any;
 }
 
 struct patch {
@@ -103,25 +108,27 @@ static int append_dump(const char *data, size_t len, void *buffer)
 }
 
 /* A term has no name to address it by, so the affinity is written whole. */
-static void edit_affinity(struct patch patch, struct source *source, struct span found,
-                          const struct pin_change *change)
+static void edit_affinity(struct patch patch, struct map *in_spec, struct source *source,
+                          struct span found, const struct pin_change *change)
 {
-    json_t *spec = spec_with_affinity(found);
-    json_t *before = json_deep_copy(json_object_get(spec, "affinity"));
-    if (!before)
-        source_fail(source, found.data, OSFILTER_ERROR_FIELD, "it cannot be rewritten");
+    json_t *spec = spec_with_affinity(source, found), *before = spec_with_affinity(source, found);
+    json_t *old_spec = spec_with_affinity(source, change->old_affinity);
     affinity_remove_exclusions(spec, change->removed);
-    patch.out->failed |= !affinity_add_exclusions(spec, change->added);
+    if (!affinity_restore_exclusions(spec, old_spec, change->restored) ||
+        !affinity_add_exclusions(spec, change->added))
+        source_fail_memory(source);
 
-    const json_t *after = json_object_get(spec, "affinity");
-    if (!json_equal(before, after)) {
+    if (source_ok(source) && !json_equal(before, spec)) {
+        const json_t *after = json_object_get(spec, "affinity");
+        ensure_parent(patch, in_spec);
         start_operation(patch, after ? "add" : "remove", "/spec/affinity", NULL);
-        patch.out->failed |=
-            after && json_dump_callback(after, append_dump, patch.out, JSON_COMPACT);
+        if (after && json_dump_callback(after, append_dump, patch.out, JSON_COMPACT) != 0)
+            source_fail_memory(source);
         buffer_putc(patch.out, '}');
     }
-    json_decref(spec);
+    json_decref(old_spec);
     json_decref(before);
+    json_decref(spec);
 }
 
 void pin_patch_write(struct source *source, const struct pod_spans *pod, const char *root,
@@ -139,8 +146,8 @@ void pin_patch_write(struct source *source, const struct pod_spans *pod, const c
     set_key(patch, &annotations, EXCLUDED_ANNOTATION, found.excluded, wanted.excluded);
 
     bool has_exclusions = !exclusions_are_empty(exclusions_union(change->removed, change->added));
-    if (has_exclusions && pod->spec.affinity.data) {
-        edit_affinity(patch, source, pod->spec.affinity, change);
+    if ((has_exclusions && pod->spec.affinity.data) || !exclusions_are_empty(change->restored)) {
+        edit_affinity(patch, &selector, source, pod->spec.affinity, change);
     } else if (has_exclusions) {
         ensure_parent(patch, &selector);
         start_operation(patch, "add", "/spec/affinity", NULL);

@@ -3,7 +3,7 @@
 #define LIB_PROTOCOL_PIN_PATCH_H
 
 #include "lib/json/pod_spans.h"
-#include "lib/rule/assess.h"
+#include "lib/rule/pin_policy.h"
 
 /* The OS selector, whoever wrote it, and our three annotations. Each may be absent. */
 struct stored_pin {
@@ -22,14 +22,20 @@ static inline struct os_pin our_os_pin(struct stored_pin stored)
     return (struct os_pin){ is_ours ? system_named(stored.selector) : 0, stored.reason };
 }
 
-/* The same for the exclusions that the annotation records. */
-struct exclusions our_exclusions(struct stored_pin stored, const struct pod_spans *pod);
+/* That pin, and the recorded exclusions if they are still there. Faults go to the source. */
+struct additions our_additions(struct source *source, struct stored_pin stored,
+                               const struct pod_spans *pod);
+
+/* Whether the pod has a required term that we did not make for `ours`. */
+bool has_own_terms(struct source *source, const struct pod_spans *pod, struct exclusions ours);
 
 struct pin_change {
     struct stored_pin found;
     struct stored_pin wanted;
     struct exclusions removed; /* from each term */
     struct exclusions added;
+    struct exclusions restored; /* where they are missing, to their places in `old_affinity` */
+    struct span old_affinity;
 };
 
 /* Writes the patch to an empty buffer, or nothing if it would change nothing. `root` is the JSON

@@ -69,6 +69,12 @@ void warn_of_no_platform(struct exchange *exchange, const osfilter_pod *pod)
                   pod->platforms, UINT64_MAX);
 }
 
+void warn_of_stranding(struct exchange *exchange)
+{
+    start(exchange, "osfilter: what it added while the pod was gated leaves it no node, and "
+                    "cannot be removed: create the pod again");
+}
+
 static void put_image(struct buffer *message, const struct image_use *use)
 {
     buffer_puts(message, "the image ");

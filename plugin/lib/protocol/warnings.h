@@ -9,6 +9,7 @@
 void warn_of_os_conflict(struct exchange *exchange, const osfilter_pod *pod,
                          const struct assessment *assessment);
 void warn_of_no_platform(struct exchange *exchange, const osfilter_pod *pod);
+void warn_of_stranding(struct exchange *exchange);
 void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
                             const struct assessment *assessment);
 

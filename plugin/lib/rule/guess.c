@@ -36,7 +36,7 @@ struct guess guess_os(const osfilter_pod *pod, osfilter_systems default_os)
     if (pod->has_host_process)
         return (struct guess){ OSFILTER_WINDOWS, CAUSE_HOST_PROCESS };
     if (pod->has_sysctls || pod->has_pod_resources)
-        return (struct guess){ OSFILTER_LINUX, "linux-field" };
+        return (struct guess){ OSFILTER_LINUX, CAUSE_LINUX_FIELD };
 
     const char *doubt = reason_to_doubt(pod, default_os);
     return doubt ? (struct guess){ 0, doubt } : (struct guess){ default_os, CAUSE_DEFAULT_OS };

@@ -9,6 +9,7 @@
 #define CAUSE_OTHER_SELECTOR "other-selector"
 #define CAUSE_WINDOWS_HINT "windows-hint"
 #define CAUSE_HOST_PROCESS "host-process"
+#define CAUSE_LINUX_FIELD "linux-field"
 #define CAUSE_IMAGE "image"
 
 struct guess guess_os(const osfilter_pod *pod, osfilter_systems default_os);

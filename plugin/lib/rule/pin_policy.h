@@ -15,6 +15,23 @@ struct additions {
 struct additions additions_for_pod(const osfilter_pod *pod, const struct assessment *assessment,
                                    struct additions inherited);
 
+/* While a pod has a scheduling gate, another controller has yet to place it. That may add selector
+ * keys, and requirements to terms, but no term once there is one, and may remove nothing. So the pod
+ * gets no guess, and exclusions only if it `has_terms` of its own. */
+struct additions additions_for_gated_pod(const osfilter_pod *pod,
+                                         const struct assessment *assessment,
+                                         struct additions inherited, bool has_terms);
+
+/* In the update that lifts the last gate. The result has all of the `earlier` exclusions, and the
+ * earlier pin if that is stored, and not just from an earlier call in the same admission. */
+struct additions additions_for_ungated_pod(const osfilter_pod *pod,
+                                           const struct assessment *assessment,
+                                           struct additions earlier, bool pin_is_stored);
+
+/* Whether the pod has a platform to run on, but none with these. */
+bool additions_strand_pod(const osfilter_pod *pod, const struct assessment *assessment,
+                          struct additions additions);
+
 struct additions additions_for_template(const osfilter_pod *pod,
                                         const struct assessment *assessment,
                                         struct additions previous, bool images_changed);

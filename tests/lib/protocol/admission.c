@@ -46,7 +46,7 @@ static const struct review_row rows[] = {
       "skipped/mirror-pod" },
     { "a pod for a virtual node", NEW_POD(POD(SPEC_OS("linux") "," TOLERATES_VIRTUAL_NODES)),
       "skipped/virtual-node" },
-    { "an update may not change the selector", REVIEW("", "Pod", "UPDATE", "'object':" FOR_WINDOWS),
+    { "an update with no old object", REVIEW("", "Pod", "UPDATE", "'object':" FOR_WINDOWS),
       "skipped/other-request" },
     { "a subresource", REVIEW("", "Pod", "CREATE", "'subResource':'binding','object':" FOR_WINDOWS),
       "skipped/other-request" },

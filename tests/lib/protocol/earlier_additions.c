@@ -1,25 +1,5 @@
 /* Admission of what already carries something of ours, and of what its images call for. */
-#include "lib/protocol/reviews.h"
-
-#define NOT_ARM MATCH(ARCH, "NotIn", "'arm64'")
-#define NO_ARM_RECORD LABEL("osfilter/excluded", ARCH "=arm64")
-#define NOT_2019 MATCH(BUILD, "NotIn", "'10.0.17763'")
-#define NO_2019_RECORD LABEL("osfilter/excluded", BUILD "=10.0.17763")
-#define ON_AMD64 MATCH(ARCH, "In", "'amd64'")
-#define IN_ZONE MATCH("topology.kubernetes.io/zone", "In", "'a'")
-#define NOTES(members) "'annotations':{" members "}"
-#define ON_LINUX SELECTOR(OS, "linux")
-
-/* As we leave a pod or template. */
-#define GUESSED(spec) POD_WITH(NOTES(RECORD("linux", "default-os")), ON_LINUX "," spec)
-#define BY_IMAGE(os, spec) POD_WITH(NOTES(RECORD(os, "image")), SELECTOR(OS, os) "," spec)
-#define WITH_TERMS(terms, spec) \
-    POD_WITH(NOTES(RECORD("linux", "image") "," NO_ARM_RECORD), ON_LINUX "," TERMS(terms) "," spec)
-#define OFF_ARM(spec) WITH_TERMS(TERM(NOT_ARM), spec)
-
-#define PLAIN 0, false
-#define GUESS OSFILTER_LINUX, false
-#define IMAGES 0, true
+#include "lib/protocol/additions.h"
 
 static const struct review_row pods[] = {
     { "a later spec.os replaces our guess", NEW_POD(GUESSED(SPEC_OS("windows"))),

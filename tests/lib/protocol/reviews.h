@@ -8,6 +8,7 @@
     "{'request':{'uid':'u','kind':{'group':'" group "','kind':'" kind "'},'operation':'" operation \
     "'," rest "}}"
 #define NEW_POD(pod) REVIEW("", "Pod", "CREATE", "'object':" pod)
+#define CHANGED_POD(old, pod) REVIEW("", "Pod", "UPDATE", "'oldObject':" old ",'object':" pod)
 #define DAEMON_SET(metadata, template) \
     "{'metadata':{" metadata "},'spec':{'template':" template "}}"
 #define NEW_DAEMON_SET(object) REVIEW("apps", "DaemonSet", "CREATE", "'object':" object)
