@@ -18,6 +18,7 @@ add_library(osfilter_host STATIC
     util/platforms.c
     util/table.c
     util/terminal.c
+    util/timestamp.c
     util/tree.c)
 target_link_libraries(osfilter_host PUBLIC
     osfilter_common PkgConfig::JANSSON PkgConfig::YAML ${CMAKE_DL_LIBS})

@@ -1,6 +1,6 @@
 /* A node's own words on its image, and a CloudProfile's versions and times. */
 #include "cli/nodes/os_image.h"
-#include "cli/nodes/gardener.h"
+#include "cli/util/timestamp.h"
 #include "fuzz/target.h"
 
 static void require_number_in(struct text part, struct text whole)

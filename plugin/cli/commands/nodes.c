@@ -4,6 +4,7 @@
 #include "cli/nodes/gardener.h"
 #include "cli/nodes/print.h"
 #include "cli/util/terminal.h"
+#include "cli/util/timestamp.h"
 
 struct survey {
     const struct plugin *lib;

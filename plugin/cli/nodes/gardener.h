@@ -24,7 +24,4 @@ void gardener_read(struct gardener *gardener, const struct object *object);
 /* Puts what is known into the node. False if memory ran out. */
 bool gardener_describe(const struct gardener *gardener, json_t *node);
 
-/* An RFC 3339 time, or a date, which is its midnight in UTC. */
-bool parse_time(struct text text, time_t *out);
-
 #endif
