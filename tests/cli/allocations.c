@@ -60,6 +60,7 @@ static const struct {
           "name: a, annotations: {config.kubernetes.io/origin: 'path: ../k/base/a.yaml'}",
           "  os: {name: windows}\n  containers: [{name: a, image: a}]\n") "\"" },
     { "nodes.yaml", "kind: Node\nmetadata: {name: a}\n---\nkind: Node\nmetadata: {name: &n b}" },
+    { "logs/default_p_app.log", "exec /app: exec format error\n" },
     { "token", "secret\n" },
     { "kubeconfig", "{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}],"
                     " clusters: [{name: c, cluster: {server: 'https://127.0.0.1', "
@@ -212,6 +213,10 @@ static const struct row {
     { 0, "nodeSelector", { "pin", GUESS, "pods.yaml", "pod.json" } },
     { 1, "misplaced", { "pods", GUESS, CORPUS("commands/pods.yaml") } },
     { 1, "misplaced", { "pods", "-ojson", CORPUS("commands/pods.yaml") } },
+    { 1,
+      "starts",
+      { "pods", "--platforms=nodes", "--logs=logs", CORPUS("commands/crashes.yaml") } },
+    { 0, "current", { "pods", "--list-logs", "--pod=sts/web", CORPUS("commands/crashes.yaml") } },
     { 0, "windows", { "pods", "--pod=b", "pods.yaml", DEMO("nodes.yaml") } },
     { 1, "expired", { "nodes", "--now=2030-01-01", CORPUS("commands/gardener.yaml") } },
     { 1, "expired", { "nodes", "--now=2030-01-01", "-ojson", CORPUS("commands/gardener.yaml") } },

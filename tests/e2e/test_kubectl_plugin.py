@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 from rig import objects
+from rig.kubelet_logs import serving_logs
 from rig.objects import OS_LABEL, pod, workload
 from rig.process import free_port, wait_for
 
 NO_MATCH = 'failed to pull and unpack image "app": no match for platform in manifest: not found'
+EXEC_FORMAT = "exec /busybox: exec format error"
+CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 RBAC = "/apis/rbac.authorization.k8s.io/v1/namespaces/default"
 
 
@@ -46,6 +49,47 @@ def fail_to_pull(cluster, name):
 def add_failing_pod(cluster):
     cluster.create(objects.PODS, [pod("web", nodeName="windows-0")])
     fail_to_pull(cluster, "web")
+
+
+def add_arm_node(cluster):
+    node = objects.node("linux-arm", "linux")
+    node["metadata"]["labels"]["kubernetes.io/arch"] = "arm64"
+    cluster.create(objects.NODES, [node])
+
+
+def crash(cluster, name, is_waiting=True):
+    ended = {"terminated": {"reason": "Error", "exitCode": 1}}
+    waiting = {"state": {"waiting": {"reason": "CrashLoopBackOff"}}, "lastState": ended}
+    container = {"name": "app", "image": "app", "imageID": "", "ready": False, "restartCount": 1}
+    container |= waiting if is_waiting else {"state": ended}
+    status = {"phase": "Running", "containerStatuses": [container]}
+    cluster.call("PATCH", f"{objects.PODS}/{name}/status", {"status": status})
+
+
+def add_replicas(cluster, **nodes):
+    owner = {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "u"}
+    for name, node in nodes.items():
+        replica = pod(name, nodeName=node)
+        replica["metadata"]["ownerReferences"] = [owner]
+        cluster.create(objects.PODS, [replica])
+
+
+@pytest.fixture
+def developer(cluster):
+    """The flags of a user who may get and list pods in one namespace, and no more."""
+    rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]}
+    cluster.call("POST", f"{RBAC}/roles", {"metadata": {"name": "reader"}, "rules": [rule]})
+    binding = {
+        "metadata": {"name": "reader"},
+        "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "reader"},
+        "subjects": [{"kind": "User", "name": "developer"}],
+    }
+    cluster.call("POST", f"{RBAC}/rolebindings", binding)
+    config = cluster.folder / "developer.conf"
+    config.write_text(cluster.kubeadm_kubeconfig("developer"))
+    yield ("--kubeconfig", config)
+    for kind in ("roles", "rolebindings"):
+        cluster.call("DELETE", f"{RBAC}/{kind}/reader")
 
 
 def test_pods_and_why_on_what_the_scheduler_did(cluster, plugin):
@@ -112,15 +156,117 @@ def test_getting_to_zero_with_real_controllers(cluster, plugin):
 
 
 def test_why_takes_the_os_from_the_owners_other_pods(cluster, plugin):
-    owner = {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "u"}
-    for name, node in (("db-0", "linux-0"), ("db-1", "windows-0")):
-        replica = pod(name, nodeName=node)
-        replica["metadata"]["ownerReferences"] = [owner]
-        cluster.create(objects.PODS, [replica])
-    fail_to_pull(cluster, "db-1")
-    assert f"{OS_LABEL}: <linux or windows>\n" in plugin("why", "db-1", status=1).stdout
-    cluster.call("PATCH", f"{objects.PODS}/db-0/status", {"status": {"phase": "Running"}})
-    assert f"{OS_LABEL}: linux\n" in plugin("why", "db-1", status=1).stdout
+    add_replicas(cluster, a="linux-0", b="windows-0")
+    fail_to_pull(cluster, "b")
+    assert f"{OS_LABEL}: <linux or windows>\n" in plugin("why", "b", status=1).stdout
+    cluster.call("PATCH", f"{objects.PODS}/a/status", {"status": {"phase": "Running"}})
+    assert f"{OS_LABEL}: linux\n" in plugin("why", "b", status=1).stdout
+
+
+def test_logs_are_read_once_for_each_owner_and_platform(cluster, plugin):
+    add_arm_node(cluster)
+    add_replicas(cluster, a="linux-arm", b="linux-arm", c="linux-0")
+    cluster.create(objects.PODS, [pod("lost", nodeName="linux-0")])
+    for name in ("a", "b", "c", "lost"):
+        crash(cluster, name, is_waiting=name != "c")
+
+    with serving_logs(cluster) as kubelet:
+        runtime, application = f"{EXEC_FORMAT}\n".encode(), b"password=1\n" * 10000
+        kubelet.logs = {"a": runtime, "b": runtime, "c": application + runtime}
+        done = plugin("pods", "-ojson", "--platforms=nodes", status=1)
+        assert states(done) == {
+            "a": "misplaced",
+            "b": "misplaced",
+            "c": "unpinned",
+            "lost": "unpinned",
+        }
+        assert EXEC_FORMAT in done.stdout and "password" not in done.stdout
+        assert "cannot read the log of default/lost" in done.stderr
+        assert done.stdout.count('"unexplained": true') == 1
+        asked = [(name, query.get("previous")) for name, query in kubelet.requests]
+        assert asked == [("a", "true"), ("c", None), ("lost", "true")]
+
+        why = plugin("why", "b", status=1).stdout
+        assert f"the log of container app starts: {EXEC_FORMAT}\n" in why
+        assert "kubernetes.io/arch: amd64\n" in why
+
+
+def test_a_user_who_may_not_read_logs(cluster, plugin, developer):
+    cluster.create(
+        objects.PODS,
+        [pod(name, nodeName="linux-0", nodeSelector={OS_LABEL: "linux"}) for name in "ab"],
+    )
+    for name in "ab":
+        crash(cluster, name)
+    with serving_logs(cluster) as kubelet:
+        done = plugin("pods", *developer)
+        assert done.stderr.count("you may not read logs in default") == 1
+        assert "2 failing pods not explained" in done.stdout
+        assert "State:     not explained\n" in plugin("why", "a", *developer).stdout
+        assert not kubelet.requests
+
+
+def test_why_takes_a_workload_as_kubectl_does(cluster, plugin):
+    cluster.start_controllers()
+    cluster.create(objects.DEPLOYMENTS, [workload("Deployment", "web")])
+    (name,) = wait_for("its pod", cluster.placements)
+    for arguments in (
+        ["deploy/web", "--images=false"],
+        ["deployments.apps", "web"],
+        ["-An", "other", "deploy/web"],
+        ["--", name],
+        [f"po/{name}"],
+    ):
+        assert f"Pod:       default/{name}\n" in plugin("why", *arguments).stdout
+    assert 'deployments.apps "ghost" not found' in plugin("why", "deploy/ghost", status=2).stderr
+
+    cluster.add_namespace("deploy")
+    cluster.create("/api/v1/namespaces/deploy/pods", [pod("web"), pod("help")])
+    assert "Pod:       deploy/web\n" in plugin("why", "deploy/web").stdout
+    assert "Pod:       deploy/help\n" in plugin("why", "help", "-n", "deploy").stdout
+
+
+def test_the_platforms_are_passed_on_or_fetched(cluster, plugin):
+    cluster.create(
+        objects.PODS, [pod("iis", nodeName="windows-0", nodeSelector={OS_LABEL: "windows"})]
+    )
+    assert states(plugin("pods", "--platforms", "nodes", "-ojson")) == {"iis": "ok"}
+    retired = plugin("pods", "--platforms=linux/amd64", "-ojson", status=1)
+    assert states(retired) == {"iis": "unplaceable"}
+    assert "is not in --platforms" in plugin("nodes", "--platforms", "linux/amd64", status=1).stdout
+
+
+def test_a_daemon_sets_runtime_class_is_fetched(cluster, plugin):
+    scheduling = {"nodeSelector": {OS_LABEL: "linux"}}
+    runtime_class = {"metadata": {"name": "sandbox"}, "handler": "runsc", "scheduling": scheduling}
+    cluster.create(objects.RUNTIME_CLASSES, [runtime_class])
+    cluster.start_controllers()
+    cluster.create(objects.DAEMON_SETS, [workload("DaemonSet", "cni", runtimeClassName="sandbox")])
+    wait_for("two pods", lambda: len(cluster.placements()) == 2)
+    assert "its RuntimeClass keeps it Pending" in plugin("pods", status=1).stdout
+
+
+def test_check_reads_custom_kinds_that_make_pods(cluster, plugin):
+    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+    definition = {
+        "group": "keda.sh",
+        "scope": "Namespaced",
+        "names": {"plural": "scaledjobs", "kind": "ScaledJob"},
+        "versions": [{"name": "v1alpha1", "served": True, "storage": True, "schema": schema}],
+    }
+    cluster.create(CRDS, [{"metadata": {"name": "scaledjobs.keda.sh"}, "spec": definition}])
+    path = "/apis/keda.sh/v1alpha1/namespaces/default/scaledjobs"
+    wait_for("the kind", lambda: "scaledjobs" in cluster.run("kubectl", "api-resources"))
+    spec = {"jobTargetRef": {"template": {"spec": pod("", "windows")["spec"]}}}
+    job = {"apiVersion": "keda.sh/v1alpha1", "kind": "ScaledJob", "metadata": {"name": "import"}}
+    cluster.create(path, [job | {"spec": spec}])
+    try:
+        done = plugin("check", status=1)
+    finally:
+        cluster.call("DELETE", f"{CRDS}/scaledjobs.keda.sh")
+        wait_for("the kind to go", lambda: not cluster.has(f"{CRDS}/scaledjobs.keda.sh"))
+    assert "ScaledJob default/import" in done.stdout
+    assert "jobs, pods, scaledjobs.keda.sh;" in done.stderr
 
 
 def test_nodes(plugin):
@@ -162,24 +308,13 @@ def test_a_login_made_of_flags_reaches_kubectl(cluster, plugin):
         assert states(plugin("pods", *login, flag, "-ojson", status=1)) == {"web": "misplaced"}
 
 
-def test_a_user_who_may_not_list_nodes(cluster, plugin):
+def test_a_user_who_may_not_list_nodes(cluster, plugin, developer):
     add_failing_pod(cluster)
-    rule = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list"]}
-    cluster.call("POST", f"{RBAC}/roles", {"metadata": {"name": "reader"}, "rules": [rule]})
-    binding = {
-        "metadata": {"name": "reader"},
-        "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "Role", "name": "reader"},
-        "subjects": [{"kind": "User", "name": "developer"}],
-    }
-    cluster.call("POST", f"{RBAC}/rolebindings", binding)
-    config = cluster.folder / "developer.conf"
-    config.write_text(cluster.kubeadm_kubeconfig("developer"))
-
     for command in (["why", "web"], ["pods"]):
-        done = plugin(*command, "--kubeconfig", config, status=1)
+        done = plugin(*command, *developer, status=1)
         assert NO_MATCH in done.stdout and "you may not list nodes" in done.stderr
-    for command in (["nodes"], ["pods", "-A"], ["check"]):
-        done = plugin(*command, "--kubeconfig", config, "--allow-empty", status=2)
+    for command in (["nodes"], ["pods", "-A"], ["check"], ["pods", "--platforms=nodes"]):
+        done = plugin(*command, *developer, "--allow-empty", status=2)
         assert "Forbidden" in done.stderr and not done.stdout
 
 
@@ -197,6 +332,8 @@ def test_a_failed_fetch_is_an_error(cluster, plugin, command):
         ([], "Usage: kubectl osfilter"),
         (["why"], "why takes one pod"),
         (["why", "ghost"], '"ghost" not found'),
+        (["why", "shop/ghost"], '"shop" not found'),
+        (["why", "a", "--images=maybe"], "takes true or false"),
         (["pod"], 'unknown command "pod"'),
         (["check", "deploy/"], 'takes no "deploy/"'),
         (["check", "--fix"], "--fix edits files"),

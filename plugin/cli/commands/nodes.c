@@ -3,16 +3,19 @@
 #include "cli/input/walk.h"
 #include "cli/nodes/gardener.h"
 #include "cli/nodes/print.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/timestamp.h"
 
 struct survey {
     const struct plugin *lib;
+    const struct cluster_platforms *platforms;
     const char *output;
     bool allow_empty;
     struct walk walk;
     struct gardener gardener;
     json_t *nodes;
+    osfilter_nodes *set; /* the same nodes */
 };
 
 static bool add_to_survey(const struct object *object, void *context)
@@ -22,29 +25,45 @@ static bool add_to_survey(const struct object *object, void *context)
         gardener_read(&survey->gardener, object);
         return true;
     }
-    json_t *node = node_describe(survey->lib, object);
-    return node && (json_array_append_new(survey->nodes, node) == 0 || complain("out of memory"));
+    json_t *node = node_describe(survey->lib, survey->set, survey->platforms->list, object);
+    json_array_append_new(survey->nodes, node);
+    return node != NULL;
 }
 
 static bool read_nodes(struct survey *survey, struct operands paths)
 {
-    if (!walk_paths(&survey->walk, paths))
+    if (memory_note(survey->lib->nodes_new(&survey->set, NULL)) != OSFILTER_OK ||
+        !walk_paths(&survey->walk, paths))
         return false;
     const struct input_file *files = BUFFER_ITEMS(&survey->walk.files, struct input_file);
     for (size_t i = 0; i < BUFFER_COUNT(&survey->walk.files, struct input_file); i++)
         walk_read(&survey->walk, &files[i], add_to_survey, survey);
     for (size_t i = 0; i < json_array_size(survey->nodes); i++)
-        if (!gardener_describe(&survey->gardener, json_array_get(survey->nodes, i)))
-            return complain("out of memory");
+        gardener_describe(&survey->gardener, json_array_get(survey->nodes, i));
     return true;
+}
+
+static void put_list(const struct survey *survey, struct buffer *out)
+{
+    const struct plugin *lib = survey->lib;
+    osfilter_platforms *list;
+    memory_note(lib->platforms_from_nodes(survey->set, &list, NULL));
+    for (size_t i = 0; lib->platforms_name(list, i, NULL); i++)
+        buffer_printf(out, "%s%s", i > 0 ? "," : "", lib->platforms_name(list, i, NULL));
+    lib->platforms_free(list);
 }
 
 static enum exit_status report(const struct survey *survey)
 {
-    bool is_printed = strcmp(survey->output, "json") == 0
-                          ? print_nodes_json(survey->nodes)
-                          : print_nodes_text(survey->nodes, strcmp(survey->output, "wide") == 0,
-                                             survey->gardener.has_profile);
+    struct buffer list = { 0 };
+    if (!survey->platforms->list)
+        put_list(survey, &list);
+    bool is_printed =
+        strcmp(survey->output, "json") == 0
+            ? print_nodes_json(survey->nodes)
+            : print_nodes_text(survey->nodes, buffer_text(&list),
+                               strcmp(survey->output, "wide") == 0, survey->gardener.has_profile);
+    buffer_free(&list);
     if (!is_printed || survey->walk.unreadable > 0)
         return EXIT_BAD_INPUT;
     if (json_array_size(survey->nodes) == 0 && !survey->allow_empty) {
@@ -56,7 +75,7 @@ static enum exit_status report(const struct survey *survey)
 
 enum exit_status nodes_command(struct host *host, int argc, char **argv)
 {
-    struct survey survey = { &host->lib, .output = "text" };
+    struct survey survey = { &host->lib, &host->platforms, .output = "text" };
     const char *date = NULL;
     const struct usage usage = {
         .command = "osfilter nodes",
@@ -67,7 +86,7 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
             "Machines,\n"
             "MachineClasses and CloudProfiles are used if they are there. Exits with 1 if a "
             "node's labels\n"
-            "are missing or wrong, or its image has expired.\n",
+            "are missing or wrong, its image has expired, or its platform is not in --platforms.\n",
         .examples = "  kubectl get nodes -o json | osfilter nodes -\n"
                     "  osfilter nodes --now 2027-01-01 nodes.yaml machines.yaml profile.yaml\n",
         .flags = { (struct flag[]){
@@ -77,7 +96,7 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
             { 0 },
         } },
     };
-    if (!command_start(host, usage, WITHOUT_GUESS, argc, argv) || !require_paths(host, &usage))
+    if (!command_start(host, usage, WITH_PLATFORMS, argc, argv) || !require_paths(host, &usage))
         return host->status;
     time_t now = time(NULL);
     if (date && (strlen(date) != strlen("YYYY-MM-DD") || !parse_time(text_of(date), &now))) {
@@ -91,6 +110,7 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
         read_nodes(&survey, host->operands) ? report(&survey) : EXIT_BAD_INPUT;
     gardener_close(&survey.gardener);
     json_decref(survey.nodes);
+    host->lib.nodes_free(survey.set);
     walk_free(&survey.walk);
     return status;
 }

@@ -1,36 +1,55 @@
 /* osfilter pods: which pods are on a wrong node, fit no node, or could land on a wrong one. */
 #include "cli/commands/command.h"
+#include "cli/pods/dump_images.h"
+#include "cli/pods/logs.h"
 #include "cli/pods/print.h"
+#include "cli/pods/siblings.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 struct pods_settings {
     const char *output;
     const char *fail_on;
+    const char *logs;
+    bool lists_logs;
     bool allow_empty;
 };
 
-static bool has_one_wanted_pod(const struct pod_report *report)
+static bool has_wanted_pods(const struct pod_report *report)
 {
     const struct diagnosis *found = BUFFER_ITEMS(&report->diagnoses, struct diagnosis);
     size_t count = BUFFER_COUNT(&report->diagnoses, struct diagnosis);
     const char *wanted = report->dump->wanted;
     if (count == 0)
-        return complain("found no pod %s among the %zu that were read", wanted,
-                        dump_pod_count(report->dump));
+        return complain("found no pod %s among the %zu that were read%s", wanted,
+                        dump_pod_count(report->dump),
+                        strchr(wanted, '/') ? ", and none of a workload of that name" : "");
     for (size_t i = 1; i < count; i++)
         if (strcmp(found[i].pod->namespace, found->pod->namespace) != 0)
-            return complain(
-                "more than one namespace has a pod %s, such as %s and %s: give NAMESPACE/NAME",
-                wanted, found->pod->namespace, found[i].pod->namespace);
+            return complain("more than one namespace has %s, such as %s and %s: give NAMESPACE/%s",
+                            wanted, found->pod->namespace, found[i].pod->namespace,
+                            strchr(wanted, '/') ? "KIND/NAME" : "NAME");
     return true;
+}
+
+static void tell_what_was_assumed(const struct pod_report *report)
+{
+    const struct pod_dump *dump = report->dump;
+    bool has_list = dump->platforms->list;
+    if (node_count(dump) == 0)
+        inform("no nodes were read, so this is only what the pods themselves show");
+    else if (!has_list && report->totals[POD_UNPINNED] > 0 && !has_node_of(dump, OSFILTER_WINDOWS))
+        inform("no node runs Windows; if none will, give --platforms nodes");
+    if (has_list && !dump->platforms->are_from_nodes && !dump->images)
+        inform("images were not read, so only what pods state is held against the list; give "
+               "--images for the rest");
 }
 
 static enum exit_status print_report(struct pod_report *report,
                                      const struct pods_settings *settings)
 {
     const struct pod_dump *dump = report->dump;
-    if (dump->wanted && !has_one_wanted_pod(report))
+    if (dump->wanted && !has_wanted_pods(report))
         return EXIT_BAD_INPUT;
     bool is_printed = strcmp(settings->output, "json") == 0 ? print_pods_json(report)
                       : dump->wanted                        ? print_pod_explanation(report)
@@ -41,13 +60,31 @@ static enum exit_status print_report(struct pod_report *report,
         complain("found no pod; if that is as it should be, give --allow-empty");
         return EXIT_BAD_INPUT;
     }
-    if (dump_pod_count(dump) > 0 && dump->lib->nodes_count(dump->nodes) == 0)
-        inform("no nodes were read, so this is only what the pods themselves show");
+    if (dump_pod_count(dump) > 0)
+        tell_what_was_assumed(report);
 
     for (enum pod_state state = 0; report->totals[state] == 0; state++)
         if (strcmp(settings->fail_on, pod_state_name(state)) == 0)
             return EXIT_FINE;
     return EXIT_NO;
+}
+
+static enum exit_status report_on(struct host *host, struct pod_dump *dump,
+                                  const struct pods_settings *settings)
+{
+    compare_siblings(dump);
+    if (settings->lists_logs)
+        return print_wanted_logs(dump) && dump->walk.unreadable == 0 ? EXIT_FINE : EXIT_BAD_INPUT;
+
+    struct pod_report report = { dump };
+    bool is_diagnosed = (!settings->logs || read_logs(dump, settings->logs)) &&
+                        (!host->reads_images || dump_read_images(dump, &host->images)) &&
+                        diagnose_pods(&report);
+    if (dump->images && !host->requires_images)
+        name_unread_images(dump->images);
+    enum exit_status status = is_diagnosed ? print_report(&report, settings) : EXIT_BAD_INPUT;
+    pod_report_free(&report);
+    return status;
 }
 
 static enum exit_status examine(struct host *host, struct pod_dump *dump,
@@ -61,12 +98,8 @@ static enum exit_status examine(struct host *host, struct pod_dump *dump,
         dump->options.images = no_images;
     }
 
-    struct pod_report report = { dump };
-    bool is_diagnosed = dump_read(dump, host->operands) &&
-                        (!host->reads_images || dump_read_images(dump, &host->images)) &&
-                        diagnose_pods(&report);
-    enum exit_status status = is_diagnosed ? print_report(&report, settings) : EXIT_BAD_INPUT;
-    pod_report_free(&report);
+    enum exit_status status =
+        dump_read(dump, host->operands) ? report_on(host, dump, settings) : EXIT_BAD_INPUT;
     dump_free(dump);
     host->lib.images_free(no_images);
     return status;
@@ -75,7 +108,7 @@ static enum exit_status examine(struct host *host, struct pod_dump *dump,
 enum exit_status pods_command(struct host *host, int argc, char **argv)
 {
     struct pods_settings settings = { .output = "text", .fail_on = "unplaceable" };
-    struct pod_dump dump = { &host->lib };
+    struct pod_dump dump = { &host->lib, &host->platforms };
     const struct usage usage = {
         .command = "osfilter pods",
         .operands = "PATH...",
@@ -87,17 +120,25 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
             "standard\n"
             "input. Exits with 1 if a pod is misplaced or unplaceable.\n",
         .examples = "  kubectl get pods,nodes,daemonsets -A -o json | osfilter pods -\n"
-                    "  osfilter pods --images --pod shop/web-0 cluster.json\n",
+                    "  osfilter pods --images --pod shop/web-0 cluster.json\n"
+                    "  osfilter pods --images --platforms linux/amd64,linux/arm64 cluster.json\n",
         .flags = { (struct flag[]){
             { "output", "text|json", "the format", 'o', .string = &settings.output },
-            { "pod", "NAMESPACE/NAME", "explain this one pod", .string = &dump.wanted },
+            { "pod", "NAMESPACE/NAME", "explain this pod, or a workload as in deploy/web",
+              .string = &dump.wanted },
+            { "logs", "FOLDER", "read crashed containers' NAMESPACE_POD_CONTAINER.log here",
+              .string = &settings.logs },
+            { "list-logs", NULL, "only list the logs that could explain a crash",
+              .on = &settings.lists_logs },
             { "fail-on", "misplaced|unplaceable|unpinned",
               "the least state that gives exit status 1", .string = &settings.fail_on },
             { "allow-empty", NULL, "finding no pod is no error", .on = &settings.allow_empty },
             { 0 },
         } },
     };
-    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES, argc, argv) ||
+    if (!command_start(host, usage,
+                       WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_NODE_PLATFORMS, argc,
+                       argv) ||
         !require_paths(host, &usage))
         return host->status;
     return examine(host, &dump, &settings);

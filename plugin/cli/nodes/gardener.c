@@ -25,23 +25,23 @@ static json_t *class_key(const struct object *object, struct text name)
     return json_sprintf("%.*s/%.*s", TEXT_ARGS(namespace), TEXT_ARGS(name));
 }
 
-static bool read_machine(struct gardener *gardener, const struct object *object, struct text name,
+static void read_machine(struct gardener *gardener, const struct object *object, struct text name,
                          struct span labels)
 {
     struct source *source = object->source;
     struct text class =
         span_member_string(source, span_member(source, object->spec, "class"), "name");
     if (class.len == 0) /* Cluster API has a Machine too. */
-        return true;
+        return;
     json_t *machine =
         json_pack("{so so}", "name", tree_string(name), "class", class_key(object, class));
     struct text node = span_member_string(source, labels, "node");
-    bool is_fine =
-        node.len == 0 || tree_set(gardener->machines_by_node, node, json_incref(machine));
-    return tree_set(gardener->machines, name, machine) && is_fine;
+    if (node.len > 0)
+        tree_set(gardener->machines_by_node, node, json_incref(machine));
+    tree_set(gardener->machines, name, machine);
 }
 
-static bool read_class(struct gardener *gardener, const struct object *object, struct text name,
+static void read_class(struct gardener *gardener, const struct object *object, struct text name,
                        struct span labels)
 {
     struct text os = span_member_string(object->source, labels, "operatingSystemName");
@@ -54,14 +54,12 @@ static bool read_class(struct gardener *gardener, const struct object *object, s
         buffer_putc(&version, (char)(written.data[i] == '_' ? '+' : written.data[i]));
 
     json_t *key = class_key(object, name);
-    bool is_fine = key && !id.failed && !version.failed &&
-                   tree_set(gardener->classes, tree_text(key),
-                            json_pack("{so so}", "distribution", tree_string(buffer_text(&id)),
-                                      "version", tree_string(buffer_text(&version))));
+    tree_set(gardener->classes, tree_text(key),
+             json_pack("{so so}", "distribution", tree_string(buffer_text(&id)), "version",
+                       tree_string(buffer_text(&version))));
     json_decref(key);
     buffer_free(&id);
     buffer_free(&version);
-    return is_fine;
 }
 
 static time_t read_time(struct source *source, struct span value)
@@ -114,96 +112,92 @@ static struct text version_key(struct buffer *key, struct text image, struct tex
     return buffer_text(key);
 }
 
-static bool index_version(struct gardener *gardener, struct text image, struct text version,
+static void index_version(struct gardener *gardener, struct text image, struct text version,
                           json_t *entry)
 {
     struct buffer buffer = { 0 };
     struct text key = version_key(&buffer, image, version);
-    bool is_fine =
-        !buffer.failed &&
-        (tree_get(gardener->versions, key) || tree_set(gardener->versions, key, json_array())) &&
-        json_array_append(tree_get(gardener->versions, key), entry) == 0;
+    if (!tree_get(gardener->versions, key))
+        tree_set(gardener->versions, key, json_array());
+    json_array_append(tree_get(gardener->versions, key), entry);
     buffer_free(&buffer);
-    return is_fine;
 }
 
-static bool read_image(struct gardener *gardener, struct source *source, struct span image)
+static void read_image(struct gardener *gardener, struct source *source, struct span image)
 {
     struct text name = span_member_string(source, image, "name");
-    bool is_fine = true;
     struct scanner s;
     struct span version;
     span_elements(&s, source, span_member(source, image, "versions"));
-    while (is_fine && span_next_element(&s, &version)) {
+    while (span_next_element(&s, &version)) {
         struct text number = span_member_string(source, version, "version");
         json_t *entry = json_pack("{so so}", "version", tree_string(number), "classification",
                                   tree_string(classify(source, version, gardener->now)));
         struct text bare = without_build(number);
-        is_fine = !source_ok(source) ||
-                  (index_version(gardener, name, number, entry) &&
-                   (bare.len == number.len || index_version(gardener, name, bare, entry)));
+        if (source_ok(source))
+            index_version(gardener, name, number, entry);
+        if (source_ok(source) && bare.len < number.len)
+            index_version(gardener, name, bare, entry);
         json_decref(entry);
     }
-    return is_fine;
 }
 
-static bool read_profile(struct gardener *gardener, struct source *source, struct span spec)
+static void read_profile(struct gardener *gardener, struct source *source, struct span spec)
 {
     struct scanner s;
     struct span image;
     gardener->has_profile = true;
     span_elements(&s, source, span_member(source, spec, "machineImages"));
     while (span_next_element(&s, &image))
-        if (!read_image(gardener, source, image))
-            return false;
-    return true;
+        read_image(gardener, source, image);
 }
 
 void gardener_read(struct gardener *gardener, const struct object *object)
 {
     struct source *source = object->source;
-    bool is_fine = true, is_machine = text_is(object->kind, "Machine");
+    bool is_machine = text_is(object->kind, "Machine");
     if (is_machine || text_is(object->kind, "MachineClass")) {
         struct text name = span_member_string(source, object->metadata, "name");
         struct span labels = span_member(source, object->metadata, "labels");
-        is_fine = (is_machine ? read_machine : read_class)(gardener, object, name, labels);
+        (is_machine ? read_machine : read_class)(gardener, object, name, labels);
     } else if (text_is(object->kind, "CloudProfile")) {
-        is_fine = read_profile(gardener, source, object->spec);
+        read_profile(gardener, source, object->spec);
     } else if (text_is(object->kind, "NamespacedCloudProfile")) {
         /* Its status has its own spec merged with its parent's. */
         struct span status = span_member(source, object->whole, "status");
-        is_fine = read_profile(gardener, source, span_member(source, status, "cloudProfileSpec"));
+        read_profile(gardener, source, span_member(source, status, "cloudProfileSpec"));
     }
-    if (!is_fine)
-        source_fail_memory(source);
 }
 
 /* ---- Joining --------------------------------------------------------------------------------- */
 
-static bool take_if_known(json_t *node, const json_t *class, const char *key)
+static void take_if_known(json_t *node, const json_t *class, const char *key)
 {
     json_t *value = json_object_get(class, key);
-    return !json_is_string(value) || json_object_set(node, key, value) == 0;
+    if (json_is_string(value))
+        json_object_set(node, key, value);
 }
 
-static bool take_from_class(const struct gardener *gardener, json_t *node)
+static void take_from_class(const struct gardener *gardener, json_t *node)
 {
     struct text named = tree_member(node, "machine");
     json_t *machine = named.data ? tree_get(gardener->machines, named) : NULL;
     if (!machine)
         machine = tree_get(gardener->machines_by_node, tree_member(node, "name"));
-    if (!machine)
-        return !named.data || json_object_size(gardener->machines) == 0 ||
-               node_remark(node, "notes", "its Machine %.*s is not in the input", TEXT_ARGS(named));
-    if (json_object_set(node, "machine", json_object_get(machine, "name")) != 0)
-        return false;
+    if (!machine) {
+        if (named.data && json_object_size(gardener->machines) > 0)
+            node_remark(node, "notes", "its Machine %.*s is not in the input", TEXT_ARGS(named));
+        return;
+    }
+    json_object_set(node, "machine", json_object_get(machine, "name"));
 
     const char *key = tree_member(machine, "class").data;
     const json_t *class = json_object_get(gardener->classes, key);
     if (!class)
-        return node_remark(node, "notes", "its MachineClass %s is not in the input",
-                           key + (key[0] == '/'));
-    return take_if_known(node, class, "distribution") && take_if_known(node, class, "version");
+        node_remark(node, "notes", "its MachineClass %s is not in the input",
+                    key + (key[0] == '/'));
+    take_if_known(node, class, "distribution");
+    take_if_known(node, class, "version");
 }
 
 static json_t *find_version(const struct gardener *gardener, struct text image, struct text wanted,
@@ -220,27 +214,31 @@ static json_t *find_version(const struct gardener *gardener, struct text image, 
     return NULL;
 }
 
-static bool take_from_profile(const struct gardener *gardener, json_t *node)
+static void take_from_profile(const struct gardener *gardener, json_t *node)
 {
     struct text name = tree_member(node, "distribution"), version = tree_member(node, "version");
-    if (!name.data || !version.data)
-        return node_remark(node, "notes",
-                           "its image or version is unknown, so the CloudProfile cannot be asked");
+    if (!name.data || !version.data) {
+        node_remark(node, "notes",
+                    "its image or version is unknown, so the CloudProfile cannot be asked");
+        return;
+    }
     /* What follows a plus sign only tells apart versions that are otherwise equal. */
     json_t *entry = find_version(gardener, name, version, false);
     if (!entry)
         entry = find_version(gardener, name, without_build(version), true);
-    if (!entry)
-        return node_remark(node, "notes", "%.*s %.*s is not in the CloudProfile", TEXT_ARGS(name),
-                           TEXT_ARGS(version));
-    return json_object_set(node, "classification", json_object_get(entry, "classification")) == 0 &&
-           (!text_is(tree_member(entry, "classification"), "expired") ||
-            node_remark(node, "problems", "%.*s %.*s has expired", TEXT_ARGS(name),
-                        TEXT_ARGS(version)));
+    if (!entry) {
+        node_remark(node, "notes", "%.*s %.*s is not in the CloudProfile", TEXT_ARGS(name),
+                    TEXT_ARGS(version));
+        return;
+    }
+    json_object_set(node, "classification", json_object_get(entry, "classification"));
+    if (text_is(tree_member(entry, "classification"), "expired"))
+        node_remark(node, "problems", "%.*s %.*s has expired", TEXT_ARGS(name), TEXT_ARGS(version));
 }
 
-bool gardener_describe(const struct gardener *gardener, json_t *node)
+void gardener_describe(const struct gardener *gardener, json_t *node)
 {
-    return take_from_class(gardener, node) &&
-           (!gardener->has_profile || take_from_profile(gardener, node));
+    take_from_class(gardener, node);
+    if (gardener->has_profile)
+        take_from_profile(gardener, node);
 }

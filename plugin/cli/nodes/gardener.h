@@ -21,7 +21,7 @@ void gardener_close(struct gardener *gardener);
 /* Takes a Machine, a MachineClass or a CloudProfile, and passes over anything else. */
 void gardener_read(struct gardener *gardener, const struct object *object);
 
-/* Puts what is known into the node. False if memory ran out. */
-bool gardener_describe(const struct gardener *gardener, json_t *node);
+/* Puts what is known into the node. */
+void gardener_describe(const struct gardener *gardener, json_t *node);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/nodes/node.h"
 
 #include "cli/nodes/os_image.h"
+#include "cli/util/memory.h"
 #include "common/labels.h"
 
 struct reading {
@@ -30,13 +31,13 @@ bool is_node(const struct object *object)
     return text_is(object->kind, "Node") && (!version.data || text_is(version, "\"v1\""));
 }
 
-bool node_remark(json_t *node, const char *list, const char *format, ...)
+void node_remark(json_t *node, const char *list, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     json_t *remark = json_vsprintf(format, args);
     va_end(args);
-    return json_array_append_new(json_object_get(node, list), remark) == 0;
+    json_array_append_new(json_object_get(node, list), remark);
 }
 
 static struct text label(const struct reading *r, const char *key)
@@ -54,15 +55,9 @@ static struct text either(struct text first, struct text second)
     return first.len > 0 ? first : second;
 }
 
-static void set(const struct reading *r, const char *key, json_t *value)
-{
-    if (json_object_set_new(r->node, key, value) != 0)
-        source_fail_memory(r->source);
-}
-
 static void set_text(const struct reading *r, const char *key, struct text value)
 {
-    set(r, key, tree_string(value));
+    json_object_set_new(r->node, key, tree_string(value));
 }
 
 /* `truth` is what `field` of nodeInfo says, or is empty. */
@@ -70,15 +65,11 @@ static void check_label(const struct reading *r, const char *key, bool is_requir
                         const char *field, struct text truth)
 {
     struct text value = label(r, key);
-    bool is_fine = true;
     if (value.len == 0 && is_required)
-        is_fine = node_remark(r->node, "problems", "the label %s is missing", key);
+        node_remark(r->node, "problems", "the label %s is missing", key);
     else if (value.len > 0 && truth.len > 0 && !text_equal(value, truth))
-        is_fine =
-            node_remark(r->node, "problems", "the label %s is \"%.*s\", but nodeInfo.%s says %.*s",
-                        key, TEXT_ARGS(value), field, TEXT_ARGS(truth));
-    if (!is_fine)
-        source_fail_memory(r->source);
+        node_remark(r->node, "problems", "the label %s is \"%.*s\", but nodeInfo.%s says %.*s", key,
+                    TEXT_ARGS(value), field, TEXT_ARGS(truth));
 }
 
 static void check_labels(const struct reading *r)
@@ -124,34 +115,49 @@ static void describe(const struct reading *r)
     set_text(r, "os", r->os);
     set_text(r, "arch", r->arch);
     describe_image(r);
-    set(r, "classification", json_null());
+    json_object_set_new(r->node, "classification", json_null());
     set_text(r, "kubelet_version", info(r, "kubeletVersion"));
     set_text(r, "hostname", label(r, "kubernetes.io/hostname"));
     for (size_t i = 0; i < COUNT_OF(places); i++)
         set_text(r, places[i].key, either(label(r, places[i].stable), label(r, places[i].beta)));
     set_text(r, "machine", label(r, "node.gardener.cloud/machine-name"));
-    set(r, "problems", json_array());
-    set(r, "notes", json_array());
+    json_object_set_new(r->node, "problems", json_array());
+    json_object_set_new(r->node, "notes", json_array());
     check_labels(r);
 }
 
-json_t *node_describe(const struct plugin *lib, const struct object *object)
+static void check_listed(const struct reading *r, osfilter_status found)
 {
-    osfilter_nodes *set = NULL;
+    if (found == OSFILTER_ERROR_NOT_FOUND)
+        node_remark(r->node, "problems", "its platform, %.*s/%.*s%s%.*s, is not in --platforms",
+                    TEXT_ARGS(r->os), TEXT_ARGS(r->arch), r->build.len > 0 ? ":" : "",
+                    TEXT_ARGS(r->build));
+    else if (found != OSFILTER_OK)
+        node_remark(r->node, "notes",
+                    "its OS or architecture is unknown, so it is not held against --platforms");
+}
+
+json_t *node_describe(const struct plugin *lib, osfilter_nodes *set, const osfilter_platforms *list,
+                      const struct object *object)
+{
+    const size_t index = lib->nodes_count(set);
     osfilter_error error;
-    if (lib->nodes_parse(object->whole.data, object->whole.len, &set, &error) != OSFILTER_OK) {
+    if (memory_note(lib->nodes_add(set, object->whole.data, object->whole.len, &error)) !=
+        OSFILTER_OK) {
         document_complain(object->document, object->whole.data, &error);
         return NULL;
     }
     struct source *source = object->source;
     struct reading r = { source, span_member(source, object->metadata, "labels"), node_info(object),
                          json_object() };
-    r.name.data = lib->nodes_name(set, 0, &r.name.len);
-    r.os.data = lib->nodes_os(set, 0, &r.os.len);
-    r.arch.data = lib->nodes_arch(set, 0, &r.arch.len);
-    r.build.data = lib->nodes_build(set, 0, &r.build.len);
+    r.name.data = lib->nodes_name(set, index, &r.name.len);
+    r.os.data = lib->nodes_os(set, index, &r.os.len);
+    r.arch.data = lib->nodes_arch(set, index, &r.arch.len);
+    r.build.data = lib->nodes_build(set, index, &r.build.len);
     describe(&r);
-    lib->nodes_free(set);
+    osfilter_platform_set found;
+    if (list)
+        check_listed(&r, lib->platforms_find(list, set, index, &found));
     if (source_ok(source))
         return r.node;
     json_decref(r.node);

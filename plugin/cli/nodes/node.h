@@ -9,10 +9,12 @@
 /* Kubernetes' own Node, and not another group's kind of that name. */
 bool is_node(const struct object *object);
 
-/* NULL if it cannot be read: that has then been said, or is a fault in the object's source. */
-json_t *node_describe(const struct plugin *lib, const struct object *object);
+/* Adds the node to `set` too. `list` may be NULL.
+ * NULL if it cannot be read: that has then been said, or is a fault in the object's source. */
+json_t *node_describe(const struct plugin *lib, osfilter_nodes *set, const osfilter_platforms *list,
+                      const struct object *object);
 
-/* Adds to the node's "problems" or its "notes". False if memory ran out. */
-PRINTF_LIKE(3, 4) bool node_remark(json_t *node, const char *list, const char *format, ...);
+/* Adds to the node's "problems" or its "notes". */
+PRINTF_LIKE(3, 4) void node_remark(json_t *node, const char *list, const char *format, ...);
 
 #endif

@@ -37,40 +37,33 @@ size_t count_problems(const json_t *nodes)
     return count;
 }
 
-static bool count_node(const json_t *node, json_t *platforms, json_t *by_key)
+static void count_node(const json_t *node, json_t *platforms, json_t *by_key)
 {
     json_t *platform = json_object();
-    bool is_fine = true;
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         if (columns[i].is_platform)
-            is_fine &= json_object_set(platform, columns[i].key,
-                                       json_object_get(node, columns[i].key)) == 0;
+            json_object_set(platform, columns[i].key, json_object_get(node, columns[i].key));
 
     struct buffer key = { 0 };
     tree_write(&key, json_incref(platform));
     json_t *count = tree_get(by_key, buffer_text(&key));
-    if (!count) {
-        count = json_integer(0);
-        is_fine &= tree_set(by_key, buffer_text(&key), json_incref(count));
-        is_fine &= json_object_set_new(platform, "count", count) == 0;
-        is_fine &= json_array_append(platforms, platform) == 0;
+    if (count) {
+        json_integer_set(count, json_integer_value(count) + 1);
+    } else {
+        json_object_set_new(platform, "count", json_integer(1));
+        tree_set(by_key, buffer_text(&key), json_incref(json_object_get(platform, "count")));
+        json_array_append(platforms, platform);
     }
-    is_fine = is_fine && !key.failed && json_integer_set(count, json_integer_value(count) + 1) == 0;
     json_decref(platform);
     buffer_free(&key);
-    return is_fine;
 }
 
-/* In the order of their first nodes. NULL if memory ran out. */
+/* In the order of their first nodes. */
 static json_t *count_platforms(const json_t *nodes)
 {
     json_t *platforms = json_array(), *by_key = json_object();
-    for (size_t i = 0; platforms && i < json_array_size(nodes); i++) {
-        if (!count_node(json_array_get(nodes, i), platforms, by_key)) {
-            json_decref(platforms);
-            platforms = NULL;
-        }
-    }
+    for (size_t i = 0; i < json_array_size(nodes); i++)
+        count_node(json_array_get(nodes, i), platforms, by_key);
     json_decref(by_key);
     return platforms;
 }
@@ -103,7 +96,7 @@ static void put_nodes(const json_t *nodes, unsigned shown, struct buffer *out)
 static void put_platforms(const json_t *nodes, struct buffer *out)
 {
     json_t *platforms = count_platforms(nodes);
-    struct table table = { .cells.failed = !platforms };
+    struct table table = { 0 };
     for (size_t row = 0; row <= json_array_size(platforms); row++) {
         const json_t *platform = row > 0 ? json_array_get(platforms, row - 1) : NULL;
         if (platform)
@@ -132,7 +125,7 @@ static void put_remarks(const json_t *node, const char *list, const char *word, 
     }
 }
 
-bool print_nodes_text(json_t *nodes, bool is_wide, bool has_classifications)
+bool print_nodes_text(json_t *nodes, struct text list, bool is_wide, bool has_classifications)
 {
     struct buffer out = { 0 };
     if (json_array_size(nodes) > 0) {
@@ -144,6 +137,8 @@ bool print_nodes_text(json_t *nodes, bool is_wide, bool has_classifications)
         put_remarks(json_array_get(nodes, i), "problems", "problem", &out);
         put_remarks(json_array_get(nodes, i), "notes", "note", &out);
     }
+    if (list.len > 0)
+        buffer_printf(&out, "As a list: --platforms %.*s\n", TEXT_ARGS(list));
     put_count(&out, json_array_size(nodes), "node, ", "nodes, ");
     put_count(&out, count_problems(nodes), "problem.\n", "problems.\n");
     return print_buffer(&out);

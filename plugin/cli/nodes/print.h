@@ -5,7 +5,9 @@
 #include "cli/util/tree.h"
 
 bool print_nodes_json(json_t *nodes);
-bool print_nodes_text(json_t *nodes, bool is_wide, bool has_classifications);
+
+/* `list` is for --platforms, or is empty. */
+bool print_nodes_text(json_t *nodes, struct text list, bool is_wide, bool has_classifications);
 
 size_t count_problems(const json_t *nodes);
 

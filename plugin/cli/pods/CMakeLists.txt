@@ -2,7 +2,13 @@ target_sources(osfilter_cli PRIVATE
     advice.c
     diagnosis.c
     dump.c
+    dump_images.c
     explain.c
+    logs.c
     message.c
-    print.c
+    owners.c
+    platform_errors.c
+    print_json.c
+    print_text.c
+    siblings.c
     status.c)

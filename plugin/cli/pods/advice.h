@@ -3,9 +3,11 @@
 #define CLI_PODS_ADVICE_H
 
 #include "cli/pods/diagnosis.h"
+#include "common/labels.h"
 
-/* Orders pods by their owner, and is 0 for two of the same. A pod with none stands alone. */
-int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b);
+#define OPT_OUT_ADVICE                                                                        \
+    "if the webhook is wrong about it, give its manifest the pod label " SKIP_LABEL "=true, " \
+    "and create the pod again"
 
 /* The OS of the pod's node, if the pod runs there; or else 0. */
 osfilter_systems system_run_on(const struct pod_dump *dump, const struct dumped_pod *pod);

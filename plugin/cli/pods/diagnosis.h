@@ -1,4 +1,4 @@
-/* Each pod's state, from the library's verdicts and the pod's status. */
+/* Each pod's state, from the library's verdicts and from what the pod and its siblings show. */
 #ifndef CLI_PODS_DIAGNOSIS_H
 #define CLI_PODS_DIAGNOSIS_H
 
@@ -13,14 +13,37 @@ enum pod_state {
     POD_STATE_COUNT,
 };
 
-#define NO_NODE SIZE_MAX
+/* What a state rests on; or, for a pod that is ok, what must be said of it. */
+enum basis {
+    BY_NOTHING,
+    BY_VERDICT,  /* on its node, or its only node */
+    BY_ERROR,    /* in its status or its log */
+    BY_DOUBT,    /* about the architecture of a single manifest */
+    BY_SIBLINGS, /* that run on another platform */
+    BY_NO_FIT,   /* the verdict on every node */
+    BY_CORDON,   /* of every node that fits */
+    BY_LIST,     /* of platforms, none of which fits */
+    BY_NODE_TO_COME,
+    BY_FINDING,
+    BY_RUNNING_ANYWAY, /* on a node that its images are not built for */
+    BASIS_COUNT,
+};
+
+/* What might explain a pod that fails, and was not seen. */
+enum unseen {
+    UNSEEN_NOTHING,
+    UNSEEN_LOG,
+    UNSEEN_IMAGES,
+};
 
 struct diagnosis {
     const struct dumped_pod *pod;
     enum pod_state state;
-    const char *reason;       /* static; NULL if it is ok */
-    size_t node;              /* the index of its node, or of its only node; or NO_NODE */
-    osfilter_verdict verdict; /* behind the state; 0 if the status or a finding is */
+    enum basis basis;
+    const char *reason;                 /* static; NULL if it is ok */
+    osfilter_verdict verdict;           /* 0 unless the state rests on one */
+    const struct platform_error *error; /* with BY_ERROR */
+    enum unseen unseen;
 };
 
 /* Set `dump`; the rest is the result. */
@@ -28,17 +51,17 @@ struct pod_report {
     const struct pod_dump *dump;
     struct buffer diagnoses; /* struct diagnosis, for each pod that was asked about, in order */
     size_t totals[POD_STATE_COUNT];
-    osfilter_verdict *verdicts; /* room for one on each node */
+    size_t ok_totals[BASIS_COUNT];
+    size_t unexplained;
+    osfilter_platform_set platforms_to_come; /* listed, and had by no node */
+    osfilter_verdict *verdicts;              /* room for one on each node */
 };
 
-/* Complains on failure. */
+/* False if memory ran out. */
 bool diagnose_pods(struct pod_report *report);
 void pod_report_free(struct pod_report *report);
 
 const char *pod_state_name(enum pod_state state);
-
-/* NO_NODE if the dump has none of that name. */
-size_t find_node(const struct pod_dump *dump, const char *name);
 
 /* The verdict on each node. They last until the next call. */
 const osfilter_verdict *judge_nodes(const struct pod_report *report, const osfilter_pod *pod);
@@ -50,6 +73,23 @@ static inline const struct parsed_pod *replacement_of(const struct dumped_pod *p
 }
 
 osfilter_assessment assess_parsed(const struct pod_dump *dump, const struct parsed_pod *parsed);
+
+/* The listed platforms that its replacement, of which `a` is the assessment, would run on. */
+osfilter_platform_set fitting_platforms(const struct pod_dump *dump, const struct dumped_pod *pod,
+                                        const osfilter_assessment *a);
+
+/* Fills in the image that would not fit the pod's node, were it not doubted. False if none. */
+bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
+                         osfilter_image_use *use);
+
+/* Whether what the webhook added to a pod that has no node keeps it off one that was read. */
+bool is_held_by_webhook(const struct pod_dump *dump, const struct dumped_pod *pod);
+
+/* Whether the pod is misplaced by how it fails, though the rule lets it be where it is. */
+static inline bool is_inferred(const struct diagnosis *d)
+{
+    return d->state == POD_MISPLACED && d->basis != BY_VERDICT;
+}
 
 static inline bool is_image_verdict(osfilter_verdict verdict)
 {

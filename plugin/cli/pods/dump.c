@@ -2,81 +2,19 @@
 
 #include <stdlib.h>
 
+#include "cli/input/runtime_classes.h"
 #include "cli/input/workload.h"
 #include "cli/nodes/node.h"
+#include "cli/pods/owners.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
+#include "common/labels.h"
+#include "common/systems.h"
 
-struct object_names {
-    struct text namespace;
-    struct text name;
-    struct text owner_kind;
-    struct text owner_name;
-};
-
-static bool has_suffix(struct text text, struct text suffix)
+static char *copy(struct text text)
 {
-    return text.len >= suffix.len &&
-           text_equal((struct text){ text.data + text.len - suffix.len, suffix.len }, suffix);
-}
-
-/* Each of these names a ReplicaSet after itself and the hash with which it labels the pods. */
-static void name_top_owner(struct source *source, struct span labels, struct object_names *names)
-{
-    static const struct {
-        const char *kind;
-        const char *hash_label;
-    } owners[] = { { "Deployment", "pod-template-hash" },
-                   { "Rollout", "rollouts-pod-template-hash" } };
-
-    struct text *owner = &names->owner_name;
-    for (size_t i = 0; i < COUNT_OF(owners); i++) {
-        struct text hash = span_member_string(source, labels, owners[i].hash_label);
-        if (hash.len > 0 && owner->len > hash.len + 1 && has_suffix(*owner, hash) &&
-            owner->data[owner->len - hash.len - 1] == '-') {
-            names->owner_kind = text_of(owners[i].kind);
-            owner->len -= hash.len + 1;
-            return;
-        }
-    }
-}
-
-static struct object_names read_names(const struct object *object)
-{
-    struct source *source = object->source;
-    struct span namespace = { 0 }, name = { 0 }, labels = { 0 }, owners = { 0 }, owner;
-    span_pick(source, object->metadata,
-              (struct pick[]){ { "namespace", &namespace },
-                               { "name", &name },
-                               { "labels", &labels },
-                               { "ownerReferences", &owners },
-                               { 0 } });
-    struct object_names names = { span_string(source, namespace), span_string(source, name) };
-
-    struct scanner s;
-    for (span_elements(&s, source, owners); span_next_element(&s, &owner);) {
-        struct span kind = { 0 }, owner_name = { 0 }, is_controller = { 0 };
-        span_pick(source, owner,
-                  (struct pick[]){ { "kind", &kind },
-                                   { "name", &owner_name },
-                                   { "controller", &is_controller },
-                                   { 0 } });
-        if (!names.owner_kind.data || span_is_true(source, is_controller)) {
-            names.owner_kind = span_string(source, kind);
-            names.owner_name = span_string(source, owner_name);
-        }
-    }
-    if (text_is(names.owner_kind, "ReplicaSet"))
-        name_top_owner(source, labels, &names);
-    return names;
-}
-
-static char *copy(struct pod_dump *dump, struct text text)
-{
-    char *string = strndup(text.data ? text.data : "", text.len);
-    dump->lacks_memory |= !string;
-    return string;
+    return strndup(text.data ? text.data : "", text.len);
 }
 
 static struct text key_of(struct buffer *key, struct text namespace, struct text name)
@@ -87,22 +25,35 @@ static struct text key_of(struct buffer *key, struct text namespace, struct text
 }
 
 /* Takes over `value`. */
-static void index_object(struct pod_dump *dump, json_t *index, const struct object_names *names,
-                         json_t *value)
+static void index_object(json_t *index, const struct object_names *names, json_t *value)
 {
     struct buffer key = { 0 };
-    dump->lacks_memory |=
-        !tree_set(index, key_of(&key, names->namespace, names->name), value) || key.failed;
+    tree_set(index, key_of(&key, names->namespace, names->name), value);
     buffer_free(&key);
 }
+
+/* ---- Parsing --------------------------------------------------------------------------------- */
 
 static osfilter_status parse(const struct pod_dump *dump, struct parsed_pod *parsed,
                              struct text json, osfilter_error *error)
 {
+    struct buffer labels = { 0 };
+    osfilter_runtime_class class;
     osfilter_options options = dump->options;
     options.read_as = parsed->read_as;
+    options.runtime_classes = &class;
+    options.runtime_class_count = runtime_classes_find(
+        dump->runtime_classes, buffer_text(&parsed->runtime_class), &labels, &class);
     dump->lib->pod_free(parsed->pod);
-    return memory_note(dump->lib->pod_parse(json.data, json.len, &options, &parsed->pod, error));
+    osfilter_status status =
+        memory_note(dump->lib->pod_parse(json.data, json.len, &options, &parsed->pod, error));
+    buffer_free(&labels);
+    return status;
+}
+
+static bool needs_rest_of_dump(const struct pod_dump *dump, const struct parsed_pod *parsed)
+{
+    return dump->platforms->are_from_nodes || parsed->runtime_class.len > 0;
 }
 
 static bool parse_in_object(struct pod_dump *dump, const struct object *object, struct span pod,
@@ -111,16 +62,27 @@ static bool parse_in_object(struct pod_dump *dump, const struct object *object, 
     osfilter_error error;
     if (parse(dump, parsed, (struct text){ pod.data, pod.len }, &error) != OSFILTER_OK)
         return document_complain(object->document, pod.data, &error);
-    if (dump->options.images)
-        dump->lacks_memory |= !buffer_append(&parsed->json, pod.data, pod.len);
+    if (dump->options.images || needs_rest_of_dump(dump, parsed))
+        buffer_append(&parsed->json, pod.data, pod.len);
     return true;
+}
+
+bool dump_parse_again(const struct pod_dump *dump, struct parsed_pod *parsed)
+{
+    osfilter_error error;
+    return parse(dump, parsed, buffer_text(&parsed->json), &error) == OSFILTER_OK ||
+           complain("%s", error.message);
 }
 
 static void free_parsed(const struct pod_dump *dump, struct parsed_pod *parsed)
 {
     dump->lib->pod_free(parsed->pod);
+    parsed->pod = NULL;
+    buffer_free(&parsed->runtime_class);
     buffer_free(&parsed->json);
 }
+
+/* ---- Pods ------------------------------------------------------------------------------------ */
 
 static void free_pod(const struct pod_dump *dump, struct dumped_pod *pod)
 {
@@ -128,9 +90,14 @@ static void free_pod(const struct pod_dump *dump, struct dumped_pod *pod)
     free(pod->name);
     free(pod->owner_kind);
     free(pod->owner_name);
+    free(pod->revision);
     free(pod->node_name);
     free(pod->only_node);
-    buffer_free(&pod->status.quote);
+    free(pod->added_os);
+    free(pod->added_for);
+    free(pod->excluded);
+    pod_status_free(&pod->status);
+    buffer_free(&pod->log.line);
     free_parsed(dump, &pod->parsed);
 }
 
@@ -152,96 +119,173 @@ static struct text read_only_node(struct source *source, struct span affinity)
     return span_string(source, first_element(source, span_member(source, field, "values")));
 }
 
-static bool is_wanted(const char *wanted, const struct object_names *names)
+/* Some owners label no revision, and some, such as a Workflow, make pods of several kinds. */
+static char *read_revision(struct source *source, struct text hash, struct span containers)
 {
-    const char *slash = strchr(wanted, '/');
-    if (!slash)
-        return text_is(names->name, wanted);
-    /* A manifest may leave its namespace out. */
-    struct text namespace = names->namespace.len > 0 ? names->namespace : text_of("default");
-    return text_is(names->name, slash + 1) &&
-           text_equal(namespace, (struct text){ wanted, (size_t)(slash - wanted) });
+    struct buffer revision = { 0 };
+    buffer_append(&revision, hash.data, hash.len);
+    struct scanner s;
+    struct span container;
+    for (span_elements(&s, source, containers); span_next_element(&s, &container);) {
+        struct span image = member_if_object(source, container, "image");
+        buffer_append(&revision, image.data, image.len);
+    }
+    char *string = copy(buffer_text(&revision));
+    buffer_free(&revision);
+    return string;
+}
+
+static bool tolerates_cordon(struct source *source, struct span tolerations)
+{
+    struct scanner s;
+    struct span toleration;
+    for (span_elements(&s, source, tolerations); span_next_element(&s, &toleration);) {
+        struct text key = span_member_string(source, toleration, "key");
+        struct text effect = span_member_string(source, toleration, "effect");
+        if ((key.len == 0 || text_is(key, "node.kubernetes.io/unschedulable")) &&
+            (effect.len == 0 || text_is(effect, "NoSchedule")))
+            return true;
+    }
+    return false;
+}
+
+static char *read_annotation(const struct object *object, const char *key)
+{
+    struct span annotations = span_member(object->source, object->metadata, "annotations");
+    struct text value = span_member_string(object->source, annotations, key);
+    return value.len > 0 ? copy(value) : NULL;
+}
+
+static bool is_named(const char *wanted, struct text namespace, struct text name)
+{
+    return means_name(wanted, namespace, name) ||
+           means_typed_name(wanted, namespace, (struct typed_name){ text_of("Pod"), name });
+}
+
+/* A Job's CronJob may come later in the dump. */
+static bool may_be_wanted(const char *wanted, const struct object_names *names)
+{
+    return !wanted || is_named(wanted, names->namespace, names->name) ||
+           means_typed_name(wanted, names->namespace, names->controller) ||
+           means_typed_name(wanted, names->namespace, names->owner) ||
+           text_is(names->owner.kind, "Job");
 }
 
 static bool read_pod(struct pod_dump *dump, const struct object *object)
 {
     struct source *source = object->source;
-    struct object_names names = read_names(object);
-    struct span node = { 0 }, selector = { 0 }, affinity = { 0 };
+    const struct object_names names = read_object_names(object);
+    struct span node, selector, affinity, containers, tolerations;
     span_pick(source, object->spec,
               (struct pick[]){ { "nodeName", &node },
                                { "nodeSelector", &selector },
                                { "affinity", &affinity },
+                               { "containers", &containers },
+                               { "tolerations", &tolerations },
                                { 0 } });
     struct text node_name = span_string(source, node);
-    bool has_only_node = node_name.len == 0 && text_is(names.owner_kind, "DaemonSet");
+    bool has_only_node = node_name.len == 0 && text_is(names.owner.kind, "DaemonSet");
 
     struct dumped_pod pod = {
-        .namespace = copy(dump, names.namespace),
-        .name = copy(dump, names.name),
-        .owner_kind = copy(dump, names.owner_kind),
-        .owner_name = copy(dump, names.owner_name),
-        .node_name = copy(dump, node_name),
-        .only_node =
-            copy(dump, has_only_node ? read_only_node(source, affinity) : (struct text){ 0 }),
+        .namespace = copy(names.namespace),
+        .name = copy(names.name),
+        .owner_kind = copy(names.owner.kind),
+        .owner_name = copy(names.owner.name),
+        .revision = read_revision(source, names.revision, containers),
+        .node_name = copy(node_name),
+        .only_node = copy(has_only_node ? read_only_node(source, affinity) : (struct text){ 0 }),
+        .is_named_by_controller =
+            dump->wanted && means_typed_name(dump->wanted, names.namespace, names.controller),
         .status = read_pod_status(source, span_member(source, object->whole, "status")),
-        .parsed = { .read_as = OSFILTER_AS_UNBOUND, .has_selector = selector.data != NULL },
+        .parsed = { .read_as = OSFILTER_AS_UNBOUND,
+                    .shape = spec_shape_of(source, selector, affinity) },
     };
-    bool is_read = source_ok(source) && ((dump->wanted && !is_wanted(dump->wanted, &names)) ||
+    if (node_name.len == 0) {
+        pod.tolerates_cordon = tolerates_cordon(source, tolerations);
+        pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
+        pod.added_for = read_annotation(object, REASON_ANNOTATION);
+        pod.excluded = read_annotation(object, EXCLUDED_ANNOTATION);
+    }
+    bool is_read = source_ok(source) && (!may_be_wanted(dump->wanted, &names) ||
                                          parse_in_object(dump, object, object->whole, &pod.parsed));
-    dump->lacks_memory |= pod.status.quote.failed;
     if (!is_read || !buffer_append(&dump->pods, &pod, sizeof pod))
         free_pod(dump, &pod);
     return is_read;
 }
 
+/* ---- What stands beside them ----------------------------------------------------------------- */
+
 /* Its pods do not show its required affinity, which may be all that confines them. */
 static bool read_daemon_set(struct pod_dump *dump, const struct object *object)
 {
     struct source *source = object->source;
-    struct object_names names = read_names(object);
+    const struct object_names names = read_object_names(object);
     struct span json = span_member(source, object->spec, "template");
+    struct span spec = span_member(source, json, "spec");
+    struct text class = span_member_string(source, spec, "runtimeClassName");
     struct parsed_pod template = {
         .read_as = OSFILTER_AS_DAEMON_SET_TEMPLATE,
-        .has_selector =
-            span_member(source, span_member(source, json, "spec"), "nodeSelector").data != NULL,
+        .shape = spec_shape_of(source, span_member(source, spec, "nodeSelector"),
+                               span_member(source, spec, "affinity")),
+        .has_skip_label = names.has_skip_label,
     };
     if (!json.data || !source_ok(source))
         return true;
-    if (!parse_in_object(dump, object, json, &template))
-        return false;
+    buffer_append(&template.runtime_class, class.data, class.len);
     json_int_t index = (json_int_t)BUFFER_COUNT(&dump->templates, struct parsed_pod);
-    if (buffer_append(&dump->templates, &template, sizeof template))
-        index_object(dump, dump->daemon_sets, &names, json_integer(index));
+    bool is_parsed = parse_in_object(dump, object, json, &template);
+    if (is_parsed && buffer_append(&dump->templates, &template, sizeof template))
+        index_object(dump->daemon_sets, &names, json_integer(index));
     else
         free_parsed(dump, &template);
+    return is_parsed;
+}
+
+static void read_job(struct pod_dump *dump, const struct object *object)
+{
+    const struct object_names names = read_object_names(object);
+    if (text_is(names.owner.kind, "CronJob") && names.owner.name.len > 0)
+        index_object(dump->cron_jobs, &names, tree_string(names.owner.name));
+}
+
+static bool read_node(struct pod_dump *dump, const struct object *object)
+{
+    osfilter_error error;
+    size_t count = node_count(dump);
+    if (memory_note(dump->lib->nodes_add(dump->nodes, object->whole.data, object->whole.len,
+                                         &error)) != OSFILTER_OK)
+        return document_complain(object->document, object->whole.data, &error);
+    bool is_cordoned =
+        span_is_true(object->source, span_member(object->source, object->spec, "unschedulable"));
+    for (; count < node_count(dump); count++)
+        buffer_append(&dump->cordoned, &is_cordoned, sizeof is_cordoned);
     return true;
 }
 
 static bool add_to_dump(const struct object *object, void *context)
 {
     struct pod_dump *dump = context;
-    osfilter_error error;
     if (text_is(object->kind, "Pod"))
         return read_pod(dump, object);
     if (is_node(object))
-        return dump->lib->nodes_add(dump->nodes, object->whole.data, object->whole.len, &error) ==
-                   OSFILTER_OK ||
-               document_complain(object->document, object->whole.data, &error);
-    if (!is_built_in_workload(object))
-        return true;
-    if (text_is(object->kind, "DaemonSet"))
+        return read_node(dump, object);
+    if (text_is(object->kind, "DaemonSet") && is_built_in_workload(object))
         return read_daemon_set(dump, object);
-    if (text_is(object->kind, "Job")) {
-        struct object_names names = read_names(object);
-        if (text_is(names.owner_kind, "CronJob") && names.owner_name.len > 0)
-            index_object(dump, dump->cron_jobs, &names, tree_string(names.owner_name));
-    }
+    if (text_is(object->kind, "Job") && is_built_in_workload(object))
+        read_job(dump, object);
+    if (text_is(object->kind, "RuntimeClass"))
+        runtime_classes_add(dump->runtime_classes, object);
     return true;
 }
 
-static void link_owner(struct pod_dump *dump, struct dumped_pod *pod, struct buffer *key)
+/* ---- Joining them ---------------------------------------------------------------------------- */
+
+static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffer *key)
 {
+    const char *node = pod->node_name[0] ? pod->node_name : pod->only_node;
+    pod->node = NO_NODE;
+    dump->lib->nodes_find(dump->nodes, node, strlen(node), &pod->node);
+
     bool is_job = strcmp(pod->owner_kind, "Job") == 0;
     if (!is_job && strcmp(pod->owner_kind, "DaemonSet") != 0)
         return;
@@ -250,102 +294,100 @@ static void link_owner(struct pod_dump *dump, struct dumped_pod *pod, struct buf
     if (found && is_job) {
         free(pod->owner_kind);
         free(pod->owner_name);
-        pod->owner_kind = copy(dump, text_of("CronJob"));
-        pod->owner_name = copy(dump, tree_text(found));
+        pod->owner_kind = copy(text_of("CronJob"));
+        pod->owner_name = copy(tree_text(found));
     } else if (found) {
         pod->template =
             &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[json_integer_value(found)];
     }
 }
 
+static bool is_wanted(const char *wanted, const struct dumped_pod *pod, bool is_workload)
+{
+    const struct typed_name owner = { text_of(pod->owner_kind), text_of(pod->owner_name) };
+    return is_workload ? pod->is_named_by_controller ||
+                             means_typed_name(wanted, text_of(pod->namespace), owner)
+                       : is_named(wanted, text_of(pod->namespace), text_of(pod->name));
+}
+
+/* A pod comes before a workload, so jobs/web is the pod web if the namespace jobs has one. */
+static void keep_wanted(struct pod_dump *dump)
+{
+    bool is_workload = true;
+    for (size_t i = 0; i < dump_pod_count(dump); i++)
+        is_workload &= !is_wanted(dump->wanted, dump_pod_at(dump, i), false);
+    for (size_t i = 0; i < dump_pod_count(dump); i++)
+        if (!is_wanted(dump->wanted, dump_pod_at(dump, i), is_workload))
+            free_parsed(dump, &dump_pod_at(dump, i)->parsed);
+}
+
+static bool finish_parsing(const struct pod_dump *dump, struct parsed_pod *parsed)
+{
+    return !parsed->pod || !needs_rest_of_dump(dump, parsed) || dump_parse_again(dump, parsed);
+}
+
+static bool join(struct pod_dump *dump)
+{
+    struct buffer key = { 0 };
+    for (size_t i = 0; i < dump_pod_count(dump) && !memory_has_run_out(); i++)
+        link_pod(dump, dump_pod_at(dump, i), &key);
+    buffer_free(&key);
+    if (memory_has_run_out() || !platforms_take_from_nodes(dump->platforms, dump->nodes))
+        return false;
+    dump->options.platforms = dump->platforms->list;
+    if (dump->wanted)
+        keep_wanted(dump);
+
+    bool is_parsed = true;
+    for (size_t i = 0; is_parsed && i < dump_pod_count(dump); i++)
+        is_parsed = finish_parsing(dump, &dump_pod_at(dump, i)->parsed);
+    for (size_t i = 0; is_parsed && i < BUFFER_COUNT(&dump->templates, struct parsed_pod); i++)
+        is_parsed = finish_parsing(dump, &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[i]);
+    return is_parsed;
+}
+
 bool dump_read(struct pod_dump *dump, struct operands paths)
 {
     dump->daemon_sets = json_object();
     dump->cron_jobs = json_object();
-    if (dump->lib->nodes_new(&dump->nodes, NULL) != OSFILTER_OK)
-        return complain("out of memory");
-    if (!walk_paths(&dump->walk, paths))
+    dump->runtime_classes = json_object();
+    if (memory_note(dump->lib->nodes_new(&dump->nodes, NULL)) != OSFILTER_OK ||
+        !walk_paths(&dump->walk, paths))
         return false;
     const struct input_file *files = BUFFER_ITEMS(&dump->walk.files, struct input_file);
     for (size_t i = 0; i < BUFFER_COUNT(&dump->walk.files, struct input_file); i++)
         walk_read(&dump->walk, &files[i], add_to_dump, dump);
-
-    struct buffer key = { 0 };
-    for (size_t i = 0; i < dump_pod_count(dump) && !dump->lacks_memory; i++)
-        link_owner(dump, dump_pod_at(dump, i), &key);
-    dump->lacks_memory |= key.failed || dump->pods.failed || dump->templates.failed;
-    buffer_free(&key);
-    return !dump->lacks_memory || complain("out of memory");
+    return join(dump);
 }
 
-static bool visit_parsed_pods(struct pod_dump *dump, bool (*visit)(struct parsed_pod *, void *),
-                              void *context)
+osfilter_systems system_of_node(const struct pod_dump *dump, size_t node)
 {
-    for (size_t i = 0; i < dump_pod_count(dump); i++) {
-        struct dumped_pod *pod = dump_pod_at(dump, i);
-        /* Its images change nothing for a pod that has succeeded. */
-        if (!pod->parsed.pod || (pod->status.has_succeeded && !dump->wanted))
-            continue;
-        if (!visit(&pod->parsed, context) || (pod->template && !visit(pod->template, context)))
-            return false;
-    }
-    return true;
+    const char *os = dump->lib->nodes_os(dump->nodes, node, NULL);
+    return os ? system_named(text_of(os)) : 0;
 }
 
-/* A node can report any text, and the library refuses an architecture that it does not know. */
-static void list_architectures(const struct pod_dump *dump, struct buffer *list)
+bool has_node_of(const struct pod_dump *dump, osfilter_systems system)
 {
-    for (size_t node = 0; node < dump->lib->nodes_count(dump->nodes); node++) {
-        osfilter_text name;
-        name.data = dump->lib->nodes_arch(dump->nodes, node, &name.len);
-        bool is_new = name.len > 0;
-        for (size_t i = 0; is_new && i < BUFFER_COUNT(list, osfilter_text); i++)
-            is_new = strcmp(name.data, BUFFER_ITEMS(list, osfilter_text)[i].data) != 0;
-        if (is_new && plugin_knows_architecture(dump->lib, name))
-            buffer_append(list, &name, sizeof name);
-    }
+    for (size_t i = 0; i < node_count(dump); i++)
+        if (system_of_node(dump, i) == system)
+            return true;
+    return false;
 }
 
-static bool parse_again(struct parsed_pod *parsed, void *context)
+osfilter_platform_set listed_platform_of(const struct pod_dump *dump, size_t node)
 {
-    const struct pod_dump *dump = context;
-    osfilter_error error;
-    return parse(dump, parsed, buffer_text(&parsed->json), &error) == OSFILTER_OK ||
-           complain("%s", error.message);
+    osfilter_platform_set set;
+    dump->lib->platforms_find(dump->options.platforms, dump->nodes, node, &set);
+    return set;
 }
 
-static bool add_images(struct parsed_pod *parsed, void *batch)
+int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b)
 {
-    image_batch_add_missing(batch, parsed->pod);
-    return true;
-}
-
-static void name_unread_images(const struct image_batch *batch)
-{
-    const struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
-    for (size_t i = 0; i < batch->fetched_count; i++)
-        if (images[i].answer.outcome != IMAGE_READ)
-            inform("cannot read the image %.*s, so it is not judged: %.*s",
-                   TEXT_ARGS(buffer_text(&images[i].name)),
-                   TEXT_ARGS(buffer_text(&images[i].answer.text)));
-}
-
-bool dump_read_images(struct pod_dump *dump, struct image_batch *batch)
-{
-    dump->images = batch;
-    if (!visit_parsed_pods(dump, add_images, batch) || !image_batch_fetch(batch))
-        return false;
-    name_unread_images(batch);
-
-    struct buffer architectures = { 0 };
-    list_architectures(dump, &architectures);
-    dump->options.architectures = BUFFER_ITEMS(&architectures, osfilter_text);
-    dump->options.architecture_count = BUFFER_COUNT(&architectures, osfilter_text);
-    bool is_parsed = architectures.failed ? complain("out of memory")
-                                          : visit_parsed_pods(dump, parse_again, dump);
-    dump->options.architecture_count = 0;
-    buffer_free(&architectures);
-    return is_parsed;
+    int order = strcmp(a->namespace, b->namespace);
+    if (order == 0)
+        order = strcmp(a->owner_kind[0] ? a->owner_name : a->name,
+                       b->owner_kind[0] ? b->owner_name : b->name);
+    return order != 0 ? order : strcmp(a->owner_kind, b->owner_kind);
 }
 
 void dump_free(struct pod_dump *dump)
@@ -354,10 +396,12 @@ void dump_free(struct pod_dump *dump)
         free_pod(dump, dump_pod_at(dump, i));
     for (size_t i = 0; i < BUFFER_COUNT(&dump->templates, struct parsed_pod); i++)
         free_parsed(dump, &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[i]);
+    buffer_free(&dump->cordoned);
     buffer_free(&dump->pods);
     buffer_free(&dump->templates);
     json_decref(dump->daemon_sets);
     json_decref(dump->cron_jobs);
+    json_decref(dump->runtime_classes);
     dump->lib->nodes_free(dump->nodes);
     walk_free(&dump->walk);
 }

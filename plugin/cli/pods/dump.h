@@ -2,45 +2,78 @@
 #ifndef CLI_PODS_DUMP_H
 #define CLI_PODS_DUMP_H
 
+#include "cli/edit/selector_lines.h"
 #include "cli/input/walk.h"
 #include "cli/pods/status.h"
 #include "cli/registry/batch.h"
+#include "cli/util/platforms.h"
+
+#define NO_NODE SIZE_MAX
 
 /* A Pod, or a DaemonSet's template. */
 struct parsed_pod {
     osfilter_pod *pod;
     uint32_t read_as;
-    bool has_selector;
-    struct buffer json; /* kept only to parse it again with its images, or to explain it */
+    struct spec_shape shape;
+    bool has_skip_label;         /* on the DaemonSet itself */
+    struct buffer runtime_class; /* a template's; admission has given a Pod the class's selector */
+    struct buffer json;          /* kept only to parse it again, or to explain it */
 };
 
-/* Its strings are never NULL. */
+/* The start of the logs of a pod's crashed containers. */
+struct pod_log {
+    bool is_read;
+    bool is_empty;
+    const struct platform_error *error; /* NULL if none shows one */
+    const char *container;              /* the one that does */
+    struct buffer line;                 /* and the line that shows it */
+};
+
+/* Its strings are never NULL, but for the annotations. */
 struct dumped_pod {
     char *namespace;
     char *name;
     char *owner_kind; /* of the workload that users edit, as far as the dump shows it */
     char *owner_name;
+    char *revision; /* equal for an owner's pods that have the same template and images */
     char *node_name;
     char *only_node; /* while a DaemonSet's pod is unbound, the node that it was made for */
+    size_t node;     /* the index of either, or NO_NODE */
+    bool is_named_by_controller; /* `wanted` means its ReplicaSet or Job */
+
+    /* These are read only for a pod that has no node. */
+    bool tolerates_cordon;
+    char *added_os; /* what the webhook recorded */
+    char *added_for;
+    char *excluded;
+
     struct pod_status status;
+    struct pod_log log;
     struct parsed_pod parsed;    /* as if it were unbound; NULL `pod` if it was not asked about */
     struct parsed_pod *template; /* its DaemonSet's, if the dump has that */
+
+    /* From compare_siblings(), and otherwise NULL. */
+    const struct dumped_pod *crashed_alike;  /* the first on its platform, which may be itself */
+    const struct dumped_pod *runs_elsewhere; /* while all on its own platform fail */
 };
 
-/* Set the first three; the rest is the result. */
+/* Set the first four; the rest is the result. */
 struct pod_dump {
     const struct plugin *lib;
+    struct cluster_platforms *platforms;
     osfilter_options options;
-    const char *wanted; /* NAMESPACE/NAME or NAME, to ask about that pod alone */
+    const char *wanted; /* a pod or a workload, as owners.h has it, to ask about that alone */
 
     struct walk walk;
     osfilter_nodes *nodes;
+    struct buffer cordoned;           /* bool, for each node */
     struct buffer pods;               /* struct dumped_pod */
     struct buffer templates;          /* struct parsed_pod */
     json_t *daemon_sets;              /* "namespace/name" to an index in `templates` */
     json_t *cron_jobs;                /* a Job's "namespace/name" to the name of its CronJob */
+    json_t *runtime_classes;          /* as runtime_classes.h has them */
     const struct image_batch *images; /* NULL unless they were read */
-    bool lacks_memory;
+    bool has_logs;                    /* a folder of them was given */
 };
 
 static inline size_t dump_pod_count(const struct pod_dump *dump)
@@ -53,13 +86,27 @@ static inline struct dumped_pod *dump_pod_at(const struct pod_dump *dump, size_t
     return &BUFFER_ITEMS(&dump->pods, struct dumped_pod)[index];
 }
 
-/* What cannot be read has its complaint and is counted in `walk`. False if memory ran out. */
+static inline size_t node_count(const struct pod_dump *dump)
+{
+    return dump->lib->nodes_count(dump->nodes);
+}
+
+/* 0 for NO_NODE, and for an OS that is neither. */
+osfilter_systems system_of_node(const struct pod_dump *dump, size_t node);
+bool has_node_of(const struct pod_dump *dump, osfilter_systems system);
+
+/* Which of the list's platforms the node has; none if there is no list. */
+osfilter_platform_set listed_platform_of(const struct pod_dump *dump, size_t node);
+
+/* Orders pods by their owner, and is 0 for two of the same. A pod with none stands alone. */
+int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b);
+
+/* What cannot be read has its complaint and is counted in `walk`. False if nothing can be
+ * reported. */
 bool dump_read(struct pod_dump *dump, struct operands paths);
-
-/* Fetches the pods' images into the batch, whose set must be in `options`, and parses the pods
- * again, with the nodes' architectures. Says which images it cannot read. */
-bool dump_read_images(struct pod_dump *dump, struct image_batch *batch);
-
 void dump_free(struct pod_dump *dump);
+
+/* Parses the JSON that was kept, under the options as they are now. Complains on failure. */
+bool dump_parse_again(const struct pod_dump *dump, struct parsed_pod *parsed);
 
 #endif

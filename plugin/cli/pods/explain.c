@@ -2,6 +2,7 @@
 #include "cli/pods/advice.h"
 #include "cli/pods/message.h"
 #include "cli/pods/print.h"
+#include "cli/util/memory.h"
 #include "cli/util/table.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -22,7 +23,6 @@ static void end_line(struct explanation *e)
     buffer_printf(&e->out, "%-11s", e->heading);
     put_printable(&e->out, buffer_text(&e->line));
     buffer_putc(&e->out, '\n');
-    e->out.failed |= e->line.failed;
     e->line.len = 0;
     e->heading = "";
 }
@@ -37,11 +37,25 @@ PRINTF_LIKE(2, 3) static void put_line(struct explanation *e, const char *format
     end_line(e);
 }
 
+/* Of the pods of a workload. */
+static void put_tally(struct explanation *e)
+{
+    const char *lead = ", the worst of ";
+    for (enum pod_state state = 0; state < POD_STATE_COUNT; state++) {
+        if (e->report->totals[state] == 0)
+            continue;
+        buffer_printf(&e->line, "%s%zu %s", lead, e->report->totals[state], pod_state_name(state));
+        lead = ", ";
+    }
+}
+
 static void put_place(struct explanation *e)
 {
     const struct dumped_pod *pod = e->pod;
     e->heading = "Pod:";
     put_qualified_name(pod->namespace, pod->name, &e->line);
+    if (e->report->diagnoses.len > sizeof *e->diagnosis)
+        put_tally(e);
     end_line(e);
     if (pod->owner_kind[0]) {
         e->heading = "Owner:";
@@ -50,11 +64,11 @@ static void put_place(struct explanation *e)
     e->heading = "Node:";
     if (!pod->node_name[0]) {
         put_line(e, "none yet");
-    } else if (e->diagnosis->node == NO_NODE) {
+    } else if (pod->node == NO_NODE) {
         put_line(e, "%s, which is not in the input", pod->node_name);
     } else {
         buffer_printf(&e->line, "%s, which is ", pod->node_name);
-        put_node_platform(e->dump, e->diagnosis->node, &e->line);
+        put_node_platform(e->dump, pod->node, &e->line);
         end_line(e);
     }
 }
@@ -102,13 +116,38 @@ static void put_images(struct explanation *e)
     e->heading = "Images:";
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; e->dump->lib->pod_image(e->pod->parsed.pod, i, &use) == OSFILTER_OK; i++) {
-        buffer_printf(&e->line, "%s: %s", use.container, use.image);
+        buffer_printf(&e->line, "%s%s: %s", use.is_volume ? "the volume " : "", use.container,
+                      use.image);
         if (use.is_missing)
             put_line(e, " (--images shows what it is built for)");
         else if (use.error[0])
             put_line(e, ", which cannot be read: %s", use.error);
         else
             put_line(e, ", built for %s", use.built_for[0] ? use.built_for : "no one platform");
+    }
+}
+
+static void put_listed_platforms(struct explanation *e)
+{
+    const osfilter_platforms *list = e->dump->options.platforms;
+    const osfilter_assessment a = assess_parsed(e->dump, replacement_of(e->pod));
+    const osfilter_platform_set fitting = fitting_platforms(e->dump, e->pod, &a);
+    const struct {
+        const char *words;
+        osfilter_platform_set set;
+    } rows[] = {
+        { "fits ", fitting },
+        { "fails on ", a.platforms_schedulable & ~fitting },
+        { "is kept off ", ~(a.platforms_schedulable | fitting) },
+    };
+
+    e->heading = "Listed:";
+    for (size_t i = 0; list && i < COUNT_OF(rows); i++) {
+        buffer_puts(&e->line, rows[i].words);
+        put_platforms(&e->line, e->dump->lib, list, rows[i].set);
+        if (e->line.len > strlen(rows[i].words))
+            end_line(e);
+        e->line.len = 0;
     }
 }
 
@@ -120,7 +159,7 @@ static void put_diagnosis(struct explanation *e)
     if (d->reason)
         put_line(e, "%s [%s]", pod_state_name(d->state), d->reason);
     else
-        put_line(e, "%s", pod_state_name(d->state));
+        put_line(e, "%s", d->unseen ? "not explained" : pod_state_name(d->state));
     put_pod_cause(e->report, d, &e->line);
     if (e->line.len > 0)
         end_line(e);
@@ -128,10 +167,12 @@ static void put_diagnosis(struct explanation *e)
         return;
     e->heading = "Status:";
     put_line(e, "%.*s", TEXT_ARGS(quote));
-    if (d->state == POD_UNPINNED) {
-        put_no_evidence(e->dump, e->pod, &e->line);
+    if (d->state == POD_UNPINNED || (d->unseen && d->basis != BY_NOTHING))
+        put_no_evidence(e->dump, d, &e->line);
+    else
+        put_log_quote(d, &e->line);
+    if (e->line.len > 0)
         end_line(e);
-    }
 }
 
 /* Counts the nodes of each platform and verdict, by the verdict's byte and the platform's words. */
@@ -140,18 +181,17 @@ static json_t *count_platforms(struct explanation *e)
     const osfilter_verdict *verdicts = judge_nodes(e->report, e->pod->parsed.pod);
     json_t *counts = json_object();
     struct buffer key = { 0 };
-    for (size_t i = 0; i < e->dump->lib->nodes_count(e->dump->nodes); i++, key.len = 0) {
+    for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {
         buffer_putc(&key, (char)verdicts[i]);
         put_node_platform(e->dump, i, &key);
         json_int_t count = json_integer_value(tree_get(counts, buffer_text(&key)));
-        e->out.failed |=
-            key.failed || !tree_set(counts, buffer_text(&key), json_integer(count + 1));
+        tree_set(counts, buffer_text(&key), json_integer(count + 1));
     }
     buffer_free(&key);
     return counts;
 }
 
-static void put_platforms(struct explanation *e)
+static void put_node_table(struct explanation *e)
 {
     struct table table = { 0 };
     json_t *counts = count_platforms(e);
@@ -159,7 +199,7 @@ static void put_platforms(struct explanation *e)
         buffer_putc(&e->out, '\n');
         table_row(&table, (const char *[]){ "PLATFORM", "NODES", "FITS", "REASON", NULL });
     }
-    for (void *at = json_object_iter(counts); at && !e->out.failed;
+    for (void *at = json_object_iter(counts); at && !memory_has_run_out();
          at = json_object_iter_next(counts, at)) {
         const char *key = json_object_iter_key(at);
         osfilter_verdict verdict = (osfilter_verdict)key[0];
@@ -169,29 +209,65 @@ static void put_platforms(struct explanation *e)
                                             e->dump->lib->verdict_reason(verdict), NULL });
     }
     table_finish(&table, &e->out);
-    if (json_object_size(counts) > 0 && !e->dump->images && e->pod->status.platform_error)
+    if (json_object_size(counts) > 0 && is_inferred(e->diagnosis))
         buffer_puts(&e->out,
-                    "Images were not read, so this is only what the pod's fields allow.\n");
+                    e->dump->images
+                        ? "This is what the registry says of its images, which may be untrue.\n"
+                        : "Images were not read, so this is only what the pod's fields allow.\n");
     json_decref(counts);
+}
+
+static void put_what_to_do(struct explanation *e)
+{
+    const struct diagnosis *d = e->diagnosis;
+    bool is_held = d->state == POD_OK && is_held_by_webhook(e->dump, d->pod);
+    if (d->state != POD_OK || d->unseen || is_held)
+        buffer_puts(&e->out, "\nWhat to do:\n");
+    if (is_held)
+        buffer_puts(&e->out, "  " OPT_OUT_ADVICE "\n");
+    if (d->unseen) {
+        if (d->unseen == UNSEEN_IMAGES)
+            buffer_puts(&e->line, "  read its images: ");
+        else
+            buffer_puts(&e->line, e->dump->has_logs ? "  ask someone who can read its log to run: "
+                                                    : "  read its log: ");
+        put_explaining_command(d, &e->line);
+        put_printable(&e->out, buffer_text(&e->line));
+        buffer_putc(&e->out, '\n');
+    }
+    if (d->state == POD_OK)
+        return;
+    if (d->state == POD_UNPINNED && d->pod->status.quote.len > 0)
+        buffer_puts(&e->out, "  apart from its present trouble:\n");
+    osfilter_systems proven = 0;
+    for (size_t i = 0; i < dump_pod_count(e->dump); i++)
+        if (compare_owners(d->pod, dump_pod_at(e->dump, i)) == 0)
+            proven |= system_run_on(e->dump, dump_pod_at(e->dump, i));
+    put_advice(e->report, d, proven, wants_colour(), &e->out);
+}
+
+/* Lower is worse. A pod in trouble says more than one that merely could be. */
+static int rank_of(const struct diagnosis *d)
+{
+    if (d->state <= POD_UNPLACEABLE)
+        return 2 * (int)d->state + (d->pod->status.quote.len == 0);
+    return 2 * POD_UNPINNED + (d->unseen ? 0 : d->pod->status.quote.len > 0 ? 1 : (int)d->state);
 }
 
 bool print_pod_explanation(const struct pod_report *report)
 {
-    const struct diagnosis *d = BUFFER_ITEMS(&report->diagnoses, struct diagnosis);
-    struct explanation e = { report, report->dump, d, d->pod };
+    const struct diagnosis *all = BUFFER_ITEMS(&report->diagnoses, struct diagnosis), *worst = all;
+    for (size_t i = 1; i < BUFFER_COUNT(&report->diagnoses, struct diagnosis); i++)
+        worst = rank_of(&all[i]) < rank_of(worst) ? &all[i] : worst;
+
+    struct explanation e = { report, report->dump, worst, worst->pod };
     put_place(&e);
     put_statements(&e);
     put_images(&e);
+    put_listed_platforms(&e);
     put_diagnosis(&e);
-    put_platforms(&e);
-    if (d->state != POD_OK) {
-        osfilter_systems proven = 0;
-        for (size_t i = 0; i < dump_pod_count(e.dump); i++)
-            if (compare_owners(d->pod, dump_pod_at(e.dump, i)) == 0)
-                proven |= system_run_on(e.dump, dump_pod_at(e.dump, i));
-        buffer_puts(&e.out, "\nWhat to do:\n");
-        put_advice(report, d, proven, wants_colour(), &e.out);
-    }
+    put_node_table(&e);
+    put_what_to_do(&e);
     buffer_free(&e.line);
     return print_buffer(&e.out);
 }

@@ -4,6 +4,11 @@
 
 #include "cli/pods/diagnosis.h"
 
+/* A list of pods or nodes names this many, and counts the rest. */
+enum {
+    MOST_NAMED = 3
+};
+
 /* The cause, and then what the cluster says. Nothing for a pod with no trouble of any kind. */
 void put_pod_message(const struct pod_report *report, const struct diagnosis *d,
                      struct buffer *out);
@@ -17,7 +22,13 @@ void put_node_platform(const struct pod_dump *dump, size_t node, struct buffer *
 /* As in "shop/web". */
 void put_qualified_name(const char *namespace, const char *name, struct buffer *out);
 
+/* The line of a log that the diagnosis rests on, and whose it is. May write nothing. */
+void put_log_quote(const struct diagnosis *d, struct buffer *out);
+
 /* For a pod that is in trouble, but neither misplaced nor unplaceable. */
-void put_no_evidence(const struct pod_dump *dump, const struct dumped_pod *pod, struct buffer *out);
+void put_no_evidence(const struct pod_dump *dump, const struct diagnosis *d, struct buffer *out);
+
+/* The command that would explain a pod of which something is unseen. */
+void put_explaining_command(const struct diagnosis *d, struct buffer *out);
 
 #endif

@@ -9,7 +9,7 @@ bool print_pods_text(struct pod_report *report);
 
 bool print_pods_json(const struct pod_report *report);
 
-/* All that is known of the first pod. Its JSON must have been kept. */
+/* All that is known of the worst pod. Its JSON must have been kept. */
 bool print_pod_explanation(const struct pod_report *report);
 
 #endif

@@ -1,35 +1,12 @@
 #include "cli/pods/status.h"
 
+#include <stdio.h>
+
+#include "cli/util/timestamp.h"
+
 enum {
-    MAX_QUOTE = 1024
-};
-
-/* The kubelet's status.reason, from pkg/kubelet/lifecycle. `words` must be in the message: a Linux
- * kubelet gives the last reason when its feature gate is off. SysctlForbidden and NodeAffinity have
- * many causes, so only the rule can tell whether the platform is one. */
-static const struct platform_error kubelet_errors[] = {
-    { "", "PodOSNotSupported", "its kubelet refused it for spec.os.name" },
-    { "", "PodOSSelectorNodeLabelDoesNotMatch", "its kubelet refused it for the pod's OS label" },
-    { "not supported on", "PodLevelResourcesNotSupported",
-      "its kubelet refused it for spec.resources" },
-};
-
-#define NO_VARIANT "ImagePlatformMismatch", "its image is not built for its node's platform"
-#define WRONG_OS "ImageOSMismatch", "its image is built for another OS"
-#define WRONG_BUILD "ImageBuildMismatch", "its image is built for another Windows version"
-
-static const struct platform_error runtime_errors[] = {
-    { "no match for platform in manifest", NO_VARIANT },                /* containerd */
-    { "no image found in image index for architecture", NO_VARIANT },   /* CRI-O */
-    { "no image found in manifest list for architecture", NO_VARIANT }, /* CRI-O */
-    { "no matching manifest for", NO_VARIANT },                         /* Docker */
-    { "cannot be used on this platform", WRONG_OS },                    /* Docker */
-    { "-based image is incompatible with a", WRONG_BUILD },             /* Docker */
-    { "operating system does not match the host", WRONG_BUILD },        /* Windows */
-    { "exec format error", "ExecFormatError",
-      "its image is likely built for another architecture, though a script with no #! line fails "
-      "in the same way",
-      .is_only_likely = true },
+    MAX_QUOTE = 1024,
+    LONGEST_START_SECONDS = 60,
 };
 
 /* In rising order of what a report says about the platform. */
@@ -55,7 +32,7 @@ struct status_reader {
     struct source *source;
     struct trouble worst;
     size_t containers, containers_running;
-    bool has_start_error;
+    struct pod_status result;
 };
 
 static void note(struct status_reader *r, struct trouble trouble)
@@ -80,17 +57,6 @@ static bool is_start_error(struct text reason)
     return false;
 }
 
-/* The message of a container that did start is its own log, and that of an image builder may hold
- * any of these words. But the kernel's refusal to run the command is found only there. */
-static const struct platform_error *find_runtime_error(struct text message, bool is_log)
-{
-    for (size_t i = 0; i < COUNT_OF(runtime_errors); i++)
-        if ((!is_log || runtime_errors[i].is_only_likely) &&
-            text_contains_any_case(message, runtime_errors[i].words))
-            return &runtime_errors[i];
-    return NULL;
-}
-
 static void read_state(struct status_reader *r, struct text container, struct span state,
                        bool has_ended)
 {
@@ -107,35 +73,83 @@ static void read_state(struct status_reader *r, struct text container, struct sp
         return;
     if (is_start_error(trouble.reason)) {
         trouble.relevance = START_ERROR;
-        r->has_start_error = true;
+        r->result.has_start_error = true;
+        /* A failed pull states its cause; a back-off may repeat that, after a colon. */
+        r->result.has_bare_start_error |= text_is(trouble.reason, "ImagePullBackOff")
+                                              ? !text_contains_any_case(trouble.message, ": ")
+                                              : !text_is(trouble.reason, "ErrImagePull");
     } else if (text_is(trouble.reason, "ContainerCreating") ||
                text_is(trouble.reason, "PodInitializing")) {
         trouble.relevance = STILL_STARTING;
     }
-    trouble.platform_error =
-        find_runtime_error(trouble.message, has_ended && trouble.relevance != START_ERROR);
+
+    /* The message of a container that did start is its own output. */
+    struct text line;
+    trouble.platform_error = has_ended && trouble.relevance != START_ERROR
+                                 ? find_logged_error(trouble.message, &line)
+                                 : find_runtime_error(trouble.message);
     note(r, trouble);
+}
+
+static bool has_reason(struct source *source, struct span state, const char *reason)
+{
+    return text_is(span_member_string(source, state, "reason"), reason);
+}
+
+/* One that ran for a while, or until it was killed, can run where it is. */
+static bool ended_at_once(struct source *source, struct span ended)
+{
+    struct span code = span_member(source, ended, "exitCode");
+    struct text digits = { code.data, code.len };
+    time_t start, end;
+    bool ran_long = parse_time(span_member_string(source, ended, "startedAt"), &start) &&
+                    parse_time(span_member_string(source, ended, "finishedAt"), &end) &&
+                    end - start > LONGEST_START_SECONDS;
+    return !ran_long && !text_is(digits, "137") && !text_is(digits, "143");
+}
+
+static void note_crash(struct status_reader *r, struct text name, struct span ended,
+                       bool is_previous)
+{
+    struct crashed_container crashed = { .is_previous = is_previous };
+    snprintf(crashed.name, sizeof crashed.name, "%.*s", TEXT_ARGS(name));
+    buffer_append(&r->result.crashed, &crashed, sizeof crashed);
+    r->result.crashes_at_once |= ended_at_once(r->source, ended);
 }
 
 /* Returns whether it runs, or has run to its end. Its earlier failures are then past. */
 static bool read_container(struct status_reader *r, struct span container)
 {
-    struct span name = { 0 }, state = { 0 }, last = { 0 };
-    struct span running = { 0 }, waiting = { 0 }, ended = { 0 };
+    struct source *source = r->source;
+    struct span name, state, last, ready, running, waiting, ended;
+    span_pick(source, container,
+              (struct pick[]){ { "name", &name },
+                               { "state", &state },
+                               { "lastState", &last },
+                               { "ready", &ready },
+                               { 0 } });
     span_pick(
-        r->source, container,
-        (struct pick[]){ { "name", &name }, { "state", &state }, { "lastState", &last }, { 0 } });
-    span_pick(
-        r->source, state,
+        source, state,
         (struct pick[]){
             { "running", &running }, { "waiting", &waiting }, { "terminated", &ended }, { 0 } });
-    if (running.data || text_is(span_member_string(r->source, ended, "reason"), "Completed"))
+    last = span_member(source, last, "terminated");
+
+    /* One that crashes at each start shows as running until the kubelet looks again. */
+    bool may_have_crashed_again = ready.data && !span_is_true(source, ready) &&
+                                  has_reason(source, last, "Error") && ended_at_once(source, last);
+    if ((running.data && !may_have_crashed_again) || has_reason(source, ended, "Completed"))
         return true;
 
-    struct text container_name = span_string(r->source, name);
+    struct text container_name = span_string(source, name);
     read_state(r, container_name, waiting, false);
     read_state(r, container_name, ended, true);
-    read_state(r, container_name, span_member(r->source, last, "terminated"), true);
+    read_state(r, container_name, last, true);
+
+    struct span latest = ended.data ? ended : last;
+    bool is_backing_off = has_reason(source, waiting, "CrashLoopBackOff");
+    if (latest.data ? has_reason(source, latest, "Error") && (!waiting.data || is_backing_off)
+                    : is_backing_off)
+        note_crash(r, container_name, latest, !ended.data && last.data);
     return false;
 }
 
@@ -168,14 +182,8 @@ static void read_rejection(struct status_reader *r, struct text reason, struct t
 {
     if (reason.len == 0 && message.len == 0)
         return;
-    struct trouble trouble = { OTHER_TROUBLE, "the kubelet", .reason = reason, .message = message };
-    for (size_t i = 0; i < COUNT_OF(kubelet_errors); i++) {
-        const struct platform_error *error = &kubelet_errors[i];
-        if (text_is(reason, error->reason) &&
-            (!error->words[0] || text_contains_any_case(message, error->words)))
-            trouble.platform_error = error;
-    }
-    note(r, trouble);
+    note(r, (struct trouble){ OTHER_TROUBLE, "the kubelet", .reason = reason, .message = message,
+                              .platform_error = find_kubelet_error(reason, message) });
 }
 
 static void put_quote(struct buffer *out, const struct trouble *trouble)
@@ -217,12 +225,21 @@ struct pod_status read_pod_status(struct source *source, struct span status)
     if (r.containers == 0)
         read_conditions(&r, conditions);
 
-    struct pod_status result = {
-        .runs = text_is(phase_name, "Running") && r.containers_running == r.containers,
-        .has_start_error = r.has_start_error,
-        .platform_error = r.worst.platform_error,
-    };
+    r.result.has_failed = text_is(phase_name, "Failed");
+    r.result.runs = text_is(phase_name, "Running") && r.containers_running == r.containers;
+    r.result.platform_error = r.worst.platform_error;
     if (r.worst.relevance > NO_TROUBLE)
-        put_quote(&result.quote, &r.worst);
-    return result;
+        put_quote(&r.result.quote, &r.worst);
+    /* The kubelet stopped these containers itself, as in an eviction. */
+    if (r.result.has_failed && reason.data) {
+        buffer_free(&r.result.crashed);
+        r.result.crashes_at_once = false;
+    }
+    return r.result;
+}
+
+void pod_status_free(struct pod_status *status)
+{
+    buffer_free(&status->quote);
+    buffer_free(&status->crashed);
 }

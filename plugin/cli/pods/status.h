@@ -2,25 +2,29 @@
 #ifndef CLI_PODS_STATUS_H
 #define CLI_PODS_STATUS_H
 
+#include "cli/pods/platform_errors.h"
 #include "common/span.h"
 
-/* Words with which a kubelet or a container runtime refuses a platform. */
-struct platform_error {
-    const char *words;
-    const char *reason;
-    const char *meaning;
-    bool is_only_likely;
+/* A container that exited with an error, so that its log may say why. */
+struct crashed_container {
+    char name[64];
+    bool is_previous; /* that run is its last state, and no longer its current one */
 };
 
 struct pod_status {
     bool has_succeeded;
-    bool runs;                                   /* all of its containers do, or it succeeded */
-    bool has_start_error;                        /* a container could not be pulled or started */
+    bool has_failed;           /* for good: it will not be tried again */
+    bool runs;                 /* all of its containers do, or it succeeded */
+    bool has_start_error;      /* a container could not be pulled or started */
+    bool has_bare_start_error; /* and no cause is given, or one that may be the platform */
+    bool crashes_at_once;      /* a container exits with an error as soon as it starts */
     const struct platform_error *platform_error; /* NULL if there is none */
-    struct buffer quote; /* the most telling report of trouble, and whose it is; may be empty */
+    struct buffer quote;   /* the most telling report of trouble, and whose it is; may be empty */
+    struct buffer crashed; /* struct crashed_container */
 };
 
-/* A wrong type is a fault in the source. Free `quote`. */
+/* A wrong type is a fault in the source. */
 struct pod_status read_pod_status(struct source *source, struct span status);
+void pod_status_free(struct pod_status *status);
 
 #endif

@@ -100,8 +100,8 @@ static bool set_flag(const struct usage *usage, const struct flag *flag, const c
         *flag->on = true;
     if (flag->string)
         *flag->string = value;
-    if (flag->strings && !buffer_append(flag->strings, &value, sizeof value))
-        return complain("out of memory");
+    if (flag->strings)
+        buffer_append(flag->strings, &value, sizeof value);
     return true;
 }
 

@@ -170,6 +170,8 @@ START_TEST(text_lists_counts_and_explains)
         "1       windows   amd64   windows        <unknown>\n"
         "\n"
         "a: problem: the label node.kubernetes.io/windows-build is missing\n"
+        "As a list: --platforms linux/amd64,windows/amd64:10.0.17763,windows/amd64:10.0.20348,"
+        "windows/amd64:10.0.25398,windows/amd64:10.0.26100\n"
         "3 nodes, 1 problem.\n");
 }
 END_TEST
@@ -218,6 +220,26 @@ START_TEST(no_nodes_can_be_allowed)
 }
 END_TEST
 
+START_TEST(the_list_is_given_or_held_against_the_nodes)
+{
+    const char *nodes = WINDOWS(BUILD("10.0.17763"), "") LINUX("") LINUX("");
+    assert_contains("list", RUN(nodes, "nodes", "-")->out,
+                    "--platforms linux/amd64,windows/amd64:10.0.17763\n3 nodes, 0 problems.\n");
+    assert_number(
+        "as given",
+        RUN(nodes, "nodes", "--platforms", "linux/amd64,windows/amd64:10.0.17763", "-")->status, 0);
+
+    const struct run *run =
+        RUN(nodes, "nodes", "--platforms=linux/amd64,windows/amd64:10.0.20348", "-");
+    assert_contains("out", run->out,
+                    "a: problem: its platform, windows/amd64:10.0.17763, is not in --platforms\n"
+                    "3 nodes, 1 problem.\n");
+    assert_number("status", run->status, 1);
+    assert_contains("unknown", RUN(NODE("", ""), "nodes", "--platforms=linux/amd64", "-")->out,
+                    "note: its OS or architecture is unknown");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, the_image_gives_distribution_and_version, images);
@@ -225,6 +247,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, gardener_is_followed, gardens);
     tcase_add_test(tests, text_lists_counts_and_explains);
     tcase_add_test(tests, a_stable_label_comes_before_a_beta_one);
+    tcase_add_test(tests, the_list_is_given_or_held_against_the_nodes);
     ADD_ROWS(tests, bad_input_is_named, refusals);
     tcase_add_test(tests, no_nodes_can_be_allowed);
 }

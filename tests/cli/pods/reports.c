@@ -88,8 +88,6 @@ START_TEST(one_pod_is_explained)
 }
 END_TEST
 
-#define WEB(name, spec, status) NAMED_POD(name, OF_DEPLOYMENT, spec, status)
-
 static const struct {
     const char *name;
     const char *input;
@@ -104,6 +102,23 @@ static const struct {
     { "pods on both", NODES WEB("a", ON("win"), RUNNING) WEB("b", ON("lin"), RUNNING), "kubernetes.io/os Exists" },
     { "the OS is selected, and the image still fails", NODES WEB("a", ON("lin") SELECTS("linux"), NO_MATCH), "\n  build its image for" },
     { "the OS may not be the cause", NODES WEB("a", ON("lin"), NO_MATCH), "if the OS is right, build its image" },
+    { "with no Windows node it is the architecture", LINUX_NODE ARM_NODE WEB("a", ON("arm"), NO_MATCH),
+      "build its image for linux/arm64, or keep it off those nodes:\n  add to spec.template.spec:\n    nodeSelector:\n"
+      "      kubernetes.io/os: linux\n      kubernetes.io/arch: amd64\n\n" },
+    { "with no other architecture nothing is selected", ARM_NODE WEB("a", ON("arm"), NO_MATCH), "  build its image for linux/arm64\n\n" },
+    { "nor where the pod selects that one", LINUX_NODE ARM_NODE WEB("a", ON("arm") "nodeSelector: {kubernetes.io/arch: arm64}", NO_MATCH), "  build its image for linux/arm64\n\n" },
+    { "a sibling shows that the OS is right", NODES ARM_NODE WEB("a", ON("arm"), NO_MATCH) WEB("b", ON("lin"), RUNNING), "kubernetes.io/arch: amd64\n" },
+    { "a build is excluded, and never selected",
+      NODES NODE("old", "windows", "node.kubernetes.io/windows-build: 10.0.17763") WEB("a", ON("old") SELECTS("windows"), CRASHING("StartError", "0xc0370101")),
+      "{key: node.kubernetes.io/windows-build, operator: NotIn, values: [10.0.17763]}" },
+    { "an image of the other OS", NODES WEB("a", ON("lin"), WAITING("ErrImagePull", "failed to extract layer: link /Files/Program Files/x")), "kubernetes.io/os: windows\n\n" },
+    { "no selector mends an old processor", NODES WEB("a", ON("lin"), CRASHING("Error", "Fatal glibc error: CPU does not support x86-64-v3")), "x86-64-v3\n  use an image that is built for older" },
+    { "an OS that no node has", LINUX_NODE WEB("a", ON("lin") FOR("windows"), ""), "no node runs windows, so it will be Pending" },
+    { "with one OS in the list none is selected", LINUX_NODE ARM_NODE WEB("a", ON("arm"), NO_MATCH), "nodeSelector:\n      kubernetes.io/arch: amd64\n\n", "--platforms=nodes" },
+    { "no listed platform", NODES WEB("a", ON("win") SELECTS("windows"), RUNNING), "[no-platform]\n  change what it asks for to a listed platform", "--platforms=linux/amd64" },
+    { "cordoned nodes", CORDONED_NODE("win", "windows") WEB("a", SELECTS("windows"), ""), "  uncordon one of them" },
+    { "the way to opt out", ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, OFF_ARM, ""), "the pod label osfilter/skip" },
+    { "even where some node fits", LINUX_NODE ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, SELECTS("linux") OFF_ARM, UNSCHEDULABLE("0/2")), "the pod label osfilter/skip", "--pod=p" },
     { "bound against its selector", NODES WEB("a", ON("win") SELECTS("linux"), ""), "check the node's labels" },
     { "fields that disagree", NODES WEB("a", FOR("linux") SELECTS("windows"), ""), "agree on one OS" },
     { "an OS with no name", NODES WEB("a", FOR(""), ""), "it asks for an OS with no name" },
@@ -130,6 +145,55 @@ START_TEST(the_advice_fits_the_case)
 }
 END_TEST
 
+START_TEST(advice_for_many_owners_is_given_once)
+{
+    /* clang-format off */
+    const char *input =
+        NAMED_POD("a", OWNER("StatefulSet", "a"), "", "") NAMED_POD("b", OWNER("Job", "b"), "", "")
+        NAMED_POD("c", OWNER("StatefulSet", "c"), "", "") NAMED_POD("d", OWNER("StatefulSet", "d"), "", "");
+    /* clang-format on */
+#define UNPINNED(kind, name)                                                          \
+    kind " shop/" name "\n  unpinned: " name "\n    it can be scheduled on linux or " \
+         "windows, as it has no OS selector [os-unpinned]\n"
+#define ADD "  add to spec.template.spec:\n    nodeSelector:\n      kubernetes.io/os: linux\n"
+    /* clang-format off */
+    assert_same("out", RUN(input, "pods", "--default-os=linux", "-")->out,
+                UNPINNED("StatefulSet", "a") UNPINNED("StatefulSet", "c") UNPINNED("StatefulSet", "d")
+                "For each of these 3:\n" ADD
+                "  then delete any pod that is stuck, since the rollout waits for it\n\n"
+                UNPINNED("Job", "b") ADD
+                "  then delete the Job and create it again, or edit what made it\n\n"
+                "4 pods and 0 nodes read: 0 misplaced, 0 unplaceable, 4 unpinned, 0 ok.\n");
+    /* clang-format on */
+}
+END_TEST
+
+static const struct {
+    const char *typed;
+    const char *words;
+} subjects[] = {
+    { "deploy/web", "Pod:       shop/web-b, the worst of 1 misplaced, 1 unpinned\n" },
+    { "Deployment/web", "shop/web-b, " },
+    { "shop/deployments.apps/web", "shop/web-b, " },
+    { "rs/web-5d9", "shop/web-b, " },
+    { "pod/fine", "Pod:       shop/fine\n" },
+    { "cj/nightly", "Pod:       shop/run\n" },
+    { "job/web", "Pod:       shop/run\n" },
+    { "jobs/web", "Pod:       jobs/web\n" },
+};
+
+START_TEST(a_workload_is_named_as_kubectl_names_it)
+{
+    /* clang-format off */
+    write_file("more.yaml", NAMED_POD("run", OWNER("Job", "web"), "", "")
+        "---\n{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: web, " OWNER("CronJob", "nightly") "}}\n"
+        "---\n{kind: Pod, metadata: {namespace: jobs, name: web}}");
+    /* clang-format on */
+    const struct run *run = RUN(cluster, "pods", "--pod", subjects[_i].typed, "-", "more.yaml");
+    assert_contains(run->err, run->out, subjects[_i].words);
+}
+END_TEST
+
 static const struct {
     const char *input;
     const char *flag;
@@ -140,6 +204,12 @@ static const struct {
     { NODES, NULL, "found no pod" },
     { POD("", "", ""), "--pod=other/p", "found no pod other/p among the 1" },
     { POD("", "", "") "---\n{kind: Pod, metadata: {namespace: b, name: p}}", "--pod=p", "such as shop and b: give NAMESPACE/NAME" },
+    { WEB("a", "", ""), "--pod=sts/web", "and none of a workload of that name" },
+    { WEB("a", "", ""), "--pod=other/deploy/web", "found no pod other/deploy/web" },
+    { WEB("a", "", "") "---\n{kind: Pod, metadata: {namespace: b, " OF_DEPLOYMENT "}}", "--pod=deploy/web", "give NAMESPACE/KIND/NAME" },
+    { POD("", "", ""), "--platforms=nodes", "the input has no Node" },
+    { POD("", "", ""), "--platforms=linux/aarch64", "write linux/arm64" },
+    { POD("", "", ""), "--logs=absent", "absent: No such file" },
     { POD("", "", "containerStatuses: 7"), NULL, "<stdin>:4: status.containerStatuses: expected a list" },
     { POD("", "os: {name: true}", ""), NULL, "<stdin>:3: spec.os.name: expected a string" },
     { POD("", "", "") NODE("n", "7", ""), NULL, "expected a string, found 7" },
@@ -174,6 +244,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, text_groups_pods_by_owner_worst_first);
     tcase_add_test(tests, one_pod_is_explained);
     ADD_ROWS(tests, the_advice_fits_the_case, advice);
+    tcase_add_test(tests, advice_for_many_owners_is_given_once);
+    ADD_ROWS(tests, a_workload_is_named_as_kubectl_names_it, subjects);
     ADD_ROWS(tests, bad_input_is_never_a_pass, refusals);
     tcase_add_test(tests, nodes_may_be_in_another_file_or_in_none);
 }

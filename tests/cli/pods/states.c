@@ -14,6 +14,21 @@
     REQUIRES("matchExpressions: [{key: kubernetes.io/os, operator: In, values: [linux]}]")
 #define SYSCTLS "securityContext: {sysctls: [{name: net.core.somaxconn, value: '9'}]},"
 #define DAEMON OWNER("DaemonSet", "ds")
+#define ON_ARM ON("arm") SELECTS("linux")
+#define ON_AMD ON("lin") SELECTS("linux")
+#define TWO_ARCHITECTURES LINUX_NODE ARM_NODE
+#define LINUX_ONLY "--platforms=linux/amd64"
+#define WITH_2022 "--platforms=linux/amd64,windows/amd64:10.0.20348"
+#define WITH_2025 "--platforms=linux/amd64,windows/amd64:10.0.26100"
+#define WANTS_2022 \
+    "nodeSelector: {kubernetes.io/os: windows, node.kubernetes.io/windows-build: 10.0.20348},"
+#define OLD_KUBELET                                                                                \
+    "{kind: Node, metadata: {name: win, labels: {kubernetes.io/os: windows}}, status: {nodeInfo: " \
+    "{"                                                                                            \
+    "architecture: amd64, kubeletVersion: v1.33.0}}}\n"
+#define WANTS_ARM "nodeSelector: {kubernetes.io/os: linux, kubernetes.io/arch: arm64},"
+#define ENDED(members) "state: {terminated: {reason: Error, " members "}}"
+#define CLASS(os) "---\n{kind: RuntimeClass, metadata: {name: c}, scheduling: {" SELECTS(os) "}}\n"
 
 static const struct {
     const char *name;
@@ -71,6 +86,47 @@ static const struct {
       POD("", ON("x") SELECTS("linux"), "phase: Running," CONTAINER("state: {running: {}}," STATE("lastState", "terminated", "Error", "exec format error"))),
       "ok" },
 
+    { "but not while it may have crashed again",
+      POD("", ON("x"), "phase: Running," CONTAINER("ready: false, state: {running: {}}," STATE("lastState", "terminated", "Error", "exec /a: exec format error"))),
+      "misplaced", "ExecFormatError", "likely" },
+    { "an old processor", POD("", ON("x"), CRASHING("Error", "Fatal glibc error: CPU does not support x86-64-v2")),
+      "misplaced", "CPUNotSupported", "likely needs a newer processor than its node has; the kubelet says of container app: Error: Fatal glibc error: CPU does not support x86-64-v2" },
+    { "a Linux image's first layer on Windows",
+      POD("", ON("x"), WAITING("ErrImagePull", "failed to extract layer sha256:1: hcsshim::ProcessBaseLayer C:/snapshots/25: The system cannot find the path specified.")),
+      "misplaced", "ImageOSMismatch", "likely" },
+    { "a file name that Windows refuses",
+      POD("", ON("x"), WAITING("ErrImagePull", "failed to extract layer sha256:1: Failed to safefile.OpenRelative failed in Win32: path contains invalid character")),
+      "misplaced", "ImageOSMismatch", "likely" },
+    { "a Windows image's layer on Linux",
+      POD("", ON("x"), WAITING("ErrImagePull", "failed to extract layer sha256:1: link /fs/Files/Program Files/a.mui: no such file")),
+      "misplaced", "ImageOSMismatch", "likely" },
+    { "Windows, by number", POD("", ON("x"), CRASHING("StartError", "hcs::CreateComputeSystem: (0xC0370101)")), "misplaced", "ImageBuildMismatch", "likely" },
+    { "a layer fails for other causes",
+      POD("", ON("x") SELECTS("windows"), WAITING("ErrImagePull", "failed to extract layer: hcsshim::ProcessBaseLayer: The specified module could not be found")),
+      "ok", NULL, "nothing shows" },
+
+    { "siblings run on another architecture", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD, RUNNING),
+      "misplaced", "FailsOnPlatform", "likely cause: its owner's pods all fail on linux/arm64, and q runs on linux/amd64" },
+    { "a pull that fails with no cause counts", NODES WEB("p", ON("win"), WAITING("ImagePullBackOff", "Back-off pulling image \"a:1\"")) WEB("q", ON("lin"), RUNNING),
+      "misplaced", "FailsOnPlatform", "all fail on windows/amd64 10.0.20348" },
+    { "one with a cause does not", TWO_ARCHITECTURES WEB("p", ON_ARM, WAITING("ImagePullBackOff", "Back-off: ErrImagePull: 429")) WEB("q", ON_AMD, RUNNING), "ok", NULL, "429" },
+    { "nor if one runs on its platform", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD, RUNNING) WEB("r", ON_ARM, RUNNING), "ok", NULL, "log was not read" },
+    { "nor if they fail everywhere", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD, CRASHED), "ok", NULL, "log was not read" },
+    { "nor in the midst of a rollout",
+      TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) NAMED_POD("q", OWNER("ReplicaSet", "web-old") "labels: {pod-template-hash: old}", ON_AMD, RUNNING),
+      "ok", NULL, "log was not read" },
+    { "nor with other images", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD "containers: [{image: other}]", RUNNING), "ok", NULL, "log was not read" },
+    { "nor with no nodes to go by", WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD, RUNNING), "ok", NULL, "log was not read" },
+    { "nor for want of memory", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHING("OOMKilled", "")) WEB("q", ON_AMD, RUNNING), "ok", NULL, "nothing shows" },
+    { "nor if it was killed", TWO_ARCHITECTURES WEB("p", ON_ARM, CONTAINER(ENDED("exitCode: 137"))) WEB("q", ON_AMD, RUNNING), "ok", NULL, "" },
+    { "nor if it ran for an hour",
+      TWO_ARCHITECTURES WEB("p", ON_ARM, CONTAINER(ENDED("startedAt: '2026-01-01T01:00:00Z', finishedAt: '2026-01-01T02:00:00Z'"))) WEB("q", ON_AMD, RUNNING), "ok", NULL, "" },
+    { "one failure that is over is too little", TWO_ARCHITECTURES WEB("p", ON_ARM, "phase: Failed," CONTAINER(ENDED(""))) WEB("q", ON_AMD, "phase: Succeeded"), "ok", NULL, "" },
+    { "two are enough",
+      TWO_ARCHITECTURES WEB("p", ON_ARM, "phase: Failed," CONTAINER(ENDED(""))) WEB("r", ON_ARM, "phase: Failed," CONTAINER(ENDED(""))) WEB("q", ON_AMD, "phase: Succeeded"),
+      "misplaced", "FailsOnPlatform", "q succeeded on linux/amd64" },
+    { "an eviction is no crash", POD("", ON_AMD, "phase: Failed, reason: Evicted," CONTAINER(ENDED(""))), "ok", NULL, "nothing shows" },
+
     { "a guess counts with a pull error", NODES POD("", ON("win"), WAITING("ImagePullBackOff", "Back-off pulling image")),
       "misplaced", "AssumedOSMismatch", "fails to start", GUESS },
     { "for a DaemonSet's pod too", NODES POD(DAEMON, ON("win") MADE_FOR("win"), CRASHING("StartError", "")),
@@ -89,6 +145,17 @@ static const struct {
     { "though it may be seen to run nowhere", POD("", SELECTS("Linux"), UNSCHEDULABLE("0/1")), "ok", NULL, "it asks for \"Linux\"" },
     { "a taint is not the platform", NODES POD("", SELECTS("windows"), UNSCHEDULABLE("1 node(s) had untolerated taint")),
       "ok", NULL, "nothing shows that the platform is the trouble; the scheduler says: Unschedulable: 1 node(s) had untolerated taint" },
+    { "its only nodes are cordoned", LINUX_NODE CORDONED_NODE("win", "windows") POD("", SELECTS("windows"), UNSCHEDULABLE("0/2")),
+      "unplaceable", "NodeUnschedulable", "every node whose platform fits is cordoned: win;" },
+    { "one is not", NODES CORDONED_NODE("old", "windows") POD("", SELECTS("windows"), ""), "ok" },
+    { "it tolerates that", CORDONED_NODE("win", "windows") POD("", SELECTS("windows") "tolerations: [{operator: Exists}]", ""), "ok" },
+    { "it tolerates something else", CORDONED_NODE("win", "windows") POD("", SELECTS("windows") "tolerations: [{key: os}, {effect: NoExecute}]", ""),
+      "unplaceable", "NodeUnschedulable", "cordoned" },
+    { "the webhook's exclusion", ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, OFF_ARM, ""),
+      "unplaceable", "NodeAffinity", "osfilter's webhook keeps it off kubernetes.io/arch=arm64, which its images are not built for" },
+    { "the webhook's selector", LINUX_NODE POD("annotations: {osfilter/added-os: windows, osfilter/reason: image}", SELECTS("windows"), ""),
+      "unplaceable", "NodeAffinity", "added the selector kubernetes.io/os=windows, for the reason image" },
+    { "an exclusion of no node is not the cause", LINUX_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, SELECTS("linux") OFF_ARM, UNSCHEDULABLE("0/1")), "ok", NULL, "nothing shows" },
     { "a DaemonSet's pod has one node", NODES POD(DAEMON, SELECTS("windows") MADE_FOR("lin"), ""),
       "unplaceable", "NodeAffinity", "made it for lin" },
     { "which no guess rejects", NODES POD(DAEMON, MADE_FOR("win"), ""), "unpinned", "os-unpinned", "", GUESS },
@@ -108,6 +175,33 @@ static const struct {
       "unpinned", "os-unpinned", "add daemonsets to the input" },
     { "so the DaemonSet decides", POD(DAEMON, ON("lin") MADE_FOR("lin"), RUNNING) DAEMON_SET(LINUX_BY_AFFINITY), "ok" },
     { "for the worse too", DAEMON_SET("") POD(DAEMON, ON("lin") SELECTS("linux"), RUNNING), "unpinned", "os-unpinned", "no OS selector" },
+    { "a DaemonSet may be skipped itself", POD(DAEMON, ON("lin"), RUNNING)
+      "---\n{kind: DaemonSet, metadata: {namespace: shop, name: ds, labels: {osfilter/skip: 'true'}}, spec: {template: {spec: {}}}}", "ok" },
+    { "its class confines its pods, and not where they are made", DAEMON_SET("runtimeClassName: c") POD(DAEMON, ON_AMD, RUNNING) CLASS("linux"),
+      "unpinned", "os-not-scheduled", "on windows, where its RuntimeClass keeps it Pending" },
+
+    { "with one OS in the list nothing is unpinned", NODES POD("", ON("lin"), RUNNING), "ok", .flag = LINUX_ONLY },
+    { "the nodes may give the list", POD("", ON("lin"), RUNNING) TWO_ARCHITECTURES, "ok", .flag = "--platforms=nodes" },
+    { "and then both count if both are there", POD("", ON("lin"), RUNNING) NODES, "unpinned", "os-unpinned", "no OS selector", "--platforms=nodes" },
+    { "a finding opens with what fails", LINUX_NODE POD("", ON("lin") FOR("linux"), RUNNING), "unpinned", "os-not-scheduled",
+      "it fails on windows/amd64:10.0.20348, where its replacement could be scheduled: the kubelet refuses it for spec.os.name", WITH_2022 },
+    { "a running pod whose build goes", NODES POD("", ON("win") WANTS_2022, RUNNING), "unplaceable", "no-platform",
+      "its replacement would fit no listed platform: its nodeSelector or affinity rules out linux/amd64 and windows/amd64:10.0.26100", WITH_2025 },
+    { "and while it stays", NODES POD("", ON("win") WANTS_2022, RUNNING), "ok", .flag = WITH_2022 },
+    { "a field that no listed kubelet allows", POD("", FOR("windows"), ""), "unplaceable", "no-platform",
+      "it can be scheduled on linux/amd64, but the kubelet refuses it for spec.os.name", LINUX_ONLY },
+    { "a conflict keeps its name", POD("", FOR("linux") SELECTS("windows"), ""), "unplaceable", "os-conflict", "runs on no OS", WITH_2022 },
+    { "misplaced still means its real node", NODES POD("", ON("lin") FOR("windows"), ""), "misplaced", "PodOSNotSupported", "", LINUX_ONLY },
+    { "a running pod fits its node's platform", OLD_KUBELET POD("", ON("win") SELECTS("windows") "resources: {limits: {cpu: 1}}", RUNNING), "ok", .flag = WITH_2022 },
+    { "one that succeeded needs no platform", NODES POD("", ON("win") WANTS_2022, "phase: Succeeded"), "ok", .flag = LINUX_ONLY },
+    { "nor does a DaemonSet's", NODES POD(DAEMON, ON("win") WANTS_2022, RUNNING), "ok", .flag = LINUX_ONLY },
+    { "with its template", NODES POD(DAEMON, ON("win") WANTS_2022, RUNNING) DAEMON_SET(WANTS_2022), "ok", .flag = LINUX_ONLY },
+    { "nor a mirror pod", NODES POD(OWNER("Node", "win"), ON("win") WANTS_2022, RUNNING), "ok", .flag = LINUX_ONLY },
+    { "nor a virtual node's", POD("", ON("v") WANTS_2022 "tolerations: [{key: virtual-kubelet.io/provider}]", RUNNING), "ok", .flag = LINUX_ONLY },
+    { "a skipped pod still does", NODES POD("labels: {osfilter/skip: 'true'}", ON("win") WANTS_2022, RUNNING), "unplaceable", "no-platform", "", LINUX_ONLY },
+    { "a listed platform may have no node yet", LINUX_NODE POD("", WANTS_ARM, ""), "ok", NULL, "it waits for a node of linux/arm64", "--platforms=linux/amd64,linux/arm64" },
+    { "a node that is not listed does not help", TWO_ARCHITECTURES POD("", WANTS_ARM, ""), "unplaceable", "no-platform", "it fits no listed platform", LINUX_ONLY },
+    { "a cordon counts with a list too", CORDONED_NODE("win", "windows") POD("", SELECTS("windows"), ""), "unplaceable", "NodeUnschedulable", "cordoned", WITH_2022 },
     /* clang-format on */
 };
 
@@ -131,12 +225,15 @@ START_TEST(each_pod_gets_its_state)
     else
         assert_same(name, member(pod, "message"), NULL);
     assert_number(name, run->status, is_wrong);
+    bool is_unexplained = json_is_true(json_object_get(pod, "unexplained"));
+    assert_number(name, is_unexplained,
+                  rows[_i].words && strstr(member(pod, "message"), " not read, "));
     json_decref(report);
 
     run =
         RUN(rows[_i].input, "pods", "--fail-on", "unpinned", "--pod", "shop/p", "-", rows[_i].flag);
     assert_number(name, run->status, strcmp(state, "ok") != 0);
-    assert_contains(name, run->out, state);
+    assert_contains(name, run->out, is_unexplained && !rows[_i].reason ? "not explained" : state);
 
     run = RUN(rows[_i].input, "pods", "--fail-on", "misplaced", "--pod", "shop/p", "-",
               rows[_i].flag);

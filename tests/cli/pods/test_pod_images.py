@@ -3,11 +3,18 @@
 import json
 
 import pytest
+import yaml
 from images import run
 
 LINUX = {"kubernetes.io/os": "linux"}
 WINDOWS = {"kubernetes.io/os": "windows"}
 RUNNING = {"phase": "Running", "containerStatuses": [{"name": "app", "state": {"running": {}}}]}
+CRASHED = {
+    "phase": "Running",
+    "containerStatuses": [{"name": "app", "state": {"terminated": {"reason": "Error"}}}],
+}
+POOL = {**LINUX, "pool": "a"}
+EVERY_PLATFORM = "linux/amd64,linux/arm64,linux/s390x,windows/amd64"
 EXISTS = {"matchExpressions": [{"key": "kubernetes.io/os", "operator": "Exists"}]}
 OPTS_OUT = {
     "nodeAffinity": {
@@ -37,6 +44,8 @@ def pods(registry):
     registry.put_index("pods/amd64", "latest", "linux/amd64")
     registry.put_index("pods/linux", "latest", "linux/amd64", "linux/arm64")
     registry.put_index("pods/2019", "latest", "windows/amd64/10.0.17763.1")
+    registry.put_index("pods/crossed", "latest", "linux/arm64", "windows/amd64/10.0.20348.1")
+    registry.put_single("pods/single", "latest", "linux/amd64")
 
     def run_on(image, nodes, *flags, status=None, **spec):
         spec["containers"] = [{"name": "app", "image": f"{registry.host}/pods/{image}"}]
@@ -76,23 +85,87 @@ def test_states(pods, image, nodes, fields, state, reason):
     (found,) = json.loads(pods(image, nodes, "-o", "json", **fields).stdout)["pods"]
     assert (found["state"], found["reason"]) == (state, reason)
     if reason:
-        assert f"pods/{image}, which is built for " in found["message"]
+        assert f"pods/{image} is for " in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("image", "node_name", "platforms", "state", "reason", "words"),
+    [
+        ("2019", "2019", "windows/amd64:10.0.20348", "unplaceable", "image-conflict", "no listed"),
+        ("2019", "2019", "windows/amd64:10.0.17763", "ok", None, ""),
+        ("amd64", "amd", "linux/amd64", "ok", None, ""),
+        ("amd64", "arm", "linux/arm64", "ok", None, "probably emulated"),
+        ("amd64", "arm", "linux/s390x", "unplaceable", "image-conflict", "is for linux/amd64"),
+        (
+            "single",
+            "amd",
+            "nodes",
+            "unpinned",
+            "image-not-scheduled",
+            "it fails on linux/arm64 and",
+        ),
+    ],
+)
+def test_a_running_pod_in_the_cluster_to_come(
+    pods, image, node_name, platforms, state, reason, words
+):
+    flags = ("-ojson", "--platforms", platforms)
+    done = pods(image, "amd arm 2019", *flags, nodeName=node_name, status=RUNNING)
+    (found,) = json.loads(done.stdout)["pods"]
+    assert (found["state"], found["reason"]) == (state, reason)
+    assert words in (found["message"] or "")
+
+
+@pytest.mark.parametrize("image", ["amd64", "linux", "2019", "crossed", "single"])
+def test_the_lines_to_add_mend_every_listed_platform(pods, image):
+    flags = ("--platforms", EVERY_PLATFORM, "--fail-on=unpinned")
+    before = pods(image, "", *flags)
+    assert before.returncode == 1 and "\n    it fails on " in before.stdout
+    lines = before.stdout.split("  add to spec:\n")[1].split("  then delete")[0]
+    after = pods(image, "", *flags, **yaml.safe_load(lines))
+    assert after.returncode == 0, after.stdout
+
+
+def test_a_doubtful_image_is_the_likely_cause_of_a_crash(pods, tmp_path):
+    def why(*flags, node_name="arm", status=CRASHED):
+        fields = {"nodeName": node_name, "nodeSelector": POOL, "status": status}
+        return pods("single", "amd arm", "--pod=p", *flags, **fields).stdout
+
+    assert "misplaced [image-doubtful]" in why()
+    assert "give --neutral-label pool or --trust-single-manifests" in why()
+    assert "kubernetes.io/arch: amd64\n" in why()
+    assert "misplaced [ImageArchMismatch]" in why("--trust-single-manifests")
+    assert "misplaced" not in why(node_name="amd")
+    assert "its architecture is not judged" in why(node_name="amd", status=RUNNING)
+
+    log = tmp_path / "default_p_app.log"
+    log.write_text("cannot reach the database\n")
+    assert "misplaced" not in why("--logs", tmp_path)
+    log.write_text("exec /app: exec format error\n")
+    assert "[ExecFormatError]" in (both := why("--logs", tmp_path)) and "image-doubtful" in both
 
 
 def test_the_lines_to_add(pods):
     assert (
-        pods("amd64", "amd arm 2022", nodeName="2022")
-        .stdout.split("\n", 3)[3]
-        .startswith(
-            "  add to spec:\n"
-            "    nodeSelector:\n"
-            "      kubernetes.io/os: linux\n"
-            "  add to each term of the required node affinity in spec:\n"
-            "    - {key: kubernetes.io/arch, operator: NotIn, values: [arm64]}\n"
-        )
-    )
+        "  add to spec:\n"
+        "    nodeSelector:\n"
+        "      kubernetes.io/os: linux\n"
+        "    affinity:\n"
+        "      nodeAffinity:\n"
+        "        requiredDuringSchedulingIgnoredDuringExecution:\n"
+        "          nodeSelectorTerms:\n"
+        "            - matchExpressions:\n"
+        "                - {key: kubernetes.io/arch, operator: NotIn, values: [arm64]}\n"
+    ) in pods("amd64", "amd arm 2022", nodeName="2022").stdout
     conflict = pods("linux", "amd 2022", nodeName="2022", nodeSelector=WINDOWS).stdout
     assert "use images that are built for the nodes that it selects" in conflict
+
+
+def test_the_image_and_the_node_are_named_in_one_sentence(pods):
+    sentence = "pods/amd64 is for linux/amd64, and the node is linux/arm64 ["
+    assert sentence in pods("amd64", "amd arm", nodeName="arm").stdout
+    emulated = pods("amd64", "amd arm", nodeName="arm", status=RUNNING).stdout
+    assert sentence in emulated and "it runs, probably emulated: " in emulated
 
 
 def test_one_pod_shows_its_images(pods):
@@ -105,4 +178,7 @@ def test_an_unread_image_is_named_and_counted(pods):
     done = pods("absent", "amd", nodeName="amd", nodeSelector=LINUX)
     assert "pods/absent, so it is not judged" in done.stderr
     assert done.stdout.endswith("1 ok; 1 image not read.\n")
+    assert done.returncode == 0
+    done = pods("absent", "amd", "--require-images", nodeName="amd", nodeSelector=LINUX)
+    assert done.returncode == 2 and done.stderr.count("cannot read") == 1
     assert "pods/absent, which cannot be read: " in pods("absent", "amd", "--pod", "p").stdout

@@ -1,0 +1,69 @@
+#include "cli/pods/dump_images.h"
+
+#include "cli/util/terminal.h"
+
+static bool visit_parsed_pods(struct pod_dump *dump, bool (*visit)(struct parsed_pod *, void *),
+                              void *context)
+{
+    for (size_t i = 0; i < dump_pod_count(dump); i++) {
+        struct dumped_pod *pod = dump_pod_at(dump, i);
+        /* Its images change nothing for a pod that has succeeded. */
+        if (!pod->parsed.pod || (pod->status.has_succeeded && !dump->wanted))
+            continue;
+        if (!visit(&pod->parsed, context) || (pod->template && !visit(pod->template, context)))
+            return false;
+    }
+    return true;
+}
+
+/* A node can report any text, and the library refuses an architecture that it does not know. */
+static void list_architectures(const struct pod_dump *dump, struct buffer *list)
+{
+    for (size_t node = 0; node < node_count(dump); node++) {
+        osfilter_text name;
+        name.data = dump->lib->nodes_arch(dump->nodes, node, &name.len);
+        bool is_new = name.len > 0;
+        for (size_t i = 0; is_new && i < BUFFER_COUNT(list, osfilter_text); i++)
+            is_new = strcmp(name.data, BUFFER_ITEMS(list, osfilter_text)[i].data) != 0;
+        if (is_new && plugin_knows_architecture(dump->lib, name))
+            buffer_append(list, &name, sizeof name);
+    }
+}
+
+static bool parse_again(struct parsed_pod *parsed, void *dump)
+{
+    return dump_parse_again(dump, parsed);
+}
+
+static bool add_images(struct parsed_pod *parsed, void *batch)
+{
+    image_batch_add_missing(batch, parsed->pod);
+    return true;
+}
+
+void name_unread_images(const struct image_batch *batch)
+{
+    const struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
+    for (size_t i = 0; i < batch->fetched_count; i++)
+        if (images[i].answer.outcome != IMAGE_READ)
+            inform("cannot read the image %.*s, so it is not judged: %.*s",
+                   TEXT_ARGS(buffer_text(&images[i].name)),
+                   TEXT_ARGS(buffer_text(&images[i].answer.text)));
+}
+
+bool dump_read_images(struct pod_dump *dump, struct image_batch *batch)
+{
+    dump->images = batch;
+    if (!visit_parsed_pods(dump, add_images, batch) || !image_batch_fetch(batch))
+        return false;
+
+    struct buffer architectures = { 0 };
+    if (!dump->options.platforms)
+        list_architectures(dump, &architectures);
+    dump->options.architectures = BUFFER_ITEMS(&architectures, osfilter_text);
+    dump->options.architecture_count = BUFFER_COUNT(&architectures, osfilter_text);
+    bool is_parsed = visit_parsed_pods(dump, parse_again, dump);
+    dump->options.architecture_count = 0;
+    buffer_free(&architectures);
+    return is_parsed;
+}

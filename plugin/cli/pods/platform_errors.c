@@ -1,0 +1,148 @@
+#include "cli/pods/platform_errors.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "common/bounds.h"
+
+static const struct platform_error no_variant = {
+    "ImagePlatformMismatch",
+    MISFIT_UNKNOWN,
+    "its image is not built for its node's platform",
+};
+static const struct platform_error wrong_os = {
+    "ImageOSMismatch",
+    MISFIT_OS,
+    "its image is built for another OS",
+};
+static const struct platform_error likely_wrong_os = {
+    "ImageOSMismatch",
+    MISFIT_OS,
+    "its image is likely built for another OS",
+    .is_only_likely = true,
+};
+static const struct platform_error wrong_build = {
+    "ImageBuildMismatch",
+    MISFIT_BUILD,
+    "its image is built for another Windows version",
+};
+static const struct platform_error likely_wrong_build = {
+    "ImageBuildMismatch",
+    MISFIT_BUILD,
+    "its image is likely built for another Windows version",
+    .is_only_likely = true,
+};
+static const struct platform_error exec_format = {
+    "ExecFormatError",
+    MISFIT_ARCHITECTURE,
+    "its image is likely built for another architecture, though a script with no #! line fails in "
+    "the same way",
+    .is_only_likely = true,
+};
+static const struct platform_error old_processor = {
+    "CPUNotSupported",
+    MISFIT_PROCESSOR,
+    "its image likely needs a newer processor than its node has",
+    .is_only_likely = true,
+};
+
+/* From pkg/kubelet/lifecycle. A Linux kubelet gives the last reason too, in other words, when its
+ * feature gate is off. SysctlForbidden and NodeAffinity have many causes, so only the rule can tell
+ * whether the platform is one. */
+const struct platform_error *find_kubelet_error(struct text reason, struct text message)
+{
+    static const struct {
+        struct platform_error error;
+        const char *words;
+    } refusals[] = {
+        { { "PodOSNotSupported", MISFIT_OS, "its kubelet refused it for spec.os.name" } },
+        { { "PodOSSelectorNodeLabelDoesNotMatch", MISFIT_OS,
+            "its kubelet refused it for the pod's OS label" } },
+        { { "PodLevelResourcesNotSupported", MISFIT_OS,
+            "its kubelet refused it for spec.resources" },
+          "not supported on" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        if (text_is(reason, refusals[i].error.reason) &&
+            (!refusals[i].words || text_contains_any_case(message, refusals[i].words)))
+            return &refusals[i].error;
+    return NULL;
+}
+
+const struct platform_error *find_runtime_error(struct text message)
+{
+    static const struct {
+        const struct platform_error *error;
+        const char *words[3]; /* all of them */
+    } signs[] = {
+        /* containerd */
+        { &no_variant, { "no match for platform in manifest" } },
+        { &likely_wrong_os, { "ProcessBaseLayer", "cannot find the path specified" } },
+        { &likely_wrong_os, { "extract layer", "safefile.OpenRelative", "invalid character" } },
+        { &likely_wrong_os, { "extract layer", "/Files/Program Files" } },
+        /* CRI-O */
+        { &no_variant, { "no image found in image index for architecture" } },
+        { &no_variant, { "no image found in manifest list for architecture" } },
+        /* Docker */
+        { &no_variant, { "no matching manifest for" } },
+        { &wrong_os, { "cannot be used on this platform" } },
+        { &wrong_build, { "-based image is incompatible with a" } },
+        /* Windows, in English and by the error's number */
+        { &wrong_build, { "operating system does not match the host" } },
+        { &likely_wrong_build, { "0xc0370101" } },
+        /* Linux */
+        { &exec_format, { "exec format error" } },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        bool has_all = true;
+        for (size_t j = 0; has_all && j < COUNT_OF(signs[i].words) && signs[i].words[j]; j++)
+            has_all = text_contains_any_case(message, signs[i].words[j]);
+        if (has_all)
+            return signs[i].error;
+    }
+    return NULL;
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+static struct text first_line(struct text text)
+{
+    while (text.len > 0 && is_space(text.data[0]))
+        text = (struct text){ text.data + 1, text.len - 1 };
+    const char *end = text.len > 0 ? memchr(text.data, '\n', text.len) : NULL;
+    text.len = end ? (size_t)(end - text.data) : text.len;
+    while (text.len > 0 && is_space(text.data[text.len - 1]))
+        text.len--;
+    return text;
+}
+
+const struct platform_error *find_logged_error(struct text output, struct text *line)
+{
+    static const struct {
+        const struct platform_error *error;
+        const char *glob;
+    } lines[] = {
+        { &exec_format, "exec *: exec format error" },                       /* runc */
+        { &exec_format, "standard_init_linux.go:*exec format error*" },      /* runc before 1.1 */
+        { &exec_format, "*exec container process `*`: Exec format error*" }, /* crun */
+        { &exec_format, "?FATAL tini * failed: Exec format error" },
+        { &exec_format, "*sh: *: Exec format error" },
+        { &exec_format, "*: cannot execute binary file: Exec format error" },      /* bash */
+        { &old_processor, "*CPU does not support x86-64-v[2-4]" },                 /* glibc */
+        { &old_processor, "*: CPU ISA level is lower than required" },             /* glibc */
+        { &old_processor, "This program can only be run on * processors with *" }, /* Go */
+    };
+
+    char terminated[MAX_LOG_START + 1];
+    *line = first_line(text_clip(output, MAX_LOG_START));
+    snprintf(terminated, sizeof terminated, "%.*s", TEXT_ARGS(*line));
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        if (fnmatch(lines[i].glob, terminated, 0) == 0)
+            return lines[i].error;
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* The words with which a kubelet, a container runtime or a program's loader refuses a platform. */
+#ifndef CLI_PODS_PLATFORM_ERRORS_H
+#define CLI_PODS_PLATFORM_ERRORS_H
+
+#include "common/text.h"
+
+/* What about the node is wrong for the pod. */
+enum misfit {
+    MISFIT_OS,
+    MISFIT_ARCHITECTURE,
+    MISFIT_BUILD,
+    MISFIT_PROCESSOR,
+    MISFIT_UNKNOWN, /* any of the first three */
+};
+
+struct platform_error {
+    const char *reason;
+    enum misfit misfit;
+    const char *meaning;
+    bool is_only_likely;
+};
+
+/* Each returns NULL if the text shows none. */
+
+/* In a pod's status.reason and status.message. */
+const struct platform_error *find_kubelet_error(struct text reason, struct text message);
+
+/* In the message about a container that was not pulled or not started. */
+const struct platform_error *find_runtime_error(struct text message);
+
+/* In what a container wrote: its log, or its termination message. Only the first line counts, since
+ * a program that has written before has run. *line is set to it. */
+const struct platform_error *find_logged_error(struct text output, struct text *line);
+
+#endif
