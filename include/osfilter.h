@@ -547,6 +547,8 @@ typedef struct osfilter_image_use {
     const char *doubt_detail;
     uint32_t is_volume; /* 1 for an image volume, where a single manifest is data and fits all */
     uint32_t reserved;  /* 0 */
+    osfilter_platform_set platforms_unfit;   /* those of the options' that it cannot run on */
+    osfilter_platform_set platforms_doubted; /* the others on which its `doubt` lets it pass */
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after

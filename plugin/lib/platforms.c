@@ -65,7 +65,7 @@ static osfilter_status add_entry(struct platform_list *list, struct text written
 {
     const struct entry meant = entry_meant(written);
     if (!meant.os.data || !meant.architecture.data)
-        return refuse_entry(written, "one like linux/arm64 or windows/amd64:10.0.20348", error);
+        return refuse_entry(written, "one like linux/arm64 or windows/amd64", error);
 
     char spelling[PLATFORM_NAME_SIZE];
     char *end = stpcpy(stpcpy(stpcpy(spelling, meant.os.data), "/"), meant.architecture.data);

@@ -141,7 +141,7 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
         return OSFILTER_ERROR_NOT_FOUND;
 
     const struct image_use *use = pod_images_at(&pod->images, index);
-    const osfilter_image_use result = {
+    osfilter_image_use result = {
         .is_missing = use->is_missing,
         .container = use->strings[USE_CONTAINER].data,
         .image = use->strings[USE_IMAGE].data,
@@ -151,6 +151,16 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
         .doubt_detail = use->strings[USE_DOUBT_DETAIL].data,
         .is_volume = use->is_volume,
     };
+    for (size_t i = 0; pod->platforms && i < pod->platforms->count; i++) {
+        const struct listed_platform entry = pod->platforms->entries[i];
+        const struct misfit misfit =
+            misfit_of(&pod->images, index, index + 1, system_code(row_system(entry.row)),
+                      row_build(pod->platforms, entry.row));
+        if (misfit.architectures_on_build & 1U << entry.architecture)
+            result.platforms_unfit |= UINT64_C(1) << i;
+        else if (use->doubt && !(use->if_believed & 1U << entry.architecture))
+            result.platforms_doubted |= UINT64_C(1) << i;
+    }
     return fill_sized(out, &result, sizeof result);
 }
 

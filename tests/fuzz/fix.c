@@ -37,10 +37,10 @@ static size_t fix(const struct inventory *inventory, struct text bytes, struct b
     struct buffer list = { 0 };
     for (size_t i = 0; i < workload_count(inventory); i++) {
         const struct workload *workload = workload_at(inventory, i);
-        require(visit_findings(inventory, workload, check_finding, NULL));
+        visit_findings(inventory, workload, check_finding, NULL);
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      missing_os(inventory, workload) };
-        if (edit.os && !workload->is_custom)
+                                      missing_selector(inventory, workload) };
+        if (selector_key_set(edit.selector) && !workload->is_custom)
             buffer_append(&list, &edit, sizeof edit);
     }
     struct selector_edit *edits = BUFFER_ITEMS(&list, struct selector_edit);

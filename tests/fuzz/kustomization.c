@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct input input = input_write(data, size);
     struct kustomization k = kustomization_read(text_of(input.folder), input.path);
-    require(!k.failed && (!k.is_unreadable || k.why_no_build));
+    require(!k.is_unreadable || k.why_no_build);
     require_real_paths(k.resources);
     require_real_paths(k.patches);
     kustomization_free(&k);

@@ -35,11 +35,15 @@ foreach(path
         protocol/extender_preempt
         protocol/pod_updates
         protocol/trees
+        protocol/with_platforms
         rule/assess
+        rule/doubt
         rule/findings
         rule/guess
         rule/images
         rule/pin_safety
+        rule/platform_list
+        rule/platform_safety
         rule/rule)
     get_filename_component(name ${path} NAME)
     osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)

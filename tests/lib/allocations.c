@@ -18,6 +18,7 @@ struct attempt {
     osfilter_nodes *new_nodes;
     osfilter_images *images;
     osfilter_images *new_images;
+    osfilter_platforms *new_platforms;
     osfilter_reply *reply;
 };
 
@@ -67,6 +68,11 @@ static osfilter_status pod_judge(struct attempt *a)
 {
     const osfilter_node_fields node = { sizeof node, .operating_system = { "Linux", 5 } };
     return osfilter_pod_judge(plain_pod, &node, &a->verdict, &a->error);
+}
+
+static osfilter_status platforms_parse(struct attempt *a)
+{
+    return osfilter_platforms_parse(WITH_LEN(a->json), &a->new_platforms, &a->error);
 }
 
 static osfilter_status images_new(struct attempt *a)
@@ -159,6 +165,7 @@ static const struct {
     { "make a pod from fields", pod_from_fields, RICH_POD },
     { "make one with images", pod_from_fields, IMAGE_POD },
     { "judge one node", pod_judge, "" },
+    { "list platforms", platforms_parse, "windows/amd64" },
     { "make an image set", images_new, "" },
     { "put a new image's fields", images_put_fields, "i" },
     { "replace an image's fields", images_put_fields, "linux" },
@@ -236,6 +243,7 @@ static void release(struct attempt *a)
     osfilter_pod_free(a->new_pod);
     osfilter_images_free(a->images);
     osfilter_images_free(a->new_images);
+    osfilter_platforms_free(a->new_platforms);
     osfilter_reply_free(a->reply);
 }
 
@@ -260,7 +268,9 @@ START_TEST(a_failed_allocation_is_a_clean_error)
         allocations.doomed = allocations.asked + failing;
         assert_number(what, calls[_i].call(&a), OSFILTER_ERROR_MEMORY);
         require_sound_error(OSFILTER_ERROR_MEMORY, &a.error, strlen(json));
-        assert_number(what, a.verdict || a.new_pod || a.new_nodes || a.new_images || a.reply,
+        assert_number(what,
+                      a.verdict || a.new_pod || a.new_nodes || a.new_images || a.new_platforms ||
+                          a.reply,
                       false);
         assert_same_sets(what, &a, &before);
 

@@ -1,4 +1,6 @@
 /* Typed fields give what JSON gives, for pods and for nodes. */
+#include <inttypes.h>
+
 #include "lib/random_objects.h"
 #include "lib/typed.h"
 
@@ -17,10 +19,16 @@ static const char *describe(const osfilter_pod *pod)
         a.guess_cause, shown(a.pin_reason), shown(a.finding), shown(a.image_finding),
         shown(a.left_alone), shown(a.other_label), shown(a.contested_label), shown(a.unknown_os),
         shown(a.windows_hint), a.has_skip_label, a.ruled_out_by_images, a.unfit_image, a.excluded);
+    text = formatted(
+        "%s, %s %s %u %u %zu", text,
+        formatted("%" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64, a.platforms_schedulable,
+                  a.platforms_admitted, a.platforms_fitting, a.platforms_left),
+        shown(a.pin_architecture), a.needs_choice, a.has_doubtful_image, a.doubtful_image);
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; osfilter_pod_image(pod, i, &use) == OSFILTER_OK; i++)
-        text = formatted("%s, %u %s %s %s %s", text, use.is_missing, use.container, use.image,
-                         use.built_for, use.error);
+        text =
+            formatted("%s, %u %s %s %s %s %s %s %u", text, use.is_missing, use.container, use.image,
+                      use.built_for, use.error, use.doubt, use.doubt_detail, use.is_volume);
     return text;
 }
 
@@ -80,6 +88,8 @@ START_TEST(on_random_objects)
     for (int i = 0; i < 300; i++) {
         osfilter_options options = random_below(2) ? imaged : assuming(0);
         options.default_os = (osfilter_systems)random_below(3);
+        if (!options.default_os && random_below(3) > 0)
+            options = on_platforms(options, random_platforms());
         if (random_below(3) == 0) {
             options = with_runtime_classes(options);
             options.read_as = (uint32_t)random_below(3);

@@ -22,9 +22,11 @@ osfilter_options assuming(osfilter_systems system)
 
 static osfilter_images *made_sets[8];
 static size_t made_set_count;
+static osfilter_platforms *made_list;
 
 __attribute__((destructor)) static void free_sets(void)
 {
+    osfilter_platforms_free(made_list);
     while (made_set_count > 0)
         osfilter_images_free(made_sets[--made_set_count]);
 }
@@ -50,6 +52,9 @@ static const osfilter_images *known_images(void)
         { "multi", INDEX(ANY_LINUX "," ENTRY("windows", "amd64", "10.0.20348.1")) },
         { "wasm", INDEX(ENTRY("linux", "amd64", "") "," ENTRY("wasip1", "wasm", "")) },
         { "one-amd64", BUILT_FOR("linux", "amd64", "") },
+        { "crossed", INDEX(ENTRY("linux", "arm64", "") "," ENTRY("windows", "amd64", "")) },
+        { "amd64-anywhere", INDEX(ENTRY("linux", "amd64", "") "," ENTRY("windows", "amd64", "")) },
+        { "app-arm64", BUILT_FOR("linux", "amd64", "") },
         { "one-w2019", BUILT_FOR("windows", "amd64", "10.0.17763.1") },
     };
     static const osfilter_image_fields broken = { sizeof broken, .name = { "broken", 6 },
@@ -76,11 +81,31 @@ osfilter_options with_images(osfilter_systems system)
     return options;
 }
 
+osfilter_options on_platforms(osfilter_options options, const char *list)
+{
+    osfilter_platforms_free(made_list);
+    require(osfilter_platforms_parse(WITH_LEN(list), &made_list, NULL) == OSFILTER_OK);
+    options.platforms = made_list;
+    options.architecture_count = 0;
+    return options;
+}
+
+const char *names_of(const osfilter_platforms *list, osfilter_platform_set set)
+{
+    const char *names = "", *name;
+    for (size_t i = 0; (name = osfilter_platforms_name(list, i, NULL)); i++)
+        if (set & UINT64_C(1) << i)
+            names = formatted("%s%s%s", names, names[0] ? "," : "", name);
+    return names;
+}
+
 osfilter_options with_runtime_classes(osfilter_options options)
 {
     static const osfilter_label windows = { { OS, sizeof OS - 1 }, { "windows", 7 } };
     static const osfilter_label pool = { { "pool", 4 }, { "a", 1 } };
-    static const osfilter_runtime_class classes[] = { { { "win", 3 }, &windows, 1 },
+    static const osfilter_label arm = { { ARCH, sizeof ARCH - 1 }, { "arm64", 5 } };
+    static const osfilter_runtime_class classes[] = { { { "arm", 3 }, &arm, 1 },
+                                                      { { "win", 3 }, &windows, 1 },
                                                       { { "pooled", 6 }, &pool, 1 } };
     options.runtime_classes = classes;
     options.runtime_class_count = COUNT_OF(classes);

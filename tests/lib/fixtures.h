@@ -39,6 +39,8 @@
 
 #define USES(image) "'containers':[{'name':'a','image':'" image "'}]"
 #define USES_BOTH(a, b) "'containers':[{'name':'a','image':'" a "'},{'name':'b','image':'" b "'}]"
+#define MOUNTS(image) \
+    "'volumes':[{'name':'t','emptyDir':{}},{'name':'v','image':{'reference':'" image "'}}]"
 #define EXCLUDED(record) "'annotations':{" LABEL("osfilter/excluded", record) "}"
 
 #define INDEX(entries) "{'manifests':[" entries "]}"
@@ -72,7 +74,14 @@ osfilter_options assuming(osfilter_systems system);
 /* The same, for a cluster of amd64 and arm64, and with the images that fixtures.c lists. */
 osfilter_options with_images(osfilter_systems system);
 
-/* Adds the classes "win", which selects Windows, and "pooled", which selects the pool "a". */
+/* The same options, for a cluster of these platforms. The list lasts until the next call. */
+osfilter_options on_platforms(osfilter_options options, const char *list);
+
+/* Their names, with commas between. */
+const char *names_of(const osfilter_platforms *list, osfilter_platform_set set);
+
+/* Adds the classes "win", which selects Windows, "arm", which selects arm64, and "pooled", which
+ * selects the pool "a". */
 osfilter_options with_runtime_classes(osfilter_options options);
 
 /* An empty set that lasts until the test ends. */

@@ -31,6 +31,7 @@ static const char *random_requirement(void)
         MATCH(BETA_OS, "In", "'windows'"),
         MATCH(ARCH, "In", "'arm64'"),
         MATCH(ARCH, "NotIn", "'arm64'"),
+        MATCH(ARCH, "In", "'amd64','arm64'"),
         MATCH(BUILD, "Exists", ""),
         MATCH(BUILD, "DoesNotExist", ""),
         MATCH(BUILD, "In", "'10.0.17763','10.0.27000'"),
@@ -51,8 +52,9 @@ static const char *random_term(void)
 static const char *random_container(void)
 {
     static const char *const images[] = {
-        "any-linux", "any-linux", "amd64",     "arm64", "w2019",  "w2022",  "w2016",      "multi",
-        "multi",     "one-amd64", "one-w2019", "wasm",  "broken", "absent", "a:ltsc2022",
+        "any-linux", "any-linux", "amd64",      "arm64",     "w2019",          "w2022",
+        "w2016",     "multi",     "multi",      "one-amd64", "one-w2019",      "wasm",
+        "broken",    "absent",    "a:ltsc2022", "app-arm64", "amd64-anywhere", "crossed",
     };
     const char *image = ONE_OF(images);
     return formatted("{'name':'c','image':'%s'%s}", image,
@@ -65,6 +67,8 @@ static const char *random_spec(void)
     const char *spec = formatted("'containers':[%s]", list_of(1, 2, random_container));
 #define ADD(member) spec = formatted("%s%s", spec, member)
     ADD(SOMETIMES(6, formatted("'initContainers':[%s]", random_container())));
+    ADD(SOMETIMES(10, MOUNTS("amd64"), MOUNTS("one-w2019"), MOUNTS("multi"),
+                  "'volumes':[{'image':{'reference':'arm64','pullPolicy':'Never'}}]"));
     ADD(SOMETIMES(4, SPEC_OS("linux"), SPEC_OS("windows"), SPEC_OS("linux"), SPEC_OS("windows"),
                   "'os':{}"));
     ADD(SOMETIMES(6, SYSCTLS, SYSCTLS, HOST_PROCESS));
@@ -123,4 +127,25 @@ json_t *random_virtual_node(void)
                   formatted(LABEL(OS, "%s"), os));
     return tree_of(
         requoted(NODE("v", LABEL("type", "virtual-kubelet") "%s", RUNS("%s")), label, os));
+}
+
+const char *random_platforms(void)
+{
+    static const char *const all[] = {
+        "linux/amd64",
+        "linux/amd64",
+        "linux/arm64",
+        "linux/arm64",
+        "linux/s390x",
+        "windows/amd64",
+        "windows/amd64:10.0.17763",
+        "windows/amd64:10.0.20348",
+        "windows/arm64:10.0.26100",
+        "windows/amd64:10.0.14393",
+        "windows/amd64:10.0.27000",
+    };
+    const char *list = ONE_OF(all);
+    for (size_t count = random_below(5); count > 0; count--)
+        list = formatted("%s,%s", list, ONE_OF(all));
+    return list;
 }

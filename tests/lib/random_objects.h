@@ -14,4 +14,7 @@ json_t *random_node(void);
 /* With the label type=virtual-kubelet, and any or none of the OS labels, in either case. */
 json_t *random_virtual_node(void);
 
+/* A list for on_platforms(). */
+const char *random_platforms(void);
+
 #endif

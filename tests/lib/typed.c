@@ -87,6 +87,20 @@ static void add_containers(osfilter_pod_fields *fields, json_t *spec)
     fields->container_count = json_array_size(list);
 }
 
+static void add_image_volumes(osfilter_pod_fields *fields, json_t *list)
+{
+    osfilter_image_volume *all = NEW_LIST(osfilter_image_volume, json_array_size(list));
+    fields->image_volumes = all;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *one = json_array_get(list, i);
+        if (is_there(member_at(one, "image")))
+            all[fields->image_volume_count++] =
+                (osfilter_image_volume){ string(member_at(one, "name")),
+                                         string(member_at(one, "image.reference")),
+                                         string(member_at(one, "image.pullPolicy")) };
+    }
+}
+
 static void add_resources(osfilter_pod_fields *fields, json_t *spec)
 {
     json_t *map = tree_of("{}");
@@ -134,6 +148,7 @@ osfilter_pod_fields pod_fields_of(json_t *pod)
     add_resources(&f, spec);
     add_tolerations(&f, member_at(spec, "tolerations"));
     add_containers(&f, spec);
+    add_image_volumes(&f, member_at(spec, "volumes"));
     return f;
 }
 

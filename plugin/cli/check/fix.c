@@ -22,9 +22,11 @@ struct file_fix {
     struct pooled obstacle;
 };
 
-static const char *os_to_write(const struct file_fix *fix, const struct workload *workload)
+static struct selector selector_to_write(const struct file_fix *fix,
+                                         const struct workload *workload)
 {
-    return workload->is_owned || workload->is_custom ? NULL : missing_os(fix->inventory, workload);
+    return workload->is_owned || workload->is_custom ? (struct selector){ 0 }
+                                                     : missing_selector(fix->inventory, workload);
 }
 
 /* The first one found is the one that is told. */
@@ -39,11 +41,11 @@ static void list_edits(struct file_fix *fix)
     add_obstacle(fix, fix->workloads.first->file->why_no_fix);
     for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
          workload++) {
-        if (workload->is_custom && missing_os(fix->inventory, workload))
+        if (workload->is_custom && selector_key_set(missing_selector(fix->inventory, workload)))
             workload->why_not_fixed = pool_add(fix->inventory, text_of(CUSTOM_KIND_OBSTACLE));
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      os_to_write(fix, workload) };
-        if (!edit.os)
+                                      selector_to_write(fix, workload) };
+        if (!selector_key_set(edit.selector))
             continue;
         buffer_append(&fix->edits, &edit, sizeof edit);
         if (workload->has_ineffective_key)
@@ -66,9 +68,9 @@ static bool rewrite(struct file_fix *fix)
     if (is_fine)
         add_selectors(buffer_text(&before), edits, count, EDIT_IN_PLACE, &after);
     for (size_t i = 0; !obstacle && i < count; i++)
-        obstacle = after.failed || !may_give_results() ? "out of memory" : edits[i].obstacle;
+        obstacle = edits[i].obstacle;
 
-    is_fine = is_fine && stat(path, &status) == 0;
+    is_fine = is_fine && may_give_results() && stat(path, &status) == 0;
     if (is_fine && (status.st_mtim.tv_sec != file->modified.tv_sec ||
                     status.st_mtim.tv_nsec != file->modified.tv_nsec))
         obstacle = "it changed while it was being checked";
@@ -93,13 +95,13 @@ static bool record_outcome(const struct file_fix *fix)
     for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
          workload++) {
         workload->line += lines_added;
-        if (!os_to_write(fix, workload))
+        if (!selector_key_set(selector_to_write(fix, workload)))
             continue;
         workload->why_not_fixed = fix->obstacle;
-        workload->is_fixed = fix->obstacle.len == 0;
-        if (workload->is_fixed) {
+        if (fix->obstacle.len == 0) {
+            workload->added = edit->selector;
             lines_added += edit++->lines_added;
-            is_fine &= assess_as_pinned(fix->inventory, workload);
+            is_fine &= assess_as_pinned(fix->inventory, workload, workload->added);
         }
     }
     return is_fine;
@@ -108,9 +110,10 @@ static bool record_outcome(const struct file_fix *fix)
 static bool fix_file(struct file_fix *fix)
 {
     list_edits(fix);
-    if (fix->edits.failed || fix->inventory->pool.failed)
-        return complain("out of memory");
-    return fix->edits.len == 0 || ((fix->obstacle.len > 0 || rewrite(fix)) && record_outcome(fix));
+    if (!may_give_results())
+        return false;
+    return fix->edits.len == 0 ||
+           ((fix->obstacle.len > 0 || rewrite(fix)) && may_give_results() && record_outcome(fix));
 }
 
 bool fix_files(struct inventory *inventory)

@@ -7,7 +7,6 @@
 #include "cli/inventory/describe.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
-#include "common/labels.h"
 
 struct report {
     const struct inventory *inventory;
@@ -45,14 +44,7 @@ static void put_message(struct report *r, const char *lead, const struct finding
 {
     struct buffer *message = &r->message;
     buffer_append(message, finding->message.data, finding->message.len);
-    if (finding->needs_selector) {
-        buffer_puts(message, "; add '" OS_LABEL ": ");
-        buffer_puts(message, finding->os);
-        buffer_puts(message, "' to ");
-        struct text path = pooled_text(r->inventory, r->workload->pod_path);
-        buffer_append(message, path.data, path.len);
-        buffer_puts(message, "spec.nodeSelector");
-    }
+    put_selector_words(message, finding->lines);
     put_string(r, lead, buffer_text(message));
     message->len = 0;
 }
@@ -73,15 +65,8 @@ static void put_workloads(struct report *r, void (*name_file)(struct buffer *, c
     }
 }
 
-static void put_each_finding(struct report *r, void (*put)(const struct finding *, void *))
-{
-    if (!visit_findings(r->inventory, r->workload, put, r))
-        r->out.failed = true;
-}
-
 static bool finish(struct report *r)
 {
-    r->out.failed |= r->message.failed || r->file.failed;
     buffer_free(&r->message);
     buffer_free(&r->file);
     json_decref(r->fingerprints);
@@ -113,6 +98,19 @@ static void put_finding(const struct finding *finding, void *context)
     buffer_putc(&r->out, '}');
 }
 
+static void put_fitting_platforms(struct report *r)
+{
+    const osfilter_platforms *list = r->inventory->options->platforms;
+    buffer_puts(&r->out, "],\"platforms\":[");
+    struct text name;
+    for (size_t i = 0; (name.data = r->inventory->lib->platforms_name(list, i, &name.len)); i++) {
+        if (r->workload->placement.platforms_fitting & UINT64_C(1) << i) {
+            buffer_put_separator(&r->out);
+            buffer_put_quoted(&r->out, name);
+        }
+    }
+}
+
 static void put_workload(struct report *r)
 {
     static const char *const systems[] = {
@@ -135,9 +133,11 @@ static void put_workload(struct report *r)
     buffer_puts(&r->out, ",\"runs_on\":[");
     buffer_puts(&r->out, systems[runs_on(workload) & ~workload->placement.ruled_out_by_images &
                                  (OSFILTER_LINUX | OSFILTER_WINDOWS)]);
+    if (r->inventory->options->platforms)
+        put_fitting_platforms(r);
     buffer_puts(&r->out, "],\"findings\":[");
     r->in_notes = false;
-    put_each_finding(r, put_finding);
+    visit_findings(r->inventory, workload, put_finding, r);
     start_notes(r);
     buffer_puts(&r->out, "]}");
 }
@@ -162,6 +162,10 @@ bool print_check_json(const struct inventory *inventory)
     }
     buffer_puts(&r.out, "},\"other_kinds\":");
     tree_write(&r.out, json_incref(inventory->other_kinds));
+    if (json_object_size(inventory->pod_makers) > 0) {
+        buffer_puts(&r.out, ",\"pod_making_kinds\":");
+        tree_write(&r.out, json_incref(inventory->pod_makers));
+    }
     if (inventory->images) {
         buffer_puts(&r.out, ",\"images\":");
         tree_write(&r.out, image_batch_describe(inventory->images));
@@ -199,7 +203,7 @@ static void put_fingerprint(struct report *r, const struct finding *finding)
     char key[sizeof "0123456789abcdef"];
     snprintf(key, sizeof key, "%016" PRIx64, hash);
     long long count = json_integer_value(json_object_get(r->fingerprints, key)) + 1;
-    r->out.failed |= json_object_set_new(r->fingerprints, key, json_integer(count)) != 0;
+    json_object_set_new(r->fingerprints, key, json_integer(count));
     buffer_printf(&r->out, ",\"partialFingerprints\":{\"primaryLocationLineHash\":\"%s:%lld\"}",
                   key, count);
 }
@@ -227,7 +231,7 @@ static void put_result(const struct finding *finding, void *context)
 
 static void put_results(struct report *r)
 {
-    put_each_finding(r, put_result);
+    visit_findings(r->inventory, r->workload, put_result, r);
 }
 
 bool print_check_sarif(const struct inventory *inventory)

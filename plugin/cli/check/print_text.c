@@ -1,7 +1,7 @@
 #include "cli/check/print.h"
-#include "cli/edit/selector_lines.h"
 #include "cli/input/reader.h"
 #include "cli/inventory/describe.h"
+#include "cli/inventory/other_kinds.h"
 #include "cli/util/terminal.h"
 
 #define BOLD "\033[1m"
@@ -18,6 +18,7 @@ struct page {
     const struct workload *workload;
     struct buffer out;
     bool has_colour;
+    bool has_places;
     bool has_findings;
 };
 
@@ -36,8 +37,10 @@ static void put_finding(const struct finding *finding, void *context)
     page->has_findings = true;
 
     set_colour(page, BOLD);
-    put_printable(out, text_of(file_label(page->workload->file->input->path)));
-    buffer_printf(out, ":%zu: ", page->workload->line);
+    if (page->has_places) {
+        put_printable(out, text_of(file_label(page->workload->file->input->path)));
+        buffer_printf(out, ":%zu: ", page->workload->line);
+    }
     set_colour(page, is_note ? CYAN : finding->is_error ? RED : YELLOW);
     buffer_puts(out, is_note ? "note" : severity_name(finding->is_error));
     set_colour(page, PLAIN);
@@ -51,25 +54,19 @@ static void put_finding(const struct finding *finding, void *context)
         buffer_putc(out, ']');
     }
     buffer_putc(out, '\n');
-    if (finding->needs_selector)
-        put_selector_lines(
-            out,
-            (struct selector_lines){ pooled_text(page->inventory, page->workload->pod_path),
-                                     { page->workload->has_selector },
-                                     selector_of(finding->os, NULL) },
-            page->has_colour);
+    if (!finding->has_lines_below)
+        put_selector_lines(out, finding->lines, page->has_colour);
 }
 
-static void put_other_kinds(json_t *kinds, struct buffer *out)
+static void put_line(const char *line, void *out)
 {
-    const char *lead = "Kinds passed over: ";
-    for (void *at = json_object_iter(kinds); at; at = json_object_iter_next(kinds, at)) {
-        buffer_printf(out, "%s%lld ", lead,
-                      (long long)json_integer_value(json_object_iter_value(at)));
-        put_printable(out, text_clip(text_of(json_object_iter_key(at)), 64));
-        lead = ", ";
-    }
-    buffer_puts(out, json_object_size(kinds) > 0 ? ".\n" : "");
+    buffer_printf(out, "%s\n", line);
+}
+
+static void tell_line(const char *line, void *unused)
+{
+    (void)unused;
+    inform("%s", line);
 }
 
 static size_t unread_image_count(const struct inventory *inventory)
@@ -101,7 +98,8 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
         lead = "; ";
     }
     buffer_puts(out, ".\n");
-    put_other_kinds(inventory->other_kinds, out);
+    put_other_kinds(inventory, out);
+    visit_pod_makers(inventory, put_line, out);
     if (inventory->templates > 0)
         buffer_puts(out, HELM_ADVICE "\n");
     if (inventory->patches > 0)
@@ -113,20 +111,20 @@ void tell_what_was_not_judged(const struct inventory *inventory)
     if (unread_image_count(inventory) > 0)
         inform("%zu image(s) could not be read, and were not judged",
                unread_image_count(inventory));
+    visit_pod_makers(inventory, tell_line, NULL);
     if (inventory->templates > 0)
         inform("Helm templates were passed over. " HELM_ADVICE);
     if (inventory->patches > 0)
         inform("Patches, or fragments with no image, were passed over. " KUSTOMIZE_ADVICE);
 }
 
-bool print_check_text(const struct inventory *inventory)
+bool print_check_text(const struct inventory *inventory, bool has_places)
 {
-    struct page page = { inventory, .has_colour = wants_colour() };
+    struct page page = { inventory, .has_colour = wants_colour(), .has_places = has_places };
     for (size_t i = 0; i < workload_count(inventory); i++) {
         page.workload = workload_at(inventory, i);
-        if (!page.workload->is_owned &&
-            !visit_findings(inventory, page.workload, put_finding, &page))
-            page.out.failed = true;
+        if (!page.workload->is_owned)
+            visit_findings(inventory, page.workload, put_finding, &page);
         print_part(&page.out);
     }
     if (page.has_findings)

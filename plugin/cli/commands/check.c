@@ -12,6 +12,7 @@ struct settings {
     bool fix;
     bool allow_empty;
     bool force_exclude;
+    bool hides_places;
 };
 
 static bool read_ignored_rules(const struct usage *usage, const struct buffer *lists,
@@ -29,23 +30,26 @@ static bool read_ignored_rules(const struct usage *usage, const struct buffer *l
     return true;
 }
 
-static bool print_report(const struct inventory *inventory, const char *output)
+static bool print_report(const struct inventory *inventory, const struct settings *settings)
 {
+    const char *output = settings->output;
     if (strcmp(output, "text") == 0)
-        return print_check_text(inventory);
+        return print_check_text(inventory, !settings->hides_places);
     tell_what_was_not_judged(inventory);
     return strcmp(output, "json") == 0 ? print_check_json(inventory) : print_check_sarif(inventory);
 }
 
-static enum exit_status check(struct inventory *inventory, const struct settings *settings,
-                              struct operands paths)
+static enum exit_status check(const struct host *host, struct inventory *inventory,
+                              const struct settings *settings)
 {
     const struct collect_options options = { .as_found = settings->force_exclude,
                                              .will_fix = settings->fix };
-    if (!collect(inventory, paths, options))
+    if (!collect(inventory, host->operands, options))
         return EXIT_BAD_INPUT;
-    bool is_fine = !settings->fix || fix_files(inventory);
-    is_fine &= print_report(inventory, settings->output);
+    bool is_fine = !settings->fix || (has_required_images(host)
+                                          ? fix_files(inventory)
+                                          : complain("fixed nothing, as an image cannot be read"));
+    is_fine &= print_report(inventory, settings);
 
     struct totals totals = count_findings(inventory);
     if (!is_fine || inventory->walk.unreadable > 0)
@@ -60,7 +64,7 @@ static enum exit_status check(struct inventory *inventory, const struct settings
 
 static const char *describe(struct buffer *out)
 {
-    buffer_puts(out, "Finds workloads that could land on an OS that they cannot run on.\n"
+    buffer_puts(out, "Finds workloads that could land on a platform that they cannot run on.\n"
                      "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
                      "folder, Helm templates\n"
                      "and kustomize patches are passed over. Exits with 1 on errors.\n\n"
@@ -74,16 +78,17 @@ static const char *describe(struct buffer *out)
 enum exit_status check_command(struct host *host, int argc, char **argv)
 {
     struct settings settings = { .output = "text", .fail_on = "error" };
-    struct inventory inventory = { &host->lib, &host->options };
+    struct inventory inventory = { &host->lib, &host->options, .platforms = &host->platforms };
     struct buffer description = { 0 };
     const struct usage usage = {
         .command = "osfilter check",
         .operands = "PATH...",
         .description = describe(&description),
-        .examples = "  osfilter check --default-os linux --fix deploy/\n"
-                    "  helm template chart/ | osfilter check -\n"
-                    "  osfilter check --images --arch amd64,arm64 deploy/\n"
-                    "  kubectl get all -A -o yaml | osfilter check -o json -\n",
+        .examples =
+            "  osfilter check --default-os linux --fix deploy/\n"
+            "  helm template chart/ | osfilter check -\n"
+            "  osfilter check --require-images --platforms linux/amd64,linux/arm64 deploy/\n"
+            "  kubectl get all -A -o yaml | osfilter check -o json -\n",
         .flags = { (struct flag[]){
             { "output", "text|json|sarif", "the format", 'o', .string = &settings.output },
             { "fix", NULL, "write the missing nodeSelector into YAML files", .on = &settings.fix },
@@ -94,16 +99,20 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
               .strings = &inventory.walk.excludes },
             { "force-exclude", NULL, "pass over templates and patches even when they are named",
               .on = &settings.force_exclude },
+            { "no-places", NULL, "leave FILE:LINE out of the text", .on = &settings.hides_places },
             { "allow-empty", NULL, "finding no workload is no error", .on = &settings.allow_empty },
             { 0 },
         } },
     };
 
-    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_ARCH, argc, argv) &&
+    if (command_start(host, usage,
+                      WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_ARCH |
+                          WITH_NODE_PLATFORMS,
+                      argc, argv) &&
         read_ignored_rules(&usage, &settings.ignored, &inventory.ignored_rules) &&
         require_paths(host, &usage)) {
         inventory.images = host->reads_images ? &host->images : NULL;
-        host->status = check(&inventory, &settings, host->operands);
+        host->status = check(host, &inventory, &settings);
     }
     inventory_free(&inventory);
     buffer_free(&settings.ignored);

@@ -5,8 +5,9 @@
 #include "cli/inventory/collect.h"
 #include "cli/util/terminal.h"
 
-static bool pin(struct inventory *inventory, struct operands paths)
+static bool pin(const struct host *host, struct inventory *inventory)
 {
+    struct operands paths = host->operands;
     char *standard_input[] = { (char *)"-" };
     if (paths.count == 0)
         paths = (struct operands){ standard_input, 1 };
@@ -14,6 +15,8 @@ static bool pin(struct inventory *inventory, struct operands paths)
         return false;
     if (inventory->walk.unreadable > 0)
         return complain("wrote nothing, as part of the input cannot be read");
+    if (!has_required_images(host))
+        return complain("wrote nothing, as an image cannot be read");
     if (inventory->walk.foreign > 0)
         return complain(
             "wrote nothing, as a folder holds files that are no manifests: name the manifests");
@@ -41,9 +44,10 @@ enum exit_status pin_command(struct host *host, int argc, char **argv)
                     "  helm template chart/ | osfilter pin --images\n",
     };
 
-    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES, argc, argv)) {
+    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_PLATFORMS,
+                      argc, argv)) {
         inventory.images = host->reads_images ? &host->images : NULL;
-        host->status = pin(&inventory, host->operands) ? EXIT_FINE : EXIT_BAD_INPUT;
+        host->status = pin(host, &inventory) ? EXIT_FINE : EXIT_BAD_INPUT;
     }
     inventory_free(&inventory);
     return host->status;

@@ -76,10 +76,8 @@ static json_t *last_members(struct writer *w, struct span object)
         json_int_t offset = value.data ? value.data - object.data : 0;
         written.len = 0;
         put_string(&written, key);
-        w->out->failed |= !tree_set(members, buffer_text(&written),
-                                    json_pack("[II]", offset, (json_int_t)value.len));
+        tree_set(members, buffer_text(&written), json_pack("[II]", offset, (json_int_t)value.len));
     }
-    w->out->failed |= written.failed;
     buffer_free(&written);
     return members;
 }
@@ -90,7 +88,7 @@ static struct buffer elements_of(struct writer *w, struct span array)
     struct scanner s;
     for (span_elements(&s, &w->source, array); scan_element(&s);) {
         struct span element = scan_span(&s);
-        w->out->failed |= !buffer_append(&elements, &element, sizeof element);
+        buffer_append(&elements, &element, sizeof element);
     }
     return elements;
 }
@@ -136,5 +134,5 @@ void put_block_yaml(struct buffer *out, struct text json, const char *line_end)
     source_open(&w.source, json.data, json.len);
     put_value(&w, (struct span){ json.data, json.len }, 0);
     buffer_puts(out, line_end);
-    out->failed |= source_close(&w.source, NULL) != OSFILTER_OK;
+    source_close(&w.source, NULL);
 }

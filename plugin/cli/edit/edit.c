@@ -9,8 +9,10 @@
 static const char is_shared[] =
     "a pod's spec or nodeSelector is shared through anchors, aliases or "
     "merge keys, or has a form that cannot be edited; add the selector by hand";
-static const char has_empty_label[] =
+static const char has_empty_os[] =
     "a nodeSelector has an empty OS label; write linux or windows there";
+static const char has_empty_architecture[] =
+    "a nodeSelector has an empty architecture label; write its value there";
 static const char is_encrypted[] = "it is encrypted with sops, which refuses a file that was "
                                    "edited; add the selector with 'sops edit'";
 static const char has_directives[] = "its comments are a template's directives, as for ytt; render "
@@ -73,13 +75,16 @@ static bool splice_document(struct editor *e, struct source *source)
             continue;
         }
         struct selector_site site = find_selector_site(source, json + edit->spec_offset);
-        if (site.has_os_key || !source_ok(source)) {
-            edit->obstacle = site.has_os_key ? has_empty_label : has_changed;
+        const unsigned clashes = site.keys & selector_key_set(edit->selector);
+        if (clashes || !source_ok(source)) {
+            edit->obstacle = !clashes                     ? has_changed
+                             : clashes & 1U << SELECTS_OS ? has_empty_os
+                                                          : has_empty_architecture;
             continue;
         }
-        splice_json(&e->expected, &copied, site, edit->os);
-        is_placed = is_placed && splice_yaml(&e->edited, &cursor, json, &e->places, site, edit->os,
-                                             &edit->lines_added);
+        splice_json(&e->expected, &copied, site, edit->selector);
+        is_placed = is_placed && splice_yaml(&e->edited, &cursor, json, &e->places, site,
+                                             edit->selector, &edit->lines_added);
     }
     buffer_append(&e->expected, copied, document->json.len - (size_t)(copied - json));
     if (is_placed)
@@ -94,7 +99,7 @@ static bool reads_as_expected(struct editor *e, bool was_rewritten)
     struct buffer wanted = { 0 }, found = { 0 };
     struct reader reader;
     reader_open_text(&reader, "", buffer_text(&e->edited));
-    bool is_same = !e->expected.failed && reader_next(&reader);
+    bool is_same = !e->places.failed && reader_next(&reader);
     if (is_same && was_rewritten) {
         put_block_yaml(&wanted, buffer_text(&e->expected), "\n");
         put_block_yaml(&found, reader.document.json, "\n");
@@ -103,7 +108,6 @@ static bool reads_as_expected(struct editor *e, bool was_rewritten)
         is_same = text_equal(buffer_text(&e->expected), reader.document.json);
     }
     is_same = is_same && !reader_next(&reader);
-    e->out->failed |= e->expected.failed || e->edited.failed || wanted.failed || found.failed;
     buffer_free(&wanted);
     buffer_free(&found);
     return reader_close_quietly(&reader) && is_same;
@@ -140,7 +144,6 @@ static struct text edit_document(struct editor *e, struct text original)
         obstacle = is_shared;
     source_close(&source, NULL);
 
-    e->out->failed |= e->expected.failed;
     if (obstacle)
         refuse(e->edits, e->edits_end, obstacle);
     return obstacle ? original : buffer_text(document->is_yaml ? &e->edited : &e->expected);
@@ -202,19 +205,18 @@ void add_selectors(struct text file, struct selector_edit *edits, size_t count, 
     put_recoded(&before, file, encoding, UTF8);
     edit_utf8(buffer_text(&before), edits, count, mode, &after);
     put_recoded(out, buffer_text(&after), UTF8, encoding);
-    out->failed |= before.failed || after.failed;
     buffer_free(&before);
     buffer_free(&after);
 }
 
-void put_pinned_pod(struct text pod, const char *os, struct buffer *out)
+void put_pinned_pod(struct text pod, struct selector selector, struct buffer *out)
 {
     struct source source;
     source_open(&source, pod.data, pod.len);
     struct span spec = span_member(&source, (struct span){ pod.data, pod.len }, "spec");
     const char *copied = pod.data;
     if (spec.data)
-        splice_json(out, &copied, find_selector_site(&source, spec.data), os);
+        splice_json(out, &copied, find_selector_site(&source, spec.data), selector);
     buffer_append(out, copied, pod.len - (size_t)(copied - pod.data));
-    out->failed |= source_close(&source, NULL) != OSFILTER_OK;
+    source_close(&source, NULL);
 }

@@ -1,14 +1,14 @@
-/* Adds OS selectors to a file's text. Every edited YAML document is read back, and must mean what it did
+/* Adds selectors to a file's text. Every edited YAML document is read back, and must mean what it did
  * but for the selectors. */
 #ifndef CLI_EDIT_EDIT_H
 #define CLI_EDIT_EDIT_H
 
-#include "common/buffer.h"
+#include "cli/edit/selector.h"
 
 struct selector_edit {
     size_t document;    /* its number */
     size_t spec_offset; /* of the pod's spec, in that document's JSON */
-    const char *os;
+    struct selector selector;
 
     /* Set by add_selectors(). */
     const char *obstacle; /* why it was not made, or NULL. Static. */
@@ -28,6 +28,6 @@ void add_selectors(struct text file, struct selector_edit *edits, size_t count, 
                    struct buffer *out);
 
 /* Appends a pod's JSON, with the selector. */
-void put_pinned_pod(struct text pod, const char *os, struct buffer *out);
+void put_pinned_pod(struct text pod, struct selector selector, struct buffer *out);
 
 #endif

@@ -29,6 +29,11 @@ unsigned selector_key_set(struct selector selector)
     return keys;
 }
 
+void put_label_value(struct buffer *out, struct text value)
+{
+    buffer_printf(out, "%s%.*s%s", yaml_quote_for(value), TEXT_ARGS(value), yaml_quote_for(value));
+}
+
 void put_selector(struct buffer *out, struct selector selector, const char *quote)
 {
     const char *lead = "";

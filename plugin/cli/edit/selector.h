@@ -33,6 +33,8 @@ static inline const char *yaml_quote_for(struct text value)
     return ascii_is_digit(value.data[0]) && !memchr(value.data, '.', value.len) ? "\"" : "";
 }
 
+void put_label_value(struct buffer *out, struct text value);
+
 /* As in "kubernetes.io/os: linux and kubernetes.io/arch: amd64", with `quote` around each. */
 void put_selector(struct buffer *out, struct selector selector, const char *quote);
 

@@ -64,16 +64,11 @@ static bool next_exclusion(struct selector_lines *lines, struct exclusion *out)
     return false;
 }
 
-static void put_value(struct buffer *out, struct text value)
-{
-    buffer_printf(out, "%s%.*s%s", yaml_quote_for(value), TEXT_ARGS(value), yaml_quote_for(value));
-}
-
 static void put_values(struct buffer *out, struct text values)
 {
     for (const char *lead = "["; values.len > 0; lead = ", ") {
         buffer_puts(out, lead);
-        put_value(out, take_until(&values, ','));
+        put_label_value(out, take_until(&values, ','));
     }
     buffer_putc(out, ']');
 }
@@ -128,7 +123,7 @@ static void put_selector_block(struct block *block, struct selector selector, bo
             continue;
         start_line(block);
         buffer_printf(block->out, "%s: ", selector_keys[key]);
-        put_value(block->out, selector.values[key]);
+        put_label_value(block->out, selector.values[key]);
         end_line(block);
     }
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "cli/input/encoding.h"
-#include "common/labels.h"
 #include "common/unicode.h"
 
 /* ---- JSON ------------------------------------------------------------------------------------ */
@@ -24,9 +23,10 @@ static const char *find_member(struct source *source, const char *object, const 
 
 struct selector_site find_selector_site(struct source *source, const char *spec)
 {
-    const char *selector = find_member(source, spec, "nodeSelector");
-    return (struct selector_site){ spec, selector,
-                                   selector && find_member(source, selector, OS_LABEL) };
+    struct selector_site site = { spec, find_member(source, spec, "nodeSelector") };
+    for (unsigned key = 0; site.selector && key < SELECTOR_KEYS; key++)
+        site.keys |= find_member(source, site.selector, selector_keys[key]) ? 1U << key : 0;
+    return site;
 }
 
 static bool is_empty_object(const char *object)
@@ -35,24 +35,35 @@ static bool is_empty_object(const char *object)
 }
 
 /* In flow style, with `quote` around each string. */
-static void put_flow_selector(struct buffer *out, struct selector_site site, const char *os,
-                              const char *quote, const char *space)
+static void put_flow_selector(struct buffer *out, struct selector_site site,
+                              struct selector selector, const char *quote, const char *space)
 {
     bool needs_braces = !site.selector || site.selector[0] != '{';
     if (!site.selector)
         buffer_printf(out, "%snodeSelector%s:%s", quote, quote, space);
-    buffer_printf(out, "%s%s" OS_LABEL "%s:%s%s%s%s%s", needs_braces ? "{" : "", quote, quote,
-                  space, quote, os, quote, needs_braces ? "}" : "");
+    buffer_puts(out, needs_braces ? "{" : "");
+    for (size_t key = 0, count = 0; key < SELECTOR_KEYS; key++) {
+        const struct text value = selector.values[key];
+        if (!value.data)
+            continue;
+        const char *value_quote = quote[0] ? quote : yaml_quote_for(value);
+        if (count++ > 0)
+            buffer_printf(out, ",%s", space);
+        buffer_printf(out, "%s%s%s:%s%s%.*s%s", quote, selector_keys[key], quote, space,
+                      value_quote, TEXT_ARGS(value), value_quote);
+    }
+    buffer_puts(out, needs_braces ? "}" : "");
     if (!site.selector || (!needs_braces && !is_empty_object(site.selector)))
         buffer_printf(out, ",%s", space);
 }
 
-void splice_json(struct buffer *out, const char **copied, struct selector_site site, const char *os)
+void splice_json(struct buffer *out, const char **copied, struct selector_site site,
+                 struct selector selector)
 {
     const char *value = site.selector ? site.selector : site.spec;
     bool is_null = value[0] != '{';
     buffer_append(out, *copied, (size_t)(value - *copied) + !is_null);
-    put_flow_selector(out, site, os, "\"", "");
+    put_flow_selector(out, site, selector, "\"", "");
     *copied = value + (is_null ? strlen("null") : 1);
 }
 
@@ -119,14 +130,14 @@ static const struct yaml_place *place_of(const struct buffer *places, size_t off
     return place && place->form != FORM_ALIAS ? place : NULL;
 }
 
-static void put_line(struct buffer *out, const struct yaml_cursor *cursor, size_t indent,
-                     const char *key, const char *value)
+static void put_key(struct buffer *out, const struct yaml_cursor *cursor, size_t indent,
+                    const char *key)
 {
-    buffer_printf(out, "%s%*s%s%s", cursor->line_end, (int)indent, "", key, value);
+    buffer_printf(out, "%s%*s%s:", cursor->line_end, (int)indent, "", key);
 }
 
 bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
-                 const struct buffer *places, struct selector_site site, const char *os,
+                 const struct buffer *places, struct selector_site site, struct selector selector,
                  size_t *lines_added)
 {
     const struct yaml_place *spec = place_of(places, (size_t)(site.spec - json));
@@ -142,16 +153,23 @@ bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *jso
         size_t indent = inner + (inner > outer ? inner - outer : 2);
         yaml_cursor_advance(cursor, (yaml_mark_t){ 0, value[-1].start.line, END_OF_LINE }, out);
         if (!site.selector)
-            put_line(out, cursor, inner, "nodeSelector:", "");
-        put_line(out, cursor, site.selector && !is_blank ? value[1].start.column : indent,
-                 OS_LABEL ": ", os);
-        *lines_added = site.selector ? 1 : 2;
+            put_key(out, cursor, inner, "nodeSelector");
+        *lines_added = !site.selector;
+        for (size_t key = 0; key < SELECTOR_KEYS; key++) {
+            if (!selector.values[key].data)
+                continue;
+            put_key(out, cursor, site.selector && !is_blank ? value[1].start.column : indent,
+                    selector_keys[key]);
+            buffer_putc(out, ' ');
+            put_label_value(out, selector.values[key]);
+            ++*lines_added;
+        }
         return true;
     }
 
     /* After the opening brace, or in place of a null. Quoted keys may be JSON's. */
     yaml_cursor_advance(cursor, value->form == FORM_FLOW_MAPPING ? value->end : value->start, out);
     yaml_cursor_advance(cursor, value->end, NULL);
-    put_flow_selector(out, site, os, spec[1].form == FORM_QUOTED ? "\"" : "", " ");
+    put_flow_selector(out, site, selector, spec[1].form == FORM_QUOTED ? "\"" : "", " ");
     return true;
 }

@@ -2,19 +2,20 @@
 #ifndef CLI_EDIT_SPLICE_H
 #define CLI_EDIT_SPLICE_H
 
+#include "cli/edit/selector.h"
 #include "cli/input/yaml_reader.h"
 
 struct selector_site {
     const char *spec;
     const char *selector; /* its value, even if that is null; NULL if it has no such key */
-    bool has_os_key;
+    unsigned keys;        /* a bit for each of `selector_keys` that is there, even as null */
 };
 
 struct selector_site find_selector_site(struct source *source, const char *spec);
 
 /* Copies JSON from *copied up to the site, and writes the selector there. */
 void splice_json(struct buffer *out, const char **copied, struct selector_site site,
-                 const char *os);
+                 struct selector selector);
 
 /* Copies YAML, and follows libyaml's count of lines and columns on the way. */
 struct yaml_cursor {
@@ -33,7 +34,7 @@ void yaml_cursor_advance(struct yaml_cursor *cursor, yaml_mark_t mark, struct bu
 /* As splice_json(), in the style of what surrounds the site. `json` is the document's, and `places`
  * its struct yaml_place. False if the site is not written there, but is an alias or merged in. */
 bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
-                 const struct buffer *places, struct selector_site site, const char *os,
+                 const struct buffer *places, struct selector_site site, struct selector selector,
                  size_t *lines_added);
 
 #endif

@@ -25,6 +25,20 @@ struct span member_if_object(struct source *source, struct span value, const cha
                                               : (struct span){ 0 };
 }
 
+struct span node_info_of(const struct object *object)
+{
+    struct span status = member_if_object(object->source, object->whole, "status");
+    return member_if_object(object->source, status, "nodeInfo");
+}
+
+bool is_node(const struct object *object)
+{
+    struct text version = { object->api_version.data, object->api_version.len };
+    if (!object->kind.data)
+        return object->metadata.data && node_info_of(object).data;
+    return text_is(object->kind, "Node") && (!version.data || text_is(version, "\"v1\""));
+}
+
 void refuse_misspelt_kind(const struct object *object)
 {
     static const struct {

@@ -17,6 +17,12 @@ struct object {
 /* span_member(), but a wrong type is no fault: a custom kind may use the same keys for anything. */
 struct span member_if_object(struct source *source, struct span value, const char *key);
 
+/* Kubernetes' own Node, and not another group's kind of that name. */
+bool is_node(const struct object *object);
+
+/* Its status.nodeInfo, or absent. */
+struct span node_info_of(const struct object *object);
+
 /* Records a fault if the object is plainly a Pod, CronJob, Node or List, but its kind is misspelt.
  * It would otherwise be passed over in silence. */
 void refuse_misspelt_kind(const struct object *object);

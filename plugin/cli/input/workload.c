@@ -44,10 +44,27 @@ bool is_built_in_workload(const struct object *object)
             text_is(object->kind, "PodTemplate") || text_is(object->kind, "CronJob"));
 }
 
-static bool has_api_version(const struct object *object, const char *start)
+bool has_api_version(const struct object *object, const char *start)
 {
     struct span quoted = object->api_version;
     return quoted.data && text_starts_with((struct text){ quoted.data + 1, quoted.len - 1 }, start);
+}
+
+/* Under this update policy, OpenKruise refuses any change to a template but its images. */
+static bool is_updated_in_place_only(const struct object *object)
+{
+    struct source *source = object->source;
+    const struct span strategy = member_if_object(source, object->spec, "updateStrategy");
+    const struct span policies[] = {
+        member_if_object(source, strategy, "type"), /* a CloneSet's */
+        member_if_object(source, member_if_object(source, strategy, "rollingUpdate"),
+                         "podUpdatePolicy"), /* a StatefulSet's */
+    };
+    for (size_t i = 0; i < COUNT_OF(policies); i++)
+        if (policies[i].data && policies[i].data[0] == '"' &&
+            text_is(span_string(source, policies[i]), "InPlaceOnly"))
+            return true;
+    return false;
 }
 
 bool is_editable_workload(const struct object *object)
@@ -62,13 +79,11 @@ bool is_editable_workload(const struct object *object)
         { "apps.kruise.io/", "StatefulSet" },  { "apps.kruise.io/", "DaemonSet" },
         { "apps.kruise.io/", "BroadcastJob" },
     };
-    /* Under this update policy, OpenKruise refuses any change to a template but its images. */
-    static const char frozen[] = "\"InPlaceOnly\"";
 
     for (size_t i = 0; i < COUNT_OF(custom_kinds); i++)
         if (text_is(object->kind, custom_kinds[i].kind) &&
             has_api_version(object, custom_kinds[i].api_version_start))
-            return !memmem(object->whole.data, object->whole.len, frozen, strlen(frozen));
+            return !is_updated_in_place_only(object);
     return is_built_in_workload(object);
 }
 

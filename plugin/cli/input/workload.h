@@ -10,6 +10,9 @@ struct span workload_pod(const struct object *object);
 /* Whether the object is of one of Kubernetes' own kinds that run pods. */
 bool is_built_in_workload(const struct object *object);
 
+/* Whether its apiVersion starts in that way, as with "argoproj.io/". */
+bool has_api_version(const struct object *object, const char *start);
+
 /* Whether the pod that workload_pod() finds is known to accept a selector. */
 bool is_editable_workload(const struct object *object);
 

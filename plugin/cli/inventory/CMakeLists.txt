@@ -5,6 +5,8 @@ target_sources(osfilter_cli PRIVATE
     findings.c
     image_names.c
     inventory.c
+    namespaces.c
+    other_kinds.c
     overlays.c
     owners.c
     placement.c

@@ -7,7 +7,7 @@
 #include "cli/inventory/placement.h"
 #include "cli/inventory/workload_reader.h"
 #include "cli/kustomize/layout.h"
-#include "cli/util/terminal.h"
+#include "cli/util/memory.h"
 
 static void read_file(struct object_reading *reading, enum role role)
 {
@@ -37,13 +37,6 @@ static void read_file(struct object_reading *reading, enum role role)
         file->why_no_fix = "part of it cannot be read";
 }
 
-static bool has_memory(const struct inventory *inventory, const struct layout *layout)
-{
-    return (inventory->files && !layout->failed && !inventory->pool.failed &&
-            !inventory->remarks.failed && !inventory->workloads.failed) ||
-           complain("out of memory");
-}
-
 bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
 {
     if (!walk_paths(&inventory->walk, paths))
@@ -52,7 +45,11 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
     size_t count = BUFFER_COUNT(&inventory->walk.files, struct input_file);
     inventory->files = calloc(count + 1, sizeof *inventory->files);
     inventory->runtime_classes = json_object();
+    inventory->namespaces = json_object();
+    inventory->pod_makers = json_object();
     inventory->other_kinds = json_object();
+    if (inventory->platforms && inventory->platforms->are_from_nodes)
+        memory_note(inventory->lib->nodes_new(&inventory->nodes, NULL));
 
     struct layout layout = { 0 };
     if (options.is_rendered)
@@ -66,17 +63,18 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
         inputs[i].is_named &= !options.as_found;
         inventory->files[i].input = &inputs[i];
         struct object_reading reading = { inventory, &inventory->files[i],
-                                          options.wants_kustomize_origin };
+                                          options.wants_kustomize_origin,
+                                          options.will_fix || options.is_rendered };
         if (!options.is_rendered)
             read_file(&reading, layout_role(&layout, &inputs[i]));
         else if (inputs[i].bytes.len > 0)
             read_file(&reading, ROLE_MANIFEST);
     }
 
-    bool is_fine = has_memory(inventory, &layout) && owners_resolve(inventory) &&
-                   assess_kept_pods(inventory) &&
-                   consult_overlays(inventory, &layout, options.will_fix) &&
-                   has_memory(inventory, &layout);
+    bool is_fine =
+        !memory_has_run_out() && owners_resolve(inventory) &&
+        (!inventory->nodes || platforms_take_from_nodes(inventory->platforms, inventory->nodes)) &&
+        assess_kept_pods(inventory) && consult_overlays(inventory, &layout, options.will_fix);
     layout_free(&layout);
     return is_fine;
 }

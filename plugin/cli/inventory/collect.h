@@ -11,7 +11,7 @@ struct collect_options {
     bool wants_kustomize_origin;
 };
 
-/* An unreadable file is complained of and counted. False, with a complaint, if memory ran out. */
+/* An unreadable file is complained of and counted. False on any other failure. */
 bool collect(struct inventory *inventory, struct operands paths, struct collect_options options);
 
 #endif

@@ -11,7 +11,7 @@ struct text embedded_path(const struct inventory *inventory, const struct worklo
 void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload);
 
-/* `rule` is the placement's `os_rule` or `image_rule`. */
+/* `rule` is the placement's `os_rule`, `image_rule` or `doubt_rule`. */
 void describe_finding(const struct inventory *inventory, const struct workload *workload,
                       enum rule rule, struct buffer *out);
 

@@ -93,7 +93,5 @@ void visit_embedded_templates(const struct object *object,
     struct template_search search = { .visit = visit, .context = context };
     scan_start_at(&search.scanner, object->source, object->whole);
     search_value(&search);
-    if (search.path.failed)
-        source_fail_memory(object->source);
     buffer_free(&search.path);
 }

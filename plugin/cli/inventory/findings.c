@@ -1,9 +1,8 @@
 #include "cli/inventory/findings.h"
 
-#include "cli/edit/selector_lines.h"
 #include "cli/inventory/describe.h"
+#include "cli/inventory/namespaces.h"
 #include "cli/util/tree.h"
-#include "common/labels.h"
 
 static bool is_reported(const struct inventory *inventory, const struct workload *workload,
                         enum rule rule)
@@ -29,6 +28,7 @@ static bool is_error(const struct workload *workload, enum rule rule)
 static bool needs_selector(const struct workload *workload, enum rule rule)
 {
     return rule == RULE_NOT_SCHEDULED || rule == RULE_UNPINNED ||
+           (rule == RULE_NO_PLATFORM && workload->placement.pin) ||
            (rule == RULE_IMAGE_NOT_SCHEDULED && workload->placement.ruled_out_by_images);
 }
 
@@ -40,16 +40,57 @@ bool has_os_finding(const struct inventory *inventory, const struct workload *wo
             needs_selector(workload, placement->image_rule));
 }
 
+bool has_placement_finding(const struct inventory *inventory, const struct workload *workload)
+{
+    const struct placement *placement = &workload->placement;
+    return is_placement_reported(inventory, workload, placement->os_rule) ||
+           is_placement_reported(inventory, workload, placement->image_rule) ||
+           is_placement_reported(inventory, workload, placement->doubt_rule);
+}
+
 bool is_silenced(const struct inventory *inventory, const struct workload *workload)
 {
     const struct placement *placement = &workload->placement;
     enum rule rule = placement->os_rule != NO_RULE ? placement->os_rule : placement->image_rule;
-    return placement->pin && (inventory->ignored_rules | workload->ignored_rules) & 1U << rule;
+    return (placement->pin || placement->pin_architecture) &&
+           (inventory->ignored_rules | workload->ignored_rules) & 1U << rule;
 }
 
-const char *missing_os(const struct inventory *inventory, const struct workload *workload)
+struct selector missing_selector(const struct inventory *inventory, const struct workload *workload)
 {
-    return has_os_finding(inventory, workload) ? system_name(workload->placement.pin) : NULL;
+    const struct placement *placement = &workload->placement;
+    const char *os = has_os_finding(inventory, workload) ? system_name(placement->pin) : NULL;
+    /* The architecture was chosen for that OS, and without a class that may select another. */
+    bool needs_architecture = is_placement_reported(inventory, workload, placement->image_rule) &&
+                              (os || !placement->pin || is_one_system(placement->schedulable)) &&
+                              !workload->lacks_runtime_class;
+    return selector_of(os, needs_architecture ? placement->pin_architecture : NULL);
+}
+
+/* With a list, they mend all of its findings. Without one, a message holds the exclusions. */
+static struct selector_lines lines_to_add(const struct inventory *inventory,
+                                          const struct workload *workload, enum rule rule)
+{
+    const struct placement *placement = &workload->placement;
+    const osfilter_platforms *list = inventory->options->platforms;
+    struct selector_lines lines = { pooled_text(inventory, workload->pod_path), workload->shape };
+    if (rule != RULE_NOT_SCHEDULED && rule != RULE_UNPINNED && rule != RULE_IMAGE_NOT_SCHEDULED &&
+        !needs_selector(workload, rule))
+        return lines;
+    if (list && placement->needs_choice) {
+        lines.selector = selector_for_platform(suggested_platform(
+            inventory->lib, list, placement->platforms_fitting & placement->platforms_left));
+        return lines;
+    }
+
+    const char *os = NULL;
+    if (needs_selector(workload, rule) || placement->needs_choice ||
+        (list && has_os_finding(inventory, workload)))
+        os = placement->pin ? system_name(placement->pin) : OS_TO_CHOOSE;
+    if (list && is_placement_reported(inventory, workload, placement->image_rule))
+        lines.excluded = pooled_text(inventory, placement->excluded);
+    lines.selector = selector_of(os, lines.excluded.len > 0 ? placement->pin_architecture : NULL);
+    return lines;
 }
 
 /* ---- Visits ---------------------------------------------------------------------------------- */
@@ -82,16 +123,38 @@ static const struct remark *remark_of(const struct inventory *inventory,
     return &BUFFER_ITEMS(&inventory->remarks, struct remark)[workload->first_remark + index];
 }
 
+static void give_remarked_notes(const struct inventory *inventory, const struct workload *workload,
+                                struct finding_visit *v)
+{
+    const bool are_images_read = inventory->images && workload->placement.unread_images.len == 0;
+    for (size_t i = 0; i < workload->remark_count; i++) {
+        const struct remark *note = remark_of(inventory, workload, i);
+        if (note->rule == NO_RULE && !(note->is_moot_with_images && are_images_read) &&
+            (!note->only_on || note->only_on == runs_on(workload)))
+            give_note(v, "%.*s", TEXT_ARGS(pooled_text(inventory, note->message)));
+    }
+}
+
+static void give_notes_on_fix(const struct inventory *inventory, const struct workload *workload,
+                              struct finding_visit *v)
+{
+    if (selector_key_set(workload->added)) {
+        buffer_puts(&v->message, "fixed: added ");
+        put_selector(&v->message, workload->added, "");
+        give_note(v, " to %.*sspec.nodeSelector",
+                  TEXT_ARGS(pooled_text(inventory, workload->pod_path)));
+    }
+    if (workload->why_not_fixed.len > 0)
+        give_note(v, "cannot fix %s, and left it alone: %.*s",
+                  workload->is_custom ? "it" : "the file",
+                  TEXT_ARGS(pooled_text(inventory, workload->why_not_fixed)));
+}
+
 static void give_notes(const struct inventory *inventory, const struct workload *workload,
                        struct finding_visit *v)
 {
-    struct text unread = pooled_text(inventory, workload->placement.unread_images);
-    for (size_t i = 0; i < workload->remark_count; i++) {
-        const struct remark *note = remark_of(inventory, workload, i);
-        if (note->rule == NO_RULE &&
-            !(note->is_from_image_name && inventory->images && unread.len == 0))
-            give_note(v, "%.*s", TEXT_ARGS(pooled_text(inventory, note->message)));
-    }
+    const struct placement *placement = &workload->placement;
+    struct text unread = pooled_text(inventory, placement->unread_images);
     for (size_t at = 0; at < unread.len; at += strlen(unread.data + at) + 1)
         give_note(v, "%s", unread.data + at);
     if (workload->placement.seeks_virtual_node && workload->placement.schedulable == BOTH_SYSTEMS)
@@ -100,9 +163,25 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     if (workload->has_placeholder)
         give_note(v, "not judged, as a placeholder stands for its platform: render the template, "
                      "as with 'helm template', and check the result");
+    else if (inventory->options->platforms && workload->is_daemon_set &&
+             !placement->platforms_schedulable && !placement->seeks_virtual_node &&
+             placement->os_rule == NO_RULE)
+        give_note(v, "it selects none of the cluster's platforms, so it makes no pods");
     if (workload->is_placed_by_overlay)
-        give_note(v, "its OS is not judged, as a patch selects one: check what 'kustomize build' "
-                     "makes of it");
+        give_note(v,
+                  "its %s is not judged, as a patch selects one: check what 'kustomize build' "
+                  "makes of it",
+                  placement->os_rule != NO_RULE || placement->ruled_out_by_images ? "OS"
+                                                                                  : "platform");
+    const struct namespace_selector outer = namespace_selector_of(inventory, workload);
+    if (outer.selector.data && (placement->os_rule != NO_RULE || placement->doubt_rule != NO_RULE))
+        give_note(
+            v,
+            "%s %.*s has the annotation %.*s: %.*s, and the API server may refuse a pod whose "
+            "own selector differs",
+            workload->namespace.len > 0 ? "its Namespace" : "beside it, the Namespace",
+            TEXT_ARGS(outer.namespace), TEXT_ARGS(outer.annotation),
+            TEXT_ARGS(text_clip(outer.selector, 200)));
     struct text class = pooled_text(inventory, workload->runtime_class);
     if (workload->lacks_runtime_class && tree_get(inventory->runtime_classes, class))
         give_note(v,
@@ -112,31 +191,27 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     else if (workload->lacks_runtime_class)
         give_note(v, "RuntimeClass %.*s is not in the input, and may select an OS: add its file",
                   TEXT_ARGS(class));
-    if (workload->is_fixed)
-        give_note(v, "fixed: added " OS_LABEL ": %s to %.*sspec.nodeSelector",
-                  system_name(runs_on(workload)),
-                  TEXT_ARGS(pooled_text(inventory, workload->pod_path)));
-    if (workload->why_not_fixed.len > 0)
-        give_note(v, "cannot fix %s, and left it alone: %.*s",
-                  workload->is_custom ? "it" : "the file",
-                  TEXT_ARGS(pooled_text(inventory, workload->why_not_fixed)));
 }
 
 static void give_placement(const struct inventory *inventory, const struct workload *workload,
-                           enum rule rule, struct finding_visit *v)
+                           enum rule rule, enum rule next, struct finding_visit *v)
 {
     if (!is_placement_reported(inventory, workload, rule))
         return;
-    const char *os = system_name(workload->placement.pin);
+    struct finding finding = { rule, is_error(workload, rule),
+                               .needs_selector = needs_selector(workload, rule),
+                               .lines = lines_to_add(inventory, workload, rule) };
+    finding.has_lines_below =
+        is_placement_reported(inventory, workload, next) &&
+        lines_to_add(inventory, workload, next).selector.values[SELECTS_OS].data;
     describe_finding(inventory, workload, rule, &v->message);
-    give(v, (struct finding){ rule, is_error(workload, rule),
-                              .needs_selector = needs_selector(workload, rule),
-                              .os = os ? os : OS_TO_CHOOSE });
+    give(v, finding);
 }
 
-bool visit_findings(const struct inventory *inventory, const struct workload *workload,
+void visit_findings(const struct inventory *inventory, const struct workload *workload,
                     void (*visit)(const struct finding *, void *), void *context)
 {
+    const struct placement *placement = &workload->placement;
     struct finding_visit v = { visit, context };
     for (size_t i = 0; i < workload->remark_count; i++) {
         const struct remark *made = remark_of(inventory, workload, i);
@@ -146,13 +221,13 @@ bool visit_findings(const struct inventory *inventory, const struct workload *wo
                   context);
     }
 
-    give_placement(inventory, workload, workload->placement.os_rule, &v);
-    give_placement(inventory, workload, workload->placement.image_rule, &v);
+    give_placement(inventory, workload, placement->os_rule, placement->image_rule, &v);
+    give_placement(inventory, workload, placement->image_rule, NO_RULE, &v);
+    give_placement(inventory, workload, placement->doubt_rule, NO_RULE, &v);
+    give_remarked_notes(inventory, workload, &v);
     give_notes(inventory, workload, &v);
-
-    bool is_fine = !v.message.failed;
+    give_notes_on_fix(inventory, workload, &v);
     buffer_free(&v.message);
-    return is_fine;
 }
 
 static void count(struct totals *totals, const struct workload *workload, enum rule rule)
@@ -168,11 +243,13 @@ struct totals count_findings(const struct inventory *inventory)
         if (workload->is_owned)
             continue;
         totals.workloads++;
-        totals.fixed += workload->is_fixed;
-        if (is_placement_reported(inventory, workload, workload->placement.os_rule))
-            count(&totals, workload, workload->placement.os_rule);
-        if (is_placement_reported(inventory, workload, workload->placement.image_rule))
-            count(&totals, workload, workload->placement.image_rule);
+        totals.fixed += selector_key_set(workload->added) != 0;
+        const struct placement *placement = &workload->placement;
+        const enum rule found[] = { placement->os_rule, placement->image_rule,
+                                    placement->doubt_rule };
+        for (size_t j = 0; j < COUNT_OF(found); j++)
+            if (is_placement_reported(inventory, workload, found[j]))
+                count(&totals, workload, found[j]);
         for (size_t j = 0; j < workload->remark_count; j++)
             if (is_reported(inventory, workload, remark_of(inventory, workload, j)->rule))
                 count(&totals, workload, remark_of(inventory, workload, j)->rule);

@@ -15,22 +15,27 @@ struct finding {
     enum rule rule; /* NO_RULE for a note */
     bool is_error;
     struct text message;
-    bool needs_selector;
-    const char *os; /* that selector's value, or a blank to fill in if only the user can know */
+    bool needs_selector;         /* an OS selector would mend it */
+    struct selector_lines lines; /* what to add, with a blank where only the user can know */
+    bool has_lines_below;        /* the next finding's lines mend this one too */
 };
 
-/* Gives each finding that is not silenced, and then each note. False if memory ran out. */
-bool visit_findings(const struct inventory *inventory, const struct workload *workload,
+/* Gives each finding that is not silenced, and then each note. */
+void visit_findings(const struct inventory *inventory, const struct workload *workload,
                     void (*visit)(const struct finding *, void *), void *context);
 
 /* Whether a finding that is not silenced is about which OS it is scheduled on. */
 bool has_os_finding(const struct inventory *inventory, const struct workload *workload);
 
+/* The same for any of the library's findings. */
+bool has_placement_finding(const struct inventory *inventory, const struct workload *workload);
+
 /* Whether it would be given a selector, had its finding not been silenced. */
 bool is_silenced(const struct inventory *inventory, const struct workload *workload);
 
-/* The value for nodeSelector that would mend a finding that is not silenced, or NULL. */
-const char *missing_os(const struct inventory *inventory, const struct workload *workload);
+/* What its nodeSelector needs for the findings that are not silenced. It may have no key. */
+struct selector missing_selector(const struct inventory *inventory,
+                                 const struct workload *workload);
 
 static inline osfilter_systems runs_on(const struct workload *workload)
 {

@@ -9,6 +9,10 @@ void inventory_free(struct inventory *inventory)
     buffer_free(&inventory->workloads);
     buffer_free(&inventory->remarks);
     buffer_free(&inventory->pool);
+    if (inventory->nodes)
+        inventory->lib->nodes_free(inventory->nodes);
+    json_decref(inventory->namespaces);
+    json_decref(inventory->pod_makers);
     json_decref(inventory->other_kinds);
     json_decref(inventory->runtime_classes);
 }

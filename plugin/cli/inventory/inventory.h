@@ -5,10 +5,11 @@
 
 #include <sys/stat.h>
 
+#include "cli/edit/selector_lines.h"
 #include "cli/input/walk.h"
 #include "cli/inventory/rules.h"
 #include "cli/registry/batch.h"
-#include "cli/util/loader.h"
+#include "cli/util/platforms.h"
 
 /* A string in the inventory's pool. */
 struct pooled {
@@ -26,7 +27,8 @@ struct identity {
 struct remark {
     enum rule rule;
     struct pooled message;
-    bool is_from_image_name; /* and so moot once the images have been read */
+    osfilter_systems only_on; /* if set, it holds only where the pod runs on just that OS */
+    bool is_moot_with_images; /* once they have been read */
 };
 
 struct manifest_file {
@@ -44,6 +46,14 @@ struct placement {
     osfilter_systems ruled_out_by_images;
     enum rule os_rule; /* the one that is broken, or NO_RULE */
     enum rule image_rule;
+    enum rule doubt_rule;
+    osfilter_platform_set platforms_schedulable;
+    osfilter_platform_set platforms_admitted;
+    osfilter_platform_set platforms_fitting;
+    osfilter_platform_set platforms_left;
+    osfilter_platform_set platforms_doubted;
+    const char *pin_architecture;
+    bool needs_choice;
     bool seeks_virtual_node;
     bool has_skip_label;
     const char *linux_ruled_out_by;
@@ -53,7 +63,8 @@ struct placement {
     struct pooled other_label;
     struct pooled contested_label;
     struct pooled unknown_os;
-    struct pooled unfit_image;   /* in words: its container, its name and what it is built for */
+    struct pooled unfit_images;  /* in words: the container, the name and what it is built for */
+    struct pooled doubt;         /* in words */
     struct pooled excluded;      /* as the library writes it */
     struct pooled unread_images; /* a note for each, and a NUL after each note */
 };
@@ -71,7 +82,7 @@ struct workload {
     struct placement placement;
 
     struct pooled runtime_class;
-    struct pooled pod; /* its JSON, if it is to be assessed again with a class or with images */
+    struct pooled pod;        /* its JSON, if it may have to be assessed again */
     bool lacks_runtime_class; /* or has several of that name, which differ */
 
     size_t first_remark;
@@ -80,12 +91,12 @@ struct workload {
     bool is_daemon_set;
     bool is_custom;      /* it is not known to accept a selector, so it is never edited */
     bool has_skip_label; /* on the object, and not on its template */
-    bool has_selector;
-    bool has_ineffective_key;  /* so it may be meant to say more of its OS than it does */
-    bool has_placeholder;      /* in what would say its OS */
-    bool is_placed_by_overlay; /* its own kustomization gives it an OS */
-    bool is_owned;             /* and so reported at its top owner */
-    bool is_fixed;
+    struct spec_shape shape;
+    bool has_ineffective_key;       /* so it may be meant to say more of its OS than it does */
+    bool has_placeholder;           /* in what would say its OS */
+    bool is_placed_by_overlay;      /* as its own kustomization builds it, it has no finding */
+    bool is_owned;                  /* and so reported at its top owner */
+    struct selector added;          /* by --fix */
     struct pooled overlay_obstacle; /* why an overlay forbids a fix */
     struct pooled why_not_fixed;
 };
@@ -94,7 +105,8 @@ struct inventory {
     const struct plugin *lib;
     const osfilter_options *options;
     unsigned ignored_rules;
-    struct image_batch *images; /* NULL unless they are read */
+    struct image_batch *images;          /* NULL unless they are read */
+    struct cluster_platforms *platforms; /* may be NULL */
 
     struct walk walk;
     struct manifest_file *files; /* one for each of the walk's */
@@ -102,6 +114,9 @@ struct inventory {
     struct buffer remarks;       /* struct remark */
     struct buffer pool;
     json_t *runtime_classes; /* as runtime_classes.h has them */
+    json_t *namespaces;      /* as namespaces.c has them */
+    osfilter_nodes *nodes;   /* NULL unless the platforms are to be theirs */
+    json_t *pod_makers;      /* the part of `other_kinds` from which pods are made */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
 
     size_t other_objects;

@@ -10,9 +10,8 @@
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
-#define PIN_ADVICE                                                                                \
-    "; pin each overlay instead, with the same --default-os or --images: kustomize build FOLDER " \
-    "| osfilter pin"
+#define PIN_ADVICE \
+    "; pin each overlay instead, with the same %s: kustomize build FOLDER | osfilter pin"
 
 /* What has been found out about one kustomization. */
 struct overlay {
@@ -113,8 +112,9 @@ static bool mark_overlays(struct consultation *c, bool will_fix)
             continue;
         bool has_finding = false, needs_fix = false;
         for (const struct workload *workload = all.first; workload < all.end; workload++) {
-            has_finding |= has_os_finding(c->inventory, workload);
-            needs_fix |= !workload->is_custom && missing_os(c->inventory, workload);
+            has_finding |= has_placement_finding(c->inventory, workload);
+            needs_fix |=
+                !workload->is_custom && selector_key_set(missing_selector(c->inventory, workload));
         }
         if (has_finding && !file->is_named)
             mark_kustomizations_above(c, file->real_path);
@@ -138,8 +138,7 @@ static bool tag_hints_at_windows(const struct plugin *lib, struct text tag)
     const osfilter_options options = { sizeof options, OSFILTER_LINUX };
     osfilter_assessment assessment = { sizeof assessment };
     osfilter_pod *pod = NULL;
-    if (!image.failed &&
-        memory_note(lib->pod_from_fields(&fields, &options, &pod, NULL)) == OSFILTER_OK)
+    if (memory_note(lib->pod_from_fields(&fields, &options, &pod, NULL)) == OSFILTER_OK)
         lib->pod_assess(pod, &assessment);
     lib->pod_free(pod);
     buffer_free(&image);
@@ -155,10 +154,12 @@ static bool needs_build(const struct consultation *c, size_t index)
         changes_images |=
             c->inventory->images ||
             tag_hints_at_windows(c->inventory->lib, tree_text(json_array_get(k->new_tags, i)));
+    /* It may move a workload to a namespace that selects nodes. */
+    const bool may_change_file =
+        k->has_other_effects || changes_images || json_object_size(c->inventory->namespaces) > 0;
     /* A component is built as part of those that use it. */
-    return !k->is_component &&
-           ((overlay->uses_file_to_fix && (k->has_other_effects || changes_images)) ||
-            (overlay->may_place_own_file && k->has_other_effects));
+    return !k->is_component && ((overlay->uses_file_to_fix && may_change_file) ||
+                                (overlay->may_place_own_file && k->has_other_effects));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): meets each kustomization once */
@@ -177,6 +178,11 @@ static const json_t *why_no_build(struct consultation *c, size_t index)
 }
 
 /* ---- What comes of a build ------------------------------------------------------------------- */
+
+static const char *flags_to_repeat(const struct consultation *c)
+{
+    return c->inventory->options->platforms ? "flags" : "--default-os or --images";
+}
 
 /* NOLINTNEXTLINE(misc-no-recursion): meets each kustomization once */
 static void block_files(struct consultation *c, size_t index, struct pooled obstacle)
@@ -201,7 +207,7 @@ static void give_up(struct consultation *c, size_t index, const char *why)
         block_files(c, index,
                     pool_printf(c->inventory,
                                 "the overlay %s uses it, and cannot be built (%s)" PIN_ADVICE,
-                                folder, why));
+                                folder, why, flags_to_repeat(c)));
     else
         inform("%s: its files are judged without its patches, as it cannot be built (%s)", folder,
                why);
@@ -242,25 +248,43 @@ static void find_source(struct consultation *c, size_t index, struct built_workl
         *last_built_in(c, built->source) = index + 1;
 }
 
+/* What the base's selector would harm in the built workload: "OS" or "architecture"; or NULL. */
+static const char *difference_from(const struct inventory *inventory, const struct workload *source,
+                                   const struct built_workload *built)
+{
+    const struct placement *result = &built->workload->placement;
+    const struct selector ours = missing_selector(inventory, source);
+    const struct selector theirs = missing_selector(built->inventory, built->workload);
+    const osfilter_systems system =
+        has_os_finding(built->inventory, built->workload) ? result->pin : result->schedulable;
+    if (ours.values[SELECTS_OS].data && system != source->placement.pin)
+        return "OS";
+    const osfilter_platform_set needed =
+        selector_key_set(theirs) ? result->platforms_left : result->platforms_schedulable;
+    if (ours.values[SELECTS_ARCH].data && (!needed || needed & ~source->placement.platforms_left))
+        return "architecture";
+    return NULL;
+}
+
 /* One that no built workload was traced to may have been renamed, to this one's name. */
 static void compare_with_sources(struct consultation *c, size_t index,
                                  const struct built_workload *built)
 {
-    const struct placement *result = &built->workload->placement;
-    bool has_finding = has_os_finding(built->inventory, built->workload);
-    osfilter_systems system = has_finding ? result->pin : result->schedulable;
+    const bool has_finding = has_placement_finding(built->inventory, built->workload);
     for (struct workload *source = built->sources.first; source < built->sources.end; source++) {
         if (source != built->source && *last_built_in(c, source) == index + 1)
             continue;
         const struct input_file *file = source->file->input;
-        if (source == built->source && !has_finding && has_os_finding(c->inventory, source) &&
-            !file->is_named && is_below(file->real_path, folder_of(c, index)))
+        const char *difference = difference_from(c->inventory, source, built);
+        if (source == built->source && !has_finding &&
+            has_placement_finding(c->inventory, source) && !file->is_named &&
+            is_below(file->real_path, folder_of(c, index)))
             source->is_placed_by_overlay = true;
-        else if (system != source->placement.pin && source->overlay_obstacle.len == 0)
+        else if (difference && source->overlay_obstacle.len == 0)
             source->overlay_obstacle = pool_printf(
                 c->inventory,
-                "the overlay %s uses it, and as built would not be given the same OS" PIN_ADVICE,
-                shown(folder_of(c, index)));
+                "the overlay %s uses it, and as built would not be given the same %s" PIN_ADVICE,
+                shown(folder_of(c, index)), difference, flags_to_repeat(c));
     }
 }
 
@@ -326,5 +350,5 @@ bool consult_overlays(struct inventory *inventory, const struct layout *layout, 
     free(c.last_built_in);
     json_decref(c.users);
     json_decref(c.first_workloads);
-    return is_fine || complain("out of memory");
+    return is_fine;
 }

@@ -7,7 +7,7 @@
 #include "cli/kustomize/layout.h"
 
 /* Sets each workload's `is_placed_by_overlay` and, for a fix, its `overlay_obstacle`.
- * False, with a complaint, if memory ran out. */
+ * False if memory ran out. */
 bool consult_overlays(struct inventory *inventory, const struct layout *layout, bool will_fix);
 
 #endif

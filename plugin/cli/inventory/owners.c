@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "cli/util/terminal.h"
-
 struct identity controller_read(struct inventory *inventory, struct source *source,
                                 struct span references)
 {
@@ -113,7 +111,7 @@ bool owners_resolve(struct inventory *inventory)
 
     struct entry *index = calloc(count, sizeof *index);
     if (!index)
-        return complain("out of memory");
+        return false;
     for (size_t i = 0; i < count; i++)
         index[i] = entry_of(inventory, workload_at(inventory, i), &workload_at(inventory, i)->self);
     qsort(index, count, sizeof *index, by_name_and_uid);

@@ -8,7 +8,7 @@
 struct identity controller_read(struct inventory *inventory, struct source *source,
                                 struct span references);
 
-/* Marks and counts each workload whose controller is a workload too. Complains on failure. */
+/* Marks and counts each workload whose controller is a workload too. False if memory ran out. */
 bool owners_resolve(struct inventory *inventory);
 
 #endif

@@ -8,11 +8,19 @@
 bool assess_workload(struct inventory *inventory, struct workload *workload, struct text pod,
                      osfilter_error *error);
 
-/* Once all the input has been read: fetches images, and assesses again each workload whose pod was
- * kept. Complains on failure. */
+/* Whether it is assessed again once all the input has been read. */
+static inline bool awaits_other_input(const struct inventory *inventory,
+                                      const struct workload *workload)
+{
+    return workload->runtime_class.len > 0 || inventory->images || inventory->nodes;
+}
+
+/* Once all the input has been read: fetches images, and assesses again each workload that the rest
+ * bears on. Complains on failure. */
 bool assess_kept_pods(struct inventory *inventory);
 
-/* As it is once its pod has the selector that it was missing. Complains on failure. */
-bool assess_as_pinned(struct inventory *inventory, struct workload *workload);
+/* As it is once its pod has that selector. Complains on failure. */
+bool assess_as_pinned(struct inventory *inventory, struct workload *workload,
+                      struct selector selector);
 
 #endif

@@ -6,11 +6,40 @@ const char *const container_list_names[CONTAINER_LISTS] = {
     "ephemeralContainers",
 };
 
+/* Finds a value within `value`, at any depth, for which `is_wanted` holds. An element has no key. */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
+static struct span find_within(struct source *source, struct text key, struct span value,
+                               bool (*is_wanted)(struct source *, struct text key, struct span))
+{
+    if (is_wanted(source, key, value))
+        return value;
+    struct scanner s;
+    struct span part, found = { 0 };
+    if (value.data[0] == '{')
+        for (span_members(&s, source, value); !found.data && span_next_member(&s, &key, &part);)
+            found = find_within(source, key, part, is_wanted);
+    else if (value.data[0] == '[')
+        for (span_elements(&s, source, value); !found.data && span_next_element(&s, &part);)
+            found = find_within(source, (struct text){ 0 }, part, is_wanted);
+    return found;
+}
+
+static bool is_about_platform(struct text text)
+{
+    return text_contains_any_case(text, "linux") || text_contains_any_case(text, "windows") ||
+           text_is(text, ARCH_LABEL) || text_is(text, BETA_ARCH_LABEL);
+}
+
+static bool names_platform(struct source *source, struct text key, struct span value)
+{
+    return is_about_platform(key) ||
+           (value.data[0] == '"' && is_about_platform(span_string(source, value)));
+}
+
 void note_overridden(const struct pod_parts *pod, const char *field, struct span lost,
                      const char *last_at)
 {
-    struct text said = { lost.data, lost.len };
-    if (!text_contains_any_case(said, "linux") && !text_contains_any_case(said, "windows"))
+    if (!find_within(pod->source, (struct text){ 0 }, lost, names_platform).data)
         return;
     struct document *document = pod->object->document;
     remark(pod->inventory, NO_RULE,
@@ -50,7 +79,7 @@ static void pick_from_spec(struct pod_parts *pod, const struct pick *picks)
 
 void pod_parts_read(struct pod_parts *pod, struct span json)
 {
-    struct span metadata, affinity = { 0 };
+    struct span metadata;
     span_pick(pod->source, json,
               (struct pick[]){ { "metadata", &metadata }, { "spec", &pod->spec }, { 0 } });
     span_pick(
@@ -59,7 +88,8 @@ void pod_parts_read(struct pod_parts *pod, struct span json)
     pick_from_spec(pod, (struct pick[]){
                             { "os", &pod->os },
                             { "nodeSelector", &pod->node_selector },
-                            { "affinity", &affinity },
+                            { "affinity", &pod->affinity },
+                            { "nodeName", &pod->node_name },
                             { "securityContext", &pod->security_context },
                             { "runtimeClassName", &pod->runtime_class_name },
                             { container_list_names[0], &pod->containers[0] },
@@ -67,37 +97,42 @@ void pod_parts_read(struct pod_parts *pod, struct span json)
                             { container_list_names[2], &pod->containers[2] },
                             { 0 },
                         });
-    pod->node_affinity = span_member(pod->source, affinity, "nodeAffinity");
+    pod->node_affinity = span_member(pod->source, pod->affinity, "nodeAffinity");
 }
 
-/* A quoted word before a colon can only be a key: in a string, its quotes would be escaped. */
-static void check_stray(const struct pod_parts *pod, const char *quoted_key, const char *home)
+static bool is_selector(struct source *source, struct text key, struct span value)
+{
+    (void)source;
+    return text_is(key, "nodeSelector") && value.data[0] == '{';
+}
+
+static bool is_node_affinity(struct source *source, struct text key, struct span value)
+{
+    (void)source;
+    return text_is(key, "nodeAffinity") && value.data[0] == '{';
+}
+
+static void check_stray(const struct pod_parts *pod, const char *key, const char *home,
+                        bool (*is_stray)(struct source *, struct text key, struct span))
 {
     const struct object *object = pod->object;
-    const char *at = object->whole.data, *end = at + object->whole.len;
-    size_t len = strlen(quoted_key);
-    while ((at = memmem(at, (size_t)(end - at), quoted_key, len))) {
-        /* The object's closing brace ends these scans. */
-        at += len;
-        at += strspn(at, " \t\r\n");
-        if (*at != ':' || at[1 + strspn(at + 1, " \t\r\n")] != '{')
-            continue;
-        remark(pod->inventory, NO_RULE,
-               "the %.*s near line %zu has no effect there: move it to %s%s", (int)len - 2,
-               quoted_key + 1, document_line(object->document, at), pod->path, home);
-        pod->workload->has_ineffective_key |=
-            !text_starts_with((struct text){ at, (size_t)(end - at) }, ":{}");
+    if (pod->workload->has_ineffective_key || !span_may_hold(object->whole, key))
         return;
-    }
+    const struct span stray = find_within(pod->source, (struct text){ 0 }, object->whole, is_stray);
+    if (!stray.data)
+        return;
+    remark(pod->inventory, NO_RULE, "the %s near line %zu has no effect there: move it to %s%s",
+           key, document_line(object->document, stray.data - 1), pod->path, home);
+    pod->workload->has_ineffective_key |= stray.len > strlen("{}");
 }
 
 /* An easy mistake of indentation, which leaves the pod with no selector at all. */
 void check_stray_fields(const struct pod_parts *pod)
 {
-    if (!pod->node_selector.data && !pod->workload->has_ineffective_key)
-        check_stray(pod, "\"nodeSelector\"", "spec");
-    if (!pod->node_affinity.data && !pod->workload->has_ineffective_key)
-        check_stray(pod, "\"nodeAffinity\"", "spec.affinity");
+    if (!pod->node_selector.data)
+        check_stray(pod, "nodeSelector", "spec", is_selector);
+    if (!pod->node_affinity.data)
+        check_stray(pod, "nodeAffinity", "spec.affinity", is_node_affinity);
 }
 
 bool pod_has_image(const struct pod_parts *pod)

@@ -24,9 +24,11 @@ struct pod_parts {
     struct span spec;
     struct span os;
     struct span node_selector;
+    struct span affinity;
     struct span node_affinity;
     struct span security_context;
     struct span runtime_class_name;
+    struct span node_name;
     struct span containers[CONTAINER_LISTS];
 };
 
@@ -36,7 +38,7 @@ void pod_parts_read(struct pod_parts *pod, struct span json);
 /* Notes a selector or affinity that stands in the wrong place in the workload. */
 void check_stray_fields(const struct pod_parts *pod);
 
-/* Notes a key that is written again, if what it said of the OS is lost. */
+/* Notes a key that is written again, if what it said of the platform is lost. */
 void note_overridden(const struct pod_parts *pod, const char *field, struct span lost,
                      const char *last_at);
 

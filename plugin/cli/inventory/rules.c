@@ -41,6 +41,16 @@ const struct rule_entry rules[RULE_COUNT] = {
         "The scheduler does not know which OS, architecture and Windows build an image is built for.",
         "Add the selector or the affinity that the message names.",
     },
+    [RULE_NO_PLATFORM] = {
+        "no-platform", true, "The pod runs on none of the cluster's platforms",
+        "Its own fields, selector or node affinity rule out each platform that --platforms lists.",
+        "Change what it asks for, or add its platform to the cluster and to the list.",
+    },
+    [RULE_IMAGE_DOUBTFUL] = {
+        "image-doubtful", false, "The pod's image may not run on every architecture that it selects",
+        "The image is a single manifest, and its name, or what the pod selects, speaks against the architecture that it states.",
+        "Select the image's true architecture, or publish it as an index. For a label that is no architecture's, give --neutral-label or --trust-single-manifests.",
+    },
 };
 
 enum rule rule_named(struct text name)

@@ -25,7 +25,9 @@ static const struct known_label {
 struct label_check {
     struct pod_parts *pod;
     const char *field;
-    unsigned reported; /* a bit for each known label */
+    bool is_preference; /* which binds nothing */
+    unsigned reported;  /* a bit for each known label */
+    unsigned named;     /* a bit for each thing that those hold */
 };
 
 static bool is_placeholder(struct text value)
@@ -51,6 +53,16 @@ static void check_os(const struct label_check *r, struct text value)
                    r->field, TEXT_ARGS(value), systems[i]);
 }
 
+static bool is_among(struct source *source, struct span values, struct text wanted)
+{
+    struct scanner s;
+    struct span value;
+    for (span_elements(&s, source, values); span_next_element(&s, &value);)
+        if (text_equal(span_string(source, value), wanted))
+            return true;
+    return false;
+}
+
 /* `values` is the list that it stands in, if any. Charts often list x86_64 beside amd64. */
 static void check_value(const struct label_check *r, const struct known_label *label,
                         struct span json, struct span values)
@@ -59,12 +71,12 @@ static void check_value(const struct label_check *r, const struct known_label *l
         return;
     struct text value = span_string(r->pod->source, json);
     if (is_placeholder(value)) {
-        r->pod->workload->has_placeholder = true;
+        r->pod->workload->has_placeholder |= !r->is_preference;
     } else if (label->holds == HOLDS_OS) {
         check_os(r, value);
     } else if (!(label->holds == HOLDS_ARCH ? is_architecture : is_windows_build)(value)) {
         struct text meant = (label->holds == HOLDS_ARCH ? architecture_meant : build_meant)(value);
-        if (meant.data && values.data && memmem(values.data, values.len, meant.data, meant.len))
+        if (meant.data && is_among(r->pod->source, values, meant))
             return;
         struct text example = text_of(label->holds == HOLDS_ARCH ? "amd64" : "10.0.20348");
         remark(r->pod->inventory, RULE_UNKNOWN_VALUE,
@@ -93,7 +105,7 @@ static const struct known_label *check_key(struct label_check *r, struct text ke
                    label->key, label->replacement);
             r->reported |= 1U << i;
         }
-        r->pod->selects_build |= label->holds == HOLDS_BUILD;
+        r->named |= 1U << label->holds;
         return label;
     }
     return NULL;
@@ -126,8 +138,27 @@ static void check_affinity(struct label_check *r)
     span_elements(&s, source, span_member(source, required, "nodeSelectorTerms"));
     while (span_next_element(&s, &term))
         check_term(r, term);
+    r->is_preference = true;
     for (span_elements(&s, source, preferred); span_next_element(&s, &term);)
         check_term(r, span_member(source, term, "preference"));
+    r->is_preference = false;
+}
+
+/* The kubelet enforces a pod's own OS label, and no other. */
+static void check_pod_label(struct label_check *r, struct text key, struct span value)
+{
+    if (text_equal_any_case(key, text_of(OS_LABEL))) {
+        check_value(r, check_key(r, key), value, (struct span){ 0 });
+        return;
+    }
+    for (const struct known_label *label = known_labels;
+         label < known_labels + COUNT_OF(known_labels); label++)
+        if (label->holds != HOLDS_OTHER && !(r->named & 1U << label->holds) &&
+            text_is(key, label->key))
+            remark(r->pod->inventory, NO_RULE,
+                   "%smetadata.labels has %s, which selects nothing there: put it in "
+                   "%sspec.nodeSelector",
+                   r->pod->path, label->key, r->pod->path);
 }
 
 void check_selectors(struct pod_parts *pod)
@@ -150,8 +181,8 @@ void check_selectors(struct pod_parts *pod)
 
     r.field = "metadata.labels";
     for (span_members(&s, pod->source, pod->labels); span_next_member(&s, &key, &value);)
-        if (text_equal_any_case(key, text_of(OS_LABEL)))
-            check_value(&r, check_key(&r, key), value, no_list);
+        check_pod_label(&r, key, value);
+    pod->selects_build = r.named & 1U << HOLDS_BUILD;
 
     pod->workload->has_placeholder |=
         is_placeholder(span_member_string(pod->source, pod->os, "name"));

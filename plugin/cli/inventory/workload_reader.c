@@ -3,11 +3,13 @@
 #include "cli/input/runtime_classes.h"
 #include "cli/input/workload.h"
 #include "cli/inventory/embedded.h"
+#include "cli/inventory/namespaces.h"
+#include "cli/inventory/other_kinds.h"
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/pod_parts.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
-#include "cli/util/tree.h"
 
 static void read_ignored_rules(const struct pod_parts *pod, struct span annotations)
 {
@@ -86,10 +88,10 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     }
     if (!has_image)
         return POD_HAS_NO_IMAGE;
+    read_metadata(r, &pod);
     if (!assess_workload(inventory, &workload, text, error))
         return POD_IS_FAULTY;
 
-    read_metadata(r, &pod);
     check_validity(&pod);
     check_selectors(&pod);
     check_image_names(&pod);
@@ -98,10 +100,12 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
 
     workload.pod_path = pool_add(inventory, text_of(path));
     workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
-    if (workload.runtime_class.len > 0 || inventory->images)
+    /* A Namespace that comes later may take back a guess. */
+    if (awaits_other_input(inventory, &workload) || workload.placement.guessed ||
+        (r->will_edit && workload.placement.pin))
         workload.pod = pool_add(inventory, text);
     workload.spec_offset = (size_t)(pod.spec.data - object->document->json.data);
-    workload.has_selector = pod.node_selector.data != NULL;
+    workload.shape = spec_shape_of(source, pod.node_selector, pod.affinity);
     workload.remark_count =
         BUFFER_COUNT(&inventory->remarks, struct remark) - workload.first_remark;
     if (!object->document->is_yaml && !r->file->why_no_fix)
@@ -132,14 +136,14 @@ static void read_embedded(struct span template, const char *path, void *context)
     buffer_free(&fault);
 }
 
-static void count_other(struct inventory *inventory, struct text kind)
+/* False, having complained, if it is a Node that is needed and cannot be read. */
+static bool add_node(const struct inventory *inventory, const struct object *object)
 {
-    inventory->other_objects++;
-    json_t *count = tree_get(inventory->other_kinds, kind);
-    if (count)
-        json_integer_set(count, json_integer_value(count) + 1);
-    else if (kind.len > 0)
-        inventory->pool.failed |= !tree_set(inventory->other_kinds, kind, json_integer(1));
+    osfilter_error error;
+    return !inventory->nodes || !is_node(object) ||
+           memory_note(inventory->lib->nodes_add(inventory->nodes, object->whole.data,
+                                                 object->whole.len, &error)) == OSFILTER_OK ||
+           document_complain(object->document, object->whole.data, &error);
 }
 
 bool add_to_inventory(const struct object *object, void *context)
@@ -165,6 +169,10 @@ bool add_to_inventory(const struct object *object, void *context)
     struct custom_reading custom = { r, object, pod };
     if (text_is(object->kind, "RuntimeClass"))
         runtime_classes_add(inventory->runtime_classes, object);
+    else if (text_is(object->kind, "Namespace"))
+        namespaces_add(inventory, r->file, object);
+    else if (!add_node(inventory, object))
+        return false;
     else if (!is_built_in && object->kind.len > 0 && source_ok(object->source))
         visit_embedded_templates(object, read_embedded, &custom);
 
@@ -173,6 +181,6 @@ bool add_to_inventory(const struct object *object, void *context)
     if (is_patch)
         inventory->patches++;
     else
-        count_other(inventory, object->kind);
+        count_other_object(inventory, object);
     return true;
 }

@@ -12,9 +12,9 @@
 
 typedef void field_reader(struct kustomization *, struct source *, struct span);
 
-static void add_string(struct kustomization *k, json_t *list, struct text text)
+static void add_string(json_t *list, struct text text)
 {
-    k->failed |= json_array_append_new(list, json_stringn_nocheck(text.data, text.len)) != 0;
+    json_array_append_new(list, json_stringn_nocheck(text.data, text.len));
 }
 
 static void forbid_build(struct kustomization *k, const char *why, struct text what)
@@ -24,7 +24,6 @@ static void forbid_build(struct kustomization *k, const char *why, struct text w
     struct buffer words = { 0 };
     buffer_printf(&words, "%.*s %s", TEXT_ARGS(text_clip(what, 200)), why);
     k->why_no_build = tree_string(buffer_text(&words));
-    k->failed |= words.failed || !k->why_no_build;
     buffer_free(&words);
 }
 
@@ -91,7 +90,7 @@ static void read_resource(struct kustomization *k, struct source *source, struct
     struct text entry = span_string(source, json);
     mode_t type = resolve(k, entry, real_path);
     if (type == S_IFREG || type == S_IFDIR)
-        add_string(k, k->resources, text_of(real_path));
+        add_string(k->resources, text_of(real_path));
     if (type != S_IFREG && (type != S_IFDIR || may_be_git_address(entry)))
         forbid_build(k, "is a remote reference, or is missing", entry);
 }
@@ -102,7 +101,7 @@ static void read_patch(struct kustomization *k, struct source *source, struct sp
     char real_path[PATH_MAX];
     struct span path = json.data[0] == '{' ? span_member(source, json, "path") : json;
     if (resolve(k, span_string(source, path), real_path) == S_IFREG)
-        add_string(k, k->patches, text_of(real_path));
+        add_string(k->patches, text_of(real_path));
 }
 
 /* A PatchTransformer is written like an entry of `patches`; its older sibling has `paths`. */
@@ -146,9 +145,8 @@ static void read_image(struct kustomization *k, struct source *source, struct sp
     struct span value;
     for (span_members(&s, source, image); span_next_member(&s, &key, &value);) {
         if (text_is(key, "newTag") || text_is(key, "digest"))
-            add_string(k, k->new_tags,
-                       value.data[0] == '"' ? span_string(source, value)
-                                            : (struct text){ value.data, value.len });
+            add_string(k->new_tags, value.data[0] == '"' ? span_string(source, value)
+                                                         : (struct text){ value.data, value.len });
         else
             k->changes_images |= !text_is(key, "name");
     }
@@ -246,7 +244,7 @@ static void take_words_for_resources(struct kustomization *k, const char *path)
     for (size_t len; *at; at += len + (at[len] != '\0')) {
         len = strcspn(at, " \t\r\n[],\"'");
         if (resolve(k, (struct text){ at, len }, real_path))
-            add_string(k, k->resources, text_of(real_path));
+            add_string(k->resources, text_of(real_path));
     }
     buffer_free(&bytes);
 }
@@ -257,8 +255,7 @@ struct kustomization kustomization_read(struct text folder, const char *path)
                                json_array(), json_array() };
     struct stat status = { 0 };
     bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    k.failed = !k.folder;
-    if (k.failed || (is_regular && read_fields(&k, path)))
+    if (!k.folder || (is_regular && read_fields(&k, path)))
         return k;
 
     if (is_regular)

@@ -17,7 +17,6 @@ struct kustomization {
     bool is_component;
     bool changes_images;    /* by more than a tag or a digest */
     bool has_other_effects; /* a field that is not known to be harmless */
-    bool failed;            /* memory ran out */
 };
 
 struct kustomization kustomization_read(struct text folder, const char *path);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/kustomize/path.h"
+#include "cli/util/memory.h"
 #include "cli/util/tree.h"
 
 static bool exists(char path[PATH_MAX], struct text folder, const char *name)
@@ -17,13 +18,10 @@ static enum role add_kustomization(struct layout *layout, struct text folder, co
     struct kustomization found = kustomization_read(folder, path);
     json_t *index = json_integer((json_int_t)layout_kustomization_count(layout));
     for (size_t i = 0; i < json_array_size(found.patches); i++)
-        layout->failed |=
-            !tree_set(layout->patches, tree_text(json_array_get(found.patches, i)), json_true());
-    layout->failed |= !tree_set(layout->indexes, folder, index) || found.failed;
-    if (!buffer_append(&layout->kustomizations, &found, sizeof found)) {
-        layout->failed = true;
+        tree_set(layout->patches, tree_text(json_array_get(found.patches, i)), json_true());
+    tree_set(layout->indexes, folder, index);
+    if (!buffer_append(&layout->kustomizations, &found, sizeof found))
         kustomization_free(&found);
-    }
     return found.is_unreadable ? ROLE_UNSURE : ROLE_MANIFEST;
 }
 
@@ -58,7 +56,7 @@ static enum role role_of_folder(struct layout *layout, struct text folder)
     if (known)
         return (enum role)json_integer_value(known);
     enum role role = study_folder(layout, folder);
-    layout->failed |= !tree_set(layout->folders, folder, json_integer(role));
+    tree_set(layout->folders, folder, json_integer(role));
     return role;
 }
 
@@ -129,10 +127,11 @@ void layout_search(struct layout *layout, const char *path)
     cut_to_work_tree(layout, root);
     if (json_object_get(layout->searched, root))
         return;
-    layout->failed |= !tree_set(layout->searched, text_of(root), json_true());
+    tree_set(layout->searched, text_of(root), json_true());
 
     FTS *tree = fts_open((char *[]){ root, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-    layout->failed |= !tree;
+    if (!tree)
+        memory_note(OSFILTER_ERROR_MEMORY);
     for (FTSENT *entry; tree && (entry = fts_read(tree));) {
         if (entry->fts_info != FTS_D)
             continue;

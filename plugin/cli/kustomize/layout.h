@@ -18,11 +18,10 @@ struct layout {
     json_t *searched; /* the same */
     json_t *indexes;  /* a folder's real path, to the index of its kustomization */
     struct buffer kustomizations;
-    bool failed;
 };
 
 /* Looks in every folder that holds one of the walk's files, and in all above those: a chart or
- * a kustomization counts even if it was not given. Free the result; `failed` is for memory. */
+ * a kustomization counts even if it was not given. Free the result. */
 struct layout layout_survey(const struct walk *walk);
 void layout_free(struct layout *layout);
 

@@ -17,20 +17,6 @@ struct reading {
     struct text build;
 };
 
-static struct span node_info(const struct object *object)
-{
-    struct span status = member_if_object(object->source, object->whole, "status");
-    return member_if_object(object->source, status, "nodeInfo");
-}
-
-bool is_node(const struct object *object)
-{
-    struct text version = { object->api_version.data, object->api_version.len };
-    if (!object->kind.data)
-        return object->metadata.data && node_info(object).data;
-    return text_is(object->kind, "Node") && (!version.data || text_is(version, "\"v1\""));
-}
-
 void node_remark(json_t *node, const char *list, const char *format, ...)
 {
     va_list args;
@@ -148,8 +134,8 @@ json_t *node_describe(const struct plugin *lib, osfilter_nodes *set, const osfil
         return NULL;
     }
     struct source *source = object->source;
-    struct reading r = { source, span_member(source, object->metadata, "labels"), node_info(object),
-                         json_object() };
+    struct reading r = { source, span_member(source, object->metadata, "labels"),
+                         node_info_of(object), json_object() };
     r.name.data = lib->nodes_name(set, index, &r.name.len);
     r.os.data = lib->nodes_os(set, index, &r.os.len);
     r.arch.data = lib->nodes_arch(set, index, &r.arch.len);

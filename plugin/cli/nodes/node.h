@@ -6,9 +6,6 @@
 #include "cli/util/loader.h"
 #include "cli/util/tree.h"
 
-/* Kubernetes' own Node, and not another group's kind of that name. */
-bool is_node(const struct object *object);
-
 /* Adds the node to `set` too. `list` may be NULL.
  * NULL if it cannot be read: that has then been said, or is a fault in the object's source. */
 json_t *node_describe(const struct plugin *lib, osfilter_nodes *set, const osfilter_platforms *list,

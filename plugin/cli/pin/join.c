@@ -3,7 +3,6 @@
 #include "cli/edit/block_yaml.h"
 #include "cli/input/encoding.h"
 #include "cli/input/reader.h"
-#include "cli/util/terminal.h"
 
 static bool is_yaml(const struct input_file *file)
 {
@@ -27,7 +26,6 @@ static void put_yaml(struct buffer *out, struct text bytes, bool is_first)
     if (!is_first && !text_starts_with(buffer_text(&utf8), "---"))
         buffer_puts(out, "---\n");
     buffer_append(out, utf8.data, utf8.len);
-    out->failed |= utf8.failed;
     buffer_free(&utf8);
 }
 
@@ -59,10 +57,10 @@ static void put_json_as_yaml(struct buffer *out, struct text bytes)
         else
             put_block_yaml(out, json, "\n");
     }
-    out->failed |= !reader_close_quietly(&reader);
+    reader_close_quietly(&reader);
 }
 
-bool join_files(const struct input_file *files, size_t count, struct buffer *out)
+void join_files(const struct input_file *files, size_t count, struct buffer *out)
 {
     bool has_yaml = false;
     for (size_t i = 0; count > 1 && i < count; i++)
@@ -82,5 +80,4 @@ bool join_files(const struct input_file *files, size_t count, struct buffer *out
         else
             put_json_as_yaml(out, bytes);
     }
-    return !out->failed || complain("out of memory");
 }

@@ -5,7 +5,7 @@
 #include "cli/input/walk.h"
 
 /* One file is written as it is. Several become UTF-8 with no byte-order mark: JSON values in a row
- * if they all are JSON, or else YAML documents. Complains on failure. */
-bool join_files(const struct input_file *files, size_t count, struct buffer *out);
+ * if they all are JSON, or else YAML documents. */
+void join_files(const struct input_file *files, size_t count, struct buffer *out);
 
 #endif

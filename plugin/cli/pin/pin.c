@@ -23,9 +23,20 @@ static const char *obstacle_of(const struct workload *workload)
                                            : NULL;
 }
 
+/* The library may give a pin with no finding: one that EKS needs of a pod that is confined already. */
+static struct selector selector_to_pin(const struct inventory *inventory,
+                                       const struct workload *workload)
+{
+    const struct placement *placement = &workload->placement;
+    struct selector selector = missing_selector(inventory, workload);
+    if (placement->pin == placement->schedulable && !workload->has_placeholder)
+        selector.values[SELECTS_OS] = system_text(placement->pin);
+    return workload->is_owned ? (struct selector){ 0 } : selector;
+}
+
 static bool is_to_be_pinned(const struct inventory *inventory, const struct workload *workload)
 {
-    return !workload->is_owned && missing_os(inventory, workload) && !obstacle_of(workload);
+    return selector_key_set(selector_to_pin(inventory, workload)) && !obstacle_of(workload);
 }
 
 struct workload_report {
@@ -47,11 +58,18 @@ static void tell(struct workload_report *report, const char *lead, struct text w
 
 static void tell_finding(const struct finding *finding, void *context)
 {
-    if (finding->rule == NO_RULE)
-        tell(context, "note", finding->message, NULL);
-    else
-        tell(context, finding->needs_selector ? "left unpinned" : severity_name(finding->is_error),
-             finding->message, rules[finding->rule].name);
+    struct workload_report *report = context;
+    if (finding->rule == NO_RULE) {
+        tell(report, "note", finding->message, NULL);
+        return;
+    }
+    struct buffer words = { 0 };
+    buffer_append(&words, finding->message.data, finding->message.len);
+    if (report->inventory->options->platforms && !finding->has_lines_below)
+        put_selector_words(&words, finding->lines);
+    tell(report, finding->needs_selector ? "left unpinned" : severity_name(finding->is_error),
+         buffer_text(&words), rules[finding->rule].name);
+    buffer_free(&words);
 }
 
 /* `edit` is the one that was tried for it, if any. */
@@ -61,18 +79,18 @@ static bool report_workload(struct inventory *inventory, struct workload *worklo
     if (workload->is_owned)
         return true;
     struct workload_report report = { inventory, workload };
-    const char *obstacle = edit                              ? edit->obstacle
-                           : missing_os(inventory, workload) ? obstacle_of(workload)
-                                                             : NULL;
-    bool is_fine = !edit || obstacle || assess_as_pinned(inventory, workload);
+    const char *obstacle = edit ? edit->obstacle
+                           : selector_key_set(selector_to_pin(inventory, workload))
+                               ? obstacle_of(workload)
+                               : NULL;
+    bool is_fine = !edit || obstacle || assess_as_pinned(inventory, workload, edit->selector);
     if (obstacle)
         tell(&report, "left unpinned", text_of(obstacle), NULL);
     else if (is_silenced(inventory, workload))
         tell(&report, "left unpinned", text_of("its finding is silenced, as by " IGNORE_ANNOTATION),
              NULL);
     if (!obstacle || workload->has_ineffective_key)
-        is_fine &=
-            visit_findings(inventory, workload, tell_finding, &report) || complain("out of memory");
+        visit_findings(inventory, workload, tell_finding, &report);
     buffer_free(&report.name);
     return is_fine;
 }
@@ -82,7 +100,7 @@ static bool pin_file(struct inventory *inventory, struct file_workloads all, str
     struct buffer edits = { 0 }, pinned = { 0 };
     for (const struct workload *workload = all.first; workload < all.end; workload++) {
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      missing_os(inventory, workload) };
+                                      selector_to_pin(inventory, workload) };
         if (is_to_be_pinned(inventory, workload))
             buffer_append(&edits, &edit, sizeof edit);
     }
@@ -94,7 +112,7 @@ static bool pin_file(struct inventory *inventory, struct file_workloads all, str
         *bytes = pinned;
     }
 
-    bool is_fine = (!edits.failed && !bytes->failed) || complain("out of memory");
+    bool is_fine = may_give_results();
     for (struct workload *workload = all.first; is_fine && workload < all.end; workload++) {
         bool was_tried = is_to_be_pinned(inventory, workload);
         is_fine = report_workload(inventory, workload, was_tried ? edit++ : NULL);
@@ -115,5 +133,6 @@ bool pin_files(struct inventory *inventory, struct buffer *out)
         inform("left unpinned, as their owners are in the input: %zu object(s)", inventory->owned);
     if (inventory->patches > 0)
         inform("left unpinned, as no container has an image: %zu object(s)", inventory->patches);
-    return join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
+    join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
+    return true;
 }

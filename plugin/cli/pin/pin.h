@@ -1,11 +1,11 @@
-/* Writes manifests back out, each workload with the OS selector that `check` calls for. */
+/* Writes manifests back out, each workload with the selector that `check` calls for. */
 #ifndef CLI_PIN_PIN_H
 #define CLI_PIN_PIN_H
 
 #include "cli/inventory/inventory.h"
 
 /* The inventory was collected as rendered. Says on standard error what was left unpinned, and why.
- * False, with a complaint, if the files cannot be made into one stream. */
+ * False on failure. */
 bool pin_files(struct inventory *inventory, struct buffer *out);
 
 #endif

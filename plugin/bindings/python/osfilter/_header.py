@@ -246,6 +246,8 @@ class ImageUse(ctypes.Structure):
         ("doubt_detail", ctypes.c_char_p),
         ("is_volume", ctypes.c_uint32),
         ("reserved", ctypes.c_uint32),
+        ("platforms_unfit", ctypes.c_uint64),
+        ("platforms_doubted", ctypes.c_uint64),
     )
 
 

@@ -256,6 +256,8 @@ pub struct osfilter_image_use {
     pub doubt_detail: *const c_char,
     pub is_volume: u32,
     pub reserved: u32,
+    pub platforms_unfit: osfilter_platform_set,
+    pub platforms_doubted: osfilter_platform_set,
 }
 
 extern "C" {

@@ -1,0 +1,111 @@
+#include "cli/inventory/other_kinds.h"
+
+#include "cli/input/workload.h"
+#include "cli/util/terminal.h"
+#include "cli/util/tree.h"
+
+enum maker {
+    FLUX,
+    ARGO_CD,
+    OPERATOR,
+    MAKER_COUNT,
+};
+
+static const char *const advice[MAKER_COUNT] = {
+    [FLUX] = "whose charts make pods. Check what 'helm template' renders of each; 'osfilter pin -o "
+             "patches' makes the patches for its postRenderers.",
+    [ARGO_CD] =
+        "whose sources make pods. Check what 'helm template' or 'kustomize build' renders of "
+        "each; 'osfilter pin -o patches' makes the patches for its kustomization.",
+    [OPERATOR] =
+        "from which an operator makes pods. 'kubectl osfilter pods' judges those; give them "
+        "a selector in the resource's own settings, or with the webhook.",
+};
+
+static const struct {
+    const char *group;
+    const char *kinds[6];
+    enum maker maker;
+} pod_makers[] = {
+    { "helm.toolkit.fluxcd.io/", { "HelmRelease" }, FLUX },
+    { "argoproj.io/", { "Application", "ApplicationSet" }, ARGO_CD },
+    { "argoproj.io/", { "Workflow", "CronWorkflow", "WorkflowTemplate", "ArgoCD" }, OPERATOR },
+    { "helm.cattle.io/", { "HelmChart" }, OPERATOR },
+    { "kafka.strimzi.io/",
+      { "Kafka", "KafkaNodePool", "KafkaConnect", "KafkaMirrorMaker2", "KafkaBridge" },
+      OPERATOR },
+    { "monitoring.coreos.com/",
+      { "Prometheus", "PrometheusAgent", "Alertmanager", "ThanosRuler" },
+      OPERATOR },
+    { "elasticsearch.k8s.elastic.co/", { "Elasticsearch" }, OPERATOR },
+    { "kibana.k8s.elastic.co/", { "Kibana" }, OPERATOR },
+    { "postgresql.cnpg.io/", { "Cluster", "Pooler" }, OPERATOR },
+    { "acid.zalan.do/", { "postgresql" }, OPERATOR },
+    { "rabbitmq.com/", { "RabbitmqCluster" }, OPERATOR },
+    { "ceph.rook.io/", { "CephCluster" }, OPERATOR },
+    { "opentelemetry.io/", { "OpenTelemetryCollector" }, OPERATOR },
+    { "grafana.integreatly.org/", { "Grafana" }, OPERATOR },
+    { "sparkoperator.k8s.io/", { "SparkApplication", "ScheduledSparkApplication" }, OPERATOR },
+    { "tekton.dev/", { "TaskRun", "PipelineRun" }, OPERATOR },
+    { "kubevirt.io/", { "VirtualMachine" }, OPERATOR },
+};
+
+static json_int_t count_of(const json_t *counts, struct text kind)
+{
+    return json_integer_value(tree_get(counts, kind));
+}
+
+static void add_one(json_t *counts, struct text kind)
+{
+    tree_set(counts, kind, json_integer(count_of(counts, kind) + 1));
+}
+
+void count_other_object(struct inventory *inventory, const struct object *object)
+{
+    inventory->other_objects++;
+    if (object->kind.len == 0)
+        return;
+    add_one(inventory->other_kinds, object->kind);
+    for (size_t i = 0; i < COUNT_OF(pod_makers); i++)
+        if (has_api_version(object, pod_makers[i].group))
+            for (const char *const *kind = pod_makers[i].kinds; *kind; kind++)
+                if (text_is(object->kind, *kind))
+                    add_one(inventory->pod_makers, object->kind);
+}
+
+void visit_pod_makers(const struct inventory *inventory, void (*visit)(const char *, void *),
+                      void *context)
+{
+    for (enum maker maker = 0; maker < MAKER_COUNT; maker++) {
+        struct buffer line = { 0 };
+        for (size_t i = 0; i < COUNT_OF(pod_makers); i++) {
+            for (const char *const *kind = pod_makers[i].kinds; *kind; kind++) {
+                const long long count = count_of(inventory->pod_makers, text_of(*kind));
+                if (pod_makers[i].maker == maker && count > 0)
+                    buffer_printf(&line, "%s%lld %s, ", line.len ? "" : "Not checked: ", count,
+                                  *kind);
+            }
+        }
+        if (line.len > 0) {
+            buffer_puts(&line, advice[maker]);
+            visit(buffer_string(&line), context);
+        }
+        buffer_free(&line);
+    }
+}
+
+void put_other_kinds(const struct inventory *inventory, struct buffer *out)
+{
+    json_t *kinds = inventory->other_kinds;
+    size_t shown = 0;
+    for (void *at = json_object_iter(kinds); at; at = json_object_iter_next(kinds, at)) {
+        const struct text kind = text_of(json_object_iter_key(at));
+        const long long count =
+            json_integer_value(json_object_iter_value(at)) - count_of(inventory->pod_makers, kind);
+        if (count == 0)
+            continue;
+        buffer_printf(out, "%s%lld ", shown++ > 0 ? ", " : "Kinds passed over: ", count);
+        put_printable(out, text_clip(kind, 64));
+    }
+    buffer_puts(out, shown > 0 ? ".\n" : "");
+}

@@ -1,0 +1,108 @@
+/* Admission in a cluster whose platforms are declared, and what it says of doubts. */
+#include "lib/protocol/reviews.h"
+
+#define LINUXES "linux/amd64,linux/arm64"
+#define MIXED LINUXES ",windows/amd64:10.0.20348"
+#define NOTES(members) "'annotations':{" members "}"
+#define NO_ARM LABEL("osfilter/excluded", ARCH "=arm64")
+
+static const struct {
+    const char *name;
+    const char *platforms; /* NULL for the default, with amd64 and arm64 */
+    const char *review;
+    const char *outcome;
+    const char *annotations; /* of the patched object, or NULL for no patch */
+    const char *warning;
+} rows[] = {
+    { "with one OS, nothing is written", LINUXES, NEW_POD(POD(USES("multi"))), "unchanged/pinned" },
+    { "but an architecture", LINUXES, NEW_POD(POD(USES("amd64"))), "patched/image",
+      "{" NO_ARM "}" },
+    { "no platform is warned of, and no image is looked up", LINUXES,
+      NEW_POD(POD(SELECTOR(ARCH, "s390x") "," USES("absent"))), "conflict/no-platform", NULL,
+      "osfilter: the pod's own fields, selector and affinity leave it none of the cluster's "
+      "platforms: linux/amd64, linux/arm64" },
+    { "its own fields still get their selector", LINUXES, NEW_POD(POD(SPEC_OS("windows"))),
+      "patched/os-field", "{" RECORD("windows", "spec.os.name") "}", "none of the cluster's" },
+    { "a DaemonSet that makes no pods is no conflict", LINUXES,
+      NEW_DAEMON_SET(DAEMON_SET("", POD(SELECTOR(ARCH, "s390x")))), "unchanged/pinned", NULL,
+      "none of the cluster's" },
+    { "images that leave none get nothing", "linux/arm64,windows/amd64",
+      NEW_POD(POD(USES("amd64"))), "conflict/image", NULL, "is built for linux/amd64" },
+    { "a choice is named", MIXED, NEW_POD(POD(AFFINITY(OS, "Exists", "") "," USES("crossed"))),
+      "unpinned/os-stated", NULL, "names just linux/arm64, windows/amd64:10.0.20348: select one" },
+    { "with no list too", NULL, NEW_POD(POD(AFFINITY(OS, "Exists", "") "," USES("crossed"))),
+      "unpinned/os-stated", NULL, "select linux or windows" },
+    { "a label's doubt names the flags", LINUXES,
+      NEW_POD(POD(SELECTOR("pool", "a") "," USES("one-amd64"))), "unchanged/pinned", NULL,
+      "selects on pool, which may stand for another (--neutral-label or --trust" },
+    { "a name's", LINUXES, NEW_POD(POD(USES("app-arm64"))), "unchanged/pinned", NULL,
+      "which says linux/amd64: its name says arm64" },
+    { "a selection's", LINUXES, NEW_POD(POD(SELECTOR(ARCH, "arm64") "," USES("one-amd64"))),
+      "unchanged/pinned", NULL, "the pod selects another" },
+    { "a volume is named as one", LINUXES, NEW_POD(POD(USES("multi") "," MOUNTS("absent"))),
+      "unchanged/pinned", NULL, "the image absent of volume v" },
+    { "a guess from before the list stands", LINUXES,
+      NEW_POD(POD_WITH(NOTES(RECORD("linux", "default-os")), SELECTOR(OS, "linux"))),
+      "unchanged/pinned" },
+    { "an exclusion from before it stands while its image is unread", LINUXES,
+      NEW_POD(POD_WITH(NOTES(NO_ARM), AFFINITY(ARCH, "NotIn", "'arm64'") "," USES("broken"))),
+      "unchanged/pinned", NULL, "HTTP 429" },
+    { "unless it leaves no listed platform", "linux/arm64",
+      NEW_POD(POD_WITH(NOTES(NO_ARM), AFFINITY(ARCH, "NotIn", "'arm64'") "," USES("broken"))),
+      "patched/image", "{}", "will remove the exclusions" },
+};
+
+START_TEST(admits)
+{
+    osfilter_options options = with_images(OSFILTER_LINUX);
+    options = rows[_i].platforms ? on_platforms(options, rows[_i].platforms) : options;
+    const struct admitted result =
+        admit_with(requoted("%s", rows[_i].review), &options, OSFILTER_DENY_CONFLICTS);
+    assert_same(rows[_i].name, result.outcome, rows[_i].outcome);
+    assert_json(rows[_i].name, member_at(result.patched, "metadata.annotations"),
+                rows[_i].annotations);
+    assert_same(rows[_i].name, result.denial, NULL);
+    if (rows[_i].warning)
+        assert_contains(rows[_i].name, result.warning, rows[_i].warning);
+    else
+        assert_same(rows[_i].name, result.warning, NULL);
+}
+END_TEST
+
+/* With no other option, the reader passes over most of a pod. */
+static const char *const placed_pods[] = {
+    POD(SELECTOR(OS, "windows") ",'nodeName':'n'"),
+    POD_WITH("'ownerReferences':[{'kind':'DaemonSet'}]", SELECTOR(OS, "windows")),
+};
+
+START_TEST(a_pod_that_has_its_node_is_not_warned_of)
+{
+    const osfilter_options options = on_platforms(assuming(0), LINUXES);
+    const char *review = requoted(NEW_POD("%s"), placed_pods[_i]);
+    assert_same(review, admit_with(review, &options, 0).warning, NULL);
+}
+END_TEST
+
+START_TEST(an_answer_with_a_caveat_is_used_and_told)
+{
+    static const osfilter_image_platform platform = { { "windows", 7 } };
+    osfilter_image_fields old = { sizeof old, 0, { "a", 1 }, &platform, 1, .caveat.len = 1 };
+    osfilter_images *images = new_images();
+    require(osfilter_images_put_fields(images, &old, NULL) == OSFILTER_ERROR_ARGUMENT);
+    old.caveat = (osfilter_text){ WITH_LEN("HTTP 503") };
+    require(osfilter_images_put_fields(images, &old, NULL) == OSFILTER_OK);
+
+    const osfilter_options options = { sizeof options, .images = images };
+    const struct admitted result = admit_with(requoted(NEW_POD(POD(USES("a")))), &options, 0);
+    assert_same("the outcome", result.outcome, "patched/image");
+    assert_contains("the warning", result.warning,
+                    "earlier answer for the image a of container a: HTTP 503");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    ADD_ROWS(tests, admits, rows);
+    ADD_ROWS(tests, a_pod_that_has_its_node_is_not_warned_of, placed_pods);
+    tcase_add_test(tests, an_answer_with_a_caveat_is_used_and_told);
+}
