@@ -5,103 +5,22 @@
 #include "cli/server/metrics.h"
 #include "cli/server/server.h"
 #include "cli/util/terminal.h"
-#include "cli/webhook/lookups.h"
-#include "cli/webhook/pull_secrets.h"
+#include "cli/webhook/review.h"
 #include "common/bounds.h"
-#include "common/error.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:8443"
 #define DEFAULT_TAG_TTL "300"
-
-struct webhook {
-    const struct plugin *lib;
-    const osfilter_options *options;
-    uint32_t flags;
-    struct lookups *lookups;           /* NULL without --images */
-    struct pull_secrets *pull_secrets; /* NULL without --pull-secrets */
-};
 
 static struct metric reviews =
     METRIC("osfilter_webhook_reviews_total", "What became of each pod or DaemonSet, and why.",
            "outcome", "cause");
 
-/* Leaves time for the answer to arrive. */
-static double deadline_for_images(const struct posted *posted)
-{
-    const double api_servers_default = 10, share = 0.75;
-    double wait = (posted->timeout > 0 ? posted->timeout : api_servers_default) * share;
-    return posted->received_at + (wait < MAX_IMAGE_WAIT_SECONDS ? wait : MAX_IMAGE_WAIT_SECONDS);
-}
-
-/* Puts each image that the reply lacks in the set, as an image or as a failure. */
-static bool read_images(const struct webhook *webhook, const osfilter_reply *reply, double deadline,
-                        osfilter_images *set)
-{
-    const struct plugin *lib = webhook->lib;
-    struct buffer keyring = { 0 }, secret_problem = { 0 };
-    if (webhook->pull_secrets)
-        pull_secrets_read(webhook->pull_secrets, lib, reply, deadline, &keyring, &secret_problem);
-
-    struct wanted_image images[MAX_POD_IMAGES];
-    struct text name;
-    size_t count = 0;
-    for (; count < COUNT_OF(images) &&
-           (name.data = lib->reply_missing_image(reply, count, &name.len));
-         count++) {
-        images[count] = (struct wanted_image){ name };
-        lookups_start(webhook->lookups, text_of(lib->reply_namespace(reply)), buffer_text(&keyring),
-                      &images[count]);
-    }
-    buffer_free(&keyring);
-
-    bool is_whole = true;
-    for (struct wanted_image *image = images; image < images + count; image++) {
-        struct image_answer *answer = &image->answer;
-        lookups_await(webhook->lookups, image, deadline);
-        if (answer->outcome == IMAGE_DENIED && secret_problem.len > 0)
-            buffer_printf(&answer->text, "; %s", buffer_string(&secret_problem));
-        else if (answer->outcome == IMAGE_DENIED && !webhook->pull_secrets &&
-                 lib->reply_pull_secret(reply, 0, NULL))
-            buffer_puts(&answer->text, "; the webhook reads no pull Secrets");
-        is_whole &= image_answer_put(answer, image->name, lib, set);
-        buffer_free(&answer->text);
-    }
-    buffer_free(&secret_problem);
-    return is_whole;
-}
-
-/* Asks first with no images, to learn which the answer needs. */
-static osfilter_status review(const struct webhook *webhook, const struct posted *posted,
-                              osfilter_reply **out, osfilter_error *error)
-{
-    const struct plugin *lib = webhook->lib;
-    const struct text body = posted->body;
-    osfilter_status status = lib->admission_review(
-        body.data, body.len, webhook->options,
-        webhook->flags | (webhook->lookups ? OSFILTER_STOP_FOR_IMAGES : 0U), out, error);
-    if (status != OSFILTER_OK || !lib->reply_missing_image(*out, 0, NULL))
-        return status;
-
-    osfilter_images *set = NULL;
-    bool is_filled = lib->images_new(&set, NULL) == OSFILTER_OK &&
-                     read_images(webhook, *out, deadline_for_images(posted), set);
-    lib->reply_free(*out);
-    *out = NULL;
-    osfilter_options options = *webhook->options;
-    options.images = set;
-    status = is_filled
-                 ? lib->admission_review(body.data, body.len, &options, webhook->flags, out, error)
-                 : error_no_memory(error);
-    lib->images_free(set);
-    return status;
-}
-
 static osfilter_status post_review(void *context, const struct posted *posted, osfilter_reply **out,
                                    osfilter_error *error)
 {
-    const struct webhook *webhook = context;
+    struct webhook *webhook = context;
     const struct plugin *lib = webhook->lib;
-    osfilter_status status = review(webhook, posted, out, error);
+    osfilter_status status = webhook_review(webhook, posted, out, error);
     if (status != OSFILTER_OK)
         return status;
 
@@ -115,10 +34,12 @@ static osfilter_status post_review(void *context, const struct posted *posted, o
 
 static void write_metrics(void *context, struct buffer *out)
 {
-    const struct webhook *webhook = context;
+    struct webhook *webhook = context;
     counter_write(&reviews, out);
-    if (webhook->lookups)
+    if (webhook->lookups) {
         lookups_write_metrics(webhook->lookups, out);
+        waiting_write_metrics(&webhook->waiting, out);
+    }
     if (webhook->pull_secrets)
         pull_secrets_write_metrics(out);
 }
@@ -144,11 +65,9 @@ static bool start_images(struct webhook *webhook, const struct host *host,
 
     struct registry *registry = host->images.registry;
     webhook->lookups = lookups_new(registry, (double)tag_seconds);
-    if (!webhook->lookups)
-        return complain("out of memory");
     if (flags->reads_pull_secrets)
         webhook->pull_secrets = pull_secrets_open(flags->kubeconfig, registry_cache(registry));
-    return !flags->reads_pull_secrets || webhook->pull_secrets;
+    return had_memory_since(0) && (!flags->reads_pull_secrets || webhook->pull_secrets);
 }
 
 enum exit_status webhook_command(struct host *host, int argc, char **argv)
@@ -195,6 +114,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .options = &host->options,
         .flags = (options.is_dry_run ? OSFILTER_DRY_RUN : 0U) |
                  (denies_conflicts ? OSFILTER_DENY_CONFLICTS : 0U),
+        .waiting = WAITING_ROOM_INITIALIZER,
     };
     const struct service service = {
         .lib = webhook.lib,
@@ -202,6 +122,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .context = &webhook,
         .max_body = MAX_WEBHOOK_BODY,
         .ordinary_body = ORDINARY_WEBHOOK_BODY,
+        .connection_buffer = WEBHOOK_CONNECTION_BUFFER,
         .write_metrics = write_metrics,
     };
     /* These are worth an alert, which needs to see them rise from 0. */
@@ -211,8 +132,10 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
     counter_add(&reviews, LABELS("conflict", denies_conflicts ? "denied" : "warned"), 0);
 
     server_prepare_process();
+    judges_start(&webhook.judges, webhook.lib);
     bool has_served =
         start_images(&webhook, host, &usage, &images) && server_run(&options, &service);
+    judges_release(&webhook.judges);
     lookups_free(webhook.lookups);
     pull_secrets_close(webhook.pull_secrets);
     return has_served ? EXIT_FINE : EXIT_BAD_INPUT;

@@ -34,6 +34,8 @@ bool image_answer_put(struct image_answer *answer, struct text name, const struc
                           MAX_IMAGE_PLATFORMS);
     if (answer->outcome != IMAGE_READ)
         fields.error = (osfilter_text){ answer->text.data, answer->text.len };
+    else if (answer->caveat)
+        fields.caveat = (osfilter_text){ answer->caveat, strlen(answer->caveat) };
     return lib->images_put_fields(set, &fields, NULL) == OSFILTER_OK;
 }
 

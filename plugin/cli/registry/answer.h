@@ -27,6 +27,7 @@ struct image_answer {
     enum image_outcome outcome;
     /* The image as manifest.h has it, or else the cause, which quotes no body, token or login. */
     struct buffer text;
+    const char *caveat; /* why the platforms may be out of date; borrowed, and may be NULL */
     struct digest digest;
     double retry_after; /* seconds, if the registry asked for a pause */
 };

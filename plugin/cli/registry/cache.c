@@ -32,7 +32,7 @@ struct cache {
     size_t max_bytes;
 };
 
-static int compare_keys(const void *left, const void *right)
+int cache_compare_keys(const void *left, const void *right)
 {
     const struct text *a = left, *b = right;
     return a->len == b->len ? memcmp(a->data, b->data, a->len) : a->len < b->len ? -1 : 1;
@@ -66,34 +66,55 @@ void cache_free(struct cache *cache)
 
 static struct cache_entry *find(struct cache *cache, struct text key)
 {
-    struct cache_entry **found = tfind(&key, &cache->tree, compare_keys);
+    struct cache_entry **found = tfind(&key, &cache->tree, cache_compare_keys);
     return found ? *found : NULL;
 }
 
 static void drop(struct cache *cache, struct cache_entry *entry)
 {
-    tdelete(entry, &cache->tree, compare_keys);
+    tdelete(entry, &cache->tree, cache_compare_keys);
     TAILQ_REMOVE(&cache->oldest_first, entry, by_use);
     cache->bytes -= cost_of(entry);
     free(entry);
 }
 
-static bool copy_value(struct cache *cache, struct text key, struct buffer *out)
+static const struct cache_entry *use(struct cache *cache, struct text key, double time)
 {
     struct cache_entry *entry = find(cache, key);
-    if (!entry || entry->expires_at <= clock_now())
-        return false;
+    if (!entry || entry->expires_at <= time)
+        return NULL;
     TAILQ_REMOVE(&cache->oldest_first, entry, by_use);
     TAILQ_INSERT_TAIL(&cache->oldest_first, entry, by_use);
-    return buffer_append(out, entry->value.data, entry->value.len);
+    return entry;
+}
+
+static bool copy_value(struct cache *cache, struct text key, double time, struct buffer *out)
+{
+    const struct cache_entry *entry = use(cache, key, time);
+    return entry && buffer_append(out, entry->value.data, entry->value.len);
+}
+
+bool cache_get_as_of(struct cache *cache, struct text key, double time, struct buffer *out)
+{
+    pthread_mutex_lock(&cache->lock);
+    bool is_found = copy_value(cache, key, time, out);
+    pthread_mutex_unlock(&cache->lock);
+    return is_found;
 }
 
 bool cache_get(struct cache *cache, struct text key, struct buffer *out)
 {
+    return cache_get_as_of(cache, key, clock_now(), out);
+}
+
+bool cache_peek_as_of(struct cache *cache, struct text key, double time, void *head, size_t size)
+{
     pthread_mutex_lock(&cache->lock);
-    bool is_found = copy_value(cache, key, out);
+    const struct cache_entry *entry = use(cache, key, time);
+    if (entry)
+        memcpy(head, entry->value.data, size);
     pthread_mutex_unlock(&cache->lock);
-    return is_found;
+    return entry != NULL;
 }
 
 static struct cache_entry *make_entry(struct text key, struct text value, double seconds)
@@ -115,7 +136,7 @@ void cache_put(struct cache *cache, struct text key, struct text value, double s
     struct cache_entry *old = find(cache, key);
     if (old)
         drop(cache, old);
-    if (entry && tsearch(entry, &cache->tree, compare_keys)) {
+    if (entry && tsearch(entry, &cache->tree, cache_compare_keys)) {
         TAILQ_INSERT_TAIL(&cache->oldest_first, entry, by_use);
         cache->bytes += cost_of(entry);
     } else {
@@ -143,7 +164,8 @@ bool cache_get_or_make(struct cache *cache, struct text key, double deadline,
     bool is_found, is_in_time = true;
     out->len = 0;
     pthread_mutex_lock(&cache->lock);
-    while (!(is_found = copy_value(cache, key, out)) && is_in_time && is_claimed(cache, key))
+    while (!(is_found = copy_value(cache, key, clock_now(), out)) && is_in_time &&
+           is_claimed(cache, key))
         is_in_time = clock_wait(&cache->claim_ended, &cache->lock, deadline);
     if (!is_found && is_in_time)
         LIST_INSERT_HEAD(&cache->claims, &claim, others);
@@ -153,7 +175,7 @@ bool cache_get_or_make(struct cache *cache, struct text key, double deadline,
 
     const size_t failures = memory_failures();
     double seconds = make(context, out);
-    bool is_made = seconds >= 0 && !out->failed && memory_failures() == failures;
+    bool is_made = seconds >= 0 && memory_failures() == failures;
     if (is_made)
         cache_put(cache, key, buffer_text(out), seconds);
     pthread_mutex_lock(&cache->lock);

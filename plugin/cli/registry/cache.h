@@ -10,6 +10,11 @@ void cache_free(struct cache *cache);
 /* Appends the value to `out`. False if there is none, or it has expired. */
 bool cache_get(struct cache *cache, struct text key, struct buffer *out);
 
+/* The same for a value that had not expired at `time`, by clock_now(). The second copies only the
+ * value's first bytes, which it must have. */
+bool cache_get_as_of(struct cache *cache, struct text key, double time, struct buffer *out);
+bool cache_peek_as_of(struct cache *cache, struct text key, double time, void *head, size_t size);
+
 /* Keeps it for that long, which may be INFINITY. With 0, only the old value is dropped. */
 void cache_put(struct cache *cache, struct text key, struct text value, double seconds);
 
@@ -22,5 +27,8 @@ bool cache_get_or_make(struct cache *cache, struct text key, double deadline,
                        struct buffer *out);
 
 size_t cache_bytes(struct cache *cache);
+
+/* For tsearch(), of structs that start with their key as a struct text. */
+int cache_compare_keys(const void *left, const void *right);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/server/listener.h"
+#include "cli/server/stack.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
@@ -105,6 +106,9 @@ static void on_completed(void *context, struct MHD_Connection *http, void **slot
         request_release(&client->request, port->server);
         connection_set_phase(&port->connections, &client->connection, PHASE_IDLE);
     }
+    /* A few busy connections would only fault the pages in again. */
+    if (connections_count(&port->connections) > MAX_CONNECTIONS / 8)
+        stack_trim();
 }
 
 /* libmicrohttpd wants a source of certificates, but each session gets its own from tls.c. */
@@ -116,10 +120,11 @@ static int no_certificate(void)
 static struct MHD_Daemon *start_daemon(struct port *port, int socket)
 {
     enum {
-        BUFFER_SIZE = 64 << 10,
+        LARGE_BUFFER_SIZE = 64 << 10,
         STACK_SIZE = 512 << 10,
     };
 
+    const size_t buffer_size = port->server->service->connection_buffer;
     struct MHD_OptionItem tls_options[] = {
         { MHD_OPTION_HTTPS_CERT_CALLBACK, 0, __extension__(void *) no_certificate },
         { MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2" },
@@ -132,7 +137,7 @@ static struct MHD_Daemon *start_daemon(struct port *port, int socket)
     return MHD_start_daemon(flags, 0, NULL, NULL, on_request, port,
         MHD_OPTION_LISTEN_SOCKET, socket,
         MHD_OPTION_CONNECTION_LIMIT, port->max_sockets,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)BUFFER_SIZE,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, buffer_size ? buffer_size : (size_t)LARGE_BUFFER_SIZE,
         MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, port,

@@ -1,6 +1,7 @@
 #include "cli/server/request.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "cli/server/log.h"
 #include "cli/server/metrics.h"
@@ -9,7 +10,8 @@
 #include "common/error.h"
 
 enum {
-    CONTENT_TOO_LARGE = 413 /* libmicrohttpd's name for it depends on its version */
+    CONTENT_TOO_LARGE = 413, /* libmicrohttpd's name for it depends on its version */
+    SPARE_CONNECTIONS = 24,
 };
 
 static struct metric requests_total =
@@ -209,13 +211,16 @@ static double timeout_of(struct MHD_Connection *http)
     return strcmp(unit, "s") == 0 ? count : strcmp(unit, "ms") == 0 ? count / 1000 : 0;
 }
 
-static void post(struct server_request *request, const struct service *service,
+static void post(struct server_request *request, const struct server *server,
                  struct MHD_Connection *http)
 {
-    const struct posted posted = { buffer_text(&request->body), request->start, timeout_of(http) };
+    const size_t connections = server->connections->limit;
+    const struct posted posted = { buffer_text(&request->body), request->start, timeout_of(http),
+                                   .most_waiting =
+                                       connections - MIN(connections / 2, SPARE_CONNECTIONS) };
     osfilter_error error;
     osfilter_status status =
-        request->route->post(service->context, &posted, &request->reply, &error);
+        request->route->post(server->service->context, &posted, &request->reply, &error);
     if (status == OSFILTER_OK) {
         request->status = MHD_HTTP_OK;
         return;
@@ -258,7 +263,7 @@ bool request_answer(struct server_request *request, struct server *server,
     if (!request->status && request->probe)
         request->probe->get(request, server);
     else if (!request->status)
-        post(request, server->service, http);
+        post(request, server, http);
 
     /* Neither the scheduler nor the API server shows the body of a refusal. */
     if (request->route && !request->reply)

@@ -8,6 +8,8 @@ struct posted {
     struct text body;
     double received_at;
     double timeout; /* seconds that the sender will wait, by its `timeout` parameter; or 0 */
+    /* With more handlers than this waiting, too few connections would be left for other requests. */
+    size_t most_waiting;
 };
 
 /* A handler returns the library's status. On success it has set *reply, which the server sends and
@@ -27,6 +29,8 @@ struct service {
     /* Each request may hold this much. What they hold beyond it comes out of one pool, of twice
      * `max_body`; so memory is bounded, and large requests cannot starve ordinary ones. */
     size_t ordinary_body;
+    /* Each connection's, for its headers and for reading; 0 for a size that suits large bodies. */
+    size_t connection_buffer;
 
     bool (*is_ready)(void *context); /* may be NULL */
     void (*write_metrics)(void *context, struct buffer *out);

@@ -1,12 +1,14 @@
 #include "cli/webhook/lookups.h"
 
 #include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 
 #include "cli/registry/cache.h"
 #include "cli/server/metrics.h"
 #include "cli/util/clock.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
@@ -15,35 +17,12 @@ enum {
     LONGEST_RETRY_AFTER = 600,
 };
 
-/* In the cache, this comes before the answer's text. */
-struct answer_record {
-    double read_at;
-    double ask_again_at;
-    enum image_outcome outcome;
-    bool is_stale; /* the registry has since been asked, and was down */
-};
-
-struct lookup {
-    struct lookups *lookups;
-    LIST_ENTRY(lookup) in_flight;
-    struct reference image;
-    struct buffer key, logins, namespace;
-
-    unsigned users; /* its thread, and each request that waits */
-    bool is_done;
-    pthread_cond_t done;
-    struct image_answer answer;
-};
-
 struct lookups {
     struct registry *registry;
     struct cache *cache;
+    struct fetches *fetches;
     double tag_seconds;
-
-    pthread_mutex_t lock;
-    LIST_HEAD(, lookup) in_flight;
-    size_t in_flight_count;
-    struct buffer threads; /* pthread_t, of each that has not been joined */
+    atomic_uint_fast64_t last_serial;
 };
 
 static const char *const outcome_words[] = {
@@ -69,221 +48,198 @@ static struct metric lookup_duration =
 
 /* ---- The cache ------------------------------------------------------------------------------- */
 
-/* Replaces the answer. False if the cache has none. */
-static bool recall(struct lookups *lookups, struct text key, struct answer_record *record,
-                   struct image_answer *answer)
+/* A cached value is this, then the cause if the last look-up failed, and then any platforms. Those
+ * outlast a failure that says nothing of the image. */
+struct record {
+    enum image_outcome outcome; /* of the last look-up */
+    uint64_t serial;            /* 0 if that failed */
+    double ask_again_at;
+    double read_at;
+    size_t cause_len;
+};
+
+struct recalled {
+    struct record record;
+    struct text cause;
+    struct text platforms;
+    struct buffer value;
+};
+
+/* It has no platforms, and has expired, if the cache has none. Free `value`. */
+static struct recalled recall(struct lookups *lookups, struct text key, double time)
 {
-    answer->text.len = 0;
-    if (!cache_get(lookups->cache, key, &answer->text))
-        return false;
-    memcpy(record, answer->text.data, sizeof *record);
-    buffer_consume(&answer->text, sizeof *record);
-    answer->outcome = record->outcome;
-    return true;
+    struct recalled old = { .record.ask_again_at = -INFINITY };
+    if (!cache_get_as_of(lookups->cache, key, time, &old.value))
+        return old;
+    memcpy(&old.record, old.value.data, sizeof old.record);
+    const size_t start = sizeof old.record + old.record.cause_len;
+    old.cause = (struct text){ old.value.data + sizeof old.record, old.record.cause_len };
+    old.platforms = (struct text){ old.value.data + start, old.value.len - start };
+    return old;
 }
 
-static double seconds_to_keep(const struct lookup *lookup)
+static bool is_fresh(struct lookups *lookups, struct text key, double time, struct record *record)
 {
-    const double tag_seconds = lookup->lookups->tag_seconds, asked = lookup->answer.retry_after;
+    return cache_peek_as_of(lookups->cache, key, time, record, sizeof *record) &&
+           time < record->ask_again_at;
+}
+
+static double seconds_to_keep(const struct lookups *lookups, const struct reference *image,
+                              const struct image_answer *answer)
+{
+    const double tag_seconds = lookups->tag_seconds, asked = answer->retry_after;
     const double usual = tag_seconds < FAILURE_SECONDS ? tag_seconds : FAILURE_SECONDS;
-    if (lookup->answer.outcome == IMAGE_READ)
-        return lookup->image.tag[0] ? tag_seconds : INFINITY;
+    if (answer->outcome == IMAGE_READ)
+        return image->tag[0] ? tag_seconds : INFINITY;
     return asked < usual ? usual : asked < LONGEST_RETRY_AFTER ? asked : LONGEST_RETRY_AFTER;
 }
 
-/* While the registry is down, the old answer takes the failure's place. */
-static void remember(struct lookup *lookup)
+static void remember(struct lookups *lookups, struct text key, const struct reference *image,
+                     const struct image_answer *answer)
 {
-    struct lookups *lookups = lookup->lookups;
-    struct image_answer *answer = &lookup->answer, old = { 0 };
+    const size_t failures = memory_failures();
     const double now = clock_now();
-    struct answer_record record = { now, now + seconds_to_keep(lookup), answer->outcome },
-                         old_record;
-    if (answer->outcome >= IMAGE_FIRST_TEMPORARY &&
-        recall(lookups, buffer_text(&lookup->key), &old_record, &old) &&
-        old.outcome == IMAGE_READ && now - old_record.read_at < MAX_TAG_SECONDS) {
-        complain("%s/%s:%s: using the old answer, since %s", lookup->image.host, lookup->image.path,
-                 lookup->image.tag, buffer_string(&answer->text));
-        record =
-            (struct answer_record){ old_record.read_at, record.ask_again_at, IMAGE_READ, true };
-        image_answer_copy(answer, &old);
-    }
+    struct record record = { answer->outcome, .read_at = now,
+                             .ask_again_at = now + seconds_to_keep(lookups, image, answer) };
+    if (answer->outcome == IMAGE_READ)
+        record.serial = atomic_fetch_add(&lookups->last_serial, 1) + 1;
+    else
+        record.cause_len = answer->text.len;
+
+    struct recalled old = { 0 };
+    if (answer->outcome >= IMAGE_FIRST_TEMPORARY)
+        old = recall(lookups, key, now);
+    if (old.platforms.len > 0)
+        record.read_at = old.record.read_at;
+    const bool has_platforms = answer->outcome == IMAGE_READ || old.platforms.len > 0;
+    const double end =
+        has_platforms && image->tag[0] ? record.read_at + MAX_TAG_SECONDS : record.ask_again_at;
 
     struct buffer value = { 0 };
-    if (buffer_append(&value, &record, sizeof record) &&
-        buffer_append(&value, answer->text.data, answer->text.len))
-        cache_put(lookups->cache, buffer_text(&lookup->key), buffer_text(&value),
-                  record.outcome == IMAGE_READ && lookup->image.tag[0]
-                      ? record.read_at + MAX_TAG_SECONDS - now
-                      : record.ask_again_at - now);
+    buffer_append(&value, &record, sizeof record);
+    buffer_append(&value, answer->text.data, answer->text.len);
+    buffer_append(&value, old.platforms.data, old.platforms.len);
+    if (memory_failures() == failures)
+        cache_put(lookups->cache, key, buffer_text(&value), end - now);
     buffer_free(&value);
-    buffer_free(&old.text);
+    buffer_free(&old.value);
 }
 
-/* ---- One look-up. All but its thread run under the lock. ------------------------------------- */
+/* ---- A look-up, on its own thread ------------------------------------------------------------ */
 
-static void release(struct lookup *lookup)
+static void look_up(void *context, const struct fetch_order *order)
 {
-    if (--lookup->users > 0)
-        return;
-    pthread_cond_destroy(&lookup->done);
-    buffer_free(&lookup->key);
-    buffer_free(&lookup->logins);
-    buffer_free(&lookup->namespace);
-    buffer_free(&lookup->answer.text);
-    free(lookup);
-}
-
-static void *run(void *context)
-{
-    struct lookup *lookup = context;
-    struct lookups *lookups = lookup->lookups;
+    struct lookups *lookups = context;
     const double start = clock_now();
-    registry_read(lookups->registry, &lookup->image, buffer_text(&lookup->logins), &lookup->answer);
-    const struct labels outcome = LABELS(outcome_words[lookup->answer.outcome]);
+    struct record record;
+    struct reference image;
+    /* Another may have ended since the review looked in the cache. */
+    if (is_fresh(lookups, order->key, start, &record) || reference_parse(order->name, &image))
+        return;
+
+    struct image_answer answer = { 0 };
+    registry_read(lookups->registry, &image, order->logins, &answer);
+    const struct labels outcome = LABELS(outcome_words[answer.outcome]);
     counter_add(&lookups_total, outcome, 1);
     histogram_observe(&lookup_duration, outcome, clock_now() - start);
-    remember(lookup);
-
-    pthread_mutex_lock(&lookups->lock);
-    lookup->is_done = true;
-    pthread_cond_broadcast(&lookup->done);
-    LIST_REMOVE(lookup, in_flight);
-    lookups->in_flight_count--;
-    release(lookup);
-    pthread_mutex_unlock(&lookups->lock);
-    return NULL;
+    remember(lookups, order->key, &image, &answer);
+    buffer_free(&answer.text);
 }
 
-/* What a request asks for. */
-struct lookup_request {
-    struct reference image;
-    struct buffer key, logins;
-    struct text namespace;
-};
+/* ---- A review's images ----------------------------------------------------------------------- */
 
-/* They are not detached, so that none is still inside libcurl when the process exits. */
-static void join_finished_threads(struct buffer *threads)
+static void put_key(const struct reference *image, struct text logins, struct buffer *key)
 {
-    pthread_t *items = BUFFER_ITEMS(threads, pthread_t);
-    size_t running = 0;
-    for (size_t i = 0; i < BUFFER_COUNT(threads, pthread_t); i++)
-        if (pthread_tryjoin_np(items[i], NULL) != 0)
-            items[running++] = items[i];
-    threads->len = running * sizeof(pthread_t);
-}
-
-static struct lookup *launch(struct lookups *lookups, const struct lookup_request *request)
-{
-    struct lookup *lookup = malloc(sizeof *lookup);
-    if (!lookup)
-        return NULL;
-    *lookup = (struct lookup){ .lookups = lookups, .image = request->image, .users = 1 };
-    clock_condition_init(&lookup->done);
-    pthread_t thread;
-    join_finished_threads(&lookups->threads);
-    if (!buffer_reserve(&lookups->threads, sizeof thread) ||
-        !buffer_append(&lookup->key, request->key.data, request->key.len) ||
-        !buffer_append(&lookup->logins, request->logins.data, request->logins.len) ||
-        !buffer_append(&lookup->namespace, request->namespace.data, request->namespace.len) ||
-        pthread_create(&thread, NULL, run, lookup) != 0) {
-        release(lookup);
-        return NULL;
+    buffer_puts(key, "image ");
+    reference_write(image, key);
+    if (logins.len > 0) {
+        const struct digest digest = digest_of(logins);
+        buffer_printf(key, " %s", digest.string);
     }
-    buffer_append(&lookups->threads, &thread, sizeof thread);
-    LIST_INSERT_HEAD(&lookups->in_flight, lookup, in_flight);
-    lookups->in_flight_count++;
-    return lookup;
 }
 
-/* If there is none, `scope` says which limit was met. */
-static struct lookup *join_or_launch(struct lookups *lookups, const struct lookup_request *request,
-                                     const char **scope)
-{
-    size_t for_namespace = 0, for_host = 0;
-    for (struct lookup *other = LIST_FIRST(&lookups->in_flight); other;
-         other = LIST_NEXT(other, in_flight)) {
-        if (text_equal(buffer_text(&other->key), buffer_text(&request->key)))
-            return other;
-        for_namespace += text_equal(buffer_text(&other->namespace), request->namespace);
-        for_host += strcmp(other->image.host, request->image.host) == 0;
-    }
-    *scope = for_namespace >= MAX_LOOKUPS_PER_NAMESPACE ? " for this namespace"
-             : for_host >= MAX_LOOKUPS_PER_HOST         ? " at this registry"
-                                                        : "";
-    return **scope || lookups->in_flight_count >= MAX_LOOKUPS ? NULL : launch(lookups, request);
-}
-
-/* ---- Requests -------------------------------------------------------------------------------- */
-
-static void start(struct lookups *lookups, const struct lookup_request *request,
-                  struct wanted_image *image)
-{
-    /* A look-up fills the cache before it leaves the list, so under the lock it is in one of them. */
-    pthread_mutex_lock(&lookups->lock);
-    struct answer_record record;
-    bool is_cached = recall(lookups, buffer_text(&request->key), &record, &image->answer);
-    if (!is_cached || clock_now() >= record.ask_again_at) {
-        const char *scope = "";
-        struct lookup *lookup = join_or_launch(lookups, request, &scope);
-        /* A registry that was down a moment ago is not worth holding each pod up for. */
-        if (lookup && !(is_cached && record.is_stale)) {
-            image->awaited = lookup;
-            lookup->users++;
-        }
-        if (!is_cached && lookup)
-            image_answer_fail(&image->answer, IMAGE_LATE, "the registry has not answered in time");
-        else if (!is_cached)
-            image_answer_fail(&image->answer, IMAGE_OVER_LIMIT, "too many look-ups are in flight%s",
-                              scope);
-    }
-    pthread_mutex_unlock(&lookups->lock);
-}
-
-void lookups_start(struct lookups *lookups, struct text namespace, struct text keyring,
+void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *waiter,
                    struct wanted_image *image)
 {
-    struct lookup_request request = { .namespace = namespace };
-    if (!image_name_parse(image->name, &request.image, &image->answer))
+    struct reference reference;
+    if (reference_parse(image->name, &reference))
         return;
-    registry_match_logins(lookups->registry, &request.image, keyring, &request.logins);
-    buffer_puts(&request.key, "image ");
-    reference_write(&request.image, &request.key);
-    if (request.logins.len > 0) {
-        const struct digest logins = digest_of(buffer_text(&request.logins));
-        buffer_printf(&request.key, " %s", logins.string);
-    }
-    if (request.key.failed || request.logins.failed)
-        image_answer_fail(&image->answer, IMAGE_OVER_LIMIT, "out of memory");
-    else
-        start(lookups, &request, image);
-    buffer_free(&request.key);
-    buffer_free(&request.logins);
+    struct buffer logins = { 0 };
+    registry_match_logins(lookups->registry, &reference, keyring, &logins);
+    put_key(&reference, buffer_text(&logins), &image->key);
+    const struct fetch_order order = { buffer_text(&image->key), text_of(reference.host),
+                                       image->name, buffer_text(&logins) };
+    struct record record;
+    if (is_fresh(lookups, order.key, waiter->since, &record))
+        image->serial = record.serial;
+    /* Part of a key could give one login's answer to another. */
+    else if (!image->key.failed)
+        fetches_request(lookups->fetches, &order, waiter, &image->ticket);
+    buffer_free(&logins);
 }
 
-void lookups_await(struct lookups *lookups, struct wanted_image *image, double deadline)
+void lookups_withdraw(struct lookups *lookups, struct wanted_image *image)
 {
-    struct lookup *lookup = image->awaited;
-    if (lookup) {
-        pthread_mutex_lock(&lookups->lock);
-        while (!lookup->is_done && clock_wait(&lookup->done, &lookups->lock, deadline))
-            continue;
-        if (lookup->is_done)
-            image_answer_copy(&image->answer, &lookup->answer);
-        release(lookup);
-        pthread_mutex_unlock(&lookups->lock);
-        image->awaited = NULL;
-    }
-    counter_add(&images_total, LABELS(outcome_words[image->answer.outcome]), 1);
+    fetches_withdraw(lookups->fetches, &image->ticket);
 }
+
+static void explain_absence(const struct waiter *waiter, const struct wanted_image *image,
+                            struct image_answer *answer)
+{
+    if (waiter->is_dismissed)
+        image_answer_fail(answer, IMAGE_OVER_LIMIT, "too many reviews are waiting for registries");
+    else if (image->ticket.limit)
+        image_answer_fail(answer, IMAGE_OVER_LIMIT, "too many look-ups are in flight%s",
+                          image->ticket.limit);
+    else if (clock_now() >= waiter->deadline)
+        image_answer_fail(answer, IMAGE_LATE, "the registry has not answered in time");
+    else
+        image_answer_fail(answer, IMAGE_OVER_LIMIT, "there was no memory to keep the answer");
+}
+
+void lookups_answer(struct lookups *lookups, const struct waiter *waiter,
+                    struct wanted_image *image, struct image_answer *answer, struct buffer *caveat)
+{
+    struct reference reference;
+    if (image->key.len == 0 && !image_name_parse(image->name, &reference, answer))
+        return;
+    struct recalled known = recall(lookups, buffer_text(&image->key), waiter->since);
+    image->serial = 0;
+    if (waiter->since >= known.record.ask_again_at)
+        explain_absence(waiter, image, answer);
+    else if (known.record.outcome != IMAGE_READ)
+        image_answer_fail(answer, known.record.outcome, "%.*s", TEXT_ARGS(known.cause));
+    else
+        image->serial = known.record.serial;
+
+    if (known.platforms.len > 0 && answer->outcome != IMAGE_READ) {
+        buffer_printf(caveat, "it was read %.0f s ago, and now %s",
+                      clock_now() - known.record.read_at, buffer_string(&answer->text));
+        buffer_free(&answer->text);
+        *answer = (struct image_answer){ IMAGE_READ, .caveat = buffer_string(caveat) };
+    }
+    buffer_append(&answer->text, known.platforms.data, known.platforms.len);
+    buffer_free(&known.value);
+}
+
+void lookups_count(enum image_outcome outcome, size_t images)
+{
+    counter_add(&images_total, LABELS(outcome_words[outcome]), images);
+}
+
+/* ---- The whole ------------------------------------------------------------------------------- */
 
 struct lookups *lookups_new(struct registry *registry, double tag_seconds)
 {
+    const struct fetch_places places = { MAX_LOOKUPS, MAX_LOOKUPS_PER_HOST,
+                                         MAX_LOOKUPS_PER_NAMESPACE };
     struct lookups *lookups = malloc(sizeof *lookups);
-    if (!lookups)
+    struct fetches *fetches = lookups ? fetches_new(places, look_up, lookups) : NULL;
+    if (!fetches) {
+        free(lookups);
         return NULL;
-    *lookups = (struct lookups){ registry, registry_cache(registry), tag_seconds,
-                                 PTHREAD_MUTEX_INITIALIZER };
+    }
+    *lookups = (struct lookups){ registry, registry_cache(registry), fetches, tag_seconds };
     /* An alert needs to see these rise from 0. */
     for (size_t i = 0; i < COUNT_OF(outcome_words); i++) {
         counter_add(&images_total, LABELS(outcome_words[i]), 0);
@@ -299,22 +255,17 @@ void lookups_free(struct lookups *lookups)
         return;
     /* Only a name server can hold one up, and the resolver has its own time-out. */
     registry_interrupt(lookups->registry);
-    for (size_t i = 0; i < BUFFER_COUNT(&lookups->threads, pthread_t); i++)
-        pthread_join(BUFFER_ITEMS(&lookups->threads, pthread_t)[i], NULL);
-    buffer_free(&lookups->threads);
+    fetches_free(lookups->fetches);
     free(lookups);
 }
 
 void lookups_write_metrics(struct lookups *lookups, struct buffer *out)
 {
-    pthread_mutex_lock(&lookups->lock);
-    const size_t in_flight = lookups->in_flight_count;
-    pthread_mutex_unlock(&lookups->lock);
     counter_write(&images_total, out);
     counter_write(&lookups_total, out);
     histogram_write(&lookup_duration, out);
     gauge_write(out, "osfilter_image_lookups_in_flight", "Look-ups that have not ended.",
-                (double)in_flight);
+                (double)fetches_in_flight(lookups->fetches));
     gauge_write(out, "osfilter_image_cache_bytes", "What the cache of images and logins holds.",
                 (double)cache_bytes(lookups->cache));
 }

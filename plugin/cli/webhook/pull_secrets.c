@@ -1,15 +1,19 @@
 #include "cli/webhook/pull_secrets.h"
 
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "cli/kube/api.h"
 #include "cli/registry/keyring.h"
 #include "cli/server/metrics.h"
 #include "cli/util/clock.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
-#include "common/bounds.h"
 
 enum {
+    LONGEST_PATH = 600,
     OBJECT_SECONDS = 60,
     /* Short, since a Secret may be made just after its pod. */
     PROBLEM_SECONDS = 5,
@@ -21,9 +25,8 @@ enum {
 struct pull_secrets {
     struct api api;
     struct cache *cache;
-    pthread_mutex_t lock;
-    pthread_cond_t request_ended;
-    unsigned requests_in_flight;
+    struct fetches *fetches;
+    atomic_bool is_interrupted;
 };
 
 struct object_kind {
@@ -31,17 +34,6 @@ struct object_kind {
     const char *resource;
     /* Appends what is kept of the object. Returns NULL, or else what is wrong with it. */
     const char *(*read)(struct source *source, struct span object, struct buffer *out);
-};
-
-struct object_fetch {
-    struct pull_secrets *secrets;
-    const char *namespace;
-    double deadline;
-    struct buffer *problem;
-
-    const struct object_kind *kind;
-    struct buffer path;
-    struct buffer body;
 };
 
 static struct metric reads_total =
@@ -81,43 +73,24 @@ static const struct object_kind account_kind = { "service account", "serviceacco
 
 /* ---- Fetching -------------------------------------------------------------------------------- */
 
+struct object_fetch {
+    struct pull_secrets *secrets;
+    const struct object_kind *kind;
+    const char *path;
+    double deadline;
+    struct buffer body;
+};
+
 static bool receive(void *context, struct text piece)
 {
     struct object_fetch *fetch = context;
     return buffer_append(&fetch->body, piece.data, piece.len) && fetch->body.len <= MAX_PULL_SECRET;
 }
 
-static bool is_late(void *context)
+static bool should_end(void *context)
 {
     const struct object_fetch *fetch = context;
-    return clock_now() > fetch->deadline;
-}
-
-static struct api_result get_in_turn(struct object_fetch *fetch, struct buffer *failure)
-{
-    struct pull_secrets *secrets = fetch->secrets;
-    bool is_in_time = !is_late(fetch);
-    pthread_mutex_lock(&secrets->lock);
-    while (is_in_time && secrets->requests_in_flight >= MAX_PULL_SECRET_REQUESTS)
-        is_in_time = clock_wait(&secrets->request_ended, &secrets->lock, fetch->deadline);
-    secrets->requests_in_flight += is_in_time;
-    pthread_mutex_unlock(&secrets->lock);
-    if (!is_in_time)
-        return (struct api_result){ HTTP_ENDED };
-
-    const struct http_request request = {
-        .silence_limit = MAX_REQUEST_SECONDS,
-        .receive = receive,
-        .should_end = is_late,
-        .context = fetch,
-    };
-    struct api_result result =
-        api_get(&secrets->api, buffer_string(&fetch->path), request, failure);
-    pthread_mutex_lock(&secrets->lock);
-    secrets->requests_in_flight--;
-    pthread_cond_broadcast(&secrets->request_ended);
-    pthread_mutex_unlock(&secrets->lock);
-    return result;
+    return atomic_load(&fetch->secrets->is_interrupted) || clock_now() > fetch->deadline;
 }
 
 static const char *read_body(struct object_fetch *fetch, struct buffer *out)
@@ -125,14 +98,20 @@ static const char *read_body(struct object_fetch *fetch, struct buffer *out)
     struct source source;
     source_open(&source, buffer_text(&fetch->body).data, fetch->body.len);
     const char *fault = fetch->kind->read(&source, span_of_source(&source), out);
-    return source_close(&source, NULL) == OSFILTER_OK ? fault : "cannot be read";
+    return memory_note(source_close(&source, NULL)) == OSFILTER_OK ? fault : "cannot be read";
 }
 
-static double fetch_object(void *context, struct buffer *out)
+static double get_object(void *context, struct buffer *out)
 {
     struct object_fetch *fetch = context;
+    const struct http_request request = {
+        .silence_limit = MAX_REQUEST_SECONDS,
+        .receive = receive,
+        .should_end = should_end,
+        .context = fetch,
+    };
     struct buffer failure = { 0 };
-    const struct api_result result = get_in_turn(fetch, &failure);
+    const struct api_result result = api_get(&fetch->secrets->api, fetch->path, request, &failure);
     const char *fault = NULL, *outcome = "failed";
     buffer_putc(out, HAS_CONTENTS);
     if (result.outcome == HTTP_DONE) {
@@ -147,7 +126,7 @@ static double fetch_object(void *context, struct buffer *out)
     } else if (result.outcome != HTTP_ENDED) {
         /* The API server's own words are for the operator. */
         fault = "cannot be read by the webhook";
-        complain("cannot get %s: %s", buffer_string(&fetch->path), buffer_string(&failure));
+        complain("cannot get %s: %s", fetch->path, buffer_string(&failure));
     }
     counter_add(&reads_total, LABELS(outcome), 1);
     buffer_free(&fetch->body);
@@ -159,6 +138,22 @@ static double fetch_object(void *context, struct buffer *out)
     return PROBLEM_SECONDS;
 }
 
+/* The order's key is the object's path, and its name the resource. */
+static void fetch_object(void *secrets, const struct fetch_order *order)
+{
+    struct object_fetch fetch = {
+        .secrets = secrets,
+        .kind = text_is(order->name, secret_kind.resource) ? &secret_kind : &account_kind,
+        .path = order->key.data,
+        .deadline = clock_now() + MAX_IMAGE_WAIT_SECONDS,
+    };
+    struct buffer value = { 0 };
+    cache_get_or_make(fetch.secrets->cache, order->key, fetch.deadline, get_object, &fetch, &value);
+    buffer_free(&value);
+}
+
+/* ---- A pod's logins -------------------------------------------------------------------------- */
+
 /* Any other could lead the request to another path. */
 static bool is_object_name(const char *name)
 {
@@ -166,67 +161,88 @@ static bool is_object_name(const char *name)
     return ascii_is_alnum(name[0]) && !name[len] && len <= 253;
 }
 
-static void append_contents(struct object_fetch *fetch, const struct object_kind *kind,
+struct gathering {
+    struct pull_secrets *secrets;
+    const char *namespace;
+    struct waiter *waiter;
+    struct pod_logins *logins;
+};
+
+/* Returns NULL, or else what is wrong, which may be in `value`. */
+static const char *recall_or_request(const struct gathering *g, const struct object_kind *kind,
+                                     const char *name, struct buffer *value)
+{
+    if (!is_object_name(g->namespace) || !is_object_name(name))
+        return "has an invalid name";
+    char path[LONGEST_PATH];
+    snprintf(path, sizeof path, "/api/v1/namespaces/%s/%s/%s", g->namespace, kind->resource, name);
+    if (cache_get_as_of(g->secrets->cache, text_of(path), g->waiter->since, value))
+        return value->data[0] == HAS_PROBLEM ? buffer_string(value) + 1 : NULL;
+
+    const struct fetch_order order = { text_of(path), text_of(""), text_of(kind->resource) };
+    fetches_request(g->secrets->fetches, &order, g->waiter,
+                    &g->logins->tickets[g->logins->ticket_count++]);
+    return g->waiter->is_dismissed ? "was not read, as too many reviews are waiting"
+                                   : "was not read in time";
+}
+
+static void append_contents(const struct gathering *g, const struct object_kind *kind,
                             const char *name, struct buffer *out)
 {
     struct buffer value = { 0 };
-    const char *fault = NULL;
-    fetch->kind = kind;
-    buffer_printf(&fetch->path, "/api/v1/namespaces/%s/%s/%s", fetch->namespace, kind->resource,
-                  name);
-    if (!is_object_name(fetch->namespace) || !is_object_name(name))
-        fault = "has an invalid name";
-    else if (!buffer_string(&fetch->path)[0] ||
-             !cache_get_or_make(fetch->secrets->cache, buffer_text(&fetch->path), fetch->deadline,
-                                fetch_object, fetch, &value))
-        fault = "was not read in time";
-    else if (value.data[0] == HAS_PROBLEM)
-        fault = buffer_string(&value) + 1;
-    else
+    const char *fault = recall_or_request(g, kind, name, &value);
+    if (!fault)
         buffer_append(out, value.data + 1, value.len - 1);
-
-    if (fault && fetch->problem->len == 0)
-        buffer_printf(fetch->problem, "the %s %.*s %s", kind->name,
+    else if (g->logins->problem.len == 0)
+        buffer_printf(&g->logins->problem, "the %s %.*s %s", kind->name,
                       TEXT_ARGS(text_clip(text_of(name), 64)), fault);
-    buffer_free(&fetch->path);
     buffer_free(&value);
 }
 
-void pull_secrets_read(struct pull_secrets *secrets, const struct plugin *lib,
-                       const osfilter_reply *reply, double deadline, struct buffer *keyring,
-                       struct buffer *problem)
+void pull_secrets_gather(struct pull_secrets *secrets, const struct plugin *lib,
+                         const osfilter_reply *reply, struct waiter *waiter,
+                         struct pod_logins *logins)
 {
-    struct object_fetch fetch = { secrets, lib->reply_namespace(reply), deadline, problem };
+    const struct gathering g = { secrets, lib->reply_namespace(reply), waiter, logins };
     struct buffer names = { 0 };
     const char *name, *account = lib->reply_service_account(reply);
+    logins->problem.len = 0;
     for (size_t i = 0; (name = lib->reply_pull_secret(reply, i, NULL)); i++)
         buffer_append(&names, name, strlen(name) + 1);
     if (account[0])
-        append_contents(&fetch, &account_kind, account, &names);
+        append_contents(&g, &account_kind, account, &names);
 
     const struct text list = buffer_text(&names);
     size_t count = 0;
-    for (name = list.data; !names.failed && name < list.data + list.len; name = next_string(name)) {
+    for (name = list.data; name < list.data + list.len; name = next_string(name)) {
         if (++count > MAX_PULL_SECRETS_PER_POD)
             break;
-        append_contents(&fetch, &secret_kind, name, keyring);
+        append_contents(&g, &secret_kind, name, &logins->keyring);
     }
-    if (count > MAX_PULL_SECRETS_PER_POD && problem->len == 0)
-        buffer_printf(problem, "only the first %d pull Secrets are used", MAX_PULL_SECRETS_PER_POD);
+    if (count > MAX_PULL_SECRETS_PER_POD && logins->problem.len == 0)
+        buffer_printf(&logins->problem, "only the first %d pull Secrets are used",
+                      MAX_PULL_SECRETS_PER_POD);
     buffer_free(&names);
 }
 
+void pull_secrets_withdraw(struct pull_secrets *secrets, struct pod_logins *logins)
+{
+    while (logins->ticket_count > 0)
+        fetches_withdraw(secrets->fetches, &logins->tickets[--logins->ticket_count]);
+}
+
+/* ---- The whole ------------------------------------------------------------------------------- */
+
 struct pull_secrets *pull_secrets_open(const char *kubeconfig, struct cache *cache)
 {
+    const struct fetch_places places = { MAX_PULL_SECRET_REQUESTS, SIZE_MAX, SIZE_MAX };
     struct pull_secrets *secrets = malloc(sizeof *secrets);
-    if (!secrets) {
-        complain("out of memory");
+    if (!secrets)
         return NULL;
-    }
-    *secrets = (struct pull_secrets){ .cache = cache, .lock = PTHREAD_MUTEX_INITIALIZER };
-    clock_condition_init(&secrets->request_ended);
+    *secrets = (struct pull_secrets){ .cache = cache,
+                                      .fetches = fetches_new(places, fetch_object, secrets) };
     counter_add(&reads_total, LABELS("failed"), 0);
-    if (api_open(&secrets->api, kubeconfig))
+    if (secrets->fetches && api_open(&secrets->api, kubeconfig))
         return secrets;
     pull_secrets_close(secrets);
     return NULL;
@@ -236,8 +252,9 @@ void pull_secrets_close(struct pull_secrets *secrets)
 {
     if (!secrets)
         return;
+    atomic_store(&secrets->is_interrupted, true);
+    fetches_free(secrets->fetches);
     api_close(&secrets->api);
-    pthread_cond_destroy(&secrets->request_ended);
     free(secrets);
 }
 

@@ -8,80 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from load import Question, ask_many, assert_memory_stays_level, repeatedly, stop_under_load
-from mock_registry import index
-from program import WIRE, refusal, wait_for
+from program import refusal, wait_for
+from reviews import LINUX, WINDOWS, pin, pin_and_warning, review, review_of, settle, warning
 from rig.registry import PASSWORD, USER, basic
-
-LINUX, WINDOWS = index("linux/amd64"), index("windows/amd64")
-
-
-def review_of(*images, namespace="default", secrets=(), account=None):
-    """With `account`, it is a DaemonSet."""
-    message = json.loads((WIRE / f"admission-{'daemonset' if account else 'pod'}.json").read_text())
-    request = message["request"]
-    request["namespace"] = request["object"]["metadata"]["namespace"] = namespace
-    pod = request["object"]["spec"]["template"] if account else request["object"]
-    pod["spec"] = {
-        "containers": [{"name": f"c{i}", "image": image} for i, image in enumerate(images)],
-        "imagePullSecrets": [{"name": name} for name in secrets],
-        "serviceAccountName": account,
-    }
-    return message
-
-
-def pin_and_warning(answer):
-    response = answer["response"]
-    assert response["allowed"] and "s3cr3t" not in json.dumps(response)
-    patch = json.loads(base64.b64decode(response.get("patch", "W10=")))
-    pins = [
-        step["value"]["kubernetes.io/os"] for step in patch if step["path"].endswith("Selector")
-    ]
-    return "".join(pins), " ".join(response.get("warnings", []))
-
-
-def review(server, *images, timeout="30s", **options):
-    answer = server.post(f"/mutate?timeout={timeout}", review_of(*images, **options))
-    assert "s3cr3t" not in server.log
-    return pin_and_warning(answer)
-
-
-def pin(*arguments, **options):
-    return review(*arguments, **options)[0]
-
-
-def warning(*arguments, **options):
-    pinned, said = review(*arguments, **options)
-    assert not pinned
-    return said
-
-
-@pytest.fixture
-def mock(make_mock_registry, serving_pair):
-    mock = make_mock_registry(serving_pair)
-    mock.put(LINUX, "latest")
-    mock.image = f"{mock.host}/app"
-    return mock
-
-
-@pytest.fixture
-def webhook(start, authority, mock):
-    def make(*flags, allowed=mock.host):
-        return start(
-            "webhook",
-            "--images",
-            "--registry-ca",
-            authority.cert,
-            "--allow-registry",
-            allowed,
-            *flags,
-        )
-
-    return make
-
-
-def settle(server):
-    wait_for(lambda: server.metrics()["osfilter_image_lookups_in_flight"] == 0)
-
 
 # ---- The guard
 
@@ -164,22 +93,37 @@ def test_a_tag_expires_and_a_digest_does_not(webhook, mock):
     assert (pin(server, mock.image), pin(server, by_digest)) == ("windows", "linux")
 
 
-def test_an_old_answer_serves_while_the_registry_is_down_but_not_once_it_refuses(webhook, mock):
+def test_an_expired_answer_serves_only_after_a_failure_and_with_a_warning(webhook, mock):
     server = webhook("--tag-ttl", "1")
-    assert pin(server, mock.image) == "linux"
-    mock.fault = lambda request: request.reply(503, b"s3cr3t")
-    time.sleep(1.1)
     assert review(server, mock.image) == ("linux", "")
-    wait_for(lambda: "using the old answer" in server.log)
+    mock.fault = lambda request: request.reply(503, b"s3cr3t", {"Retry-After": 0})
+    time.sleep(1.1)
+    pinned, said = review(server, mock.image)
+    assert pinned == "linux" and "an earlier answer" in said and "status 503" in said
 
+    mock.fault = None
+    mock.put(WINDOWS, "latest")
+    time.sleep(1.1)
+    assert review(server, mock.image) == ("windows", "")
+
+
+def test_an_expired_answer_serves_while_the_registry_is_slow_but_not_once_it_refuses(webhook, mock):
+    server = webhook("--tag-ttl", "1")
+    assert review(server, mock.image) == ("linux", "")
     mock.documents.clear()
     mock.fault = lambda request: request.hang()
     time.sleep(1.1)
-    assert pin(server, mock.image) == "linux"
-    assert server.metrics()["osfilter_image_lookups_in_flight"] == 1
+    pinned, said = review(server, mock.image, timeout="100ms")
+    assert pinned == "linux" and "an earlier answer" in said and "not answered in time" in said
     mock.released.set()
-    settle(server)
     assert "has no such image" in warning(server, mock.image)
+
+
+def test_an_answer_that_expires_during_the_wait_still_serves(webhook, mock):
+    server = webhook("--tag-ttl", "2")
+    assert pin(server, mock.image) == "linux"
+    mock.fault = lambda request: time.sleep(2 * (request.command == "HEAD")) or request.serve()
+    assert review(server, mock.image, f"{mock.host}/slow") == ("linux", "")
 
 
 def test_a_failure_is_kept_briefly_or_as_long_as_the_registry_asks(webhook, mock):
@@ -193,27 +137,6 @@ def test_a_failure_is_kept_briefly_or_as_long_as_the_registry_asks(webhook, mock
     time.sleep(1.1)
     assert pin(server, mock.image) == "linux"
     assert "status 429" in warning(server, f"{mock.host}/busy")
-
-
-def test_lookups_in_flight_are_limited(start, make_mock_registry):
-    """It also has to stop with all of them in flight."""
-    mock = make_mock_registry()
-    mock.fault = lambda request: request.hang()
-    mirrors = [f"--registry-mirror={host}.localhost={mock.url}" for host in "abc"]
-    server = start("webhook", "--images", *mirrors)
-
-    def ask(host, namespace, numbers):
-        names = (f"{host}.localhost/{namespace}-{i}" for i in numbers)
-        return warning(server, *names, namespace=namespace, timeout="1ms")
-
-    ask("a", "one", range(32))
-    assert "in flight for this namespace" in ask("b", "one", [32])
-    ask("a", "two", range(32))
-    assert "in flight at this registry" in ask("a", "three", [0])
-    ask("b", "three", range(32))
-    ask("b", "four", range(32))
-    assert "too many look-ups are in flight" in ask("c", "five", [0])
-    assert server.metrics()["osfilter_image_lookups_in_flight"] == 128
 
 
 @pytest.mark.slow
@@ -409,7 +332,7 @@ def busy(with_secrets, mock, tmp_path, cleanup):
 
 
 def has_met_every_change(server, questions):
-    has_logged = all(words in server.log for words in ("using the old answer", "reloaded"))
+    has_logged = all(words in server.log for words in ("an earlier answer", "reloaded"))
     return has_logged and all(question.had_every_answer() for question in questions)
 
 

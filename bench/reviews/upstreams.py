@@ -1,0 +1,76 @@
+"""A stand-in for a registry or the API server, which hangs or sends large answers on demand."""
+
+from __future__ import annotations
+
+import base64
+import json
+import socketserver
+import ssl
+import threading
+from contextlib import suppress
+from functools import cache
+
+from tests.e2e.rig.registry import digest, platform
+
+
+@cache
+def index(entries: int) -> bytes:
+    platforms = (platform(f"linux/amd64/variant-{i:024}") for i in range(entries))
+    return json.dumps({"manifests": [{"platform": each} for each in platforms]}).encode()
+
+
+@cache
+def secret(name: str) -> bytes:
+    """The name starts with the registry's port and the password's size."""
+    port, size, _ = name.split("-")
+    login = {"username": "u", "password": name.ljust(int(size), "x")}
+    config = json.dumps({"auths": {f"127.0.0.1:{port}": login}})
+    data = {".dockerconfigjson": base64.b64encode(config.encode()).decode()}
+    return json.dumps({"type": "kubernetes.io/dockerconfigjson", "data": data}).encode()
+
+
+class Handler(socketserver.StreamRequestHandler):
+    """A repository's name says what it does: `wide` has 256 platforms, `hanging` waits to be
+    released, and `endless` sends 3 MiB of a manifest before it does the same."""
+
+    server: Upstream
+    disable_nagle_algorithm = True
+
+    def handle(self) -> None:
+        with suppress(OSError):
+            for line in self.rfile:
+                while self.rfile.readline().strip():
+                    pass
+                self.answer(*line.decode().split()[:2])
+
+    def answer(self, method: str, path: str) -> None:
+        if "/secrets/" in path:
+            body = secret(path.rsplit("/", 1)[1])
+        else:
+            body = index(256 if "/wide" in path else 1)
+        if "/endless" in path:
+            body = body.rjust(3 << 20)
+        if "/hanging" in path:
+            self.server.released.wait()
+        head = f"Docker-Content-Digest: {digest(body)}\r\nContent-Length: {len(body)}"
+        self.wfile.write(f"HTTP/1.1 200 OK\r\n{head}\r\n\r\n".encode())
+        if method == "GET":
+            self.wfile.write(body[:-1])
+            if "/endless" in path:
+                self.server.released.wait()
+            self.wfile.write(body[-1:])
+
+
+class Upstream(socketserver.ThreadingTCPServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, tls: ssl.SSLContext, released: threading.Event) -> None:
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+        self.port, self.released = self.server_address[1], released
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()

@@ -1,0 +1,41 @@
+/* A review works only while it has a judge, and has none while it waits. There are few, so the
+ * memory that the work takes does not grow with the connections.
+ *
+ * A judge keeps its set of images from one review to the next. That set is no authority: it may hold
+ * what has expired, or was read with another pod's logins. */
+#ifndef CLI_WEBHOOK_JUDGES_H
+#define CLI_WEBHOOK_JUDGES_H
+
+#include <jansson.h>
+#include <pthread.h>
+
+#include "cli/registry/answer.h"
+
+struct judge {
+    pthread_mutex_t lock;
+    const struct plugin *lib;
+    osfilter_images *set; /* NULL until the first image */
+    json_t *serials;      /* by name, of the answers in the set */
+    size_t bytes;
+};
+
+/* Large reviews can take long, and so hold up only each other. */
+struct judges {
+    struct judge first, second, for_large;
+};
+
+void judges_start(struct judges *judges, const struct plugin *lib);
+void judges_release(struct judges *judges);
+
+/* Blocks until one is free. */
+struct judge *judge_take(struct judges *judges, size_t body_len);
+void judge_return(struct judge *judge);
+
+/* Whether its set has the answer with that serial. Here and below, `name` has a terminator. */
+bool judge_knows(const struct judge *judge, struct text name, uint64_t serial);
+
+/* False if memory ran out, which leaves the set of no use until the judge is returned. */
+bool judge_learn(struct judge *judge, struct text name, uint64_t serial,
+                 struct image_answer *answer);
+
+#endif

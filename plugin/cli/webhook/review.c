@@ -1,0 +1,188 @@
+#include "cli/webhook/review.h"
+
+#include <stdlib.h>
+
+#include "cli/util/memory.h"
+#include "common/error.h"
+
+struct review {
+    struct webhook *webhook;
+    const struct posted *posted;
+    struct judge *judge;
+    osfilter_reply *listing; /* the reply that names its images and Secrets */
+
+    struct waiter waiter;
+    struct pod_logins logins;
+    struct wanted_image *images;
+    size_t image_count;
+};
+
+static osfilter_status ask_library(const struct review *review, const osfilter_images *set,
+                                   uint32_t flags, osfilter_reply **out, osfilter_error *error)
+{
+    const struct webhook *webhook = review->webhook;
+    const struct text body = review->posted->body;
+    osfilter_options options = *webhook->options;
+    options.images = set;
+    return webhook->lib->admission_review(body.data, body.len, &options, webhook->flags | flags,
+                                          out, error);
+}
+
+/* ---- Waiting --------------------------------------------------------------------------------- */
+
+/* Leaves time for the answer to arrive. */
+static double deadline_of(const struct posted *posted)
+{
+    const double api_servers_default = 10, share = 0.75;
+    double wait = (posted->timeout > 0 ? posted->timeout : api_servers_default) * share;
+    return posted->received_at + (wait < MAX_IMAGE_WAIT_SECONDS ? wait : MAX_IMAGE_WAIT_SECONDS);
+}
+
+/* False if there is nothing to wait for, or no time or room to. */
+static bool await_fetches(struct review *review)
+{
+    if (!waiter_enter(&review->waiter))
+        return false;
+    buffer_free(&review->logins.keyring);
+    judge_return(review->judge);
+    waiter_wait(&review->waiter);
+    review->judge = judge_take(&review->webhook->judges, review->posted->body.len);
+    return true;
+}
+
+static void gather_logins(struct review *review)
+{
+    struct pull_secrets *secrets = review->webhook->pull_secrets;
+    /* One for a service account, and one for the Secrets. */
+    for (int waits_left = 2;; waits_left--) {
+        pull_secrets_gather(secrets, review->webhook->lib, review->listing, &review->waiter,
+                            &review->logins);
+        const bool has_waited = waits_left > 0 && await_fetches(review);
+        pull_secrets_withdraw(secrets, &review->logins);
+        if (!has_waited)
+            return;
+    }
+}
+
+static void look_up_images(struct review *review)
+{
+    struct lookups *lookups = review->webhook->lookups;
+    for (size_t i = 0; i < review->image_count; i++) {
+        lookups_start(lookups, buffer_text(&review->logins.keyring), &review->waiter,
+                      &review->images[i]);
+        review->waiter.bytes += review->images[i].key.capacity;
+    }
+    await_fetches(review);
+    for (size_t i = 0; i < review->image_count; i++)
+        lookups_withdraw(lookups, &review->images[i]);
+}
+
+/* ---- Images ---------------------------------------------------------------------------------- */
+
+static bool list_images(struct review *review)
+{
+    const struct plugin *lib = review->webhook->lib;
+    size_t count = 1;
+    while (lib->reply_missing_image(review->listing, count, NULL))
+        count++;
+    review->images = calloc(count, sizeof *review->images);
+    if (!review->images)
+        return false;
+    review->image_count = count;
+    review->waiter = (struct waiter){
+        .room = &review->webhook->waiting,
+        .namespace = text_of(lib->reply_namespace(review->listing)),
+        .since = review->posted->received_at,
+        .deadline = deadline_of(review->posted),
+        .most_waiters = review->posted->most_waiting,
+        .bytes = review->posted->body.len + count * sizeof *review->images,
+    };
+    for (size_t i = 0; i < count; i++) {
+        struct text *name = &review->images[i].name;
+        name->data = lib->reply_missing_image(review->listing, i, &name->len);
+        review->waiter.bytes += name->len;
+    }
+    return true;
+}
+
+static void explain_denial(struct review *review, struct buffer *cause)
+{
+    const struct webhook *webhook = review->webhook;
+    if (review->logins.problem.len > 0)
+        buffer_printf(cause, "; %s", buffer_string(&review->logins.problem));
+    else if (!webhook->pull_secrets && webhook->lib->reply_pull_secret(review->listing, 0, NULL))
+        buffer_puts(cause, "; the webhook reads no pull Secrets");
+}
+
+static void tell_judge(struct review *review, struct wanted_image *image)
+{
+    const size_t failures = memory_failures();
+    struct image_answer answer = { 0 };
+    struct buffer caveat = { 0 };
+    lookups_answer(review->webhook->lookups, &review->waiter, image, &answer, &caveat);
+    if (answer.outcome == IMAGE_DENIED)
+        explain_denial(review, &answer.text);
+    /* The judge would keep a part of an answer for later reviews. */
+    if (memory_failures() == failures &&
+        !judge_learn(review->judge, image->name, image->serial, &answer))
+        memory_note(OSFILTER_ERROR_MEMORY);
+    lookups_count(answer.outcome, 1);
+    buffer_free(&answer.text);
+    buffer_free(&caveat);
+}
+
+/* Leaves the judge's set with this review's own answer for each of its images. */
+static void brief_judge(struct review *review)
+{
+    size_t known = 0;
+    for (struct wanted_image *image = review->images; image < review->images + review->image_count;
+         image++) {
+        if (judge_knows(review->judge, image->name, image->serial))
+            known++;
+        else
+            tell_judge(review, image);
+    }
+    lookups_count(IMAGE_READ, known);
+}
+
+/* ---- The review ------------------------------------------------------------------------------ */
+
+/* Asks first with no images, to learn which the answer needs. */
+static osfilter_status review_with_images(struct review *review, osfilter_reply **out,
+                                          osfilter_error *error)
+{
+    const struct webhook *webhook = review->webhook;
+    const size_t failures = memory_failures();
+    osfilter_status status =
+        ask_library(review, webhook->options->images, OSFILTER_STOP_FOR_IMAGES, out, error);
+    if (status != OSFILTER_OK || !webhook->lib->reply_missing_image(*out, 0, NULL))
+        return status;
+    review->listing = *out;
+    *out = NULL;
+
+    if (list_images(review)) {
+        if (webhook->pull_secrets)
+            gather_logins(review);
+        look_up_images(review);
+        brief_judge(review);
+    }
+    if (memory_failures() != failures)
+        return error_no_memory(error);
+    return ask_library(review, review->judge->set, 0, out, error);
+}
+
+osfilter_status webhook_review(struct webhook *webhook, const struct posted *posted,
+                               osfilter_reply **out, osfilter_error *error)
+{
+    struct review review = { webhook, posted, judge_take(&webhook->judges, posted->body.len) };
+    const osfilter_status status = webhook->lookups ? review_with_images(&review, out, error)
+                                                    : ask_library(&review, NULL, 0, out, error);
+    for (size_t i = 0; i < review.image_count; i++)
+        buffer_free(&review.images[i].key);
+    free(review.images);
+    buffer_free(&review.logins.keyring);
+    buffer_free(&review.logins.problem);
+    webhook->lib->reply_free(review.listing);
+    judge_return(review.judge);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* Carries one admission review to the library, with the images that its answer needs. */
+#ifndef CLI_WEBHOOK_REVIEW_H
+#define CLI_WEBHOOK_REVIEW_H
+
+#include "cli/server/service.h"
+#include "cli/webhook/judges.h"
+#include "cli/webhook/lookups.h"
+#include "cli/webhook/pull_secrets.h"
+
+/* What all reviews share. */
+struct webhook {
+    const struct plugin *lib;
+    const osfilter_options *options; /* with --images, their set is an empty one */
+    uint32_t flags;
+    struct judges judges;
+    struct waiting_room waiting;
+    struct lookups *lookups;           /* NULL without --images */
+    struct pull_secrets *pull_secrets; /* NULL without --pull-secrets */
+};
+
+/* As a route's handler. */
+osfilter_status webhook_review(struct webhook *webhook, const struct posted *posted,
+                               osfilter_reply **out, osfilter_error *error);
+
+#endif
