@@ -10,7 +10,9 @@ prepare_for_cluster
 
 # Helm 4 comes with the Kubernetes programs. Helm 3 runs a post-renderer in another way.
 HELM3=$(conda_tools helm-3 kubernetes-helm=3.19.0)/helm
-export HELM3
+# kubectl's own kustomize runs no program as a function.
+KUSTOMIZE=$(conda_tools kustomize kustomize=5.8.1)/kustomize
+export HELM3 KUSTOMIZE
 
 run_tests() {
     export K8S_BIN

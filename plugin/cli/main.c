@@ -8,8 +8,8 @@ static const struct command {
     const char *summary;
 } commands[] = {
     { "filter", filter_command, "judge one pod against nodes" },
-    { "check", check_command, "find workloads in manifests that could land on the wrong OS" },
-    { "pin", pin_command, "add the missing OS selectors to rendered manifests" },
+    { "check", check_command, "find workloads in manifests that could land on a wrong platform" },
+    { "pin", pin_command, "add the missing selectors to rendered manifests" },
     { "image", image_command, "show which platforms an image is built for" },
     { "pods", pods_command, "find pods that are on a wrong node, or could be" },
     { "nodes", nodes_command, "report the OS, distribution and version that each node runs" },
@@ -34,8 +34,9 @@ static enum exit_status print_version(struct host *host)
 
 static const char *describe(struct buffer *out)
 {
-    buffer_puts(out, "Keeps Kubernetes pods off nodes whose operating system would refuse them.\n\n"
-                     "Commands, each with its own --help:\n");
+    buffer_puts(
+        out, "Keeps Kubernetes pods off nodes of the wrong OS, architecture or Windows build.\n\n"
+             "Commands, each with its own --help:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         buffer_printf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
     buffer_puts(out, "\nA file named - is standard input.\n"

@@ -1,7 +1,9 @@
 /* `check --fix` and `pin`: an edit can be read back, and leaves nothing more to be done. */
 #include "cli/edit/edit.h"
+#include "cli/input/reader.h"
 #include "cli/inventory/collect.h"
 #include "cli/inventory/findings.h"
+#include "cli/pin/function_config.h"
 #include "cli/pin/pin.h"
 #include "fuzz/input_file.h"
 
@@ -18,8 +20,9 @@ static bool read_manifests(struct text bytes, struct inventory *inventory)
 
     struct input input = input_write(bytes.data, bytes.len);
     *inventory = (struct inventory){ &lib, &options };
-    require(collect(inventory, (struct operands){ (char *[]){ input.path }, 1 },
-                    (struct collect_options){ .is_rendered = true }));
+    const struct operands paths = { (char *[]){ input.path }, 1 };
+    require(load_rendered(inventory, paths) &&
+            collect(inventory, paths, (struct collect_options){ .is_rendered = true }));
     input_remove(&input);
     return inventory->walk.unreadable == 0;
 }
@@ -75,14 +78,35 @@ static void check_pin(struct inventory *before)
 {
     struct buffer once = { 0 }, twice = { 0 };
     struct inventory after;
-    require(pin_files(before, &once) && read_manifests(buffer_text(&once), &after));
-    require(pin_files(&after, &twice) && text_equal(buffer_text(&once), buffer_text(&twice)));
+    require(pin_files(before, PIN_MANIFESTS, &once) && read_manifests(buffer_text(&once), &after));
+    require(pin_files(&after, PIN_MANIFESTS, &twice) &&
+            text_equal(buffer_text(&once), buffer_text(&twice)));
     /* Templates under a key that is overridden go when a document is written anew. */
     require(workload_count(&after) <= workload_count(before));
     require((workload_count(&after) > 0) == (workload_count(before) > 0));
     inventory_free(&after);
     buffer_free(&once);
     buffer_free(&twice);
+}
+
+/* Its settings are read, and its patches are one document. */
+static void check_patches(struct text bytes)
+{
+    struct inventory inventory;
+    struct buffer arguments = { 0 }, patches = { 0 };
+    const struct usage usage = { .flags = { (struct flag[]){
+                                     { "images" }, { "platforms", "LIST" }, { 0 } } } };
+    require(read_manifests(bytes, &inventory));
+    function_config_read(&inventory.walk, &usage, &arguments);
+    require(pin_files(&inventory, PIN_PATCHES, &patches));
+
+    struct reader reader;
+    reader_open_text(&reader, "", buffer_text(&patches));
+    require(reader_next(&reader) && text_starts_with(reader.document.json, "{\"patches\":["));
+    require(!reader_next(&reader) && reader_close(&reader));
+    inventory_free(&inventory);
+    buffer_free(&arguments);
+    buffer_free(&patches);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -92,6 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (read_manifests(bytes, &inventory)) {
         check_fix(&inventory, bytes);
         check_pin(&inventory);
+        check_patches(bytes);
     }
     inventory_free(&inventory);
     return 0;

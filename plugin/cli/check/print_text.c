@@ -58,17 +58,6 @@ static void put_finding(const struct finding *finding, void *context)
         put_selector_lines(out, finding->lines, page->has_colour);
 }
 
-static void put_line(const char *line, void *out)
-{
-    buffer_printf(out, "%s\n", line);
-}
-
-static void tell_line(const char *line, void *unused)
-{
-    (void)unused;
-    inform("%s", line);
-}
-
 static size_t unread_image_count(const struct inventory *inventory)
 {
     return inventory->images ? inventory->images->unread_count : 0;
@@ -99,7 +88,6 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
     }
     buffer_puts(out, ".\n");
     put_other_kinds(inventory, out);
-    visit_pod_makers(inventory, put_line, out);
     if (inventory->templates > 0)
         buffer_puts(out, HELM_ADVICE "\n");
     if (inventory->patches > 0)
@@ -111,7 +99,7 @@ void tell_what_was_not_judged(const struct inventory *inventory)
     if (unread_image_count(inventory) > 0)
         inform("%zu image(s) could not be read, and were not judged",
                unread_image_count(inventory));
-    visit_pod_makers(inventory, tell_line, NULL);
+    tell_of_pod_makers(inventory);
     if (inventory->templates > 0)
         inform("Helm templates were passed over. " HELM_ADVICE);
     if (inventory->patches > 0)

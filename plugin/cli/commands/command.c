@@ -154,7 +154,8 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
     host->reads_images = shared_flags & WITH_REGISTRY;
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
-    bool is_ready = parsed == PARSED && set_options(host, &usage, default_os, &neutral_keys);
+    bool is_ready = parsed == PARSED && (!host->add_flags || host->add_flags(host, &usage)) &&
+                    set_options(host, &usage, default_os, &neutral_keys);
     host->options.trust_single_manifests = trusts_single_manifests;
     is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
                set_architectures(host, &usage, &arch_lists) &&

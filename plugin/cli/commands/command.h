@@ -25,6 +25,9 @@ struct host {
     struct registry_options registry_options;
     struct image_batch images; /* open if `reads_images`; its set is in `options` */
     struct operands operands;
+    /* Set it, or leave it NULL. It runs between parsing the flags and using them, and may add more. */
+    bool (*add_flags)(struct host *host, const struct usage *usage);
+    void *context;           /* for that */
     enum exit_status status; /* to exit with, when command_start() says to stop */
 };
 

@@ -1,54 +1,125 @@
-/* osfilter pin: a filter that adds the missing OS selectors to rendered manifests. */
+/* osfilter pin: a filter that adds the missing selectors to rendered manifests. */
 #include "cli/pin/pin.h"
+
+#include <unistd.h>
 
 #include "cli/commands/command.h"
 #include "cli/inventory/collect.h"
+#include "cli/kustomize/path.h"
+#include "cli/pin/function_config.h"
 #include "cli/util/terminal.h"
 
-static bool pin(const struct host *host, struct inventory *inventory)
+struct pin_run {
+    struct inventory inventory;
+    struct buffer settings; /* from a functionConfig; the flags point into it */
+};
+
+/* The files of a chart or a kustomization are not yet what is applied. */
+static bool is_rendered(const struct input_file *file)
 {
-    struct operands paths = host->operands;
-    char *standard_input[] = { (char *)"-" };
-    if (paths.count == 0)
-        paths = (struct operands){ standard_input, 1 };
-    if (!collect(inventory, paths, (struct collect_options){ .is_rendered = true }))
+    static const struct {
+        const char *name;
+        const char *renderer;
+    } signs[] = {
+        { "kustomization.yaml", "kustomize build" },
+        { "kustomization.yml", "kustomize build" },
+        { "Kustomization", "kustomize build" },
+        { "Chart.yaml", "helm template" },
+    };
+
+    const char *slash = strrchr(file->path, '/');
+    const struct text folder =
+        slash ? (struct text){ file->path, (size_t)(slash - file->path) } : text_of(".");
+    char path[PATH_MAX];
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (file->is_named
+                ? strcmp(slash ? slash + 1 : file->path, signs[i].name) == 0
+                : path_join(path, folder, text_of(signs[i].name)) && access(path, F_OK) == 0)
+            return complain("wrote nothing, as %.*s has a %s: pin what it makes, with '%s %.*s | "
+                            "osfilter pin'",
+                            TEXT_ARGS(folder), signs[i].name, signs[i].renderer, TEXT_ARGS(folder));
+    return true;
+}
+
+static bool parse_settings(const struct usage *usage, const struct buffer *settings)
+{
+    struct operands none;
+    bool is_fine = true;
+    for (char *at = settings->data; is_fine && at < settings->data + settings->len;
+         at += strlen(at) + 1)
+        is_fine = flags_parse(usage, 2, (char *[]){ (char *)"pin", at, NULL }, &none) == PARSED;
+    return is_fine;
+}
+
+/* The input comes before the rest of the start, since it may hold flags. */
+static bool load_input(struct host *host, const struct usage *usage)
+{
+    static char *standard_input[] = { (char *)"-" };
+
+    struct pin_run *run = host->context;
+    const struct walk *walk = &run->inventory.walk;
+    if (host->operands.count == 0)
+        host->operands = (struct operands){ standard_input, 1 };
+    if (!load_rendered(&run->inventory, host->operands))
+        return false;
+    for (size_t i = 0; i < BUFFER_COUNT(&walk->files, struct input_file); i++)
+        if (!is_rendered(&BUFFER_ITEMS(&walk->files, struct input_file)[i]))
+            return false;
+    return function_config_read(walk, usage, &run->settings) && may_give_results() &&
+           (run->settings.len == 0 || parse_settings(usage, &run->settings));
+}
+
+static bool pin(const struct host *host, struct inventory *inventory, enum pin_output output)
+{
+    if (!collect(inventory, host->operands, (struct collect_options){ .is_rendered = true }))
         return false;
     if (inventory->walk.unreadable > 0)
         return complain("wrote nothing, as part of the input cannot be read");
-    if (!has_required_images(host))
-        return complain("wrote nothing, as an image cannot be read");
     if (inventory->walk.foreign > 0)
         return complain(
             "wrote nothing, as a folder holds files that are no manifests: name the manifests");
+    if (!has_required_images(host))
+        return complain("wrote nothing, as an image cannot be read");
 
     struct buffer out = { 0 };
-    bool is_fine = pin_files(inventory, &out) && print_buffer(&out);
+    bool is_fine = pin_files(inventory, output, &out) && print_buffer(&out);
     buffer_free(&out);
     return is_fine;
 }
 
 enum exit_status pin_command(struct host *host, int argc, char **argv)
 {
-    struct inventory inventory = { &host->lib, &host->options };
+    struct pin_run run = { { &host->lib, &host->options } };
+    const char *output = "manifests";
     const struct usage usage = {
         .command = "osfilter pin",
         .operands = "[PATH...]",
-        .description = "Copies rendered manifests to standard output, each workload with the OS "
-                       "selector that\n"
-                       "'osfilter check' calls for. A PATH is a YAML or JSON file, a folder, or - "
-                       "for standard\n"
-                       "input, which is the default. What is left unpinned, and why, goes to "
-                       "standard error.\n",
+        .description =
+            "Copies rendered manifests to standard output, each workload with the selector that\n"
+            "'osfilter check' calls for. A PATH is a YAML or JSON file, a folder, or - for "
+            "standard\n"
+            "input, which is the default. What is left unpinned, and why, goes to standard error.\n"
+            "As a KRM function, it takes more flags from the spec of its functionConfig.\n",
         .examples = "  kustomize build overlays/prod | osfilter pin --default-os linux | kubectl "
                     "apply -f -\n"
-                    "  helm template chart/ | osfilter pin --images\n",
+                    "  helm template chart/ | osfilter pin --require-images --platforms "
+                    "linux/amd64,linux/arm64\n",
+        .flags = { (struct flag[]){
+            { "output", "manifests|patches", "patches are kustomize's, as Flux takes them", 'o',
+              .string = &output },
+            { 0 },
+        } },
     };
 
+    host->add_flags = load_input;
+    host->context = &run;
     if (command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_PLATFORMS,
                       argc, argv)) {
-        inventory.images = host->reads_images ? &host->images : NULL;
-        host->status = pin(host, &inventory) ? EXIT_FINE : EXIT_BAD_INPUT;
+        run.inventory.images = host->reads_images ? &host->images : NULL;
+        const enum pin_output form = strcmp(output, "patches") == 0 ? PIN_PATCHES : PIN_MANIFESTS;
+        host->status = pin(host, &run.inventory, form) ? EXIT_FINE : EXIT_BAD_INPUT;
     }
-    inventory_free(&inventory);
+    inventory_free(&run.inventory);
+    buffer_free(&run.settings);
     return host->status;
 }

@@ -37,9 +37,17 @@ static void read_file(struct object_reading *reading, enum role role)
         file->why_no_fix = "part of it cannot be read";
 }
 
-bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
+bool load_rendered(struct inventory *inventory, struct operands paths)
 {
     if (!walk_paths(&inventory->walk, paths))
+        return false;
+    walk_load(&inventory->walk);
+    return true;
+}
+
+bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
+{
+    if (!options.is_rendered && !walk_paths(&inventory->walk, paths))
         return false;
     struct input_file *inputs = BUFFER_ITEMS(&inventory->walk.files, struct input_file);
     size_t count = BUFFER_COUNT(&inventory->walk.files, struct input_file);
@@ -52,9 +60,7 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
         memory_note(inventory->lib->nodes_new(&inventory->nodes, NULL));
 
     struct layout layout = { 0 };
-    if (options.is_rendered)
-        walk_load(&inventory->walk);
-    else
+    if (!options.is_rendered)
         layout = layout_survey(&inventory->walk);
     for (size_t i = 0; (options.as_found || options.will_fix) && i < paths.count; i++)
         layout_search(&layout, paths.items[i]);

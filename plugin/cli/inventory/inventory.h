@@ -76,6 +76,7 @@ struct workload {
     size_t spec_offset; /* of the pod's spec, in that document's JSON */
     struct identity self;
     struct identity controller;
+    struct pooled api_version;
     struct pooled namespace;
     struct pooled pod_path; /* as in "spec.template." */
     struct pooled origin;   /* the chart's template, or the file that kustomize built it from */
@@ -88,6 +89,7 @@ struct workload {
     size_t first_remark;
     size_t remark_count;
     unsigned ignored_rules; /* one bit each */
+    bool has_generated_name;
     bool is_daemon_set;
     bool is_custom;      /* it is not known to accept a selector, so it is never edited */
     bool has_skip_label; /* on the object, and not on its template */

@@ -73,25 +73,28 @@ void count_other_object(struct inventory *inventory, const struct object *object
                     add_one(inventory->pod_makers, object->kind);
 }
 
-void visit_pod_makers(const struct inventory *inventory, void (*visit)(const char *, void *),
-                      void *context)
+/* Returns whether there are any. */
+static bool put_pod_makers(const struct inventory *inventory, enum maker maker, struct buffer *out)
 {
-    for (enum maker maker = 0; maker < MAKER_COUNT; maker++) {
-        struct buffer line = { 0 };
-        for (size_t i = 0; i < COUNT_OF(pod_makers); i++) {
-            for (const char *const *kind = pod_makers[i].kinds; *kind; kind++) {
-                const long long count = count_of(inventory->pod_makers, text_of(*kind));
-                if (pod_makers[i].maker == maker && count > 0)
-                    buffer_printf(&line, "%s%lld %s, ", line.len ? "" : "Not checked: ", count,
-                                  *kind);
-            }
+    size_t shown = 0;
+    for (size_t i = 0; i < COUNT_OF(pod_makers); i++) {
+        for (const char *const *kind = pod_makers[i].kinds; *kind; kind++) {
+            const long long count = count_of(inventory->pod_makers, text_of(*kind));
+            if (pod_makers[i].maker == maker && count > 0)
+                buffer_printf(out, "%s%lld %s, ", shown++ > 0 ? "" : "Not checked: ", count, *kind);
         }
-        if (line.len > 0) {
-            buffer_puts(&line, advice[maker]);
-            visit(buffer_string(&line), context);
-        }
-        buffer_free(&line);
     }
+    buffer_puts(out, shown > 0 ? advice[maker] : "");
+    return shown > 0;
+}
+
+void tell_of_pod_makers(const struct inventory *inventory)
+{
+    struct buffer line = { 0 };
+    for (enum maker maker = 0; maker < MAKER_COUNT; maker++, line.len = 0)
+        if (put_pod_makers(inventory, maker, &line))
+            inform("%s", buffer_string(&line));
+    buffer_free(&line);
 }
 
 void put_other_kinds(const struct inventory *inventory, struct buffer *out)
@@ -108,4 +111,7 @@ void put_other_kinds(const struct inventory *inventory, struct buffer *out)
         put_printable(out, text_clip(kind, 64));
     }
     buffer_puts(out, shown > 0 ? ".\n" : "");
+    for (enum maker maker = 0; maker < MAKER_COUNT; maker++)
+        if (put_pod_makers(inventory, maker, out))
+            buffer_putc(out, '\n');
 }

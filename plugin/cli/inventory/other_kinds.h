@@ -6,11 +6,11 @@
 
 void count_other_object(struct inventory *inventory, const struct object *object);
 
-/* Gives a printable sentence for each sort of those controllers: its objects, and what to do. */
-void visit_pod_makers(const struct inventory *inventory, void (*visit)(const char *, void *),
-                      void *context);
-
-/* Writes a line for the kinds that those sentences leave out, if there are any. */
+/* Writes a line for the kinds that make no pods, and one for each sort of those that do, with what
+ * to do about them. */
 void put_other_kinds(const struct inventory *inventory, struct buffer *out);
+
+/* Tells of the latter on standard error. */
+void tell_of_pod_makers(const struct inventory *inventory);
 
 #endif

@@ -295,7 +295,8 @@ static const char *compare_build(struct consultation *c, size_t index,
     const struct inventory *base = c->inventory;
     struct inventory result = { base->lib, base->options, base->ignored_rules, base->images };
     const struct collect_options options = { .is_rendered = true, .wants_kustomize_origin = true };
-    bool is_read = collect(&result, (struct operands){ (char *[]){ build->output }, 1 }, options);
+    const struct operands paths = { (char *[]){ build->output }, 1 };
+    bool is_read = load_rendered(&result, paths) && collect(&result, paths, options);
     size_t count = workload_count(&result);
     struct built_workload *all = calloc(count + 1, sizeof *all);
     const char *problem =

@@ -43,6 +43,9 @@ static void read_metadata(const struct object_reading *r, const struct pod_parts
     bool is_pod = !pod->path[0];
     workload->self.kind = pool_add(inventory, is_pod ? text_of("Pod") : object->kind);
     workload->self.name = pool_add(inventory, span_string(source, name.data ? name : name_prefix));
+    workload->has_generated_name = !name.data;
+    if (r->will_edit && object->api_version.data && object->api_version.data[0] == '"')
+        workload->api_version = pool_add(inventory, span_string(source, object->api_version));
     workload->self.uid = pool_add(inventory, span_string(source, uid));
     workload->namespace = pool_add(inventory, span_string(source, namespace));
     workload->controller = controller_read(inventory, source, owners);

@@ -4,10 +4,18 @@
 #include "cli/input/reader.h"
 #include "cli/inventory/describe.h"
 #include "cli/inventory/findings.h"
+#include "cli/inventory/other_kinds.h"
 #include "cli/inventory/placement.h"
 #include "cli/pin/join.h"
+#include "cli/pin/patches.h"
 #include "cli/util/terminal.h"
 #include "common/labels.h"
+
+struct pinning {
+    struct inventory *inventory;
+    enum pin_output output;
+    struct buffer patches; /* struct patch, one for each edit that was made */
+};
 
 static bool is_skipped(const struct workload *workload)
 {
@@ -15,8 +23,10 @@ static bool is_skipped(const struct workload *workload)
 }
 
 /* Of a workload that lacks a selector. Known before any edit is tried. */
-static const char *obstacle_of(const struct workload *workload)
+static const char *obstacle_of(const struct pinning *p, const struct workload *workload)
 {
+    if (p->output == PIN_PATCHES && !can_be_patched(workload))
+        return "a patch finds its target by kind and name, and it lacks one of those";
     return is_skipped(workload)            ? "it has the label " SKIP_LABEL
            : workload->is_custom           ? CUSTOM_KIND_OBSTACLE
            : workload->has_ineffective_key ? INEFFECTIVE_KEY_OBSTACLE
@@ -34,9 +44,9 @@ static struct selector selector_to_pin(const struct inventory *inventory,
     return workload->is_owned ? (struct selector){ 0 } : selector;
 }
 
-static bool is_to_be_pinned(const struct inventory *inventory, const struct workload *workload)
+static bool is_to_be_pinned(const struct pinning *p, const struct workload *workload)
 {
-    return selector_key_set(selector_to_pin(inventory, workload)) && !obstacle_of(workload);
+    return selector_key_set(selector_to_pin(p->inventory, workload)) && !obstacle_of(p, workload);
 }
 
 struct workload_report {
@@ -73,17 +83,21 @@ static void tell_finding(const struct finding *finding, void *context)
 }
 
 /* `edit` is the one that was tried for it, if any. */
-static bool report_workload(struct inventory *inventory, struct workload *workload,
+static bool report_workload(struct pinning *p, struct workload *workload,
                             const struct selector_edit *edit)
 {
     if (workload->is_owned)
         return true;
+    struct inventory *inventory = p->inventory;
     struct workload_report report = { inventory, workload };
     const char *obstacle = edit ? edit->obstacle
                            : selector_key_set(selector_to_pin(inventory, workload))
-                               ? obstacle_of(workload)
+                               ? obstacle_of(p, workload)
                                : NULL;
     bool is_fine = !edit || obstacle || assess_as_pinned(inventory, workload, edit->selector);
+    if (edit && !obstacle)
+        buffer_append(&p->patches, &(struct patch){ workload, edit->selector },
+                      sizeof(struct patch));
     if (obstacle)
         tell(&report, "left unpinned", text_of(obstacle), NULL);
     else if (is_silenced(inventory, workload))
@@ -95,13 +109,13 @@ static bool report_workload(struct inventory *inventory, struct workload *worklo
     return is_fine;
 }
 
-static bool pin_file(struct inventory *inventory, struct file_workloads all, struct buffer *bytes)
+static bool pin_file(struct pinning *p, struct file_workloads all, struct buffer *bytes)
 {
     struct buffer edits = { 0 }, pinned = { 0 };
     for (const struct workload *workload = all.first; workload < all.end; workload++) {
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      selector_to_pin(inventory, workload) };
-        if (is_to_be_pinned(inventory, workload))
+                                      selector_to_pin(p->inventory, workload) };
+        if (is_to_be_pinned(p, workload))
             buffer_append(&edits, &edit, sizeof edit);
     }
     struct selector_edit *edit = BUFFER_ITEMS(&edits, struct selector_edit);
@@ -114,25 +128,33 @@ static bool pin_file(struct inventory *inventory, struct file_workloads all, str
 
     bool is_fine = may_give_results();
     for (struct workload *workload = all.first; is_fine && workload < all.end; workload++) {
-        bool was_tried = is_to_be_pinned(inventory, workload);
-        is_fine = report_workload(inventory, workload, was_tried ? edit++ : NULL);
+        bool was_tried = is_to_be_pinned(p, workload);
+        is_fine = report_workload(p, workload, was_tried ? edit++ : NULL);
     }
     buffer_free(&edits);
     return is_fine;
 }
 
-bool pin_files(struct inventory *inventory, struct buffer *out)
+bool pin_files(struct inventory *inventory, enum pin_output output, struct buffer *out)
 {
+    struct pinning p = { inventory, output };
     struct input_file *files = BUFFER_ITEMS(&inventory->walk.files, struct input_file);
-    for (size_t index = 0; index < workload_count(inventory);) {
+    bool is_fine = true;
+    for (size_t index = 0; is_fine && index < workload_count(inventory);) {
         struct file_workloads all = next_file(inventory, &index);
-        if (!pin_file(inventory, all, &files[all.first->file - inventory->files].bytes))
-            return false;
+        is_fine = pin_file(&p, all, &files[all.first->file - inventory->files].bytes);
     }
     if (inventory->owned > 0)
         inform("left unpinned, as their owners are in the input: %zu object(s)", inventory->owned);
     if (inventory->patches > 0)
         inform("left unpinned, as no container has an image: %zu object(s)", inventory->patches);
-    join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
-    return true;
+    tell_of_pod_makers(inventory);
+
+    if (is_fine && output == PIN_PATCHES)
+        put_patches(inventory, BUFFER_ITEMS(&p.patches, struct patch),
+                    BUFFER_COUNT(&p.patches, struct patch), out);
+    else if (is_fine)
+        join_files(files, BUFFER_COUNT(&inventory->walk.files, struct input_file), out);
+    buffer_free(&p.patches);
+    return is_fine;
 }

@@ -4,8 +4,13 @@
 
 #include "cli/inventory/inventory.h"
 
+enum pin_output {
+    PIN_MANIFESTS,
+    PIN_PATCHES, /* for kustomize, in their place */
+};
+
 /* The inventory was collected as rendered. Says on standard error what was left unpinned, and why.
  * False on failure. */
-bool pin_files(struct inventory *inventory, struct buffer *out);
+bool pin_files(struct inventory *inventory, enum pin_output output, struct buffer *out);
 
 #endif
