@@ -1,49 +1,61 @@
 # shellcheck shell=bash
-# break each row of the rule and of the guess, and fail if the tests do not
+# break each condition of the rule, the assessment and the pin policy, and fail if the tests do not
 
 need_toolchain
 need_library check check
 install_needs
 
-# The breaking is done in a copy.
+files=(rule.h guess.c doubt.c platform_list.c fit_table.c assess.c pin_policy.c)
+# The quickest first, since a mutant ends at its first failure.
+tests=(rule/{rule,guess,doubt,platform_list,findings,assess,images}
+    protocol/{with_platforms,pod_updates,earlier_additions,daemon_sets,admission}
+    rule/{platform_safety,pin_safety})
+tests=("${tests[@]#*/}")
+
+# In a copy, each condition can be made never or always to hold, by the variable MUTANT. So one
+# build serves them all. A condition that only saves time says so in a comment, and is left alone.
 copy=build/mutate
 rm -rf $copy
 mkdir -p $copy
 cp -R CMakeLists.txt include plugin tests $copy
 cd $copy || exit
-quietly cmake -S . -B build -DOSFILTER_PROGRAM=OFF -DCMAKE_BUILD_TYPE=Debug
-
-tests=(test_rule test_guess test_images)
-
-rebuild() {
-    quietly cmake --build build --parallel "$(nproc)" --target "${tests[@]}"
+cat >mutant.h <<'END'
+char *getenv(const char *name);
+static inline int mutant_says(const char *never, const char *always, int truth)
+{
+    const char *mutant = getenv("MUTANT");
+    return __builtin_strcmp(mutant, never) != 0 && (truth || __builtin_strcmp(mutant, always) == 0);
 }
+#define mutable_if(place, ...) if (mutant_says(place " never", place " always", (__VA_ARGS__) && 1))
+END
+for file in "${files[@]}"; do
+    awk -v file="$file" '
+        /^ +(\} else )?if \(/ && !/saves time/ {
+            print file ":" NR " never\n" file ":" NR " always" >>"mutants"
+            sub(/if \(/, "mutable_if(\"" file ":" NR "\", ")
+        }
+        { print }' "$root/plugin/lib/rule/$file" >"plugin/lib/rule/$file"
+done
+quietly cmake -S . -B build -DOSFILTER_PROGRAM=OFF -DCMAKE_BUILD_TYPE=Debug \
+    "-DCMAKE_C_FLAGS=-w -include $PWD/mutant.h"
+quietly cmake --build build --parallel "$(nproc)" --target "${tests[@]/#/test_}"
 
-tests_pass() {
+# Prints the mutant if every test passes with it.
+try_mutant() {
     local test
-    for test in "${tests[@]}"; do
-        "build/tests/lib/$test" >/dev/null || return
+    for test in $all_tests; do
+        MUTANT=$1 "build/tests/lib/test_$test" >/dev/null 2>&1 || return 0
     done
+    echo "$1"
 }
+export -f try_mutant
+export all_tests=${tests[*]}
 
-# mutate FILE FUNCTION: makes each of the function's conditions never hold, and then always.
-mutate() {
-    local lines line mutation
-    lines=$(sed -n "/^[a-z].*[ *]$2(/,/^}/{/^    if (/=}" "$1")
-    [[ $lines ]] || die "$1 has no conditions in $2()"
-    for line in $lines; do
-        for mutation in 'false \&\&' 'true ||'; do
-            sed "${line}s/if (/&$mutation /" "$root/$1" >"$1"
-            rebuild
-            ! tests_pass || die "no test fails when $1:$line is $(sed -n "${line}s/^ *//p" "$1")"
-        done
-        echo "caught: $1:$line: $(sed -n "${line}s/^ *//p" "$root/$1")"
-    done
-    cp "$root/$1" "$1"
-}
-
-rebuild
-tests_pass || die "the tests fail before anything is broken"
-mutate plugin/lib/rule/rule.h judge
-mutate plugin/lib/rule/guess.c guess_os
-mutate plugin/lib/rule/guess.c reason_to_doubt
+[[ $(try_mutant none) ]] || die "the tests fail before anything is broken"
+# shellcheck disable=SC2016
+xargs -a mutants -d '\n' -n 1 -P "$(nproc)" bash -c 'try_mutant "$0"' >survivors
+while IFS=': ' read -r file line holds; do
+    say "no test fails if this $holds holds: $file:$line:$(sed -n "${line}s/^ */ /p" "$root/plugin/lib/rule/$file")"
+done <survivors
+[[ ! -s survivors ]] || exit 1
+say "the tests caught all $(wc -l <mutants) mutants"

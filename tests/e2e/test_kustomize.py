@@ -1,8 +1,12 @@
 """`check --fix` and `pin` on trees that the real kubectl kustomize builds."""
 
+import json
+import re
 import shutil
 
 import pytest
+from rig.objects import ARCH_LABEL
+from rig.registry import Registry
 from rig.tools import ROOT, as_kubectl_reads, output, run
 
 FAULTS = ROOT / "tests/data/faults"
@@ -74,3 +78,52 @@ def test_pin_gives_each_overlay_its_own_answer(tree):
 
     assert pinned("base") == LINUX
     assert pinned("win") == {"agentpool": "win1"}
+
+
+@pytest.fixture(scope="module")
+def registry():
+    with Registry() as running:
+        running.put_index("app", "1", "linux/amd64")
+        running.put_index("app", "2", "linux/amd64")
+        running.put_index("app", "both", "linux/amd64", "linux/arm64")
+        yield running
+
+
+@pytest.fixture
+def check(tree, registry, tmp_path):
+    """On a base with an amd64 image."""
+    base = tree / "base/web.yaml"
+    base.write_text(re.sub(r"image: .*", f"image: {registry.host}/app:1", base.read_text()))
+    flags = "--images", f"--registry-ca={registry.ca}"
+    homes = {"XDG_CACHE_HOME": str(tmp_path), "DOCKER_CONFIG": str(tmp_path)}
+    return lambda *more: run("osfilter", "check", *flags, *more, tree, **homes)
+
+
+@pytest.mark.parametrize(
+    ("tag", "written"), [("2", {ARCH_LABEL: "amd64"}), ("both", None), ("unread", None)]
+)
+def test_a_base_gets_an_architecture_only_if_each_overlay_needs_it(
+    tree, registry, check, tag, written
+):
+    (tree / "win/kustomization.yaml").write_text(
+        f"resources: [../base]\nimages: [{{name: '{registry.host}/app', newTag: '{tag}'}}]"
+    )
+    said = check("--platforms=linux/amd64,linux/arm64", "--fix").stdout
+    assert selector(output("kubectl", "kustomize", tree / "base")) == written
+    assert ("would not be given the same architecture" in said) == (written is None)
+
+
+@pytest.mark.parametrize(("labels", "status"), [(LINUX, 1), (LINUX | {ARCH_LABEL: "amd64"}, 0)])
+def test_a_patch_answers_a_finding_only_if_what_is_built_has_none(tree, check, labels, status):
+    patch = operation("template/spec/nodeSelector", json.dumps(labels))
+    (tree / "base/kustomization.yaml").write_text(f"resources: [web.yaml]\n{patch}")
+    assert check("--arch=amd64,arm64").returncode == status
+
+
+def test_an_overlay_may_move_a_base_to_a_namespace_that_selects_nodes(tree):
+    (namespace, _) = (FAULTS / "namespace-selector.yaml").read_text().split("---")
+    (tree / "win/namespace.yaml").write_text(namespace)
+    (tree / "win/kustomization.yaml").write_text(
+        "namespace: legacy\nresources: [namespace.yaml, ../base]"
+    )
+    assert "would not be given the same OS" in fix(tree)

@@ -164,6 +164,10 @@ static void describe_no_platform(const struct inventory *inventory, const struct
         buffer_printf(out, "with RuntimeClass %.*s, it selects another platform", TEXT_ARGS(class));
     else
         buffer_puts(out, "its nodeSelector or node affinity selects another platform");
+    if (placement->pin && placement->platforms_schedulable)
+        buffer_puts(out, workload->is_daemon_set
+                             ? "; with a selector, it would make no pods there"
+                             : "; with a selector, it would wait for a node that it fits");
 }
 
 static void describe_image_finding(const struct inventory *inventory,

@@ -1,4 +1,4 @@
-foreach(name custom_resources faults files fix folders kustomize output rules)
+foreach(name custom_resources faults files fix folders kustomize output platforms rules)
     osfilter_test(check_${name} ${name}.c harness.c)
 endforeach()
 osfilter_test(check_agreement agreement.c LINK osfilter)

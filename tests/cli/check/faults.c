@@ -21,6 +21,12 @@ static const struct fault_file {
     { "capital-linux", NULL, ": error os-conflict",
       "asks for \\\"Linux\\\", and nodes say linux or windows, in lower case" },
 
+    { "namespace-selector", GUESS, UNPINNED,
+      "its Namespace legacy has the annotation scheduler.alpha.kubernetes.io/node-selector" },
+    { "affinity-value", NULL, "linux: warning unknown-label-value", "write arm" },
+    { "preferred-placeholder", NULL, "windows:", "fixed: added",
+      "    spec:\n      nodeSelector:\n        kubernetes.io/os: windows\n" },
+
     { "sops", GUESS, GUESSED, "encrypted with sops" },
     { "ytt", GUESS, GUESSED, "a template's directives" },
     { "knative", GUESS, GUESSED, "it is a custom resource" },

@@ -1,0 +1,102 @@
+/* What pin does for other tools: patches, a KRM function, and the selector that EKS needs.
+ * tests/e2e has the real kustomize. */
+#include "cli/check/harness.h"
+
+#define GUESS "--default-os=linux"
+
+START_TEST(patches_are_sorted_and_their_targets_are_patterns)
+{
+    const struct run *run =
+        RUN(POD("") OBJECT("Job", "name: a.b, namespace: shop",
+                           "apiVersion: batch/v1\nspec: {template: {" SPEC(FOR_WINDOWS) "}}")
+                CONTROLLER("Job", "generateName: hook-", "") POD_WITH("namespace: x", ON("linux")),
+            "pin", "-o", "patches", GUESS);
+    assert_same(run->err, run->out,
+                "patches:\n"
+                "  - target:\n      group: batch\n      kind: Job\n      name: \"a\\\\.b\"\n"
+                "      namespace: shop\n"
+                "    patch: |\n      apiVersion: batch/v1\n      kind: Job\n      metadata:\n"
+                "        name: a.b\n      spec:\n        template:\n          spec:\n"
+                "            nodeSelector:\n              kubernetes.io/os: windows\n"
+                "  - target:\n      kind: Pod\n      name: p\n      namespace: default\n"
+                "    patch: |\n      kind: Pod\n      metadata:\n        name: p\n      spec:\n"
+                "        nodeSelector:\n          kubernetes.io/os: linux\n");
+    assert_contains("no name", run->err,
+                    "Job hook-: left unpinned: a patch finds its target by kind and name");
+    assert_same("none", RUN(POD(ON("linux")), "pin", "-opatches")->out, "patches: []\n");
+}
+END_TEST
+
+#define PIN(members) "{apiVersion: osfilter/v1, kind: Pin, metadata: {name: a}, " members "}"
+
+static const struct {
+    const char *config;
+    int status;
+    const char *out;
+    const char *err;
+} configs[] = {
+    { PIN("spec: {default-os: linux, images: false, neutral-label: [a, pool]}"), 0,
+      "kubernetes.io/os: linux", "" },
+    { PIN("spec: {default-os: linux, platforms: 'linux/amd64, linux/arm64'}"), 0, "{pool: a}", "" },
+    { PIN("spec: {default-os: mac}"), 2, "", "--default-os" },
+    { PIN("spec: {default-os: [linux]}"), 2, "",
+      "<stdin>:3: functionConfig.spec.default-os: expected a string" },
+    { PIN("spec: {images: 'true'}"), 2, "", "functionConfig.spec.images: expected" },
+    { PIN("spec: {default-os: \"linux\\0--plugin=a\"}"), 2, "", "expected a word" },
+    { PIN("spec: {plugin: a.so}"), 2, "", "expected one of pin's flags" },
+    { PIN("data: {default-os: linux}"), 2, "",
+      "functionConfig.data: expected the settings under spec" },
+    { "{kind: ConfigMap, data: {default-os: linux}}", 0, "{pool: a}",
+      "the functionConfig is not read" },
+};
+
+START_TEST(a_function_takes_flags_from_its_config)
+{
+    const struct run *run = RUN(formatted("kind: ResourceList\nitems: [{kind: Pod, " SPEC(
+                                              "nodeSelector: {pool: a},") "}]\n"
+                                                                          "functionConfig: %s\n",
+                                          configs[_i].config),
+                                "pin");
+    assert_contains(configs[_i].config, run->err, configs[_i].err);
+    assert_contains(configs[_i].config, run->out, configs[_i].out);
+    assert_number(run->err, run->status, configs[_i].status);
+    assert_number("output", run->out[0] != '\0', configs[_i].status == 0);
+}
+END_TEST
+
+static const char *const unrendered[][3] = {
+    { "a/kustomization.yaml", "a", "'kustomize build a | osfilter pin'" },
+    { "a/Kustomization", ".", "kustomize build" },
+    { "kustomization.yml", "kustomization.yml", "'kustomize build . | osfilter pin'" },
+    { "a/Chart.yaml", "a/", "helm template" },
+};
+
+START_TEST(what_is_not_rendered_is_refused)
+{
+    write_file("a/pod.yaml", POD(""));
+    write_file(unrendered[_i][0], "resources: [pod.yaml]\n");
+    const struct run *run = RUN(NULL, "pin", GUESS, unrendered[_i][1]);
+    assert_contains(unrendered[_i][0], run->err, unrendered[_i][2]);
+    assert_same("the output", run->out, "");
+    assert_number(run->err, run->status, 2);
+    assert_number("a file by its name", RUN(NULL, "pin", "a/pod.yaml")->status, 0);
+}
+END_TEST
+
+START_TEST(windows_by_affinity_alone_gets_the_selector)
+{
+    const char *input =
+        POD("affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+            "{nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: In, "
+            "values: [windows]}]}]}}},");
+    assert_contains("pin", RUN(input, "pin")->out, "nodeSelector: {kubernetes.io/os: windows}");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, patches_are_sorted_and_their_targets_are_patterns);
+    ADD_ROWS(tests, a_function_takes_flags_from_its_config, configs);
+    ADD_ROWS(tests, what_is_not_rendered_is_refused, unrendered);
+    tcase_add_test(tests, windows_by_affinity_alone_gets_the_selector);
+}
