@@ -40,7 +40,7 @@ static const struct {
     { PIN("spec: {default-os: linux, platforms: 'linux/amd64, linux/arm64'}"), 0, "{pool: a}", "" },
     { PIN("spec: {default-os: mac}"), 2, "", "--default-os" },
     { PIN("spec: {default-os: [linux]}"), 2, "",
-      "<stdin>:3: functionConfig.spec.default-os: expected a string" },
+      "<stdin>:3: functionConfig.spec[\"default-os\"]: expected a string" },
     { PIN("spec: {images: 'true'}"), 2, "", "functionConfig.spec.images: expected" },
     { PIN("spec: {default-os: \"linux\\0--plugin=a\"}"), 2, "", "expected a word" },
     { PIN("spec: {plugin: a.so}"), 2, "", "expected one of pin's flags" },
