@@ -1,14 +1,17 @@
 # shellcheck shell=bash
-# build, and watch the library judge pods against a small mixed cluster
+# build, and watch osfilter keep sample pods off the wrong architecture and OS
 
 need_toolchain
 need_program python3
 install_needs
 build_release
 
+# show TITLE STATUS COMMAND [ARGUMENT...]: fails unless osfilter exits with STATUS.
 show() {
-    printf '\n# %s\n$ osfilter filter %s\n' "$1" "${*:2}"
-    "$root/build/release/bin/osfilter" filter "${@:2}"
+    local status=0
+    printf '\n# %s\n$ osfilter %s\n' "$1" "${*:3}"
+    "$root/build/release/bin/osfilter" "${@:3}" || status=$?
+    ((status == $2)) || die "osfilter $3 exited with $status, and not $2"
 }
 
 cd docs/demo || exit
@@ -20,14 +23,14 @@ coproc registry { exec python3 -u -m http.server 0 --bind 127.0.0.1 --directory 
 registry_process=$!
 trap 'kill "$registry_process"; rm -rf "$XDG_CACHE_HOME"' EXIT
 read -r _ _ _ _ _ port _ <&"${registry[0]}"
+images=(--require-images --registry-mirror "registry.example=http://127.0.0.1:$port")
+platforms=(--platforms "linux/amd64,linux/arm64")
 
-show "A Windows pod. The stock scheduler would bind it to any of these nodes." iis.yaml nodes.yaml
-show "A pod with the OS label, which the kubelet enforces too." labelled.yaml nodes.yaml
-show "Sysctls are for Linux alone, even the safe ones." sysctls.yaml nodes.yaml
-show "So are pod-level resources, from kubelet 1.34 on." pod-resources.yaml nodes.yaml
-show "A Deployment that selects one Windows build." build-2022.yaml nodes.yaml
-show "A pod that says nothing, under a guess." --default-os linux plain.yaml nodes.yaml
-show "The same pod, judged by what its image is built for." \
-    --images --registry-mirror "registry.example=http://127.0.0.1:$port" plain.yaml nodes.yaml
-printf '\n$ osfilter --version\n'
-"$root/build/release/bin/osfilter" --version
+show "An amd64 image, in a cluster that is about to get arm64 nodes." 1 \
+    check "${platforms[@]}" "${images[@]}" billing.yaml
+show "The same manifest, with the selector that it needs." 0 \
+    pin "${platforms[@]}" "${images[@]}" billing.yaml
+show "A Windows pod. The stock scheduler would bind it to any of these nodes." 0 \
+    filter iis.yaml nodes.yaml
+show "A pod that says nothing, judged by what its image is built for." 0 \
+    filter "${images[@]}" plain.yaml nodes.yaml
