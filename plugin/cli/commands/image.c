@@ -48,9 +48,9 @@ enum exit_status image_command(struct host *host, int argc, char **argv)
     const struct usage usage = {
         .command = "osfilter image",
         .operands = "IMAGE...",
-        .description =
-            "Asks each image's registry which platforms it is built for, with your Docker "
-            "credentials.\nNothing is pulled. Exits with 1 if an image cannot be read.\n",
+        .description = "Asks each image's registry which platforms it is built for, with your "
+                       "Docker or podman\n"
+                       "credentials. Nothing is pulled. Exits with 1 if an image cannot be read.\n",
         .examples = "  osfilter image python:3 mcr.microsoft.com/windows/nanoserver:ltsc2022\n",
         .flags = { (struct flag[]){
             { "output", "text|wide|json", "the format; wide adds the digest", 'o',

@@ -113,12 +113,28 @@ static void list_logins(struct text logins, struct buffer *list)
     }
 }
 
+static void try_logins(struct repository *r, struct text of_pod, struct image_answer *answer)
+{
+    struct buffer configured = { 0 }, list = { 0 };
+    repository_add_configured_logins(r, &configured);
+    list_logins(of_pod, &list);
+    list_logins(configured.failed ? text_of("") : buffer_text(&configured), &list);
+    const char *anonymous = "";
+    if (buffer_append(&list, &anonymous, sizeof(const char *))) {
+        r->later_logins = BUFFER_ITEMS(&list, const char *);
+        while (try_next_login(r, answer))
+            continue;
+    }
+    buffer_free(&configured);
+    buffer_free(&list);
+}
+
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer)
 {
     const size_t failures = memory_failures();
     const struct mirror *mirror = registry_find_mirror(registry, text_of(image->host));
-    struct buffer url = { 0 }, path = { 0 }, configured = { 0 }, list = { 0 };
+    struct buffer url = { 0 }, path = { 0 };
     const char *project = mirror ? mirror->api_root + mirror->project_at : "";
     buffer_printf(&path, "%s%s%s", project + (*project == '/'), *project ? "/" : "", image->path);
     if (mirror)
@@ -136,19 +152,9 @@ void registry_read(struct registry *registry, const struct reference *image, str
         .deadline = clock_now() + MAX_IMAGE_SECONDS,
         .requests_left = MAX_REQUESTS_PER_IMAGE,
     };
-    repository_add_configured_logins(&repository, &configured);
-    buffer_putc(&configured, '\0'); /* The empty login comes last. */
-    if (memory_failures() == failures) {
-        list_logins(logins, &list);
-        list_logins(buffer_text(&configured), &list);
-    }
-    repository.later_logins = BUFFER_ITEMS(&list, const char *);
-    while (memory_failures() == failures && try_next_login(&repository, answer))
-        continue;
+    try_logins(&repository, logins, answer);
     if (memory_failures() != failures)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "out of memory");
     buffer_free(&url);
     buffer_free(&path);
-    buffer_free(&configured);
-    buffer_free(&list);
 }
