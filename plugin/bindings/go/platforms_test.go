@@ -91,12 +91,15 @@ func TestAnAssessmentNamesPlatforms(t *testing.T) {
 
 func TestASingleManifestIsDoubtedUnlessItIsTrusted(t *testing.T) {
 	const pooled = `{"spec": {"nodeSelector": {"pool": "a"}, "containers": [{"image": "unread"}, {"image": "single"}]}}`
-	options, nodes := withImages(t, platforms(amd, arm)), mixedNodes(t)
+	options, nodes := withImages(t, platforms(amd, arm, win22)), mixedNodes(t)
 	pod := must(options.ParsePod([]byte(pooled)))
 	found := must(pod.FullAssess())
 	expect(t, both(found.HasDoubtfulImage, found.DoubtfulImage), both(true, 1))
 	expect(t, must(pod.DoubtfulImage(nodes, 1)), 1)
-	expect(t, must(pod.Images())[1], osfilter.ImageUse{Image: "single", BuiltFor: amd, Doubt: "label", DoubtDetail: "pool"})
+	expect(t, must(pod.Images())[1], osfilter.ImageUse{
+		Image: "single", BuiltFor: amd, Doubt: "label", DoubtDetail: "pool",
+		PlatformsUnfit: []string{win22}, PlatformsDoubted: []string{arm},
+	})
 
 	options.TrustSingleManifests = true
 	found = assess(options, pooled)

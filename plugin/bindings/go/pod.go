@@ -12,7 +12,7 @@ import (
 type Pod struct {
 	mutex     sync.RWMutex // holds Close off
 	handle    *C.osfilter_pod
-	platforms *Platforms // the options', which name those of an assessment
+	platforms *Platforms // the options', which give names to the library's bits
 }
 
 // ParsePod digests a Pod. A workload that merely holds a template is ErrKind.
@@ -109,6 +109,9 @@ type ImageUse struct {
 	// Doubt is why a single manifest's architecture is not believed: "selection", "name" or "label".
 	Doubt       string
 	DoubtDetail string // the architecture that its name has, or the label
+
+	PlatformsUnfit   []string // those of the options' Platforms that it cannot run on
+	PlatformsDoubted []string // the others on which its Doubt lets it pass
 }
 
 // Images lists the pod's images, of containers, init containers and then volumes. A pod that was made
@@ -130,6 +133,9 @@ func (p *Pod) Images() ([]ImageUse, error) {
 			IsVolume:    use.is_volume != 0,
 			Doubt:       C.GoString(use.doubt),
 			DoubtDetail: C.GoString(use.doubt_detail),
+
+			PlatformsUnfit:   p.platforms.named(use.platforms_unfit),
+			PlatformsDoubted: p.platforms.named(use.platforms_doubted),
 		})
 	}
 	return uses, nil

@@ -63,6 +63,8 @@ class ImageUse:
     """Why a single manifest's architecture is not believed: "selection", "name" or "label"."""
     doubt_detail: str = ""
     is_volume: bool = False
+    platforms_unfit: frozenset[str] = frozenset()
+    platforms_doubted: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def _optional(returned: bytes | None) -> str | None:
     return None if returned is None else returned.decode()
 
 
-def _image_use(use: _header.ImageUse) -> ImageUse:
+def _image_use(use: _header.ImageUse, platforms: Iterable[str]) -> ImageUse:
     return ImageUse(
         container=use.container.decode(),
         image=use.image.decode(),
@@ -111,6 +113,8 @@ def _image_use(use: _header.ImageUse) -> ImageUse:
         doubt=use.doubt.decode(),
         doubt_detail=use.doubt_detail.decode(),
         is_volume=bool(use.is_volume),
+        platforms_unfit=named(platforms, use.platforms_unfit),
+        platforms_doubted=named(platforms, use.platforms_doubted),
     )
 
 
@@ -164,7 +168,7 @@ class Pod:
         uses: list[ImageUse] = []
         use = _header.ImageUse(ctypes.sizeof(_header.ImageUse))
         while is_found(lib.osfilter_pod_image(self._handle, len(uses), use)):
-            uses.append(_image_use(use))
+            uses.append(_image_use(use, self._platforms))
         return uses
 
     @property

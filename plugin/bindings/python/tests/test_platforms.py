@@ -74,7 +74,7 @@ def test_an_assessment_names_platforms(images):
     assert found.platforms_schedulable == {WIN22, ARM, AMD}
     assert (found.platforms_admitted, found.platforms_fitting) == ({ARM, AMD}, {AMD})
     assert (found.platforms_left, found.pin_architecture) == ({AMD}, "amd64")
-    assert not found.needs_choice
+    assert found.unfit_image.platforms_unfit == {WIN22, ARM} and not found.needs_choice
 
     found = assess(pod_of("odd"))
     assert (found.platforms_fitting, found.platforms_left) == ({WIN22, ARM}, {WIN22, ARM, AMD})
@@ -93,8 +93,10 @@ def test_a_single_manifest_is_doubted_unless_it_is_trusted(images, nodes):
     spec = pod_of("unread", "single", nodeSelector={"pool": "a"})
     options = {"images": images, "platforms": Platforms([AMD, ARM])}
     pod = Pod(spec, **options)
-    doubted = ImageUse("single", "single", AMD, "", False, "label", "pool")
-    assert pod.full_assess().doubtful_image == nodes.doubtful_image(pod, 1) == doubted
+    doubted = pod.full_assess().doubtful_image
+    assert (doubted.image, doubted.doubt, doubted.doubt_detail) == ("single", "label", "pool")
+    assert (doubted.platforms_unfit, doubted.platforms_doubted) == (set(), {ARM})
+    assert nodes.doubtful_image(pod, 1) == doubted
 
     pod = Pod(spec, **options, trust_single_manifests=True)
     assert (pod.full_assess().doubtful_image, nodes.doubtful_image(pod, 1)) == (None, None)

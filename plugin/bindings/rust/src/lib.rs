@@ -31,7 +31,7 @@ pub use images::{Image, ImagePlatform, Images};
 pub use messages::{admission_review, extender_filter, extender_preempt, Flags, Reply};
 pub use nodes::{Node, NodeFields, Nodes};
 pub use options::{Options, ReadAs, System, Systems};
-pub use platforms::Platforms;
+pub use platforms::{PlatformSet, Platforms};
 pub use pod::{check, Assessment, FullAssessment, ImageUse, Pod};
 pub use pod_fields::{Container, ImageVolume, PodFields, Term};
 pub use verdict::Verdict;

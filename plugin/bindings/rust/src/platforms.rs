@@ -50,20 +50,12 @@ impl Platforms {
     }
 
     /// The platform of the node at `index`, or each listed build where a Windows node's is unknown.
-    /// Fails with [`crate::ErrorKind::NotFound`] if that is not listed or there is no such node, and
-    /// with [`crate::ErrorKind::Field`] if the node's OS or architecture is unknown.
-    pub fn find(&self, nodes: &Nodes, index: usize) -> Result<Vec<&str>> {
+    /// Fails with [`crate::ErrorKind::NotFound`] if that is not listed or there is no such node,
+    /// and with [`crate::ErrorKind::Field`] if the node's OS or architecture is unknown.
+    pub fn find(&self, nodes: &Nodes, index: usize) -> Result<PlatformSet<'_>> {
         let mut set = 0;
         require(unsafe { sys::osfilter_platforms_find(self.as_ptr(), nodes.0, index, &mut set) })?;
-        Ok(self.named(set))
-    }
-
-    pub(crate) fn named(&self, set: sys::osfilter_platform_set) -> Vec<&str> {
-        self.iter()
-            .zip(0..)
-            .filter(|(_, bit)| (set >> bit) & 1 != 0)
-            .map(|(name, _)| name)
-            .collect()
+        Ok(PlatformSet(Some(self), set))
     }
 
     pub(crate) fn as_ptr(&self) -> *const sys::osfilter_platforms {
@@ -96,5 +88,41 @@ impl fmt::Display for Platforms {
 impl fmt::Debug for Platforms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// Some of a list's platforms.
+#[derive(Clone, Copy)]
+pub struct PlatformSet<'a>(pub(crate) Option<&'a Platforms>, pub(crate) sys::osfilter_platform_set);
+
+impl<'a> PlatformSet<'a> {
+    /// Their names, in the list's order.
+    pub fn iter(self) -> impl Iterator<Item = &'a str> {
+        let names = self.0.into_iter().flat_map(Platforms::iter);
+        names.enumerate().filter(move |(bit, _)| (self.1 >> bit) & 1 != 0).map(|(_, name)| name)
+    }
+
+    /// Whether the platform of that name is in the set.
+    pub fn contains(self, name: &str) -> bool {
+        self.iter().any(|one| one == name)
+    }
+
+    /// Whether the set has no platform.
+    pub fn is_empty(self) -> bool {
+        self.1 == 0
+    }
+}
+
+impl PartialEq for PlatformSet<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for PlatformSet<'_> {}
+
+impl fmt::Debug for PlatformSet<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
     }
 }

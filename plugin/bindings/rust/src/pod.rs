@@ -1,8 +1,8 @@
 use std::ops::Deref;
 use std::{mem, ptr};
 
-use crate::{error, sys, text};
-use crate::{NodeFields, Options, Platforms, PodFields, Result, System, Systems, Verdict};
+use crate::{error, sys, text, PlatformSet, Platforms};
+use crate::{NodeFields, Options, PodFields, Result, System, Systems, Verdict};
 
 /// Judges one Pod against one Node.
 pub fn check(pod: impl AsRef<[u8]>, node: impl AsRef<[u8]>, options: &Options) -> Result<Verdict> {
@@ -57,7 +57,7 @@ impl Pod {
         Ok(Verdict(verdict))
     }
 
-    /// The images of containers, init containers and then volumes. None without [`Options::images`].
+    /// The images of containers, init containers and volumes. None without [`Options::images`].
     pub fn images(&self) -> impl Iterator<Item = ImageUse<'_>> {
         (0..).map_while(|index| self.image(index))
     }
@@ -77,8 +77,14 @@ impl Pod {
                 doubt: text::terminated(found.doubt),
                 doubt_detail: text::terminated(found.doubt_detail),
                 is_volume: found.is_volume != 0,
+                platforms_unfit: self.named(found.platforms_unfit),
+                platforms_doubted: self.named(found.platforms_doubted),
             })
         }
+    }
+
+    fn named(&self, set: sys::osfilter_platform_set) -> PlatformSet<'_> {
+        PlatformSet(self.1.as_ref(), set)
     }
 
     /// Judges the pod with no nodes at hand.
@@ -88,7 +94,6 @@ impl Pod {
 
     /// [`Pod::assess`], with findings and what the images show.
     pub fn full_assess(&self) -> FullAssessment<'_> {
-        let named = |set| self.1.as_ref().map_or_else(Vec::new, |list| list.named(set));
         // SAFETY: zero is a value of every field. The labels and `unknown_os` last as long as the
         // pod, and the other strings are static.
         unsafe {
@@ -120,10 +125,10 @@ impl Pod {
                 ruled_out_by_images: Systems(found.ruled_out_by_images),
                 unfit_image: image_finding.and_then(|_| self.image(found.unfit_image)),
                 excluded: text::terminated(found.excluded.as_ptr()).into(),
-                platforms_schedulable: named(found.platforms_schedulable),
-                platforms_admitted: named(found.platforms_admitted),
-                platforms_fitting: named(found.platforms_fitting),
-                platforms_left: named(found.platforms_left),
+                platforms_schedulable: self.named(found.platforms_schedulable),
+                platforms_admitted: self.named(found.platforms_admitted),
+                platforms_fitting: self.named(found.platforms_fitting),
+                platforms_left: self.named(found.platforms_left),
                 pin_architecture: text::optional(found.pin_architecture),
                 needs_choice: found.needs_choice != 0,
                 doubtful_image: self
@@ -200,14 +205,14 @@ pub struct FullAssessment<'a> {
     pub unfit_image: Option<ImageUse<'a>>,
     /// The builds and architectures to keep it off, as `KEY=V,V;KEY=V`; or empty.
     pub excluded: String,
-    /// Those of [`Options::platforms`] where it can be scheduled, in their order.
-    pub platforms_schedulable: Vec<&'a str>,
+    /// Those of [`Options::platforms`] where it can be scheduled.
+    pub platforms_schedulable: PlatformSet<'a>,
     /// Those where its own fields let it start.
-    pub platforms_admitted: Vec<&'a str>,
+    pub platforms_admitted: PlatformSet<'a>,
     /// Those of these that its images run on.
-    pub platforms_fitting: Vec<&'a str>,
+    pub platforms_fitting: PlatformSet<'a>,
     /// Where it can be scheduled with `pin` and `excluded`.
-    pub platforms_left: Vec<&'a str>,
+    pub platforms_left: PlatformSet<'a>,
     /// With [`Options::platforms`], the one architecture that `excluded` leaves.
     pub pin_architecture: Option<&'static str>,
     /// Whether `pin` and `excluded` cannot keep it off every platform where it fails.
@@ -238,10 +243,14 @@ pub struct ImageUse<'a> {
     pub error: &'a str,
     /// Whether the set lacked it: fetch it, and make the pod again.
     pub is_missing: bool,
-    /// Why a single manifest's architecture is not believed: `selection`, `name` or `label`; or empty.
+    /// Why a single manifest's architecture is not believed, such as `label`; or empty.
     pub doubt: &'a str,
     /// The architecture that its name has, or the label; or empty.
     pub doubt_detail: &'a str,
     /// Whether it is an image volume's.
     pub is_volume: bool,
+    /// Those of [`Options::platforms`] that it cannot run on.
+    pub platforms_unfit: PlatformSet<'a>,
+    /// The others on which its `doubt` lets it pass.
+    pub platforms_doubted: PlatformSet<'a>,
 }

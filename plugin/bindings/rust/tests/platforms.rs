@@ -1,7 +1,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use osfilter::{Container, ErrorKind, Image, ImagePlatform, ImageVolume, Images, NodeFields};
-use osfilter::{Nodes, Options, Platforms, Pod, PodFields, Result, System};
+use osfilter::{Nodes, Options, PlatformSet, Platforms, Pod, PodFields, Result, System};
 
 const AMD: &str = "linux/amd64";
 const ARM: &str = "linux/arm64";
@@ -10,6 +10,10 @@ const WIN22: &str = "windows/amd64:10.0.20348";
 
 fn platforms(names: &[&str]) -> Platforms {
     names.join(",").parse().unwrap()
+}
+
+fn names(set: PlatformSet<'_>) -> Vec<&str> {
+    set.iter().collect()
 }
 
 fn with_images() -> Result<Options> {
@@ -58,7 +62,7 @@ fn a_bad_list_is_refused_with_its_place() {
 fn the_platforms_of_nodes() -> Result<()> {
     let (nodes, list) = (mixed_nodes()?, platforms(&[AMD, WIN19, WIN22]));
     assert_eq!(Platforms::from_nodes(&nodes)?, platforms(&[ARM, "windows/amd64"]));
-    assert_eq!(list.find(&nodes, 0)?, [WIN19, WIN22]);
+    assert_eq!(names(list.find(&nodes, 0)?), [WIN19, WIN22]);
     assert_eq!(
         [1, 2, 3].map(|index| list.find(&nodes, index).unwrap_err().kind),
         [ErrorKind::NotFound, ErrorKind::Field, ErrorKind::NotFound]
@@ -74,14 +78,19 @@ fn an_assessment_names_platforms() -> Result<()> {
     let odd = Pod::parse(r#"{"spec": {"containers": [{"image": "odd"}]}}"#, &options)?;
     drop(options);
     let found = pod.full_assess();
-    assert_eq!(found.platforms_schedulable, [WIN22, ARM, AMD]);
-    assert_eq!((found.platforms_admitted, found.platforms_fitting), (vec![ARM, AMD], vec![AMD]));
-    assert_eq!((found.platforms_left, found.pin_architecture), (vec![AMD], Some("amd64")));
+    assert_eq!(names(found.platforms_schedulable), [WIN22, ARM, AMD]);
+    assert_eq!(
+        (names(found.platforms_admitted), names(found.platforms_fitting)),
+        (vec![ARM, AMD], vec![AMD])
+    );
+    assert_eq!((names(found.platforms_left), found.pin_architecture), (vec![AMD], Some("amd64")));
     assert!(!found.needs_choice);
+    let unfit = found.unfit_image.unwrap().platforms_unfit;
+    assert!(unfit.contains(WIN22) && !unfit.contains(AMD) && unfit != found.platforms_left);
 
     let found = odd.full_assess();
-    assert_eq!(found.platforms_fitting, [WIN22, ARM]);
-    assert_eq!((found.platforms_left, found.needs_choice), (vec![WIN22, ARM, AMD], true));
+    assert_eq!(names(found.platforms_fitting), [WIN22, ARM]);
+    assert_eq!((names(found.platforms_left), found.needs_choice), (vec![WIN22, ARM, AMD], true));
     assert!(Pod::parse("{}", &Options::new())?.full_assess().platforms_schedulable.is_empty());
     Ok(())
 }
@@ -94,6 +103,10 @@ fn a_single_manifest_is_doubted_unless_it_is_trusted() -> Result<()> {
     let doubted = pod.full_assess().doubtful_image.unwrap();
     assert_eq!((doubted.image, doubted.doubt, doubted.doubt_detail), ("single", "label", "pool"));
     assert_eq!(nodes.doubtful_image(&pod, 1), Some(doubted));
+    assert_eq!(
+        (names(doubted.platforms_doubted), doubted.platforms_unfit.is_empty()),
+        (vec![ARM], true)
+    );
 
     let pod = Pod::from_fields(&fields, &options.trust_single_manifests(true))?;
     let found = pod.full_assess();
