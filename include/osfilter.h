@@ -582,7 +582,10 @@ enum {
     OSFILTER_DENY_CONFLICTS = 2,
     /* Admission only, since 1.1: if images are missing, list them and stop. That reply has an empty
      * body, and costs about half of a whole one. Ask again without this flag. */
-    OSFILTER_STOP_FOR_IMAGES = 4
+    OSFILTER_STOP_FOR_IMAGES = 4,
+    /* Admission only, since 1.2: list with the missing images those that the set has. They are
+     * used, and cause no stop. For a host that keeps one set, and checks what a reply rests on. */
+    OSFILTER_LIST_ALL_IMAGES = 8
 };
 
 /* Answers kube-scheduler's ExtenderArgs with an ExtenderFilterResult in the same form. Whole Node

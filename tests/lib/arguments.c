@@ -58,7 +58,7 @@ START_TEST(a_message_refuses_null_and_unknown_flags)
                        "request");
     ck_assert_ptr_null(reply);
     assert_refused_for(osfilter_admission_review("{}", 2, &unsized, 0, &reply, &error), "size");
-    assert_refused_for(osfilter_admission_review("{}", 2, NULL, 8, &reply, &error), "flag 0x8");
+    assert_refused_for(osfilter_admission_review("{}", 2, NULL, 16, &reply, &error), "flag 0x10");
     assert_refused(
         osfilter_extender_filter("{}", 2, NULL, NULL, OSFILTER_DENY_CONFLICTS, &reply, NULL));
     assert_refused(

@@ -210,9 +210,13 @@ func TestAReplyListsTheImagesThatItLacks(t *testing.T) {
 	expect(t, both(reply.MissingImages, reply.PullSecrets), both([]string{"a", "b"}, []string{"x", "y"}))
 	expect(t, reply.Namespace, "shop")
 
+	expect(t, options.Images.Put("a", []byte(`{"os": "linux", "architecture": "amd64", "rootfs": {}}`)), nil)
+	expect(t, must(options.AdmissionReview(ofPod, 0)).MissingImages, []string{"b"})
+	expect(t, must(options.AdmissionReview(ofPod, osfilter.ListAllImages)).MissingImages, []string{"a", "b"})
+
 	ofDaemonSet := review(`{"group": "apps", "version": "v1", "resource": "daemonsets"}`,
 		`{"group": "apps", "version": "v1", "kind": "DaemonSet"}`,
-		`{"spec": {"template": {"spec": {"serviceAccountName": "agent", "containers": [{"image": "a"}]}}}}`)
+		`{"spec": {"template": {"spec": {"serviceAccountName": "agent", "containers": [{"image": "b"}]}}}}`)
 	reply = must(options.AdmissionReview(ofDaemonSet, 0))
 	expect(t, reply.ServiceAccount, "agent")
 	expect(t, bytes.Contains(reply.Body, []byte(`"allowed":true`)), true)

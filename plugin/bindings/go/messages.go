@@ -28,6 +28,9 @@ const (
 	// StopForImages, for admission only, lists the images that are missing, if any are, and stops.
 	// That reply has no body: ask again without this flag.
 	StopForImages Flags = C.OSFILTER_STOP_FOR_IMAGES
+	// ListAllImages, for admission only, adds to MissingImages those that the set has. They are
+	// used, and cause no stop.
+	ListAllImages Flags = C.OSFILTER_LIST_ALL_IMAGES
 )
 
 // A Reply is a response to send with HTTP status 200, and what a host needs for logs and metrics.

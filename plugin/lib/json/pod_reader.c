@@ -113,19 +113,25 @@ static void read_preferred_term(struct pod_reader r, struct span term)
     read_each(r, span_member(r.source, preference, "matchFields"), read_preferred_expression);
 }
 
+/* Every pod has tolerations, and few have the one that matters, so a search comes before a scan. */
+static void read_tolerations(struct pod_reader r, struct span tolerations)
+{
+    if (pod_builder_wants_hints(r.b) || span_may_hold(tolerations, "virtual-kubelet"))
+        read_each(r, tolerations, read_toleration);
+}
+
 static void read_clues(struct pod_reader r, const struct pod_spans *spans)
 {
     read_each(r, spans->metadata.owner_references, read_owner);
     pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
     pod_builder_set_runtime_class(r.b, span_string(r.source, spans->spec.runtime_class_name));
-    read_each(r, spans->spec.tolerations, read_toleration);
+    read_tolerations(r, spans->spec.tolerations);
     read_each(r, spans->spec.containers, read_container);
     read_each(r, spans->spec.init_containers, read_container);
     if (r.b->settings->options.images && span_may_hold(spans->spec.volumes, "image"))
         read_each(r, spans->spec.volumes, read_volume);
 }
 
-/* Every pod has tolerations, and few have the one that matters, so a search comes before a scan. */
 static void read_reasons_to_leave_alone(struct pod_reader r, const struct pod_spans *spans)
 {
     const struct span owners = spans->metadata.owner_references;
@@ -134,8 +140,7 @@ static void read_reasons_to_leave_alone(struct pod_reader r, const struct pod_sp
         read_each(r, owners, read_owner);
     if (r.b->pod->platforms)
         pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
-    if (span_may_hold(spans->spec.tolerations, "virtual-kubelet"))
-        read_each(r, spans->spec.tolerations, read_toleration);
+    read_tolerations(r, spans->spec.tolerations);
 }
 
 /* ---- The selector and required affinity ------------------------------------------------------ */

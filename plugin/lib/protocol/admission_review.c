@@ -59,20 +59,32 @@ void admission_request_read(struct admission_request *request, struct source *so
                     "expected an AdmissionReview, but there is no request.uid");
 }
 
-static void put_base64(struct buffer *out, struct text bytes)
+static void put_quartet(char out[4], const unsigned char in[3])
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-    for (size_t at = 0; at < bytes.len; at += 3) {
-        size_t len = bytes.len - at < 3 ? bytes.len - at : 3;
-        uint32_t group = 0;
-        for (size_t i = 0; i < len; i++)
-            group |= (uint32_t)(unsigned char)bytes.data[at + i] << (16 - 8 * i);
-        char quartet[4] = { '=', '=', '=', '=' };
-        for (size_t i = 0; i <= len; i++)
-            quartet[i] = digits[group >> (18 - 6 * i) & 63];
-        buffer_append(out, quartet, sizeof quartet);
-    }
+    const unsigned group = (unsigned)in[0] << 16 | (unsigned)in[1] << 8 | in[2];
+    out[0] = digits[group >> 18];
+    out[1] = digits[group >> 12 & 63];
+    out[2] = digits[group >> 6 & 63];
+    out[3] = digits[group & 63];
+}
+
+static void put_base64(struct buffer *out, struct text bytes)
+{
+    const size_t groups = bytes.len / 3, rest = bytes.len % 3;
+    if (!buffer_reserve(out, 4 * groups + 4))
+        return;
+    char *digits = out->data + out->len;
+    for (size_t i = 0; i < groups; i++)
+        put_quartet(digits + 4 * i, (const unsigned char *)bytes.data + 3 * i);
+    out->len += 4 * groups;
+    if (rest == 0)
+        return;
+    unsigned char last[3] = { 0 };
+    put_quartet(digits + 4 * groups, memcpy(last, bytes.data + 3 * groups, rest));
+    out->len += 1 + rest;
+    buffer_append(out, "==", 3 - rest);
 }
 
 void admission_response_write(const struct admission_request *request,

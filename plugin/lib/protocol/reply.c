@@ -27,6 +27,7 @@ osfilter_status exchange_run(struct call call, void (*answer)(struct exchange *)
         .is_dry_run = call.flags & OSFILTER_DRY_RUN,
         .denies_conflicts = call.flags & OSFILTER_DENY_CONFLICTS,
         .stops_for_images = call.flags & OSFILTER_STOP_FOR_IMAGES,
+        .lists_all_images = call.flags & OSFILTER_LIST_ALL_IMAGES,
         .nodes = call.nodes,
     };
     osfilter_status status = settings_read(&exchange.settings, call.options, error);
@@ -129,11 +130,13 @@ bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod 
 {
     osfilter_reply *reply = exchange->reply;
     struct source *source = &exchange->source;
-    bool is_fine = true;
-    for (size_t i = 0; i < pod_images_count(&pod->images); i++)
-        if (pod_images_at(&pod->images, i)->is_missing)
-            is_fine &= list_add(&reply->missing_images,
-                                symbol_text(&pod_images_at(&pod->images, i)->strings[USE_IMAGE]));
+    bool is_fine = true, lacks_any = false;
+    for (size_t i = 0; i < pod_images_count(&pod->images); i++) {
+        const struct image_use *use = pod_images_at(&pod->images, i);
+        if (exchange->lists_all_images ? use->is_looked_for : use->is_missing)
+            is_fine &= list_add(&reply->missing_images, symbol_text(&use->strings[USE_IMAGE]));
+        lacks_any |= use->is_missing;
+    }
     if (is_fine && reply->missing_images.ends.len == 0)
         return false;
 
@@ -151,7 +154,7 @@ bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod 
     append_text(&reply->namespace, name_of(exchange, exchange->namespace));
     if (!is_fine || !seal(&reply->service_account) || !seal(&reply->namespace))
         source_fail_memory(source);
-    return true;
+    return lacks_any;
 }
 
 const char *osfilter_reply_body(const osfilter_reply *reply, size_t *len)

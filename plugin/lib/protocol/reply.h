@@ -33,6 +33,7 @@ struct exchange {
     bool is_dry_run;
     bool denies_conflicts;
     bool stops_for_images;
+    bool lists_all_images;
     struct span namespace; /* the subject's */
     const osfilter_nodes *nodes;
     osfilter_reply *reply;
@@ -61,7 +62,7 @@ void reply_set_outcome(osfilter_reply *reply, const char *outcome, const char *c
 void exchange_set_subject(struct exchange *exchange, const struct pod_metadata *metadata,
                           struct span namespace);
 
-/* Lists the images that the pod lacked, and whose logins are for them. False if there is none. */
+/* Lists the images that the pod lacked, and whose logins are for them. False if it lacked none. */
 bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod *pod,
                                   const struct pod_spans *spans, bool is_template);
 

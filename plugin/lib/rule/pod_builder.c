@@ -51,7 +51,7 @@ void pod_builder_set_runtime_class(struct pod_builder *b, struct text name)
 
 void pod_builder_add_clue(struct pod_builder *b, struct text text)
 {
-    if (pod_builder_wants_clues(b) && !b->pod->windows_hint)
+    if (pod_builder_wants_hints(b) && !b->pod->windows_hint)
         b->pod->windows_hint = windows_hint_in_text(text);
 }
 
@@ -75,7 +75,7 @@ static void add_image(struct pod_builder *b, struct text user, struct text image
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
                                struct text pull_policy)
 {
-    if (!b->pod->windows_hint)
+    if (pod_builder_wants_hints(b) && !b->pod->windows_hint)
         b->pod->windows_hint = windows_hint_in_image(image);
     add_image(b, name, image, pull_policy, false);
 }

@@ -45,15 +45,21 @@ void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
 void pod_builder_set_os(struct pod_builder *b, struct text name);
 void pod_builder_add_resource(struct pod_builder *b, struct text name);
 
+/* Hints of Windows are the clues that images alone do not call for. */
+static inline bool pod_builder_wants_hints(const struct pod_builder *b)
+{
+    const osfilter_options *options = &b->settings->options;
+    return b->needs_clues || options->default_os || options->runtime_class_count > 0 ||
+           options->read_as || b->pod->has_pod_resources;
+}
+
 /* Clues are what only the guess, the pin and images need: nodeName, runtimeClassName, owners,
  * tolerations, containers and preferred terms. Where they are not wanted a reader may skip them, but
  * for a Node as the owner and a virtual node's toleration; and, with declared platforms, nodeName and
  * a DaemonSet as the owner. */
 static inline bool pod_builder_wants_clues(const struct pod_builder *b)
 {
-    const osfilter_options *options = &b->settings->options;
-    return b->needs_clues || options->default_os || options->images ||
-           options->runtime_class_count > 0 || options->read_as || b->pod->has_pod_resources;
+    return b->settings->options.images || pod_builder_wants_hints(b);
 }
 
 void pod_builder_add_owner(struct pod_builder *b, struct text kind);

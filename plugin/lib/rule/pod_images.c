@@ -3,6 +3,26 @@
 #include "common/bounds.h"
 #include "lib/arguments.h"
 
+static void take_from_set(struct pod_images *images, struct image_use *use,
+                          const struct image *known)
+{
+    use->is_looked_for = true;
+    if (!known) {
+        use->is_missing = true;
+    } else if (known->fields.error.len > 0) {
+        use->strings[USE_ERROR] = symbol_of(text_from(known->fields.error));
+    } else {
+        use->strings[USE_BUILT_FOR] = symbol_of(known->built_for);
+        use->strings[USE_CAVEAT] = symbol_of(text_from(known->fields.caveat));
+        use->is_single_manifest = known->fields.is_single_manifest;
+        /* The runtime picks from a volume's index, but nothing in a volume has to run. */
+        if (!(use->is_volume && use->is_single_manifest) &&
+            buffer_append(&images->variants, known->variants,
+                          known->fields.platform_count * sizeof(struct variant)))
+            use->variant_count = known->fields.platform_count;
+    }
+}
+
 void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text user,
                     struct text image, bool is_volume)
 {
@@ -11,26 +31,14 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
         .is_volume = is_volume,
         .first_variant = BUFFER_COUNT(&images->variants, struct variant),
     };
-    const struct image *known = image_set_find(set, image);
     if (pod_images_count(images) >= MAX_POD_IMAGES) {
         use.strings[USE_ERROR] =
             symbol_of(text_of("the pod has more containers than osfilter reads"));
     } else if (memchr(image.data, '\0', image.len)) {
         /* A host would see the name cut short, and fetch another image. */
         use.strings[USE_ERROR] = symbol_of(text_of("its name holds a NUL"));
-    } else if (!known) {
-        use.is_missing = true;
-    } else if (known->fields.error.len > 0) {
-        use.strings[USE_ERROR] = symbol_of(text_from(known->fields.error));
     } else {
-        use.strings[USE_BUILT_FOR] = symbol_of(known->built_for);
-        use.strings[USE_CAVEAT] = symbol_of(text_from(known->fields.caveat));
-        use.is_single_manifest = known->fields.is_single_manifest;
-        /* The runtime picks from a volume's index, but nothing in a volume has to run. */
-        if (!(is_volume && use.is_single_manifest) &&
-            buffer_append(&images->variants, known->variants,
-                          known->fields.platform_count * sizeof(struct variant)))
-            use.variant_count = known->fields.platform_count;
+        take_from_set(images, &use, image_set_find(set, image));
     }
     buffer_append(&images->uses, &use, sizeof use);
 }

@@ -24,6 +24,7 @@ enum {
 
 struct image_use {
     struct symbol strings[USE_STRINGS];
+    bool is_looked_for; /* in the set */
     bool is_missing;
     bool is_single_manifest;
     bool is_volume;

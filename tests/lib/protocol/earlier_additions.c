@@ -389,6 +389,32 @@ START_TEST(a_reply_lists_the_images_that_it_lacks)
 }
 END_TEST
 
+static const struct {
+    const char *name;
+    const char *review;
+    const char *listed;
+} uses[] = {
+    { "known ones cause no stop",
+      IN_TEAM(POD(USES_BOTH("amd64", "broken") ",'imagePullSecrets':[{'name':'s'}]")),
+      "patched: amd64 broken|team| s|" },
+    { "a missing one does", IN_TEAM(POD(USES_BOTH("amd64", "x"))), "stopped: amd64 x|team||" },
+    { "a name with a NUL is never looked for", IN_TEAM(POD(USES_BOTH("amd64", "x\\u0000y"))),
+      "patched: amd64|team||" },
+};
+
+START_TEST(a_reply_lists_all_its_images_if_asked)
+{
+    const osfilter_options options = with_images(0);
+    const char *review = requoted("%s", uses[_i].review);
+    osfilter_reply *reply;
+    require(osfilter_admission_review(WITH_LEN(review), &options,
+                                      OSFILTER_STOP_FOR_IMAGES | OSFILTER_LIST_ALL_IMAGES, &reply,
+                                      NULL) == OSFILTER_OK);
+    assert_same(uses[_i].name, listed_by(reply), uses[_i].listed);
+    osfilter_reply_free(reply);
+}
+END_TEST
+
 START_TEST(a_reply_lists_no_more_secrets_than_the_limit)
 {
     const osfilter_options options = with_images(0);
@@ -426,6 +452,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_affinity_that_cannot_be_rewritten_is_left_whole);
     tcase_add_test(tests, a_dry_run_names_the_label_that_stops_a_guess);
     ADD_ROWS(tests, a_reply_lists_the_images_that_it_lacks, lacks);
+    ADD_ROWS(tests, a_reply_lists_all_its_images_if_asked, uses);
     tcase_add_test(tests, a_reply_lists_no_more_secrets_than_the_limit);
     tcase_add_test(tests, so_does_an_extenders);
 }

@@ -39,6 +39,7 @@ HAS_REQUIRED_AFFINITY = 16
 DRY_RUN = 1
 DENY_CONFLICTS = 2
 STOP_FOR_IMAGES = 4
+LIST_ALL_IMAGES = 8
 
 
 class Images(ctypes.c_void_p):

@@ -125,15 +125,18 @@ def admission_review(
     dry_run: bool = False,
     deny_conflicts: bool = False,
     stop_for_images: bool = False,
+    list_all_images: bool = False,
     **options: Unpack[Options],
 ) -> Reply:
     """Answers an AdmissionReview. If this raises Error, answer with status 400.
 
     With `stop_for_images`, a reply that has `missing_images` has no body: ask again without it.
+    With `list_all_images`, `missing_images` also names those that the set has, which cause no stop.
     """
     reply, json = Reply(), to_json(request)
     flags = (_header.DRY_RUN if dry_run else 0) | (_header.DENY_CONFLICTS if deny_conflicts else 0)
     flags |= _header.STOP_FOR_IMAGES if stop_for_images else 0
+    flags |= _header.LIST_ALL_IMAGES if list_all_images else 0
     lent, images_lock = to_options(**options)
     with images_lock:
         call(lib.osfilter_admission_review, *json, lent, flags, reply._handle)

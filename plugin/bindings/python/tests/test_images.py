@@ -87,6 +87,8 @@ def test_admission_stops_for_images():
     images.put("app", LINUX_CONFIG)
     reply = osfilter.admission_review(review, images=images)
     assert (reply.outcome, reply.cause, reply.missing_images) == ("patched", "image", [])
+    reply = osfilter.admission_review(review, images=images, list_all_images=True)
+    assert (reply.outcome, reply.missing_images) == ("patched", ["app"])
 
 
 def test_images_reach_the_extender():

@@ -19,6 +19,8 @@ impl Flags {
     pub const DENY_CONFLICTS: Self = Self(sys::OSFILTER_DENY_CONFLICTS);
     /// Admission only: if images are missing, list them and stop. That reply has an empty body.
     pub const STOP_FOR_IMAGES: Self = Self(sys::OSFILTER_STOP_FOR_IMAGES);
+    /// Admission only: list with the missing images those that the set has. They cause no stop.
+    pub const LIST_ALL_IMAGES: Self = Self(sys::OSFILTER_LIST_ALL_IMAGES);
 }
 
 impl BitOr for Flags {

@@ -44,6 +44,7 @@ pub const OSFILTER_HAS_REQUIRED_AFFINITY: u32 = 16;
 pub const OSFILTER_DRY_RUN: u32 = 1;
 pub const OSFILTER_DENY_CONFLICTS: u32 = 2;
 pub const OSFILTER_STOP_FOR_IMAGES: u32 = 4;
+pub const OSFILTER_LIST_ALL_IMAGES: u32 = 8;
 
 #[repr(C)]
 pub struct osfilter_images {
