@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The webhook with --images: a cached review, a burst of one image, and memory. Try --help.
+# The webhook: a review with cached images or --platforms, a burst of one image, and memory. Try --help.
 
 need_toolchain
 need_pytest

@@ -1,8 +1,9 @@
 """The webhook with --images, called over plain HTTP on loopback.
 
-cached  What a review costs when its images are cached, against the same one without --images.
-burst   How many manifest GETs docker-registry serves for many pods of one new image at once.
-memory  The webhook's memory as it meets ever more images, from a registry that has them all.
+cached     What a review costs when its images are cached, against the same one without --images.
+platforms  What it costs with --platforms, and no images, against the same one without.
+burst      How many manifest GETs docker-registry serves for many pods of one new image at once.
+memory     The webhook's memory as it meets ever more images, from a registry that has them all.
 """
 
 from __future__ import annotations
@@ -129,6 +130,19 @@ def microseconds_per_review(webhook: Webhook, request: bytes, count: int) -> lis
     return [(end - start) * 1e6 / count for start, end in zip(before, clocks())]
 
 
+def compare(name: str, sides: tuple[Webhook, Webhook], request: bytes, rounds: int) -> None:
+    for webhook in sides:
+        webhook.review(request)
+    time.sleep(0.1)
+    pairs = [
+        [microseconds_per_review(webhook, request, 1000) for webhook in sides]
+        for _ in range(rounds)
+    ]
+    for i, measure in enumerate(["round trip", "CPU time", "headers to answer"]):
+        without, cost = (median(pair[side][i] for pair in pairs) for side in (0, 1))
+        print(f"{f'{name}, {measure}':<42}{without:>9.1f}{cost:>9.1f}{cost / without:>7.2f}")
+
+
 def cached(rounds: int) -> None:
     print(f"{'Microseconds a review':<42}{'Without':>9}{'Cached':>9}{'Ratio':>7}")
     with (
@@ -140,17 +154,18 @@ def cached(rounds: int) -> None:
         # A Linux pod gets the same patch from both. A Windows one also gets two exclusions.
         for system, count in product(("linux", "windows"), (1, 3)):
             request = request_for(*images[:count], system=system)
-            for webhook in (plain, reading):
-                webhook.review(request)
-            time.sleep(0.1)
-            pairs = [
-                [microseconds_per_review(webhook, request, 1000) for webhook in (plain, reading)]
-                for _ in range(rounds)
-            ]
-            for i, measure in enumerate(["round trip", "CPU time", "headers to answer"]):
-                without, cost = (median(pair[side][i] for pair in pairs) for side in (0, 1))
-                name = f"{system}, {count} image(s), {measure}"
-                print(f"{name:<42}{without:>9.1f}{cost:>9.1f}{cost / without:>7.2f}")
+            compare(f"{system}, {count} image(s)", (plain, reading), request, rounds)
+
+
+def platforms(rounds: int) -> None:
+    print(f"{'Microseconds a review':<42}{'Without':>9}{'Listed':>9}{'Ratio':>7}")
+    with (
+        running_webhook() as plain,
+        running_webhook("--platforms=linux/amd64,linux/arm64,windows/amd64") as listing,
+    ):
+        for system in ("linux", "windows"):
+            request = request_for("app", system=system)
+            compare(f"{system}, 6 platforms", (plain, listing), request, rounds)
 
 
 def burst(pods: int) -> None:
@@ -221,12 +236,13 @@ def main() -> None:
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--only", choices=["cached", "burst", "memory"])
-    parser.add_argument("--rounds", type=int, default=15, help="of 1,000 cached reviews")
+    parser.add_argument("--only", choices=["cached", "platforms", "burst", "memory"])
+    parser.add_argument("--rounds", type=int, default=15, help="of 1,000 reviews")
     parser.add_argument("--pods", type=int, default=1000, help="in the burst")
     parser.add_argument("--images", type=int, default=100_000, help="for memory")
     options = parser.parse_args()
-    for part, size in ((cached, options.rounds), (burst, options.pods), (memory, options.images)):
+    timed = ((cached, options.rounds), (platforms, options.rounds))
+    for part, size in (*timed, (burst, options.pods), (memory, options.images)):
         if options.only in (None, part.__name__):
             part(size)
             print()

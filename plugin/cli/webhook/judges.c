@@ -1,13 +1,17 @@
 #include "cli/webhook/judges.h"
 
+#include <math.h>
+
+#include "cli/registry/cache.h"
+#include "cli/util/memory.h"
 #include "common/bounds.h"
 
 static void forget(struct judge *judge)
 {
     judge->lib->images_free(judge->set);
-    json_decref(judge->serials);
+    cache_free(judge->stamps);
     judge->set = NULL;
-    judge->serials = NULL;
+    judge->stamps = NULL;
     judge->bytes = 0;
 }
 
@@ -41,28 +45,31 @@ void judge_return(struct judge *judge)
     pthread_mutex_unlock(&judge->lock);
 }
 
-bool judge_knows(const struct judge *judge, struct text name, uint64_t serial)
+struct answer_stamp judge_stamp(const struct judge *judge, struct text name)
 {
-    return serial != 0 &&
-           json_integer_value(json_object_get(judge->serials, name.data)) == (json_int_t)serial;
+    struct answer_stamp stamp = { 0 };
+    if (judge->stamps)
+        cache_peek_as_of(judge->stamps, name, 0, &stamp, sizeof stamp);
+    return stamp;
 }
 
-/* About what the library and `serials` keep, where a platform's text has 16 bytes. */
+/* About what the set and the stamps take, where a platform's text has 16 bytes. */
 static size_t cost_of(struct text name, const struct image_answer *answer)
 {
-    return 256 + 2 * name.len + 8 * answer->text.len;
+    return 384 + 2 * name.len + 8 * answer->text.len;
 }
 
-bool judge_learn(struct judge *judge, struct text name, uint64_t serial,
-                 struct image_answer *answer)
+void judge_learn(struct judge *judge, const struct wanted_image *image, struct image_answer *answer)
 {
-    if (!judge->set && !judge->serials) {
+    if (!judge->stamps)
+        judge->stamps = cache_new(SIZE_MAX);
+    if (!judge->set)
         judge->lib->images_new(&judge->set, NULL);
-        judge->serials = json_object();
+    if (!judge->stamps || !image_answer_put(answer, image->name, judge->lib, judge->set)) {
+        memory_note(OSFILTER_ERROR_MEMORY);
+        return;
     }
-    const bool has_learnt = image_answer_put(answer, name, judge->lib, judge->set) &&
-                            json_object_set_new_nocheck(judge->serials, name.data,
-                                                        json_integer((json_int_t)serial)) == 0;
-    judge->bytes += has_learnt ? cost_of(name, answer) : MAX_JUDGE_BYTES + 1;
-    return has_learnt;
+    const struct text stamp = { (const char *)&image->stamp, sizeof image->stamp };
+    cache_put(judge->stamps, image->name, stamp, INFINITY);
+    judge->bytes += cost_of(image->name, answer);
 }

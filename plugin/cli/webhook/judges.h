@@ -6,16 +6,15 @@
 #ifndef CLI_WEBHOOK_JUDGES_H
 #define CLI_WEBHOOK_JUDGES_H
 
-#include <jansson.h>
 #include <pthread.h>
 
-#include "cli/registry/answer.h"
+#include "cli/webhook/lookups.h"
 
 struct judge {
     pthread_mutex_t lock;
     const struct plugin *lib;
     osfilter_images *set; /* NULL until the first image */
-    json_t *serials;      /* by name, of the answers in the set */
+    struct cache *stamps; /* by name, of the answers in the set */
     size_t bytes;
 };
 
@@ -31,11 +30,11 @@ void judges_release(struct judges *judges);
 struct judge *judge_take(struct judges *judges, size_t body_len);
 void judge_return(struct judge *judge);
 
-/* Whether its set has the answer with that serial. Here and below, `name` has a terminator. */
-bool judge_knows(const struct judge *judge, struct text name, uint64_t serial);
+/* That of the answer in its set. */
+struct answer_stamp judge_stamp(const struct judge *judge, struct text name);
 
-/* False if memory ran out, which leaves the set of no use until the judge is returned. */
-bool judge_learn(struct judge *judge, struct text name, uint64_t serial,
+/* Puts the answer in its set. A failure counts as one of memory. */
+void judge_learn(struct judge *judge, const struct wanted_image *image,
                  struct image_answer *answer);
 
 #endif

@@ -52,7 +52,7 @@ static struct metric lookup_duration =
  * outlast a failure that says nothing of the image. */
 struct record {
     enum image_outcome outcome; /* of the last look-up */
-    uint64_t serial;            /* 0 if that failed */
+    struct answer_stamp stamp;  /* zeroed if that failed */
     double ask_again_at;
     double read_at;
     size_t cause_len;
@@ -94,21 +94,22 @@ static double seconds_to_keep(const struct lookups *lookups, const struct refere
     return asked < usual ? usual : asked < LONGEST_RETRY_AFTER ? asked : LONGEST_RETRY_AFTER;
 }
 
-static void remember(struct lookups *lookups, struct text key, const struct reference *image,
-                     const struct image_answer *answer)
+static void remember(struct lookups *lookups, const struct fetch_order *order,
+                     const struct reference *image, const struct image_answer *answer)
 {
     const size_t failures = memory_failures();
     const double now = clock_now();
     struct record record = { answer->outcome, .read_at = now,
                              .ask_again_at = now + seconds_to_keep(lookups, image, answer) };
     if (answer->outcome == IMAGE_READ)
-        record.serial = atomic_fetch_add(&lookups->last_serial, 1) + 1;
+        record.stamp = (struct answer_stamp){ atomic_fetch_add(&lookups->last_serial, 1) + 1,
+                                              order->logins.len > 0 ? 0 : record.ask_again_at };
     else
         record.cause_len = answer->text.len;
 
     struct recalled old = { 0 };
     if (answer->outcome >= IMAGE_FIRST_TEMPORARY)
-        old = recall(lookups, key, now);
+        old = recall(lookups, order->key, now);
     if (old.platforms.len > 0)
         record.read_at = old.record.read_at;
     const bool has_platforms = answer->outcome == IMAGE_READ || old.platforms.len > 0;
@@ -120,7 +121,7 @@ static void remember(struct lookups *lookups, struct text key, const struct refe
     buffer_append(&value, answer->text.data, answer->text.len);
     buffer_append(&value, old.platforms.data, old.platforms.len);
     if (memory_failures() == failures)
-        cache_put(lookups->cache, key, buffer_text(&value), end - now);
+        cache_put(lookups->cache, order->key, buffer_text(&value), end - now);
     buffer_free(&value);
     buffer_free(&old.value);
 }
@@ -142,7 +143,7 @@ static void look_up(void *context, const struct fetch_order *order)
     const struct labels outcome = LABELS(outcome_words[answer.outcome]);
     counter_add(&lookups_total, outcome, 1);
     histogram_observe(&lookup_duration, outcome, clock_now() - start);
-    remember(lookups, order->key, &image, &answer);
+    remember(lookups, order, &image, &answer);
     buffer_free(&answer.text);
 }
 
@@ -171,7 +172,7 @@ void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *
                                        image->name, buffer_text(&logins) };
     struct record record;
     if (is_fresh(lookups, order.key, waiter->since, &record))
-        image->serial = record.serial;
+        image->stamp = record.stamp;
     /* Part of a key could give one login's answer to another. */
     else if (!image->key.failed)
         fetches_request(lookups->fetches, &order, waiter, &image->ticket);
@@ -204,13 +205,13 @@ void lookups_answer(struct lookups *lookups, const struct waiter *waiter,
     if (image->key.len == 0 && !image_name_parse(image->name, &reference, answer))
         return;
     struct recalled known = recall(lookups, buffer_text(&image->key), waiter->since);
-    image->serial = 0;
+    image->stamp = (struct answer_stamp){ 0 };
     if (waiter->since >= known.record.ask_again_at)
         explain_absence(waiter, image, answer);
     else if (known.record.outcome != IMAGE_READ)
         image_answer_fail(answer, known.record.outcome, "%.*s", TEXT_ARGS(known.cause));
     else
-        image->serial = known.record.serial;
+        image->stamp = known.record.stamp;
 
     if (known.platforms.len > 0 && answer->outcome != IMAGE_READ) {
         buffer_printf(caveat, "it was read %.0f s ago, and now %s",

@@ -11,12 +11,19 @@ struct lookups *lookups_new(struct registry *registry, double tag_seconds);
 /* Ends those in flight. NULL is ignored. */
 void lookups_free(struct lookups *lookups);
 
+/* Stands for one answer of fresh platforms. A zeroed one stands for none. */
+struct answer_stamp {
+    uint64_t serial;
+    /* Until then it is the answer for any pod that has no login. 0 if a pod's login got it. */
+    double public_until;
+};
+
 /* All that a review holds of an image: the answer stays in the cache. Starts zeroed but for its
  * name. Free `key`. */
 struct wanted_image {
     struct text name;
     struct buffer key;
-    uint64_t serial; /* stands for its answer, if that is fresh platforms; otherwise 0 */
+    struct answer_stamp stamp;
     struct ticket ticket;
 };
 

@@ -9,7 +9,8 @@ struct review {
     struct webhook *webhook;
     const struct posted *posted;
     struct judge *judge;
-    osfilter_reply *listing; /* the reply that names its images and Secrets */
+    osfilter_reply *listing; /* the first reply, which names its images and Secrets */
+    bool is_listing_right;   /* the judge's set had this review's own answers, so it can be sent */
 
     struct waiter waiter;
     struct pod_logins logins;
@@ -44,6 +45,7 @@ static bool await_fetches(struct review *review)
     if (!waiter_enter(&review->waiter))
         return false;
     buffer_free(&review->logins.keyring);
+    review->is_listing_right = false;
     judge_return(review->judge);
     waiter_wait(&review->waiter);
     review->judge = judge_take(&review->webhook->judges, review->posted->body.len);
@@ -82,7 +84,8 @@ static void look_up_images(struct review *review)
 static bool list_images(struct review *review)
 {
     const struct plugin *lib = review->webhook->lib;
-    size_t count = 1;
+    size_t count = 1, reply_len;
+    lib->reply_body(review->listing, &reply_len);
     while (lib->reply_missing_image(review->listing, count, NULL))
         count++;
     review->images = calloc(count, sizeof *review->images);
@@ -95,7 +98,7 @@ static bool list_images(struct review *review)
         .since = review->posted->received_at,
         .deadline = deadline_of(review->posted),
         .most_waiters = review->posted->most_waiting,
-        .bytes = review->posted->body.len + count * sizeof *review->images,
+        .bytes = review->posted->body.len + reply_len + count * sizeof *review->images,
     };
     for (size_t i = 0; i < count; i++) {
         struct text *name = &review->images[i].name;
@@ -123,9 +126,8 @@ static void tell_judge(struct review *review, struct wanted_image *image)
     if (answer.outcome == IMAGE_DENIED)
         explain_denial(review, &answer.text);
     /* The judge would keep a part of an answer for later reviews. */
-    if (memory_failures() == failures &&
-        !judge_learn(review->judge, image->name, image->serial, &answer))
-        memory_note(OSFILTER_ERROR_MEMORY);
+    if (memory_failures() == failures)
+        judge_learn(review->judge, image, &answer);
     lookups_count(answer.outcome, 1);
     buffer_free(&answer.text);
     buffer_free(&caveat);
@@ -137,38 +139,65 @@ static void brief_judge(struct review *review)
     size_t known = 0;
     for (struct wanted_image *image = review->images; image < review->images + review->image_count;
          image++) {
-        if (judge_knows(review->judge, image->name, image->serial))
+        const uint64_t serial = image->stamp.serial;
+        if (serial && serial == judge_stamp(review->judge, image->name).serial)
             known++;
         else
             tell_judge(review, image);
     }
     lookups_count(IMAGE_READ, known);
+    review->is_listing_right &= known == review->image_count;
+}
+
+/* The quick way to know that the judge's set is right for a pod with no login. */
+static bool has_only_public_images(const struct review *review)
+{
+    for (size_t i = 0; i < review->image_count; i++)
+        if (judge_stamp(review->judge, review->images[i].name).public_until <= review->waiter.since)
+            return false;
+    return review->logins.keyring.len == 0;
+}
+
+static void read_images(struct review *review)
+{
+    if (review->webhook->pull_secrets)
+        gather_logins(review);
+    if (has_only_public_images(review)) {
+        lookups_count(IMAGE_READ, review->image_count);
+    } else {
+        look_up_images(review);
+        brief_judge(review);
+    }
 }
 
 /* ---- The review ------------------------------------------------------------------------------ */
 
-/* Asks first with no images, to learn which the answer needs. */
+/* Asks first with whatever the judge's set holds, and then checks that against the cache. Most pods
+ * have the images of one before them, and so are read only once. */
 static osfilter_status review_with_images(struct review *review, osfilter_reply **out,
                                           osfilter_error *error)
 {
     const struct webhook *webhook = review->webhook;
     const size_t failures = memory_failures();
-    osfilter_status status =
-        ask_library(review, webhook->options->images, OSFILTER_STOP_FOR_IMAGES, out, error);
-    if (status != OSFILTER_OK || !webhook->lib->reply_missing_image(*out, 0, NULL))
+    const osfilter_images *empty = webhook->options->images, *kept = review->judge->set;
+    const osfilter_status status =
+        ask_library(review, kept ? kept : empty,
+                    OSFILTER_STOP_FOR_IMAGES | OSFILTER_LIST_ALL_IMAGES, &review->listing, error);
+    if (status != OSFILTER_OK)
         return status;
-    review->listing = *out;
-    *out = NULL;
 
-    if (list_images(review)) {
-        if (webhook->pull_secrets)
-            gather_logins(review);
-        look_up_images(review);
-        brief_judge(review);
-    }
+    /* A reply that needs no image may still show what the set has, which nothing has checked. */
+    const bool needs_images = webhook->lib->reply_missing_image(review->listing, 0, NULL);
+    review->is_listing_right = needs_images || !kept;
+    if (needs_images && list_images(review))
+        read_images(review);
     if (memory_failures() != failures)
         return error_no_memory(error);
-    return ask_library(review, review->judge->set, 0, out, error);
+    if (!review->is_listing_right)
+        return ask_library(review, needs_images ? review->judge->set : empty, 0, out, error);
+    *out = review->listing;
+    review->listing = NULL;
+    return OSFILTER_OK;
 }
 
 osfilter_status webhook_review(struct webhook *webhook, const struct posted *posted,

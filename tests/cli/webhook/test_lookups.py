@@ -84,6 +84,15 @@ def test_a_late_answer_serves_the_next_pod(webhook, mock):
     assert pin(server, mock.image, timeout="1ms") == "linux"
 
 
+def test_each_review_counts_its_images_and_each_spelling_follows_its_tag(webhook, mock):
+    server, spellings = webhook("--tag-ttl", "1"), (mock.image, f"{mock.image}:latest")
+    assert [pin(server, *spellings) for _ in range(3)] == ["linux"] * 3
+    assert server.metrics()['osfilter_webhook_images_total{outcome="read"}'] == 6
+    mock.put(WINDOWS, "latest")
+    time.sleep(1.1)
+    assert [pin(server, each) for each in spellings] == ["windows"] * 2
+
+
 def test_a_tag_expires_and_a_digest_does_not(webhook, mock):
     server, by_digest = webhook("--tag-ttl", "1"), f"{mock.image}@{mock.put(LINUX)}"
     assert pin(server, mock.image) == pin(server, by_digest) == "linux"
@@ -212,6 +221,36 @@ def test_pull_secrets_serve_their_own_pods_alone(with_secrets, mock, api):
             server, image, secrets=["right"], namespace="other"
         )
     assert server.metrics()['osfilter_pull_secret_reads_total{outcome="read"}'] == 4
+
+
+def test_a_pod_that_needs_no_look_up_learns_nothing_of_anothers_image(with_secrets, mock):
+    server = with_secrets()
+    bound = review_of(mock.image, namespace="other")
+    bound["request"]["object"]["spec"].update(nodeName="n", os={"name": "windows"})
+    before = server.post("/mutate", bound)
+    assert pin(server, mock.image, secrets=["right"]) == "linux"
+    assert server.post("/mutate", bound) == before
+
+
+def test_a_login_is_tried_though_the_image_is_known_without_one(with_secrets, mock):
+    by_digest = mock.put(WINDOWS)
+
+    def serve(request):
+        if not request.authorization:
+            require_login(request)
+        elif request.command == "HEAD" and request.authorization == f"Basic {basic()}":
+            request.reply(200, headers={"Docker-Content-Digest": by_digest})
+        else:
+            request.serve()
+
+    server = with_secrets()
+    mock.fault = None
+    assert pin(server, mock.image) == "linux"
+    mock.fault = serve
+    assert [pin(server, mock.image, secrets=each) for each in (["right"], [])] == [
+        "windows",
+        "linux",
+    ]
 
 
 def test_a_secret_that_cannot_be_used_is_named(with_secrets, mock, api):
