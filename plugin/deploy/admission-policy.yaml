@@ -1,5 +1,5 @@
-# Adds the kubernetes.io/os selector to a new pod, or a DaemonSet's template, that states its OS.
-# See docs/choosing.md.
+# Adds the kubernetes.io/os selector to a new pod, or a DaemonSet's template, that states its OS,
+# and gives it back to a pod whose update drops it. See docs/choosing.md.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -16,12 +16,23 @@ spec:
       matchExpressions:
         - {key: osfilter/skip, operator: DoesNotExist}
     resourceRules:
-      - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
+      - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE, UPDATE]}
       - {apiGroups: [apps], apiVersions: [v1], resources: [daemonsets], operations: [CREATE, UPDATE]}
   matchConditions:
     # A patch would roll the pods of a DaemonSet that merely got a label.
     - name: new-or-changed
-      expression: request.operation == 'CREATE' || object.spec.template != oldObject.spec.template
+      expression: >-
+        request.operation == 'CREATE' || request.kind.kind == 'Pod' ||
+        object.spec.template != oldObject.spec.template
+    # A pod's update matters only if it drops our selector or its record, or overwrites a gated pod's.
+    - name: drops-our-selector
+      expression: >-
+        request.operation == 'CREATE' || request.kind.kind != 'Pod' ||
+        oldObject.metadata.?annotations[?'osfilter/added-os'].hasValue() &&
+        oldObject.metadata.?annotations[?'osfilter/added-os'] == oldObject.spec.?nodeSelector[?'kubernetes.io/os'] &&
+        (object.spec.?nodeSelector[?'kubernetes.io/os'] == oldObject.spec.?nodeSelector[?'kubernetes.io/os']
+          ? !object.metadata.?annotations[?'osfilter/added-os'].hasValue()
+          : !object.spec.?nodeSelector[?'kubernetes.io/os'].hasValue() || has(oldObject.spec.schedulingGates))
   variables:
     - name: isPod
       expression: request.kind.kind == 'Pod'
@@ -85,22 +96,29 @@ spec:
         variables.os != '' && variables.os != variables.selector[?'kubernetes.io/os'].orValue('') &&
         !('osfilter/skip' in variables.labels) &&
         !variables.isMirror && !variables.seeksVirtualNode && !variables.maySelectOS
+    # What to write, or an empty map.
+    - name: pin
+      expression: >-
+        variables.isPod && request.operation == 'UPDATE'
+          ? {'os': string(oldObject.metadata.annotations['osfilter/added-os']),
+             'reason': string(oldObject.metadata.annotations[?'osfilter/reason'].orValue(''))}
+          : variables.needsSelector ? {'os': variables.os, 'reason': variables.stated[0].field} : {}
   mutations:
     # Not ApplyConfiguration, which cannot add to a nodeSelector.
     - patchType: JSONPatch
       jsonPatch:
         expression: >-
-          !variables.needsSelector ? [] :
+          size(variables.pin) == 0 ? [] :
           (size(variables.selector) > 0
             ? [] : [JSONPatch{op: 'add', path: variables.path + '/spec/nodeSelector', value: {}}]) +
           (size(variables.annotations) > 0
             ? [] : [JSONPatch{op: 'add', path: variables.path + '/metadata/annotations', value: {}}]) +
           [JSONPatch{op: 'add', path: variables.path + '/spec/nodeSelector/kubernetes.io~1os',
-                     value: variables.os},
+                     value: variables.pin.os},
            JSONPatch{op: 'add', path: variables.path + '/metadata/annotations/osfilter~1added-os',
-                     value: variables.os},
+                     value: variables.pin.os},
            JSONPatch{op: 'add', path: variables.path + '/metadata/annotations/osfilter~1reason',
-                     value: variables.stated[0].field}]
+                     value: variables.pin.reason}]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingAdmissionPolicyBinding

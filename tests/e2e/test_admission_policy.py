@@ -4,13 +4,14 @@ from itertools import product
 
 import pytest
 from rig.cluster import ApiError, Cluster, running_cluster
-from rig.objects import DAEMON_SETS, OS_LABEL, WEBHOOKS, pod, workload
+from rig.objects import DAEMON_SETS, OS_LABEL, PODS, WEBHOOKS, affinity, match, pod, workload
 from rig.process import wait_for
 from rig.servers import DEPLOY
 
 STABLE_SINCE = 36
 BETA = "admissionregistration.k8s.io/v1beta1"
 MIRROR = {"annotations": {"kubernetes.io/config.mirror": "x"}}
+GATED = {"schedulingGates": [{"name": "queue.example/admission"}]}
 NODE_OWNER = {"ownerReferences": [{"apiVersion": "v1", "kind": "Node", "name": "n", "uid": "1"}]}
 
 
@@ -35,9 +36,7 @@ def control_plane():
 
 
 def requiring(key, *values):
-    term = {"matchExpressions": [{"key": key, "operator": "In", "values": values}]}
-    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
-    return {"affinity": {"nodeAffinity": required}}
+    return {"affinity": affinity([match(key, "In", *values)])}
 
 
 def stated_pods():
@@ -47,6 +46,7 @@ def stated_pods():
         ({}, {}),
         ({"annotations": {"team": "a"}}, {"nodeSelector": {"pool": "a"}}),
         ({}, {"nodeName": "n"}),
+        ({}, GATED),
         ({}, {"tolerations": [{"operator": "Exists"}]}),
         ({}, requiring("pool", "a")),
         ({}, {"nodeSelector": {OS_LABEL: "linux"}}),
@@ -72,12 +72,15 @@ def stated_pods():
         yield pod("probe", labels={OS_LABEL: label}, resources={"limits": {"cpu": "1"}})
 
 
+def pin_of(admitted):
+    return admitted["spec"].get("nodeSelector"), admitted["metadata"].get("annotations")
+
+
 def answer(cluster, made, namespace="default"):
     try:
-        admitted = cluster.try_pod(made, namespace)
+        return pin_of(cluster.try_pod(made, namespace))
     except ApiError as error:
         return error.status
-    return admitted["spec"].get("nodeSelector"), admitted["metadata"].get("annotations")
 
 
 def daemon_set_answers(cluster):
@@ -109,11 +112,42 @@ def daemon_set_answers(cluster):
     return answers
 
 
+def pod_update_answers(cluster):
+    """What each update leaves of a pod, or the status that refuses it."""
+
+    def setting(path, value):
+        return {"op": "add", "path": path, "value": value}
+
+    pool, no_record = {"pool": "a"}, setting("/metadata/annotations", {})
+    answers = []
+    for gates, own in product(({}, GATED), (pool, {**pool, OS_LABEL: "linux"})):
+        patches = [
+            [setting("/metadata/labels", {"team": "a"})],
+            [setting("/spec/nodeSelector", pool)],
+            [setting("/spec/nodeSelector", pool), no_record],
+            [no_record],
+            [setting("/spec/nodeSelector", {**pool, OS_LABEL: "windows"})],
+            [
+                setting("/spec/nodeSelector", {**own, "a": "b"}),
+                setting("/spec/schedulingGates", []),
+            ],
+        ]
+        cluster.call("POST", PODS, pod("tool", "linux", nodeSelector=own, **gates))
+        for patch in patches:
+            try:
+                answers.append(pin_of(cluster.call("PATCH", f"{PODS}/tool?dryRun=All", patch)))
+            except ApiError as error:
+                answers.append(error.status)
+        cluster.call("DELETE", f"{PODS}/tool")
+    return answers
+
+
 def test_it_answers_as_the_webhook_does(cluster, start_webhook):
     pods, iis, untouched = list(stated_pods()), pod("iis", "windows"), (None, None)
     start_webhook()
     wanted = [answer(cluster, made) for made in pods]
     wanted_templates = daemon_set_answers(cluster)
+    wanted_updates = pod_update_answers(cluster)
     pinned = answer(cluster, iis)
     assert pinned[0] == {OS_LABEL: "windows"}
     cluster.call("DELETE", WEBHOOKS)
@@ -127,6 +161,7 @@ def test_it_answers_as_the_webhook_does(cluster, start_webhook):
     for made, webhooks in zip(pods, wanted, strict=True):
         assert answer(cluster, made) == webhooks, made
     assert daemon_set_answers(cluster) == wanted_templates
+    assert pod_update_answers(cluster) == wanted_updates
 
     cluster.add_namespace("kube-system")
     assert answer(cluster, iis, "kube-system") == untouched
