@@ -1,6 +1,12 @@
 import pytest
 from rig.cluster import running_cluster
+from rig.registry import Registry
 from rig.servers import Extender, Webhook, render_chart
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seed", type=int, default=1, help="for test_differential.py")
+    parser.addoption("--sequences", type=int, default=28, help="how many it runs in each setting")
 
 
 @pytest.fixture(scope="session")
@@ -16,6 +22,12 @@ def cluster(control_plane):
     for process in control_plane.processes:
         print(process.tail())
     control_plane.reset()
+
+
+@pytest.fixture(scope="module")
+def registry():
+    with Registry() as running:
+        yield running
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@
 import pytest
 from rig.cluster import ApiError
 from rig.daemon_sets import AGENT, WAYS_TO_UPDATE, agent, kubectl, wait_for_pods_on
-from rig.objects import DAEMON_SETS, NODES, OS_LABEL, nodes
+from rig.objects import ARCH_LABEL, DAEMON_SETS, NODES, OS_LABEL, nodes, using
+from rig.servers import reading_from
 
 each_way_to_update = pytest.mark.parametrize("command", WAYS_TO_UPDATE)
 
@@ -91,6 +92,28 @@ def test_it_does_not_roll_when_only_its_own_annotations_change(cluster, start_we
     stored = cluster.call("PATCH", AGENT, {"metadata": {"annotations": {"team": "a"}}})
     assert (pin(stored), stored["metadata"]["generation"]) == (({}, {}), 1)
     assert webhook.metric("webhook_reviews_total", cause="same-template") == 1
+
+
+@each_way_to_update
+@pytest.mark.parametrize(
+    "own", [{"pool": "a"}, {OS_LABEL: "linux"}], ids=["pinned-by-us", "by-itself"]
+)
+def test_a_list_of_platforms_rolls_none_until_its_template_changes(
+    cluster, start_webhook, registry, command, own
+):
+    manifest = agent(containers=using(registry.push("agent", "linux/amd64")), nodeSelector=own)
+    start_webhook(**reading_from(registry))
+    before = kubectl(cluster, command, manifest)
+    assert pin(before)[0] == {**own, OS_LABEL: "linux"}
+
+    start_webhook(**reading_from(registry), platforms=["linux/amd64", "linux/arm64"])
+    manifest["metadata"]["labels"] = {"team": "a"}
+    stored = kubectl(cluster, command, manifest)
+    assert (stored["spec"], stored["metadata"]["generation"]) == (before["spec"], 1)
+
+    manifest["spec"]["template"]["spec"]["hostname"] = "changed"
+    excluded = {"osfilter/excluded": f"{ARCH_LABEL}=arm64"}
+    assert pin(kubectl(cluster, command, manifest)) == (own, excluded)
 
 
 def test_one_in_conflict_can_lose_its_finalizer(cluster, start_webhook):

@@ -21,19 +21,12 @@ from rig.objects import (
     using,
 )
 from rig.process import wait_for
-from rig.registry import Registry
 from rig.servers import reading_from
 
 LINUX, WINDOWS, POOL = {OS_LABEL: "linux"}, {OS_LABEL: "windows"}, {"pool": "a"}
 GATES = [{"name": "queue.example/admission"}]
 ZONE_A, ZONE_B = (match("topology.kubernetes.io/zone", "In", zone) for zone in "ab")
 NOT_ARM = match(ARCH_LABEL, "NotIn", "arm64")
-
-
-@pytest.fixture(scope="module")
-def registry():
-    with Registry() as running:
-        yield running
 
 
 @pytest.fixture

@@ -1,0 +1,124 @@
+"""Seeded sequences of what users and controllers do, with and without the webhook.
+For a longer run: ./dev e2e test_differential.py --sequences=2000 --seed=2"""
+
+import json
+
+import pytest
+from rig.cluster import ApiError
+from rig.objects import OS_LABEL, REQUIRED, terms_of
+from rig.servers import reading_from
+from rig.twins import STEPS, UNCOVERED, Copy, Twins, make_twins, spec_of
+
+KINDS = ["Pod", "Pod", "DaemonSet", "Pod", "DaemonSet", "Pod", "Job"]
+LENGTH = 8
+AMD64, ARM64, LTSC2022 = "linux/amd64", "linux/arm64", "windows/amd64/10.0.20348.1"
+SETTINGS = {
+    "architectures": ({"architectures": ["amd64", "arm64"]}, {}),
+    "platforms": ({}, {"platforms": [AMD64, ARM64, "windows/amd64"]}),
+}
+
+
+def push_images(registry):
+    registry.put_single("single", "1", AMD64)
+    indexes = [[AMD64], [AMD64, ARM64], [LTSC2022], [AMD64, LTSC2022], [ARM64, LTSC2022]]
+    pushed = [registry.push(f"index-{i}", *platforms) for i, platforms in enumerate(indexes)]
+    return [*pushed, f"{registry.host}/single:1", f"{registry.host}/absent:1"]
+
+
+def is_a_conflict_over_our_fields(error):
+    """An exception in the docs: two managers write a field that we have added to."""
+    if error.status != 409:
+        return False
+    causes = json.loads(str(error).partition(" ")[2])["details"]["causes"]
+    return all(cause["field"].endswith(("nodeSelector", REQUIRED)) for cause in causes)
+
+
+def was_overruled(twins):
+    """The other: a queue chose an OS that the pod cannot run on, and the pod has no gate left."""
+    plain, patched = (copy.history[-1] for copy in (twins.uncovered, twins.covered))
+    ours = patched["metadata"].get("annotations", {})
+    return (
+        ours.get("osfilter/reason") in ("image", "spec.os.name", "spec.affinity.nodeAffinity")
+        and plain["spec"].get("nodeSelector", {}).get(OS_LABEL)
+        not in (None, ours["osfilter/added-os"])
+        and "schedulingGates" not in patched["spec"]
+    )
+
+
+def take_on_covered(twins, action):
+    try:
+        action(twins.covered)
+    except ApiError as error:
+        if not is_a_conflict_over_our_fields(error):
+            raise
+        twins.covered.forces = True
+        action(twins.covered)
+
+
+def assert_only_additions(plain, patched):
+    """But a gated pod keeps our selector, whichever OS a queue asks for."""
+    own, ours = spec_of(plain), spec_of(patched)
+    selector = dict(own.get("nodeSelector", {}))
+    if "osfilter/added-os" in patched["metadata"].get("annotations", {}):
+        selector.pop(OS_LABEL, None)
+    assert selector.items() <= ours.get("nodeSelector", {}).items()
+    assert own.get("schedulingGates") == ours.get("schedulingGates")
+    if terms_of(own):
+        for term, with_ours in zip(terms_of(own), terms_of(ours), strict=True):
+            rest = iter(with_ours)
+            assert all(requirement in rest for requirement in term)
+
+
+def placement(copy):
+    spec = spec_of(copy.history[-1])
+    return spec["containers"][0]["image"], spec.get("nodeSelector"), terms_of(spec)
+
+
+def rolled(copy):
+    before, after = copy.history[-2:]
+    return before["spec"]["template"] != after["spec"]["template"]
+
+
+def run_sequence(twins, kind, accepted):
+    copies = twins.uncovered, twins.covered
+    create = twins.random.choice([Copy.create, Copy.apply, *[Copy.apply_on_server] * 2])
+    print(f"\n{twins.covered.path}: {create.__name__} {twins.manifest}")
+    for copy in copies:
+        create(copy, twins.manifest)
+        copy.history.append(copy.get())
+
+    for step in twins.random.choices(STEPS[kind], k=LENGTH):
+        action = step(twins)
+        try:
+            action(twins.uncovered)
+        except ApiError:
+            continue
+        twins.uncovered.history.append(twins.uncovered.get())
+        print(step.__name__, "gives", placement(twins.uncovered), "from", placement(twins.covered))
+        if was_overruled(twins):
+            return
+        take_on_covered(twins, action)
+        twins.covered.history.append(twins.covered.get())
+        accepted.add(step)
+        assert_only_additions(*(copy.history[-1] for copy in copies))
+        if kind == "DaemonSet" and step is not Twins.restore_from_dump:
+            assert rolled(twins.covered) <= rolled(twins.uncovered)
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_what_works_without_the_webhook_works_with_it(
+    cluster, start_webhook, registry, pytestconfig, capsys, setting
+):
+    read_images, values = SETTINGS[setting]
+    images, accepted = push_images(registry), set()
+    cluster.add_namespace(UNCOVERED)
+    webhook = start_webhook(**reading_from(registry, **read_images), defaultOS="linux", **values)
+
+    for i in range(pytestconfig.getoption("sequences")):
+        capsys.readouterr()  # A failure shows only its own sequence.
+        kind, name = KINDS[i % len(KINDS)], f"{setting}-{pytestconfig.getoption('seed')}-{i}"
+        run_sequence(make_twins(cluster, kind, name, images), kind, accepted)
+
+    assert accepted == {step for steps in STEPS.values() for step in steps}
+    for cause in ("restored", "image", "default-os"):
+        assert webhook.metric("webhook_reviews_total", cause=cause) > 0
