@@ -1,11 +1,14 @@
 """Pods, with the stock scheduler and only the webhook."""
 
 import json
+import re
 
 import pytest
+import yaml
 from rig.cluster import ApiError
 from rig.later_webhook import later_webhook
 from rig.objects import (
+    DAEMON_SETS,
     DEPLOYMENTS,
     NODES,
     OS_LABEL,
@@ -20,6 +23,7 @@ from rig.objects import (
 )
 from rig.process import wait_for
 from rig.servers import render_chart
+from rig.tools import ROOT
 
 WINDOWS = {OS_LABEL: "windows"}
 LINUX = {OS_LABEL: "linux"}
@@ -111,6 +115,17 @@ def test_what_the_chart_leaves_out(cluster, start_webhook):
     assert selector(cluster, pod("iis", "windows"), "kube-system") is None
     assert selector(cluster, pod("iis", "windows"), "osfilter") is None
     assert selector(cluster, pod("iis", "windows", labels={"osfilter/skip": ""})) is None
+
+
+def test_the_documented_match_condition_leaves_a_compute_class_alone(cluster, start_webhook):
+    docs = (ROOT / "docs/webhook.md").read_text()
+    start_webhook(**yaml.safe_load(re.search(r"```yaml\n(matchConditions:.*?)```", docs, re.S)[1]))
+    in_class, in_pool = {"cloud.google.com/compute-class": "a"}, {"pool": "a"}
+    for own, wanted in [(None, LINUX), (in_pool, {**in_pool, **LINUX}), (in_class, in_class)]:
+        assert selector(cluster, pod("a", "linux", nodeSelector=own)) == wanted
+        agent = workload("DaemonSet", "a", "linux", nodeSelector=own)
+        stored = cluster.call("POST", f"{DAEMON_SETS}?dryRun=All", agent)
+        assert stored["spec"]["template"]["spec"]["nodeSelector"] == wanted
 
 
 def warnings_on_creating(cluster, manifest):
