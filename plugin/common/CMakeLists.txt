@@ -8,6 +8,7 @@ add_library(osfilter_common STATIC
     span.c
     text.c
     tokenizer.c
+    tokenizer_avx.c
     unicode.c
     windows_build.c)
 target_include_directories(osfilter_common PUBLIC
