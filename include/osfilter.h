@@ -35,7 +35,7 @@ extern "C" {
 uint32_t osfilter_abi_version(void);
 
 /* The instructions that the hot path uses on this processor, for people to read: "portable",
- * "avx2" or "avx2+avx512". Later versions may add names. Static. */
+ * "avx2", "avx2+avx512" or "neon". Later versions may add names. Static. */
 const char *osfilter_vector_path(void);
 
 /* ---- Errors ---------------------------------------------------------------------------------- */

@@ -9,6 +9,7 @@ add_library(osfilter_common STATIC
     text.c
     tokenizer.c
     tokenizer_avx.c
+    tokenizer_neon.c
     unicode.c
     windows_build.c)
 target_include_directories(osfilter_common PUBLIC

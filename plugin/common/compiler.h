@@ -26,11 +26,21 @@
 #define HAVE_AVX 0
 #endif
 
+#if defined(__AARCH64EL__) && defined(__ARM_NEON) && !defined(OSFILTER_PORTABLE)
+#define HAVE_NEON 1
+#else
+#define HAVE_NEON 0
+#endif
+
 /* A processor that can take one path can take those before it. */
 enum vector_path {
     VECTOR_PORTABLE,
+#if HAVE_AVX
     VECTOR_AVX2,
     VECTOR_AVX512,
+#elif HAVE_NEON
+    VECTOR_NEON,
+#endif
 };
 
 static inline enum vector_path best_vector_path(void)
@@ -41,8 +51,12 @@ static inline enum vector_path best_vector_path(void)
         return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")
                    ? VECTOR_AVX512
                    : VECTOR_AVX2;
-#endif
     return VECTOR_PORTABLE;
+#elif HAVE_NEON
+    return VECTOR_NEON;
+#else
+    return VECTOR_PORTABLE;
+#endif
 }
 
 #endif

@@ -104,6 +104,9 @@ static size_t tokenize_some(struct tokenizer *t, uint16_t *tokens)
         return tokenize_avx512(t, tokens);
     if (t->vector_path == VECTOR_AVX2)
         return tokenize_avx2(t, tokens);
+#elif HAVE_NEON
+    if (t->vector_path == VECTOR_NEON)
+        return tokenize_neon(t, tokens);
 #endif
     return tokenize_portable(t, tokens);
 }

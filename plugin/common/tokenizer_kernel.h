@@ -25,6 +25,7 @@ struct kernel {
 
 size_t tokenize_avx2(struct tokenizer *t, uint16_t *tokens);
 size_t tokenize_avx512(struct tokenizer *t, uint16_t *tokens);
+size_t tokenize_neon(struct tokenizer *t, uint16_t *tokens);
 
 /* For each value of a byte, the numbers of its set bits, lowest first and one to a byte. */
 extern const uint64_t set_bits[UINT8_MAX + 1];

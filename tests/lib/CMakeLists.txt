@@ -1,4 +1,4 @@
-# The library again, as it is built for a processor without AVX2.
+# The library again, as it is built for a processor with no vector path.
 add_library(osfilter_portable MODULE)
 foreach(part osfilter_common osfilter_objects)
     get_target_property(folder ${part} SOURCE_DIR)

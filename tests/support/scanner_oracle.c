@@ -57,7 +57,7 @@ static void require_reads_as(const char *json, size_t len, enum vector_path path
 bool require_scanners_agree(const char *json, size_t len)
 {
     osfilter_error portable = skip_all(json, len, VECTOR_PORTABLE);
-    for (enum vector_path path = VECTOR_AVX2; path <= best_vector_path(); path++) {
+    for (enum vector_path path = VECTOR_PORTABLE + 1; path <= best_vector_path(); path++) {
         osfilter_error vector = skip_all(json, len, path);
         require(vector.status == portable.status && vector.offset == portable.offset);
         require(strcmp(vector.path, portable.path) == 0);

@@ -119,7 +119,7 @@ func TestWords(t *testing.T) {
 	expect(t, fmt.Sprint(osfilter.PodOSMismatch, osfilter.Verdict(200)), "PodOSNotSupported Unknown")
 	expect(t, strings.Contains(osfilter.PodOSMismatch.Message(), "spec.os.name"), true)
 	path := osfilter.VectorPath()
-	expect(t, path == "portable" || path == "avx2" || path == "avx2+avx512", true)
+	expect(t, path == "portable" || path == "avx2" || path == "avx2+avx512" || path == "neon", true)
 }
 
 func TestAssess(t *testing.T) {

@@ -72,6 +72,59 @@ TARGET_AVX2 static void spread_avx2(const struct byte_table *table, const uint8_
         spread_rows(table, MOST_ROWS, ids, count, out);
 }
 
+#elif HAVE_NEON
+#include <arm_neon.h>
+
+enum {
+    ROW_SIZE = sizeof(uint8x16x4_t),   /* what one instruction can look up */
+    BATCH_SIZE = sizeof(uint8x16x4_t), /* what one can load or store */
+};
+
+/* A later row replaces the answers for its own ids, and leaves the others. */
+static ALWAYS_INLINE uint8x16_t look_up(const struct byte_table *table, size_t width,
+                                        uint8x16_t ids)
+{
+    if (width == sizeof ids)
+        return vqtbl1q_u8(vld1q_u8(table->entries), ids);
+    uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4(table->entries), ids);
+    for (size_t first = ROW_SIZE; first < width; first += ROW_SIZE)
+        found = vqtbx4q_u8(found, vld1q_u8_x4(table->entries + first),
+                           vsubq_u8(ids, vdupq_n_u8((uint8_t)first)));
+    return found;
+}
+
+static ALWAYS_INLINE void spread_batch(const struct byte_table *table, size_t width,
+                                       const uint8_t *ids, uint8_t *out)
+{
+    uint8x16x4_t batch = vld1q_u8_x4(ids);
+#pragma GCC unroll 4
+    for (size_t v = 0; v < COUNT_OF(batch.val); v++)
+        batch.val[v] = look_up(table, width, batch.val[v]);
+    vst1q_u8_x4(out, batch);
+}
+
+/* The last batch overlaps the one before. */
+static ALWAYS_INLINE void spread_batches(const struct byte_table *table, size_t width,
+                                         const uint8_t *ids, size_t count, uint8_t *out)
+{
+    size_t last = count - BATCH_SIZE;
+    for (size_t i = 0; i < last; i += BATCH_SIZE)
+        spread_batch(table, width, ids + i, out + i);
+    spread_batch(table, width, ids + last, out + last);
+}
+
+/* A constant width leaves no branch in a batch. */
+static void spread_neon(const struct byte_table *table, const uint8_t *ids, size_t count,
+                        uint8_t *out)
+{
+    if (table->used <= sizeof(uint8x16_t))
+        spread_batches(table, sizeof(uint8x16_t), ids, count, out);
+    else if (table->used <= ROW_SIZE)
+        spread_batches(table, ROW_SIZE, ids, count, out);
+    else
+        spread_batches(table, sizeof table->entries, ids, count, out);
+}
+
 #endif
 
 void spread(const struct byte_table *table, const uint8_t *ids, size_t count, uint8_t *out,
@@ -80,6 +133,11 @@ void spread(const struct byte_table *table, const uint8_t *ids, size_t count, ui
 #if HAVE_AVX
     if (path >= VECTOR_AVX2 && count >= VECTOR_SIZE) {
         spread_avx2(table, ids, count, out);
+        return;
+    }
+#elif HAVE_NEON
+    if (path == VECTOR_NEON && count >= BATCH_SIZE) {
+        spread_neon(table, ids, count, out);
         return;
     }
 #else

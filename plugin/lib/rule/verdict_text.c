@@ -10,8 +10,12 @@ const char *osfilter_vector_path(void)
 {
     static const char *const names[] = {
         [VECTOR_PORTABLE] = "portable",
+#if HAVE_AVX
         [VECTOR_AVX2] = "avx2",
         [VECTOR_AVX512] = "avx2+avx512", /* AVX2 filters, and AVX-512 parses */
+#elif HAVE_NEON
+        [VECTOR_NEON] = "neon",
+#endif
     };
     return names[best_vector_path()];
 }

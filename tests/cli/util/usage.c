@@ -6,7 +6,8 @@ START_TEST(version_names_the_abi_and_the_vector_path)
     const struct run *run = RUN(NULL, "--version");
     assert_number(run->err, run->status, 0);
     assert_contains("--version", run->out, "ABI 1.");
-    ck_assert(strstr(run->out, "vector path avx2") || strstr(run->out, "vector path portable"));
+    ck_assert(strstr(run->out, "vector path avx2") || strstr(run->out, "vector path neon") ||
+              strstr(run->out, "vector path portable"));
 }
 END_TEST
 

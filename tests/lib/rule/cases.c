@@ -101,6 +101,8 @@ START_TEST(each_build_takes_the_path_that_it_should)
 #if defined(__x86_64__) && !defined(OSFILTER_PORTABLE)
     if (__builtin_cpu_supports("avx2"))
         best = __builtin_cpu_supports("avx512vbmi2") ? "avx2+avx512" : "avx2";
+#elif defined(__aarch64__) && !defined(OSFILTER_PORTABLE)
+    best = "neon";
 #endif
     assert_same("the library", load(LIBRARY).vector_path(), best);
     assert_same("its portable build", load(PORTABLE_LIBRARY).vector_path(), "portable");

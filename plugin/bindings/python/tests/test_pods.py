@@ -147,7 +147,7 @@ def test_words():
     assert f"{Verdict.POD_OS_MISMATCH}" == str(Verdict.POD_OS_MISMATCH) == "PodOSNotSupported"
     assert "spec.os.name" in Verdict.POD_OS_MISMATCH.message
     assert osfilter.abi_version()[0] == 1
-    assert osfilter.vector_path() in ("portable", "avx2", "avx2+avx512")
+    assert osfilter.vector_path() in ("portable", "avx2", "avx2+avx512", "neon")
 
 
 def test_assessment():

@@ -37,7 +37,7 @@ fn words() {
     assert_eq!(Verdict::POD_OS_MISMATCH.to_string(), "PodOSNotSupported");
     assert!(Verdict::POD_OS_MISMATCH.message().contains("spec.os.name"));
     assert_eq!(format!("{:?}", Verdict::from(200)), "Unknown(200)");
-    assert!(["portable", "avx2", "avx2+avx512"].contains(&osfilter::vector_path()));
+    assert!(["portable", "avx2", "avx2+avx512", "neon"].contains(&osfilter::vector_path()));
 }
 
 #[test]
