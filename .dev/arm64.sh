@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# run the library's tests under qemu: built for arm64, and on older x86-64 processors
+# run the C tests under qemu, built for arm64, and some on older x86-64 processors
 
 # shellcheck source=.dev/lib/arm64.sh
 source .dev/lib/arm64.sh
@@ -10,7 +10,7 @@ need_library check check
 need_arm64_toolchain
 install_needs
 
-build_arm64 arm64 -DOSFILTER_WERROR=ON -DOSFILTER_PROGRAM=OFF
+build_arm64 arm64 -DOSFILTER_WERROR=ON
 (cd build/arm64 && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "$@")
 
 # The very files that run here must choose a path that an older processor has, or die of SIGILL.

@@ -50,7 +50,9 @@ make_arm64_sysroot() {
 
 # build_arm64 NAME [CMAKE_ARGUMENT...]: as `build`. CMake runs what it builds through qemu.
 build_arm64() {
+    # A test may start the emulator with a PATH of its own.
+    local emulator=("$(command -v "${run_arm64[0]}")" "${run_arm64[@]:1}")
     make_arm64_sysroot
     build "$@" -DCMAKE_TOOLCHAIN_FILE="$PWD/.dev/lib/arm64.cmake" -DCMAKE_SYSROOT="$arm64_sysroot" \
-        -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${run_arm64[*]}")"
+        -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${emulator[*]}")"
 }

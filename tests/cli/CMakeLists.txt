@@ -16,4 +16,5 @@ set_target_properties(test_program_allocations PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(test_program_allocations osfilter_failing)
 
 add_test(NAME installed
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+        ${CMAKE_CROSSCOMPILING_EMULATOR})

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# installed.sh CMAKE BUILD_DIR: an installed program finds its own library, wherever it is moved,
-# and through a symbolic link.
+# installed.sh CMAKE BUILD_DIR [EMULATOR...]: an installed program finds its own library, wherever it
+# is moved, and through a symbolic link.
 set -euo pipefail
 scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
@@ -8,8 +8,11 @@ trap 'rm -rf "$scratch"' EXIT
 DESTDIR=$scratch/stage "$1" --install "$2"
 mv "$scratch/stage" "$scratch/moved"
 ln -s "$(find "$scratch/moved" -type f -path '*bin/osfilter')" "$scratch/link"
-env -u OSFILTER_PLUGIN "$scratch/link" --version | grep -F "from $scratch/moved/"
+env -u OSFILTER_PLUGIN "${@:3}" "$scratch/link" --version | grep -F "from $scratch/moved/"
 find "$scratch/moved" -name osfilter.h | grep .
+
+# The kubectl plugin would start the program without the emulator.
+(($# == 2)) || exit 0
 
 # The plugin finds the program beside it, which is not on the PATH. kubectl is a stand-in here.
 mkdir "$scratch/tools"

@@ -14,6 +14,8 @@ target_link_options(test_faults INTERFACE
 
 if(OSFILTER_PROGRAM)
     target_sources(test_support PRIVATE program.c)
-    target_compile_definitions(test_support PRIVATE PROGRAM="${PROGRAM_DIR}/osfilter")
+    set(command ${CMAKE_CROSSCOMPILING_EMULATOR} ${PROGRAM_DIR}/osfilter)
+    list(JOIN command [[","]] command)
+    target_compile_definitions(test_support PRIVATE COMMAND="${command}")
     add_dependencies(test_support osfilter_program)
 endif()

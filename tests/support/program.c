@@ -14,13 +14,16 @@ enum {
     HIGHEST_STATUS = 2
 };
 
+/* The program, after its emulator if it was built for another processor. */
+static const char *const command[] = { COMMAND };
+
 /* The streams stay out of the test's folder, which the program may be told to search. */
 static const char *const streams[] = { "../stdin", "../stdout", "../stderr" };
 
 static pid_t start(const char *const *args)
 {
     struct buffer argv = { 0 };
-    buffer_append(&argv, &(const char *){ PROGRAM }, sizeof(char *));
+    buffer_append(&argv, command, sizeof command);
     do
         buffer_append(&argv, args, sizeof *args);
     while (*args++);
@@ -38,7 +41,7 @@ static pid_t start(const char *const *args)
 
     pid_t pid;
     ck_assert_int_eq(
-        posix_spawn(&pid, PROGRAM, &actions, NULL, BUFFER_ITEMS(&argv, char *), environ), 0);
+        posix_spawn(&pid, command[0], &actions, NULL, BUFFER_ITEMS(&argv, char *), environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     buffer_free(&argv);
     return pid;

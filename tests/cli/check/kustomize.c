@@ -13,7 +13,12 @@
 #define USES_BASE "resources: [../base]\n"
 #define NEEDS_BUILD USES_BASE "patches: [{patch: a}]\n"
 
+/* Under qemu, posix_spawn() cannot tell that a program is missing: the child just fails. */
+#if IS_EMULATED
+#define NO_KUBECTL "kubectl kustomize failed"
+#else
 #define NO_KUBECTL "kubectl cannot be run"
+#endif
 #define ANOTHER_OS "the overlay overlay uses it, and as built would not be given the same OS"
 #define FIXED "fixed: added"
 
