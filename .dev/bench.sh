@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# run a benchmark: library (the default), extender, scheduler, plugin, webhook, reviews, peaks, ffi, check, images or pods
+# run a benchmark: library (the default), arm64, extender, scheduler, plugin, webhook, reviews, peaks, ffi, check, images or pods
 
 suite=library
-if [[ ${1:-} =~ ^[a-z]+$ && -f .dev/bench/$1.sh ]]; then
+if [[ ${1:-} =~ ^[a-z0-9]+$ && -f .dev/bench/$1.sh ]]; then
     suite=$1
     shift
 fi

@@ -50,14 +50,14 @@ static void run_jansson(void *state)
     json_decref(tree);
 }
 
-static long count_windows_nodes(const struct job *job, size_t *count)
+long count_windows_nodes(const struct plugin *lib, struct text json, size_t *count)
 {
     long windows = 0;
-    osfilter_nodes *nodes = parse_nodes(job->lib, job->json);
-    *count = job->lib->nodes_count(nodes);
+    osfilter_nodes *nodes = parse_nodes(lib, json);
+    *count = lib->nodes_count(nodes);
     for (size_t i = 0; i < *count; i++)
-        windows += strcmp(job->lib->nodes_os(nodes, i, NULL), "windows") == 0;
-    job->lib->nodes_free(nodes);
+        windows += strcmp(lib->nodes_os(nodes, i, NULL), "windows") == 0;
+    lib->nodes_free(nodes);
     return windows;
 }
 
@@ -83,7 +83,7 @@ void bench_nodes_parse(struct bench *bench, const char *name, struct text nodes)
     struct job job = { &bench->lib, nodes };
     struct work work = { .name = name, .bytes = nodes.len };
     const struct side ours = { "osfilter_nodes_parse", run_nodes_parse, &job };
-    long windows = count_windows_nodes(&job, &work.nodes);
+    long windows = count_windows_nodes(&bench->lib, nodes, &work.nodes);
 
 #ifdef HAVE_SIMDJSON
     /* The baselines read nodeInfo alone, which a user's virtual nodes may lack. */
@@ -169,7 +169,7 @@ void bench_full_request(struct bench *bench, const char *name, struct text pod, 
 
     osfilter_reply *reply = answer_filter(&ours);
     require((long)bench->lib.reply_count(reply, OSFILTER_FITS) ==
-                count_windows_nodes(&parse, &work.nodes),
+                count_windows_nodes(&bench->lib, nodes, &work.nodes),
             name, "the reply keeps other nodes");
     bench->lib.reply_free(reply);
     measure(bench, work,

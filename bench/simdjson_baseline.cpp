@@ -2,6 +2,11 @@
 
 #include <simdjson.h>
 
+bool simdjson_takes_path(const char *name)
+{
+    return simdjson::get_active_implementation()->name() == name;
+}
+
 struct simdjson_job {
     simdjson::padded_string list;
     simdjson::dom::parser dom;

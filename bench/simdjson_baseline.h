@@ -2,11 +2,15 @@
 #ifndef BENCH_SIMDJSON_BASELINE_H
 #define BENCH_SIMDJSON_BASELINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Whether it chose the implementation of that name for this processor. */
+bool simdjson_takes_path(const char *name);
 
 struct simdjson_job;
 

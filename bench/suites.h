@@ -25,5 +25,6 @@ void bench_admission(struct bench *bench, const char *name);
 osfilter_nodes *parse_nodes(const struct plugin *lib, struct text json);
 osfilter_pod *parse_pod(const struct plugin *lib, struct text json,
                         const osfilter_options *options);
+long count_windows_nodes(const struct plugin *lib, struct text json, size_t *count);
 
 #endif
