@@ -6,4 +6,4 @@ items:
 functionConfig:
   apiVersion: osfilter/v1
   kind: Pin
-  spec: {images: true, platforms: [linux/amd64, linux/arm64]}
+  spec: {images: false, platforms: [linux/amd64, linux/arm64]}
