@@ -277,13 +277,15 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
 /* NULL is ignored. */
 void osfilter_pod_free(osfilter_pod *pod);
 
-/* Some of the options' `platforms`: bit i is the one that osfilter_platforms_name() gives for i. */
+/* Some of the options' `platforms`: bit i is the one that osfilter_platforms_name() gives for i.
+ * Store the names and not the bits: a later library may know another Windows build. */
 typedef uint64_t osfilter_platform_set;
 
-/* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`.
+/* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`. With
+ * `platforms`, read `platforms_fitting` instead: where it runs on none of them, those two still
+ * give the systems that it is meant for.
  * The strings are static and stable, except where a comment says otherwise. A field is named by its
- * path from the pod. With `platforms`, a system is schedulable only through a listed platform, unless
- * that leaves the pod none to run on. */
+ * path from the pod. */
 typedef struct osfilter_assessment {
     uint32_t size;                /* set by the caller */
     osfilter_systems admitted;    /* whose newest kubelet allows the pod's own fields */
@@ -340,7 +342,7 @@ typedef struct osfilter_assessment {
     /* Since 1.2. The four sets are empty without `platforms`. */
 
     osfilter_platform_set platforms_schedulable; /* where it can be scheduled */
-    osfilter_platform_set platforms_admitted;    /* those where its own fields let it start */
+    osfilter_platform_set platforms_admitted;    /* those of these where it may start */
     osfilter_platform_set platforms_fitting;     /* those of these that its images run on */
     osfilter_platform_set platforms_left; /* where it can be scheduled with `pin` and `excluded` */
     /* With `platforms`, where `excluded` leaves one architecture: that one, which a manifest's
@@ -432,11 +434,12 @@ const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size
 
 /* An osfilter_platforms is a list of 1 to 64 platforms, each once. It is declared, and not watched,
  * since a node group that is scaled to zero has no Node.
- * Memory:  release *out with osfilter_platforms_free(), which ignores NULL. Pods do not refer to it.
+ * Memory:  release *out with osfilter_platforms_free(), which ignores NULL. No pod refers to it.
  * Threads: immutable. */
 
 /* Reads a list such as "linux/amd64,linux/arm64,windows/amd64:10.0.20348", and keeps its order.
- * A Windows entry with no build stands for each release of Windows Server that Kubernetes runs on.
+ * White space separates entries too, and one that is repeated counts once. A Windows entry with no
+ * build stands for each release of Windows Server that Kubernetes runs on.
  * Failure: OSFILTER_ERROR_FIELD, whose message names the entry and its right spelling, and whose
  *          offset is the entry's. OSFILTER_ERROR_LIMIT for too many platforms or builds. */
 osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
@@ -527,8 +530,8 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
 osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
                                     osfilter_image_fields *out);
 
-/* One container's or volume's image, and what was known of it when the pod was made. The strings last as long
- * as the pod, and are "" where they do not apply. */
+/* One container's or volume's image, and what was known of it when the pod was made. The strings
+ * last as long as the pod, and are "" where they do not apply. */
 typedef struct osfilter_image_use {
     uint32_t size;         /* set by the caller */
     uint32_t is_missing;   /* 1 if the set lacked it: fetch it, and make the pod again */

@@ -13,6 +13,8 @@ static const struct invocation {
     { check_command, { "-otext", "--default-os=linux" } },
     { check_command, { "-ojson" } },
     { check_command, { "-osarif" } },
+    { check_command, { "-otext", "--platforms=nodes" } },
+    { check_command, { "-ojson", "--platforms=linux/arm64,windows/amd64" } },
     { pods_command, { "-otext", "--default-os=linux" } },
     { pods_command, { "-otext", "--pod=p" } },
     { pods_command, { "-ojson" } },

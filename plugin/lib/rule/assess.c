@@ -148,7 +148,7 @@ static struct assessment assess_in_cluster(const osfilter_pod *pod, size_t image
     assess_system(pod, OSFILTER_LINUX, &a);
     assess_system(pod, OSFILTER_WINDOWS, &a);
     a.fits_on = a.runs_on = a.admitted & a.schedulable;
-    if (pod->platforms || (a.runs_on && pod_images_matter(&pod->images)))
+    if (pod->platforms || (a.runs_on && pod_images_matter(&pod->images))) /* saves time */
         a.table = fit_table_of(pod, a.admitted, image_count);
     if (!a.runs_on)
         return a;

@@ -39,7 +39,7 @@ static void fill_row(struct filling *f, size_t row, const struct symbol *build)
         return;
 
     struct misfit misfit = { 0 };
-    if (selected && pod_images_matter(&pod->images))
+    if (selected && pod_images_matter(&pod->images)) /* saves time */
         misfit = row < USUAL_PLATFORMS && f->image_count == pod_images_count(&pod->images)
                      ? pod->images.on_usual[row]
                      : misfit_of(&pod->images, 0, f->image_count, system_code(system),

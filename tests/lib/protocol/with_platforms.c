@@ -50,6 +50,29 @@ static const struct {
     { "unless it leaves no listed platform", "linux/arm64",
       NEW_POD(POD_WITH(NOTES(NO_ARM), AFFINITY(ARCH, "NotIn", "'arm64'") "," USES("broken"))),
       "patched/image", "{}", "will remove the exclusions" },
+    { "an old build that is listed is a platform", "linux/arm64,windows/amd64:10.0.14393",
+      NEW_POD(POD_WITH(NOTES(NO_ARM), AFFINITY(ARCH, "NotIn", "'arm64'") "," SELECTOR(
+                                          OS, "windows") "," USES("broken"))),
+      "unchanged/pinned", NULL, "HTTP 429" },
+    { "with no list, exclusions go if they leave none of the architectures", NULL,
+      NEW_POD(POD_WITH(
+          EXCLUDED(ARCH "=amd64,arm64"),
+          SELECTOR(OS, "linux") "," AFFINITY(ARCH, "NotIn", "'amd64','arm64'") "," USES("broken"))),
+      "patched/image", "{}", "will remove the exclusions" },
+    { "or none of the builds that the pod selects", NULL,
+      NEW_POD(POD_WITH(
+          EXCLUDED(BUILD "=10.0.17763"),
+          SELECTOR(OS, "windows") "," TERMS(TERM(MATCH(BUILD, "In", "'10.0.17763'") "," MATCH(
+              BUILD, "NotIn", "'10.0.17763'"))) "," USES("broken"))),
+      "patched/image", "{}", "will remove the exclusions" },
+    { "a bound pod keeps its exclusions", LINUXES,
+      NEW_POD(POD_WITH(NOTES(NO_ARM),
+                       AFFINITY(ARCH, "NotIn", "'arm64'") "," USES("multi") ",'nodeName':'n'")),
+      "unchanged/pinned" },
+    { "a bound pod's own field outweighs an earlier guess", MIXED,
+      NEW_POD(POD_WITH(NOTES(RECORD("linux", "default-os")),
+                       SELECTOR(OS, "linux") "," SPEC_OS("windows") ",'nodeName':'n'")),
+      "patched/os-field", "{" RECORD("windows", "spec.os.name") "}", "will set nodeSelector" },
 };
 
 START_TEST(admits)

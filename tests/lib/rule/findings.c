@@ -67,6 +67,9 @@ static const struct {
       POD_WITH("'annotations':{'a':'mirror'}", ""), "os-unpinned" },
     { "a mirror pod is left alone",
       POD_WITH("'annotations':{'kubernetes.io/config.mirror':'1'}", SYSCTLS), "alone=mirror-pod" },
+    { "whatever it says",
+      POD_WITH("'ownerReferences':[{'kind':'Node'}]", SPEC_OS("windows") "," SYSCTLS),
+      "alone=mirror-pod" },
     { "so is any that a Node owns",
       POD_WITH("'ownerReferences':[{'kind':'Node'}]", USES("w2022") ",'nodeName':'n'," SYSCTLS),
       "alone=mirror-pod", IMAGES },
@@ -149,6 +152,8 @@ static const struct {
       "image-not-scheduled@0 pin=windows(image) excluded=" BUILD
       "=10.0.17763,10.0.20348,10.0.25398,10.0.26100",
       IMAGES | NO_ARCH },
+    { "the image that is named may be the first", POD(USES_BOTH("any-linux", "multi")),
+      "image-not-scheduled@0 pin=linux(image)", IMAGES },
     { "images never pin a bound pod, so they do not answer for its OS",
       POD(USES("amd64") ",'nodeName':'n'"), "os-unpinned", IMAGES },
     { "nor a DaemonSet's", POD_WITH(FROM_DAEMON_SET, USES("amd64")), "os-unpinned", IMAGES },

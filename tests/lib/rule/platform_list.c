@@ -248,6 +248,17 @@ static const struct {
       "image-not-scheduled choice", "" },
     { "where Windows on arm64 is not assumed", NULL,
       POD(AFFINITY(BUILD, "NotIn", "'10.0.17763'") "," USES("multi")), "", "" },
+    { "with no list, an old build counts where it is selected", NULL,
+      POD(SELECTOR(ARCH, "amd64") "," AFFINITY(BUILD, "In",
+                                               "'10.0.14393','10.0.20348'") "," USES("w2016")),
+      "image-not-scheduled pin=windows excluded=" BUILD "=10.0.20348", "" },
+    { "or where no other is", NULL,
+      POD(SELECTOR(ARCH, "amd64") "," USES("w2016") "," TERMS(
+          TERM(MATCH(BUILD, "Exists", "") "," MATCH(
+              BUILD, "NotIn", "'10.0.17763','10.0.20348','10.0.25398','10.0.26100'")))),
+      "pin=windows", "" },
+    { "and not otherwise", NULL, POD(AFFINITY(OS, "In", "'windows'") "," USES("w2016")),
+      "image-conflict pin=windows", "" },
     { "a guess makes the choice", MIXED, POD(USES("crossed")),
       "os-unpinned image-not-scheduled pin=linux excluded=" ARCH "=amd64 arch=arm64",
       "linux/arm64," W2022, GUESS },
@@ -256,8 +267,10 @@ static const struct {
 
     { "a DaemonSet's class leaves one OS", "linux/arm64," W2022, POD(CLASS("arm")),
       "os-not-scheduled pin=linux", "linux/arm64", TEMPLATE },
-    { "or one architecture", LINUXES, POD(CLASS("arm")), "os-not-scheduled choice", "linux/arm64",
-      TEMPLATE },
+    { "with no list, its architecture is left aside", NULL,
+      POD(CLASS("arm") "," SELECTOR(OS, "linux") "," USES("any-linux")), "", "", TEMPLATE },
+    { "with one, its class may leave one architecture", LINUXES, POD(CLASS("arm")),
+      "os-not-scheduled choice", "linux/arm64", TEMPLATE },
 };
 
 static const char *with(const char *said, const char *lead, const char *word)
