@@ -21,9 +21,9 @@ static bool has_wanted_pods(const struct pod_report *report)
     size_t count = BUFFER_COUNT(&report->diagnoses, struct diagnosis);
     const char *wanted = report->dump->wanted;
     if (count == 0)
-        return complain("found no pod %s among the %zu that were read%s", wanted,
-                        dump_pod_count(report->dump),
-                        strchr(wanted, '/') ? ", and none of a workload of that name" : "");
+        return complain("found no pod %s%s among the %zu that were read",
+                        strchr(wanted, '/') != strrchr(wanted, '/') ? "of " : "", wanted,
+                        dump_pod_count(report->dump));
     for (size_t i = 1; i < count; i++)
         if (strcmp(found[i].pod->namespace, found->pod->namespace) != 0)
             return complain("more than one namespace has %s, such as %s and %s: give NAMESPACE/%s",
@@ -112,13 +112,13 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
     const struct usage usage = {
         .command = "osfilter pods",
         .operands = "PATH...",
-        .description =
-            "Finds the pods that are misplaced (on a node of the wrong platform), unplaceable (no "
-            "node's\n"
-            "platform fits) or unpinned (they or their replacements could land on a wrong one).\n"
-            "A PATH is a YAML or JSON file of Pods, Nodes and DaemonSets, a folder, or - for "
-            "standard\n"
-            "input. Exits with 1 if a pod is misplaced or unplaceable.\n",
+        .description = "Finds the pods that are misplaced (on a node of the wrong platform), "
+                       "unplaceable (no node or\n"
+                       "listed platform fits) or unpinned (they or their replacements could land "
+                       "on a wrong one).\n"
+                       "A PATH is a YAML or JSON file of Pods, Nodes and DaemonSets, a folder, or "
+                       "- for standard\n"
+                       "input. Exits with 1 if a pod is misplaced or unplaceable.\n",
         .examples = "  kubectl get pods,nodes,daemonsets -A -o json | osfilter pods -\n"
                     "  osfilter pods --images --pod shop/web-0 cluster.json\n"
                     "  osfilter pods --images --platforms linux/amd64,linux/arm64 cluster.json\n",

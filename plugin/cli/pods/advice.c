@@ -171,6 +171,12 @@ static bool advise_from_failure(struct adviser *adviser)
                                   "with a newer one; on a virtual machine, check its CPU type\n");
         return true;
     }
+    if (d->pod->fails_everywhere && !adviser->assessment.pin && !adviser->assessment.excluded[0]) {
+        buffer_puts(adviser->out,
+                    "  it fails on every platform where it was tried, so check the image "
+                    "itself: what it is built for, and a script's #! line\n");
+        return true;
+    }
     osfilter_systems system = system_of_node(adviser->dump, d->pod->node);
     if (!system)
         return false;

@@ -332,6 +332,9 @@ static bool join(struct pod_dump *dump)
     for (size_t i = 0; i < dump_pod_count(dump) && !memory_has_run_out(); i++)
         link_pod(dump, dump_pod_at(dump, i), &key);
     buffer_free(&key);
+    /* The nodes that it lacks may be in the file that has just had its complaint. */
+    if (dump->platforms->are_from_nodes && dump->walk.unreadable > 0)
+        return false;
     if (memory_has_run_out() || !platforms_take_from_nodes(dump->platforms, dump->nodes))
         return false;
     dump->options.platforms = dump->platforms->list;

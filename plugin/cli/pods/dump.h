@@ -52,9 +52,10 @@ struct dumped_pod {
     struct parsed_pod parsed;    /* as if it were unbound; NULL `pod` if it was not asked about */
     struct parsed_pod *template; /* its DaemonSet's, if the dump has that */
 
-    /* From compare_siblings(), and otherwise NULL. */
+    /* From compare_siblings(), and otherwise zero. */
     const struct dumped_pod *crashed_alike;  /* the first on its platform, which may be itself */
     const struct dumped_pod *runs_elsewhere; /* while all on its own platform fail */
+    bool fails_everywhere; /* its siblings run nowhere, and fail on several platforms */
 };
 
 /* Set the first four; the rest is the result. */

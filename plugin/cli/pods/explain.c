@@ -157,7 +157,8 @@ static void put_diagnosis(struct explanation *e)
     struct text quote = buffer_text(&e->pod->status.quote);
     e->heading = "State:";
     if (d->reason)
-        put_line(e, "%s [%s]", pod_state_name(d->state), d->reason);
+        put_line(e, "%s [%s]%s", pod_state_name(d->state), d->reason,
+                 d->unseen ? ", and its failure is not explained" : "");
     else
         put_line(e, "%s", d->unseen ? "not explained" : pod_state_name(d->state));
     put_pod_cause(e->report, d, &e->line);

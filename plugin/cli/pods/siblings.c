@@ -67,7 +67,8 @@ static const char *first_crashed(const struct dumped_pod *pod)
     return BUFFER_ITEMS(&pod->status.crashed, struct crashed_container)->name;
 }
 
-static void compare_on_one_platform(const struct placed_pod *pods, size_t count,
+/* Returns whether they all fail. */
+static bool compare_on_one_platform(const struct placed_pod *pods, size_t count,
                                     const struct dumped_pod *running)
 {
     bool blames_platform = pods->has_known_platform && all_fail(pods, count);
@@ -82,6 +83,7 @@ static void compare_on_one_platform(const struct placed_pod *pods, size_t count,
         pod->crashed_alike =
             strcmp(first_crashed(pod), first_crashed(crashed)) == 0 ? crashed : pod;
     }
+    return blames_platform;
 }
 
 static void compare_of_one_template(const struct placed_pod *pods, size_t count)
@@ -90,11 +92,14 @@ static void compare_of_one_template(const struct placed_pod *pods, size_t count)
     for (size_t i = 0; i < count && !running; i++)
         if (pods[i].has_known_platform && pods[i].pod->status.runs)
             running = pods[i].pod;
+    size_t failing_platforms = 0;
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_platforms(&pods[start], &pods[end]) == 0)
             end++;
-        compare_on_one_platform(&pods[start], end - start, running);
+        failing_platforms += compare_on_one_platform(&pods[start], end - start, running);
     }
+    for (size_t i = 0; i < count; i++)
+        pods[i].pod->fails_everywhere = !running && failing_platforms > 1;
 }
 
 void compare_siblings(struct pod_dump *dump)

@@ -23,6 +23,9 @@ START_TEST(the_recorded_crashes_need_their_logs)
                     "  to read one: kubectl osfilter why default/lying-on-arm\n");
     assert_contains("summary", run->out, "; 2 failing pods not explained.\n");
 
+    assert_contains("why", RUN(NULL, "pods", "--pod=single-on-arm", RECORDED)->out,
+                    "its log was not read, and an image for another architecture shows only there");
+
     write_file("logs/default_single-on-arm_app.log", RUNC "\n");
     run = RUN(NULL, "pods", "--logs=logs", "--pod=single-on-arm", RECORDED);
     assert_contains("state", run->out, "State:     misplaced [ExecFormatError]\n");
