@@ -108,11 +108,13 @@ def write_dump(path: Path, node_count: int) -> None:
         json.dump({"apiVersion": "v1", "items": pods + nodes, "kind": "List"}, file, indent=4)
 
 
-def run(command: str, output: str, dump: Path) -> float:
+def run(command: str, output: str, dump: Path, *flags: str) -> float:
     """Returns the seconds that it took, and leaves its report beside the dump."""
     with dump.with_name(f"{command}.{output}").open("w") as report:
         start = time.perf_counter()
-        done = subprocess.run([os.environ["OSFILTER"], command, "-o", output, dump], stdout=report)
+        done = subprocess.run(
+            [os.environ["OSFILTER"], command, "-o", output, *flags, dump], stdout=report
+        )
         seconds = time.perf_counter() - start
     if done.returncode not in (0, 1):
         raise SystemExit(f"osfilter {command} failed")
@@ -137,12 +139,16 @@ def main() -> None:
         write_dump(dump, node_count)
         pod_count = node_count * PODS_PER_NODE
         print(f"{pod_count} pods on {node_count} nodes, {dump.stat().st_size / 1e6:.0f} MB")
-        print(f"{'OUTPUT':8}{'PODS':>10}{'CHECK':>10}{'RATIO':>8}")
-        for output in ("text", "json"):
+        print(f"{'FLAGS':28}{'PODS':>10}{'CHECK':>10}{'RATIO':>8}")
+        for output, *flags in (("text", "--platforms=nodes"), ("text",), ("json",)):
             # In turns, so that both meet the same machine.
-            times = [(run("pods", output, dump), run("check", output, dump)) for _ in range(rounds)]
+            times = [
+                [run(command, output, dump, *flags) for command in ("pods", "check")]
+                for _ in range(rounds)
+            ]
             pods, check = map(statistics.median, zip(*times))
-            print(f"{output:8}{pods * 1e3:7.0f} ms{check * 1e3:7.0f} ms{pods / check:7.2f}x")
+            name = " ".join(("-o", output, *flags))
+            print(f"{name:28}{pods * 1e3:7.0f} ms{check * 1e3:7.0f} ms{pods / check:7.2f}x")
         check_reports(dump.parent, pod_count)
 
 

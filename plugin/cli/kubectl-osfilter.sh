@@ -271,7 +271,9 @@ check)
     fetch_custom_workloads
     say "read ${kinds//,/, }$kinds_read; any other kind is judged only by the pods that it has made"
     fetch_if_allowed runtimeclasses
+    fetch_if_allowed namespaces
     if $needs_nodes; then fetch nodes; fi
+    passed+=(--no-places)
     ;;
 esac
 

@@ -214,8 +214,7 @@ def test_why_takes_a_workload_as_kubectl_does(cluster, plugin):
         ["deploy/web", "--images=false"],
         ["deployments.apps", "web"],
         ["-An", "other", "deploy/web"],
-        ["--", name],
-        [f"po/{name}"],
+        ["--", f"po/{name}"],
     ):
         assert f"Pod:       default/{name}\n" in plugin("why", *arguments).stdout
     assert 'deployments.apps "ghost" not found' in plugin("why", "deploy/ghost", status=2).stderr
@@ -233,6 +232,11 @@ def test_the_platforms_are_passed_on_or_fetched(cluster, plugin):
     assert states(plugin("pods", "--platforms", "nodes", "-ojson")) == {"iis": "ok"}
     retired = plugin("pods", "--platforms=linux/amd64", "-ojson", status=1)
     assert states(retired) == {"iis": "unplaceable"}
+    cluster.create(
+        objects.DEPLOYMENTS, [workload("Deployment", "iis", nodeSelector={OS_LABEL: "windows"})]
+    )
+    plugin("check", "--platforms", "nodes")
+    assert "no-platform" in plugin("check", "--platforms", "linux/amd64", status=1).stdout
     assert "is not in --platforms" in plugin("nodes", "--platforms", "linux/amd64", status=1).stdout
 
 
@@ -265,7 +269,7 @@ def test_check_reads_custom_kinds_that_make_pods(cluster, plugin):
     finally:
         cluster.call("DELETE", f"{CRDS}/scaledjobs.keda.sh")
         wait_for("the kind to go", lambda: not cluster.has(f"{CRDS}/scaledjobs.keda.sh"))
-    assert "ScaledJob default/import" in done.stdout
+    assert "ScaledJob default/import" in done.stdout and "<stdin>" not in done.stdout
     assert "jobs, pods, scaledjobs.keda.sh;" in done.stderr
 
 

@@ -72,14 +72,15 @@ static enum exit_status print_report(struct pod_report *report,
 static enum exit_status report_on(struct host *host, struct pod_dump *dump,
                                   const struct pods_settings *settings)
 {
+    if (settings->logs && !read_logs(dump, settings->logs))
+        return EXIT_BAD_INPUT;
     compare_siblings(dump);
     if (settings->lists_logs)
         return print_wanted_logs(dump) && dump->walk.unreadable == 0 ? EXIT_FINE : EXIT_BAD_INPUT;
 
     struct pod_report report = { dump };
-    bool is_diagnosed = (!settings->logs || read_logs(dump, settings->logs)) &&
-                        (!host->reads_images || dump_read_images(dump, &host->images)) &&
-                        diagnose_pods(&report);
+    bool is_diagnosed =
+        (!host->reads_images || dump_read_images(dump, &host->images)) && diagnose_pods(&report);
     if (dump->images && !host->requires_images)
         name_unread_images(dump->images);
     enum exit_status status = is_diagnosed ? print_report(&report, settings) : EXIT_BAD_INPUT;

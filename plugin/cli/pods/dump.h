@@ -55,7 +55,7 @@ struct dumped_pod {
     /* From compare_siblings(), and otherwise zero. */
     const struct dumped_pod *crashed_alike;  /* the first on its platform, which may be itself */
     const struct dumped_pod *runs_elsewhere; /* while all on its own platform fail */
-    bool fails_everywhere; /* its siblings run nowhere, and fail on several platforms */
+    bool fails_everywhere; /* its siblings run nowhere, and several platforms refuse them */
 };
 
 /* Set the first four; the rest is the result. */
@@ -98,6 +98,12 @@ bool has_node_of(const struct pod_dump *dump, osfilter_systems system);
 
 /* Which of the list's platforms the node has; none if there is no list. */
 osfilter_platform_set listed_platform_of(const struct pod_dump *dump, size_t node);
+
+/* Whether it was asked about, and crashes for a cause that its status does not give. */
+static inline bool needs_log(const struct dumped_pod *pod)
+{
+    return pod->parsed.pod && pod->status.crashed.len > 0 && !pod->status.platform_error;
+}
 
 /* Orders pods by their owner, and is 0 for two of the same. A pod with none stands alone. */
 int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b);

@@ -121,7 +121,7 @@ bool read_logs(struct pod_dump *dump, const char *folder)
         return complain("%s: %s", folder, strerror(errno));
     bool is_fine = dump->has_logs = true;
     for (size_t i = 0; is_fine && i < dump_pod_count(dump); i++)
-        if (dump_pod_at(dump, i)->crashed_alike)
+        if (needs_log(dump_pod_at(dump, i)))
             is_fine = read_pod_log(dump_pod_at(dump, i), descriptor, folder);
     close(descriptor);
     return is_fine;

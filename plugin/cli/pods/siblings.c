@@ -67,23 +67,25 @@ static const char *first_crashed(const struct dumped_pod *pod)
     return BUFFER_ITEMS(&pod->status.crashed, struct crashed_container)->name;
 }
 
-/* Returns whether they all fail. */
+/* Returns whether the platform is seen to refuse them all. */
 static bool compare_on_one_platform(const struct placed_pod *pods, size_t count,
                                     const struct dumped_pod *running)
 {
     bool blames_platform = pods->has_known_platform && all_fail(pods, count);
+    bool has_platform_error = false;
     const struct dumped_pod *crashed = NULL;
     for (size_t i = 0; i < count; i++) {
         struct dumped_pod *pod = pods[i].pod;
         if (blames_platform && fails_to_start(&pod->status))
             pod->runs_elsewhere = running;
-        if (!pod->parsed.pod || pod->status.crashed.len == 0 || pod->status.platform_error)
+        has_platform_error |= pod->status.platform_error || pod->log.error;
+        if (!needs_log(pod))
             continue;
         crashed = crashed ? crashed : pod;
         pod->crashed_alike =
             strcmp(first_crashed(pod), first_crashed(crashed)) == 0 ? crashed : pod;
     }
-    return blames_platform;
+    return blames_platform && has_platform_error;
 }
 
 static void compare_of_one_template(const struct placed_pod *pods, size_t count)
@@ -92,14 +94,14 @@ static void compare_of_one_template(const struct placed_pod *pods, size_t count)
     for (size_t i = 0; i < count && !running; i++)
         if (pods[i].has_known_platform && pods[i].pod->status.runs)
             running = pods[i].pod;
-    size_t failing_platforms = 0;
+    size_t refusing_platforms = 0;
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_platforms(&pods[start], &pods[end]) == 0)
             end++;
-        failing_platforms += compare_on_one_platform(&pods[start], end - start, running);
+        refusing_platforms += compare_on_one_platform(&pods[start], end - start, running);
     }
     for (size_t i = 0; i < count; i++)
-        pods[i].pod->fails_everywhere = !running && failing_platforms > 1;
+        pods[i].pod->fails_everywhere = !running && refusing_platforms > 1;
 }
 
 void compare_siblings(struct pod_dump *dump)

@@ -7,7 +7,7 @@
 #include "support/suite.h"
 #include "support/test_strings.h"
 
-#define RECORDED DATA_DIR "/faults/real-nodes.json"
+#define RECORDED (DATA_DIR "/faults/real-nodes.json")
 #define RUNC "exec /busybox: exec format error"
 #define ON_ARM ON("arm") SELECTS("linux")
 
@@ -97,6 +97,10 @@ START_TEST(one_log_speaks_for_an_owners_pods_on_one_platform)
                     "2 misplaced, 0 unplaceable, 0 unpinned, 1 ok; 1 failing pod not explained");
     assert_contains("json", RUN(input, "pods", "--logs=logs", "-ojson", "-")->out,
                     "the log of container app in a starts: " RUNC);
+
+    assert_contains("advice", RUN(input, "pods", "--logs=logs", "-")->out, "arch: amd64\n");
+    write_file("logs/shop_c_app.log", RUNC);
+    assert_contains("on both", RUN(input, "pods", "--logs=logs", "-")->out, "a script's #! line\n");
 }
 END_TEST
 
