@@ -14,7 +14,7 @@ build_arm64 arm64 -DOSFILTER_WERROR=ON
 (cd build/arm64 && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "$@")
 
 # The very files that run here must choose a path that an older processor has, or die of SIGILL.
-build test -DOSFILTER_WERROR=ON
+build_test_tree test osfilter_program test_cases
 for choice in Nehalem:portable Haswell:avx2; do
     old_processor=(qemu-x86_64 -cpu "${choice%:*},check=off")
     "${old_processor[@]}" build/test/bin/osfilter --version | grep -E "vector path ${choice#*:}([^+]|$)"

@@ -12,7 +12,7 @@ build_bench() {
     need_program "${CXX:-c++}" g++
     need_package libsimdjson-dev
     install_needs
-    build bench -DBUILD_TESTING=OFF -DOSFILTER_BENCH=ON
+    build bench -DBUILD_TESTING=OFF -DOSFILTER_BENCH=ON -DOSFILTER_WERROR=ON
 }
 
 # shellcheck source=/dev/null

@@ -8,10 +8,9 @@ need_package libclang-rt-dev
 need_program llvm-symbolizer llvm
 install_needs
 
-say "building build/fuzz"
-quietly cmake -S . -B build/fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+configure fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=RelWithDebInfo \
     -DOSFILTER_SANITIZE=address,undefined,fuzzer-no-link
-quietly cmake --build build/fuzz --parallel "$(nproc)" --target fuzzers
+build_targets fuzz fuzzers
 
 targets=("$@")
 (($# > 0)) || mapfile -t targets < <(basename -s .c tests/fuzz/*.c)

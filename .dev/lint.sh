@@ -42,7 +42,7 @@ ruff check --quiet
 ruff format --quiet --check
 ((${#python_sources[@]} == 0)) || mypy "${python_sources[@]}"
 
-build lint -DOSFILTER_WERROR=ON -DOSFILTER_BENCH=ON -DCMAKE_BUILD_TYPE=Debug
+configure lint -DOSFILTER_BENCH=ON -DCMAKE_BUILD_TYPE=Debug
 say "clang-tidy"
 sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 4 clang-tidy-14 --quiet -p build/lint \
     2> >(grep -v ' generated\.$' >&2)

@@ -25,4 +25,11 @@ if $should_test; then
     say "the adapter's tests, under the race detector"
     # Without optimising, the second compilation of client-go takes far less time.
     module_go test -race "-gcflags=all=-dwarf=false -N -l" -vet=off -count=1 ./adapter
+
+    # All but main.go, which needs the whole scheduler and is the same for every release.
+    if ! is_at_least "$release" 1.35; then
+        use_release 1.35
+        say "compiling the plugin for Kubernetes $release"
+        quietly module_go list -export "-gcflags=all=-dwarf=false -N -l" plugin.go release_1_35.go
+    fi
 fi

@@ -2,6 +2,7 @@
 # test both servers and the registry client under ASan and TSan, then under load; arguments go to pytest
 
 need_toolchain
+need_library check check
 need_pytest
 need_registry
 install_needs
@@ -14,12 +15,10 @@ test_servers() {
         (($? == 5 && $# > 2))
 }
 
-build servers-asan -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=RelWithDebInfo \
-    -DOSFILTER_SANITIZE=address,undefined
-test_servers servers-asan "not slow" "$@"
-
-build servers-tsan -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=RelWithDebInfo -DOSFILTER_SANITIZE=thread
-test_servers servers-tsan "not slow" "$@"
+for tree in sanitize threads; do
+    build_test_tree $tree osfilter_program
+    test_servers $tree "not slow" "$@"
+done
 
 build_release
 test_servers release slow "$@"

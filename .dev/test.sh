@@ -5,8 +5,7 @@ need_toolchain
 need_library check check
 install_needs
 
-build test -DOSFILTER_WERROR=ON
-build sanitize -DOSFILTER_WERROR=ON -DOSFILTER_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug
 for tree in test sanitize; do
+    build_test_tree $tree all
     (cd "build/$tree" && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "$@")
 done

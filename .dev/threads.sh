@@ -5,12 +5,8 @@ need_toolchain
 need_library check check
 install_needs
 
-out=build/threads
-say "building $out"
-quietly cmake -S . -B $out -DOSFILTER_PROGRAM=OFF -DOSFILTER_SANITIZE=thread -DCMAKE_BUILD_TYPE=Debug
-quietly cmake --build $out --parallel "$(nproc)" --target test_threads
-
+build_test_tree threads test_threads
 while read -r function; do
     grep -q "$function(" tests/lib/threads.c || die "tests/lib/threads.c does not call $function"
 done < <(grep -o 'osfilter_[a-z0-9_]*' plugin/lib/osfilter.map)
-TSAN_OPTIONS=halt_on_error=1 $out/tests/lib/test_threads
+TSAN_OPTIONS=halt_on_error=1 build/threads/tests/lib/test_threads

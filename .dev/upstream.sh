@@ -19,8 +19,7 @@ need_program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
 install_needs
 
 build_release
-quietly cmake -S . -B build/test -DOSFILTER_WERROR=ON
-quietly cmake --build build/test --parallel "$(nproc)" --target read_references
+build_test_tree test read_references
 
 # With mscoree and mshtml off, Wine does not offer to download them.
 export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml=

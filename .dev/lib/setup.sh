@@ -122,13 +122,33 @@ check_go_format() {
     [[ -z $unformatted ]] || die "gofmt would change this:"$'\n'"$unformatted"
 }
 
+# configure NAME [CMAKE_ARGUMENT...]: prepares build/NAME.
+configure() {
+    quietly cmake -S . -B "build/$1" "${@:2}"
+}
+
+# build_targets NAME TARGET...
+build_targets() {
+    say "building build/$1"
+    quietly cmake --build "build/$1" --parallel "$(nproc)" --target "${@:2}"
+}
+
 # build NAME [CMAKE_ARGUMENT...]: configures and builds build/NAME.
 build() {
-    local dir=build/$1
-    shift
-    say "building $dir"
-    quietly cmake -S . -B "$dir" "$@"
-    quietly cmake --build "$dir" --parallel "$(nproc)"
+    configure "$@"
+    build_targets "$1" all
+}
+
+# build_test_tree test|sanitize|threads TARGET...: these are shared by several tasks, and need libcheck.
+build_test_tree() {
+    local -A flags=(
+        [test]=-DCMAKE_BUILD_TYPE=Release
+        [sanitize]="-DCMAKE_BUILD_TYPE=Debug -DOSFILTER_SANITIZE=address,undefined"
+        [threads]="-DCMAKE_BUILD_TYPE=RelWithDebInfo -DOSFILTER_SANITIZE=thread"
+    )
+    # shellcheck disable=SC2086
+    configure "$1" -DOSFILTER_WERROR=ON ${flags[$1]}
+    build_targets "$@"
 }
 
 # The library and the program, as users get them.
