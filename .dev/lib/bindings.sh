@@ -51,9 +51,9 @@ install_oldest_python() {
 build_wheel() {
     install_wheel_tools
     say "building the wheel"
-    rm -rf build/wheel build/dist
-    quietly "$wheel_tools/pyproject-build" --no-isolation --outdir build/dist plugin/bindings/python
-    PATH=$wheel_tools:$PATH quietly auditwheel repair --wheel-dir build/wheel build/dist/*.whl
+    rm -rf build/wheel build/sdist
+    quietly "$wheel_tools/pyproject-build" --no-isolation --outdir build/sdist plugin/bindings/python
+    PATH=$wheel_tools:$PATH quietly auditwheel repair --wheel-dir build/wheel build/sdist/*.whl
     has_wheel=true
 }
 

@@ -42,8 +42,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/\${pc_kind}/osfilter.pc
 # Installs what an awk script makes of the program's --help. The rest of the arguments are awk's.
 function(install_from_help name destination script)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:osfilter_program>)
     add_custom_command(OUTPUT ${output}
-        COMMAND sh from-help.sh $<TARGET_FILE:osfilter_program> ${output} ${ARGN} -f ${script}
+        COMMAND sh from-help.sh "${program}" ${output} ${ARGN} -f ${script}
         DEPENDS osfilter_program from-help.sh completions/read.awk ${script}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         VERBATIM)
@@ -51,14 +52,29 @@ function(install_from_help name destination script)
     install(FILES ${output} DESTINATION ${destination})
 endfunction()
 
-# A cross build cannot run the program.
-if(OSFILTER_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+if(OSFILTER_PROGRAM AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
     set(share ${CMAKE_INSTALL_DATADIR})
     set(reader -f completions/read.awk)
     install_from_help(osfilter.1 ${CMAKE_INSTALL_MANDIR}/man1 manual.awk -v version=${PROJECT_VERSION})
     install_from_help(osfilter ${share}/bash-completion/completions completions/bash.awk ${reader})
     install_from_help(_osfilter ${share}/zsh/vendor-completions completions/zsh.awk ${reader})
     install_from_help(osfilter.fish ${share}/fish/vendor_completions.d completions/fish.awk ${reader})
+endif()
+
+# The program for a release's tarball. Debian gives libcurl's symbols a version, and where libcurl has
+# none the loader warns at every start. So this is linked to a stand-in that has only the names.
+if(OSFILTER_PROGRAM)
+    add_custom_command(OUTPUT curl_names.c
+        COMMAND ${CMAKE_NM} --dynamic $<TARGET_FILE:osfilter_program>
+            | sed -n "s/.* U \\(curl_[a-z_]*\\).*/void \\1(void) {}/p" > curl_names.c
+        DEPENDS osfilter_program
+        VERBATIM)
+    add_library(curl_names SHARED EXCLUDE_FROM_ALL curl_names.c)
+    set_target_properties(curl_names PROPERTIES OUTPUT_NAME curl SOVERSION 4 COMPILE_OPTIONS -w)
+    add_executable(osfilter_portable EXCLUDE_FROM_ALL ../cli/main.c)
+    target_link_libraries(osfilter_portable PRIVATE curl_names osfilter_cli)
+    target_link_options(osfilter_portable PRIVATE LINKER:--no-as-needed)
+    set_target_properties(osfilter_portable PROPERTIES SKIP_BUILD_RPATH ON)
 endif()
 
 set(CPACK_GENERATOR DEB TGZ)
