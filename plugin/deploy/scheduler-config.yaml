@@ -1,4 +1,4 @@
-# kube-scheduler's --config, with `osfilter extender` beside it. See docs/extender.md.
+# kube-scheduler's --config, with `osfilter extender` beside it. See docs/scheduler.md.
 apiVersion: kubescheduler.config.k8s.io/v1
 kind: KubeSchedulerConfiguration
 
@@ -24,7 +24,7 @@ extenders:
     filterVerb: filter
     # A full node never reaches the filter, so without this its pods are evicted in vain.
     preemptVerb: preempt
-    # Sends names. Whole nodes are far slower, and from 1.33 they all score as if idle.
+    # Sends names. Whole nodes are far slower, and in 1.33 to 1.35 they all score as if idle.
     nodeCacheCapable: true
     # With true, any error passes every node. With false, the pod is tried again in seconds.
     ignorable: false

@@ -1,4 +1,5 @@
 // Package adapter carries the scheduler's pods and nodes to libosfilter, and its verdicts back.
+// It needs no node informer: each cycle passes on the nodes that differ from the previous cycle's.
 //
 // It uses only types that are the same in every release, and nothing from k8s.io/kubernetes.
 package adapter

@@ -1,4 +1,4 @@
-# Runs the extender in kubeadm's scheduler pod. See docs/kubeadm.md.
+# Runs the extender in kubeadm's scheduler pod. See docs/scheduler.md.
 #
 # The --config flag is here, and not in the ClusterConfiguration, so that the two come and go
 # together: an upgrade without this patch leaves a stock scheduler, not one that waits for ever on

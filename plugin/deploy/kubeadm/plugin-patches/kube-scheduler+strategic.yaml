@@ -1,4 +1,4 @@
-# Runs osfilter-scheduler in kube-scheduler's place. See docs/kubeadm.md.
+# Runs osfilter-scheduler in kube-scheduler's place. See docs/scheduler.md.
 #
 # The --config flag is here, and not in the ClusterConfiguration, so that it comes and goes with the
 # image: a stock scheduler would not start with a plugin that it lacks.
