@@ -129,6 +129,8 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
     counter_add(&reviews, LABELS("unreadable", ""), 0);
     if (host->reads_images)
         counter_add(&reviews, LABELS("conflict", "image"), 0);
+    if (host->options.platforms)
+        counter_add(&reviews, LABELS("conflict", "no-platform"), 0);
     counter_add(&reviews, LABELS("conflict", denies_conflicts ? "denied" : "warned"), 0);
 
     server_prepare_process();

@@ -3,7 +3,12 @@ groups:
   - name: osfilter
     rules:
       - alert: OSFilterDown
-        expr: up{job=~".*osfilter.*"} == 0
+        # With no pod there is no `up`. A job that is gone counts for a day, or while no other is left.
+        expr: >-
+          up{job=~".*osfilter.*"} == 0
+          or (group by (job, namespace) (count_over_time(up{job=~".*osfilter.*"}[1d]))
+          unless on (job, namespace) up{job=~".*osfilter.*"})
+          or on () absent(up{job=~".*osfilter.*"})
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -35,7 +40,7 @@ groups:
         annotations:
           summary: Over a tenth of images are not judged. The log names each, with the cause.
       - alert: OSFilterRegistryUnusable
-        expr: rate(osfilter_image_lookups_total{outcome=~"rate-limited|unreachable|helper-failed"}[10m]) > 0
+        expr: rate(osfilter_image_lookups_total{outcome=~"rate-limited|unreachable|bad-response|helper-failed"}[10m]) > 0
         for: 30m
         labels: {severity: warning}
         annotations:

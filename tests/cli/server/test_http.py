@@ -151,9 +151,12 @@ def test_metrics_count_requests(extender):
 
 @pytest.mark.skipif(not shutil.which("promtool"), reason="promtool is not installed")
 def test_promtool_accepts_the_metrics(extender, start, serving_pair, authority):
-    webhook = start("webhook", "--tls-cert", serving_pair.cert, "--tls-key", serving_pair.key)
+    tls = ("--tls-cert", serving_pair.cert, "--tls-key", serving_pair.key)
+    webhook = start("webhook", "--images", *tls)
     webhook.tls = authority.client_context()
-    webhook.call("POST", "/mutate", (WIRE / "admission-pod.json").read_bytes())
+    review = json.loads((WIRE / "admission-pod.json").read_text())
+    review["request"]["object"]["spec"]["containers"] = [{"name": "c", "image": "Invalid"}]
+    webhook.post("/mutate", review)
     extender.filter(["linux-0"])
     for server in (extender, webhook):
         text = server.call("GET", "/metrics")[1]
