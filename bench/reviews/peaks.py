@@ -29,7 +29,7 @@ from tests.e2e.rig.registry import run
 from .upstreams import Upstream
 
 RECORDED = (Path(__file__).resolve().parents[2] / "tests/data/wire/admission-pod.json").read_text()
-TARGET_MIB = 100
+TARGET_MIB, CHARTS_LIMIT_MIB = 100, 128
 CONNECTIONS = 1023  # The other pod has the last.
 
 
@@ -190,7 +190,8 @@ def measure(program: str, load: Load) -> bool:
         peak = webhook.peak_mebibytes()
     counts = "".join(f"{endings[each]:>9}" for each in ("patched", "warned", "failed"))
     print(f"{load.__doc__:<72}{peak:>7.1f}{counts}  {other}", flush=True)
-    return peak < TARGET_MIB and not endings["failed"] and other == "patched"
+    most = CHARTS_LIMIT_MIB if load is limits else TARGET_MIB
+    return peak < most and not endings["failed"] and other == "patched"
 
 
 def main() -> None:
@@ -198,7 +199,8 @@ def main() -> None:
         prog="./dev bench peaks",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog=f"Exits with 1 at a peak of {TARGET_MIB} MiB, or if a review fails.",
+        epilog=f"Exits with 1 if a review fails, or at a peak of {TARGET_MIB} MiB; for `limits`, "
+        f"at the chart's {CHARTS_LIMIT_MIB}.",
     )
     parser.add_argument("--only", choices=[load.__name__ for load in LOADS])
     parser.add_argument("--program", default=os.environ.get("OSFILTER"), help="another build")

@@ -61,11 +61,19 @@ void server_prepare_process(void)
         setrlimit(RLIMIT_NOFILE, &files);
     }
 
-#ifdef M_MMAP_THRESHOLD
-    /* Left to itself, glibc raises these after each large body, and keeps the memory for good. */
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#ifdef M_ARENA_MAX
     mallopt(M_ARENA_MAX, 4);
+#endif
+}
+
+/* Left to itself, glibc raises these after each large body, and keeps the memory for good. */
+static void give_back_large_blocks(const struct service *service)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 * (int)service->ordinary_body);
+    mallopt(M_TRIM_THRESHOLD, 16 * (int)service->ordinary_body);
+#else
+    (void)service;
 #endif
 }
 
@@ -154,6 +162,7 @@ bool server_run(const struct server_options *options, const struct service *serv
     struct port health = { &server, CONNECTIONS_INITIALIZER, .is_health_only = true };
     server.connections = &primary.connections;
     request_start_metrics(service->routes);
+    give_back_large_blocks(service);
 
     bool has_started = share_descriptors(&primary, &health, options->health_listen != NULL) &&
                        open_tls(&server, options->tls_paths) &&
