@@ -1,9 +1,12 @@
 """The examples in README.md and docs/ffi.md, run as those pages say, from an installation."""
 
-import json
 import os
 import re
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from users import (
@@ -93,13 +96,21 @@ def test_the_readmes_c_example(tmp_path, prefix):
     assert_session(session, tmp_path, PKG_CONFIG_PATH=pkgconfig_dir(prefix))
 
 
-def test_the_readmes_fix(tmp_path, prefix):
+@pytest.fixture
+def registry():
+    """The demo's, which is a folder."""
+    handler = partial(SimpleHTTPRequestHandler, directory=ROOT / "docs/demo/registry")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_the_readmes_fix(tmp_path, prefix, registry):
     (tmp_path / "deploy").mkdir()
-    for name, stated in {"api": {}, "iis": {"os": {"name": "windows"}}}.items():
-        pod = {**stated, "containers": [{"name": "app", "image": "app"}]}
-        (tmp_path / f"deploy/{name}.yaml").write_text(
-            f"apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: {name}}}\n"
-            f"spec: {{template: {{spec: {json.dumps(pod)}}}}}\n"
-        )
+    shutil.copy(ROOT / "docs/demo/billing.yaml", tmp_path / "deploy")
+    (tmp_path / "logins.json").write_text('{"auths": {"unused.example": {"auth": "YTpi"}}}')
+    flags = f"--registry-mirror=registry.example={registry} --registry-config=logins.json"
+    session = readme_block("console", "--fix").replace("--fix", f"--fix {flags}")
     path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    assert_session(readme_block("console", "--fix"), tmp_path, PATH=path)
+    assert_session(session, tmp_path, PATH=path, XDG_CACHE_HOME=tmp_path)
