@@ -88,6 +88,8 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
     }
     buffer_puts(out, ".\n");
     put_other_kinds(inventory, out);
+    if (caution_about_images(inventory))
+        buffer_printf(out, "%s\n", caution_about_images(inventory));
     if (inventory->templates > 0)
         buffer_puts(out, HELM_ADVICE "\n");
     if (inventory->patches > 0)
@@ -100,6 +102,8 @@ void tell_what_was_not_judged(const struct inventory *inventory)
         inform("%zu image(s) could not be read, and were not judged",
                unread_image_count(inventory));
     tell_of_pod_makers(inventory);
+    if (caution_about_images(inventory))
+        inform("%s", caution_about_images(inventory));
     if (inventory->templates > 0)
         inform("Helm templates were passed over. " HELM_ADVICE);
     if (inventory->patches > 0)

@@ -35,6 +35,14 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
     }
 }
 
+const char *caution_about_images(const struct inventory *inventory)
+{
+    const osfilter_platforms *list = inventory->options->platforms;
+    if (!list || inventory->images || !inventory->lib->platforms_name(list, 1, NULL))
+        return NULL;
+    return "Images were not read, so their platforms were not judged: add --require-images.";
+}
+
 /* With a list, a finding opens with these platforms, and this is then true. */
 static bool open_with(const struct inventory *inventory, osfilter_platform_set platforms,
                       struct buffer *out)

@@ -149,6 +149,8 @@ bool pin_files(struct inventory *inventory, enum pin_output output, struct buffe
     if (inventory->patches > 0)
         inform("left unpinned, as no container has an image: %zu object(s)", inventory->patches);
     tell_of_pod_makers(inventory);
+    if (caution_about_images(inventory))
+        inform("%s", caution_about_images(inventory));
 
     if (is_fine && output == PIN_PATCHES)
         put_patches(inventory, BUFFER_ITEMS(&p.patches, struct patch),

@@ -203,8 +203,9 @@ static const char *other_remedy(const struct adviser *adviser)
         return "add a platform that it fits to the cluster; or, " OPT_OUT_ADVICE;
     if (adviser->dump->options.platforms && !a->platforms_fitting && !a->left_alone)
         return a->platforms_admitted
-                   ? "build its images for a listed platform, or keep one that they are built for"
-                   : "change what it asks for to a listed platform, or keep one that it asks for";
+                   ? "build its images for a listed platform, or keep their platform in the cluster"
+                   : "change what it asks for to a listed platform, or keep its platform in the "
+                     "cluster";
     if (d->basis == BY_NO_FIT && is_held_by_webhook(adviser->dump, d->pod))
         return "add a node of a platform that it fits; or, " OPT_OUT_ADVICE;
     if (d->basis == BY_NO_FIT)
@@ -287,6 +288,9 @@ void put_advice(const struct pod_report *report, const struct diagnosis *d, osfi
 
     if (d->basis == BY_CORDON)
         buffer_puts(out, "  uncordon one of them, or add a node of that platform\n");
+    else if (d->basis == BY_DOUBT && d->state == POD_UNPINNED)
+        buffer_puts(out, "  select the architecture that the image really runs on, with " ARCH_LABEL
+                         "\n");
     else if (!(is_inferred(d) && advise_from_failure(&adviser)) && !advise_a_choice(&adviser))
         advise_from_assessment(&adviser);
 }

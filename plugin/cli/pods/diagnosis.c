@@ -197,6 +197,16 @@ static bool runs_anyway(const struct pod_report *report, const struct dumped_pod
            is_image_verdict(verdict_on_its_node(report, pod));
 }
 
+/* A pod that runs where it rules the stated architecture out has settled the doubt. */
+static bool may_land_where_doubted(const struct pod_dump *dump, const struct dumped_pod *pod,
+                                   const osfilter_assessment *a)
+{
+    osfilter_image_use use = { sizeof use };
+    return a->has_doubtful_image &&
+           dump->lib->pod_image(replacement_of(pod)->pod, a->doubtful_image, &use) == OSFILTER_OK &&
+           !(pod->status.runs && strcmp(use.doubt, "selection") == 0);
+}
+
 static bool is_unpinned(const struct pod_report *report, struct diagnosis *d,
                         const osfilter_assessment *a)
 {
@@ -205,9 +215,10 @@ static bool is_unpinned(const struct pod_report *report, struct diagnosis *d,
         replacement_of(pod)->has_skip_label)
         return false;
     const char *finding = finding_of(report, pod, a);
+    if (!finding)
+        return may_land_where_doubted(report->dump, pod, a) && blame(d, BY_DOUBT, "image-doubtful");
     bool is_about_its_node = !report->dump->options.platforms && finding == a->image_finding;
-    return finding &&
-           blame(d, is_about_its_node && runs_anyway(report, pod) ? BY_RUNNING_ANYWAY : BY_FINDING,
+    return blame(d, is_about_its_node && runs_anyway(report, pod) ? BY_RUNNING_ANYWAY : BY_FINDING,
                  finding);
 }
 

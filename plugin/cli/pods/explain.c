@@ -176,14 +176,19 @@ static void put_diagnosis(struct explanation *e)
         end_line(e);
 }
 
-/* Counts the nodes of each platform and verdict, by the verdict's byte and the platform's words. */
+/* Counts the nodes of each platform and verdict, by the verdict's byte, a byte that is '?' where a
+ * doubt is all that lets it fit, and the platform's words. */
 static json_t *count_platforms(struct explanation *e)
 {
     const osfilter_verdict *verdicts = judge_nodes(e->report, e->pod->parsed.pod);
     json_t *counts = json_object();
     struct buffer key = { 0 };
     for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {
-        buffer_putc(&key, (char)verdicts[i]);
+        size_t image;
+        const bool is_doubted = verdicts[i] == OSFILTER_FITS &&
+                                e->dump->lib->pod_doubtful_image(e->pod->parsed.pod, e->dump->nodes,
+                                                                 i, &image) == OSFILTER_OK;
+        buffer_printf(&key, "%c%c", verdicts[i], is_doubted ? '?' : '.');
         put_node_platform(e->dump, i, &key);
         json_int_t count = json_integer_value(tree_get(counts, buffer_text(&key)));
         tree_set(counts, buffer_text(&key), json_integer(count + 1));
@@ -204,10 +209,13 @@ static void put_node_table(struct explanation *e)
          at = json_object_iter_next(counts, at)) {
         const char *key = json_object_iter_key(at);
         osfilter_verdict verdict = (osfilter_verdict)key[0];
-        table_cell(&table, text_of(key + 1));
+        table_cell(&table, text_of(key + 2));
         table_count(&table, (size_t)json_integer_value(json_object_iter_value(at)));
-        table_row(&table, (const char *[]){ verdict == OSFILTER_FITS ? "yes" : "no",
-                                            e->dump->lib->verdict_reason(verdict), NULL });
+        if (key[1] == '?')
+            table_row(&table, (const char *[]){ "maybe", "image-doubtful", NULL });
+        else
+            table_row(&table, (const char *[]){ verdict == OSFILTER_FITS ? "yes" : "no",
+                                                e->dump->lib->verdict_reason(verdict), NULL });
     }
     table_finish(&table, &e->out);
     if (json_object_size(counts) > 0 && is_inferred(e->diagnosis))

@@ -110,14 +110,17 @@ void put_doubt(struct buffer *out, const osfilter_image_use *use)
 {
     buffer_printf(out, "says %s, but ", use->built_for);
     if (strcmp(use->doubt, "name") == 0)
-        buffer_printf(out, "its name says %s", use->doubt_detail);
+        buffer_printf(out, "its name says %s (rebuild it for the platform that it is meant for)",
+                      use->doubt_detail);
     else if (strcmp(use->doubt, "label") == 0)
         buffer_printf(out,
                       "the pod selects on %s, which may stand for another architecture (if it does "
                       "not, give --neutral-label %s or --trust-single-manifests)",
                       use->doubt_detail, use->doubt_detail);
     else
-        buffer_puts(out, "the pod selects another architecture");
+        buffer_puts(
+            out,
+            "the pod selects another architecture (rebuild it for that one, or select its own)");
 }
 
 /* One with no build to go out of date, if there is one. */

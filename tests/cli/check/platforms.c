@@ -22,7 +22,11 @@ static const struct {
     int status;
     const char *words; /* in the text report */
 } rows[] = {
-    { "one OS needs no selector", POD(""), { LINUXES, GUESS }, 0, "0 errors, 0 warnings" },
+    { "one OS needs no selector",
+      POD(""),
+      { LINUXES, GUESS },
+      0,
+      "0 errors, 0 warnings.\nImages were not read" },
     { "the flag may be repeated",
       POD(""),
       { LINUXES, "--platforms=windows/amd64:10.0.20348" },
@@ -110,7 +114,7 @@ static const struct {
       "metadata.labels has kubernetes.io/arch, which selects nothing there" },
     { "which is no news where it is selected too",
       POD_WITH("labels: {kubernetes.io/arch: arm64}", "nodeSelector: {kubernetes.io/arch: arm64},"),
-      { LINUXES },
+      { "--platforms=linux/arm64" },
       0,
       "" },
     { "each architecture that the library knows is a node's",

@@ -195,10 +195,10 @@ def test_a_pools_label_raises_a_doubt_that_two_flags_settle(osfilter, rules, set
 @pytest.mark.parametrize(
     ("manifest", "words"),
     [
-        (pod("app-arm64"), "says linux/amd64, but its name says arm64."),
+        (pod("app-arm64"), "says linux/amd64, but its name says arm64 (rebuild it"),
         (
             pod("amd64-single", nodeSelector={ARCH: "arm64"}),
-            "but the pod selects another architecture.",
+            "but the pod selects another architecture (rebuild",
         ),
     ],
 )

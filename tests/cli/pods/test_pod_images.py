@@ -1,6 +1,7 @@
 """`osfilter pods --images`, against a real registry."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -136,7 +137,10 @@ def test_a_doubtful_image_is_the_likely_cause_of_a_crash(pods, tmp_path):
     assert "kubernetes.io/arch: amd64\n" in why()
     assert "misplaced [ImageArchMismatch]" in why("--trust-single-manifests")
     assert "misplaced" not in why(node_name="amd")
-    assert "its architecture is not judged" in why(node_name="amd", status=RUNNING)
+    healthy = why(node_name="amd", status=RUNNING)
+    assert "unpinned [image-doubtful]" in healthy and "its architecture is not judged" in healthy
+    assert re.search(r"linux/arm64 +1 +maybe +image-doubtful", healthy)
+    assert "select the architecture that the image really runs on" in healthy
 
     log = tmp_path / "default_p_app.log"
     log.write_text("cannot reach the database\n")
@@ -182,3 +186,12 @@ def test_an_unread_image_is_named_and_counted(pods):
     done = pods("absent", "amd", "--require-images", nodeName="amd", nodeSelector=LINUX)
     assert done.returncode == 2 and done.stderr.count("cannot read") == 1
     assert "pods/absent, which cannot be read: " in pods("absent", "amd", "--pod", "p").stdout
+
+
+def test_a_pod_that_runs_where_it_rules_out_the_stated_architecture_settles_the_doubt(pods):
+    def why(**fields):
+        selector = {"kubernetes.io/os": "linux", "kubernetes.io/arch": "arm64"}
+        return pods("single", "amd arm", "--pod=p", nodeSelector=selector, **fields).stdout
+
+    assert "unpinned [image-doubtful]" in why(status={"phase": "Pending"})
+    assert "State:     ok" in why(nodeName="arm", status=RUNNING)
