@@ -1,21 +1,21 @@
 # The library again, as it is built for a processor with no vector path.
-add_library(osfilter_portable MODULE)
+add_library(osfilter_without_vectors MODULE)
 foreach(part osfilter_common osfilter_objects)
     get_target_property(folder ${part} SOURCE_DIR)
     get_target_property(sources ${part} SOURCES)
     list(TRANSFORM sources PREPEND ${folder}/)
-    target_sources(osfilter_portable PRIVATE ${sources})
+    target_sources(osfilter_without_vectors PRIVATE ${sources})
 endforeach()
-target_compile_definitions(osfilter_portable PRIVATE OSFILTER_PORTABLE)
-target_include_directories(osfilter_portable PRIVATE
+target_compile_definitions(osfilter_without_vectors PRIVATE OSFILTER_PORTABLE)
+target_include_directories(osfilter_without_vectors PRIVATE
     $<TARGET_PROPERTY:osfilter_common,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(osfilter_portable PRIVATE PkgConfig::JANSSON)
+target_link_libraries(osfilter_without_vectors PRIVATE PkgConfig::JANSSON)
 
 # Loaded with dlopen, as a host loads it.
 osfilter_test(cases rule/cases.c LINK ${CMAKE_DL_LIBS})
 target_compile_definitions(test_cases PRIVATE
-    LIBRARY="$<TARGET_FILE:osfilter>" PORTABLE_LIBRARY="$<TARGET_FILE:osfilter_portable>")
-add_dependencies(test_cases osfilter osfilter_portable)
+    LIBRARY="$<TARGET_FILE:osfilter>" PORTABLE_LIBRARY="$<TARGET_FILE:osfilter_without_vectors>")
+add_dependencies(test_cases osfilter osfilter_without_vectors)
 
 add_library(test_fixtures STATIC fixtures.c protocol/reviews.c random_objects.c typed.c)
 target_link_libraries(test_fixtures PUBLIC test_support)
