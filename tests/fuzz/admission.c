@@ -9,8 +9,11 @@ static json_t *answer(const char *request, size_t len, uint32_t flags)
     osfilter_reply *reply;
     osfilter_error error;
     const osfilter_options options = with_cluster_images();
-    require_sound_error(osfilter_admission_review(request, len, &options, flags, &reply, &error),
-                        &error, len);
+    const osfilter_status status =
+        osfilter_admission_review(request, len, &options, flags, &reply, &error);
+    require_sound_error(status, &error, len);
+    require(status !=
+            OSFILTER_ERROR_MEMORY); /* as an edit that failed for another cause would be */
     if (!reply)
         return NULL;
     json_t *body = json_loads(osfilter_reply_body(reply, NULL), JSON_ALLOW_NUL, NULL);
