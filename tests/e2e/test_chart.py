@@ -15,6 +15,8 @@ PEM = "-----BEGIN CERTIFICATE-----"
 EVERY_VALUE = {
     "image": {"repository": "localhost:5000/osfilter", "tag": "2", "pullPolicy": "Always"},
     "imagePullSecrets": [{"name": "pull"}],
+    "webhook": {"enabled": True},
+    "networkPolicy": {"enabled": True, "webhookFrom": [], "metricsFrom": [{"podSelector": {}}]},
     "dryRun": True,
     "denyConflicts": True,
     "defaultOS": "linux",
@@ -82,6 +84,7 @@ def test_its_version_is_the_programs():
         ({"dryRun": "false"}, "dryRun"),
         ({"containerPort": 8080}, "containerPort"),
         ({"image": {"repository": "osfilter", "digest": "abc"}}, "digest"),
+        ({"image": {"repository": "osfilter", "architectures": ["x86_64"]}}, "architectures"),
         ({"certManager": {"issuerRef": {"kind": "Issuer"}}}, "issuerRef"),
         ({"tls": {"existingSecret": "mine"}}, "needs tls.caBundle"),
         ({"tls": {"caBundle": PEM}}, "needs tls.existingSecret"),
@@ -191,7 +194,7 @@ def test_the_api_server_takes_a_digest_affinity_and_the_hosts_network(cluster):
     assert deployment["strategy"]["rollingUpdate"]["maxUnavailable"] == 1
     spec = deployment["template"]["spec"]
     (container,) = spec["containers"]
-    assert (spec["affinity"], spec["hostNetwork"]) == (affinity, True)
+    assert affinity.items() < spec["affinity"].items() and spec["hostNetwork"]
     assert container["image"] == "osfilter:2@" + image["digest"]
     assert "--health-listen=:9090" in container["args"]
     assert [port["containerPort"] for port in container["ports"]] == [8443, 9090]

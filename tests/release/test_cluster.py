@@ -4,7 +4,7 @@ import os
 
 import pytest
 import yaml
-from installing import ARCHITECTURES, DIST, attempt, run, tarball
+from installing import ARCHITECTURES, DIST, VERSION, attempt, inspect, run, tarball
 from rig.cluster import running_cluster
 
 
@@ -40,3 +40,31 @@ def test_krew_takes_each_architectures_own_tarball(repository, tmp_path):
     entries = yaml.safe_load((DIST / "krew-osfilter.yaml").read_text())["spec"]["platforms"]
     folder = f"http://{repository.split('/')[0]}/downloads"
     assert [e["uri"] for e in entries] == [f"{folder}/{tarball(a).name}" for a in ARCHITECTURES]
+
+
+def deployed(cluster, name):
+    """Its image, and the architectures that it may be scheduled on."""
+    deployment = cluster.call("GET", f"/apis/apps/v1/namespaces/osfilter/deployments/{name}")
+    pod = deployment["spec"]["template"]["spec"]
+    required = pod["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+    ((expression,),) = (term["matchExpressions"] for term in required["nodeSelectorTerms"])
+    return pod["containers"][0]["image"], expression["values"]
+
+
+def by_digest(reference):
+    return f"{reference}@{inspect(reference)['Digest']}"
+
+
+def test_the_pushed_chart_needs_no_value_and_names_its_images_by_digest(cluster, repository):
+    chart = [f"oci://{repository}/charts/osfilter", "--plain-http", "--namespace=osfilter"]
+    cluster.run("helm", "install", "osfilter", *chart, "--create-namespace")
+    assert deployed(cluster, "osfilter") == (
+        by_digest(f"{repository}:{VERSION}"),
+        ["amd64", "arm64"],
+    )
+
+    upgrade = ["helm", "upgrade", "osfilter", *chart, "--reuse-values"]
+    cluster.run(*upgrade, "--set=scheduler.enabled=true,image.tag=mine")
+    scheduler = by_digest(f"{repository}-scheduler:{VERSION}-k8s1.34")
+    assert deployed(cluster, "osfilter-scheduler") == (scheduler, ["amd64"])
+    assert deployed(cluster, "osfilter")[0] == f"{repository}:mine"

@@ -1,12 +1,19 @@
 image:
-  # Required: where you pushed the image that you built from the Containerfile.
+  # Where the image was pushed. Required, unless the chart was pushed with it.
   repository: ""
   # The chart's appVersion if empty.
   tag: ""
   # As in sha256:..., which then decides what is pulled.
   digest: ""
+  # Those that the image has; its pods stay on them. If empty: what was pushed with the chart, or else
+  # [amd64, arm64], unless your nodeSelector or affinity chooses an architecture.
+  architectures: []
   pullPolicy: IfNotPresent
 imagePullSecrets: []
+
+webhook:
+  # False installs the scheduler alone.
+  enabled: true
 
 # Warn, log and count, but change and refuse nothing.
 dryRun: false
@@ -76,6 +83,14 @@ serviceMonitor:
   # Those by which your Prometheus selects them.
   labels: {}
 
+networkPolicy:
+  # Close the pods to all but these peers, given as in a NetworkPolicy's `from`. An empty list is anyone.
+  enabled: false
+  # The API server's addresses as pods see them, as in [{ipBlock: {cidr: 10.0.0.0/28}}].
+  webhookFrom: []
+  # Who may read metrics, of the scheduler too. The kubelet's probes always pass.
+  metricsFrom: []
+
 replicaCount: 2
 # The API server must be able to reach this port on the pods.
 containerPort: 8443
@@ -109,6 +124,8 @@ scheduler:
     # If empty, the chart's appVersion and the cluster's minor version, as in VERSION-k8s1.34.
     tag: ""
     digest: ""
+    # As image.architectures, but [amd64] if nothing tells them.
+    architectures: []
   # One leads, and the others stand by.
   replicaCount: 2
   resources:

@@ -7,6 +7,14 @@ before EKS's vpc-resource-mutating-webhook, which needs to see the selector that
 {{- print $prefix .Release.Name | replace "." "-" | trunc 63 | trimSuffix "-" -}}
 {{- end }}
 
+{{/* Empty where the scheduler is installed alone. An upgrade with --reuse-values may lack the key. */}}
+{{- define "osfilter.hasWebhook" -}}
+{{- if dig "enabled" true (.Values.webhook | default dict) }}true
+{{- else if not (.Values.scheduler).enabled }}
+{{- fail "webhook.enabled and scheduler.enabled are both false, which leaves nothing to install" }}
+{{- end }}
+{{- end }}
+
 {{- define "osfilter.host" -}}
 {{ include "osfilter.name" . }}.{{ .Release.Namespace }}.svc
 {{- end }}

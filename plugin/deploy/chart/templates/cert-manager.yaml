@@ -1,4 +1,4 @@
-{{- if .Values.certManager.enabled }}
+{{- if and (include "osfilter.hasWebhook" .) .Values.certManager.enabled }}
 {{- $name := include "osfilter.name" . }}
 {{- if not .Values.certManager.issuerRef }}
 # A long-lived authority of our own, so that a renewal does not change the caBundle.

@@ -1,8 +1,11 @@
+{{- if include "osfilter.hasWebhook" . }}
 {{- $images := include "osfilter.readImages" . | fromYaml }}
 {{- $metricsPort := .Values.metricsPort | default 8080 | int }}
 {{- if eq $metricsPort (int .Values.containerPort) }}
 {{- fail "containerPort and metricsPort must differ" }}
 {{- end }}
+{{- $reference := print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) }}
+{{- $image := dict "chart" . "values" .Values.image "reference" $reference "assumed" (list "amd64" "arm64") "affinity" .Values.affinity | include "osfilter.image" | fromYaml }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -31,7 +34,7 @@ spec:
         name: linux
       nodeSelector:
         {{- merge (dict "kubernetes.io/os" "linux") (.Values.nodeSelector | default dict) | toYaml | nindent 8 }}
-      {{- with .Values.affinity }}
+      {{- with $image.affinity }}
       affinity:
         {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -68,8 +71,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: webhook
-          {{- $digest := empty .Values.image.digest | ternary "" (print "@" .Values.image.digest) }}
-          image: {{ print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) $digest | quote }}
+          image: {{ quote $image.name }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - webhook
@@ -171,3 +173,4 @@ spec:
           configMap:
             name: {{ quote . }}
         {{- end }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if include "osfilter.hasWebhook" . }}
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
@@ -10,3 +11,4 @@ spec:
   selector:
     matchLabels:
       {{- include "osfilter.selectorLabels" . | nindent 6 }}
+{{- end }}

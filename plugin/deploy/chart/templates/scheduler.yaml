@@ -1,4 +1,4 @@
-{{- /* All in one file, so that --show-only gives the scheduler without the webhook. */}}
+{{- /* All in one file, so that --show-only gives the whole scheduler. */}}
 {{- if (.Values.scheduler).enabled }}
 {{- /* An upgrade with --reuse-values from a chart that had no scheduler brings no defaults. */}}
 {{- $values := .Values.scheduler }}
@@ -9,7 +9,7 @@
 {{- $name := printf "%s-scheduler" (include "osfilter.name" . | trunc 53 | trimSuffix "-") }}
 {{- $repository := ($values.image).repository | default (print .Values.image.repository "-scheduler") }}
 {{- $tag := ($values.image).tag | default (printf "%s-k8s1.%d" .Chart.AppVersion $cluster.Minor) }}
-{{- $digest := empty ($values.image).digest | ternary "" (print "@" ($values.image).digest) }}
+{{- $image := dict "chart" . "values" ($values.image | default dict) "reference" (print $repository ":" $tag) "assumed" (list "amd64") | include "osfilter.image" | fromYaml }}
 {{- /* Another name than the webhook's, whose Service and budget would otherwise take these pods. */}}
 {{- $selector := dict "app.kubernetes.io/name" "osfilter-scheduler" "app.kubernetes.io/instance" .Release.Name }}
 {{- $labels := merge (dict) $selector (include "osfilter.labels" . | fromYaml) | toYaml }}
@@ -112,6 +112,10 @@ spec:
         name: linux
       nodeSelector:
         {{- merge (dict "kubernetes.io/os" "linux") (.Values.nodeSelector | default dict) | toYaml | nindent 8 }}
+      {{- with $image.affinity }}
+      affinity:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       {{- with .Values.tolerations }}
       tolerations:
         {{- toYaml . | nindent 8 }}
@@ -137,7 +141,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: scheduler
-          image: {{ print $repository ":" $tag $digest | quote }}
+          image: {{ quote $image.name }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - --config=/etc/osfilter/config.yaml
@@ -165,4 +169,22 @@ spec:
         - name: config
           configMap:
             name: {{ $name }}
+{{- if (.Values.networkPolicy).enabled }}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: {{ $name }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- $labels | nindent 4 }}
+spec:
+  podSelector:
+    matchLabels:
+      {{- toYaml $selector | nindent 6 }}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 10259}]
+      from: {{ .Values.networkPolicy.metricsFrom | default list | toJson }}
+{{- end }}
 {{- end }}

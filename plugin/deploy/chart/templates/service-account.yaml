@@ -1,5 +1,5 @@
 {{- $name := include "osfilter.serviceAccountName" . }}
-{{- if $name }}
+{{- if and (include "osfilter.hasWebhook" .) $name }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:

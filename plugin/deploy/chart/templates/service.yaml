@@ -1,3 +1,4 @@
+{{- if include "osfilter.hasWebhook" . }}
 apiVersion: v1
 kind: Service
 metadata:
@@ -9,3 +10,4 @@ spec:
   ports:
     - {name: https, port: 443, targetPort: https}
     - {name: metrics, port: 8080, targetPort: metrics}
+{{- end }}

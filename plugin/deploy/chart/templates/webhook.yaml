@@ -1,3 +1,4 @@
+{{- if include "osfilter.hasWebhook" . }}
 {{- /* The Secret is in this file because it and the caBundle must come from one authority. */}}
 {{- $name := include "osfilter.name" . }}
 {{- $host := include "osfilter.host" . }}
@@ -69,3 +70,4 @@ webhooks:
       {{- toYaml . | nindent 6 }}
       {{- end }}
     {{- $shared | nindent 4 }}
+{{- end }}
