@@ -10,6 +10,8 @@
 #include "cli/kube/access.h"
 #include "cli/registry/keyring.h"
 #include "cli/util/base64.h"
+#include "cli/util/clock.h"
+#include "cli/webhook/review.h"
 #include "support/allocations.h"
 #include "support/files.h"
 #include "support/require.h"
@@ -189,6 +191,48 @@ static bool read_index(void)
     return is_read;
 }
 
+/* A look-up that failed for lack of memory leaves a warning that says so. */
+static bool print_review(struct webhook *webhook)
+{
+    static const char body[] =
+        "{\"request\": {\"uid\": \"u\", \"operation\": \"CREATE\", \"kind\": {\"group\": \"\", "
+        "\"kind\": \"Pod\"}, \"object\": {\"spec\": {\"containers\": [{\"image\": \"" IMAGE
+        "\"}]}}}}";
+    const struct posted posted = { text_of(body), clock_now(), .most_waiting = 1 };
+    osfilter_reply *reply = NULL;
+    const bool is_whole = webhook_review(webhook, &posted, &reply, NULL) != OSFILTER_ERROR_MEMORY &&
+                          !strstr(lib.reply_message(reply), "memory");
+    if (is_whole)
+        puts(lib.reply_body(reply, NULL));
+    lib.reply_free(reply);
+    return is_whole || complain("out of memory");
+}
+
+/* Twice, since the second goes by what the first left with the judge. */
+static bool review_pod(void)
+{
+    struct registry_options options = { .config_path = "config.json", .is_guarded = true };
+    options.mirrors = (struct buffer){ (char *)&(char *){ mirror }, sizeof(char *) };
+    struct registry *registry = registry_open(&options);
+    osfilter_images *empty = NULL;
+    lib.images_new(&empty, NULL);
+    struct webhook webhook = {
+        .lib = &lib,
+        .options = &(osfilter_options){ sizeof(osfilter_options), .images = empty },
+        .waiting = WAITING_ROOM_INITIALIZER,
+        .lookups = registry && empty ? lookups_new(registry, 60) : NULL,
+    };
+    judges_start(&webhook.judges, &lib);
+    bool is_whole = webhook.lookups || complain("out of memory");
+    for (int i = 0; webhook.lookups && i < 2; i++)
+        is_whole &= print_review(&webhook);
+    judges_release(&webhook.judges);
+    lookups_free(webhook.lookups);
+    registry_close(registry);
+    lib.images_free(empty);
+    return is_whole;
+}
+
 /* ---- The test -------------------------------------------------------------------------------- */
 
 #define GUESS "--default-os=linux"
@@ -235,6 +279,7 @@ static const struct row {
     { 0, "2 nodes", { "the extender's nodes" }, read_fixed_nodes },
     { 0, "YTpj", { "a pull Secret" }, read_pull_secret },
     { 0, "10.0.20348", { "Docker's config and an index" }, read_index },
+    { 0, "JSONPatch", { "a review" }, review_pod },
 };
 
 struct outcome {
