@@ -10,7 +10,7 @@ need_library check check
 need_arm64_toolchain
 install_needs
 
-build_arm64 arm64 -DOSFILTER_WERROR=ON
+build_arm64 arm64 -DOSFILTER_WERROR=ON -DBUILD_TESTING=ON
 (cd build/arm64 && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "$@")
 
 # The very files that run here must choose a path that an older processor has, or die of SIGILL.

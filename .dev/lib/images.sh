@@ -8,7 +8,7 @@ source .dev/lib/scheduler.sh
 
 version=$(sed -n 's/^project(osfilter VERSION \([^ ]*\) .*/\1/p' CMakeLists.txt)
 architectures=(amd64 arm64)
-declare -A build_dirs=([amd64]=build/release [arm64]=build/release-arm64)
+declare -A build_dirs=([amd64]=build/release [arm64]=build/arm64)
 # An OCI layout, with the indexes `osfilter` and `osfilter-scheduler`.
 layout=build/image
 
@@ -129,7 +129,7 @@ build_images() {
     # A mistyped version ends this before the long steps.
     ((${#scheduler_architectures[@]} == 0)) || use_release "$kubernetes"
     build_release
-    build_arm64 release-arm64 -DBUILD_TESTING=OFF
+    build_arm64 arm64 -DBUILD_TESTING=OFF
     for_each_architecture make_debian_root
     say "building the images in $layout"
     rm -rf "$layout"

@@ -57,12 +57,16 @@ make_debs() {
     cp "$work"/debs/*.deb "$dist/"
 }
 
-# auditwheel puts jansson in the wheel, but not its notice.
 make_wheel() {
-    build_wheel
+    local built=(build/sdist/osfilter-"$version"-*.whl)
+    [[ -f ${built[0]} && -z $(find CMakeLists.txt include plugin -type f ! -name '*.pyc' -newer "${built[0]}") ]] ||
+        build_wheel
+    install_wheel_tools
+    cp build/sdist/*.whl "$work/"
+    # auditwheel puts jansson in the wheel, but not its notice.
     "$python" -c 'import sys, zipfile; zipfile.ZipFile(sys.argv[1], "a").write(*sys.argv[2:])' \
-        build/sdist/*.whl /usr/share/doc/libjansson4/copyright osfilter.libs/jansson.copyright
-    PATH=$wheel_tools:$PATH quietly auditwheel repair --wheel-dir "$dist" build/sdist/*.whl
+        "$work"/*.whl /usr/share/doc/libjansson4/copyright osfilter.libs/jansson.copyright
+    PATH=$wheel_tools:$PATH quietly auditwheel repair --wheel-dir "$dist" "$work"/*.whl
 }
 
 # make_krew_manifest URL: of the folder that will hold the tarballs, with its slash, or empty.
