@@ -545,7 +545,9 @@ typedef struct osfilter_image_use {
     /* Why the architecture of a single manifest is not believed, so that it fits every one:
      *   "selection"  the pod's selector or affinity rules that architecture out
      *   "name"       the image's name or tag names another, which is `doubt_detail`
-     *   "label"      the pod selects on the label `doubt_detail`, which may stand for another */
+     *   "label"      the pod selects on the label `doubt_detail`, which may stand for another
+     * Or, with `platforms`, why its Windows build is not:
+     *   "runtime-class"  the pod has one, which may run another build in a virtual machine */
     const char *doubt;
     const char *doubt_detail;
     uint32_t is_volume; /* 1 for an image volume, where a single manifest is data and fits all */
@@ -566,8 +568,8 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
 osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                          size_t node, size_t *index);
 
-/* The same for the first image with a `doubt` that would not fit the node's architecture if it were
- * believed. Since 1.2. */
+/* The same for the first image with a `doubt` that would not fit the node if it were believed.
+ * Since 1.2. */
 osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                             size_t node, size_t *index);
 

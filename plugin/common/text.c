@@ -27,3 +27,14 @@ struct text text_clip(struct text text, size_t limit)
         limit--;
     return (struct text){ text.data, limit };
 }
+
+struct text text_take_part(struct text *text, const char *ends)
+{
+    struct text part = { text->data, 0 };
+    while (part.len < text->len && !(text->data[part.len] && strchr(ends, text->data[part.len])))
+        part.len++;
+    const size_t passed = part.len + (part.len < text->len);
+    if (passed > 0)
+        *text = (struct text){ text->data + passed, text->len - passed };
+    return part;
+}

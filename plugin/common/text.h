@@ -72,6 +72,9 @@ static inline bool utf8_is_continuation(char byte)
 bool text_equal_any_case(struct text a, struct text b);
 bool text_contains_any_case(struct text text, const char *word);
 
+/* Takes the text up to any of `ends` off the front, and passes that one too. */
+struct text text_take_part(struct text *text, const char *ends);
+
 /* At most `limit` bytes from the start, with no character cut in two. */
 struct text text_clip(struct text text, size_t limit);
 

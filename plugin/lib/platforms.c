@@ -12,25 +12,14 @@ struct entry {
     struct text rest;
 };
 
-/* Takes the text up to any of `ends`, and then passes that one. */
-static struct text take_until(struct text *text, const char *ends)
-{
-    struct text taken = { text->data, 0 };
-    while (taken.len < text->len && !(text->data[taken.len] && strchr(ends, text->data[taken.len])))
-        taken.len++;
-    const size_t passed = taken.len + (taken.len < text->len);
-    *text = (struct text){ text->data + passed, text->len - passed };
-    return taken;
-}
-
 /* How nodes would spell it. `os` or `architecture` is absent where there is no telling. */
 static struct entry entry_meant(struct text written)
 {
     struct entry meant = { 0 };
     if (architecture_meant(written).data)
         return (struct entry){ system_text(OSFILTER_LINUX), architecture_meant(written) };
-    const struct text os = take_until(&written, "/");
-    meant.architecture = architecture_meant(take_until(&written, ":/"));
+    const struct text os = text_take_part(&written, "/");
+    meant.architecture = architecture_meant(text_take_part(&written, ":/"));
     if (text_equal_any_case(os, system_text(OSFILTER_LINUX)))
         meant.os = system_text(OSFILTER_LINUX);
     if (text_equal_any_case(os, system_text(OSFILTER_WINDOWS))) {
@@ -102,7 +91,7 @@ osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_
 
     struct platform_list read = { 0 };
     for (struct text rest = { list, len }; rest.len > 0;) {
-        const struct text written = take_until(&rest, ", \t\r\n");
+        const struct text written = text_take_part(&rest, ", \t\r\n");
         osfilter_status status = written.len > 0 ? add_entry(&read, written, error) : OSFILTER_OK;
         if (status == OSFILTER_OK)
             continue;

@@ -158,7 +158,8 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
                       row_build(pod->platforms, entry.row));
         if (misfit.architectures_on_build & 1U << entry.architecture)
             result.platforms_unfit |= UINT64_C(1) << i;
-        else if (use->doubt && !(use->if_believed & 1U << entry.architecture))
+        else if (doubted_architectures(use, row_build(pod->platforms, entry.row)) &
+                 1U << entry.architecture)
             result.platforms_doubted |= UINT64_C(1) << i;
     }
     return fill_sized(out, &result, sizeof result);
@@ -187,7 +188,11 @@ osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter
 
 static size_t find_doubtful(const struct pod_images *images, const struct platform *node)
 {
-    return first_doubtful_image(images, node->architecture);
+    size_t i = 0;
+    while (i < pod_images_count(images) &&
+           !(doubted_architectures(pod_images_at(images, i), node->version) & node->architecture))
+        i++;
+    return i;
 }
 
 osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfilter_nodes *nodes,

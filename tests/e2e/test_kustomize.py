@@ -127,3 +127,20 @@ def test_an_overlay_may_move_a_base_to_a_namespace_that_selects_nodes(tree):
         "namespace: legacy\nresources: [namespace.yaml, ../base]"
     )
     assert "would not be given the same OS" in fix(tree)
+
+
+def test_an_image_that_a_kustomization_replaces_is_never_passed_in_silence(tree, registry, check):
+    (tree / "base/kustomization.yaml").write_text(
+        f"resources: [web.yaml]\n{operation('replicas', 3)}"
+        f"images: [{{name: '{registry.host}/app', newTag: unread}}]"
+    )
+    done = check("--platforms=linux/amd64,linux/arm64")
+    assert done.returncode == 1
+    assert "A kustomization replaces images" in done.stdout
+
+
+def test_a_patch_that_may_discard_the_fix_is_named(tree, check):
+    patch = operation("template/spec/nodeSelector", "{pool: a}")
+    (tree / "win/kustomization.yaml").write_text(f"resources: [../base]\n{patch}")
+    said = check("--platforms=linux/amd64,linux/arm64", "--fix").stdout
+    assert "win changes its nodeSelector, and a JSON patch there may replace" in said

@@ -85,6 +85,21 @@ def test_patches_give_what_pin_gives_in_any_order(tmp_path, workloads, flags):
     assert output("osfilter", "pin", "-opatches", *flags, stdin=reordered) == patches
 
 
+@pytest.mark.parametrize(
+    "repeats",
+    [
+        {"ports": [{"name": name, "containerPort": 80} for name in ("http", "metrics")]},
+        {"ports": [{"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}]},
+        {"ports": [{"containerPort": 53, "protocol": name} for name in ("TCP", "UDP")]},
+        {"env": [{"name": name, "value": str(i)} for i, name in enumerate("ABA")]},
+    ],
+)
+def test_no_patch_drops_entries_that_share_a_merge_key(tmp_path, repeats):
+    containers = [{"name": "app", "image": "app", **repeats}]
+    made = workload("Deployment", "web", "linux", containers=containers, nodeSelector={"a": "b"})
+    assert_patches_give_what_pin_gives(tmp_path, yaml.safe_dump(made))
+
+
 def test_and_so_on_what_helm_renders(tmp_path):
     chart = ROOT / "plugin/deploy/chart"
     rendered = output(

@@ -35,15 +35,6 @@ static struct selector missing_keys(struct selector_lines lines)
     return lines.selector;
 }
 
-static struct text take_until(struct text *text, char end)
-{
-    const char *found = memchr(text->data, end, text->len);
-    const struct text taken = { text->data, found ? (size_t)(found - text->data) : text->len };
-    const size_t passed = taken.len + (found != NULL);
-    *text = (struct text){ text->data + passed, text->len - passed };
-    return taken;
-}
-
 struct exclusion {
     struct text key;
     struct text values;
@@ -53,8 +44,8 @@ struct exclusion {
 static bool next_exclusion(struct selector_lines *lines, struct exclusion *out)
 {
     while (lines->excluded.len > 0) {
-        out->values = take_until(&lines->excluded, ';');
-        out->key = take_until(&out->values, '=');
+        out->values = text_take_part(&lines->excluded, ";");
+        out->key = text_take_part(&out->values, "=");
         bool is_settled = false;
         for (size_t key = 0; key < SELECTOR_KEYS; key++)
             is_settled |= lines->selector.values[key].data && text_is(out->key, selector_keys[key]);
@@ -68,7 +59,7 @@ static void put_values(struct buffer *out, struct text values)
 {
     for (const char *lead = "["; values.len > 0; lead = ", ") {
         buffer_puts(out, lead);
-        put_label_value(out, take_until(&values, ','));
+        put_label_value(out, text_take_part(&values, ","));
     }
     buffer_putc(out, ']');
 }

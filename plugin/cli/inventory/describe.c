@@ -38,9 +38,14 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
 const char *caution_about_images(const struct inventory *inventory)
 {
     const osfilter_platforms *list = inventory->options->platforms;
-    if (!list || inventory->images || !inventory->lib->platforms_name(list, 1, NULL))
+    if (!list || !inventory->lib->platforms_name(list, 1, NULL))
         return NULL;
-    return "Images were not read, so their platforms were not judged: add --require-images.";
+    if (!inventory->images)
+        return "Images were not read, so their platforms were not judged: add --require-images.";
+    if (inventory->has_replaced_images)
+        return "A kustomization replaces images. Check those too: kustomize build FOLDER | "
+               "osfilter check -";
+    return NULL;
 }
 
 /* With a list, a finding opens with these platforms, and this is then true. */

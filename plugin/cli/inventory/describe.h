@@ -11,7 +11,7 @@ struct text embedded_path(const struct inventory *inventory, const struct worklo
 void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload);
 
-/* A sentence for a run that has several platforms and read no image; or NULL. */
+/* A sentence for a run that has several platforms and did not judge the images that will run; or NULL. */
 const char *caution_about_images(const struct inventory *inventory);
 
 /* `rule` is the placement's `os_rule`, `image_rule` or `doubt_rule`. */

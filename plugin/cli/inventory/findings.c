@@ -64,7 +64,15 @@ struct selector missing_selector(const struct inventory *inventory, const struct
     bool needs_architecture = is_placement_reported(inventory, workload, placement->image_rule) &&
                               (os || !placement->pin || is_one_system(placement->schedulable)) &&
                               !workload->lacks_runtime_class;
-    return selector_of(os, needs_architecture ? placement->pin_architecture : NULL);
+    const struct selector ours =
+        selector_of(os, needs_architecture ? placement->pin_architecture : NULL);
+
+    const struct selector outer = platform_selected_by(namespace_selector_of(inventory, workload));
+    for (size_t key = 0; key < SELECTOR_KEYS; key++)
+        if (ours.values[key].data && outer.values[key].data &&
+            !text_equal(ours.values[key], outer.values[key]))
+            return (struct selector){ 0 };
+    return ours;
 }
 
 /* With a list, they mend all of its findings. Without one, a message holds the exclusions. */
@@ -144,6 +152,11 @@ static void give_notes_on_fix(const struct inventory *inventory, const struct wo
         give_note(v, " to %.*sspec.nodeSelector",
                   TEXT_ARGS(pooled_text(inventory, workload->pod_path)));
     }
+    if (selector_key_set(workload->added) && workload->patching_overlay.len > 0)
+        give_note(v,
+                  "%.*s changes its nodeSelector, and a JSON patch there may replace what was "
+                  "added: check what 'kustomize build' makes of it",
+                  TEXT_ARGS(pooled_text(inventory, workload->patching_overlay)));
     if (workload->why_not_fixed.len > 0)
         give_note(v, "cannot fix %s, and left it alone: %.*s",
                   workload->is_custom ? "it" : "the file",
@@ -168,13 +181,13 @@ static void give_notes(const struct inventory *inventory, const struct workload 
              placement->os_rule == NO_RULE)
         give_note(v, "it selects none of the cluster's platforms, so it makes no pods");
     if (workload->is_placed_by_overlay)
-        give_note(v,
-                  "its %s is not judged, as a patch selects one: check what 'kustomize build' "
-                  "makes of it",
-                  placement->os_rule != NO_RULE || placement->ruled_out_by_images ? "OS"
-                                                                                  : "platform");
+        give_note(v, "its %s: check what 'kustomize build' makes of it",
+                  placement->os_rule != NO_RULE
+                      ? "OS is not judged, as a patch selects one"
+                      : "images are not judged, as its kustomization changes them or its selector");
     const struct namespace_selector outer = namespace_selector_of(inventory, workload);
-    if (outer.selector.data && (placement->os_rule != NO_RULE || placement->doubt_rule != NO_RULE))
+    if (outer.selector.data && (has_placement_finding(inventory, workload) ||
+                                selector_key_set(platform_selected_by(outer))))
         give_note(
             v,
             "%s %.*s has the annotation %.*s: %.*s, and the API server may refuse a pod whose "

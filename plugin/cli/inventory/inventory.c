@@ -25,6 +25,15 @@ struct file_workloads next_file(const struct inventory *inventory, size_t *index
     return (struct file_workloads){ first, end };
 }
 
+json_t *kept_spec(const struct inventory *inventory, const struct workload *workload)
+{
+    const struct text json = pooled_text(inventory, workload->pod);
+    json_t *pod = json_loadb(json.data, json.len, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
+    json_t *spec = json_incref(json_object_get(pod, "spec"));
+    json_decref(pod);
+    return spec;
+}
+
 struct pooled pool_add(struct inventory *inventory, struct text text)
 {
     size_t start = inventory->pool.len;

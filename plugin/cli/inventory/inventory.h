@@ -100,6 +100,7 @@ struct workload {
     bool is_owned;                  /* and so reported at its top owner */
     struct selector added;          /* by --fix */
     struct pooled overlay_obstacle; /* why an overlay forbids a fix */
+    struct pooled patching_overlay; /* one that changes its nodeSelector */
     struct pooled why_not_fixed;
 };
 
@@ -121,6 +122,7 @@ struct inventory {
     json_t *pod_makers;      /* the part of `other_kinds` from which pods are made */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
 
+    bool has_replaced_images; /* by a kustomization */
     size_t other_objects;
     size_t owned;
     size_t templates;
@@ -146,6 +148,9 @@ struct file_workloads {
 
 /* Those from *index on that are in one file. Moves *index past them. */
 struct file_workloads next_file(const struct inventory *inventory, size_t *index);
+
+/* The spec in the JSON that is kept of its pod, as a tree to release; or NULL. */
+json_t *kept_spec(const struct inventory *inventory, const struct workload *workload);
 
 struct pooled pool_add(struct inventory *inventory, struct text text);
 

@@ -266,17 +266,37 @@ static const char *difference_from(const struct inventory *inventory, const stru
     return NULL;
 }
 
+/* Its pod is kept only if it still lacks a selector, and that is when it matters. */
+static bool has_other_selector(const struct inventory *inventory, const struct workload *source,
+                               const struct built_workload *built)
+{
+    json_t *before = kept_spec(inventory, source);
+    json_t *after = kept_spec(built->inventory, built->workload);
+    const json_t *selector = json_object_get(after, "nodeSelector");
+    const bool differs = json_object_size(selector) > 0 &&
+                         !json_equal(selector, json_object_get(before, "nodeSelector"));
+    json_decref(before);
+    json_decref(after);
+    return differs;
+}
+
 /* One that no built workload was traced to may have been renamed, to this one's name. */
 static void compare_with_sources(struct consultation *c, size_t index,
                                  const struct built_workload *built)
 {
     const bool has_finding = has_placement_finding(built->inventory, built->workload);
+    const bool is_unseen = built->workload->placement.unread_images.len > 0;
     for (struct workload *source = built->sources.first; source < built->sources.end; source++) {
         if (source != built->source && *last_built_in(c, source) == index + 1)
             continue;
         const struct input_file *file = source->file->input;
         const char *difference = difference_from(c->inventory, source, built);
+        if (source == built->source && has_finding &&
+            has_other_selector(c->inventory, source, built))
+            source->patching_overlay =
+                pool_printf(c->inventory, "the overlay %s", shown(folder_of(c, index)));
         if (source == built->source && !has_finding &&
+            !(is_unseen && source->placement.image_rule != NO_RULE) &&
             has_placement_finding(c->inventory, source) && !file->is_named &&
             is_below(file->real_path, folder_of(c, index)))
             source->is_placed_by_overlay = true;
@@ -344,9 +364,12 @@ bool consult_overlays(struct inventory *inventory, const struct layout *layout, 
         json_object(), json_object(), calloc(workload_count(inventory) + 1, sizeof *c.last_built_in)
     };
     bool is_fine = c.overlays && c.last_built_in && index_users(&c) && mark_overlays(&c, will_fix);
-    for (size_t i = 0; is_fine && i < count; i++)
+    for (size_t i = 0; is_fine && i < count; i++) {
+        const struct kustomization *k = layout_kustomization(layout, i);
+        inventory->has_replaced_images |= k->changes_images || json_array_size(k->new_tags) > 0;
         if (needs_build(&c, i))
             consult(&c, i);
+    }
     free(c.overlays);
     free(c.last_built_in);
     json_decref(c.users);

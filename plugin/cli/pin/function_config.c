@@ -77,9 +77,13 @@ static bool read_document(struct document *document, const struct usage *usage,
     const struct span config = has_string(&source, root, "kind", "ResourceList")
                                    ? span_member(&source, root, "functionConfig")
                                    : (struct span){ 0 };
-    if (has_string(&source, config, "apiVersion", "osfilter/v1") &&
-        has_string(&source, config, "kind", "Pin"))
+    const bool is_ours = has_string(&source, config, "apiVersion", "osfilter/v1");
+    const bool is_pin = has_string(&source, config, "kind", "Pin");
+    if (is_ours && is_pin)
         read_config(&source, config, usage, arguments);
+    else if (is_ours || is_pin)
+        source_fail(&source, config.data, OSFILTER_ERROR_KIND,
+                    "expected apiVersion osfilter/v1 and kind Pin");
     else if (member_if_object(&source, config, "spec").data ||
              member_if_object(&source, config, "data").data)
         inform("%s:%zu: the functionConfig is not read, as it is no Pin of apiVersion osfilter/v1",

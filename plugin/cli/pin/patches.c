@@ -1,4 +1,5 @@
-/* Strategic merges: a JSON patch's "add" would either need a nodeSelector or replace it. */
+/* Strategic merges, as a rule: a JSON patch's "add" either needs a nodeSelector or replaces it, and so
+ * goes wrong when a chart changes. */
 #include "cli/pin/patches.h"
 
 #include <stdlib.h>
@@ -62,6 +63,15 @@ static json_t *add_object(json_t *parent, struct text key)
     return tree_set(parent, key, json_object()) ? tree_get(parent, key) : NULL;
 }
 
+static json_t *labels_of(struct selector selector)
+{
+    json_t *labels = json_object();
+    for (size_t key = 0; key < SELECTOR_KEYS; key++)
+        if (selector.values[key].data)
+            json_object_set_new(labels, selector_keys[key], tree_string(selector.values[key]));
+    return labels;
+}
+
 static json_t *merge_of(const struct inventory *inventory, const struct patch *patch)
 {
     const struct workload *workload = patch->workload;
@@ -72,16 +82,76 @@ static json_t *merge_of(const struct inventory *inventory, const struct patch *p
                   "name", tree_string(pooled_text(inventory, workload->self.name)));
 
     json_t *level = merge;
-    const struct text path = pooled_text(inventory, workload->pod_path);
-    for (const char *at = path.data, *dot;
-         (dot = memchr(at, '.', path.len - (size_t)(at - path.data))); at = dot + 1)
-        level = add_object(level, (struct text){ at, (size_t)(dot - at) });
-    level = add_object(add_object(level, text_of("spec")), text_of("nodeSelector"));
-    for (size_t key = 0; key < SELECTOR_KEYS; key++)
-        if (patch->selector.values[key].data)
-            json_object_set_new(level, selector_keys[key],
-                                tree_string(patch->selector.values[key]));
+    for (struct text rest = pooled_text(inventory, workload->pod_path); rest.len > 0;)
+        level = add_object(level, text_take_part(&rest, "."));
+    json_object_set_new(add_object(level, text_of("spec")), "nodeSelector",
+                        labels_of(patch->selector));
     return merge;
+}
+
+/* ---- Where a merge would lose something ------------------------------------------------------ */
+
+/* An entry that names no protocol may be taken for one of any. */
+static bool has_repeated_key(const json_t *list, const char *key)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        for (size_t j = 0; j < i; j++) {
+            const json_t *a = json_array_get(list, i), *b = json_array_get(list, j);
+            const struct text one = tree_member(a, "protocol"), other = tree_member(b, "protocol");
+            if (json_equal(json_object_get(a, key), json_object_get(b, key)) &&
+                (!one.data || !other.data || text_equal(one, other)))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* kustomize keeps one entry for each merge key, in every list of the object that it merges into. */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
+static bool would_lose_entries(const json_t *holder)
+{
+    static const char *const merged_lists[][2] = {
+        { "env", "name" },     { "ports", "containerPort" },   { "volumeMounts", "mountPath" },
+        { "volumes", "name" }, { "imagePullSecrets", "name" }, { "hostAliases", "ip" },
+    };
+    static const char *const container_lists[] = { "containers", "initContainers" };
+
+    bool would_lose = false;
+    for (size_t i = 0; i < COUNT_OF(merged_lists); i++)
+        would_lose |=
+            has_repeated_key(json_object_get(holder, merged_lists[i][0]), merged_lists[i][1]);
+    for (size_t i = 0; i < COUNT_OF(container_lists); i++) {
+        const json_t *containers = json_object_get(holder, container_lists[i]);
+        for (size_t j = 0; j < json_array_size(containers); j++)
+            would_lose |= would_lose_entries(json_array_get(containers, j));
+    }
+    return would_lose;
+}
+
+static json_t *operations_of(const struct inventory *inventory, const struct patch *patch,
+                             json_t *selector)
+{
+    struct buffer path = { 0 };
+    for (struct text rest = pooled_text(inventory, patch->workload->pod_path); rest.len > 0;) {
+        const struct text key = text_take_part(&rest, ".");
+        buffer_printf(&path, "/%.*s", TEXT_ARGS(key));
+    }
+    json_t *labels = labels_of(patch->selector);
+    json_object_update(labels, selector);
+    json_t *operations = json_pack("[{ss ss+ so}]", "op", "add", "path", buffer_string(&path),
+                                   "/spec/nodeSelector", "value", labels);
+    buffer_free(&path);
+    return operations;
+}
+
+static json_t *patch_of(const struct inventory *inventory, const struct patch *patch)
+{
+    json_t *spec = kept_spec(inventory, patch->workload);
+    json_t *result = would_lose_entries(spec)
+                         ? operations_of(inventory, patch, json_object_get(spec, "nodeSelector"))
+                         : merge_of(inventory, patch);
+    json_decref(spec);
+    return result;
 }
 
 /* ---- The list -------------------------------------------------------------------------------- */
@@ -115,7 +185,7 @@ void put_patches(const struct inventory *inventory, const struct patch *patches,
         return;
     for (size_t i = 0; i < count; i++) {
         put_member(&entries[i], "  - target:", target_of(inventory, patches[i].workload));
-        put_member(&entries[i], "    patch: |", merge_of(inventory, &patches[i]));
+        put_member(&entries[i], "    patch: |", patch_of(inventory, &patches[i]));
     }
     qsort(entries, count, sizeof *entries, compare_entries);
 

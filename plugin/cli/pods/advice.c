@@ -199,6 +199,10 @@ static const char *other_remedy(const struct adviser *adviser)
     if (!(a->admitted & a->schedulable))
         return a->unknown_os ? "write linux or windows, in lower case"
                              : "make its fields agree on one OS";
+    if (d->basis == BY_LIST && d->pod->node_name[0] && d->pod->excluded &&
+        !a->platforms_schedulable)
+        return "see that its images are built for a listed platform, and create the pod again, so "
+               "that the webhook judges it anew";
     if (d->basis == BY_LIST && is_held_by_webhook(adviser->dump, d->pod))
         return "add a platform that it fits to the cluster; or, " OPT_OUT_ADVICE;
     if (adviser->dump->options.platforms && !a->platforms_fitting && !a->left_alone)
@@ -289,7 +293,7 @@ void put_advice(const struct pod_report *report, const struct diagnosis *d, osfi
     if (d->basis == BY_CORDON)
         buffer_puts(out, "  uncordon one of them, or add a node of that platform\n");
     else if (d->basis == BY_DOUBT && d->state == POD_UNPINNED)
-        buffer_puts(out, "  select the architecture that the image really runs on, with " ARCH_LABEL
+        buffer_puts(out, "  select the platform that the image really runs on"
                          "\n");
     else if (!(is_inferred(d) && advise_from_failure(&adviser)) && !advise_a_choice(&adviser))
         advise_from_assessment(&adviser);

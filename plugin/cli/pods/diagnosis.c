@@ -56,6 +56,8 @@ bool is_held_by_webhook(const struct pod_dump *dump, const struct dumped_pod *po
 {
     const struct plugin *lib = dump->lib;
     bool has_added_os = false;
+    if (pod->node_name[0])
+        return false;
     for (size_t i = 0; (pod->added_os || pod->excluded) && i < node_count(dump); i++) {
         if (pod->added_os && strcmp(pod->added_os, lib->nodes_os(dump->nodes, i, NULL)) != 0)
             continue;
@@ -93,7 +95,8 @@ static bool fails_for_doubtful_image(const struct pod_dump *dump, const struct d
     const struct dumped_pod *witness = log_witness(pod);
     osfilter_image_use use;
     return (pod->status.crashes_at_once || pod->status.has_bare_start_error) &&
-           (!witness || witness->log.is_empty) && find_doubtful_image(dump, pod, &use);
+           (!witness || witness->log.is_empty) && find_doubtful_image(dump, pod, &use) &&
+           strcmp(use.doubt, "runtime-class") != 0;
 }
 
 /* The rule says the most, then the kubelet or the runtime, and what is only inferred the least. */

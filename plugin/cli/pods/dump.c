@@ -200,8 +200,8 @@ static bool read_pod(struct pod_dump *dump, const struct object *object)
         .parsed = { .read_as = OSFILTER_AS_UNBOUND,
                     .shape = spec_shape_of(source, selector, affinity) },
     };
-    if (node_name.len == 0) {
-        pod.tolerates_cordon = tolerates_cordon(source, tolerations);
+    pod.tolerates_cordon = node_name.len == 0 && tolerates_cordon(source, tolerations);
+    if (node_name.len == 0 || dump->options.platforms || dump->platforms->are_from_nodes) {
         pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
         pod.added_for = read_annotation(object, REASON_ANNOTATION);
         pod.excluded = read_annotation(object, EXCLUDED_ANNOTATION);

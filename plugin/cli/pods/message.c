@@ -85,7 +85,7 @@ static void put_doubt_cause(const struct pod_dump *dump, const struct diagnosis 
         const struct parsed_pod *replacement = replacement_of(d->pod);
         dump->lib->pod_image(replacement->pod, assess_parsed(dump, replacement).doubtful_image,
                              &use);
-        buffer_puts(out, "its architecture is not judged");
+        buffer_puts(out, "its platform is in doubt");
     }
     buffer_puts(out, ": ");
     put_doubted_image(&use, out);
@@ -248,7 +248,7 @@ static void put_no_listed_platform(const struct pod_dump *dump, const struct dum
         buffer_puts(out, ", but ");
         put_failures(dump, pod, &a, a.platforms_schedulable, out);
     }
-    if (is_held_by_webhook(dump, pod)) {
+    if (pod->added_os || pod->excluded) {
         buffer_puts(out, "; ");
         put_webhook_additions(pod, out);
     }

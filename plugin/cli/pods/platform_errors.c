@@ -130,8 +130,9 @@ const struct platform_error *find_logged_error(struct text output, struct text *
         { &exec_format, "exec *: exec format error" },                       /* runc */
         { &exec_format, "standard_init_linux.go:*exec format error*" },      /* runc before 1.1 */
         { &exec_format, "*exec container process `*`: Exec format error*" }, /* crun */
-        { &exec_format, "?FATAL tini * failed: Exec format error" },
-        { &exec_format, "*sh: *: Exec format error" },
+        { &exec_format, "\\[FATAL tini * failed: Exec format error" },
+        { &exec_format, "\\[dumb-init] *: Exec format error" },
+        { &exec_format, "?(*/)@(sh|ash|bash|dash|*.sh): *: Exec format error" },
         { &exec_format, "*: cannot execute binary file: Exec format error" },      /* bash */
         { &old_processor, "*CPU does not support x86-64-v[2-4]" },                 /* glibc */
         { &old_processor, "*: CPU ISA level is lower than required" },             /* glibc */
@@ -142,7 +143,7 @@ const struct platform_error *find_logged_error(struct text output, struct text *
     *line = first_line(text_clip(output, MAX_LOG_START));
     snprintf(terminated, sizeof terminated, "%.*s", TEXT_ARGS(*line));
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        if (fnmatch(lines[i].glob, terminated, 0) == 0)
+        if (fnmatch(lines[i].glob, terminated, FNM_EXTMATCH) == 0)
             return lines[i].error;
     return NULL;
 }

@@ -14,6 +14,7 @@ enum relevance {
     NO_TROUBLE,
     STILL_STARTING,
     OTHER_TROUBLE,
+    LAST_WORDS, /* a termination message, which says more than the back-off after it */
     START_ERROR,
     LIKELY_PLATFORM_ERROR,
     PLATFORM_ERROR,
@@ -81,6 +82,8 @@ static void read_state(struct status_reader *r, struct text container, struct sp
     } else if (text_is(trouble.reason, "ContainerCreating") ||
                text_is(trouble.reason, "PodInitializing")) {
         trouble.relevance = STILL_STARTING;
+    } else if (has_ended && trouble.message.len > 0) {
+        trouble.relevance = LAST_WORDS;
     }
 
     /* The message of a container that did start is its own output. */

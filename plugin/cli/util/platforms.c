@@ -117,6 +117,10 @@ void put_doubt(struct buffer *out, const osfilter_image_use *use)
                       "the pod selects on %s, which may stand for another architecture (if it does "
                       "not, give --neutral-label %s or --trust-single-manifests)",
                       use->doubt_detail, use->doubt_detail);
+    else if (strcmp(use->doubt, "runtime-class") == 0)
+        buffer_puts(out,
+                    "the pod has a RuntimeClass, which may run it on another Windows build (if "
+                    "it does not, select the image's own build)");
     else
         buffer_puts(
             out,

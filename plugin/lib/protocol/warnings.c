@@ -121,17 +121,29 @@ static void warn_of_choice(struct exchange *exchange, const osfilter_pod *pod,
 
 static void warn_of_doubt(struct exchange *exchange, const struct image_use *use)
 {
-    struct buffer *message = start(exchange, "osfilter excludes no architecture for ");
+    static const struct {
+        const char *doubt;
+        const char *before_detail;
+        const char *after;
+    } words[] = {
+        { DOUBT_SELECTION, "the pod selects another architecture", "" },
+        { DOUBT_NAME, "its name says ", "" },
+        { DOUBT_LABEL, "the pod selects on ",
+          ", which may stand for another (--neutral-label or --trust-single-manifests says that it "
+          "does not)" },
+        { DOUBT_RUNTIME_CLASS, "the pod's RuntimeClass may run another build", "" },
+    };
+
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(words) && strcmp(words[i].doubt, use->doubt) != 0)
+        i++;
+    struct buffer *message = start(exchange, "osfilter excludes nothing for ");
     put_image(message, use);
     buffer_puts(message, ", which says ");
     put_senders_text(message, symbol_text(&use->strings[USE_BUILT_FOR]));
-    buffer_puts(message, strcmp(use->doubt, DOUBT_SELECTION) == 0 ? ": the pod selects another"
-                         : strcmp(use->doubt, DOUBT_NAME) == 0    ? ": its name says "
-                                                                  : ": the pod selects on ");
+    buffer_printf(message, ": %s", words[i].before_detail);
     put_senders_text(message, symbol_text(&use->strings[USE_DOUBT_DETAIL]));
-    if (strcmp(use->doubt, DOUBT_LABEL) == 0)
-        buffer_puts(message, ", which may stand for another (--neutral-label or "
-                             "--trust-single-manifests says that it does not)");
+    buffer_puts(message, words[i].after);
 }
 
 void warn_of_platforms_left(struct exchange *exchange, const osfilter_pod *pod,

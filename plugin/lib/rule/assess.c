@@ -225,17 +225,31 @@ bool needs_choice(const osfilter_pod *pod, const struct assessment *a, const str
             fit_table_falls_short(left, pod->platforms, SCHEDULABLE));
 }
 
+static bool doubt_matters(const osfilter_pod *pod, const struct assessment *a,
+                          const struct fit_table *left, const struct image_use *use)
+{
+    unsigned in_doubt = 0, in_any_case = 0;
+    for (size_t row = 0; row < PLATFORM_ROWS; row++) {
+        const unsigned doubted =
+            doubted_architectures(use, pod->platforms ? row_build(pod->platforms, row) : 0);
+        in_doubt |= left->rows[row][FITTING] & doubted;
+        in_any_case |= left->rows[row][FITTING] & ~doubted;
+    }
+    /* Where nothing would be written, believing it matters only if that leaves no platform. */
+    if (!is_ours_to_place(pod, a) && (in_any_case || pod->is_mirror))
+        return false;
+    return in_doubt;
+}
+
 size_t doubtful_image(const osfilter_pod *pod, const struct assessment *a,
                       const struct fit_table *left)
 {
-    const size_t count = pod_images_count(&pod->images);
-    const architecture_set architectures = fit_table_architectures(left, FITTING);
-    const size_t index = pod->is_mirror ? count : first_doubtful_image(&pod->images, architectures);
-    /* Where nothing would be written, believing it matters only if that leaves no platform. */
-    if (index < count && !is_ours_to_place(pod, a) &&
-        architectures & pod_images_at(&pod->images, index)->if_believed)
-        return count;
-    return index;
+    size_t i = 0;
+    while (i < pod_images_count(&pod->images) &&
+           !(pod_images_at(&pod->images, i)->doubt &&
+             doubt_matters(pod, a, left, pod_images_at(&pod->images, i))))
+        i++;
+    return i;
 }
 
 const char *architecture_to_pin(const osfilter_pod *pod, const struct assessment *a,

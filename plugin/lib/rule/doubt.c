@@ -55,6 +55,16 @@ static const char *reason_to_doubt_architecture(const osfilter_pod *pod, struct 
     return NULL;
 }
 
+/* A HostProcess pod runs on any build. A class may give Hyper-V isolation, but most do not. */
+static void doubt_build(const osfilter_pod *pod, struct image_use *use, struct variant *variant)
+{
+    if (pod->platforms && !pod->has_host_process && variant->version) {
+        use->doubt = use->doubt ? use->doubt : DOUBT_RUNTIME_CLASS;
+        use->build_if_believed = variant->version;
+    }
+    variant->version = 0;
+}
+
 void doubt_single_manifests(osfilter_pod *pod, struct text label)
 {
     for (size_t i = 0; i < pod_images_count(&pod->images); i++) {
@@ -66,19 +76,17 @@ void doubt_single_manifests(osfilter_pod *pod, struct text label)
                 use->doubt = reason_to_doubt_architecture(pod, use, variant, label);
             if (use->doubt)
                 variant->architectures = ALL_ARCHITECTURES;
-            /* These can run another build's images. */
             if (pod->has_host_process || pod->has_runtime_class)
-                variant->version = 0;
+                doubt_build(pod, use, variant);
         }
     }
 }
 
-size_t first_doubtful_image(const struct pod_images *images, architecture_set architectures)
+architecture_set doubted_architectures(const struct image_use *use, windows_version build)
 {
-    size_t i = 0;
-    while (i < pod_images_count(images) &&
-           !(pod_images_at(images, i)->doubt &&
-             architectures & ~pod_images_at(images, i)->if_believed))
-        i++;
-    return i;
+    if (!use->doubt)
+        return 0;
+    if (!windows_version_fits(use->build_if_believed, build))
+        return ALL_ARCHITECTURES;
+    return ALL_ARCHITECTURES ^ use->if_believed;
 }

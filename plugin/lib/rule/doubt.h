@@ -8,13 +8,14 @@
 #define DOUBT_SELECTION "selection"
 #define DOUBT_NAME "name"
 #define DOUBT_LABEL "label"
+#define DOUBT_RUNTIME_CLASS "runtime-class"
 
 /* Makes each part that is not believed fit every node. `label` is one that the pod selects on and
  * that may stand for an architecture, or is absent. */
 void doubt_single_manifests(osfilter_pod *pod, struct text label);
 
-/* The index of the first image whose doubt is all that lets it fit one of `architectures`; or the
- * count. */
-size_t first_doubtful_image(const struct pod_images *images, architecture_set architectures);
+/* The architectures on which a doubt is all that lets the image fit a node of that build, or of
+ * Linux (0). */
+architecture_set doubted_architectures(const struct image_use *use, windows_version build);
 
 #endif

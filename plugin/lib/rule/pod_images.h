@@ -29,7 +29,8 @@ struct image_use {
     bool is_single_manifest;
     bool is_volume;
     const char *doubt;            /* as osfilter_image_use has it, or NULL */
-    architecture_set if_believed; /* the architectures that it would then fit */
+    architecture_set if_believed; /* the architectures that it would fit with no doubt */
+    windows_version build_if_believed;
     size_t first_variant;
     size_t variant_count; /* 0 where nothing is known, which fits every node */
 };

@@ -57,14 +57,11 @@ static void mention_namespace_label(struct pod_builder *b, struct text key)
 /* "KEY=V,KEY=V", with spaces around any part. */
 static void mention_namespace_labels(struct pod_builder *b, struct text selector)
 {
-    for (size_t start = 0, end = 0; start < selector.len; start = ++end) {
-        while (start < selector.len && selector.data[start] == ' ')
-            end = ++start;
-        while (end < selector.len && !strchr("=, ", selector.data[end]))
-            end++;
-        mention_namespace_label(b, (struct text){ selector.data + start, end - start });
-        while (end < selector.len && selector.data[end] != ',')
-            end++;
+    while (selector.len > 0) {
+        struct text pair = text_take_part(&selector, ","), key = { 0 };
+        while (pair.len > 0 && key.len == 0)
+            key = text_take_part(&pair, "= ");
+        mention_namespace_label(b, key);
     }
 }
 

@@ -23,6 +23,14 @@ START_TEST(patches_are_sorted_and_their_targets_are_patterns)
                 "        nodeSelector:\n          kubernetes.io/os: linux\n");
     assert_contains("no name", run->err,
                     "Job hook-: left unpinned: a patch finds its target by kind and name");
+    run = RUN(OBJECT("Job", "name: a",
+                     "spec: {template: {spec: {nodeSelector: {spot: b}, " FOR_WINDOWS
+                     " containers: [{image: a, env: [{name: A}, {name: A}]}]}}}"),
+              "pin", "-opatches");
+    assert_contains(
+        "where a merge would drop a variable", run->out,
+        "      - op: add\n        path: \"/spec/template/spec/nodeSelector\"\n        value:\n"
+        "          kubernetes.io/os: windows\n          spot: b\n");
     assert_same("none", RUN(POD(ON("linux")), "pin", "-opatches")->out, "patches: []\n");
 }
 END_TEST
@@ -46,6 +54,8 @@ static const struct {
     { PIN("spec: {plugin: a.so}"), 2, "", "expected one of pin's flags" },
     { PIN("data: {default-os: linux}"), 2, "",
       "functionConfig.data: expected the settings under spec" },
+    { "{apiVersion: osfilter/v1alpha1, kind: Pin}", 2, "",
+      "expected apiVersion osfilter/v1 and kind Pin" },
     { "{kind: ConfigMap, data: {default-os: linux}}", 0, "{pool: a}",
       "the functionConfig is not read" },
 };

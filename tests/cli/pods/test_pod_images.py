@@ -138,9 +138,9 @@ def test_a_doubtful_image_is_the_likely_cause_of_a_crash(pods, tmp_path):
     assert "misplaced [ImageArchMismatch]" in why("--trust-single-manifests")
     assert "misplaced" not in why(node_name="amd")
     healthy = why(node_name="amd", status=RUNNING)
-    assert "unpinned [image-doubtful]" in healthy and "its architecture is not judged" in healthy
+    assert "unpinned [image-doubtful]" in healthy and "its platform is in doubt" in healthy
     assert re.search(r"linux/arm64 +1 +maybe +image-doubtful", healthy)
-    assert "select the architecture that the image really runs on" in healthy
+    assert "select the platform that the image really runs on" in healthy
 
     log = tmp_path / "default_p_app.log"
     log.write_text("cannot reach the database\n")
@@ -195,3 +195,17 @@ def test_a_pod_that_runs_where_it_rules_out_the_stated_architecture_settles_the_
 
     assert "unpinned [image-doubtful]" in why(status={"phase": "Pending"})
     assert "State:     ok" in why(nodeName="arm", status=RUNNING)
+
+
+def test_a_bound_pod_is_not_blamed_for_what_the_webhook_added():
+    off_arm = {"key": "kubernetes.io/arch", "operator": "NotIn", "values": ["arm64"]}
+    required = {"nodeSelectorTerms": [{"matchExpressions": [off_arm]}]}
+    affinity = {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": required}}
+    pod = {
+        "kind": "Pod",
+        "metadata": {"name": "p", "annotations": {"osfilter/excluded": "kubernetes.io/arch=arm64"}},
+        "spec": {"nodeName": "amd", "affinity": affinity},
+    }
+    said = run("pods", "--platforms=linux/arm64", "-", input=json.dumps(pod)).stdout
+    assert "webhook keeps it off kubernetes.io/arch=arm64" in said
+    assert "so that the webhook judges it anew" in said

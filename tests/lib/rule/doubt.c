@@ -114,6 +114,36 @@ START_TEST(a_doubtful_image_is_named_for_a_node)
 }
 END_TEST
 
+static const struct {
+    const char *name;
+    const char *spec;
+    const char *platforms;
+    const char *said;
+} builds[] = {
+#define CLASS "'runtimeClassName':'a'"
+    { "a class may run another build", CLASS "," USES("one-w2019"), "windows/amd64:10.0.20348",
+      "runtime-class!" },
+    { "which is no matter on its own", CLASS "," USES("one-w2019"), "windows/amd64:10.0.17763",
+      "runtime-class" },
+    { "a host process does", CLASS "," HOST_PROCESS "," USES("one-w2019"),
+      "windows/amd64:10.0.20348", "" },
+    { "Linux has no build", CLASS "," USES("one-amd64"), "linux/amd64", "" },
+};
+
+START_TEST(with_a_list_a_build_that_is_not_believed_is_a_doubt)
+{
+    const osfilter_options options = on_platforms(with_images(0), builds[_i].platforms);
+    osfilter_pod *pod = pod_with(formatted(POD("%s"), builds[_i].spec), &options);
+    osfilter_assessment a = { sizeof a };
+    osfilter_image_use use = { sizeof use };
+    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK && osfilter_pod_image(pod, 0, &use) == 0);
+    assert_same(builds[_i].name, formatted("%s%s", use.doubt, a.has_doubtful_image ? "!" : ""),
+                builds[_i].said);
+    assert_number(builds[_i].name, use.platforms_doubted, a.has_doubtful_image);
+    osfilter_pod_free(pod);
+}
+END_TEST
+
 START_TEST(a_mirror_pod_is_not_warned_of)
 {
     const osfilter_options options = with_images(0);
@@ -130,5 +160,6 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, says, rows);
     tcase_add_test(tests, a_doubtful_image_is_named_for_a_node);
+    ADD_ROWS(tests, with_a_list_a_build_that_is_not_believed_is_a_doubt, builds);
     tcase_add_test(tests, a_mirror_pod_is_not_warned_of);
 }
