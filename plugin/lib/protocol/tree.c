@@ -68,6 +68,7 @@ json_t *tree_read(struct source *source, struct span value)
     json_t *root = start_value(&s);
     open[s.depth] = root;
     bool is_whole = root != NULL;
+    size_t values = 1;
     while (is_whole && s.depth > 0 && source_ok(source)) {
         json_t *parent = open[s.depth];
         const size_t depth = s.depth;
@@ -76,6 +77,10 @@ json_t *tree_read(struct source *source, struct span value)
             continue;
         if (key.data && memchr(key.data, '\0', key.len))
             refuse(source, scan_position(&s));
+        /* A tree takes up to 40 times the memory of its text. */
+        if (++values > MAX_TREE_VALUES)
+            source_fail(source, value.data, OSFILTER_ERROR_LIMIT,
+                        "it has more values than the limit of %d", MAX_TREE_VALUES);
         json_t *child = start_value(&s);
         is_whole = attach(parent, key, child, &name);
         if (s.depth > depth)

@@ -321,6 +321,20 @@ START_TEST(a_warning_stays_short)
 }
 END_TEST
 
+START_TEST(an_affinity_of_too_many_values_is_left_whole)
+{
+    const osfilter_options options = with_images(0);
+    for (int over = 0; over <= 1; over++) {
+        const char *review = requoted(NEW_POD(POD(USES("amd64") ",'affinity':{'a':[%s1]}")),
+                                      repeated("1,", (size_t)(29997 + over)));
+        osfilter_reply *reply;
+        require(osfilter_admission_review(WITH_LEN(review), &options, 0, &reply, NULL) == 0);
+        assert_same("the outcome", osfilter_reply_outcome(reply), over ? "unreadable" : "patched");
+        osfilter_reply_free(reply);
+    }
+}
+END_TEST
+
 START_TEST(an_affinity_that_cannot_be_rewritten_is_left_whole)
 {
     const osfilter_options options = with_images(0);
@@ -462,6 +476,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, admits_a_template, templates);
     tcase_add_test(tests, images_alone_never_deny);
     tcase_add_test(tests, a_warning_stays_short);
+    tcase_add_test(tests, an_affinity_of_too_many_values_is_left_whole);
     tcase_add_test(tests, an_affinity_that_cannot_be_rewritten_is_left_whole);
     tcase_add_test(tests, a_dry_run_names_the_label_that_stops_a_guess);
     ADD_ROWS(tests, a_reply_lists_the_images_that_it_lacks, lacks);
