@@ -1,4 +1,4 @@
-# The look of docs/performance.svg. .dev/bench/chart.sh supplies $bars.
+# The look of bench/performance.svg. .dev/bench/chart.sh supplies $bars.
 set datafile separator tab
 set title "Median time for 5,000 nodes, or one pod (logarithmic; shorter is faster)"
 set logscale x

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Draws docs/performance.svg: ./dev bench -o json >run.json && ./dev bench chart <run.json
+# Draws bench/performance.svg: ./dev bench -o json >run.json && ./dev bench chart <run.json
 
 need_program jq
 need_program gnuplot gnuplot-nox
@@ -20,6 +20,6 @@ gnuplot <<END
 $bars
 BARS
 set terminal svg size 760,380 font "sans-serif,13" background "white" noenhanced
-set output "docs/performance.svg"
+set output "bench/performance.svg"
 load "bench/chart.gnuplot"
 END

@@ -100,7 +100,7 @@ metricsPort: 8080
 hostNetwork: false
 resources:
   requests: {cpu: 10m, memory: 32Mi}
-  # Request bodies take about 50 MB at worst, and reading images about as much again.
+  # All of the limits in docs/limits.md, used at once, fit in this.
   limits: {memory: 128Mi}
 podAnnotations: {}
 podLabels: {}
