@@ -24,7 +24,8 @@ defaultOS: ""
 # Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
 neutralLabels: []
 # Those that the cluster has or will have, as in [linux/amd64, linux/arm64, "windows/amd64:10.0.20348"].
-# With none, Linux and each Windows build are assumed.
+# With none, Linux and each Windows build are assumed. The list must include defaultOS. A change
+# reaches a DaemonSet only when its template next changes.
 platforms: []
 
 # Ask registries what each image is built for. docs/images.md says what that needs.
@@ -34,13 +35,14 @@ readImages:
   architectures: []
   # Believe an image that is one manifest, whichever node labels its pod selects on.
   trustSingleManifests: false
-  # Hosts, as HOST or HOST:PORT, that may have a private address.
+  # Hosts that may have a private address: HOST for every port, or HOST:PORT.
   allowedRegistries: []
   # Where to ask in a registry's place, as in {docker.io: "https://mirror.example"}.
   mirrors: {}
   # Use pods' imagePullSecrets. This lets the webhook get any Secret in the cluster.
   pullSecrets: false
   # A Secret of type kubernetes.io/dockerconfigjson in the release's namespace, used for all pods.
+  # It is read again when it changes.
   configSecret: ""
   # A ConfigMap there whose ca.crt holds more certificate authorities.
   caConfigMap: ""
@@ -60,15 +62,16 @@ objectSelector:
     - {key: osfilter/skip, operator: DoesNotExist}
 # CEL conditions that a request must also meet, each with a name and an expression.
 matchConditions: []
-# With Fail, no pod is created in those namespaces while the webhook is down.
+# While the webhook is down, pods are created unpatched. With Fail, they are not created.
 failurePolicy: Ignore
-# 2 if null, or 5 with readImages.
+# How long the API server waits for the webhook: 2 if null, or 5 with readImages.
 timeoutSeconds: null
 
 certManager:
   # Have cert-manager issue the certificate. Otherwise Helm makes one and keeps it over upgrades.
   enabled: false
-  # An issuer of yours, as in {kind: ClusterIssuer, name: corp}. The chart makes one if empty.
+  # An issuer of yours, as in {kind: ClusterIssuer, name: corp}, which must fill in ca.crt.
+  # The chart makes one if empty.
   issuerRef: {}
 # A certificate of your own. Set both or neither.
 tls:
@@ -91,12 +94,14 @@ networkPolicy:
   # Who may read metrics, of the scheduler too. The kubelet's probes always pass.
   metricsFrom: []
 
+# The PodDisruptionBudget allows one to be unavailable.
 replicaCount: 2
 # The API server must be able to reach this port on the pods.
 containerPort: 8443
 # For probes and metrics, without TLS.
 metricsPort: 8080
-# Serve on the node's address, where the control plane cannot reach pods.
+# Serve on the node's address, where the control plane cannot reach pods. Each replica then needs a
+# node with both ports free, and the namespace needs the privileged Pod Security level.
 hostNetwork: false
 resources:
   requests: {cpu: 10m, memory: 32Mi}
