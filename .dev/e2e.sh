@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# test against real control planes: 1.34 and 1.29, K8S_BIN's, or --newest; the rest goes to pytest
+# test on real clusters: 1.34 and 1.29, K8S_BIN's, --newest or --real-nodes; the rest goes to pytest
 
 # shellcheck source=.dev/lib/kubernetes.sh
 source .dev/lib/kubernetes.sh
@@ -24,6 +24,10 @@ run_tests() {
 if [[ ${1:-} == --newest ]]; then
     build_newest_kubernetes
     run_tests "${@:2}"
+elif [[ ${1:-} == --real-nodes ]]; then
+    # shellcheck source=.dev/lib/real_nodes.sh
+    source .dev/lib/real_nodes.sh
+    test_on_real_nodes "${@:2}"
 elif [[ -n ${K8S_BIN:-} ]]; then
     run_tests "$@"
 else
