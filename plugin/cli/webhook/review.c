@@ -39,17 +39,16 @@ static double deadline_of(const struct posted *posted)
     return posted->received_at + (wait < MAX_IMAGE_WAIT_SECONDS ? wait : MAX_IMAGE_WAIT_SECONDS);
 }
 
-/* False if there is nothing to wait for, or no time or room to. */
-static bool await_fetches(struct review *review)
+/* Returns at once if there is nothing to wait for, or no time or room to. */
+static void await_fetches(struct review *review)
 {
     if (!waiter_enter(&review->waiter))
-        return false;
+        return;
     buffer_free(&review->logins.keyring);
     review->is_listing_right = false;
     judge_return(review->judge);
     waiter_wait(&review->waiter);
     review->judge = judge_take(&review->webhook->judges, review->posted->body.len);
-    return true;
 }
 
 static void gather_logins(struct review *review)
@@ -59,10 +58,14 @@ static void gather_logins(struct review *review)
     for (int waits_left = 2;; waits_left--) {
         pull_secrets_gather(secrets, review->webhook->lib, review->listing, &review->waiter,
                             &review->logins);
-        const bool has_waited = waits_left > 0 && await_fetches(review);
+        /* What was asked for may have come already, so that there is no wait, and is gathered too. */
+        const bool has_asked = waits_left > 0 && review->logins.ticket_count > 0;
+        if (has_asked)
+            await_fetches(review);
         pull_secrets_withdraw(secrets, &review->logins);
-        if (!has_waited)
+        if (!has_asked)
             return;
+        buffer_free(&review->logins.keyring);
     }
 }
 
