@@ -79,7 +79,6 @@ static void put_examples(const struct result *result, osfilter_verdict verdict, 
     if (shown < result->tally[verdict])
         buffer_printf(&names, " + %zu more", result->tally[verdict] - shown);
     table_cell(table, buffer_text(&names));
-    table->cells.failed |= names.failed;
     buffer_free(&names);
 }
 
