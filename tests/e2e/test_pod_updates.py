@@ -70,6 +70,22 @@ def test_a_pod_is_applied_again_with_no_look_up(cluster, start, amd64, command):
     assert webhook.metric("image_lookups_total") == 0
 
 
+@pytest.mark.parametrize("platforms", [["linux/amd64", "linux/arm64"], ["windows/amd64"]])
+def test_a_dump_is_applied_twice_after_its_image_changed(
+    cluster, start, registry, amd64, platforms
+):
+    start()
+    dump = kubectl(cluster, "create --dry-run=server", pod("tool", containers=amd64))
+    assert placement(dump) == (LINUX, [[NOT_ARM]])
+    dump["metadata"] = {"name": "tool", "annotations": dump["metadata"]["annotations"]}
+
+    registry.push("amd64", *platforms)
+    start()
+    first = kubectl(cluster, "apply", dump)
+    assert placement(first) != placement(dump)
+    assert kubectl(cluster, "apply", dump)["spec"] == first["spec"]
+
+
 def test_a_queue_places_a_gated_pod_and_then_we_add_the_rest(cluster, start, amd64):
     start()
     stored = cluster.call("POST", PODS, pod("queued", containers=amd64, schedulingGates=GATES))

@@ -194,6 +194,7 @@ struct pod_update {
     struct span old_affinity;
     struct additions stored;   /* ours in the old object, which must stay */
     struct exclusions carried; /* ours in the new one */
+    bool was_gated;
     bool lifts_last_gate;
 };
 
@@ -207,10 +208,12 @@ static struct pod_update read_pod_update(struct admission *a)
     const bool was_gated = has_gates(a, &old);
     find_ours(a, a->request.object);
     struct pod_update update = { old.spec.affinity, our_additions(source, old_pin, &old),
-                                 a->ours.exclusions, was_gated && !has_gates(a, &a->spans) };
+                                 a->ours.exclusions, was_gated,
+                                 was_gated && !has_gates(a, &a->spans) };
 
     /* With no gate, asking for another OS is refused without us too, and the user should know. */
-    if (!was_gated && a->found.selector.data && !text_equal(a->found.selector, old_pin.selector))
+    if (!was_gated && a->found.selector.data && !a->ours.pin.system &&
+        !text_equal(a->found.selector, old_pin.selector))
         update.stored.pin = (struct os_pin){ 0 };
     if (old_pin.selector.data)
         a->ours.pin = update.stored.pin;
@@ -225,6 +228,15 @@ static void patch_update(struct admission *a, const struct pod_update *update,
     char excluded[EXCLUSIONS_TEXT_SIZE];
     if (!exclusions_are_empty(wanted.exclusions))
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
+    /* A pod that was made from a dump was judged anew, and the dump may be applied again. */
+    const struct span affinity = a->spans.spec.affinity;
+    if (!update->was_gated && !exclusions_equal(update->carried, wanted.exclusions) &&
+        !exclusions_are_empty(update->carried) &&
+        !text_equal((struct text){ affinity.data, affinity.len },
+                    (struct text){ update->old_affinity.data, update->old_affinity.len })) {
+        change.removed = update->carried;
+        change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
+    }
     change.restored = update->stored.exclusions;
     change.old_affinity = update->old_affinity;
     for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
@@ -244,7 +256,8 @@ static void admit_pod_update(struct admission *a)
     if (!read_pod(a))
         return;
 
-    struct additions wanted = { a->ours.pin, update.stored.exclusions };
+    struct additions wanted = { update.was_gated ? a->ours.pin : update.stored.pin,
+                                update.stored.exclusions };
     if (update.lifts_last_gate && is_ready_to_judge(a)) {
         wanted =
             additions_for_ungated_pod(&a->pod, &a->assessment, a->ours, update.stored.pin.system);
@@ -255,8 +268,9 @@ static void admit_pod_update(struct admission *a)
     if (a->is_stopped)
         return;
     patch_update(a, &update, wanted);
-    if (a->patch.len > 0 && pins_equal(wanted.pin, a->ours.pin) &&
-        exclusions_equal(wanted.exclusions, update.stored.exclusions))
+    if (a->patch.len > 0 &&
+        (!update.was_gated || (pins_equal(wanted.pin, a->ours.pin) &&
+                               exclusions_equal(wanted.exclusions, update.stored.exclusions))))
         reply_set_outcome(a->exchange->reply, "patched", "restored");
 }
 

@@ -33,10 +33,9 @@ objectSelector:
 {{- $selector := "spec.?nodeSelector[?'kubernetes.io/os']" }}
 {{- $terms := "spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution" -}}
 has(oldObject.spec.schedulingGates) && size(object.spec.?schedulingGates.orValue([])) == 0 ||
+['osfilter/added-os', 'osfilter/reason', 'osfilter/excluded'].exists(key,
+  object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]) ||
 has(oldObject.metadata.annotations) && (
-  ['osfilter/added-os', 'osfilter/reason', 'osfilter/excluded'].exists(key,
-    key in oldObject.metadata.annotations &&
-    object.metadata.?annotations[?key] != oldObject.metadata.annotations[?key]) ||
   'osfilter/added-os' in oldObject.metadata.annotations &&
     object.{{ $selector }} !=
     oldObject.{{ $selector }} ||
