@@ -42,17 +42,17 @@ static json_t *target_of(const struct inventory *inventory, const struct workloa
 {
     const struct text version = pooled_text(inventory, workload->api_version);
     const char *slash = memchr(version.data, '/', version.len);
-    struct text namespace = pooled_text(inventory, workload->namespace);
+    struct text scope = pooled_text(inventory, workload->namespace);
     /* A target with no namespace matches them all. To kustomize, an object with none is in this. */
-    if (namespace.len == 0 && has_namesake(inventory, workload))
-    namespace = text_of("default");
+    if (scope.len == 0 && has_namesake(inventory, workload))
+        scope = text_of("default");
 
     json_t *target = json_object();
     set_pattern(target, "group",
                 (struct text){ version.data, slash ? (size_t)(slash - version.data) : 0 });
     set_pattern(target, "kind", pooled_text(inventory, workload->self.kind));
     set_pattern(target, "name", pooled_text(inventory, workload->self.name));
-    set_pattern(target, "namespace", namespace);
+    set_pattern(target, "namespace", scope);
     return target;
 }
 
