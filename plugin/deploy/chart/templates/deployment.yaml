@@ -132,6 +132,8 @@ spec:
           livenessProbe:
             httpGet: {port: metrics, path: /healthz}
             timeoutSeconds: 5
+            # A replica that is short of CPU in a burst answers late, and a restart empties its cache.
+            failureThreshold: 12
           readinessProbe:
             httpGet: {port: metrics, path: /readyz}
             periodSeconds: 5
