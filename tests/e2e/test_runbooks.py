@@ -204,6 +204,9 @@ def apps_on(name, pods):
 
 @pytest.fixture
 def operator(cluster, registry, tmp_path):
+    # Other tests apply the chart's objects without Helm, which then refuses to install them.
+    kinds = "sa,cm,secret,pdb,netpol,role,rolebinding,clusterrole,clusterrolebinding"
+    cluster.run("kubectl", "delete", kinds, "-A", "-l", "app.kubernetes.io/instance=osfilter")
     cluster.start_scheduler()
     cluster.start_controllers()
     made = Operator(cluster, registry, tmp_path)
@@ -274,8 +277,7 @@ def after_joining(operator, name):
 def test_without_the_steps_what_was_foretold_fails(on_linux, new, failing, fitting):
     in_git, live = find_what_would_fail(on_linux)
     assert (set(in_git), set(live)) == (failing - {"vendor"}, failing)
-    with_pods = having("image-not-scheduled", live) - {"report"}
-    assert verify(on_linux, 1) == dict.fromkeys(with_pods, "unpinned")
+    assert verify(on_linux, 1) == dict.fromkeys(failing - {"report"}, "unpinned")
 
     pods = after_joining(on_linux, new)
     assert harm(pods) == dict.fromkeys(failing, "misplaced")
