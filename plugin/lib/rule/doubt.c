@@ -19,7 +19,7 @@ static struct text path_and_tag(struct text image)
     const char *slash = memchr(image.data, '/', (size_t)(end - image.data));
     const size_t first_len = slash ? (size_t)(slash - image.data) : 0;
     bool has_host = memchr(image.data, '.', first_len) || memchr(image.data, ':', first_len);
-    const char *start = has_host ? slash : image.data;
+    const char *start = slash && has_host ? slash : image.data;
     return (struct text){ start, (size_t)(end - start) };
 }
 

@@ -324,9 +324,9 @@ END_TEST
 START_TEST(an_affinity_of_too_many_values_is_left_whole)
 {
     const osfilter_options options = with_images(0);
-    for (int over = 0; over <= 1; over++) {
+    for (size_t over = 0; over <= 1; over++) {
         const char *review = requoted(NEW_POD(POD(USES("amd64") ",'affinity':{'a':[%s1]}")),
-                                      repeated("1,", (size_t)(29997 + over)));
+                                      repeated("1,", 29997 + over));
         osfilter_reply *reply;
         require(osfilter_admission_review(WITH_LEN(review), &options, 0, &reply, NULL) == 0);
         assert_same("the outcome", osfilter_reply_outcome(reply), over ? "unreadable" : "patched");
