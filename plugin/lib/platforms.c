@@ -12,6 +12,14 @@ struct entry {
     struct text rest;
 };
 
+/* Not with a leading zero, which a list's own names would lose. */
+static bool is_a_build(struct text text)
+{
+    char spelling[WINDOWS_VERSION_SIZE];
+    const windows_version version = windows_version_of(text);
+    return version && text_equal(text, windows_version_format(version, spelling));
+}
+
 /* How nodes would spell it. `os` or `architecture` is absent where there is no telling. */
 static struct entry entry_meant(struct text written)
 {
@@ -24,7 +32,7 @@ static struct entry entry_meant(struct text written)
         meant.os = system_text(OSFILTER_LINUX);
     if (text_equal_any_case(os, system_text(OSFILTER_WINDOWS))) {
         meant.rest = build_meant(written);
-        if (written.len == 0 || windows_version_of(meant.rest))
+        if (written.len == 0 || is_a_build(meant.rest))
             meant.os = system_text(OSFILTER_WINDOWS);
     }
     return meant;

@@ -43,6 +43,7 @@ static const char *const lists[][2] = {
     { "windows/amd64:", WRITE("windows/amd64:", "windows/amd64") },
     { "windows/amd64:11", WRITE("windows/amd64:11", ONE_LIKE) },
     { "windows/amd64:10.0.99999", WRITE("windows/amd64:10.0.99999", ONE_LIKE) },
+    { "windows/amd64:10.0.04364", WRITE("windows/amd64:10.0.04364", ONE_LIKE) },
     { "linux", WRITE("linux", ONE_LIKE) },
     { "darwin/arm64", WRITE("darwin/arm64", ONE_LIKE) },
     { "\033[1m\xC3\xA9/an-architecture-with-a-long-name",
