@@ -289,8 +289,12 @@ static struct additions wanted_for_template(const struct admission *a,
                                             const struct template_update *update)
 {
     struct additions previous = a->ours;
-    if (!a->found.selector.data)
-        previous.pin = our_os_pin(update->old_pin);
+    const struct os_pin old = our_os_pin(update->old_pin);
+    /* An edit may drop only the reason, which decides whether the pin stays. */
+    const bool lost_reason =
+        old.system && previous.pin.system == old.system && previous.pin.reason.len == 0;
+    if (!a->found.selector.data || lost_reason)
+        previous.pin = old;
     if (update->old.data)
         previous.exclusions = exclusions_parse(update->old_pin.excluded);
     return additions_for_template(&a->pod, &a->assessment, previous, update->has_new_image);
