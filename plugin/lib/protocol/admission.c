@@ -225,18 +225,18 @@ static void patch_update(struct admission *a, const struct pod_update *update,
                          struct additions wanted)
 {
     struct pin_change change = change_of_pin(a, wanted.pin);
-    char excluded[EXCLUSIONS_TEXT_SIZE];
-    if (!exclusions_are_empty(wanted.exclusions))
-        change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
     /* A pod that was made from a dump was judged anew, and the dump may be applied again. */
     const struct span affinity = a->spans.spec.affinity;
-    if (!update->was_gated && !exclusions_equal(update->carried, wanted.exclusions) &&
+    const bool carries_outdated =
+        !update->was_gated && !exclusions_equal(update->carried, wanted.exclusions) &&
         !exclusions_are_empty(update->carried) &&
         !text_equal((struct text){ affinity.data, affinity.len },
-                    (struct text){ update->old_affinity.data, update->old_affinity.len })) {
+                    (struct text){ update->old_affinity.data, update->old_affinity.len });
+    if (carries_outdated)
         change.removed = update->carried;
+    char excluded[EXCLUSIONS_TEXT_SIZE];
+    if (carries_outdated || !exclusions_are_empty(wanted.exclusions))
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
-    }
     change.restored = update->stored.exclusions;
     change.old_affinity = update->old_affinity;
     for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
