@@ -8,7 +8,7 @@ install_needs
 files=(rule.h guess.c doubt.c platform_list.c fit_table.c assess.c pin_policy.c)
 # The quickest first, since a mutant ends at its first failure.
 tests=(rule/{rule,guess,doubt,platform_list,findings,assess,images}
-    protocol/{with_platforms,pod_updates,earlier_additions,daemon_sets,admission}
+    protocol/{with_platforms,pod_updates,earlier_additions,daemon_sets,admission,listed_images}
     rule/{platform_safety,pin_safety})
 tests=("${tests[@]#*/}")
 

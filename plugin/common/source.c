@@ -40,7 +40,7 @@ static void fail_found(struct source *source, osfilter_status status, struct spa
         LONGEST_SHOWN = 40
     };
 
-    struct text found = { value.data, value.len };
+    struct text found = span_json(value);
     if (value.data[0] == '{')
         found = text_of("an object");
     else if (value.data[0] == '[')

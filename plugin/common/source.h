@@ -18,6 +18,12 @@ struct span {
     size_t len;
 };
 
+/* Its JSON, with any quotes and escapes. */
+static inline struct text span_json(struct span value)
+{
+    return (struct text){ value.data, value.len };
+}
+
 static inline void source_open(struct source *source, const char *json, size_t len)
 {
     source->json = (struct text){ json, len };

@@ -18,6 +18,9 @@ add_library(osfilter_objects OBJECT
     nodeset/spread.c
     protocol/admission.c
     protocol/admission_review.c
+    protocol/admit.c
+    protocol/admit_daemon_set.c
+    protocol/admit_pod_update.c
     protocol/affinity.c
     protocol/daemon_set.c
     protocol/extender.c

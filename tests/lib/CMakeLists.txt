@@ -33,6 +33,7 @@ foreach(path
         protocol/earlier_additions
         protocol/extender_filter
         protocol/extender_preempt
+        protocol/listed_images
         protocol/pod_updates
         protocol/trees
         protocol/with_platforms

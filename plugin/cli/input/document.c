@@ -48,7 +48,7 @@ void document_describe(struct document *document, const char *part, const osfilt
     const char *at = part + error->offset;
     osfilter_error located = *error;
     struct span scope = document->item ? document->item->json : document_root(document);
-    error_locate(&located, (struct text){ scope.data, scope.len }, (size_t)(at - scope.data));
+    error_locate(&located, span_json(scope), (size_t)(at - scope.data));
     buffer_printf(out, "%s:%zu: ", document->file, document_line(document, at));
     if (document->item) {
         put_item_path(out, document->item);

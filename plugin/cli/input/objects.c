@@ -33,7 +33,7 @@ struct span node_info_of(const struct object *object)
 
 bool is_node(const struct object *object)
 {
-    struct text version = { object->api_version.data, object->api_version.len };
+    struct text version = span_json(object->api_version);
     if (!object->kind.data)
         return object->metadata.data && node_info_of(object).data;
     return text_is(object->kind, "Node") && (!version.data || text_is(version, "\"v1\""));
@@ -54,7 +54,7 @@ void refuse_misspelt_kind(const struct object *object)
     };
 
     struct source *source = object->source;
-    struct text version = { object->api_version.data, object->api_version.len };
+    struct text version = span_json(object->api_version);
     if (text_is(object->kind, "Pod") || text_is(object->kind, "Node"))
         return;
     for (size_t i = 0; i < COUNT_OF(signs); i++) {

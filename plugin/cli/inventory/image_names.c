@@ -76,16 +76,15 @@ static struct windows_images find_windows_images(const struct pod_parts *pod)
 static bool is_pulled(const struct pod_parts *pod, struct span container)
 {
     const struct span policy = member_if_object(pod->source, container, "imagePullPolicy");
-    return !text_is((struct text){ policy.data, policy.len }, "\"Never\"");
+    return !text_is(span_json(policy), "\"Never\"");
 }
 
 static bool may_have_windows_image(const struct pod_parts *pod)
 {
     bool may_have = false;
     for (size_t list = 0; list < CONTAINER_LISTS; list++)
-        may_have |= pod->containers[list].data &&
-                    is_named_for_windows(
-                        (struct text){ pod->containers[list].data, pod->containers[list].len });
+        may_have |=
+            pod->containers[list].data && is_named_for_windows(span_json(pod->containers[list]));
     return may_have;
 }
 

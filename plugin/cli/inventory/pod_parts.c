@@ -50,7 +50,7 @@ void note_overridden(const struct pod_parts *pod, const char *field, struct span
 
 static bool span_equal(struct span a, struct span b)
 {
-    return text_equal((struct text){ a.data, a.len }, (struct text){ b.data, b.len });
+    return text_equal(span_json(a), span_json(b));
 }
 
 static void pick_from_spec(struct pod_parts *pod, const struct pick *picks)

@@ -18,7 +18,7 @@ static void read_status(struct events *events, struct source *source, struct spa
 static void put_node(struct events *events, struct source *source, struct span node)
 {
     osfilter_error error;
-    if (node_cache_put(events->cache, (struct text){ node.data, node.len }, &error) != OSFILTER_OK)
+    if (node_cache_put(events->cache, span_json(node), &error) != OSFILTER_OK)
         source_fail(source, node.data + error.offset, error.status, "%s", error.message);
 }
 

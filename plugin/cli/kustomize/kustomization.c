@@ -145,8 +145,8 @@ static void read_image(struct kustomization *k, struct source *source, struct sp
     struct span value;
     for (span_members(&s, source, image); span_next_member(&s, &key, &value);) {
         if (text_is(key, "newTag") || text_is(key, "digest"))
-            add_string(k->new_tags, value.data[0] == '"' ? span_string(source, value)
-                                                         : (struct text){ value.data, value.len });
+            add_string(k->new_tags,
+                       value.data[0] == '"' ? span_string(source, value) : span_json(value));
         else
             k->changes_images |= !text_is(key, "name");
     }
@@ -155,7 +155,7 @@ static void read_image(struct kustomization *k, struct source *source, struct sp
 /* Unless they are ones that we read, or `fields` sends them somewhere else. */
 static bool are_harmless_labels(struct span json)
 {
-    struct text text = { json.data, json.len };
+    struct text text = span_json(json);
     return !text_contains_any_case(text, OS_LABEL) && !text_contains_any_case(text, "osfilter/") &&
            !text_contains_any_case(text, "\"fields\"");
 }

@@ -103,7 +103,7 @@ static bool has_reason(struct source *source, struct span state, const char *rea
 static bool ended_at_once(struct source *source, struct span ended)
 {
     struct span code = span_member(source, ended, "exitCode");
-    struct text digits = { code.data, code.len };
+    struct text digits = span_json(code);
     time_t start, end;
     bool ran_long = parse_time(span_member_string(source, ended, "startedAt"), &start) &&
                     parse_time(span_member_string(source, ended, "finishedAt"), &end) &&

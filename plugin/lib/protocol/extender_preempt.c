@@ -63,7 +63,7 @@ static void write_victims(struct source *source, struct span victims, bool are_w
 
     int64_t violations = 0;
     struct span number = member_in_any_case(source, victims, "NumPDBViolations");
-    if (number.data && !parse_int64((struct text){ number.data, number.len }, &violations))
+    if (number.data && !parse_int64(span_json(number), &violations))
         source_fail_type(source, number, "a whole number");
     buffer_printf(out, "],\"NumPDBViolations\":%lld}", (long long)violations);
 }

@@ -10,6 +10,11 @@ struct os_pin {
     struct text reason;      /* users' objects store it, in the annotation osfilter/reason */
 };
 
+static inline bool pins_equal(struct os_pin a, struct os_pin b)
+{
+    return a.system == b.system && text_equal(a.reason, b.reason);
+}
+
 /* osfilter_assessment says what most of these mean. */
 struct assessment {
     osfilter_systems admitted;

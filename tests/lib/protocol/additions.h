@@ -10,6 +10,7 @@
 #define NO_2019_RECORD LABEL("osfilter/excluded", BUILD "=10.0.17763")
 #define ON_AMD64 MATCH(ARCH, "In", "'amd64'")
 #define IN_ZONE MATCH("topology.kubernetes.io/zone", "In", "'a'")
+#define GATED "'schedulingGates':[{'name':'queue'}]"
 #define NOTES(members) "'annotations':{" members "}"
 #define ON_LINUX SELECTOR(OS, "linux")
 
@@ -19,6 +20,8 @@
 #define WITH_TERMS(terms, spec) \
     POD_WITH(NOTES(RECORD("linux", "image") "," NO_ARM_RECORD), ON_LINUX "," TERMS(terms) "," spec)
 #define OFF_ARM(spec) WITH_TERMS(TERM(NOT_ARM), spec)
+
+#define UPDATE(old, new) CHANGED_DAEMON_SET(DAEMON_SET("", old), DAEMON_SET("", new))
 
 /* The last two fields of a review_row. */
 #define PLAIN 0, false

@@ -1,7 +1,6 @@
 /* Pods with scheduling gates, and updates of pods. */
 #include "lib/protocol/additions.h"
 
-#define GATED "'schedulingGates':[{'name':'queue'}]"
 #define IN_ZONE_B MATCH("topology.kubernetes.io/zone", "In", "'b'")
 #define ON_SPOT MATCH("spot", "Exists", "")
 #define ON_WINDOWS SELECTOR(OS, "windows")
@@ -189,34 +188,10 @@ START_TEST(lifting_a_gate_is_never_denied)
 }
 END_TEST
 
-static const struct {
-    const char *review;
-    const char *outcome;
-} unread[] = {
-    { CHANGED_POD(OFF_ARM(AMD64), POD(USES("absent"))), "patched/restored" },
-    { CHANGED_POD(OFF_ARM(GATED), POD(USES("absent") "," GATED)), "patched/restored" },
-    { CHANGED_POD(OFF_ARM(GATED), POD(USES("absent"))), "stopped/missing-images" },
-};
-
-START_TEST(only_lifting_the_last_gate_asks_for_images)
-{
-    const osfilter_options options = with_images(0);
-    const char *review = requoted("%s", unread[_i].review);
-    osfilter_reply *reply;
-    require(osfilter_admission_review(WITH_LEN(review), &options, OSFILTER_STOP_FOR_IMAGES, &reply,
-                                      NULL) == OSFILTER_OK);
-    assert_same(review, outcome_of(reply), unread[_i].outcome);
-    assert_same(review, osfilter_reply_missing_image(reply, 0, NULL),
-                strstr(unread[_i].outcome, "stopped") ? "absent" : NULL);
-    osfilter_reply_free(reply);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, admits_a_pod, rows);
     tcase_add_test(tests,
                    exclusions_that_grow_are_added_beside_the_earlier_ones_and_both_come_back);
     tcase_add_test(tests, lifting_a_gate_is_never_denied);
-    ADD_ROWS(tests, only_lifting_the_last_gate_asks_for_images, unread);
 }

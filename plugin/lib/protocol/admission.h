@@ -1,0 +1,54 @@
+/* One admission request, and the steps that carry out the pin policy on its pod or template. */
+#ifndef LIB_PROTOCOL_ADMISSION_H
+#define LIB_PROTOCOL_ADMISSION_H
+
+#include "lib/protocol/admission_review.h"
+#include "lib/protocol/warnings.h"
+#include "lib/rule/pin_policy.h"
+
+struct admission {
+    struct exchange *exchange;
+    struct admission_request request;
+    struct buffer patch;
+    bool is_denied;
+    bool is_stopped;
+
+    bool is_template;
+    bool is_gated; /* a new pod that has a scheduling gate */
+    struct pod_spans spans;
+    struct stored_pin found;
+    struct additions ours; /* the part of `found` that we added */
+    osfilter_pod pod;      /* without that */
+    struct assessment assessment;
+};
+
+/* The requests other than a new pod. */
+void admit_pod_update(struct admission *a);
+void admit_daemon_set(struct admission *a);
+
+/* Fills `spans`, `found` and `ours`. */
+void admission_find_ours(struct admission *a, struct span pod);
+
+/* Fills `pod` and `assessment` from those. False after a fault. */
+bool admission_read_pod(struct admission *a);
+
+bool admission_has_gates(struct admission *a, const struct pod_spans *pod);
+
+/* With a cause, makes that the outcome and returns true. */
+bool admission_skip(struct admission *a, const char *cause);
+
+/* Lists the images that the answer lacks, and says whether the host wants to fetch them first. */
+bool admission_stops_for_images(struct admission *a);
+
+/* False if the pod is left alone, or has to wait for its images. */
+bool admission_is_ready(struct admission *a);
+
+/* Sets the outcome and the warnings. */
+void admission_report(struct admission *a, struct additions wanted);
+
+/* Writes the patch from `ours` to `wanted`. The next two are its parts. */
+void admission_patch(struct admission *a, struct additions wanted);
+struct pin_change admission_change_of_pin(const struct admission *a, struct os_pin pin);
+void admission_write_change(struct admission *a, const struct pin_change *change);
+
+#endif

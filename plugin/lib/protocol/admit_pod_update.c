@@ -1,0 +1,86 @@
+/* Gives back what a pod's update drops of ours, and judges a pod whose last gate is lifted. */
+#include "lib/protocol/admission.h"
+
+/* The API server refuses an update that takes anything from a pod's selector or required terms. */
+struct pod_update {
+    struct span old_affinity;
+    struct additions stored;   /* ours in the old object, which must stay */
+    struct exclusions carried; /* ours in the new one */
+    bool was_gated;
+    bool lifts_last_gate;
+};
+
+/* Leaves in `ours` all that either object has. */
+static struct pod_update read_pod_update(struct admission *a)
+{
+    struct source *source = &a->exchange->source;
+    struct pod_spans old;
+    pod_spans_read_at(&old, source, a->request.old_object);
+    const struct stored_pin old_pin = stored_pin_read(source, &old);
+    const bool was_gated = admission_has_gates(a, &old);
+    admission_find_ours(a, a->request.object);
+    struct pod_update update = { old.spec.affinity, our_additions(source, old_pin, &old),
+                                 a->ours.exclusions, was_gated,
+                                 was_gated && !admission_has_gates(a, &a->spans) };
+
+    /* With no gate, asking for another OS is refused without us too, and the user should know. */
+    if (!was_gated && a->found.selector.data && !a->ours.pin.system &&
+        !text_equal(a->found.selector, old_pin.selector))
+        update.stored.pin = (struct os_pin){ 0 };
+    if (old_pin.selector.data)
+        a->ours.pin = update.stored.pin;
+    a->ours.exclusions = exclusions_union(update.stored.exclusions, update.carried);
+    return update;
+}
+
+static void patch_update(struct admission *a, const struct pod_update *update,
+                         struct additions wanted)
+{
+    struct pin_change change = admission_change_of_pin(a, wanted.pin);
+    /* A pod that was made from a dump was judged anew, and the dump may be applied again. */
+    const struct span affinity = a->spans.spec.affinity;
+    const bool carries_outdated = !update->was_gated &&
+                                  !exclusions_equal(update->carried, wanted.exclusions) &&
+                                  !exclusions_are_empty(update->carried) &&
+                                  !text_equal(span_json(affinity), span_json(update->old_affinity));
+    if (carries_outdated)
+        change.removed = update->carried;
+    char excluded[EXCLUSIONS_TEXT_SIZE];
+    if (carries_outdated || !exclusions_are_empty(wanted.exclusions))
+        change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
+    change.restored = update->stored.exclusions;
+    change.old_affinity = update->old_affinity;
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
+        const unsigned values = wanted.exclusions.values[kind];
+        if (values != change.restored.values[kind] && values != update->carried.values[kind])
+            change.added.values[kind] = values;
+    }
+    admission_write_change(a, &change);
+}
+
+void admit_pod_update(struct admission *a)
+{
+    const struct pod_update update = read_pod_update(a);
+    exchange_set_subject(a->exchange, &a->spans.metadata, a->request.namespace);
+    reply_set_outcome(a->exchange->reply, "skipped", "other-request");
+    a->exchange->denies_conflicts = false; /* A denial would keep the pod gated. */
+    if (!admission_read_pod(a))
+        return;
+
+    struct additions wanted = { update.was_gated ? a->ours.pin : update.stored.pin,
+                                update.stored.exclusions };
+    if (update.lifts_last_gate && admission_is_ready(a)) {
+        wanted =
+            additions_for_ungated_pod(&a->pod, &a->assessment, a->ours, update.stored.pin.system);
+        admission_report(a, wanted);
+        if (additions_strand_pod(&a->pod, &a->assessment, wanted))
+            warn_of_stranding(a->exchange);
+    }
+    if (a->is_stopped)
+        return;
+    patch_update(a, &update, wanted);
+    if (a->patch.len > 0 &&
+        (!update.was_gated || (pins_equal(wanted.pin, a->ours.pin) &&
+                               exclusions_equal(wanted.exclusions, update.stored.exclusions))))
+        reply_set_outcome(a->exchange->reply, "patched", "restored");
+}
