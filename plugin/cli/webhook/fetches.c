@@ -15,7 +15,7 @@ struct fetch {
     struct fetch_order order; /* first, so that a key can be searched for as a fetch */
     size_t size;
     struct fetches *fetches;
-    LIST_HEAD(, ticket) tickets;
+    LIST_HEAD(, fetch_ticket) tickets;
 
     bool is_running;
     LIST_ENTRY(fetch) others_running;
@@ -32,7 +32,7 @@ struct fetches {
     void *by_key;
     LIST_HEAD(, fetch) running;
     /* Of tickets, so that a fetch starts when any namespace that wants it has a place. */
-    TAILQ_HEAD(, ticket) queue;
+    TAILQ_HEAD(, fetch_ticket) queue;
     struct buffer threads; /* pthread_t, of each that has not been joined */
 };
 
@@ -76,7 +76,7 @@ static void drop_fetch(struct fetch *fetch)
     free(fetch);
 }
 
-static void end_ticket(struct ticket *ticket)
+static void end_ticket(struct fetch_ticket *ticket)
 {
     LIST_REMOVE(ticket, of_fetch);
     ticket->fetch = NULL;
@@ -86,7 +86,7 @@ static void end_ticket(struct ticket *ticket)
 /* ---- Places ---------------------------------------------------------------------------------- */
 
 /* NULL if the ticket's namespace may start its fetch. */
-static const char *limit_met(const struct fetches *fetches, const struct ticket *ticket)
+static const char *limit_met(const struct fetches *fetches, const struct fetch_ticket *ticket)
 {
     size_t all = 0, at_host = 0, own = 0, own_at_host = 0;
     for (const struct fetch *other = LIST_FIRST(&fetches->running); other;
@@ -120,7 +120,7 @@ static void join_finished_threads(struct buffer *threads)
 static void *run_fetch(void *context);
 
 /* Starts a queued ticket's fetch, or else says in the ticket why not. */
-static bool try_to_start(struct fetches *fetches, struct ticket *ticket)
+static bool try_to_start(struct fetches *fetches, struct fetch_ticket *ticket)
 {
     struct fetch *fetch = ticket->fetch;
     const char *limit = limit_met(fetches, ticket);
@@ -138,14 +138,14 @@ static bool try_to_start(struct fetches *fetches, struct ticket *ticket)
     memcpy(fetch->namespace, namespace.data, namespace.len);
     fetch->is_running = true;
     LIST_INSERT_HEAD(&fetches->running, fetch, others_running);
-    for (struct ticket *t = LIST_FIRST(&fetch->tickets); t; t = LIST_NEXT(t, of_fetch)) {
+    for (struct fetch_ticket *t = LIST_FIRST(&fetch->tickets); t; t = LIST_NEXT(t, of_fetch)) {
         TAILQ_REMOVE(&fetches->queue, t, in_queue);
         t->limit = NULL;
     }
     return true;
 }
 
-static bool need_the_same_place(const struct ticket *a, const struct ticket *b)
+static bool need_the_same_place(const struct fetch_ticket *a, const struct fetch_ticket *b)
 {
     return text_equal(a->waiter->namespace, b->waiter->namespace) &&
            text_equal(a->fetch->order.host, b->fetch->order.host);
@@ -153,7 +153,7 @@ static bool need_the_same_place(const struct ticket *a, const struct ticket *b)
 
 static void start_queued(struct fetches *fetches)
 {
-    struct ticket *passed = NULL, *ticket;
+    struct fetch_ticket *passed = NULL, *ticket;
     while ((ticket = passed ? TAILQ_NEXT(passed, in_queue) : TAILQ_FIRST(&fetches->queue))) {
         const bool is_passed_too = passed && passed->fetch == ticket->fetch;
         if ((passed && need_the_same_place(passed, ticket)) || !try_to_start(fetches, ticket))
@@ -181,7 +181,7 @@ static void *run_fetch(void *context)
 
 /* ---- Tickets --------------------------------------------------------------------------------- */
 
-static void add_ticket(struct fetch *fetch, struct ticket *ticket)
+static void add_ticket(struct fetch *fetch, struct fetch_ticket *ticket)
 {
     struct fetches *fetches = fetch->fetches;
     ticket->fetch = fetch;
@@ -196,9 +196,9 @@ static void add_ticket(struct fetch *fetch, struct ticket *ticket)
 }
 
 void fetches_request(struct fetches *fetches, const struct fetch_order *order,
-                     struct waiter *waiter, struct ticket *ticket)
+                     struct waiter *waiter, struct fetch_ticket *ticket)
 {
-    *ticket = (struct ticket){ waiter, .limit = "" };
+    *ticket = (struct fetch_ticket){ waiter, .limit = "" };
     pthread_mutex_lock(&fetches->lock);
     struct fetch **found = tfind(&order->key, &fetches->by_key, cache_compare_keys);
     struct fetch *fetch = found ? *found : add_fetch(fetches, order);
@@ -207,7 +207,7 @@ void fetches_request(struct fetches *fetches, const struct fetch_order *order,
     pthread_mutex_unlock(&fetches->lock);
 }
 
-void fetches_withdraw(struct fetches *fetches, struct ticket *ticket)
+void fetches_withdraw(struct fetches *fetches, struct fetch_ticket *ticket)
 {
     if (!ticket->waiter)
         return;

@@ -31,22 +31,22 @@ struct fetches *fetches_new(struct fetch_places places,
 void fetches_free(struct fetches *fetches);
 
 /* A review's interest in a fetch. Starts zeroed, and may not move while it is in use. */
-struct ticket {
+struct fetch_ticket {
     struct waiter *waiter;
     /* NULL once the fetch has started. Until then, the limit that keeps it queued, as words that
      * follow "too many are in flight". */
     const char *limit;
     struct fetch *fetch;
-    LIST_ENTRY(ticket) of_fetch;
-    TAILQ_ENTRY(ticket) in_queue;
+    LIST_ENTRY(fetch_ticket) of_fetch;
+    TAILQ_ENTRY(fetch_ticket) in_queue;
 };
 
 /* Never blocks, and copies the order. The waiter is notified when the fetch has ended. */
 void fetches_request(struct fetches *fetches, const struct fetch_order *order,
-                     struct waiter *waiter, struct ticket *ticket);
+                     struct waiter *waiter, struct fetch_ticket *ticket);
 
 /* Must follow each request. A ticket that was never used is ignored. */
-void fetches_withdraw(struct fetches *fetches, struct ticket *ticket);
+void fetches_withdraw(struct fetches *fetches, struct fetch_ticket *ticket);
 
 size_t fetches_in_flight(struct fetches *fetches);
 

@@ -24,7 +24,7 @@ struct wanted_image {
     struct text name;
     struct buffer key;
     struct answer_stamp stamp;
-    struct ticket ticket;
+    struct fetch_ticket ticket;
 };
 
 /* Never blocks. Requests a look-up, unless the cache's answer is fresh. `keyring` has the pod's own

@@ -16,7 +16,7 @@ void pull_secrets_close(struct pull_secrets *secrets);
 struct pod_logins {
     struct buffer keyring;
     struct buffer problem; /* the first Secret that cannot be used; the kubelet too goes on */
-    struct ticket tickets[1 + MAX_PULL_SECRETS_PER_POD];
+    struct fetch_ticket tickets[1 + MAX_PULL_SECRETS_PER_POD];
     size_t ticket_count;
 };
 
