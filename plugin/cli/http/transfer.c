@@ -1,12 +1,10 @@
 #include "cli/http/transfer.h"
 
 #include <netinet/tcp.h>
-#include <unistd.h>
 
 #include "cli/http/address.h"
 #include "cli/http/proxy.h"
 #include "cli/util/clock.h"
-#include "cli/util/pem.h"
 
 enum {
     LONGEST_HEADERS = 64 << 10,
@@ -21,7 +19,6 @@ struct transfer {
     struct http_response *response;
     struct curl_slist *headers;
     struct curl_slist *connect_to;
-    int pem_copies[3]; /* descriptors, or -1 */
     char error[CURL_ERROR_SIZE];
 
     bool needs_public_address;
@@ -148,14 +145,6 @@ static void set_authorities(CURL *curl, const struct http_tls *tls)
     set_if_given(curl, CURLOPT_CAPATH, tls->authority_folder);
 }
 
-static void set_pem(CURL *curl, CURLoption option, const char *path, int *copy)
-{
-    char copy_path[32];
-    *copy = is_given(path) ? pem_copy_with_line_feeds(path) : -1;
-    snprintf(copy_path, sizeof copy_path, "/proc/self/fd/%d", *copy);
-    set_if_given(curl, option, *copy >= 0 ? copy_path : path);
-}
-
 static void set_tls(struct transfer *t)
 {
     CURL *curl = t->curl;
@@ -166,9 +155,9 @@ static void set_tls(struct transfer *t)
     /* A resumed session would outlast a change to the files. */
     curl_easy_setopt(curl, CURLOPT_SSL_SESSIONID_CACHE, 0L);
     set_authorities(curl, tls);
-    set_pem(curl, CURLOPT_CAINFO, tls->authority, &t->pem_copies[0]);
-    set_pem(curl, CURLOPT_SSLCERT, tls->certificate, &t->pem_copies[1]);
-    set_pem(curl, CURLOPT_SSLKEY, tls->key, &t->pem_copies[2]);
+    set_if_given(curl, CURLOPT_CAINFO, tls->authority);
+    set_if_given(curl, CURLOPT_SSLCERT, tls->certificate);
+    set_if_given(curl, CURLOPT_SSLKEY, tls->key);
     if (is_given(tls->server_name))
         set_server_name(t, tls->server_name);
 }
@@ -292,7 +281,6 @@ void transfer_run(CURLM *pool, const struct http_request *request, const struct 
         .curl = curl_easy_init(),
         .request = request,
         .response = response,
-        .pem_copies = { -1, -1, -1 },
         .needs_public_address = is_guarded && !proxy[0],
     };
     /* A proxy resolves the name itself, so this is all that can be checked before it. */
@@ -305,7 +293,4 @@ void transfer_run(CURLM *pool, const struct http_request *request, const struct 
     curl_easy_cleanup(t.curl);
     curl_slist_free_all(t.headers);
     curl_slist_free_all(t.connect_to);
-    for (size_t i = 0; i < COUNT_OF(t.pem_copies); i++)
-        if (t.pem_copies[i] >= 0)
-            close(t.pem_copies[i]);
 }

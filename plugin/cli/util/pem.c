@@ -1,9 +1,6 @@
 #include "cli/util/pem.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "cli/util/terminal.h"
 
@@ -29,34 +26,6 @@ void pem_free(struct pem *pem)
         explicit_bzero(pem->data.data, pem->data.size);
     gnutls_free(pem->data.data);
     *pem = (struct pem){ 0 };
-}
-
-static bool ends_lines_with_cr(const char *path)
-{
-    char start[1024] = "";
-    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    const char *cr = pread(file, start, sizeof start - 1, 0) > 0 ? strchr(start, '\r') : NULL;
-    close(file);
-    return cr && cr[1] != '\n';
-}
-
-int pem_copy_with_line_feeds(const char *path)
-{
-    const int copy = ends_lines_with_cr(path) ? memfd_create("pem", MFD_CLOEXEC) : -1;
-    if (copy < 0)
-        return -1;
-    struct pem pem = pem_read(path);
-    unsigned char *bytes = pem.data.data;
-    for (size_t i = 0; i < pem.data.size; i++)
-        if (bytes[i] == '\r' && (i + 1 == pem.data.size || bytes[i + 1] != '\n'))
-            bytes[i] = '\n';
-    const bool is_whole = write(copy, bytes, pem.data.size) == (ssize_t)pem.data.size;
-    pem_free(&pem);
-    if (!is_whole)
-        close(copy);
-    return is_whole ? copy : -1;
 }
 
 static bool has_pem_block(const struct pem *pem, const char *marker, const char *what)

@@ -17,10 +17,6 @@ struct pem pem_read(const char *path);
 bool pem_equal(const struct pem *a, const struct pem *b);
 void pem_free(struct pem *pem);
 
-/* OpenSSL cannot read a file whose lines end with CR alone. For such a file this returns the
- * descriptor of a copy in memory that it can read, and otherwise -1. It prints nothing. */
-int pem_copy_with_line_feeds(const char *path);
-
 bool pem_add_pair(gnutls_certificate_credentials_t credentials, const struct pem *certificate,
                   const struct pem *key);
 bool pem_add_authority(gnutls_certificate_credentials_t credentials, const struct pem *authority);

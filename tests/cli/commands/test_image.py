@@ -153,10 +153,16 @@ def test_an_unknown_authority_is_not_trusted(registry):
     assert "is not trusted; see --registry-ca" in read(f"{registry.host}/any")
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_an_authority_with_any_line_ends(registry, tmp_path, line_end):
     (tmp_path / "ca").write_bytes(registry.ca.read_text().replace("\n", line_end).encode())
     assert read("--registry-ca", tmp_path / "ca", registry.push("ends", "linux/arm")) == "linux/arm"
+
+
+def test_an_authority_that_libcurl_cannot_read_is_blamed(registry, tmp_path):
+    (tmp_path / "ca").write_bytes(registry.ca.read_bytes().replace(b"\n", b"\r"))
+    said = read("--registry-ca", tmp_path / "ca", f"{registry.host}/any")
+    assert "--registry-ca cannot be read" in said
 
 
 @pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "SSL_CERT_DIR"])
