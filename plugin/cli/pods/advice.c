@@ -221,7 +221,7 @@ static const char *other_remedy(const struct adviser *adviser)
     if (a->needs_choice)
         return "select both the OS and the architecture of one platform that it runs on";
     if (adviser->dump->images)
-        return "use images that are built for the nodes that it selects";
+        return "use images that are built for the nodes that it can be scheduled on";
     return "build its image for that node's platform, or select nodes that it is built for "
            "(--images shows which)";
 }
@@ -293,8 +293,7 @@ void put_advice(const struct pod_report *report, const struct diagnosis *d, osfi
     if (d->basis == BY_CORDON)
         buffer_puts(out, "  uncordon one of them, or add a node of that platform\n");
     else if (d->basis == BY_DOUBT && d->state == POD_UNPINNED)
-        buffer_puts(out, "  select the platform that the image really runs on"
-                         "\n");
+        buffer_puts(out, "  select the platform that the image really runs on\n");
     else if (!(is_inferred(d) && advise_from_failure(&adviser)) && !advise_a_choice(&adviser))
         advise_from_assessment(&adviser);
 }

@@ -60,7 +60,7 @@ static bool parse_in_object(struct pod_dump *dump, const struct object *object, 
                             struct parsed_pod *parsed)
 {
     osfilter_error error;
-    if (parse(dump, parsed, (struct text){ pod.data, pod.len }, &error) != OSFILTER_OK)
+    if (parse(dump, parsed, span_json(pod), &error) != OSFILTER_OK)
         return document_complain(object->document, pod.data, &error);
     if (dump->options.images || needs_rest_of_dump(dump, parsed))
         buffer_append(&parsed->json, pod.data, pod.len);
@@ -162,7 +162,7 @@ static bool is_named(const char *wanted, struct text namespace, struct text name
            means_typed_name(wanted, namespace, (struct typed_name){ text_of("Pod"), name });
 }
 
-/* A Job's CronJob may come later in the dump. */
+/* A Job's owner may come later in the dump. */
 static bool may_be_wanted(const char *wanted, const struct object_names *names)
 {
     return !wanted || is_named(wanted, names->namespace, names->name) ||
@@ -244,8 +244,10 @@ static bool read_daemon_set(struct pod_dump *dump, const struct object *object)
 static void read_job(struct pod_dump *dump, const struct object *object)
 {
     const struct object_names names = read_object_names(object);
-    if (text_is(names.owner.kind, "CronJob") && names.owner.name.len > 0)
-        index_object(dump->cron_jobs, &names, tree_string(names.owner.name));
+    if (names.owner.kind.len > 0 && names.owner.name.len > 0)
+        index_object(dump->job_owners, &names,
+                     json_pack("{so so}", "kind", tree_string(names.owner.kind), "name",
+                               tree_string(names.owner.name)));
 }
 
 static bool read_node(struct pod_dump *dump, const struct object *object)
@@ -280,6 +282,20 @@ static bool add_to_dump(const struct object *object, void *context)
 
 /* ---- Joining them ---------------------------------------------------------------------------- */
 
+/* Any kind may name the pod, but only a CronJob's template is known. */
+static void link_to_job_owner(const struct pod_dump *dump, struct dumped_pod *pod,
+                              struct typed_name owner)
+{
+    pod->is_named_by_controller |=
+        dump->wanted && means_typed_name(dump->wanted, text_of(pod->namespace), owner);
+    if (!text_is(owner.kind, "CronJob"))
+        return;
+    free(pod->owner_kind);
+    free(pod->owner_name);
+    pod->owner_kind = copy(owner.kind);
+    pod->owner_name = copy(owner.name);
+}
+
 static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffer *key)
 {
     const char *node = pod->node_name[0] ? pod->node_name : pod->only_node;
@@ -289,17 +305,15 @@ static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffe
     bool is_job = strcmp(pod->owner_kind, "Job") == 0;
     if (!is_job && strcmp(pod->owner_kind, "DaemonSet") != 0)
         return;
-    json_t *found = tree_get(is_job ? dump->cron_jobs : dump->daemon_sets,
+    json_t *found = tree_get(is_job ? dump->job_owners : dump->daemon_sets,
                              key_of(key, text_of(pod->namespace), text_of(pod->owner_name)));
-    if (found && is_job) {
-        free(pod->owner_kind);
-        free(pod->owner_name);
-        pod->owner_kind = copy(text_of("CronJob"));
-        pod->owner_name = copy(tree_text(found));
-    } else if (found) {
+    if (found && is_job)
+        link_to_job_owner(
+            dump, pod,
+            (struct typed_name){ tree_member(found, "kind"), tree_member(found, "name") });
+    else if (found)
         pod->template =
             &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[json_integer_value(found)];
-    }
 }
 
 static bool is_wanted(const char *wanted, const struct dumped_pod *pod, bool is_workload)
@@ -352,7 +366,7 @@ static bool join(struct pod_dump *dump)
 bool dump_read(struct pod_dump *dump, struct operands paths)
 {
     dump->daemon_sets = json_object();
-    dump->cron_jobs = json_object();
+    dump->job_owners = json_object();
     dump->runtime_classes = json_object();
     if (memory_note(dump->lib->nodes_new(&dump->nodes, NULL)) != OSFILTER_OK ||
         !walk_paths(&dump->walk, paths))
@@ -403,7 +417,7 @@ void dump_free(struct pod_dump *dump)
     buffer_free(&dump->pods);
     buffer_free(&dump->templates);
     json_decref(dump->daemon_sets);
-    json_decref(dump->cron_jobs);
+    json_decref(dump->job_owners);
     json_decref(dump->runtime_classes);
     dump->lib->nodes_free(dump->nodes);
     walk_free(&dump->walk);

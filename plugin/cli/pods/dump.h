@@ -39,11 +39,11 @@ struct dumped_pod {
     char *node_name;
     char *only_node; /* while a DaemonSet's pod is unbound, the node that it was made for */
     size_t node;     /* the index of either, or NO_NODE */
-    bool is_named_by_controller; /* `wanted` means its ReplicaSet or Job */
+    bool is_named_by_controller; /* `wanted` means its ReplicaSet, its Job or that Job's owner */
 
-    /* These are read only for a pod that has no node. */
-    bool tolerates_cordon;
-    char *added_os; /* what the webhook recorded */
+    bool tolerates_cordon; /* read only for a pod that has no node */
+    /* What the webhook recorded; the same, unless platforms are listed. */
+    char *added_os;
     char *added_for;
     char *excluded;
 
@@ -71,7 +71,7 @@ struct pod_dump {
     struct buffer pods;               /* struct dumped_pod */
     struct buffer templates;          /* struct parsed_pod */
     json_t *daemon_sets;              /* "namespace/name" to an index in `templates` */
-    json_t *cron_jobs;                /* a Job's "namespace/name" to the name of its CronJob */
+    json_t *job_owners;               /* a Job's "namespace/name" to its owner's kind and name */
     json_t *runtime_classes;          /* as runtime_classes.h has them */
     const struct image_batch *images; /* NULL unless they were read */
     bool has_logs;                    /* a folder of them was given */

@@ -180,6 +180,7 @@ static const struct {
     { "pod/fine", "Pod:       shop/fine\n" },
     { "cj/nightly", "Pod:       shop/run\n" },
     { "job/web", "Pod:       shop/run\n" },
+    { "scaledjob/queue", "Pod:       shop/worker\nOwner:     Job/queue-1\n" },
     { "jobs/web", "Pod:       jobs/web\n" },
 };
 
@@ -188,6 +189,8 @@ START_TEST(a_workload_is_named_as_kubectl_names_it)
     /* clang-format off */
     write_file("more.yaml", NAMED_POD("run", OWNER("Job", "web"), "", "")
         "---\n{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: web, " OWNER("CronJob", "nightly") "}}\n"
+        NAMED_POD("worker", OWNER("Job", "queue-1"), "", "")
+        "---\n{apiVersion: batch/v1, kind: Job, metadata: {namespace: shop, name: queue-1, " OWNER("ScaledJob", "queue") "}}\n"
         "---\n{kind: Pod, metadata: {namespace: jobs, name: web}}");
     /* clang-format on */
     const struct run *run = RUN(cluster, "pods", "--pod", subjects[_i].typed, "-", "more.yaml");

@@ -162,7 +162,7 @@ def test_the_lines_to_add(pods):
         "                - {key: kubernetes.io/arch, operator: NotIn, values: [arm64]}\n"
     ) in pods("amd64", "amd arm 2022", nodeName="2022").stdout
     conflict = pods("linux", "amd 2022", nodeName="2022", nodeSelector=WINDOWS).stdout
-    assert "use images that are built for the nodes that it selects" in conflict
+    assert "use images that are built for the nodes that it can be scheduled on" in conflict
 
 
 def test_the_image_and_the_node_are_named_in_one_sentence(pods):
