@@ -86,7 +86,7 @@ static void describe_conflict(const struct inventory *inventory, const struct wo
                       TEXT_ARGS(text_clip(unknown, 64)));
 }
 
-static void describe_unpinned(const struct inventory *inventory, const struct placement *placement,
+static void describe_unpinned(const struct inventory *inventory, const struct workload *workload,
                               struct buffer *out)
 {
     static const struct {
@@ -102,10 +102,14 @@ static void describe_unpinned(const struct inventory *inventory, const struct pl
         { "namespace-selector", "; no OS is assumed, as its namespace selects nodes" },
     };
 
+    const struct placement *placement = &workload->placement;
     const osfilter_platform_set all = placement->platforms_schedulable;
     if (open_with(inventory, placement->pin ? all & ~placement->platforms_left : all, out))
         buffer_printf(out, " may not %srun it, and it has no OS selector",
                       placement->pin ? "" : "all ");
+    else if (workload->has_node_name)
+        buffer_puts(out,
+                    "it has no OS selector, and the node that it names may run linux or windows");
     else
         buffer_puts(
             out, "it has no OS selector, so it can be scheduled on both linux and windows nodes");
@@ -229,7 +233,7 @@ void describe_finding(const struct inventory *inventory, const struct workload *
     else if (rule == RULE_NO_PLATFORM)
         describe_no_platform(inventory, workload, out);
     else if (rule == RULE_UNPINNED)
-        describe_unpinned(inventory, &workload->placement, out);
+        describe_unpinned(inventory, workload, out);
     else if (rule == RULE_NOT_SCHEDULED)
         describe_not_scheduled(inventory, workload, out);
     else if (rule == RULE_IMAGE_DOUBTFUL)

@@ -90,6 +90,7 @@ struct workload {
     size_t remark_count;
     unsigned ignored_rules; /* one bit each */
     bool has_generated_name;
+    bool has_node_name;
     bool is_daemon_set;
     bool is_custom;      /* it is not known to accept a selector, so it is never edited */
     bool has_skip_label; /* on the object, and not on its template */

@@ -73,7 +73,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
 {
     struct inventory *inventory = r->inventory;
     struct source *source = object->source;
-    struct text text = { json.data, json.len };
+    struct text text = span_json(json);
     struct workload workload = {
         .file = r->file,
         .line = document_line(object->document, is_embedded ? json.data : object->whole.data),
@@ -101,6 +101,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     if (!workload.is_custom && object->kind.len > 0)
         check_stray_fields(&pod);
 
+    workload.has_node_name = span_string(source, pod.node_name).len > 0;
     workload.pod_path = pool_add(inventory, text_of(path));
     workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
     /* A Namespace that comes later may take back a guess. */
