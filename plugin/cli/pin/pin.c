@@ -148,6 +148,8 @@ bool pin_files(struct inventory *inventory, enum pin_output output, struct buffe
         inform("left unpinned, as their owners are in the input: %zu object(s)", inventory->owned);
     if (inventory->patches > 0)
         inform("left unpinned, as no container has an image: %zu object(s)", inventory->patches);
+    if (output == PIN_PATCHES && workload_count(inventory) == 0)
+        inform("the list is empty, as the input has no workload: check that it was rendered");
     tell_of_pod_makers(inventory);
     if (caution_about_images(inventory))
         inform("%s", caution_about_images(inventory));

@@ -32,6 +32,7 @@ START_TEST(patches_are_sorted_and_their_targets_are_patterns)
         "      - op: add\n        path: \"/spec/template/spec/nodeSelector\"\n        value:\n"
         "          kubernetes.io/os: windows\n          spot: b\n");
     assert_same("none", RUN(POD(ON("linux")), "pin", "-opatches")->out, "patches: []\n");
+    assert_contains("a failed render", RUN("", "pin", "-opatches")->err, "has no workload");
 }
 END_TEST
 
