@@ -27,6 +27,18 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# alone NAME COMMAND...: tasks may run side by side, but not on apt or on one build tree.
+alone() (
+    mkdir -p "$root/build"
+    exec 9>"$root/build/.$1.lock"
+    flock 9
+    "${@:2}"
+)
+
+apt_get() {
+    alone apt quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get "$@"
+}
+
 # need_program COMMAND [DEBIAN_PACKAGE]
 need_program() {
     command -v "$1" >/dev/null || missing+=("${2:-$1}")
@@ -54,9 +66,8 @@ install_needs() {
     ((EUID == 0)) || command -v sudo >/dev/null ||
         die "there is no sudo; as root, run: apt-get install ${missing[*]}"
     say "installing ${missing[*]}"
-    quietly as_root apt-get update
-    quietly as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}"
+    apt_get update
+    apt_get install -y --no-install-recommends "${missing[@]}"
     missing=()
 }
 
@@ -89,8 +100,8 @@ unpack_program() {
     ! command -v "$1" >/dev/null && command -v apt-get >/dev/null || return 0
     say "unpacking $1"
     mkdir -p "$cache/$1"
-    quietly as_root apt-get update
-    (cd "$cache/$1" && quietly apt-get download "$2" && dpkg -x ./*.deb . && rm ./*.deb)
+    apt_get update
+    (cd "$cache/$1" && alone apt quietly apt-get download "$2" && dpkg -x ./*.deb . && rm ./*.deb)
 }
 
 # What tests/e2e/rig/registry.py runs.
@@ -124,13 +135,13 @@ check_go_format() {
 
 # configure NAME [CMAKE_ARGUMENT...]: prepares build/NAME.
 configure() {
-    quietly cmake -S . -B "build/$1" "${@:2}"
+    alone "$1" quietly cmake -S . -B "build/$1" "${@:2}"
 }
 
 # build_targets NAME TARGET...
 build_targets() {
     say "building build/$1"
-    quietly cmake --build "build/$1" --parallel "$(nproc)" --target "${@:2}"
+    alone "$1" quietly cmake --build "build/$1" --parallel "$(nproc)" --target "${@:2}"
 }
 
 # build NAME [CMAKE_ARGUMENT...]: configures and builds build/NAME.
