@@ -1,4 +1,6 @@
 /* The filter verb: ExtenderArgs in, ExtenderFilterResult out. */
+#include <sys/mman.h>
+
 #include "common/bounds.h"
 #include "lib/json/node_reader.h"
 #include "lib/protocol/extender.h"
@@ -117,10 +119,21 @@ static void sort_names(struct exchange *exchange, struct span names,
     buffer_putc(lists->kept, ']');
 }
 
+/* malloc maps so large a block anew each time, and faulting it in by small pages takes longer than
+ * parsing the request. */
+static void reserve_in_huge_pages(struct buffer *buffer, size_t size)
+{
+    const size_t least = 32 << 20, huge_page = 2 << 20;
+    if (size >= least && buffer_reserve(buffer, size))
+        madvise(buffer->data + -(uintptr_t)buffer->data % huge_page, size - huge_page,
+                MADV_HUGEPAGE);
+}
+
 /* The scheduler scores the objects that come back, so they are copied byte for byte. */
 static void sort_objects(struct exchange *exchange, const struct filter_request *request,
                          const struct judged_pod *judged, struct lists *lists)
 {
+    reserve_in_huge_pages(lists->kept, exchange->source.json.len);
     buffer_puts(lists->kept, "{\"NodeNames\":null,\"Nodes\":{\"metadata\":{},\"items\":[");
     for (size_t i = 0; i < node_set_count(&request->nodes); i++) {
         osfilter_verdict verdict = judged ? judged->verdicts[i] : OSFILTER_FITS;

@@ -190,6 +190,16 @@ START_TEST(a_kept_node_is_copied_byte_for_byte)
 }
 END_TEST
 
+START_TEST(so_is_one_in_a_reply_of_huge_pages)
+{
+    const char *node = formatted("{\"a\":\"%*s\"}", 32 << 20, "");
+    osfilter_reply *reply =
+        answer(formatted("{\"Pod\":{},\"Nodes\":{\"items\":[%s]}}", node), LOADED);
+    ck_assert_ptr_nonnull(memmem(WITH_LEN(osfilter_reply_body(reply, NULL)), WITH_LEN(node)));
+    osfilter_reply_free(reply);
+}
+END_TEST
+
 START_TEST(a_hostile_name_stays_a_name)
 {
 #define HOSTILE "\\',\\'Error\\':\\'\\\\\\n\\u001b"
@@ -213,5 +223,6 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, answers_the_real_scheduler, recordings);
     tcase_add_test(tests, any_number_of_names_keeps_its_order);
     tcase_add_test(tests, a_kept_node_is_copied_byte_for_byte);
+    tcase_add_test(tests, so_is_one_in_a_reply_of_huge_pages);
     tcase_add_test(tests, a_hostile_name_stays_a_name);
 }
