@@ -8,13 +8,15 @@
 
 static const struct invocation {
     enum exit_status (*run)(struct host *host, int argc, char **argv);
-    char *flags[3];
+    char *flags[4];
 } invocations[] = {
     { check_command, { "-otext", "--default-os=linux" } },
     { check_command, { "-ojson" } },
     { check_command, { "-osarif" } },
     { check_command, { "-otext", "--platforms=nodes" } },
     { check_command, { "-ojson", "--platforms=linux/arm64,windows/amd64" } },
+    /* Beside another file, the input is no KRM function's, and so cannot turn --images on. */
+    { pin_command, { "-opatches", "--default-os=linux", SOURCE_DIR "/docs/demo/iis.yaml" } },
     { pods_command, { "-otext", "--default-os=linux" } },
     { pods_command, { "-otext", "--pod=p" } },
     { pods_command, { "-ojson" } },
@@ -59,7 +61,7 @@ static void run(const struct invocation *invocation, char *path)
     require(len > 0 || status == EXIT_BAD_INPUT);
     if (strcmp(argv[1], "-otext") == 0 || strcmp(argv[1], "-owide") == 0) {
         require_printable((struct text){ output, len });
-    } else if (len > 0) {
+    } else if (len > 0 && invocation->run != pin_command) {
         json_t *report = json_loadb(output, len, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, NULL);
         require(json_is_object(report));
         json_decref(report);
