@@ -1,0 +1,680 @@
+/* osfilter: on which nodes can a pod not run, because of their platform?
+ *
+ * This header is the whole ABI of libosfilter.so.1, and its reference manual.
+ *
+ * Compatibility: within a major version the ABI only grows. A later library may add functions,
+ * statuses, verdicts, flags, stable words such as causes and findings, and fields at the end of a
+ * struct that has a `size`. A struct without one never changes, so arrays of it stay valid.
+ *
+ * These hold for every call, unless its own comment says otherwise:
+ * Input:   JSON is UTF-8, given as a pointer and a length. It needs no terminator and is not kept.
+ *          `null` is the same as absent, and unknown fields are ignored. Where a key is repeated
+ *          the last value counts, though a wrong type in an earlier one may still be an error.
+ *          Nothing that a struct of fields points to is kept, and its strings are UTF-8 too.
+ * Memory:  a returned `const char *` ends with a NUL and is not the caller's to free.
+ * Threads: the library has no global state, starts no threads and never waits. An object may be
+ *          used, and freed, on any thread. Calls that take it as const may run at the same time.
+ * Failure: a status other than OSFILTER_OK is returned, `*out` objects are NULL, and `error` says
+ *          why. `options` and `error` may always be NULL. */
+#ifndef OSFILTER_H
+#define OSFILTER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Version --------------------------------------------------------------------------------- */
+
+#define OSFILTER_ABI_MAJOR 1
+#define OSFILTER_ABI_MINOR 2
+
+/* major << 16 | minor. A host needs the major it was built with, and at least that minor. */
+uint32_t osfilter_abi_version(void);
+
+/* The instructions that the hot path uses on this processor, for people to read: "portable",
+ * "avx2", "avx2+avx512" or "neon". Later versions may add names. Static. */
+const char *osfilter_vector_path(void);
+
+/* ---- Errors ---------------------------------------------------------------------------------- */
+
+typedef int32_t osfilter_status;
+
+enum {
+    OSFILTER_OK = 0,
+    OSFILTER_ERROR_ARGUMENT = 1,  /* a NULL pointer, or an option or flag that is not understood */
+    OSFILTER_ERROR_MEMORY = 2,    /* an allocation failed */
+    OSFILTER_ERROR_SYNTAX = 3,    /* the input is not JSON, or is cut off */
+    OSFILTER_ERROR_FIELD = 4,     /* a field that is read has the wrong type, or is missing */
+    OSFILTER_ERROR_KIND = 5,      /* the input is another kind of object */
+    OSFILTER_ERROR_LIMIT = 6,     /* the input nests too deeply, or a list in it is too long */
+    OSFILTER_ERROR_CAPACITY = 7,  /* the caller's buffer is too small */
+    OSFILTER_ERROR_NOT_FOUND = 8, /* no node or image has that name or index */
+    OSFILTER_ERROR_NO_NODES = 9   /* the answer needs a node set, and none was given */
+};
+
+/* The caller's 256 bytes. Both strings are terminated, valid UTF-8 and one line long.
+ * A call that succeeds sets `status` and `offset` to 0 and leaves the strings empty. */
+typedef struct osfilter_error {
+    uint64_t offset; /* of the fault, in bytes from the start of the JSON */
+    osfilter_status status;
+    char path[140];    /* as in items[2].metadata.name; "..." stands for a start that did not fit */
+    char message[104]; /* as in: expected a string, found true */
+} osfilter_error;
+
+/* A few words on a status, for the calls that take no `error`. Static; never NULL. */
+const char *osfilter_status_message(osfilter_status status);
+
+/* ---- Verdicts -------------------------------------------------------------------------------- */
+
+/* OSFILTER_FITS accepts the node. Every other value, future ones too, rejects it.
+ * Verdicts are numbered from 1 without gaps. */
+typedef uint8_t osfilter_verdict;
+
+enum {
+    OSFILTER_FITS = 1,
+    OSFILTER_SYSCTL_FORBIDDEN = 2,    /* spec.securityContext.sysctls, and the node is not Linux */
+    OSFILTER_POD_LABEL_MISMATCH = 3,  /* the pod's kubernetes.io/os label is not the node's OS */
+    OSFILTER_POD_OS_MISMATCH = 4,     /* spec.os.name is not the node's OS */
+    OSFILTER_NODE_AFFINITY = 5,       /* selector or affinity on OS, architecture or build fails */
+    OSFILTER_POD_LEVEL_RESOURCES = 6, /* spec.resources, on a kubelet that refuses them */
+    OSFILTER_ASSUMED_OS_MISMATCH = 7, /* the node's OS is not the one guessed under `default_os` */
+    OSFILTER_NODE_OS_UNKNOWN = 8,     /* the pod names an OS, and the node does not */
+
+    /* Since 1.1, and only where the options have `images`. */
+    OSFILTER_IMAGE_OS_MISMATCH = 9,    /* an image has no variant for the node's OS */
+    OSFILTER_IMAGE_ARCH_MISMATCH = 10, /* none of those is for an architecture that it runs */
+    OSFILTER_IMAGE_BUILD_MISMATCH = 11 /* none of those fits its Windows build */
+};
+
+/* One stable word, the kubelet's own where it has one: "Fits", "PodOSNotSupported" and so on.
+ * Static. "Unknown" for a value that is no verdict. */
+const char *osfilter_verdict_reason(osfilter_verdict verdict);
+
+/* Words that follow a count and name the field to look at, as in
+ * "node(s) didn't match the pod's spec.os.name". Static; never NULL; may be reworded. */
+const char *osfilter_verdict_message(osfilter_verdict verdict);
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+/* A set of operating systems, one bit each. */
+typedef uint32_t osfilter_systems;
+
+enum {
+    OSFILTER_LINUX = 1,
+    OSFILTER_WINDOWS = 2
+};
+
+/* A string that needs no terminator. `data` may be NULL when `len` is 0. */
+typedef struct osfilter_text {
+    const char *data;
+    size_t len;
+} osfilter_text;
+
+typedef struct osfilter_label {
+    osfilter_text key;
+    osfilter_text value;
+} osfilter_label;
+
+typedef struct osfilter_runtime_class {
+    osfilter_text name;
+    const osfilter_label *node_selector; /* scheduling.nodeSelector */
+    size_t node_selector_count;
+} osfilter_runtime_class;
+
+typedef struct osfilter_images osfilter_images;
+typedef struct osfilter_platforms osfilter_platforms;
+
+/* Values of `read_as`. */
+enum {
+    /* A DaemonSet's template, whose controller picks nodes without its RuntimeClass. */
+    OSFILTER_AS_DAEMON_SET_TEMPLATE = 1,
+    /* The pod before it was given a node: with no nodeName, and without the owner and the
+     * matchFields that a DaemonSet's controller adds. */
+    OSFILTER_AS_UNBOUND = 2
+};
+
+/* Start from `osfilter_options options = { sizeof options };`: zero is each field's default.
+ * A larger struct from a later header is accepted as long as the extra bytes are zero. */
+typedef struct osfilter_options {
+    uint32_t size;
+    /* The one system to assume for a pod that says nothing of its own. 0 makes no guess. */
+    osfilter_systems default_os;
+    /* Label keys that a pod may select on and still be guessed for, beside architecture, zone and
+     * region. Selecting on any other stops the guess, since a pool's label may mean Windows. */
+    const osfilter_text *neutral_labels;
+    size_t neutral_label_count;
+
+    /* Since 1.1. */
+
+    /* What is known of images. With NULL, images are neither judged nor listed. */
+    const osfilter_images *images;
+    /* Those that the cluster has, by their Go names, such as "amd64". A name that no node
+     * reports is refused. With none, an assessment and a patch leave architecture aside. Verdicts
+     * never depend on this. */
+    const osfilter_text *architectures;
+    size_t architecture_count;
+    /* For a pod that no API server has admitted yet: the selector of the class that it names is
+     * merged into its own, as admission would do. */
+    const osfilter_runtime_class *runtime_classes;
+    size_t runtime_class_count;
+    uint32_t read_as;  /* 0 reads the pod as it stands, as the three messages always do */
+    uint32_t reserved; /* 0 */
+
+    /* Since 1.2. */
+
+    /* Those that the cluster has, or will have. An assessment and a patch work from these, and
+     * verdicts never depend on them. NULL stands for Linux and each Windows build, on each of
+     * `architectures`. It is refused beside those, or beside a `default_os` that it lacks. */
+    const osfilter_platforms *platforms;
+    /* For a pod that no API server has admitted yet: its namespace's node selector, as the
+     * annotation has it, "KEY=V,KEY=V". A cluster may merge that into the pod's or ignore it, so it
+     * confines nothing, but it stops the guess and raises doubts as the pod's own would. */
+    osfilter_text namespace_selector;
+    /* 1 believes a single manifest's architecture whatever labels the pod selects on. */
+    uint32_t trust_single_manifests;
+    uint32_t reserved2; /* 0 */
+} osfilter_options;
+
+/* ---- One pod, one node ----------------------------------------------------------------------- */
+
+/* Judges a v1 Pod against a v1 Node: the easy way in from any language.
+ * Failure: *out is 0, which rejects. The message starts with "pod: " or "node: " when the fault
+ *          lies in one of the two. */
+osfilter_status osfilter_check(const char *pod_json, size_t pod_len, const char *node_json,
+                               size_t node_len, const osfilter_options *options,
+                               osfilter_verdict *out, osfilter_error *error);
+
+/* ---- Pods ------------------------------------------------------------------------------------ */
+
+typedef struct osfilter_pod osfilter_pod;
+
+/* Digests a v1 Pod for filtering. `kind` may be missing, so a pod template will do too.
+ * Memory:  `options` is not kept. Release *out with osfilter_pod_free().
+ * Threads: the result is immutable and may be shared.
+ * Failure: a workload that merely holds a template is OSFILTER_ERROR_KIND, as is a PodSpec. */
+osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
+                                   osfilter_pod **out, osfilter_error *error);
+
+/* One of a node selector term's matchExpressions or matchFields. */
+typedef struct osfilter_requirement {
+    osfilter_text key;
+    osfilter_text operator_name; /* "In", "Exists" and so on */
+    const osfilter_text *values;
+    size_t value_count;
+} osfilter_requirement;
+
+typedef struct osfilter_term {
+    const osfilter_requirement *match_expressions;
+    size_t match_expression_count;
+    const osfilter_requirement *match_fields;
+    size_t match_field_count;
+} osfilter_term;
+
+/* Bits of `flags`, for what a string or a count cannot say. A container takes the first two. */
+enum {
+    OSFILTER_HAS_WINDOWS_OPTIONS = 1,   /* securityContext.windowsOptions is there */
+    OSFILTER_HAS_HOST_PROCESS = 2,      /* its hostProcess is true */
+    OSFILTER_HAS_SYSCTLS = 4,           /* spec.securityContext.sysctls is not empty */
+    OSFILTER_HAS_OS = 8,                /* spec.os is there, even with no name */
+    OSFILTER_HAS_REQUIRED_AFFINITY = 16 /* required node affinity is there, even with no term */
+};
+
+typedef struct osfilter_container {
+    uint32_t flags;
+    uint32_t reserved; /* 0 */
+    osfilter_text name;
+    osfilter_text image;
+    osfilter_text image_pull_policy;
+    const osfilter_text *command;
+    size_t command_count;
+} osfilter_container;
+
+/* One of spec.volumes that has an `image`. */
+typedef struct osfilter_image_volume {
+    osfilter_text name;
+    osfilter_text reference;
+    osfilter_text pull_policy;
+} osfilter_image_volume;
+
+/* A Pod as a host with typed objects holds it. Give each list whole, and the library picks.
+ * `size` works as in osfilter_options. */
+typedef struct osfilter_pod_fields {
+    uint32_t size;
+    uint32_t flags;
+    const osfilter_label *labels;
+    size_t label_count;
+    const osfilter_label *annotations;
+    size_t annotation_count;
+    const osfilter_text *owner_kinds; /* the kind of each of metadata.ownerReferences */
+    size_t owner_kind_count;
+    osfilter_text os_name;
+    osfilter_text node_name;
+    osfilter_text runtime_class_name;
+    const osfilter_text *resource_names; /* the keys of spec.resources' requests and limits */
+    size_t resource_name_count;
+    const osfilter_label *node_selector;
+    size_t node_selector_count;
+    const osfilter_term *required_terms; /* of node affinity */
+    size_t required_term_count;
+    const osfilter_term *preferred_terms; /* the `preference` of each */
+    size_t preferred_term_count;
+    const osfilter_label *tolerations; /* the key and value of each */
+    size_t toleration_count;
+    const osfilter_container *containers; /* spec.containers, and then spec.initContainers */
+    size_t container_count;
+    const osfilter_image_volume *image_volumes; /* since 1.2 */
+    size_t image_volume_count;
+} osfilter_pod_fields;
+
+/* osfilter_pod_parse() without the JSON. Since 1.1. */
+osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
+                                         const osfilter_options *options, osfilter_pod **out,
+                                         osfilter_error *error);
+
+/* NULL is ignored. */
+void osfilter_pod_free(osfilter_pod *pod);
+
+/* Some of the options' `platforms`: bit i is the one that osfilter_platforms_name() gives for i.
+ * Store the names and not the bits: a later library may know another Windows build. */
+typedef uint64_t osfilter_platform_set;
+
+/* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`. With
+ * `platforms`, read `platforms_fitting` instead: where it runs on none of them, those two still
+ * give the systems that it is meant for.
+ * The strings are static and stable, except where a comment says otherwise. A field is named by its
+ * path from the pod. */
+typedef struct osfilter_assessment {
+    uint32_t size;                /* set by the caller */
+    osfilter_systems admitted;    /* whose newest kubelet allows the pod's own fields */
+    osfilter_systems schedulable; /* on which its selector and required affinity can be met */
+    osfilter_systems guessed;     /* the one assumed under `default_os`, or 0 */
+    osfilter_systems pin;         /* the one that its nodeSelector should be given, or 0 */
+    uint32_t selects_os;          /* 1 if selector or affinity names an OS or build label */
+    /* The field that keeps the pod off that system, or NULL if none does. Where both the
+     * kubelet and the scheduler would keep it off, the kubelet's. */
+    const char *linux_ruled_out_by;
+    const char *windows_ruled_out_by;
+    /* Why a guess was made: "host-process", "linux-field" or "default-os".
+     * Or why not: "no-default", "os-stated", "node-name", "daemon-pod", "runtime-class",
+     * "virtual-node", "other-selector", "windows-hint", "image", "namespace-selector", or
+     * "platforms" (they leave it one OS at most). */
+    const char *guess_cause;
+    /* The field that calls for `pin`, "image" where images do, or `guess_cause` where the guess
+     * does. NULL with no pin. */
+    const char *pin_reason;
+
+    /* Since 1.1. Each string is NULL where it does not apply. */
+
+    /* What is wrong with what the pod says:
+     *   "os-conflict"       it runs on no OS
+     *   "no-platform"       it runs on none of `platforms`. A DaemonSet's template that can be
+     *                       scheduled on none makes no pods, and has no finding.
+     *   "os-not-scheduled"  it can be scheduled on an OS that refuses it
+     *   "os-unpinned"       it runs on both, and neither it nor its images name one */
+    const char *finding;
+    /* And with its images:
+     *   "image-conflict"       it can be scheduled only where they cannot run
+     *   "image-not-scheduled"  it can be scheduled there too */
+    const char *image_finding;
+    /* Why it is never pinned, whatever it says: "mirror-pod" or "virtual-node". */
+    const char *left_alone;
+    /* The next three are the pod's own text, which may be "", and last as long as the pod.
+     * A label, not a neutral one, that it selects on; "metadata.name" for matchFields. */
+    const char *other_label;
+    /* A label on which its nodeSelector and its RuntimeClass differ, so that it is refused. */
+    const char *contested_label;
+    /* An OS that it asks for and no kubelet reports, such as "Linux". */
+    const char *unknown_os;
+    /* With the guess_cause "windows-hint": "windowsOptions", or else a word that hints, such as
+     * "powershell" or ".exe". It is for people, and a later version may pick another. */
+    const char *windows_hint;
+    uint32_t has_skip_label;              /* 1 if it has osfilter/skip, which admission honours */
+    osfilter_systems ruled_out_by_images; /* on which it would run, were it not for its images */
+    /* With `image_finding`, an index for osfilter_pod_image(): the first image that, together with
+     * those before it, gives that finding. */
+    size_t unfit_image;
+    /* The builds and architectures to keep it off with NotIn, as "KEY=V,V;KEY=V"; or "". */
+    char excluded[512];
+
+    /* Since 1.2. The four sets are empty without `platforms`. */
+
+    osfilter_platform_set platforms_schedulable; /* where it can be scheduled */
+    osfilter_platform_set platforms_admitted;    /* those of these where it may start */
+    osfilter_platform_set platforms_fitting;     /* those of these that its images run on */
+    osfilter_platform_set platforms_left; /* where it can be scheduled with `pin` and `excluded` */
+    /* With `platforms`, where `excluded` leaves one architecture: that one, which a manifest's
+     * nodeSelector can have in place of the NotIn. */
+    const char *pin_architecture;
+    /* 1 if `pin` and `excluded` cannot keep it off every platform where it fails, as when its image
+     * is for linux/arm64 and windows/amd64. Its finding stays until its author chooses. */
+    uint32_t needs_choice;
+    /* 1 if an image has a `doubt`, and believing it would change what is written or found. That is
+     * the finding "image-doubtful", and `doubtful_image` is an index for osfilter_pod_image(). */
+    uint32_t has_doubtful_image;
+    size_t doubtful_image;
+} osfilter_assessment;
+
+/* Fills the first `out->size` bytes of *out, with zeros past what this library knows.
+ * Memory:  allocates nothing. */
+osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment *out);
+
+/* ---- Node sets ------------------------------------------------------------------------------- */
+
+/* Nodes in order, each reduced to its name and platform.
+ * Threads: any number may read a set. An update, which is any call that takes it without const,
+ *          needs the caller's exclusive lock.
+ * Failure: an update that fails leaves the set as it was. */
+typedef struct osfilter_nodes osfilter_nodes;
+
+/* Makes an empty set. Release *out with osfilter_nodes_free(). */
+osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error);
+
+/* Makes a set from a Node, a NodeList, a List or an array. Where `kind` is missing, an object with
+ * `items`, even null, is a list. Order is kept, and so are nodes with a repeated name or none.
+ * Memory:  release *out with osfilter_nodes_free(). */
+osfilter_status osfilter_nodes_parse(const char *json, size_t len, osfilter_nodes **out,
+                                     osfilter_error *error);
+
+/* NULL is ignored. */
+void osfilter_nodes_free(osfilter_nodes *nodes);
+
+/* Appends whatever osfilter_nodes_parse() takes, such as the next page of a list. */
+osfilter_status osfilter_nodes_add(osfilter_nodes *nodes, const char *json, size_t len,
+                                   osfilter_error *error);
+
+/* Replaces the node that has this one Node's name, which keeps its index, or else appends it.
+ * Failure: a node with no name is OSFILTER_ERROR_FIELD. */
+osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size_t len,
+                                   osfilter_error *error);
+
+/* A Node as a host with typed objects holds it. `size` works as in osfilter_options. */
+typedef struct osfilter_node_fields {
+    uint32_t size;
+    uint32_t reserved;              /* 0 */
+    osfilter_text name;             /* metadata.name */
+    osfilter_text operating_system; /* status.nodeInfo.operatingSystem */
+    osfilter_text kubelet_version;  /* status.nodeInfo.kubeletVersion */
+    const osfilter_label *labels;   /* metadata.labels: give them all, and the library picks */
+    size_t label_count;
+    osfilter_text architecture;   /* status.nodeInfo.architecture; since 1.1 */
+    osfilter_text kernel_version; /* status.nodeInfo.kernelVersion; since 1.1 */
+} osfilter_node_fields;
+
+/* osfilter_nodes_put() without the JSON. */
+osfilter_status osfilter_nodes_put_fields(osfilter_nodes *nodes, const osfilter_node_fields *fields,
+                                          osfilter_error *error);
+
+/* Removes every node of that name. Others may move to new indexes.
+ * Failure: OSFILTER_ERROR_NOT_FOUND. */
+osfilter_status osfilter_nodes_remove(osfilter_nodes *nodes, const char *name, size_t len);
+
+/* Finds the node of that name, or the last to be added if there are several. `index` may be NULL.
+ * Failure: OSFILTER_ERROR_NOT_FOUND, and *index is untouched. No node is found by an empty name. */
+osfilter_status osfilter_nodes_find(const osfilter_nodes *nodes, const char *name, size_t len,
+                                    size_t *index);
+
+/* 0 for NULL. */
+size_t osfilter_nodes_count(const osfilter_nodes *nodes);
+
+/* A node's name, and its OS in lower case; "" where it has none. `len` may be NULL.
+ * Memory:  the string lasts until the set is next updated or freed.
+ * Failure: NULL, and *len is 0, when `index` is out of range. */
+const char *osfilter_nodes_name(const osfilter_nodes *nodes, size_t index, size_t *len);
+const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t *len);
+
+/* The same for its architecture, from nodeInfo or else its labels, and for a Windows node's build,
+ * as "10.0.20348", from its label or else its kernel version. Since 1.1. */
+const char *osfilter_nodes_arch(const osfilter_nodes *nodes, size_t index, size_t *len);
+const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size_t *len);
+
+/* ---- A cluster's platforms, since 1.2 -------------------------------------------------------- */
+
+/* An osfilter_platforms is a list of 1 to 64 platforms, each once. It is declared, and not watched,
+ * since a node group that is scaled to zero has no Node.
+ * Memory:  release *out with osfilter_platforms_free(), which ignores NULL. No pod refers to it.
+ * Threads: immutable. */
+
+/* Reads a list such as "linux/amd64,linux/arm64,windows/amd64:10.0.20348", and keeps its order.
+ * White space separates entries too, and one that is repeated counts once. A Windows entry with no
+ * build stands for each release of Windows Server that Kubernetes runs on.
+ * Failure: OSFILTER_ERROR_FIELD, whose message names the entry and its right spelling, and whose
+ *          offset is the entry's. OSFILTER_ERROR_LIMIT for too many platforms or builds. */
+osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
+                                         osfilter_error *error);
+
+/* Lists the platforms of these nodes, sorted. A node of unknown OS or architecture is left out, and
+ * a Windows node of unknown build is read as an entry with none.
+ * Failure: OSFILTER_ERROR_NO_NODES if that leaves none; OSFILTER_ERROR_LIMIT. */
+osfilter_status osfilter_platforms_from_nodes(const osfilter_nodes *nodes, osfilter_platforms **out,
+                                              osfilter_error *error);
+
+void osfilter_platforms_free(osfilter_platforms *platforms);
+
+/* A platform as a list spells it, with its build if it is Windows; NULL past the last. The string
+ * lasts as long as the list. `len` may be NULL. */
+const char *osfilter_platforms_name(const osfilter_platforms *platforms, size_t index, size_t *len);
+
+/* Finds the platform of the node at index `node`: one bit, or one for each listed build where a
+ * Windows node's is unknown.
+ * Failure: *out is 0. OSFILTER_ERROR_NOT_FOUND if it is not listed, or there is no such node;
+ *          OSFILTER_ERROR_FIELD if the node's OS or architecture is unknown. */
+osfilter_status osfilter_platforms_find(const osfilter_platforms *platforms,
+                                        const osfilter_nodes *nodes, size_t node,
+                                        osfilter_platform_set *out);
+
+/* ---- The hot path ---------------------------------------------------------------------------- */
+
+/* Judges every node: verdicts[i] belongs to node i. `verdicts` may be NULL if `capacity` is 0.
+ * Memory:  allocates nothing, and writes osfilter_nodes_count() verdicts.
+ * Failure: OSFILTER_ERROR_CAPACITY when they do not fit; nothing is written. */
+osfilter_status osfilter_filter(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                osfilter_verdict *verdicts, size_t capacity);
+
+/* Judges one node that is in no set, and needs no name. Since 1.1.
+ * Failure: *out is 0, which rejects. */
+osfilter_status osfilter_pod_judge(const osfilter_pod *pod, const osfilter_node_fields *node,
+                                   osfilter_verdict *out, osfilter_error *error);
+
+/* ---- Images, since 1.1 ----------------------------------------------------------------------- */
+
+/* An osfilter_images says what images are built for, by their names exactly as pods spell them.
+ * The host fetches and the library matches. Pass a set in the options, even an empty one; the pod
+ * or reply then lists the images that it lacked. Fetch those, put them in the set, and ask again.
+ * An image that is missing or unreadable rejects no node.
+ * Threads and failure are as for node sets. Pods and replies do not refer to the set. */
+
+/* Makes an empty set. Release *out with osfilter_images_free(), which ignores NULL. */
+osfilter_status osfilter_images_new(osfilter_images **out, osfilter_error *error);
+void osfilter_images_free(osfilter_images *images);
+
+/* Adds or replaces an image, from its OCI index or Docker manifest list, or from the config of a
+ * single manifest. Attestations and entries of unknown media types are left out. An entry with no
+ * platform, as a nested index may be, fits every node: give what it leads to in its place.
+ * Failure: a manifest is OSFILTER_ERROR_KIND, since its platform is in its config. An empty name is
+ *          OSFILTER_ERROR_FIELD, and too many platforms are OSFILTER_ERROR_LIMIT. */
+osfilter_status osfilter_images_put(osfilter_images *images, const char *name, size_t name_len,
+                                    const char *json, size_t len, osfilter_error *error);
+
+/* As in an index. An empty string is one that the image does not give. */
+typedef struct osfilter_image_platform {
+    osfilter_text os;
+    osfilter_text architecture;
+    osfilter_text variant;
+    osfilter_text os_version;
+} osfilter_image_platform;
+
+/* `size` works as in osfilter_options. An image with no platform fits every node. */
+typedef struct osfilter_image_fields {
+    uint32_t size;
+    uint32_t is_single_manifest; /* 1 if the platform is from a config, and not from an index */
+    osfilter_text name;
+    const osfilter_image_platform *platforms;
+    size_t platform_count;
+    /* Why it could not be read, which admission repeats in a warning. It outweighs `platforms`. */
+    osfilter_text error;
+    /* Why `platforms` may be out of date. They are used, and admission repeats this. Since 1.2. */
+    osfilter_text caveat;
+} osfilter_image_fields;
+
+/* osfilter_images_put() without the JSON, and the way to record a failure. */
+osfilter_status osfilter_images_put_fields(osfilter_images *images,
+                                           const osfilter_image_fields *fields,
+                                           osfilter_error *error);
+
+/* Fills the first `out->size` bytes of *out with what the set holds of an image.
+ * Memory:  what it points to lasts until the set is next updated or freed.
+ * Failure: OSFILTER_ERROR_NOT_FOUND. */
+osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
+                                    osfilter_image_fields *out);
+
+/* One container's or volume's image, and what was known of it when the pod was made. The strings
+ * last as long as the pod, and are "" where they do not apply. */
+typedef struct osfilter_image_use {
+    uint32_t size;         /* set by the caller */
+    uint32_t is_missing;   /* 1 if the set lacked it: fetch it, and make the pod again */
+    const char *container; /* its name, or the volume's */
+    const char *image;
+    const char *built_for; /* for people, as in "linux/arm64, windows/amd64 10.0.17763" */
+    const char *error;     /* why it could not be read, or was not looked for */
+
+    /* Since 1.2. */
+
+    /* Why the architecture of a single manifest is not believed, so that it fits every one:
+     *   "selection"  the pod's selector or affinity rules that architecture out
+     *   "name"       the image's name or tag names another, which is `doubt_detail`
+     *   "label"      the pod selects on the label `doubt_detail`, which may stand for another
+     * Or, with `platforms`, why its Windows build is not:
+     *   "runtime-class"  the pod has one, which may run another build in a virtual machine */
+    const char *doubt;
+    const char *doubt_detail;
+    uint32_t is_volume; /* 1 for an image volume, where a single manifest is data and fits all */
+    uint32_t reserved;  /* 0 */
+    osfilter_platform_set platforms_unfit;   /* those of the options' that it cannot run on */
+    osfilter_platform_set platforms_doubted; /* the others on which its `doubt` lets it pass */
+} osfilter_image_use;
+
+/* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
+ * the others, and then image volumes. One that has no image, or the pull policy `Never`, is left
+ * out, and all are if the options had no `images`.
+ * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
+osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
+
+/* Gives the index, for osfilter_pod_image(), of the image that fits the node at index `node` least:
+ * the first with the wrong OS, or else the wrong architecture, or else the wrong build.
+ * Failure: OSFILTER_ERROR_NOT_FOUND if there is no such node, or every image fits it. */
+osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                         size_t node, size_t *index);
+
+/* The same for the first image with a `doubt` that would not fit the node if it were believed.
+ * Since 1.2. */
+osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                            size_t node, size_t *index);
+
+/* ---- Messages: a request's bytes in, the response's bytes out -------------------------------- */
+
+/* A response to send with HTTP status 200, and what a host needs for its logs and metrics.
+ * Memory:  release it with osfilter_reply_free(). It refers to neither the request nor the nodes.
+ * Threads: immutable. */
+typedef struct osfilter_reply osfilter_reply;
+
+enum {
+    /* Judge, count and warn, but keep every node, patch nothing and deny nothing. */
+    OSFILTER_DRY_RUN = 1,
+    /* Admission only: deny a pod that runs on no OS, which otherwise gets a warning. */
+    OSFILTER_DENY_CONFLICTS = 2,
+    /* Admission only, since 1.1: if images are missing, list them and stop. That reply has an empty
+     * body, and costs about half of a whole one. Ask again without this flag. */
+    OSFILTER_STOP_FOR_IMAGES = 4,
+    /* Admission only, since 1.2: list with the missing images those that the set has. They are
+     * used, and cause no stop. For a host that keeps one set, and checks what a reply rests on. */
+    OSFILTER_LIST_ALL_IMAGES = 8
+};
+
+/* Answers kube-scheduler's ExtenderArgs with an ExtenderFilterResult in the same form. Whole Node
+ * objects are judged as sent. Names are looked up in `nodes`, which is NULL until it is loaded.
+ *
+ * A name that the set lacks is judged as a node of unknown OS whose labels the scheduler has
+ * checked; see osfilter_reply_unknown_nodes(). The response has an `Error`, so that the pod is soon
+ * tried again, if that leaves no node, or if `nodes` is NULL and some OS would refuse the pod.
+ * Failure: only for a bad argument, or memory. An unreadable request gets an `Error` too. */
+osfilter_status osfilter_extender_filter(const char *request, size_t len,
+                                         const osfilter_nodes *nodes,
+                                         const osfilter_options *options, uint32_t flags,
+                                         osfilter_reply **out, osfilter_error *error);
+
+/* Answers ExtenderPreemptionArgs, in either form, with the candidates that the pod fits. Names are
+ * judged as above.
+ * Failure: this response has no `Error`, so a request that cannot be judged fails the call, with
+ *          OSFILTER_ERROR_NO_NODES where `nodes` was needed. Answer with status 400. */
+osfilter_status osfilter_extender_preempt(const char *request, size_t len,
+                                          const osfilter_nodes *nodes,
+                                          const osfilter_options *options, uint32_t flags,
+                                          osfilter_reply **out, osfilter_error *error);
+
+/* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template whose
+ * assessment has a `pin` or exclusions gets a patch that adds them. An object that cannot be read
+ * is allowed, with a warning.
+ * Since 1.2, a Pod with scheduling gates gets no guess and no new affinity until the UPDATE that
+ * lifts the last one, and any Pod UPDATE gets back what it drops of ours. None of those is denied.
+ * Failure: the request is no AdmissionReview. Answer with status 400. */
+osfilter_status osfilter_admission_review(const char *request, size_t len,
+                                          const osfilter_options *options, uint32_t flags,
+                                          osfilter_reply **out, osfilter_error *error);
+
+/* The calls below take NULL for an empty reply. Their strings last as long as the reply. */
+
+/* The response, which is JSON. `len` may be NULL. */
+const char *osfilter_reply_body(const osfilter_reply *reply, size_t *len);
+
+/* How many of the request's nodes were given this verdict. */
+size_t osfilter_reply_count(const osfilter_reply *reply, osfilter_verdict verdict);
+
+/* How many names the node set lacks, where that could change the answer. The reply can be sent as
+ * it is; but a host that is watching nodes may release its lock, wait a moment and ask again. */
+size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
+
+/* What came of the request and why, as stable words that suit a metric's labels. Static.
+ * A dry run reports what would have come of it.
+ *
+ *   call       outcome       cause
+ *   extender   "judged"      ""
+ *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
+ *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
+ *                            "runtime-class", "image", or "restored" (what an update dropped)
+ *              "guessed"     the assessment's guess_cause
+ *              "unpinned"    the same, or "gated": the pod runs on both, and no guess was made
+ *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
+ *              "conflict"    "warned" or "denied"; or "image" or "no-platform", never denied
+ *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"
+ *              "unreadable"  ""
+ *              "stopped"     "missing-images" */
+const char *osfilter_reply_outcome(const osfilter_reply *reply);
+const char *osfilter_reply_cause(const osfilter_reply *reply);
+
+/* For a log: the object's "namespace/name", and the response's error, warning or denial, or "".
+ * Both are UTF-8 but hold the sender's text, so escape them for where they go. */
+const char *osfilter_reply_subject(const osfilter_reply *reply);
+const char *osfilter_reply_message(const osfilter_reply *reply);
+
+/* The images that the answer lacks, each once and counted from 0; NULL past the last. As with
+ * unknown nodes, the reply can be sent as it is. `len` may be NULL. Since 1.1. */
+const char *osfilter_reply_missing_image(const osfilter_reply *reply, size_t index, size_t *len);
+
+/* Where to find the logins that the kubelet would use for those images: the names in
+ * imagePullSecrets, listed in the same way, and their namespace. A template that names no Secret
+ * gives its service account, since its pods will get that account's Secrets; otherwise that is "".
+ * All are the sender's text, and are given only where an image is missing. Since 1.1. */
+const char *osfilter_reply_pull_secret(const osfilter_reply *reply, size_t index, size_t *len);
+const char *osfilter_reply_namespace(const osfilter_reply *reply);
+const char *osfilter_reply_service_account(const osfilter_reply *reply);
+
+void osfilter_reply_free(osfilter_reply *reply);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
