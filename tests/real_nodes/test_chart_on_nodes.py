@@ -5,7 +5,7 @@ import re
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 from guests import ARCHITECTURES, HERE, is_ready
@@ -14,7 +14,8 @@ from rig.objects import ARCH_LABEL, EVENTS, OS_LABEL, PODS, match, pod, terms_of
 from runnable_images import image
 from workloads import RAN, eventually, outcome, remove_workloads, runnable_pod
 
-PINNED = "pinned"
+PINNED, CUT_OFF = "pinned", "cut off"
+MEMORY_LIMIT = 128 << 20
 
 
 @pytest.fixture(scope="module")
@@ -79,13 +80,14 @@ def test_a_burst_stays_under_the_memory_limit(release, reviewed, node):
         return json.dumps(review).encode()
 
     def ask(link, request):
-        with closing(link):
+        with closing(link), suppress(OSError):
             link.request("POST", "/mutate?timeout=30s", request)
             reply = link.getresponse()
             return PINNED if b'"patch"' in reply.read() else reply.status
+        return CUT_OFF
 
-    # An emulated node must receive all in the 30 s that a request has. The large overflow the pool.
-    usual, large = [body(10_000)] * 100, [body(3_000_000)] * 8
+    usual, large = [body(10_000)] * 100, [body(3_000_000)] * 50
+    assert sum(map(len, large)) > MEMORY_LIMIT
     # The first lookup would be late in such a burst.
     eventually("the image to be read", lambda: ask(release.connect(replica), usual[0]) == PINNED)
     links = [release.connect(replica) for _ in usual + large]
@@ -96,8 +98,9 @@ def test_a_burst_stays_under_the_memory_limit(release, reviewed, node):
     said = release.kubectl("exec", replica["metadata"]["name"], "--", "cat", *files)
     print(Counter(endings), re.search("VmHWM.*", said)[0])
     assert set(endings[len(large) :]) == {PINNED}
-    assert PINNED in endings[: len(large)] and set(endings) <= {PINNED, 503}
-    assert said.endswith(f"\n{128 << 20}\n")
+    # An emulated node cannot receive all the large in the 30 s that a request has.
+    assert set(endings) <= {PINNED, 503, CUT_OFF}
+    assert said.endswith(f"\n{MEMORY_LIMIT}\n")
     assert "\nmax 0\n" in said, "the kernel had to hold it to its limit"
     assert restarts([replica_on(release, node)]) == restarts([replica])
 

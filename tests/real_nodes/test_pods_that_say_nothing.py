@@ -68,13 +68,20 @@ def why(cluster, name, *flags):
     return done.stdout
 
 
-def has_failed(cluster, name):
-    """A container that exits at once can show as running for a while."""
-    statuses = cluster.call("GET", f"{PODS}/{name}")["status"].get("containerStatuses", [])
-    return any(
-        each["lastState"] or "Pull" in each["state"].get("waiting", {}).get("reason", "")
-        for each in statuses
-    )
+def report_on(cluster, name):
+    (report,) = json.loads(why(cluster, name, "-ojson"))["pods"]
+    return report
+
+
+def report_with(cluster, name, words):
+    """Around each restart, an emulated kubelet reports the container as ready, or has no log."""
+
+    def probe():
+        report = report_on(cluster, name)
+        print(report)
+        return words in (report["message"] or "") and report
+
+    return eventually(f"why to say {words!r} of {name}", probe)
 
 
 def test_with_the_webhook_they_all_run(release, deploy):
@@ -93,14 +100,11 @@ def test_without_it_some_fail_and_why_names_each_cause(cluster, deploy):
     cluster.call("POST", PODS, broken)
 
     for _, _, name, said in pods:
-        if said != RAN:
-            eventually(f"{name} to show as failed", lambda name=name: has_failed(cluster, name))
-            text = why(cluster, name)
-            print(text)
-            assert said in text and REASONS[said] in text
-        (report,) = json.loads(why(cluster, name, "-ojson"))["pods"]
-        assert (report["state"] == "misplaced") == (said != RAN), report
+        if said == RAN:
+            assert report_on(cluster, name)["state"] != "misplaced"
+            continue
+        report = report_with(cluster, name, said)
+        assert (report["state"], report["reason"]) == ("misplaced", REASONS[said]), report
 
-    eventually("the broken pod to crash", lambda: has_failed(cluster, "broken"))
-    (report,) = json.loads(why(cluster, "broken", "-ojson"))["pods"]
+    report = report_with(cluster, "broken", "not even the start of its log")
     assert report["state"] != "misplaced" and "unexplained" not in report, report
