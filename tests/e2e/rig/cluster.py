@@ -11,6 +11,7 @@ import ssl
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -237,13 +238,14 @@ class Cluster:
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         """Returns the decoded reply, or raises ApiError."""
-        server, link = getattr(self._links, "idle", (None, None))
-        self._links.idle = (None, None)  # A link that raises is not used again.
-        if link is None or server is not self.apiserver:
+        server, link, last_used = getattr(self._links, "idle", (None, None, 0.0))
+        self._links.idle = (None, None, 0.0)  # A link that raises is not used again.
+        # The API server closes one that has been idle for 90 s.
+        if link is None or server is not self.apiserver or time.monotonic() > last_used + 60:
             link = self.connect()
         reply = self.send(link, method, path, body)
         text = reply.read().decode()
-        self._links.idle = (self.apiserver, link)
+        self._links.idle = (self.apiserver, link, time.monotonic())
         if reply.status >= 300:
             raise ApiError(reply.status, text)
         return json.loads(text) if text.startswith("{") else text
