@@ -69,15 +69,17 @@ static const struct {
                     "tls-server-name: s}}], users: [{name: u, user: {tokenFile: token}}]}" },
 };
 
-/* A registry with one index, which asks for a login. It ends with the test's process. */
+static const char *served_index;
+
+/* A registry with one index, which asks for a login. It ends with the test's process, and allocates
+ * nothing, or it would take the failure that is meant for the command. */
 static void *serve(void *listener)
 {
-    const char *index = lasting(read_file(DEMO("registry/v2/app/manifests/1"), NULL));
     for (int client; (client = accept(*(int *)listener, NULL, NULL)) >= 0; close(client)) {
         char request[4096] = "";
         recv(client, request, sizeof request - 1, 0);
         dprintf(client, "HTTP/1.0 %d \r\nWWW-Authenticate: Basic\r\n\r\n%s",
-                strstr(request, "Basic YTpi") ? 200 : 401, request[0] == 'G' ? index : "");
+                strstr(request, "Basic YTpi") ? 200 : 401, request[0] == 'G' ? served_index : "");
     }
     return NULL;
 }
@@ -92,6 +94,7 @@ static void start_registry(void)
     struct sockaddr_in address = { AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
     socklen_t size = sizeof address;
     pthread_t thread;
+    served_index = lasting(read_file(DEMO("registry/v2/app/manifests/1"), NULL));
     listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     require(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 8) == 0);
     require(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
