@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from http.client import IncompleteRead
 
 import pytest
 from guests import ARCHITECTURES, HERE, is_ready
@@ -80,7 +81,7 @@ def test_a_burst_stays_under_the_memory_limit(release, reviewed, node):
         return json.dumps(review).encode()
 
     def ask(link, request):
-        with closing(link), suppress(OSError):
+        with closing(link), suppress(OSError, IncompleteRead):
             link.request("POST", "/mutate?timeout=30s", request)
             reply = link.getresponse()
             return PINNED if b'"patch"' in reply.read() else reply.status
