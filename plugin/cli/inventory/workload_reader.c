@@ -101,7 +101,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     if (!workload.is_custom && object->kind.len > 0)
         check_stray_fields(&pod);
 
-    workload.has_node_name = span_string(source, pod.node_name).len > 0;
+    workload.has_node_name = pod.node_name.data && !text_is(span_json(pod.node_name), "\"\"");
     workload.pod_path = pool_add(inventory, text_of(path));
     workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
     /* A Namespace that comes later may take back a guess. */

@@ -63,6 +63,7 @@ static const struct {
       { NULL },
       0,
       "the node that it names may run" },
+    { "whatever stands for its name", POD("nodeName: {a: b},"), { NULL }, 0, "0 errors" },
     { "a DaemonSet that selects none gets a note",
       CONTROLLER("DaemonSet", "name: d", ON("windows")),
       { LINUXES },
