@@ -24,6 +24,12 @@ static inline struct text span_json(struct span value)
     return (struct text){ value.data, value.len };
 }
 
+/* Byte for byte, so the same value written another way differs. */
+static inline bool span_equal(struct span a, struct span b)
+{
+    return text_equal(span_json(a), span_json(b));
+}
+
 static inline void source_open(struct source *source, const char *json, size_t len)
 {
     source->json = (struct text){ json, len };

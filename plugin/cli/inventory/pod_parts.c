@@ -48,11 +48,6 @@ void note_overridden(const struct pod_parts *pod, const char *field, struct span
     pod->workload->has_ineffective_key = true;
 }
 
-static bool span_equal(struct span a, struct span b)
-{
-    return text_equal(span_json(a), span_json(b));
-}
-
 static void pick_from_spec(struct pod_parts *pod, const struct pick *picks)
 {
     struct scanner s;

@@ -38,11 +38,10 @@ static void patch_update(struct admission *a, const struct pod_update *update,
 {
     struct pin_change change = admission_change_of_pin(a, wanted.pin);
     /* A pod that was made from a dump was judged anew, and the dump may be applied again. */
-    const struct span affinity = a->spans.spec.affinity;
     const bool carries_outdated = !update->was_gated &&
                                   !exclusions_equal(update->carried, wanted.exclusions) &&
                                   !exclusions_are_empty(update->carried) &&
-                                  !text_equal(span_json(affinity), span_json(update->old_affinity));
+                                  !span_equal(a->spans.spec.affinity, update->old_affinity);
     if (carries_outdated)
         change.removed = update->carried;
     char excluded[EXCLUSIONS_TEXT_SIZE];

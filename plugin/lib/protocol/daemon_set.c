@@ -83,7 +83,7 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
     struct span new = daemon_set->template, old = template_of(source, old_object);
     struct template_update update = {
         .old = old,
-        .is_same = text_equal(span_json(old), span_json(new)),
+        .is_same = span_equal(old, new),
     };
     if (!old.data || update.is_same)
         return update;
