@@ -18,6 +18,9 @@ ip link set eth0 up
 ip addr add "$ADDRESS/24" dev eth0
 ip route add default via "$GATEWAY"
 
+# As under systemd. In the root cgroup, each thread of these two would get more CPU than all pods.
+mkdir /sys/fs/cgroup/system.slice
+echo $$ >/sys/fs/cgroup/system.slice/cgroup.procs
 containerd --root /node/containerd --log-level warn &
 until [ -S /run/containerd/containerd.sock ]; do sleep 1; done
 exec /node/kubelet --config /etc/kubelet.json --kubeconfig /etc/kubeconfig --node-ip "$ADDRESS"

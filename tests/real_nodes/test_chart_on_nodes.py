@@ -3,14 +3,15 @@
 import json
 import re
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from http import HTTPStatus
 from http.client import IncompleteRead
 
 import pytest
 from guests import ARCHITECTURES, HERE, is_ready
-from rig.cluster import ApiError
 from rig.objects import ARCH_LABEL, EVENTS, OS_LABEL, PODS, match, pod, terms_of, using
 from runnable_images import image
 from workloads import RAN, eventually, outcome, remove_workloads, runnable_pod
@@ -35,19 +36,32 @@ def replica_on(release, node):
     return replica
 
 
+def admit(cluster, link, reviewed):
+    """What became of that pod in a dry run."""
+    reply = cluster.send(link, "POST", f"{PODS}?dryRun=All", reviewed)
+    answer = json.load(reply)
+    if reply.status != HTTPStatus.CREATED:
+        return answer["message"]
+    terms = terms_of(answer["spec"])
+    if terms == [[match(ARCH_LABEL, "NotIn", "arm64")]]:
+        return PINNED
+    return f"admitted with {terms} and the warning {reply.headers['Warning']}"
+
+
 @contextmanager
 def losing_no_review(cluster, reviewed):
     """Meanwhile the API server admits that pod again and again, from three clients."""
     endings, is_over = [], threading.Event()
 
     def ask():
-        while not is_over.wait(0.1):
-            try:
-                terms = terms_of(cluster.try_pod(reviewed)["spec"])
-                is_pinned = terms == [[match(ARCH_LABEL, "NotIn", "arm64")]]
-                endings.append(PINNED if is_pinned else f"admitted with {terms}")
-            except ApiError as error:
-                endings.append(str(error))
+        with closing(cluster.connect()) as link:
+            while not is_over.wait(0.1):
+                start = time.monotonic()
+                ending = admit(cluster, link, reviewed)
+                seconds = time.monotonic() - start
+                if ending != PINNED or seconds > 1:
+                    print(time.strftime("%X"), f"after {seconds:.1f} s: {ending}")
+                endings.append(ending)
 
     with ThreadPoolExecutor() as pool:
         clients = [pool.submit(ask) for _ in range(3)]
@@ -87,13 +101,17 @@ def test_a_burst_stays_under_the_memory_limit(release, reviewed, node):
             return PINNED if b'"patch"' in reply.read() else reply.status
         return CUT_OFF
 
+    def burst(requests):
+        links = [release.connect(replica) for _ in requests]
+        with ThreadPoolExecutor(len(links)) as pool:
+            return list(pool.map(ask, links, requests))
+
     usual, large = [body(10_000)] * 100, [body(3_000_000)] * 50
     assert sum(map(len, large)) > MEMORY_LIMIT
     # The first lookup would be late in such a burst.
-    eventually("the image to be read", lambda: ask(release.connect(replica), usual[0]) == PINNED)
-    links = [release.connect(replica) for _ in usual + large]
-    with ThreadPoolExecutor(len(links)) as pool:
-        endings = list(pool.map(ask, links, large + usual))
+    eventually("the image to be read", lambda: burst(usual[:1]) == [PINNED])
+    assert burst(large[:4]) == [PINNED] * 4
+    endings = burst(large + usual)
 
     files = ["/proc/1/status", *(f"/sys/fs/cgroup/memory.{each}" for each in ("events", "max"))]
     said = release.kubectl("exec", replica["metadata"]["name"], "--", "cat", *files)

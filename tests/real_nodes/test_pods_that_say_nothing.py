@@ -68,20 +68,21 @@ def why(cluster, name, *flags):
     return done.stdout
 
 
-def report_on(cluster, name):
-    (report,) = json.loads(why(cluster, name, "-ojson"))["pods"]
-    return report
-
-
-def report_with(cluster, name, words):
+def why_with(cluster, name, words, *flags):
     """Around each restart, an emulated kubelet reports the container as ready, or has no log."""
 
     def probe():
-        report = report_on(cluster, name)
-        print(report)
-        return words in (report["message"] or "") and report
+        said = why(cluster, name, *flags)
+        print(said)
+        return words in said and said
 
     return eventually(f"why to say {words!r} of {name}", probe)
+
+
+def report_on(cluster, name, words=""):
+    (report,) = json.loads(why_with(cluster, name, words, "-ojson"))["pods"]
+    assert words in (report["message"] or ""), report
+    return report
 
 
 def test_with_the_webhook_they_all_run(release, deploy):
@@ -103,8 +104,9 @@ def test_without_it_some_fail_and_why_names_each_cause(cluster, deploy):
         if said == RAN:
             assert report_on(cluster, name)["state"] != "misplaced"
             continue
-        report = report_with(cluster, name, said)
+        report = report_on(cluster, name, said)
         assert (report["state"], report["reason"]) == ("misplaced", REASONS[said]), report
+        assert REASONS[said] in why_with(cluster, name, said)
 
-    report = report_with(cluster, "broken", "not even the start of its log")
+    report = report_on(cluster, "broken", "not even the start of its log")
     assert report["state"] != "misplaced" and "unexplained" not in report, report
