@@ -134,7 +134,7 @@ def together(webhook: Webhook) -> list[bytes]:
 
 
 def limits(webhook: Webhook) -> list[bytes]:
-    """The same, with a full cache, and look-ups of large logins and manifests"""
+    """The same, with a full cache, and lookups of large credentials and manifests"""
     webhook.cache(webhook.images("wide-filler", 640))
     requests = []
     for i in (1, 2):
