@@ -208,6 +208,7 @@ static bool run(const struct host *host, const struct server_options *options,
         .context = &e,
         .max_body = max_body,
         .ordinary_body = ORDINARY_EXTENDER_BODY,
+        .connection_buffer = EXTENDER_CONNECTION_BUFFER,
         .is_ready = is_ready,
         .write_metrics = write_metrics,
     };

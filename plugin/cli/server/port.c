@@ -120,11 +120,9 @@ static int no_certificate(void)
 static struct MHD_Daemon *start_daemon(struct port *port, int socket)
 {
     enum {
-        LARGE_BUFFER_SIZE = 64 << 10,
         STACK_SIZE = 512 << 10,
     };
 
-    const size_t buffer_size = port->server->service->connection_buffer;
     struct MHD_OptionItem tls_options[] = {
         { MHD_OPTION_HTTPS_CERT_CALLBACK, 0, __extension__(void *) no_certificate },
         { MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2" },
@@ -137,7 +135,7 @@ static struct MHD_Daemon *start_daemon(struct port *port, int socket)
     return MHD_start_daemon(flags, 0, NULL, NULL, on_request, port,
         MHD_OPTION_LISTEN_SOCKET, socket,
         MHD_OPTION_CONNECTION_LIMIT, port->max_sockets,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, buffer_size ? buffer_size : (size_t)LARGE_BUFFER_SIZE,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, port->server->service->connection_buffer,
         MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, port,

@@ -7,11 +7,11 @@
 #include "cli/server/metrics.h"
 #include "cli/util/clock.h"
 #include "cli/util/terminal.h"
+#include "common/bounds.h"
 #include "common/error.h"
 
 enum {
     CONTENT_TOO_LARGE = 413, /* libmicrohttpd's name for it depends on its version */
-    SPARE_CONNECTIONS = 24,
 };
 
 static struct metric requests_total =

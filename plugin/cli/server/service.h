@@ -29,7 +29,7 @@ struct service {
     /* Each request may hold this much. What they hold beyond it comes out of one pool, of twice
      * `max_body`; so memory is bounded, and large requests cannot starve ordinary ones. */
     size_t ordinary_body;
-    /* Each connection's, for its headers and for reading; 0 for a size that suits large bodies. */
+    /* Each connection's, for its headers and for reading. */
     size_t connection_buffer;
 
     bool (*is_ready)(void *context); /* may be NULL */
