@@ -120,7 +120,7 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
                        "A PATH is a YAML or JSON file of Pods, Nodes and DaemonSets, a folder, or "
                        "- for standard\n"
                        "input. Exits with 1 if a pod is misplaced or unplaceable.\n",
-        .examples = "  kubectl get pods,nodes,daemonsets -A -o json | osfilter pods -\n"
+        .examples = "  kubectl get pods,nodes,ds,jobs,runtimeclasses -A -o json | osfilter pods -\n"
                     "  osfilter pods --images --pod shop/web-0 cluster.json\n"
                     "  osfilter pods --images --platforms linux/amd64,linux/arm64 cluster.json\n",
         .flags = { (struct flag[]){

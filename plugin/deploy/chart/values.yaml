@@ -105,7 +105,7 @@ metricsPort: 8080
 hostNetwork: false
 resources:
   requests: {cpu: 10m, memory: 32Mi}
-  # All of the limits in docs/limits.md, used at once, fit in this.
+  # For what fits in this, see "The webhook's memory" in docs/limits.md.
   limits: {memory: 128Mi}
 podAnnotations: {}
 podLabels: {}
