@@ -15,6 +15,18 @@ void split_host_port(struct text text, struct text *host, struct text *port)
         *host = (struct text){ host->data + 1, host->len - 2 };
 }
 
+/* A host that was percent-encoded may not: libcurl reads "%31" as "1", and that as "0.0.0.1". */
+static bool reads_as_itself(CURLU *scratch, const char *host)
+{
+    char url[sizeof "http://" + ORIGIN_HOST_SIZE], *again = NULL;
+    snprintf(url, sizeof url, "http://%s", host);
+    const bool is_same = !curl_url_set(scratch, CURLUPART_URL, url, 0) &&
+                         !curl_url_get(scratch, CURLUPART_HOST, &again, 0) &&
+                         strcmp(host, again) == 0;
+    curl_free(again);
+    return is_same;
+}
+
 bool url_origin(const char *url, struct origin *out)
 {
     *out = (struct origin){ .is_https = strncasecmp(url, "https://", strlen("https://")) == 0 };
@@ -25,8 +37,7 @@ bool url_origin(const char *url, struct origin *out)
                   !curl_url_set(parsed, CURLUPART_URL, url, 0) &&
                   !curl_url_get(parsed, CURLUPART_HOST, &host, 0) &&
                   !curl_url_get(parsed, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT) &&
-                  strlen(host) < sizeof out->host &&
-                  !strchr(host, '%'); /* encoded twice, so it would not read the same again */
+                  strlen(host) < sizeof out->host && reads_as_itself(parsed, host);
     if (is_url) {
         struct text name, none;
         split_host_port(text_of(host), &name, &none);

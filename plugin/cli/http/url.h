@@ -4,9 +4,13 @@
 
 #include "common/buffer.h"
 
+enum {
+    ORIGIN_HOST_SIZE = 256,
+};
+
 struct origin {
     bool is_https;
-    char host[256]; /* in lower case, and without an IPv6 address's brackets */
+    char host[ORIGIN_HOST_SIZE]; /* in lower case, and without an IPv6 address's brackets */
     char port[sizeof "65535"];
 };
 
