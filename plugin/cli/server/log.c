@@ -6,18 +6,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/server/stack.h"
 #include "cli/util/clock.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
 static struct {
     pthread_mutex_t lock;
-    pthread_cond_t changed;
+    pthread_cond_t queued, written;
     struct buffer lines;
     uint64_t queued_bytes, written_bytes; /* since the start */
     uint64_t dropped_lines;
+    size_t waiting; /* threads, for the writer */
     bool is_behind; /* a wait for the writer has timed out, and it has not caught up since */
-} queue = { .lock = PTHREAD_MUTEX_INITIALIZER };
+} queue = { .lock = PTHREAD_MUTEX_INITIALIZER, .queued = PTHREAD_COND_INITIALIZER };
 
 static bool write_whole(struct text line)
 {
@@ -64,7 +66,7 @@ static void *run_writer(void *unused)
     for (;;) {
         while (queue.lines.len == 0) {
             queue.is_behind = false;
-            pthread_cond_wait(&queue.changed, &queue.lock);
+            pthread_cond_wait(&queue.queued, &queue.lock);
         }
         struct buffer batch = queue.lines;
         queue.lines = (struct buffer){ 0 };
@@ -79,7 +81,7 @@ static void *run_writer(void *unused)
         pthread_mutex_lock(&queue.lock);
         queue.written_bytes += len;
         queue.dropped_lines += failures;
-        pthread_cond_broadcast(&queue.changed);
+        pthread_cond_broadcast(&queue.written);
     }
     return unused;
 }
@@ -90,20 +92,24 @@ static void await_writer(double seconds)
     const double deadline = clock_now() + seconds;
     const uint64_t goal = queue.queued_bytes;
     bool has_time = true;
+    queue.waiting++;
     while (queue.written_bytes < goal && has_time)
-        has_time = clock_wait(&queue.changed, &queue.lock, deadline);
+        has_time = clock_wait(&queue.written, &queue.lock, deadline);
+    queue.waiting--;
     queue.is_behind |= queue.written_bytes < goal;
 }
 
-/* While the reader keeps up, a line is in the log before its request is answered. */
+/* While the reader keeps up, a line is in the log before its request is answered. In a burst only
+ * some requests wait for that, since each holds its body meanwhile. */
 static void enqueue(struct text line)
 {
     const double longest_wait = 0.1;
-    pthread_mutex_lock(&queue.lock);
+    const size_t most_waiting = 16;
+    lock_trimming_stack(&queue.lock);
     if (queue.lines.len < MAX_LOG_QUEUE && buffer_append(&queue.lines, line.data, line.len)) {
         queue.queued_bytes += line.len;
-        pthread_cond_broadcast(&queue.changed);
-        if (!queue.is_behind)
+        pthread_cond_signal(&queue.queued);
+        if (!queue.is_behind && queue.waiting < most_waiting)
             await_writer(longest_wait);
     } else {
         queue.dropped_lines++;
@@ -121,7 +127,7 @@ static void flush_at_exit(void)
 
 void log_start(void)
 {
-    clock_condition_init(&queue.changed);
+    clock_condition_init(&queue.written);
 
     /* Without threads the server cannot start either, and says so directly. */
     pthread_t writer;
