@@ -32,6 +32,12 @@ static osfilter_status post_review(void *context, const struct posted *posted, o
     return OSFILTER_OK;
 }
 
+static void await_turn(void *context, size_t body_len)
+{
+    struct webhook *webhook = context;
+    judges_await_turn(&webhook->judges, body_len);
+}
+
 static void write_metrics(void *context, struct buffer *out)
 {
     struct webhook *webhook = context;
@@ -123,6 +129,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .max_body = MAX_WEBHOOK_BODY,
         .ordinary_body = ORDINARY_WEBHOOK_BODY,
         .connection_buffer = WEBHOOK_CONNECTION_BUFFER,
+        .await_turn = await_turn,
         .write_metrics = write_metrics,
     };
     /* These are worth an alert, which needs to see them rise from 0. */

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include "cli/server/stack.h"
 #include "cli/util/clock.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
@@ -18,7 +19,8 @@ static struct connection *longest_waiting(const struct connections *set)
 {
     struct connection *longest = NULL;
     for (struct connection *c = LIST_FIRST(&set->all); c; c = LIST_NEXT(c, link))
-        if (c->phase < PHASE_ANSWERING && (!longest || c->since <= longest->since))
+        if (c->phase < PHASE_ANSWERING && !atomic_load(&c->is_held_back) &&
+            (!longest || c->since <= longest->since))
             longest = c;
     return longest;
 }
@@ -46,7 +48,7 @@ void connections_remove(struct connections *set, struct connection *connection)
 void connection_set_phase(struct connections *set, struct connection *connection, enum phase phase)
 {
     double now = clock_now();
-    pthread_mutex_lock(&set->lock);
+    lock_trimming_stack(&set->lock);
     if (connection->phase != PHASE_CLOSING) {
         connection->phase = phase;
         connection->since = now;

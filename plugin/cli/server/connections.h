@@ -4,6 +4,7 @@
 #define CLI_SERVER_CONNECTIONS_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <sys/queue.h>
 
@@ -19,6 +20,7 @@ struct connection {
     int socket;
     enum phase phase;
     double since;
+    atomic_bool is_held_back; /* we are not reading it, so the wait is not the client's doing */
 };
 
 struct connections {

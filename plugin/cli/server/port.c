@@ -84,7 +84,11 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
 
     if (!*slot) {
         *slot = client;
-        if (request_start(&client->request, port->server, http, method, path, port->is_health_only))
+        atomic_store(&client->connection.is_held_back, true);
+        const bool reads_body =
+            request_start(&client->request, port->server, http, method, path, port->is_health_only);
+        atomic_store(&client->connection.is_held_back, false);
+        if (reads_body)
             return MHD_YES;
     } else if (*piece_len > 0) {
         request_receive(&client->request, port->server, (struct text){ piece, *piece_len });

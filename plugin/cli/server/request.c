@@ -167,9 +167,11 @@ bool request_start(struct server_request *request, struct server *server,
         refuse_size(request, server);
         return false;
     }
-    if (request->route && !request->status)
-        buffer_reserve(&request->body, declared < service->ordinary_body ? (size_t)declared
-                                                                         : service->ordinary_body);
+    if (request->route && !request->status) {
+        if (service->await_turn)
+            service->await_turn(service->context, (size_t)declared);
+        buffer_reserve(&request->body, MIN((size_t)declared, service->ordinary_body));
+    }
     return true;
 }
 

@@ -39,7 +39,7 @@ struct server_request {
 /* Shows each route's counts at 0, so that an alert sees the first refusal. */
 void request_start_metrics(const struct route *routes);
 
-/* False if it is to be answered at once, with its body unread. */
+/* Blocks until it is the body's turn. False if it is to be answered at once, with its body unread. */
 bool request_start(struct server_request *request, struct server *server,
                    struct MHD_Connection *http, const char *method, const char *path,
                    bool is_health_only);

@@ -32,6 +32,8 @@ struct service {
     /* Each connection's, for its headers and for reading. */
     size_t connection_buffer;
 
+    /* May be NULL. Blocks while a body of this declared length should not be read yet. */
+    void (*await_turn)(void *context, size_t body_len);
     bool (*is_ready)(void *context); /* may be NULL */
     void (*write_metrics)(void *context, struct buffer *out);
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/registry/cache.h"
+#include "cli/server/stack.h"
 #include "cli/util/memory.h"
 #include "common/bounds.h"
 
@@ -19,6 +20,7 @@ void judges_start(struct judges *judges, const struct plugin *lib)
 {
     judges->first = judges->second = judges->for_large =
         (struct judge){ PTHREAD_MUTEX_INITIALIZER, lib };
+    judges->ordinary_line = judges->large_line = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
 void judges_release(struct judges *judges)
@@ -34,7 +36,7 @@ struct judge *judge_take(struct judges *judges, size_t body_len)
     if (is_ordinary && pthread_mutex_trylock(&judges->first.lock) == 0)
         return &judges->first;
     struct judge *judge = is_ordinary ? &judges->second : &judges->for_large;
-    pthread_mutex_lock(&judge->lock);
+    lock_trimming_stack(&judge->lock);
     return judge;
 }
 
@@ -43,6 +45,16 @@ void judge_return(struct judge *judge)
     if (judge->bytes > MAX_JUDGE_BYTES)
         forget(judge);
     pthread_mutex_unlock(&judge->lock);
+}
+
+/* Only the first in line competes for a judge, so reviews that hold a body get theirs sooner. */
+void judges_await_turn(struct judges *judges, size_t body_len)
+{
+    pthread_mutex_t *line =
+        body_len <= ORDINARY_WEBHOOK_BODY ? &judges->ordinary_line : &judges->large_line;
+    lock_trimming_stack(line);
+    judge_return(judge_take(judges, body_len));
+    pthread_mutex_unlock(line);
 }
 
 struct answer_stamp judge_stamp(const struct judge *judge, struct text name)

@@ -21,6 +21,7 @@ struct judge {
 /* Large reviews can take long, and so hold up only each other. */
 struct judges {
     struct judge first, second, for_large;
+    pthread_mutex_t ordinary_line, large_line; /* for judges_await_turn() */
 };
 
 void judges_start(struct judges *judges, const struct plugin *lib);
@@ -29,6 +30,10 @@ void judges_release(struct judges *judges);
 /* Blocks until one is free. */
 struct judge *judge_take(struct judges *judges, size_t body_len);
 void judge_return(struct judge *judge);
+
+/* Blocks until a judge is free, so that bodies are read no faster than they are judged. It keeps no
+ * judge for the caller, so a client that then stalls holds up nobody. */
+void judges_await_turn(struct judges *judges, size_t body_len);
 
 /* That of the answer in its set. */
 struct answer_stamp judge_stamp(const struct judge *judge, struct text name);
