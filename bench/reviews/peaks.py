@@ -12,6 +12,7 @@ import json
 import os
 import re
 import resource
+import signal
 import socket
 import ssl
 import sys
@@ -63,6 +64,7 @@ def ending_of(link: socket.socket) -> str:
 
 class Webhook:
     def __init__(self, process: Process, trust: ssl.SSLContext, registry_ports: list[int]) -> None:
+        self.child = process.child
         self.proc = Path(f"/proc/{process.child.pid}")
         listening = re.compile(r"listening on https://\S+:(\d+)\s")
         self.port = int(process.wait_for("the port", lambda: listening.search(process.log()))[1])
@@ -80,6 +82,16 @@ class Webhook:
         with self.connect() as link:
             link.sendall(request)
             return ending_of(link)
+
+    def send_at_once(self, sendings: list[tuple[socket.socket, bytes]]) -> None:
+        """The ends of the requests arrive while it is paused, as if it had been given no CPU."""
+        socket_takes = 32 << 10
+        for link, request in sendings:
+            link.sendall(request[:-socket_takes])
+        self.child.send_signal(signal.SIGSTOP)
+        for link, request in sendings:
+            link.sendall(request[-socket_takes:])
+        self.child.send_signal(signal.SIGCONT)
 
     def cache(self, images: list[str]) -> None:
         for start in range(0, len(images), 32):
@@ -175,14 +187,17 @@ def start_webhook(program: str, released: threading.Event, stack: ExitStack) -> 
     return Webhook(process, ssl.create_default_context(cafile=cert), registries)
 
 
-def measure(program: str, load: Load) -> bool:
+def measure(program: str, load: Load, at_once: bool) -> bool:
     released = threading.Event()
     with ExitStack() as stack:
         webhook = start_webhook(program, released, stack)
         requests = load(webhook)
         links = [stack.enter_context(webhook.connect()) for _ in requests]
-        for link, request in zip(links, requests):
-            link.sendall(request)
+        if at_once:
+            webhook.send_at_once(list(zip(links, requests)))
+        else:
+            for link, request in zip(links, requests):
+                link.sendall(request)
         webhook.settle()
         other = webhook.ask(review_of("other", webhook.images("new"), 100_000))
         released.set()
@@ -203,6 +218,9 @@ def main() -> None:
         f"at the chart's {CHARTS_LIMIT_MIB}.",
     )
     parser.add_argument("--only", choices=[load.__name__ for load in LOADS])
+    parser.add_argument(
+        "--at-once", action="store_true", help="pause the webhook until all the reviews have come"
+    )
     parser.add_argument("--program", default=os.environ.get("OSFILTER"), help="another build")
     options = parser.parse_args()
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -210,7 +228,7 @@ def main() -> None:
 
     print(f"{'Waiting for a registry':<72}{'MiB':>7}  Patched   Warned   Failed  The other pod")
     loads = [load for load in LOADS if options.only in (None, load.__name__)]
-    results = [measure(options.program, load) for load in loads]
+    results = [measure(options.program, load, options.at_once) for load in loads]
     sys.exit(not all(results))
 
 
