@@ -604,7 +604,8 @@ typedef struct osfilter_assessment {
     const osfilter_finding *const *findings; /* in the order of the rules */
     size_t finding_count;
 
-    /* The list that every set here is of: the options', or the one assumed for this pod. */
+    /* The list that every set here is of: the options'. After the assumed platforms come any others
+     * that the pod is meant for. */
     const osfilter_platforms *platforms;
     osfilter_platform_set schedulable; /* where its selector and required affinity can be met */
     osfilter_platform_set admitted;    /* those of these whose newest kubelet allows its fields */

@@ -1,6 +1,7 @@
 add_library(osfilter_common STATIC
     buffer.c
     error.c
+    image_name.c
     index.c
     platform_names.c
     scanner.c

@@ -1,5 +1,13 @@
 #include "common/text.h"
 
+bool text_has_upper_case(struct text text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (ascii_lower(text.data[i]) != text.data[i])
+            return true;
+    return false;
+}
+
 bool text_equal_any_case(struct text a, struct text b)
 {
     if (a.len != b.len)

@@ -29,6 +29,11 @@ static inline struct text text_from(osfilter_text text)
     return (struct text){ text.data ? text.data : "", text.len };
 }
 
+static inline osfilter_text text_to_abi(struct text text)
+{
+    return (osfilter_text){ text.data, text.len };
+}
+
 /* Absent equals empty here. */
 static ALWAYS_INLINE bool text_equal(struct text a, struct text b)
 {
@@ -69,6 +74,7 @@ static inline bool utf8_is_continuation(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+bool text_has_upper_case(struct text text);
 bool text_equal_any_case(struct text a, struct text b);
 bool text_contains_any_case(struct text text, const char *word);
 

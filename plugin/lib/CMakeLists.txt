@@ -1,6 +1,7 @@
 # Tests link these objects too, to reach inside the library and to fail its allocations.
 add_library(osfilter_objects OBJECT
     arguments.c
+    assessment.c
     check.c
     images.c
     node_fields.c
@@ -9,13 +10,17 @@ add_library(osfilter_objects OBJECT
     pod.c
     pod_fields.c
     json/image_reader.c
+    json/node_lists.c
     json/node_reader.c
     json/pod_reader.c
     json/pod_spans.c
     nodeset/filter.c
+    nodeset/node_details.c
     nodeset/node_set.c
     nodeset/platform_table.c
     nodeset/spread.c
+    nodeset/survey.c
+    nodeset/word_table.c
     protocol/admission.c
     protocol/admission_review.c
     protocol/admit.c
@@ -32,17 +37,23 @@ add_library(osfilter_objects OBJECT
     protocol/warnings.c
     rule/architecture.c
     rule/assess.c
+    rule/assumed_list.c
     rule/doubt.c
     rule/exclusions.c
+    rule/finding_text.c
+    rule/findings.c
     rule/fit_table.c
     rule/guess.c
     rule/image_set.c
+    rule/node_demands.c
     rule/pin_policy.c
     rule/platform.c
     rule/platform_list.c
     rule/pod.c
     rule/pod_builder.c
     rule/pod_images.c
+    rule/refusal.c
+    rule/remedy.c
     rule/schedulable.c
     rule/selection.c
     rule/selection_builder.c
@@ -61,7 +72,7 @@ target_include_directories(osfilter PUBLIC
 target_link_options(osfilter PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/osfilter.map)
 set_target_properties(osfilter PROPERTIES
     VERSION ${PROJECT_VERSION}
-    SOVERSION 1
+    SOVERSION 2
     LIBRARY_OUTPUT_DIRECTORY ${LIBRARY_DIR}
     LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/osfilter.map
     PUBLIC_HEADER ${PROJECT_SOURCE_DIR}/include/osfilter.h)

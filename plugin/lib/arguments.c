@@ -1,5 +1,6 @@
 #include "lib/arguments.h"
 
+#include "lib/nodeset/node_set.h"
 #include "lib/rule/platform_list.h"
 
 osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, const char *name,
@@ -56,17 +57,16 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "options.read_as is %u, which this library does not know",
                          options->read_as);
-    if (options->reserved != 0 || options->reserved2 != 0)
-        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.reserved%s is not 0",
-                         options->reserved ? "" : "2");
-    if (options->trust_single_manifests > 1)
+    if (options->reserved != 0)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.reserved is not 0");
+    if (options->trust_single_manifests > 1 || options->is_manifest > 1)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.%s is neither 0 nor 1",
+                         options->is_manifest > 1 ? "is_manifest" : "trust_single_manifests");
+    if (options->nodes && !options->nodes->is_whole)
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
-                         "options.trust_single_manifests is neither 0 nor 1");
-    if (options->platforms && options->architecture_count > 0)
-        return error_set(error, OSFILTER_ERROR_ARGUMENT,
-                         "options has both platforms and architectures: give platforms alone");
-    if (options->platforms && options->default_os &&
-        !(options->default_os & platform_list_systems(&options->platforms->list)))
+                         "options.nodes is not from osfilter_nodes_new_whole()");
+    if (options->platforms && options->platforms->list.kind == LIST_EXACT && options->default_os &&
+        !platform_list_of(&options->platforms->list, options->default_os))
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "the default OS is %s, and none of the platforms is",
                          system_name(options->default_os));
@@ -74,8 +74,6 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
         return refuse_null(error, "options.namespace_selector");
     if (!are_texts(options->neutral_labels, options->neutral_label_count))
         return refuse_null(error, "a label in options.neutral_labels");
-    if (!are_texts(options->architectures, options->architecture_count))
-        return refuse_null(error, "a name in options.architectures");
     for (size_t i = 0; i < options->runtime_class_count; i++) {
         const osfilter_runtime_class *classes = options->runtime_classes;
         if (!classes || !is_text(classes[i].name) ||
@@ -85,24 +83,19 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
     return OSFILTER_OK;
 }
 
-osfilter_status settings_read(struct rule_settings *settings, const osfilter_options *given,
-                              osfilter_error *error)
+osfilter_status options_read(osfilter_options *options, const osfilter_options *given,
+                             osfilter_error *error)
 {
-    *settings = (struct rule_settings){ 0 };
+    *options = (osfilter_options){ 0 };
     if (!given)
         return OSFILTER_OK;
-    osfilter_options *options = &settings->options;
     osfilter_status status = copy_sized(options, sizeof *options, given, "options", error);
-    if (status == OSFILTER_OK)
-        status = check_options(options, error);
+    return status == OSFILTER_OK ? check_options(options, error) : status;
+}
 
-    for (size_t i = 0; status == OSFILTER_OK && i < options->architecture_count; i++) {
-        settings->architectures |= architecture_named(text_from(options->architectures[i]));
-        if (settings->architectures & UNKNOWN_ARCHITECTURE)
-            status = error_set(error, OSFILTER_ERROR_ARGUMENT,
-                               "options.architectures[%zu] is no architecture that nodes report, "
-                               "such as amd64 or arm64",
-                               i);
-    }
-    return status;
+osfilter_status osfilter_options_check(const osfilter_options *options, osfilter_error *error)
+{
+    osfilter_options checked;
+    osfilter_status status = options_read(&checked, options, error);
+    return status == OSFILTER_OK ? error_clear(error) : status;
 }

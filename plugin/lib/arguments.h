@@ -3,7 +3,6 @@
 #define LIB_ARGUMENTS_H
 
 #include "common/error.h"
-#include "lib/rule/settings.h"
 
 /* Returns OSFILTER_ERROR_ARGUMENT, saying that `name` is NULL. */
 static inline osfilter_status refuse_null(osfilter_error *error, const char *name)
@@ -41,8 +40,8 @@ osfilter_status copy_sized(void *ours, size_t our_size, const void *theirs, cons
 /* The other way, into as many bytes as `theirs` says that it has. Returns OSFILTER_OK. */
 osfilter_status fill_sized(void *theirs, const void *ours, size_t our_size);
 
-/* `given` may be NULL. `settings` borrows from it. */
-osfilter_status settings_read(struct rule_settings *settings, const osfilter_options *given,
-                              osfilter_error *error);
+/* Checks and copies `given`, which may be NULL. */
+osfilter_status options_read(osfilter_options *options, const osfilter_options *given,
+                             osfilter_error *error);
 
 #endif

@@ -51,7 +51,8 @@ osfilter_status osfilter_pod_judge(const osfilter_pod *pod, const osfilter_node_
     if (!pod)
         return refuse_null(error, "pod");
     struct node_facts facts;
-    osfilter_status status = node_fields_read(&facts, node, error);
+    osfilter_node_fields checked;
+    osfilter_status status = node_fields_read(&facts, &checked, node, error);
     return status != OSFILTER_OK || judge_facts(pod, &facts, out) ? status : error_no_memory(error);
 }
 

@@ -4,8 +4,8 @@
 
 #include "lib/rule/platform.h"
 
-/* `facts` borrows from `given`, which may be NULL or otherwise unsound. */
-osfilter_status node_fields_read(struct node_facts *facts, const osfilter_node_fields *given,
-                                 osfilter_error *error);
+/* `facts` and the copy in `checked` borrow from `given`, which may be NULL or otherwise unsound. */
+osfilter_status node_fields_read(struct node_facts *facts, osfilter_node_fields *checked,
+                                 const osfilter_node_fields *given, osfilter_error *error);
 
 #endif

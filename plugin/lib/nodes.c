@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "lib/arguments.h"
+#include "lib/json/node_lists.h"
 #include "lib/json/node_reader.h"
 #include "lib/node_fields.h"
 
@@ -11,6 +12,14 @@ osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error)
         return refuse_null(error, "out");
     *out = calloc(1, sizeof **out);
     return *out ? error_clear(error) : error_no_memory(error);
+}
+
+osfilter_status osfilter_nodes_new_whole(osfilter_nodes **out, osfilter_error *error)
+{
+    osfilter_status status = osfilter_nodes_new(out, error);
+    if (status == OSFILTER_OK)
+        (*out)->is_whole = true;
+    return status;
 }
 
 void osfilter_nodes_free(osfilter_nodes *nodes)
@@ -66,8 +75,12 @@ osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size
     node_read_source(&source, &facts);
     if (facts.name.len == 0)
         source_fail(&source, json, OSFILTER_ERROR_FIELD, "the node has no metadata.name");
+    struct node_lists lists = { 0 };
+    if (nodes->is_whole && source_ok(&source))
+        node_lists_read(&lists, &source, span_of_source(&source));
     if (source_ok(&source))
-        node_set_put(nodes, &facts, &source.error);
+        node_set_put(nodes, &facts, &lists.fields, &source.error);
+    node_lists_release(&lists);
     return source_close(&source, error);
 }
 
@@ -77,12 +90,13 @@ osfilter_status osfilter_nodes_put_fields(osfilter_nodes *nodes, const osfilter_
     if (!nodes)
         return refuse_null(error, "nodes");
     struct node_facts facts;
-    osfilter_status status = node_fields_read(&facts, fields, error);
+    osfilter_node_fields checked;
+    osfilter_status status = node_fields_read(&facts, &checked, fields, error);
     if (status != OSFILTER_OK)
         return status;
     if (facts.name.len == 0)
         return error_set(error, OSFILTER_ERROR_FIELD, "the node has no name");
-    return node_set_put(nodes, &facts, error);
+    return node_set_put(nodes, &facts, &checked, error);
 }
 
 osfilter_status osfilter_nodes_remove(osfilter_nodes *nodes, const char *name, size_t len)

@@ -5,6 +5,8 @@
 #include "lib/nodeset/node_set.h"
 #include "lib/rule/platform_list.h"
 
+#define NODES_ENTRY "nodes"
+
 /* OS/ARCHITECTURE, and then a build or a variant. */
 struct entry {
     struct text os;
@@ -17,7 +19,7 @@ static bool is_a_build(struct text text)
 {
     char spelling[WINDOWS_VERSION_SIZE];
     const windows_version version = windows_version_of(text);
-    return version && text_equal(text, windows_version_format(version, spelling));
+    return version && text_equal(text, windows_version_name(version, spelling));
 }
 
 /* How nodes would spell it. `os` or `architecture` is absent where there is no telling. */
@@ -61,6 +63,8 @@ static osfilter_status add_entry(struct platform_list *list, struct text written
                                  osfilter_error *error)
 {
     const struct entry meant = entry_meant(written);
+    if (text_equal_any_case(written, text_of(NODES_ENTRY)) || text_is(written, "node"))
+        return refuse_entry(written, NODES_ENTRY, error);
     if (!meant.os.data || !meant.architecture.data)
         return refuse_entry(written, "one like linux/arm64 or windows/amd64", error);
 
@@ -79,17 +83,70 @@ static osfilter_status add_entry(struct platform_list *list, struct text written
 static osfilter_status hand_over(const struct platform_list *list, osfilter_platforms **out,
                                  osfilter_error *error)
 {
-    *out = calloc(1, sizeof **out);
+    *out = malloc(sizeof **out);
     if (!*out)
         return error_no_memory(error);
     (*out)->list = *list;
-    for (size_t i = 0; i < list->count; i++)
-        platform_list_name(list, i, (*out)->names[i]);
+    platforms_name_all(*out);
     return error_clear(error);
 }
 
-osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
-                                         osfilter_error *error)
+static osfilter_status add_node_platforms(struct platform_list *list,
+                                          const osfilter_platforms *of_nodes, osfilter_error *error)
+{
+    list->kind = LIST_PARTIAL;
+    for (size_t i = 0; of_nodes && i < of_nodes->list.count; i++) {
+        const struct listed_platform entry = of_nodes->list.entries[i];
+        if (!platform_list_add(list, row_system(entry.row),
+                               (architecture_set)(1U << entry.architecture),
+                               row_build(&of_nodes->list, entry.row)))
+            return refuse_length(error);
+    }
+    return OSFILTER_OK;
+}
+
+/* `named` has the entries that were written out. */
+static void mark_only_through_nodes(struct platform_list *list, const struct platform_list *named)
+{
+    for (osfilter_systems system = OSFILTER_LINUX; system <= OSFILTER_WINDOWS; system++)
+        list->only_through_nodes[system] =
+            platform_list_architectures(list, platform_list_of(list, system)) ^
+            platform_list_architectures(named, platform_list_of(named, system));
+}
+
+static osfilter_status read_list(struct text text, const osfilter_platforms *of_nodes,
+                                 struct platform_list *list, osfilter_error *error)
+{
+    struct platform_list named = { 0 };
+    for (struct text rest = text; rest.len > 0;) {
+        const struct text written = text_take_part(&rest, ", \t\r\n");
+        osfilter_status status = OSFILTER_OK;
+        if (text_is(written, NODES_ENTRY))
+            status = add_node_platforms(list, of_nodes, error);
+        else if (written.len > 0 && (status = add_entry(list, written, error)) == OSFILTER_OK)
+            add_entry(&named, written, NULL);
+        if (status != OSFILTER_OK) {
+            if (error)
+                error->offset = (uint64_t)(written.data - text.data);
+            return status;
+        }
+    }
+    mark_only_through_nodes(list, &named);
+    if (list->count == 0 && list->kind == LIST_EXACT)
+        return error_set(error, OSFILTER_ERROR_FIELD,
+                         "the list is empty: write one like linux/amd64,linux/arm64");
+    return OSFILTER_OK;
+}
+
+static osfilter_status refuse_no_nodes(osfilter_error *error)
+{
+    return error_set(error, OSFILTER_ERROR_NO_NODES,
+                     "there is no node whose OS and architecture are known");
+}
+
+osfilter_status osfilter_platforms_expand(const char *list, size_t len,
+                                          const osfilter_platforms *of_nodes,
+                                          osfilter_platforms **out, osfilter_error *error)
 {
     if (!out)
         return refuse_null(error, "out");
@@ -98,19 +155,27 @@ osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_
         return refuse_null(error, "list");
 
     struct platform_list read = { 0 };
-    for (struct text rest = { list, len }; rest.len > 0;) {
-        const struct text written = text_take_part(&rest, ", \t\r\n");
-        osfilter_status status = written.len > 0 ? add_entry(&read, written, error) : OSFILTER_OK;
-        if (status == OSFILTER_OK)
-            continue;
-        if (error)
-            error->offset = (uint64_t)(written.data - list);
+    osfilter_status status = read_list((struct text){ list, len }, of_nodes, &read, error);
+    if (status != OSFILTER_OK)
         return status;
-    }
-    if (read.count == 0)
-        return error_set(error, OSFILTER_ERROR_FIELD,
-                         "the list is empty: write one like linux/amd64,linux/arm64");
-    return hand_over(&read, out, error);
+    return read.count > 0 ? hand_over(&read, out, error) : refuse_no_nodes(error);
+}
+
+osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
+                                         osfilter_error *error)
+{
+    osfilter_status status = osfilter_platforms_expand(list, len, NULL, out, error);
+    if (status != OSFILTER_OK || (*out)->list.kind == LIST_EXACT)
+        return status;
+    osfilter_platforms_free(*out);
+    *out = NULL;
+    return refuse_no_nodes(error);
+}
+
+osfilter_status osfilter_platforms_assume(osfilter_platforms **out, osfilter_error *error)
+{
+    const struct platform_list list = platform_list_assumed();
+    return out ? hand_over(&list, out, error) : refuse_null(error, "out");
 }
 
 static bool is_known(const struct platform *node)
@@ -127,7 +192,7 @@ osfilter_status osfilter_platforms_from_nodes(const osfilter_nodes *nodes, osfil
     if (!nodes)
         return refuse_null(error, "nodes");
 
-    struct platform_list list = { 0 };
+    struct platform_list list = { .kind = LIST_PARTIAL };
     for (size_t i = 0; i < node_set_count(nodes); i++) {
         const struct platform *node = node_set_platform(nodes, i);
         if (is_known(node) &&
@@ -135,9 +200,9 @@ osfilter_status osfilter_platforms_from_nodes(const osfilter_nodes *nodes, osfil
             return refuse_length(error);
     }
     if (list.count == 0)
-        return error_set(error, OSFILTER_ERROR_NO_NODES,
-                         "there is no node whose OS and architecture are known");
+        return refuse_no_nodes(error);
     platform_list_sort(&list);
+    mark_only_through_nodes(&list, &(struct platform_list){ 0 });
     return hand_over(&list, out, error);
 }
 
@@ -150,6 +215,25 @@ const char *osfilter_platforms_name(const osfilter_platforms *platforms, size_t 
 {
     bool exists = platforms && index < platforms->list.count;
     return hand_out(exists ? text_of(platforms->names[index]) : (struct text){ 0 }, len);
+}
+
+osfilter_platform_set osfilter_platforms_of(const osfilter_platforms *platforms,
+                                            osfilter_systems systems)
+{
+    return platforms ? platform_list_of(&platforms->list, systems) : 0;
+}
+
+osfilter_status osfilter_platforms_describe(const osfilter_platforms *platforms,
+                                            osfilter_platform_set set, char *out, size_t capacity)
+{
+    if (!platforms || !out)
+        return OSFILTER_ERROR_ARGUMENT;
+    char room[OSFILTER_PLATFORM_WORDS];
+    const struct text words = platform_list_describe(&platforms->list, set, room);
+    if (words.len >= capacity)
+        return OSFILTER_ERROR_CAPACITY;
+    memcpy(out, words.data, words.len + 1);
+    return OSFILTER_OK;
 }
 
 osfilter_status osfilter_platforms_find(const osfilter_platforms *platforms,

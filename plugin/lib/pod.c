@@ -1,13 +1,10 @@
-/* The ABI of pods: making one, and asking about it. */
+/* The ABI of pods: making one, and asking about its images. */
 #include <stdlib.h>
 
 #include "lib/arguments.h"
 #include "lib/json/pod_reader.h"
 #include "lib/nodeset/node_set.h"
 #include "lib/pod_fields.h"
-#include "lib/rule/assess.h"
-#include "lib/rule/doubt.h"
-#include "lib/rule/guess.h"
 
 osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
                                    osfilter_pod **out, osfilter_error *error)
@@ -17,8 +14,8 @@ osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_
     *out = NULL;
     if (!json)
         return refuse_null(error, "json");
-    struct rule_settings settings;
-    osfilter_status status = settings_read(&settings, options, error);
+    osfilter_options checked_options;
+    osfilter_status status = options_read(&checked_options, options, error);
     if (status != OSFILTER_OK)
         return status;
 
@@ -32,7 +29,7 @@ osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_
 
     osfilter_pod pod;
     struct pod_builder builder;
-    pod_builder_start(&builder, &pod, &settings);
+    pod_builder_start(&builder, &pod, &checked_options);
     pod_read(&builder, &source, &spans);
     if (source_ok(&source))
         *out = pod_detach(&pod);
@@ -50,9 +47,9 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
     if (!out)
         return refuse_null(error, "out");
     *out = NULL;
-    struct rule_settings settings;
+    osfilter_options checked_options;
     osfilter_pod_fields checked;
-    osfilter_status status = settings_read(&settings, options, error);
+    osfilter_status status = options_read(&checked_options, options, error);
     if (status == OSFILTER_OK)
         status = pod_fields_check(&checked, fields, error);
     if (status != OSFILTER_OK)
@@ -60,7 +57,7 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
 
     osfilter_pod pod;
     struct pod_builder builder;
-    pod_builder_start(&builder, &pod, &settings);
+    pod_builder_start(&builder, &pod, &checked_options);
     if (pod_fields_read(&builder, &checked))
         *out = pod_detach(&pod);
     if (*out)
@@ -74,63 +71,6 @@ void osfilter_pod_free(osfilter_pod *pod)
     if (pod)
         pod_release(pod);
     free(pod);
-}
-
-static const char *string_or_null(const struct symbol *symbol)
-{
-    return symbol_is_set(symbol) ? symbol->data : NULL;
-}
-
-static void add_platforms(const osfilter_pod *pod, const struct assessment *a,
-                          osfilter_assessment *result)
-{
-    const struct fit_table left = platforms_left(a, a->pin.system, a->exclusions);
-    const size_t doubtful = doubtful_image(pod, a, &left);
-    result->has_doubtful_image = doubtful < pod_images_count(&pod->images);
-    result->doubtful_image = result->has_doubtful_image ? doubtful : 0;
-    result->needs_choice = needs_choice(pod, a, &left);
-    result->pin_architecture = architecture_to_pin(pod, a, &left);
-    if (!pod->platforms)
-        return;
-    result->platforms_schedulable = fit_table_platforms(&a->table, pod->platforms, SCHEDULABLE);
-    result->platforms_admitted = fit_table_platforms(&a->table, pod->platforms, ADMITTED);
-    result->platforms_fitting = fit_table_platforms(&a->table, pod->platforms, FITTING);
-    result->platforms_left = fit_table_platforms(&left, pod->platforms, SCHEDULABLE);
-}
-
-osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment *out)
-{
-    if (!pod || !out || !is_struct_size(out->size))
-        return OSFILTER_ERROR_ARGUMENT;
-
-    const struct assessment a = assess(pod);
-    const struct guess guess = assessed_guess(pod, &a);
-    osfilter_assessment result = {
-        .admitted = a.admitted,
-        .schedulable = a.schedulable,
-        .guessed = guess.system,
-        .pin = a.pin.system,
-        .selects_os = pod->selection.names_os,
-        .linux_ruled_out_by = a.ruled_out_by[OSFILTER_LINUX],
-        .windows_ruled_out_by = a.ruled_out_by[OSFILTER_WINDOWS],
-        .guess_cause = guess.cause,
-        .pin_reason = a.pin.reason.data,
-        .finding = os_finding(pod, &a),
-        .image_finding = image_finding(pod, &a),
-        .left_alone = a.left_alone,
-        .other_label = string_or_null(&pod->selection.other_label),
-        .contested_label = string_or_null(&pod->selection.contested_label),
-        .unknown_os = unknown_os(pod).data,
-        .windows_hint = strcmp(guess.cause, CAUSE_WINDOWS_HINT) == 0 ? pod->windows_hint : NULL,
-        .has_skip_label = pod->has_skip_label,
-        .ruled_out_by_images = a.runs_on & ~a.fits_on,
-    };
-    result.unfit_image = result.image_finding ? first_unfit_image(pod, &a) : 0;
-    _Static_assert(sizeof result.excluded == EXCLUSIONS_TEXT_SIZE, "it is written in place");
-    exclusions_format(a.exclusions, result.excluded);
-    if (pod->platforms || pod_images_matter(&pod->images))
-        add_platforms(pod, &a, &result);
-    return fill_sized(out, &result, sizeof result);
 }
 
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out)
@@ -148,20 +88,9 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
         .built_for = use->strings[USE_BUILT_FOR].data,
         .error = use->strings[USE_ERROR].data,
         .doubt = use->doubt ? use->doubt : "",
-        .doubt_detail = use->strings[USE_DOUBT_DETAIL].data,
+        .doubt_message = image_use_doubt_message(&pod->images, use),
         .is_volume = use->is_volume,
     };
-    for (size_t i = 0; pod->platforms && i < pod->platforms->count; i++) {
-        const struct listed_platform entry = pod->platforms->entries[i];
-        const struct misfit misfit =
-            misfit_of(&pod->images, index, index + 1, system_code(row_system(entry.row)),
-                      row_build(pod->platforms, entry.row));
-        if (misfit.architectures_on_build & 1U << entry.architecture)
-            result.platforms_unfit |= UINT64_C(1) << i;
-        else if (doubted_architectures(use, row_build(pod->platforms, entry.row)) &
-                 1U << entry.architecture)
-            result.platforms_doubted |= UINT64_C(1) << i;
-    }
     return fill_sized(out, &result, sizeof result);
 }
 
@@ -186,17 +115,8 @@ osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter
     return find_image(pod, nodes, node, pod_images_find_unfit, index);
 }
 
-static size_t find_doubtful(const struct pod_images *images, const struct platform *node)
-{
-    size_t i = 0;
-    while (i < pod_images_count(images) &&
-           !(doubted_architectures(pod_images_at(images, i), node->version) & node->architecture))
-        i++;
-    return i;
-}
-
 osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                             size_t node, size_t *index)
 {
-    return find_image(pod, nodes, node, find_doubtful, index);
+    return find_image(pod, nodes, node, pod_images_find_doubtful, index);
 }

@@ -1,6 +1,7 @@
 #include "lib/pod_fields.h"
 
 #include "lib/arguments.h"
+#include "lib/nodeset/survey.h"
 
 /* ---- Checking -------------------------------------------------------------------------------- */
 
@@ -47,6 +48,14 @@ static bool are_image_volumes(const osfilter_image_volume *list, size_t count)
     return true;
 }
 
+static bool are_scopes(const osfilter_toleration_scope *list, size_t count)
+{
+    for (size_t i = 0; list && i < count; i++)
+        if (!is_text(list[i].operator_name) || !is_text(list[i].effect))
+            return false;
+    return true;
+}
+
 static const char *field_with_null(const osfilter_pod_fields *f)
 {
     const struct {
@@ -64,6 +73,7 @@ static const char *field_with_null(const osfilter_pod_fields *f)
         { "required_terms", are_terms(f->required_terms, f->required_term_count) },
         { "preferred_terms", are_terms(f->preferred_terms, f->preferred_term_count) },
         { "tolerations", are_labels(f->tolerations, f->toleration_count) },
+        { "toleration_scopes", are_scopes(f->toleration_scopes, f->toleration_count) },
         { "containers", are_containers(f->containers, f->container_count) },
         { "image_volumes", are_image_volumes(f->image_volumes, f->image_volume_count) },
     };
@@ -129,7 +139,6 @@ static void read_preferences(struct pod_builder *b, const osfilter_requirement *
 
 static void read_clues(struct pod_builder *b, const osfilter_pod_fields *f)
 {
-    pod_builder_set_runtime_class(b, text_from(f->runtime_class_name));
     read_windows_options(b, f->flags);
     for (size_t i = 0; i < f->container_count; i++) {
         const osfilter_container *container = &f->containers[i];
@@ -144,17 +153,35 @@ static void read_clues(struct pod_builder *b, const osfilter_pod_fields *f)
                                      text_from(f->image_volumes[i].pull_policy));
 }
 
+static void read_requirements(struct pod_builder *b, const osfilter_requirement *list, size_t count,
+                              void (*start)(struct pod_builder *, struct text, struct text))
+{
+    for (size_t i = 0; i < count; i++) {
+        start(b, text_from(list[i].key), text_from(list[i].operator_name));
+        for (size_t j = 0; j < list[i].value_count; j++)
+            pod_builder_add_value(b, text_from(list[i].values[j]));
+        pod_builder_end_requirement(b);
+    }
+}
+
 static void read_term(struct pod_builder *b, const osfilter_term *term)
 {
     pod_builder_start_term(b);
-    for (size_t i = 0; i < term->match_expression_count; i++) {
-        const osfilter_requirement *given = &term->match_expressions[i];
-        pod_builder_start_requirement(b, text_from(given->key), text_from(given->operator_name));
-        for (size_t j = 0; j < given->value_count; j++)
-            pod_builder_add_value(b, text_from(given->values[j]));
-        pod_builder_end_requirement(b);
-    }
-    pod_builder_end_term(b, term->match_field_count > 0);
+    read_requirements(b, term->match_expressions, term->match_expression_count,
+                      pod_builder_start_requirement);
+    read_requirements(b, term->match_fields, term->match_field_count, pod_builder_start_field);
+    pod_builder_end_term(b);
+}
+
+static void read_toleration(struct pod_builder *b, const osfilter_pod_fields *f, size_t index)
+{
+    const osfilter_toleration_scope of_no_taint = { .effect = { "none", strlen("none") } };
+    const osfilter_toleration_scope *scope =
+        f->toleration_scopes ? &f->toleration_scopes[index] : &of_no_taint;
+    pod_builder_add_toleration(b, (struct toleration){ text_from(f->tolerations[index].key),
+                                                       text_from(scope->operator_name),
+                                                       text_from(f->tolerations[index].value),
+                                                       text_from(scope->effect) });
 }
 
 bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
@@ -172,9 +199,11 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
     for (size_t i = 0; i < f->owner_kind_count; i++)
         pod_builder_add_owner(b, text_from(f->owner_kinds[i]));
     for (size_t i = 0; i < f->toleration_count; i++)
-        pod_builder_add_toleration(b, text_from(f->tolerations[i].key),
-                                   text_from(f->tolerations[i].value));
+        read_toleration(b, f, i);
     pod_builder_set_node_name(b, text_from(f->node_name));
+    pod_builder_set_runtime_class(b, text_from(f->runtime_class_name));
+    if (b->demands.are_wanted)
+        b->added_os = value_of(f->annotations, f->annotation_count, ADDED_OS_ANNOTATION);
     if (pod_builder_wants_clues(b))
         read_clues(b, f);
 
@@ -191,5 +220,5 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
             b, value_of(f->annotations, f->annotation_count, EXCLUDED_ANNOTATION));
     for (size_t i = 0; i < f->required_term_count; i++)
         read_term(b, &f->required_terms[i]);
-    return pod_builder_finish(b);
+    return pod_builder_finish_among_nodes(b);
 }

@@ -4,16 +4,7 @@
 
 #include "cli/http/address.h"
 #include "cli/http/url.h"
-
-/* Cuts `text` short at `mark`, and returns what followed; absent if `mark` is NULL. */
-static struct text cut_at(struct text *text, const char *mark)
-{
-    if (!mark)
-        return (struct text){ 0 };
-    const struct text rest = { mark + 1, (size_t)(text->data + text->len - mark - 1) };
-    text->len = (size_t)(mark - text->data);
-    return rest;
-}
+#include "common/image_name.h"
 
 static bool has_only(struct text text, const char *allowed)
 {
@@ -21,14 +12,6 @@ static bool has_only(struct text text, const char *allowed)
         if (!text.data[i] || !strchr(allowed, text.data[i]))
             return false;
     return true;
-}
-
-static bool has_upper_case(struct text text)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if (ascii_lower(text.data[i]) != text.data[i])
-            return true;
-    return false;
 }
 
 /* Whether it is runs of letters and digits, joined by what `is_joint` accepts. */
@@ -72,7 +55,7 @@ bool is_registry_host(struct text text)
         return has_only(host, "0123456789abcdefABCDEF:") && address_parse(host, &address);
     /* containerd takes a host such as my_registry.local, and counts it as part of the path. */
     return is_joined_words(host, is_host_joint) ||
-           (is_joined_words(text, is_component_joint) && !has_upper_case(text));
+           (is_joined_words(text, is_component_joint) && !text_has_upper_case(text));
 }
 
 static bool is_tag(struct text tag)
@@ -85,12 +68,6 @@ static bool is_tag(struct text tag)
     return tag.len > 0;
 }
 
-static bool is_meant_as_host(struct text first)
-{
-    return text_is(first, "localhost") || memchr(first.data, '.', first.len) ||
-           memchr(first.data, ':', first.len) || has_upper_case(first);
-}
-
 const char *reference_parse(struct text name, struct reference *out)
 {
     if (name.len == 0)
@@ -100,15 +77,11 @@ const char *reference_parse(struct text name, struct reference *out)
     if (memmem(name.data, name.len, "://", strlen("://")))
         return "it may not start with a scheme, such as https://";
 
-    const struct text digest = cut_at(&name, memchr(name.data, '@', name.len));
-    struct text host = name, path = cut_at(&host, memchr(name.data, '/', name.len));
-    if (!path.data || !is_meant_as_host(host)) {
-        host = text_of(DOCKER_HUB);
-        path = name;
-    }
-    const struct text tag = cut_at(&path, memrchr(path.data, ':', path.len));
-    if (text_is(host, "index." DOCKER_HUB))
-        host = text_of(DOCKER_HUB);
+    const struct image_name parts = image_name_split(name);
+    const struct text path = parts.path, tag = parts.tag, digest = parts.digest;
+    const struct text host = !parts.host.data || text_is(parts.host, "index." DOCKER_HUB)
+                                 ? text_of(DOCKER_HUB)
+                                 : parts.host;
     bool is_official = text_is(host, DOCKER_HUB) && !memchr(path.data, '/', path.len);
     const char *prefix = is_official ? "library/" : "";
 
@@ -117,7 +90,7 @@ const char *reference_parse(struct text name, struct reference *out)
         return "its registry is not HOST or HOST:PORT";
     if (!is_joined_words(path, is_path_joint))
         return "its repository must be letters and digits, joined by / . _ __ or -";
-    if (has_upper_case(path))
+    if (text_has_upper_case(path))
         return "its repository must be in lower case";
     const size_t host_in_path = memchr(host.data, '_', host.len) ? host.len + 1 : 0;
     if (host_in_path + strlen(prefix) + path.len >= sizeof out->path)

@@ -4,8 +4,7 @@
 
 static osfilter_text string_of(struct source *source, struct span value)
 {
-    struct text text = span_string(source, value);
-    return (osfilter_text){ text.data, text.len };
+    return text_to_abi(span_string(source, value));
 }
 
 /* An index's `platform` and a config have the same keys. */

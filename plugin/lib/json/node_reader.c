@@ -1,6 +1,6 @@
 #include "lib/json/node_reader.h"
 
-#include "common/span.h"
+#include "lib/json/node_lists.h"
 
 /* Each reader starts by clearing what it fills, so that the last of repeated keys wins. */
 
@@ -32,15 +32,6 @@ static void read_metadata(struct scanner *s, struct node_facts *facts)
     }
 }
 
-/* ABI 1.0 did not read these fields, so a wrong type in one must not fail the node. */
-static struct text string_or_absent(struct scanner *s)
-{
-    if (scan_peek(s) == '"')
-        return scan_string(s);
-    scan_skip(s);
-    return (struct text){ 0 };
-}
-
 static void read_node_info(struct scanner *s, struct node_facts *facts)
 {
     struct text key;
@@ -51,9 +42,9 @@ static void read_node_info(struct scanner *s, struct node_facts *facts)
         else if (text_is(key, "kubeletVersion"))
             facts->info.kubelet_version = scan_string(s);
         else if (text_is(key, "architecture"))
-            facts->info.architecture = string_or_absent(s);
+            facts->info.architecture = scan_string(s);
         else if (text_is(key, "kernelVersion"))
-            facts->info.kernel_version = string_or_absent(s);
+            facts->info.kernel_version = scan_string(s);
         else
             scan_skip(s);
     }
@@ -151,15 +142,18 @@ struct destination {
     osfilter_nodes *set;
     struct buffer *objects;
     size_t first;
+    struct node_lists lists; /* for a whole set */
 };
 
 static void keep(struct scanner *s, const char *start, const struct node_facts *facts,
                  struct destination *to)
 {
     osfilter_error error;
+    if (to->set->is_whole && source_ok(s->source))
+        node_lists_read(&to->lists, s->source, scan_span_since(s, start));
     if (!source_ok(s->source))
         return;
-    if (node_set_append(to->set, facts, &error) != OSFILTER_OK) {
+    if (node_set_append(to->set, facts, &to->lists.fields, &error) != OSFILTER_OK) {
         source_fail(s->source, start, error.status, "%s", error.message);
     } else if (to->objects) {
         struct span object = scan_span_since(s, start);
@@ -186,11 +180,10 @@ static void read_items(struct scanner *s, struct destination *to)
     }
 }
 
-void nodes_read(struct scanner *s, osfilter_nodes *set, struct buffer *objects)
+static void read_node_or_list(struct scanner *s, struct destination *to)
 {
-    struct destination to = { set, objects, node_set_count(set) };
     if (scan_peek(s) == '[') {
-        read_items(s, &to);
+        read_items(s, to);
         return;
     }
 
@@ -202,7 +195,7 @@ void nodes_read(struct scanner *s, osfilter_nodes *set, struct buffer *objects)
     for (scan_object(s); scan_member(s, &key);) {
         if (text_is(key, "items")) {
             object.items = scan_position(s);
-            read_items(s, &to);
+            read_items(s, to);
         } else {
             read_member(s, key, &object);
         }
@@ -212,6 +205,13 @@ void nodes_read(struct scanner *s, osfilter_nodes *set, struct buffer *objects)
     if (kind.data ? text_is(kind, "NodeList") || text_is(kind, "List") : object.items != NULL)
         return;
     require_node(s->source, &object);
-    forget_items(&to);
-    keep(s, start, &object.facts, &to);
+    forget_items(to);
+    keep(s, start, &object.facts, to);
+}
+
+void nodes_read(struct scanner *s, osfilter_nodes *set, struct buffer *objects)
+{
+    struct destination to = { set, objects, node_set_count(set) };
+    read_node_or_list(s, &to);
+    node_lists_release(&to.lists);
 }

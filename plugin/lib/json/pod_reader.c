@@ -1,5 +1,7 @@
 #include "lib/json/pod_reader.h"
 
+#include "lib/nodeset/survey.h"
+
 struct pod_reader {
     struct pod_builder *b;
     struct source *source;
@@ -56,10 +58,18 @@ static void read_owner(struct pod_reader r, struct span owner)
 
 static void read_toleration(struct pod_reader r, struct span toleration)
 {
-    struct span key, value;
-    span_pick(r.source, toleration, (struct pick[]){ { "key", &key }, { "value", &value }, { 0 } });
-    struct text key_text = span_string(r.source, key);
-    pod_builder_add_toleration(r.b, key_text, span_string(r.source, value));
+    struct span key, operator_name, value, effect;
+    span_pick(r.source, toleration,
+              (struct pick[]){ { "key", &key },
+                               { "operator", &operator_name },
+                               { "value", &value },
+                               { "effect", &effect },
+                               { 0 } });
+    struct toleration read = { .key = span_string(r.source, key) };
+    read.operator_name = span_string(r.source, operator_name);
+    read.value = span_string(r.source, value);
+    read.effect = span_string(r.source, effect);
+    pod_builder_add_toleration(r.b, read);
 }
 
 static void read_windows_options(struct pod_reader r, struct span options)
@@ -79,7 +89,7 @@ static void read_container(struct pod_reader r, struct span container)
                                { "command", &command },
                                { "securityContext", &context },
                                { 0 } });
-    if (!r.b->settings->options.images)
+    if (!r.b->options->images)
         name = policy = (struct span){ 0 };
     struct text name_text = span_string(r.source, name), image_text = span_string(r.source, image);
     pod_builder_add_container(r.b, name_text, image_text, span_string(r.source, policy));
@@ -116,30 +126,26 @@ static void read_preferred_term(struct pod_reader r, struct span term)
 /* Every pod has tolerations, and few have the one that matters, so a search comes before a scan. */
 static void read_tolerations(struct pod_reader r, struct span tolerations)
 {
-    if (pod_builder_wants_hints(r.b) || span_may_hold(tolerations, "virtual-kubelet"))
+    if (pod_builder_wants_hints(r.b) || r.b->demands.are_wanted ||
+        span_may_hold(tolerations, "virtual-kubelet"))
         read_each(r, tolerations, read_toleration);
 }
 
 static void read_clues(struct pod_reader r, const struct pod_spans *spans)
 {
-    read_each(r, spans->metadata.owner_references, read_owner);
-    pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
-    pod_builder_set_runtime_class(r.b, span_string(r.source, spans->spec.runtime_class_name));
-    read_tolerations(r, spans->spec.tolerations);
     read_each(r, spans->spec.containers, read_container);
     read_each(r, spans->spec.init_containers, read_container);
-    if (r.b->settings->options.images && span_may_hold(spans->spec.volumes, "image"))
+    if (r.b->options->images && span_may_hold(spans->spec.volumes, "image"))
         read_each(r, spans->spec.volumes, read_volume);
 }
 
-static void read_reasons_to_leave_alone(struct pod_reader r, const struct pod_spans *spans)
+static void read_placement(struct pod_reader r, const struct pod_spans *spans)
 {
     const struct span owners = spans->metadata.owner_references;
-    if (span_may_hold(owners, "Node") ||
-        (r.b->pod->platforms && span_may_hold(owners, "DaemonSet")))
+    if (span_may_hold(owners, "Node") || span_may_hold(owners, "DaemonSet"))
         read_each(r, owners, read_owner);
-    if (r.b->pod->platforms)
-        pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
+    pod_builder_set_node_name(r.b, span_string(r.source, spans->spec.node_name));
+    pod_builder_set_runtime_class(r.b, span_string(r.source, spans->spec.runtime_class_name));
     read_tolerations(r, spans->spec.tolerations);
 }
 
@@ -153,14 +159,15 @@ static void read_selector(struct pod_reader r, struct span selector)
         pod_builder_add_selector(r.b, key, scan_string(&s));
 }
 
-static void read_requirement(struct pod_reader r, struct span expression)
+static void read_requirement(struct pod_reader r, struct span expression,
+                             void (*start)(struct pod_builder *, struct text, struct text))
 {
     struct span key, operator_name, values, value;
     span_pick(r.source, expression,
               (struct pick[]){
                   { "key", &key }, { "operator", &operator_name }, { "values", &values }, { 0 } });
     struct text key_text = span_string(r.source, key);
-    pod_builder_start_requirement(r.b, key_text, span_string(r.source, operator_name));
+    start(r.b, key_text, span_string(r.source, operator_name));
 
     /* No verdict rests on another label's values, so a wrong type there is not ours to refuse. */
     bool is_judged = r.b->requirement.label != LABEL_OTHER;
@@ -172,6 +179,16 @@ static void read_requirement(struct pod_reader r, struct span expression)
     pod_builder_end_requirement(r.b);
 }
 
+static void read_expression(struct pod_reader r, struct span expression)
+{
+    read_requirement(r, expression, pod_builder_start_requirement);
+}
+
+static void read_field(struct pod_reader r, struct span field)
+{
+    read_requirement(r, field, pod_builder_start_field);
+}
+
 static void read_term(struct pod_reader r, struct span term)
 {
     struct span expressions, fields;
@@ -179,8 +196,9 @@ static void read_term(struct pod_reader r, struct span term)
         r.source, term,
         (struct pick[]){ { "matchExpressions", &expressions }, { "matchFields", &fields }, { 0 } });
     pod_builder_start_term(r.b);
-    read_each(r, expressions, read_requirement);
-    pod_builder_end_term(r.b, span_has_elements(r.source, fields));
+    read_each(r, expressions, read_expression);
+    read_each(r, fields, read_field);
+    pod_builder_end_term(r.b);
 }
 
 static void read_affinity(struct pod_reader r, struct span affinity, struct span annotations)
@@ -218,16 +236,17 @@ void pod_read(struct pod_builder *b, struct source *source, const struct pod_spa
     if (spec->resources.data)
         read_resources(r, spec->resources);
 
+    read_placement(r, spans);
     if (pod_builder_wants_clues(b)) {
         read_windows_options(r, windows_options);
         read_clues(r, spans);
-    } else {
-        read_reasons_to_leave_alone(r, spans);
     }
+    if (b->demands.are_wanted && span_may_hold(annotations, "added-os"))
+        b->added_os = span_member_string(source, annotations, ADDED_OS_ANNOTATION);
     if (spec->node_selector.data)
         read_selector(r, spec->node_selector);
     if (spec->affinity.data)
         read_affinity(r, spec->affinity, annotations);
-    if (!pod_builder_finish(b))
+    if (!pod_builder_finish_among_nodes(b))
         source_fail_memory(source);
 }

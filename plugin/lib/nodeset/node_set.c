@@ -85,8 +85,20 @@ static void drop_unused_platforms(osfilter_nodes *set)
     platform_table_compact(&set->platforms);
 }
 
+/* Takes a node's share of the set's tables. False if memory ran out. */
+static bool acquire_node(osfilter_nodes *set, const struct node_facts *facts,
+                         const osfilter_node_fields *fields, uint32_t *platform,
+                         struct node_details **details)
+{
+    *details = set->is_whole ? node_details_new(&set->words, fields) : NULL;
+    if ((*details || !set->is_whole) && platform_table_acquire(&set->platforms, facts, platform))
+        return true;
+    node_details_free(&set->words, *details);
+    return false;
+}
+
 osfilter_status node_set_append(osfilter_nodes *set, const struct node_facts *facts,
-                                osfilter_error *error)
+                                const osfilter_node_fields *fields, osfilter_error *error)
 {
     size_t index = node_set_count(set);
     if (index == MAX_NODES)
@@ -96,7 +108,7 @@ osfilter_status node_set_append(osfilter_nodes *set, const struct node_facts *fa
     struct node node = { .name = malloc(facts->name.len + 1), .name_len = facts->name.len };
     if (!node.name || !buffer_reserve(&set->nodes, sizeof node) ||
         !buffer_reserve(&set->byte_ids, 1) || !buffer_reserve(&set->os_classes, 1) ||
-        !platform_table_acquire(&set->platforms, facts, &id)) {
+        !acquire_node(set, facts, fields, &id, &node.details)) {
         free(node.name);
         return error_no_memory(error);
     }
@@ -113,6 +125,7 @@ osfilter_status node_set_append(osfilter_nodes *set, const struct node_facts *fa
 static void release_node(osfilter_nodes *set, size_t index)
 {
     free(node_set_at(set, index)->name);
+    node_details_free(&set->words, node_set_at(set, index)->details);
     platform_table_release(&set->platforms, node_set_at(set, index)->platform);
 }
 
@@ -144,17 +157,20 @@ osfilter_status node_set_commit(osfilter_nodes *set, size_t first, osfilter_erro
 }
 
 osfilter_status node_set_put(osfilter_nodes *set, const struct node_facts *facts,
-                             osfilter_error *error)
+                             const osfilter_node_fields *fields, osfilter_error *error)
 {
     size_t index = node_set_count(set);
     if (!node_set_find(set, facts->name, &index)) {
-        osfilter_status status = node_set_append(set, facts, error);
+        osfilter_status status = node_set_append(set, facts, fields, error);
         return status == OSFILTER_OK ? node_set_commit(set, index, error) : status;
     }
 
     uint32_t id;
-    if (!platform_table_acquire(&set->platforms, facts, &id))
+    struct node_details *details;
+    if (!acquire_node(set, facts, fields, &id, &details))
         return error_no_memory(error);
+    node_details_free(&set->words, node_set_at(set, index)->details);
+    node_set_at(set, index)->details = details;
     platform_table_release(&set->platforms, node_set_at(set, index)->platform);
     set_platform(set, index, id);
     drop_unused_platforms(set);
@@ -201,8 +217,11 @@ bool node_set_remove(osfilter_nodes *set, struct text name)
 
 void node_set_release(osfilter_nodes *set)
 {
-    for (size_t i = 0; i < node_set_count(set); i++)
+    for (size_t i = 0; i < node_set_count(set); i++) {
         free(node_set_at(set, i)->name);
+        free(node_set_at(set, i)->details);
+    }
+    word_table_free(&set->words);
     buffer_free(&set->nodes);
     buffer_free(&set->byte_ids);
     buffer_free(&set->os_classes);

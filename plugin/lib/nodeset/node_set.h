@@ -2,6 +2,7 @@
 #ifndef LIB_NODESET_NODE_SET_H
 #define LIB_NODESET_NODE_SET_H
 
+#include "lib/nodeset/node_details.h"
 #include "lib/nodeset/platform_table.h"
 
 /* Platforms numbered from here on do not fit the byte table, and all stand there as this. */
@@ -12,6 +13,7 @@ enum {
 struct node {
     char *name;
     size_t name_len;
+    struct node_details *details; /* NULL unless the set is whole */
     uint32_t platform;
     bool hides_namesake; /* an earlier node has this name too */
 };
@@ -22,6 +24,8 @@ struct osfilter_nodes {
     struct buffer os_classes; /* and that platform's class, in the same way */
     struct platform_table platforms;
     struct index by_name;
+    bool is_whole;
+    struct word_table words; /* of the details */
 };
 
 static inline size_t node_set_count(const osfilter_nodes *set)
@@ -46,14 +50,15 @@ static inline struct text node_name(const struct node *node)
 
 /* Adding takes two steps, so that a failure can be undone: append the nodes, and then either commit
  * or truncate back to the first of them. Only committed nodes are found by name.
- * These fail with OSFILTER_ERROR_MEMORY or OSFILTER_ERROR_LIMIT, and change nothing then. */
+ * These fail with OSFILTER_ERROR_MEMORY or OSFILTER_ERROR_LIMIT, and change nothing then.
+ * A whole set keeps the labels, taints and cordon of `fields`, and another does not look at it. */
 osfilter_status node_set_append(osfilter_nodes *set, const struct node_facts *facts,
-                                osfilter_error *error);
+                                const osfilter_node_fields *fields, osfilter_error *error);
 osfilter_status node_set_commit(osfilter_nodes *set, size_t first, osfilter_error *error);
 void node_set_truncate(osfilter_nodes *set, size_t count);
 
 osfilter_status node_set_put(osfilter_nodes *set, const struct node_facts *facts,
-                             osfilter_error *error);
+                             const osfilter_node_fields *fields, osfilter_error *error);
 bool node_set_remove(osfilter_nodes *set, struct text name);
 bool node_set_find(const osfilter_nodes *set, struct text name, size_t *index);
 

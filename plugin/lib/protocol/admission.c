@@ -7,7 +7,7 @@ bool admission_read_pod(struct admission *a)
     struct source *source = &a->exchange->source;
     struct pod_builder builder;
     pod_release(&a->pod);
-    pod_builder_start(&builder, &a->pod, &a->exchange->settings);
+    pod_builder_start(&builder, &a->pod, &a->exchange->options);
     builder.os_selector_author = a->ours.pin.system ? AUTHOR_OSFILTER : AUTHOR_USER;
     builder.exclusions_author =
         exclusions_are_empty(a->ours.exclusions) ? AUTHOR_USER : AUTHOR_OSFILTER;
@@ -16,7 +16,7 @@ bool admission_read_pod(struct admission *a)
     pod_read(&builder, source, &a->spans);
     if (!source_ok(source))
         return false;
-    a->assessment = assess(&a->pod);
+    a->assessment = assess(&a->pod, (struct evidence){ 0 });
     return true;
 }
 
@@ -37,7 +37,8 @@ bool admission_skip(struct admission *a, const char *cause)
 bool admission_stops_for_images(struct admission *a)
 {
     struct exchange *exchange = a->exchange;
-    if (pod_has_its_node(&a->pod) || !a->assessment.runs_on || a->assessment.has_no_platform ||
+    if (pod_has_its_node(&a->pod) || !a->assessment.listed.runs_on ||
+        a->assessment.has_no_platform ||
         !exchange_list_missing_images(exchange, &a->pod, &a->spans, a->is_template))
         return false;
     a->is_stopped = exchange->stops_for_images;
@@ -66,11 +67,11 @@ void admission_report(struct admission *a, struct additions wanted)
     const struct assessment *assessment = &a->assessment;
     bool is_called_for = pins_equal(wanted.pin, assessment->pin);
 
-    if (!assessment->runs_on) {
+    if (!assessment->listed.runs_on) {
         reply_set_outcome(exchange->reply, "conflict",
                           exchange->denies_conflicts ? "denied" : "warned");
         a->is_denied = exchange->denies_conflicts && !exchange->is_dry_run;
-        warn_of_os_conflict(exchange, &a->pod, assessment);
+        warn_of_findings(exchange, &a->pod, assessment, ALL_PLATFORMS);
         return;
     }
 
@@ -82,26 +83,22 @@ void admission_report(struct admission *a, struct additions wanted)
         reply_set_outcome(exchange->reply, "patched", "image");
     else if (has_image_conflict(assessment))
         reply_set_outcome(exchange->reply, "conflict", "image");
-    else if (assessment->has_no_platform && !is_idle(&a->pod, assessment))
+    else if (lacks_a_platform(&a->pod, assessment))
         reply_set_outcome(exchange->reply, "conflict", "no-platform");
-    else if (!wanted.pin.system && assessment->schedulable == BOTH_SYSTEMS &&
+    else if (!wanted.pin.system && assessment->listed.schedulable == BOTH_SYSTEMS &&
              !assessment->has_no_platform)
         reply_set_outcome(exchange->reply, "unpinned",
                           a->is_gated && assessment->pin_is_guess ? "gated" : assessment->cause);
     else
         reply_set_outcome(exchange->reply, "unchanged", "pinned");
 
-    if (assessment->has_no_platform) {
-        warn_of_no_platform(exchange, &a->pod);
+    /* A gated pod gets the rest once its last gate is lifted. */
+    warn_of_findings(exchange, &a->pod, assessment,
+                     a->is_gated ? assessment->left : platforms_left(assessment, wanted));
+    if (assessment->has_no_platform)
         return;
-    }
-    if (has_image_conflict(assessment))
-        warn_of_image_conflict(exchange, &a->pod, assessment);
-    if (!pod_has_its_node(&a->pod)) {
-        const struct additions in_the_end = { assessment->pin, assessment->exclusions };
-        warn_of_platforms_left(exchange, &a->pod, assessment, a->is_gated ? in_the_end : wanted);
+    if (!pod_has_its_node(&a->pod))
         warn_of_unread_images(exchange, &a->pod);
-    }
     if (a->is_template || !wanted.pin.system)
         warn_of_other_label(exchange, &a->pod, wanted.pin);
 }
@@ -134,7 +131,7 @@ void admission_patch(struct admission *a, struct additions wanted)
 {
     struct pin_change change = admission_change_of_pin(a, wanted.pin);
     char excluded[EXCLUSIONS_TEXT_SIZE];
-    if (a->is_template || (a->assessment.runs_on && !pod_has_its_node(&a->pod))) {
+    if (a->is_template || (a->assessment.listed.runs_on && !pod_has_its_node(&a->pod))) {
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
         change.removed = a->ours.exclusions;
         change.added = wanted.exclusions;

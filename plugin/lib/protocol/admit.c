@@ -48,6 +48,10 @@ static void answer(struct exchange *exchange)
     if (!source_ok(&exchange->source))
         return;
 
+    /* With one platform there is nowhere else to send a pod, so no registry need be asked. */
+    if (exchange->options.platforms && exchange->options.platforms->list.count == 1)
+        exchange->options.images = NULL;
+
     /* We must never be why a cluster cannot start pods. */
     admit(&a);
     if (!source_ok(&exchange->source)) {

@@ -18,7 +18,7 @@ void judged_pod_read(struct judged_pod *judged, struct exchange *exchange, struc
     struct pod_spans spans;
     struct pod_builder builder;
     pod_spans_read_at(&spans, source, pod);
-    pod_builder_start(&builder, &judged->pod, &exchange->settings);
+    pod_builder_start(&builder, &judged->pod, &exchange->options);
     pod_read(&builder, source, &spans);
     exchange_set_subject(exchange, &spans.metadata, (struct span){ 0 });
     exchange_list_missing_images(exchange, &judged->pod, &spans, false);

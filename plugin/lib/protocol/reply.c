@@ -30,10 +30,10 @@ osfilter_status exchange_run(struct call call, void (*answer)(struct exchange *)
         .lists_all_images = call.flags & OSFILTER_LIST_ALL_IMAGES,
         .nodes = call.nodes,
     };
-    osfilter_status status = settings_read(&exchange.settings, call.options, error);
+    osfilter_status status = options_read(&exchange.options, call.options, error);
     if (status != OSFILTER_OK)
         return status;
-    exchange.settings.options.read_as = 0;
+    exchange.options.read_as = 0;
     osfilter_reply *reply = exchange.reply = calloc(1, sizeof *reply);
     if (!reply)
         return error_no_memory(error);

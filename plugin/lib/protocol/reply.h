@@ -4,7 +4,6 @@
 
 #include "lib/json/pod_spans.h"
 #include "lib/rule/rule.h"
-#include "lib/rule/settings.h"
 
 /* Strings, each with a terminator. */
 struct string_list {
@@ -29,7 +28,7 @@ struct osfilter_reply {
 /* One request that is being answered. */
 struct exchange {
     struct source source;
-    struct rule_settings settings;
+    osfilter_options options;
     bool is_dry_run;
     bool denies_conflicts;
     bool stops_for_images;

@@ -1,6 +1,6 @@
 #include "lib/protocol/warnings.h"
 
-#include "lib/rule/doubt.h"
+#include "lib/rule/finding_text.h"
 #include "lib/rule/guess.h"
 
 PRINTF_LIKE(2, 3) static struct buffer *start(struct exchange *exchange, const char *format, ...)
@@ -14,59 +14,46 @@ PRINTF_LIKE(2, 3) static struct buffer *start(struct exchange *exchange, const c
     return message;
 }
 
-/* The API server drops a warning that has a control character, and cuts a long one. */
-static void put_senders_text(struct buffer *message, struct text text)
-{
-    enum {
-        LONGEST_SHOWN = 200
-    };
+enum {
+    LONGEST_NAME = 200,
+    LONGEST_FINDING = 800,
+};
 
-    struct text shown = text_clip(text, LONGEST_SHOWN);
+/* The API server drops a warning that has a control character, and cuts a long one. */
+static void put_plain(struct buffer *message, struct text text, size_t longest)
+{
+    struct text shown = text_clip(text, longest);
     for (size_t i = 0; i < shown.len; i++)
         buffer_putc(message,
                     (char)(shown.data[i] >= ' ' && shown.data[i] <= '~' ? shown.data[i] : '?'));
     buffer_puts(message, shown.len < text.len ? "..." : "");
 }
 
-void warn_of_os_conflict(struct exchange *exchange, const osfilter_pod *pod,
-                         const struct assessment *assessment)
+static void put_senders_text(struct buffer *message, struct text text)
 {
-    const char *not_linux = assessment->ruled_out_by[OSFILTER_LINUX];
-    const char *not_windows = assessment->ruled_out_by[OSFILTER_WINDOWS];
-    struct buffer *message = start(
-        exchange, "osfilter%s: the pod runs on no OS: %s rules out ",
-        exchange->denies_conflicts && exchange->is_dry_run ? " would deny this" : "", not_linux);
-    if (strcmp(not_linux, not_windows) == 0)
-        buffer_puts(message, "both linux and windows");
-    else
-        buffer_printf(message, "linux, and %s rules out windows", not_windows);
-
-    struct text os = unknown_os(pod);
-    if (os.data) {
-        buffer_puts(message, " (it asks for \"");
-        put_senders_text(message, os);
-        buffer_puts(message, "\", but nodes say \"linux\" or \"windows\", in lower case)");
-    }
+    put_plain(message, text, LONGEST_NAME);
 }
 
-static void put_platforms(struct buffer *message, const struct platform_list *list,
-                          osfilter_platform_set platforms)
+void warn_of_findings(struct exchange *exchange, const osfilter_pod *pod,
+                      const struct assessment *assessment, osfilter_platform_set left)
 {
-    char name[PLATFORM_NAME_SIZE];
-    const char *lead = "";
-    for (size_t i = 0; i < list->count; i++) {
-        if (platforms & UINT64_C(1) << i) {
-            buffer_printf(message, "%s%s", lead, platform_list_name(list, i, name).data);
-            lead = ", ";
-        }
+    const struct findings found = findings_of(pod, assessment, left);
+    const bool would_deny =
+        exchange->denies_conflicts && exchange->is_dry_run && !assessment->listed.runs_on;
+    struct buffer words = { 0 };
+    for (size_t i = 0; i < found.count; i++, words.len = 0) {
+        const struct finding *finding = &found.items[i];
+        if (!finding->rule->is_told_at_admission)
+            continue;
+        finding->rule->describe(&(struct wording){ &words, pod, assessment, finding });
+        struct buffer *message =
+            start(exchange, "osfilter%s: ", would_deny ? " would deny this" : "");
+        put_plain(message, buffer_text(&words), LONGEST_FINDING);
+        buffer_printf(message, " [%s]", finding->rule->shown.name);
     }
-}
-
-void warn_of_no_platform(struct exchange *exchange, const osfilter_pod *pod)
-{
-    put_platforms(start(exchange, "osfilter: the pod's own fields, selector and affinity leave it "
-                                  "none of the cluster's platforms: "),
-                  pod->platforms, UINT64_MAX);
+    if (words.failed)
+        source_fail_memory(&exchange->source);
+    buffer_free(&words);
 }
 
 void warn_of_stranding(struct exchange *exchange)
@@ -75,89 +62,14 @@ void warn_of_stranding(struct exchange *exchange)
                     "cannot be removed: create the pod again");
 }
 
-static void put_image(struct buffer *message, const struct image_use *use)
+static void put_image(struct exchange *exchange, const struct image_use *use)
 {
-    buffer_puts(message, "the image ");
-    put_senders_text(message, symbol_text(&use->strings[USE_IMAGE]));
-    buffer_puts(message, use->is_volume ? " of volume " : " of container ");
-    put_senders_text(message, symbol_text(&use->strings[USE_CONTAINER]));
-}
-
-void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
-                            const struct assessment *assessment)
-{
-    enum {
-        MOST_SHOWN = 3
-    };
-
-    /* It is at odds with the pod, or with the images before it. */
-    struct buffer *message =
-        start(exchange, "osfilter: no node that the pod can be scheduled on runs its images: ");
-    size_t shown = 0;
-    for (size_t i = first_unfit_image(pod, assessment) + 1; i-- > 0 && shown < MOST_SHOWN;) {
-        const struct image_use *use = pod_images_at(&pod->images, i);
-        if (use->variant_count == 0)
-            continue;
-        buffer_puts(message, shown++ > 0 ? ", and " : "");
-        put_image(message, use);
-        buffer_puts(message, " is built for ");
-        put_senders_text(message, symbol_text(&use->strings[USE_BUILT_FOR]));
-    }
-}
-
-static void warn_of_choice(struct exchange *exchange, const osfilter_pod *pod,
-                           const struct fit_table *left)
-{
-    struct buffer *message = start(exchange, "osfilter: the pod can still be scheduled where its "
-                                             "images cannot run, as no one selector ");
-    if (pod->platforms) {
-        buffer_puts(message, "names just ");
-        put_platforms(message, pod->platforms, fit_table_platforms(left, pod->platforms, FITTING));
-        buffer_puts(message, ": select one of those");
-    } else {
-        buffer_puts(message, "names just their platforms: select linux or windows");
-    }
-}
-
-static void warn_of_doubt(struct exchange *exchange, const struct image_use *use)
-{
-    static const struct {
-        const char *doubt;
-        const char *before_detail;
-        const char *after;
-    } words[] = {
-        { DOUBT_SELECTION, "the pod selects another architecture", "" },
-        { DOUBT_NAME, "its name says ", "" },
-        { DOUBT_LABEL, "the pod selects on ",
-          ", which may stand for another (--neutral-label or --trust-single-manifests says that it "
-          "does not)" },
-        { DOUBT_RUNTIME_CLASS, "the pod's RuntimeClass may run another build", "" },
-    };
-
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(words) && strcmp(words[i].doubt, use->doubt) != 0)
-        i++;
-    struct buffer *message = start(exchange, "osfilter excludes nothing for ");
-    put_image(message, use);
-    buffer_puts(message, ", which says ");
-    put_senders_text(message, symbol_text(&use->strings[USE_BUILT_FOR]));
-    buffer_printf(message, ": %s", words[i].before_detail);
-    put_senders_text(message, symbol_text(&use->strings[USE_DOUBT_DETAIL]));
-    buffer_puts(message, words[i].after);
-}
-
-void warn_of_platforms_left(struct exchange *exchange, const osfilter_pod *pod,
-                            const struct assessment *assessment, struct additions additions)
-{
-    if (!pod_images_matter(&pod->images))
-        return;
-    const struct fit_table left =
-        platforms_left(assessment, additions.pin.system, additions.exclusions);
-    if (needs_choice(pod, assessment, &left))
-        warn_of_choice(exchange, pod, &left);
-    const size_t doubtful = doubtful_image(pod, assessment, &left);
-    if (doubtful < pod_images_count(&pod->images))
-        warn_of_doubt(exchange, pod_images_at(&pod->images, doubtful));
+    struct buffer words = { 0 };
+    describe_image(&words, use);
+    put_plain(&exchange->reply->message, buffer_text(&words), LONGEST_FINDING);
+    if (words.failed)
+        source_fail_memory(&exchange->source);
+    buffer_free(&words);
 }
 
 static void warn_of_caveat(struct exchange *exchange, const osfilter_pod *pod)
@@ -167,7 +79,7 @@ static void warn_of_caveat(struct exchange *exchange, const osfilter_pod *pod)
         if (symbol_text(&use->strings[USE_CAVEAT]).len == 0)
             continue;
         struct buffer *message = start(exchange, "osfilter goes by an earlier answer for ");
-        put_image(message, use);
+        put_image(exchange, use);
         buffer_puts(message, ": ");
         put_senders_text(message, symbol_text(&use->strings[USE_CAVEAT]));
         return;
@@ -183,7 +95,7 @@ void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod)
         if (image_use_is_read(use) || count++ > 0)
             continue;
         struct buffer *message = start(exchange, "osfilter does not know the platform of ");
-        put_image(message, use);
+        put_image(exchange, use);
         buffer_puts(message, ": ");
         put_senders_text(message, use->is_missing ? text_of("it has not been read yet")
                                                   : symbol_text(&use->strings[USE_ERROR]));

@@ -6,16 +6,11 @@
 #include "lib/protocol/reply.h"
 #include "lib/rule/pin_policy.h"
 
-void warn_of_os_conflict(struct exchange *exchange, const osfilter_pod *pod,
-                         const struct assessment *assessment);
-void warn_of_no_platform(struct exchange *exchange, const osfilter_pod *pod);
-void warn_of_stranding(struct exchange *exchange);
-void warn_of_image_conflict(struct exchange *exchange, const osfilter_pod *pod,
-                            const struct assessment *assessment);
+/* Tells what is still wrong once the pod is kept to the platforms `left`. */
+void warn_of_findings(struct exchange *exchange, const osfilter_pod *pod,
+                      const struct assessment *assessment, osfilter_platform_set left);
 
-/* Tells where the pod may still fail with `additions`: what they cannot say, and what is doubted. */
-void warn_of_platforms_left(struct exchange *exchange, const osfilter_pod *pod,
-                            const struct assessment *assessment, struct additions additions);
+void warn_of_stranding(struct exchange *exchange);
 
 /* And of the first that may be out of date. */
 void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod);

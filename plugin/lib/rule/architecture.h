@@ -17,7 +17,13 @@ enum {
 
 architecture_set architecture_named(struct text name);
 
-/* Those of the nodes that run an image built for `name`. An unknown one may run anything. */
+/* Those of the nodes whose own code an image built for `name` is. An unknown one may run anything. */
+architecture_set architectures_native_to(struct text name);
+
+/* Those, and the 64-bit ones that may fall back to it. */
 architecture_set architectures_running(struct text name);
+
+/* Whether the variant asks for more than each processor of that architecture has. */
+bool is_for_later_processor(struct text name, struct text variant);
 
 #endif

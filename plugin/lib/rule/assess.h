@@ -1,4 +1,4 @@
-/* Where a pod can run, with no nodes at hand, and what would keep it there. */
+/* Where a pod can run, and what would keep it there. */
 #ifndef LIB_RULE_ASSESS_H
 #define LIB_RULE_ASSESS_H
 
@@ -15,62 +15,78 @@ static inline bool pins_equal(struct os_pin a, struct os_pin b)
     return a.system == b.system && text_equal(a.reason, b.reason);
 }
 
-/* osfilter_assessment says what most of these mean. */
-struct assessment {
-    osfilter_systems admitted;
-    osfilter_systems schedulable;
-    osfilter_systems runs_on;                       /* by its own fields */
-    osfilter_systems fits_on;                       /* by those, and by its images */
-    const char *ruled_out_by[OSFILTER_WINDOWS + 1]; /* by system */
-    const char *left_alone;
-    bool has_no_platform;   /* it runs on an OS, but on none of the declared platforms */
-    struct fit_table table; /* empty unless platforms are declared, or images matter */
-
+/* All that we add. */
+struct additions {
     struct os_pin pin;
-    bool pin_is_guess;
-    bool pin_is_withheld; /* its spec.resources would call for one, but `cause` speaks against it */
-    const char *cause;    /* a word for what calls for the pin, or for why there is none */
     struct exclusions exclusions;
 };
 
-struct assessment assess(const osfilter_pod *pod);
+/* Where a host has seen such pods run, and fail for their platform. */
+struct evidence {
+    osfilter_platform_set running;
+    osfilter_platform_set failing;
+};
+
+/* Each is a part of the one before. */
+struct system_fit {
+    osfilter_systems schedulable;
+    osfilter_systems runs_on; /* by its own fields */
+    osfilter_systems fits_on; /* by those, and by its images */
+};
+
+struct assessment {
+    struct platform_list list;
+    struct fit_table table;
+    struct system_fit anywhere; /* whatever the list */
+    struct system_fit listed;   /* by the table; or, with no platform, by its own fields alone */
+    bool has_no_platform;       /* it runs on an OS, but on no listed platform */
+    const char *left_alone;
+
+    struct evidence seen;
+    osfilter_platform_set settled; /* those of each system in which a Node settles every doubt */
+    bool has_settled_doubt;
+
+    struct guess guess;
+    struct os_pin pin;
+    bool pin_is_guess;      /* or rests on where it is seen to run */
+    bool pin_is_precaution; /* no listed platform calls for it */
+    bool pin_is_withheld; /* its spec.resources would call for one, but `cause` speaks against it */
+    const char *cause;    /* a word for what calls for the pin, or for why there is none */
+    struct exclusions exclusions;
+    osfilter_platform_set left; /* the platforms that those two leave it */
+};
+
+struct assessment assess(const osfilter_pod *pod, struct evidence seen);
 
 static inline bool has_image_conflict(const struct assessment *assessment)
 {
-    return assessment->runs_on && !assessment->fits_on;
+    return assessment->listed.runs_on && !assessment->listed.fits_on;
 }
 
-/* The pod's platforms once it has that pin and those exclusions. */
-struct fit_table platforms_left(const struct assessment *assessment, osfilter_systems pin,
-                                struct exclusions exclusions);
+static inline bool is_ours_to_place(const osfilter_pod *pod, const struct assessment *assessment)
+{
+    return !assessment->left_alone && !pod_has_its_node(pod);
+}
 
-/* The exclusions that its images call for, beside that pin. */
-struct exclusions exclusions_beside(const osfilter_pod *pod, const struct assessment *assessment,
-                                    osfilter_systems pin);
+/* How a doubt is read once it is settled. A DaemonSet is wanted on every node, so it is never kept
+ * off one that may take a fallback. */
+static inline enum leniency settled_leniency(const osfilter_pod *pod)
+{
+    return pod->is_daemon_set_template || pod->is_daemon_set_pod ? AS_STATED : SURELY;
+}
 
-/* These take what platforms_left() gives, and are as in osfilter_assessment. Where no image is
- * doubtful, the index is their count. */
-bool needs_choice(const osfilter_pod *pod, const struct assessment *assessment,
-                  const struct fit_table *left);
-size_t doubtful_image(const osfilter_pod *pod, const struct assessment *assessment,
-                      const struct fit_table *left);
-const char *architecture_to_pin(const osfilter_pod *pod, const struct assessment *assessment,
-                                const struct fit_table *left);
+/* The listed platforms that these do not keep a pod off. */
+osfilter_platform_set platforms_left(const struct assessment *assessment,
+                                     struct additions additions);
 
-/* The guess, unless the declared platforms leave nothing to guess. */
-struct guess assessed_guess(const osfilter_pod *pod, const struct assessment *assessment);
+/* The exclusions that its images call for beside that pin, less any that rest on an assumption. */
+struct exclusions exclusions_to_write(const osfilter_pod *pod, const struct assessment *assessment,
+                                      osfilter_systems pin);
 
-/* A DaemonSet's template that selects no declared platform, and so makes no pods. */
-bool is_idle(const osfilter_pod *pod, const struct assessment *assessment);
+/* Whether its pin and exclusions cannot keep it off every platform where it fails. */
+bool needs_choice(const osfilter_pod *pod, const struct assessment *assessment);
 
-/* The assessment's two findings, or NULL. */
-const char *os_finding(const osfilter_pod *pod, const struct assessment *assessment);
-const char *image_finding(const osfilter_pod *pod, const struct assessment *assessment);
-
-/* The index of the image from which on there is that image finding. */
-size_t first_unfit_image(const osfilter_pod *pod, const struct assessment *assessment);
-
-/* A value that the pod asks of a node's OS, and that no kubelet reports; or absent. */
-struct text unknown_os(const osfilter_pod *pod);
+/* Whether it is a fault that it runs on no listed platform. */
+bool lacks_a_platform(const osfilter_pod *pod, const struct assessment *assessment);
 
 #endif

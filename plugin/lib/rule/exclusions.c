@@ -12,7 +12,7 @@ const struct excludable excludables[EXCLUSION_KINDS] = {
 _Static_assert(sizeof ARCH_LABEL + ARCHITECTURE_COUNT * sizeof "mips64le" + sizeof BUILD_LABEL +
                        SERVER_BUILD_COUNT * sizeof "10.0.26100" <
                    EXCLUSIONS_TEXT_SIZE,
-               "all of them must fit in osfilter_assessment, whose layout is frozen");
+               "all of them must fit");
 
 struct text exclusions_format(struct exclusions e, char out[EXCLUSIONS_TEXT_SIZE])
 {

@@ -41,6 +41,13 @@ static inline struct exclusions exclusions_union(struct exclusions a, struct exc
     return a;
 }
 
+static inline struct exclusions exclusions_among(struct exclusions a, struct exclusions b)
+{
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++)
+        a.values[kind] &= b.values[kind];
+    return a;
+}
+
 enum {
     EXCLUSIONS_TEXT_SIZE = 512
 };

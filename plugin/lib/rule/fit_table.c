@@ -4,179 +4,124 @@
 
 /* ---- Filling it ------------------------------------------------------------------------------ */
 
-struct filling {
-    const osfilter_pod *pod;
-    osfilter_systems admitted;
-    size_t image_count;
-    struct fit_table table;
-};
-
-/* With no list, architecture counts only where the cluster's are given, and a pod that selects none
- * of those is held against the ones that it does select. */
-static architecture_set in_cluster(const osfilter_pod *pod, size_t row, architecture_set selected)
+static architecture_set running_images(const struct pod_images *images, osfilter_systems system,
+                                       windows_version build, enum leniency leniency)
 {
-    if (pod->platforms)
-        return selected & pod->platforms->on_row[row];
-    if (!selected || !pod->cluster_architectures)
-        return selected ? UNKNOWN_ARCHITECTURE : 0;
-    return selected & pod->cluster_architectures ? selected & pod->cluster_architectures : selected;
+    return ALL_ARCHITECTURES ^
+           pod_images_misfit(images, system_code(system), build, leniency).architectures_on_build;
 }
 
-/* `build` is the node's label, or NULL for any that the pod selects. */
-static void fill_row(struct filling *f, size_t row, const struct symbol *build)
+struct architecture_fit architecture_fit_of(const osfilter_pod *pod, osfilter_systems admitted,
+                                            osfilter_systems system, windows_version build)
 {
-    const osfilter_pod *pod = f->pod;
-    const osfilter_systems system = row_system(row);
-    const architecture_set selected =
-        in_cluster(pod, row, schedulable_architectures(&pod->selection, system, build));
-    architecture_set *fits = f->table.rows[row];
-    fits[SCHEDULABLE] |= selected;
-    if (pod->platforms && has_selector_from_class_alone(pod)) {
+    char room[WINDOWS_VERSION_SIZE];
+    const struct symbol label =
+        symbol_of(build ? windows_version_name(build, room) : (struct text){ 0 });
+    const architecture_set selected = schedulable_architectures(&pod->selection, system, &label);
+    struct architecture_fit fit = { { selected } };
+    if (has_selector_from_class_alone(pod)) {
         const struct selection own = own_selection(pod);
-        fits[SCHEDULABLE] = in_cluster(pod, row, schedulable_architectures(&own, system, build));
+        fit.sets[SCHEDULABLE] = schedulable_architectures(&own, system, &label);
     }
-    if (!(f->admitted & system))
-        return;
-
-    struct misfit misfit = { 0 };
-    if (selected && pod_images_matter(&pod->images)) /* saves time */
-        misfit = row < USUAL_PLATFORMS && f->image_count == pod_images_count(&pod->images)
-                     ? pod->images.on_usual[row]
-                     : misfit_of(&pod->images, 0, f->image_count, system_code(system),
-                                 build ? windows_version_of(symbol_text(build)) : 0);
-    fits[ADMITTED] |= selected;
-    fits[FITTING] |= (architecture_set)(selected & ~misfit.architectures_on_build);
-}
-
-static void fill_build(struct filling *f, size_t row, windows_version version)
-{
-    char name[WINDOWS_VERSION_SIZE];
-    const struct symbol build =
-        symbol_of(row < SERVER_BUILD_COUNT ? text_of(server_build_names[row])
-                                           : windows_version_format(version, name));
-    fill_row(f, row, &build);
-}
-
-/* With no list, other builds share a row. They count only where the pod asks for one, or an image
- * is for a release later than any that we know: no supported Kubernetes runs on the earlier ones. */
-static void assume_other_builds(struct filling *f)
-{
-    const size_t row = USUAL_PLATFORMS;
-    const struct selection *selection = &f->pod->selection;
-    const struct symbol *values = BUFFER_ITEMS(&selection->values, struct symbol);
-    if (symbol_is_set(&selection->selector[LABEL_BUILD]))
-        fill_row(f, row, &selection->selector[LABEL_BUILD]);
-    for (size_t i = 0, tries = 0; i < BUFFER_COUNT(&selection->values, struct symbol); i++)
-        if (windows_version_of(symbol_text(&values[i])) && tries++ < MAX_OTHER_BUILDS)
-            fill_row(f, row, &values[i]);
-
-    const struct buffer *variants = &f->pod->images.variants;
-    for (size_t i = 0, tries = 0; i < BUFFER_COUNT(variants, struct variant); i++) {
-        windows_version version = BUFFER_ITEMS(variants, struct variant)[i].version;
-        if (version > server_builds[SERVER_BUILD_COUNT - 1] && tries++ < MAX_OTHER_BUILDS)
-            fill_build(f, row, version);
-    }
-    if (!(fit_table_systems(&f->table, SCHEDULABLE) & OSFILTER_WINDOWS))
-        fill_row(f, row, NULL);
+    if (!(admitted & system))
+        return fit;
+    fit.sets[ADMITTED] = selected;
+    fit.sets[FITTING] = selected & running_images(&pod->images, system, build, POSSIBLY);
+    fit.sets[SURE] = pod->images.has_doubt
+                         ? selected & running_images(&pod->images, system, build, SURELY)
+                         : fit.sets[FITTING];
+    return fit;
 }
 
 struct fit_table fit_table_of(const osfilter_pod *pod, osfilter_systems admitted,
-                              size_t image_count)
+                              const struct platform_list *list)
 {
-    const struct platform_list *list = pod->platforms;
-    struct filling f = { pod, admitted, image_count };
-    fill_row(&f, USUAL_LINUX, NULL);
+    struct architecture_fit rows[PLATFORM_ROWS] = { 0 };
     for (size_t row = 0; row < PLATFORM_ROWS; row++)
-        if (row != USUAL_LINUX && (list ? list->on_row[row] : row < SERVER_BUILD_COUNT))
-            fill_build(&f, row, list ? row_build(list, row) : 0);
-    if (!list)
-        assume_other_builds(&f);
-    return f.table;
-}
+        if (list->on_row[row]) /* saves time */
+            rows[row] = architecture_fit_of(pod, admitted, row_system(row), row_build(list, row));
 
-/* ---- Reading it ------------------------------------------------------------------------------ */
-
-struct fit_table fit_table_within(const struct fit_table *table, osfilter_systems systems,
-                                  struct exclusions exclusions)
-{
-    struct fit_table left = { 0 };
-    for (size_t row = 0; row < PLATFORM_ROWS; row++) {
-        if (!(systems & row_system(row)) || exclusions.values[EXCLUDED_BUILDS] & 1U << row)
-            continue;
+    struct fit_table table = { 0 };
+    for (size_t i = 0; i < list->count; i++) {
+        const struct listed_platform entry = list->entries[i];
         for (size_t fit = 0; fit < FIT_COUNT; fit++)
-            left.rows[row][fit] = (architecture_set)(table->rows[row][fit] &
-                                                     ~exclusions.values[EXCLUDED_ARCHITECTURES]);
+            table.sets[fit] |= (uint64_t)(rows[entry.row].sets[fit] >> entry.architecture & 1) << i;
     }
-    return left;
+    return table;
 }
 
-osfilter_systems fit_table_systems(const struct fit_table *table, enum fit fit)
+struct fit_table fit_table_within(struct fit_table table, osfilter_platform_set platforms)
 {
-    osfilter_systems systems = 0;
-    for (size_t row = 0; row < PLATFORM_ROWS; row++)
-        systems |= table->rows[row][fit] ? row_system(row) : 0;
-    return systems;
+    for (size_t fit = 0; fit < FIT_COUNT; fit++)
+        table.sets[fit] &= platforms;
+    return table;
 }
 
-architecture_set fit_table_architectures(const struct fit_table *table, enum fit fit)
+osfilter_platform_set platforms_unfit(const struct pod_images *images, const struct image_use *use,
+                                      const struct platform_list *list, enum leniency leniency)
 {
-    architecture_set architectures = 0;
-    for (size_t row = 0; row < PLATFORM_ROWS; row++)
-        architectures |= table->rows[row][fit];
-    return architectures;
+    osfilter_platform_set unfit = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct listed_platform entry = list->entries[i];
+        const struct misfit misfit = image_misfit(images, use, system_code(row_system(entry.row)),
+                                                  row_build(list, entry.row), leniency);
+        unfit |= (uint64_t)(misfit.architectures_on_build >> entry.architecture & 1) << i;
+    }
+    return unfit;
 }
 
-osfilter_platform_set fit_table_platforms(const struct fit_table *table,
-                                          const struct platform_list *list, enum fit fit)
+/* ---- Exclusions ------------------------------------------------------------------------------ */
+
+static struct exclusions exclusions_covering(const struct platform_list *list,
+                                             osfilter_platform_set set)
 {
-    osfilter_platform_set platforms = 0;
+    struct exclusions covering = { { platform_list_architectures(list, set) } };
     for (size_t i = 0; i < list->count; i++)
-        if (table->rows[list->entries[i].row][fit] & 1U << list->entries[i].architecture)
-            platforms |= UINT64_C(1) << i;
-    return platforms;
+        if (set >> i & 1 && list->entries[i].row < SERVER_BUILD_COUNT)
+            covering.values[EXCLUDED_BUILDS] |= 1U << list->entries[i].row;
+    return covering;
 }
 
-/* With no list, only the platforms that clusters commonly have: Windows nodes are amd64. */
-static architecture_set likely_on_row(size_t row)
+struct exclusions exclusions_outside(const struct platform_list *list, osfilter_platform_set set)
 {
-    return row == USUAL_LINUX         ? ALL_ARCHITECTURES
-           : row < SERVER_BUILD_COUNT ? architecture_named(text_of("amd64"))
-                                      : 0;
+    struct exclusions outside = exclusions_covering(list, set);
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++)
+        outside.values[kind] ^= (1U << excludables[kind].value_count) - 1;
+    return outside;
 }
 
-bool fit_table_falls_short(const struct fit_table *table, const struct platform_list *list,
-                           enum fit fit)
+struct exclusions exclusions_needed(const struct platform_list *list, struct fit_table table)
+{
+    return exclusions_among(exclusions_covering(list, table.sets[ADMITTED]),
+                            exclusions_outside(list, table.sets[FITTING]));
+}
+
+struct exclusions exclusions_borne_out(const struct pod_images *images, osfilter_systems systems)
+{
+    struct exclusions borne_out = { { KNOWN_ARCHITECTURES } };
+    for (unsigned row = 0; row < USUAL_PLATFORMS; row++) {
+        if (!(systems & row_system(row)))
+            continue;
+        const architecture_set unfit = images->on_usual[row].architectures_on_build;
+        borne_out.values[EXCLUDED_ARCHITECTURES] &= unfit;
+        if (row != USUAL_LINUX && unfit == ALL_ARCHITECTURES)
+            borne_out.values[EXCLUDED_BUILDS] |= 1U << row;
+    }
+    return borne_out;
+}
+
+bool exclusions_leave_a_platform(const osfilter_pod *pod, const struct platform_list *list,
+                                 struct exclusions exclusions, osfilter_systems systems)
 {
     for (size_t row = 0; row < PLATFORM_ROWS; row++) {
-        const unsigned short_on = table->rows[row][fit] & ~(unsigned)table->rows[row][fit + 1];
-        if (short_on && (list || short_on & likely_on_row(row)))
+        const unsigned in_cluster = list->kind != LIST_EXACT && row < USUAL_PLATFORMS
+                                        ? KNOWN_ARCHITECTURES
+                                        : list->on_row[row];
+        const unsigned left = in_cluster & ~exclusions.values[EXCLUDED_ARCHITECTURES];
+        if (left && !(exclusions.values[EXCLUDED_BUILDS] & 1U << row) &&
+            left & architecture_fit_of(pod, systems, row_system(row), row_build(list, row))
+                       .sets[FITTING])
             return true;
     }
     return false;
-}
-
-struct exclusions exclusions_needed(const struct fit_table *table)
-{
-    struct exclusions needed = { 0 };
-    needed.values[EXCLUDED_ARCHITECTURES] = fit_table_architectures(table, ADMITTED) &
-                                            ~fit_table_architectures(table, FITTING) &
-                                            KNOWN_ARCHITECTURES;
-    for (unsigned row = 0; row < SERVER_BUILD_COUNT; row++)
-        if (table->rows[row][ADMITTED] && !table->rows[row][FITTING])
-            needed.values[EXCLUDED_BUILDS] |= 1U << row;
-    return needed;
-}
-
-bool exclusions_leave_a_platform(const osfilter_pod *pod, struct exclusions exclusions,
-                                 osfilter_systems systems)
-{
-    /* They may date from when the cluster's architectures were given. */
-    osfilter_pod on_any = *pod;
-    if (!on_any.cluster_architectures)
-        on_any.cluster_architectures = KNOWN_ARCHITECTURES;
-    struct fit_table table = fit_table_of(&on_any, systems, pod_images_count(&pod->images));
-    if (!pod->platforms)
-        table.rows[USUAL_PLATFORMS][FITTING] = 0; /* it stands for no one build */
-    table = fit_table_within(&table, systems, exclusions);
-    return fit_table_systems(&table, FITTING) != 0;
 }

@@ -1,46 +1,56 @@
-/* A pod against each of the cluster's platforms: a row for each OS and build, and a bit for each
- * architecture. Where no platforms are declared, the rows are Linux and each Windows build, and the
- * architectures are the cluster's, or else just UNKNOWN_ARCHITECTURE. */
+/* A pod against each platform of a list. */
 #ifndef LIB_RULE_FIT_TABLE_H
 #define LIB_RULE_FIT_TABLE_H
 
-#include "lib/rule/exclusions.h"
 #include "lib/rule/pod.h"
 
 /* Each is a part of the one before. */
 enum fit {
     SCHEDULABLE,
     ADMITTED,
-    FITTING,
+    FITTING, /* no image rules it out */
+    SURE,    /* nor is one in doubt */
     FIT_COUNT,
 };
 
 struct fit_table {
-    architecture_set rows[PLATFORM_ROWS][FIT_COUNT];
+    osfilter_platform_set sets[FIT_COUNT];
 };
 
-/* `admitted` has the systems whose kubelet takes the pod. Its first `image_count` images count. */
+/* The same among the nodes of one system and build, listed or not. */
+struct architecture_fit {
+    architecture_set sets[FIT_COUNT];
+};
+
+/* In these two, `admitted` has the systems whose nodes would start the pod. */
+struct architecture_fit architecture_fit_of(const osfilter_pod *pod, osfilter_systems admitted,
+                                            osfilter_systems system, windows_version build);
 struct fit_table fit_table_of(const osfilter_pod *pod, osfilter_systems admitted,
-                              size_t image_count);
+                              const struct platform_list *list);
 
-/* What remains of the table with a selector that allows `systems`, and with those exclusions. */
-struct fit_table fit_table_within(const struct fit_table *table, osfilter_systems systems,
-                                  struct exclusions exclusions);
+struct fit_table fit_table_within(struct fit_table table, osfilter_platform_set platforms);
 
-osfilter_systems fit_table_systems(const struct fit_table *table, enum fit fit);
-architecture_set fit_table_architectures(const struct fit_table *table, enum fit fit);
-osfilter_platform_set fit_table_platforms(const struct fit_table *table,
-                                          const struct platform_list *list, enum fit fit);
+/* The platforms that are `fit`, and not the next. */
+static inline osfilter_platform_set fit_table_only(struct fit_table table, enum fit fit)
+{
+    return table.sets[fit] & ~table.sets[fit + 1];
+}
 
-/* Whether a platform is `fit`, and is not the next. `list` may be NULL. */
-bool fit_table_falls_short(const struct fit_table *table, const struct platform_list *list,
-                           enum fit fit);
+/* The listed platforms that the image does not fit. */
+osfilter_platform_set platforms_unfit(const struct pod_images *images, const struct image_use *use,
+                                      const struct platform_list *list, enum leniency leniency);
 
-/* The architectures and builds that are admitted somewhere, and fit nowhere. */
-struct exclusions exclusions_needed(const struct fit_table *table);
+/* The architectures and builds that none of these platforms has. */
+struct exclusions exclusions_outside(const struct platform_list *list, osfilter_platform_set set);
 
-/* Whether a platform of `systems` would be left to the pod with these exclusions. */
-bool exclusions_leave_a_platform(const osfilter_pod *pod, struct exclusions exclusions,
-                                 osfilter_systems systems);
+/* Those that are admitted somewhere, and fit nowhere. */
+struct exclusions exclusions_needed(const struct platform_list *list, struct fit_table table);
+
+/* Those, listed or not, that the images fit on none of `systems`. */
+struct exclusions exclusions_borne_out(const struct pod_images *images, osfilter_systems systems);
+
+/* Whether a platform of `systems` would be left to the pod. It need be listed only in an exact list. */
+bool exclusions_leave_a_platform(const osfilter_pod *pod, const struct platform_list *list,
+                                 struct exclusions exclusions, osfilter_systems systems);
 
 #endif

@@ -1,13 +1,8 @@
 #include "lib/rule/guess.h"
 
-static bool images_rule_out_an_os(const struct pod_images *images)
+const char *sign_of_other_os(const osfilter_pod *pod, osfilter_systems system)
 {
-    return images->on_usual[USUAL_LINUX].os || images->on_usual[USUAL_WINDOWS].os;
-}
-
-const char *reason_to_doubt(const osfilter_pod *pod, osfilter_systems system)
-{
-    if (pod->has_runtime_class)
+    if (pod_has_runtime_class(pod))
         return "runtime-class";
     if (pod->seeks_virtual_node)
         return "virtual-node";
@@ -28,9 +23,9 @@ struct guess guess_os(const osfilter_pod *pod, osfilter_systems default_os)
         return (struct guess){ 0, "os-stated" };
     if (pod->has_node_name)
         return (struct guess){ 0, "node-name" };
-    if (pod->is_daemon_pod)
+    if (pod->has_daemon_set_node)
         return (struct guess){ 0, "daemon-pod" };
-    if (images_rule_out_an_os(&pod->images))
+    if (pod_images_systems(&pod->images) != BOTH_SYSTEMS)
         return (struct guess){ 0, CAUSE_IMAGE };
 
     if (pod->has_host_process)
@@ -38,6 +33,6 @@ struct guess guess_os(const osfilter_pod *pod, osfilter_systems default_os)
     if (pod->has_sysctls || pod->has_pod_resources)
         return (struct guess){ OSFILTER_LINUX, CAUSE_LINUX_FIELD };
 
-    const char *doubt = reason_to_doubt(pod, default_os);
-    return doubt ? (struct guess){ 0, doubt } : (struct guess){ default_os, CAUSE_DEFAULT_OS };
+    const char *sign = sign_of_other_os(pod, default_os);
+    return sign ? (struct guess){ 0, sign } : (struct guess){ default_os, CAUSE_DEFAULT_OS };
 }

@@ -15,6 +15,6 @@
 struct guess guess_os(const osfilter_pod *pod, osfilter_systems default_os);
 
 /* Why the pod may be meant for another OS than `system`, as a guess's cause; or NULL. */
-const char *reason_to_doubt(const osfilter_pod *pod, osfilter_systems system);
+const char *sign_of_other_os(const osfilter_pod *pod, osfilter_systems system);
 
 #endif

@@ -21,7 +21,7 @@ static struct text normalize(osfilter_text word, char out[LONGEST_WORD])
         return text_of("?");
     for (size_t i = 0; i < word.len; i++) {
         out[i] = ascii_lower(word.data[i]);
-        if (!ascii_is_alnum(out[i]) && out[i] != '_' && out[i] != '-')
+        if (!ascii_is_alnum(out[i]) && out[i] != '_' && out[i] != '-' && out[i] != '.')
             return text_of("?");
     }
     return (struct text){ out, word.len };
@@ -35,9 +35,11 @@ static bool is_attestation(const osfilter_image_platform *platform)
 /* Also adds the platform to `words`, unless it says the same as the one before. */
 static struct variant variant_of(const osfilter_image_platform *platform, struct buffer *words)
 {
-    char os_room[LONGEST_WORD], architecture_room[LONGEST_WORD];
+    char os_room[LONGEST_WORD], architecture_room[LONGEST_WORD], variant_room[LONGEST_WORD];
     struct text os = normalize(platform->os, os_room);
     struct text architecture = normalize(platform->architecture, architecture_room);
+    struct text variant = normalize(platform->variant, variant_room);
+    const bool is_later = is_for_later_processor(architecture, variant);
     struct text os_version = text_from(platform->os_version);
     windows_version version = text_is(os, "windows") ? windows_version_of(os_version) : 0;
 
@@ -46,6 +48,8 @@ static struct variant variant_of(const osfilter_image_platform *platform, struct
     buffer_append(words, os.len ? os.data : "any", os.len ? os.len : strlen("any"));
     buffer_append(words, "/", architecture.len > 0);
     buffer_append(words, architecture.data, architecture.len);
+    if (is_later)
+        buffer_printf(words, "/%.*s", TEXT_ARGS(variant));
     if (version) {
         buffer_putc(words, ' ');
         buffer_append(words, os_version.data, windows_build(os_version).len);
@@ -57,9 +61,12 @@ static struct variant variant_of(const osfilter_image_platform *platform, struct
 
     /* Whether a node has a Wasm runtime does not show. */
     if (text_starts_with(os, "wasi") || text_starts_with(architecture, "wasm"))
-        return (struct variant){ .architectures = ALL_ARCHITECTURES };
-    return (struct variant){ os.len ? symbol_of(os).code : 0, version,
-                             architectures_running(architecture) };
+        return (struct variant){ .architectures = ALL_ARCHITECTURES,
+                                 .surely_on = ALL_ARCHITECTURES };
+    return (struct variant){
+        os.len ? symbol_of(os).code : 0, version, architectures_running(architecture),
+        is_later ? UNKNOWN_ARCHITECTURE : architectures_native_to(architecture), is_later
+    };
 }
 
 /* ---- One image ------------------------------------------------------------------------------- */

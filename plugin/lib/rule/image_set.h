@@ -12,6 +12,8 @@ struct variant {
     uint64_t os;             /* a symbol's code; 0 for any */
     windows_version version; /* 0 for any */
     architecture_set architectures;
+    architecture_set surely_on; /* those that need no fallback and no later processor */
+    bool is_for_later_processor;
 };
 
 /* What it points to is in the one block that starts at `fields.platforms`. */

@@ -3,15 +3,23 @@
 
 #include "lib/rule/guess.h"
 
+/* That a partial list has lost an OS is no evidence. */
+static struct system_fit known_systems(const struct assessment *a)
+{
+    const bool lacks_an_os = platform_list_systems(&a->list, ALL_PLATFORMS) != BOTH_SYSTEMS;
+    return a->list.kind == LIST_PARTIAL && lacks_an_os ? a->anywhere : a->listed;
+}
+
 static bool is_contradicted(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
 {
+    const struct system_fit known = known_systems(a);
     if (a->pin_is_withheld)
         return false;
-    if (is_one_system(a->fits_on) && !pod_has_its_node(pod))
-        return a->fits_on != pin.system;
-    if (is_one_system(a->runs_on))
-        return a->runs_on != pin.system;
-    return a->runs_on && pod->has_host_process && pin.system == OSFILTER_LINUX &&
+    if (is_one_system(known.fits_on) && !pod_has_its_node(pod))
+        return known.fits_on != pin.system;
+    if (is_one_system(known.runs_on))
+        return known.runs_on != pin.system;
+    return known.runs_on && pod->has_host_process && pin.system == OSFILTER_LINUX &&
            text_is(pin.reason, CAUSE_DEFAULT_OS);
 }
 
@@ -23,22 +31,37 @@ static struct os_pin pin_for_pod(const osfilter_pod *pod, const struct assessmen
     return inherited;
 }
 
+static osfilter_systems systems_left(const struct assessment *a, struct os_pin pin)
+{
+    return known_systems(a).fits_on & (pin.system ? pin.system : BOTH_SYSTEMS);
+}
+
 static bool leaves_a_platform(const osfilter_pod *pod, const struct assessment *a,
                               struct additions additions)
 {
-    const osfilter_systems pinned = additions.pin.system ? additions.pin.system : BOTH_SYSTEMS;
-    return exclusions_leave_a_platform(pod, additions.exclusions, a->fits_on & pinned);
+    return exclusions_leave_a_platform(pod, &a->list, additions.exclusions,
+                                       systems_left(a, additions.pin));
+}
+
+/* Those of the earlier exclusions that nothing speaks against. */
+static struct exclusions exclusions_kept(const osfilter_pod *pod, const struct assessment *a,
+                                         struct os_pin pin, struct exclusions earlier)
+{
+    if (!pod->images.are_all_read)
+        return earlier;
+    if (a->list.kind == LIST_EXACT)
+        return (struct exclusions){ 0 };
+    return exclusions_among(earlier, exclusions_borne_out(&pod->images, systems_left(a, pin)));
 }
 
 static struct additions with_exclusions(const osfilter_pod *pod, const struct assessment *a,
                                         struct os_pin pin, struct exclusions earlier)
 {
-    const struct additions needed = { pin, pin.system == a->pin.system
-                                               ? a->exclusions
-                                               : exclusions_beside(pod, a, pin.system) };
-    if (pod->images.are_all_read || exclusions_are_empty(earlier))
+    const struct additions needed = { pin, exclusions_to_write(pod, a, pin.system) };
+    const struct additions both = { pin, exclusions_union(needed.exclusions,
+                                                          exclusions_kept(pod, a, pin, earlier)) };
+    if (exclusions_equal(both.exclusions, needed.exclusions)) /* saves time */
         return needed;
-    const struct additions both = { pin, exclusions_union(needed.exclusions, earlier) };
     return leaves_a_platform(pod, a, both) ? both : needed;
 }
 
@@ -67,7 +90,8 @@ struct additions additions_for_gated_pod(const osfilter_pod *pod, const struct a
     struct os_pin pin = pin_for_pod(pod, a, inherited.pin);
     if (is_guess(pin))
         pin = a->pin_is_guess ? (struct os_pin){ 0 } : a->pin;
-    if (!has_terms)
+    /* The Node that settled a doubt may not be among those that the pod is yet to be given. */
+    if (!has_terms || a->has_settled_doubt)
         return (struct additions){ pin };
     return with_exclusions(pod, a, pin, inherited.exclusions);
 }
@@ -77,7 +101,7 @@ struct additions additions_for_ungated_pod(const osfilter_pod *pod, const struct
 {
     if (!pin_is_stored)
         earlier.pin = pin_for_pod(pod, a, earlier.pin);
-    const struct exclusions needed = exclusions_beside(pod, a, earlier.pin.system);
+    const struct exclusions needed = exclusions_to_write(pod, a, earlier.pin.system);
     const struct additions both = { earlier.pin, exclusions_union(needed, earlier.exclusions) };
     if (!leaves_a_platform(pod, a, both))
         return earlier;
@@ -97,15 +121,17 @@ bool additions_strand_pod(const osfilter_pod *pod, const struct assessment *a,
  * on what the template does not show, and removing it would start pods on the other OS's nodes. */
 static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
 {
+    const struct system_fit known = known_systems(a);
     if (a->pin_is_withheld)
         return pin.system == OSFILTER_WINDOWS ||
                (strcmp(a->cause, CAUSE_OTHER_SELECTOR) == 0 && !pod->windows_hint);
-    if (a->runs_on != BOTH_SYSTEMS || pod_states_os(pod) || is_one_system(a->fits_on) ||
-        is_contradicted(pod, a, pin))
+    if (known.runs_on != BOTH_SYSTEMS || pod_states_os(pod) || is_contradicted(pod, a, pin))
         return false;
+    if (is_one_system(known.fits_on))
+        return !a->pin.system; /* as the other OS has left the list */
     if (text_is(pin.reason, CAUSE_IMAGE))
         return !pod->images.are_all_read || has_image_conflict(a);
-    return text_is(pin.reason, CAUSE_DEFAULT_OS) && !pod->has_runtime_class &&
+    return text_is(pin.reason, CAUSE_DEFAULT_OS) && !pod_has_runtime_class(pod) &&
            !(pin.system == OSFILTER_LINUX && pod->windows_hint);
 }
 
@@ -115,6 +141,12 @@ struct additions additions_for_template(const osfilter_pod *pod, const struct as
     if (a->left_alone)
         return (struct additions){ 0 };
     struct os_pin pin = template_keeps(pod, a, previous.pin) ? previous.pin : a->pin;
-    struct exclusions earlier = images_changed ? (struct exclusions){ 0 } : previous.exclusions;
-    return with_exclusions(pod, a, pin, earlier);
+    if (!images_changed)
+        return with_exclusions(pod, a, pin, previous.exclusions);
+
+    /* The new images are judged anew on what is listed, and on the rest once it is back. */
+    const struct exclusions unlisted = a->list.kind == LIST_PARTIAL
+                                           ? exclusions_outside(&a->list, ALL_PLATFORMS)
+                                           : (struct exclusions){ 0 };
+    return with_exclusions(pod, a, pin, exclusions_among(previous.exclusions, unlisted));
 }

@@ -5,12 +5,6 @@
 
 #include "lib/rule/assess.h"
 
-/* All that we add. */
-struct additions {
-    struct os_pin pin;
-    struct exclusions exclusions;
-};
-
 /* A Pod has ours from a template, a backup, or an earlier call in the same admission. */
 struct additions additions_for_pod(const osfilter_pod *pod, const struct assessment *assessment,
                                    struct additions inherited);

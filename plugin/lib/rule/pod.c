@@ -21,6 +21,9 @@ static ALWAYS_INLINE void move_strings(struct mover *mover, osfilter_pod *pod)
     struct selection *selection = &pod->selection;
     move(mover, &pod->os_label, 1);
     move(mover, &pod->os_name, 1);
+    move(mover, &pod->runtime_class, 1);
+    move(mover, &pod->namespace_os, 1);
+    move(mover, &pod->namespace_architecture, 1);
     move(mover, selection->selector, LABEL_COUNT);
     move(mover, &selection->other_label, 1);
     move(mover, &selection->contested_label, 1);

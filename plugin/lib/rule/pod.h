@@ -11,6 +11,13 @@ struct guess {
     const char *cause;
 };
 
+/* What the options' Nodes show. Zero where there are none, or no image rules anything out. */
+struct node_survey {
+    osfilter_platform_set present;        /* listed, and had by a Node */
+    osfilter_platform_set selected_unfit; /* of the Nodes that it selects, if its images fit none */
+    osfilter_systems surely_open;         /* a Node of which is open, and surely runs every image */
+};
+
 struct osfilter_pod {
     /* For verdicts. */
     bool has_sysctls;
@@ -21,22 +28,38 @@ struct osfilter_pod {
     struct selection selection;
     struct pod_images images;
 
-    /* For the guess and the pin. */
+    /* For the guess and the assessment. */
     bool has_skip_label;
     bool is_mirror;
     bool seeks_virtual_node;
     bool is_daemon_set_template;
+    bool has_node_name;
+    bool is_daemon_set_pod;
+    bool has_daemon_set_node; /* the one that it was made for */
+    bool has_class_selector;  /* its RuntimeClass was among the options' */
+    bool lacks_runtime_class; /* it was not, and the pod is a manifest */
+    struct symbol runtime_class;
     bool has_namespace_selector; /* on a label that may mean an OS */
-    architecture_set cluster_architectures;
-    const struct platform_list *platforms; /* NULL unless they are declared */
+    struct symbol namespace_os;  /* what that selector asks for */
+    struct symbol namespace_architecture;
+    struct exclusions recorded;            /* ours, as far as its terms still have them */
+    const struct platform_list *platforms; /* NULL for the assumed ones */
+    struct node_survey survey;
 
     /* The same, but known only where pod_builder_wants_clues(). */
-    bool has_node_name;
-    bool is_daemon_pod;
-    bool has_runtime_class;
     bool has_host_process;
     const char *windows_hint; /* NULL for none */
 };
+
+static inline struct platform_list pod_platform_list(const osfilter_pod *pod)
+{
+    return pod->platforms ? *pod->platforms : platform_list_assumed();
+}
+
+static inline bool pod_has_runtime_class(const osfilter_pod *pod)
+{
+    return symbol_is_set(&pod->runtime_class);
+}
 
 static inline bool pod_states_os(const osfilter_pod *pod)
 {
@@ -46,7 +69,7 @@ static inline bool pod_states_os(const osfilter_pod *pod)
 /* Its node is settled, so a pin could only make the kubelet refuse it. */
 static inline bool pod_has_its_node(const osfilter_pod *pod)
 {
-    return pod->has_node_name || pod->is_daemon_pod;
+    return pod->has_node_name || pod->has_daemon_set_node;
 }
 
 /* A DaemonSet's controller picks nodes without the selector of the template's RuntimeClass. */
@@ -65,8 +88,8 @@ static inline struct selection own_selection(const osfilter_pod *pod)
     return own;
 }
 
-/* Copies a pod that borrows its strings and platforms to the heap, with them behind it. The copy takes over the
- * pod's buffers. NULL if memory ran out, and then the pod is as it was. */
+/* Copies a pod that borrows its strings and platforms to the heap, with them behind it. The copy
+ * takes over the pod's buffers. NULL if memory ran out, and then the pod is as it was. */
 osfilter_pod *pod_detach(osfilter_pod *pod);
 
 void pod_release(osfilter_pod *pod);

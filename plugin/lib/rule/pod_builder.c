@@ -5,14 +5,13 @@
 #include "lib/rule/guess.h"
 #include "lib/rule/windows_hints.h"
 
-void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
-                       const struct rule_settings *settings)
+void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const osfilter_options *options)
 {
-    *b = (struct pod_builder){ .pod = pod, .settings = settings };
+    *b = (struct pod_builder){ .pod = pod, .options = options };
+    b->demands.are_wanted = options->nodes && options->images;
     *pod = (osfilter_pod){
-        .is_daemon_set_template = settings->options.read_as == OSFILTER_AS_DAEMON_SET_TEMPLATE,
-        .cluster_architectures = settings->architectures,
-        .platforms = settings->options.platforms ? &settings->options.platforms->list : NULL,
+        .is_daemon_set_template = options->read_as == OSFILTER_AS_DAEMON_SET_TEMPLATE,
+        .platforms = options->platforms ? &options->platforms->list : NULL,
     };
 }
 
@@ -31,22 +30,29 @@ void pod_builder_add_resource(struct pod_builder *b, struct text name)
 
 void pod_builder_add_owner(struct pod_builder *b, struct text kind)
 {
-    b->pod->is_daemon_pod |= text_is(kind, "DaemonSet");
+    b->pod->is_daemon_set_pod |= text_is(kind, "DaemonSet");
     b->pod->is_mirror |= text_is(kind, "Node");
 }
 
 void pod_builder_set_node_name(struct pod_builder *b, struct text name)
 {
+    if (b->options->read_as == OSFILTER_AS_UNBOUND)
+        return;
     b->pod->has_node_name = name.len > 0;
+    b->demands.node_name = name;
 }
 
 void pod_builder_set_runtime_class(struct pod_builder *b, struct text name)
 {
-    const osfilter_options *options = &b->settings->options;
-    b->pod->has_runtime_class = name.len > 0;
-    for (size_t i = 0; name.len > 0 && i < options->runtime_class_count; i++)
+    const osfilter_options *options = b->options;
+    if (name.len == 0)
+        return;
+    for (size_t i = 0; i < options->runtime_class_count; i++)
         if (text_equal(text_from(options->runtime_classes[i].name), name))
             b->runtime_class = &options->runtime_classes[i];
+    b->pod->runtime_class = symbol_of(name);
+    b->pod->has_class_selector = b->runtime_class;
+    b->pod->lacks_runtime_class = options->is_manifest && !b->runtime_class;
 }
 
 void pod_builder_add_clue(struct pod_builder *b, struct text text)
@@ -55,11 +61,12 @@ void pod_builder_add_clue(struct pod_builder *b, struct text text)
         b->pod->windows_hint = windows_hint_in_text(text);
 }
 
-void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct text value)
+void pod_builder_add_toleration(struct pod_builder *b, struct toleration toleration)
 {
-    b->pod->seeks_virtual_node |= text_is(key, VIRTUAL_NODE_TAINT);
-    pod_builder_add_clue(b, key);
-    pod_builder_add_clue(b, value);
+    b->pod->seeks_virtual_node |= text_is(toleration.key, VIRTUAL_NODE_TAINT);
+    pod_builder_add_clue(b, toleration.key);
+    pod_builder_add_clue(b, toleration.value);
+    node_demands_tolerate(&b->demands, toleration);
 }
 
 static void add_image(struct pod_builder *b, struct text user, struct text image,
@@ -68,8 +75,8 @@ static void add_image(struct pod_builder *b, struct text user, struct text image
     /* With Never, the node's copy counts, and the registry's says nothing of it. */
     if (text_is(pull_policy, "Never"))
         b->pod->images.has_local_image = true;
-    else if (b->settings->options.images && image.len > 0)
-        pod_images_add(&b->pod->images, b->settings->options.images, user, image, is_volume);
+    else if (b->options->images && image.len > 0)
+        pod_images_add(&b->pod->images, b->options->images, user, image, is_volume);
 }
 
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
@@ -95,19 +102,18 @@ void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process
 bool pod_builder_finish(struct pod_builder *b)
 {
     osfilter_pod *pod = b->pod;
-    const osfilter_options *options = &b->settings->options;
+    const osfilter_options *options = b->options;
     pod_builder_end_selection(b);
-    if (options->read_as == OSFILTER_AS_UNBOUND)
-        pod->has_node_name = pod->is_daemon_pod = false;
+    pod->has_daemon_set_node = pod->is_daemon_set_pod && options->read_as != OSFILTER_AS_UNBOUND;
 
     /* After a failure, a term may lack its end. */
     if (pod->selection.requirements.failed || pod->selection.values.failed)
         return false;
     if (options->images) {
-        doubt_single_manifests(pod, options->trust_single_manifests ? (struct text){ 0 }
-                                                                    : b->doubting_label);
+        doubt_images(pod, b->doubting_label, options->trust_single_manifests);
         pod_images_finish(&pod->images);
     }
     pod->guess = guess_os(pod, options->default_os);
-    return !pod->images.uses.failed && !pod->images.variants.failed;
+    return !pod->images.uses.failed && !pod->images.variants.failed &&
+           !pod->images.doubt_messages.failed && !node_demands_failed(&b->demands);
 }

@@ -3,9 +3,8 @@
 #ifndef LIB_RULE_POD_BUILDER_H
 #define LIB_RULE_POD_BUILDER_H
 
-#include "lib/rule/exclusions.h"
+#include "lib/rule/node_demands.h"
 #include "lib/rule/pod.h"
-#include "lib/rule/settings.h"
 
 /* Whom admission has found to be the author of a pod's OS selector, and of the exclusions that its
  * annotation records. What is ours is left out, so that the pod is judged as it was written. */
@@ -17,11 +16,14 @@ enum author {
 
 struct pod_builder {
     osfilter_pod *pod;
-    const struct rule_settings *settings;
+    const osfilter_options *options;
     enum author os_selector_author;
     enum author exclusions_author;
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
 
+    struct text added_os; /* the annotation, which the reader sets where the options have Nodes */
+
+    struct node_demands demands; /* filled only there too */
     const osfilter_runtime_class *runtime_class;
     struct exclusions recorded;
     struct text doubting_label; /* the first that may stand for an architecture */
@@ -31,15 +33,16 @@ struct pod_builder {
         size_t start;
         bool is_empty;
         bool is_valid;
+        bool has_field;
         bool had_exclusion[EXCLUSION_KINDS];
     } term;
     struct requirement requirement;
     struct text key;
+    bool is_field;
 };
 
 /* The pod needs pod_release() from here on. */
-void pod_builder_start(struct pod_builder *b, osfilter_pod *pod,
-                       const struct rule_settings *settings);
+void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const osfilter_options *options);
 
 /* For a pod that has spec.os. `name` may be absent. */
 void pod_builder_set_os(struct pod_builder *b, struct text name);
@@ -48,24 +51,20 @@ void pod_builder_add_resource(struct pod_builder *b, struct text name);
 /* Hints of Windows are the clues that images alone do not call for. */
 static inline bool pod_builder_wants_hints(const struct pod_builder *b)
 {
-    const osfilter_options *options = &b->settings->options;
-    return b->needs_clues || options->default_os || options->runtime_class_count > 0 ||
-           options->read_as || b->pod->has_pod_resources;
+    return b->needs_clues || b->options->default_os || b->pod->has_pod_resources;
 }
 
-/* Clues are what only the guess, the pin and images need: nodeName, runtimeClassName, owners,
- * tolerations, containers and preferred terms. Where they are not wanted a reader may skip them, but
- * for a Node as the owner and a virtual node's toleration; and, with declared platforms, nodeName and
- * a DaemonSet as the owner. */
+/* Clues are what only the guess, the pin and images need: tolerations, containers and preferred
+ * terms. Where they are not wanted a reader may skip them, but for a virtual node's toleration. */
 static inline bool pod_builder_wants_clues(const struct pod_builder *b)
 {
-    return b->settings->options.images || pod_builder_wants_hints(b);
+    return b->options->images || pod_builder_wants_hints(b);
 }
 
 void pod_builder_add_owner(struct pod_builder *b, struct text kind);
 void pod_builder_set_node_name(struct pod_builder *b, struct text name);
 void pod_builder_set_runtime_class(struct pod_builder *b, struct text name);
-void pod_builder_add_toleration(struct pod_builder *b, struct text key, struct text value);
+void pod_builder_add_toleration(struct pod_builder *b, struct toleration toleration);
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,
                                struct text pull_policy);
 void pod_builder_add_image_volume(struct pod_builder *b, struct text name, struct text reference,
@@ -85,10 +84,13 @@ void pod_builder_start_requirement(struct pod_builder *b, struct text key,
                                    struct text operator_name);
 void pod_builder_add_value(struct pod_builder *b, struct text value);
 void pod_builder_end_requirement(struct pod_builder *b);
-void pod_builder_end_term(struct pod_builder *b, bool has_match_fields);
+
+/* In place of pod_builder_start_requirement(), for one of matchFields. */
+void pod_builder_start_field(struct pod_builder *b, struct text key, struct text operator_name);
+void pod_builder_end_term(struct pod_builder *b);
 void pod_builder_end_selection(struct pod_builder *b);
 
-/* False if memory ran out at any point. */
+/* False if memory ran out at any point. `demands` needs node_demands_release() in any case. */
 bool pod_builder_finish(struct pod_builder *b);
 
 #endif

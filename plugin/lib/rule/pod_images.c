@@ -53,40 +53,73 @@ void pod_images_finish(struct pod_images *images)
     /* Worked out once, so that filtering costs the same however many images there are. */
     if (!pod_images_matter(images))
         return;
-    images->on_usual[USUAL_LINUX] = misfit_of(images, 0, count, system_code(OSFILTER_LINUX), 0);
+    images->on_usual[USUAL_LINUX] =
+        pod_images_misfit(images, system_code(OSFILTER_LINUX), 0, AS_JUDGED);
     for (size_t i = 0; i < SERVER_BUILD_COUNT; i++)
         images->on_usual[i] =
-            misfit_of(images, 0, count, system_code(OSFILTER_WINDOWS), server_builds[i]);
+            pod_images_misfit(images, system_code(OSFILTER_WINDOWS), server_builds[i], AS_JUDGED);
 }
 
 void pod_images_release(struct pod_images *images)
 {
     buffer_free(&images->uses);
     buffer_free(&images->variants);
+    buffer_free(&images->doubt_messages);
 }
 
-struct misfit misfit_of(const struct pod_images *images, size_t first, size_t end, uint64_t os,
-                        windows_version version)
+struct misfit image_misfit(const struct pod_images *images, const struct image_use *use,
+                           uint64_t os, windows_version version, enum leniency leniency)
 {
-    struct misfit misfit = { 0 };
-    for (size_t i = first; os && i < end; i++) {
-        const struct image_use *use = pod_images_at(images, i);
-        if (use->variant_count == 0)
+    if (!os || use->variant_count == 0)
+        return (struct misfit){ 0 };
+    const bool waives_architecture =
+        use->waives_architecture_from && leniency >= use->waives_architecture_from;
+    const bool waives_build = use->waives_build && leniency >= AS_JUDGED;
+
+    architecture_set fit = 0, fit_on_build = 0;
+    for (size_t i = 0; i < use->variant_count; i++) {
+        const struct variant *variant = image_use_variant(images, use, i);
+        if (variant->os && variant->os != os)
             continue;
-        architecture_set fit = 0, fit_on_build = 0;
-        for (size_t j = 0; j < use->variant_count; j++) {
-            const struct variant *variant = image_use_variant(images, use, j);
-            if (variant->os && variant->os != os)
-                continue;
-            fit |= variant->architectures;
-            if (windows_version_fits(variant->version, version))
-                fit_on_build |= variant->architectures;
-        }
-        misfit.os |= fit == 0;
-        misfit.architectures |= ALL_ARCHITECTURES ^ fit;
-        misfit.architectures_on_build |= ALL_ARCHITECTURES ^ fit_on_build;
+        const architecture_set nodes = waives_architecture  ? ALL_ARCHITECTURES
+                                       : leniency == SURELY ? variant->surely_on
+                                                            : variant->architectures;
+        fit |= nodes;
+        if (waives_build || windows_version_fits(variant->version, version))
+            fit_on_build |= nodes;
     }
-    return misfit;
+    return (struct misfit){ fit == 0, ALL_ARCHITECTURES ^ fit, ALL_ARCHITECTURES ^ fit_on_build };
+}
+
+struct misfit pod_images_misfit(const struct pod_images *images, uint64_t os,
+                                windows_version version, enum leniency leniency)
+{
+    struct misfit all = { 0 };
+    for (size_t i = 0; i < pod_images_count(images); i++) {
+        const struct misfit one =
+            image_misfit(images, pod_images_at(images, i), os, version, leniency);
+        all.os |= one.os;
+        all.architectures |= one.architectures;
+        all.architectures_on_build |= one.architectures_on_build;
+    }
+    return all;
+}
+
+static struct misfit misfit_at(const struct pod_images *images, size_t index,
+                               const struct platform *node, enum leniency leniency)
+{
+    return image_misfit(images, pod_images_at(images, index), node->os.code, node->version,
+                        leniency);
+}
+
+size_t pod_images_find_doubtful(const struct pod_images *images, const struct platform *node)
+{
+    size_t i = 0;
+    while (i < pod_images_count(images) &&
+           (misfit_covers(misfit_at(images, i, node, POSSIBLY), node) ||
+            !misfit_covers(misfit_at(images, i, node, SURELY), node)))
+        i++;
+    return i;
 }
 
 size_t pod_images_find_unfit(const struct pod_images *images, const struct platform *node)
@@ -95,9 +128,9 @@ size_t pod_images_find_unfit(const struct pod_images *images, const struct platf
     int most_rows = 0;
     for (size_t i = 0; i < pod_images_count(images); i++) {
         /* An image that fails a row fails those after it. */
-        struct misfit misfit = misfit_of(images, i, i + 1, node->os.code, node->version);
-        int rows = misfit.os + !!(misfit.architectures & node->architecture) +
-                   !!(misfit.architectures_on_build & node->architecture);
+        struct misfit misfit = misfit_at(images, i, node, AS_JUDGED);
+        int rows =
+            misfit.os + !!(misfit.architectures & node->architecture) + misfit_covers(misfit, node);
         if (rows > most_rows) {
             most_rows = rows;
             found = i;

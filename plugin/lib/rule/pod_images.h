@@ -12,13 +12,20 @@ struct misfit {
     architecture_set architectures_on_build; /* those, and the ones that fail on this build */
 };
 
+/* How a doubt about an image is read. Each lets it fit wherever the one before does. */
+enum leniency {
+    SURELY,    /* with no doubt left */
+    AS_STATED, /* a fallback or a later processor will do */
+    AS_JUDGED, /* for verdicts: and what the pod speaks against in a single manifest is waived */
+    POSSIBLY,  /* and so is an architecture that only today's Nodes vouch for */
+};
+
 enum {
     USE_CONTAINER,
     USE_IMAGE,
     USE_BUILT_FOR,
     USE_ERROR,
     USE_CAVEAT,
-    USE_DOUBT_DETAIL,
     USE_STRINGS
 };
 
@@ -28,20 +35,24 @@ struct image_use {
     bool is_missing;
     bool is_single_manifest;
     bool is_volume;
-    const char *doubt;            /* as osfilter_image_use has it, or NULL */
-    architecture_set if_believed; /* the architectures that it would fit with no doubt */
-    windows_version build_if_believed;
+    bool waives_build;
+    enum leniency waives_architecture_from; /* 0 for never */
+    const char *doubt;                      /* as osfilter_image_use has it, or NULL */
+    size_t doubt_message;                   /* an offset in `doubt_messages` */
     size_t first_variant;
     size_t variant_count; /* 0 where nothing is known, which fits every node */
 };
 
 /* A zeroed one has no image. */
 struct pod_images {
-    struct buffer uses;     /* struct image_use */
-    struct buffer variants; /* struct variant */
-    bool has_local_image;   /* one that is never pulled, and is not among `uses` */
+    struct buffer uses;           /* struct image_use */
+    struct buffer variants;       /* struct variant */
+    struct buffer doubt_messages; /* each with a terminator */
+    bool has_local_image;         /* one that is never pulled, and is not among `uses` */
     bool are_all_read;
-    struct misfit on_usual[USUAL_PLATFORMS];
+    bool has_doubt;
+    bool has_lasting_doubt;                  /* one that no Node settles */
+    struct misfit on_usual[USUAL_PLATFORMS]; /* as judged */
 };
 
 static inline size_t pod_images_count(const struct pod_images *images)
@@ -65,10 +76,23 @@ static inline bool pod_images_matter(const struct pod_images *images)
     return images->variants.len > 0;
 }
 
+/* Those for which each has a variant. */
+static inline osfilter_systems pod_images_systems(const struct pod_images *images)
+{
+    return (images->on_usual[USUAL_LINUX].os ? 0U : OSFILTER_LINUX) |
+           (images->on_usual[USUAL_WINDOWS].os ? 0U : OSFILTER_WINDOWS);
+}
+
 static inline struct variant *image_use_variant(const struct pod_images *images,
                                                 const struct image_use *use, size_t index)
 {
     return &BUFFER_ITEMS(&images->variants, struct variant)[use->first_variant + index];
+}
+
+static inline const char *image_use_doubt_message(const struct pod_images *images,
+                                                  const struct image_use *use)
+{
+    return use->doubt ? images->doubt_messages.data + use->doubt_message : "";
 }
 
 /* `user` is the container's or the volume's name. The strings are borrowed, from the set too. */
@@ -78,19 +102,31 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
 void pod_images_finish(struct pod_images *images);
 void pod_images_release(struct pod_images *images);
 
-/* For the images from `first` up to `end`. `os` is a symbol's code. */
-struct misfit misfit_of(const struct pod_images *images, size_t first, size_t end, uint64_t os,
-                        windows_version version);
+/* `os` is a symbol's code. */
+struct misfit image_misfit(const struct pod_images *images, const struct image_use *use,
+                           uint64_t os, windows_version version, enum leniency leniency);
+
+/* The same for all of them together. */
+struct misfit pod_images_misfit(const struct pod_images *images, uint64_t os,
+                                windows_version version, enum leniency leniency);
+
+static inline bool misfit_covers(struct misfit misfit, const struct platform *node)
+{
+    return misfit.architectures_on_build & node->architecture;
+}
 
 static ALWAYS_INLINE struct misfit misfit_on(const struct pod_images *images,
                                              const struct platform *node)
 {
     if (UNLIKELY(node->usual == USUAL_PLATFORMS))
-        return misfit_of(images, 0, pod_images_count(images), node->os.code, node->version);
+        return pod_images_misfit(images, node->os.code, node->version, AS_JUDGED);
     return images->on_usual[node->usual];
 }
 
 /* The index of the image that fails the earliest row on the node, or the count if all fit. */
 size_t pod_images_find_unfit(const struct pod_images *images, const struct platform *node);
+
+/* The same for the first that may fit the node, but not surely. */
+size_t pod_images_find_doubtful(const struct pod_images *images, const struct platform *node);
 
 #endif

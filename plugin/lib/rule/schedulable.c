@@ -20,7 +20,7 @@ static bool allows(struct term term, unsigned labels, const struct symbol *value
             return false;
     for (size_t i = 0; i < term.count; i++)
         if (labels & 1U << requirement_at(term, i)->label &&
-            !requirement_holds(term.selection, requirement_at(term, i), value))
+            !requirement_holds(&term.selection->values, requirement_at(term, i), value))
             return false;
     return true;
 }
@@ -43,7 +43,8 @@ static bool allows_some_value(struct term term, unsigned labels)
         if (list->match != MATCH_IN || !(labels & 1U << list->label))
             continue;
         for (size_t j = 0; j < list->value_count; j++)
-            if (j == MOST_TRIES || allows(term, labels, requirement_value(term.selection, list, j)))
+            if (j == MOST_TRIES ||
+                allows(term, labels, requirement_value(&term.selection->values, list, j)))
                 return true;
         return false;
     }

@@ -15,12 +15,74 @@ bool parse_int64(struct text text, int64_t *number)
     return text.len > start;
 }
 
-static ALWAYS_INLINE bool is_listed(const struct selection *selection,
+static bool is_label_value(struct text value)
+{
+    enum {
+        LONGEST_VALUE = 63
+    };
+
+    for (size_t i = 0; i < value.len; i++) {
+        char c = value.data[i];
+        bool is_inner = i > 0 && i + 1 < value.len;
+        if (!ascii_is_alnum(c) && !(is_inner && (c == '-' || c == '_' || c == '.')))
+            return false;
+    }
+    return value.len <= LONGEST_VALUE;
+}
+
+static bool is_dns_subdomain(struct text name)
+{
+    enum {
+        LONGEST_NAME = 253
+    };
+
+    for (size_t i = 0; i < name.len; i++) {
+        const bool is_inner = i > 0 && i + 1 < name.len;
+        const bool joins_words = is_inner && name.data[i] == '.' &&
+                                 ascii_is_alnum(name.data[i - 1]) &&
+                                 ascii_is_alnum(name.data[i + 1]);
+        if (!ascii_is_alnum(name.data[i]) && !joins_words && !(is_inner && name.data[i] == '-'))
+            return false;
+    }
+    return name.len > 0 && name.len <= LONGEST_NAME && !text_has_upper_case(name);
+}
+
+bool is_label_key(struct text key)
+{
+    if (key.len > 0 && memchr(key.data, '/', key.len) &&
+        !is_dns_subdomain(text_take_part(&key, "/")))
+        return false;
+    return key.len > 0 && is_label_value(key);
+}
+
+bool requirement_validate(const struct buffer *values, struct requirement *requirement)
+{
+    for (size_t i = 0; i < requirement->value_count; i++)
+        if (!is_label_value(symbol_text(requirement_value(values, requirement, i))))
+            return false;
+    switch (requirement->match) {
+    case MATCH_IN:
+    case MATCH_NOT_IN:
+        return requirement->value_count > 0;
+    case MATCH_EXISTS:
+    case MATCH_DOES_NOT_EXIST:
+        return requirement->value_count == 0;
+    case MATCH_GREATER:
+    case MATCH_LESS:
+        return requirement->value_count == 1 &&
+               parse_int64(symbol_text(requirement_value(values, requirement, 0)),
+                           &requirement->bound);
+    default:
+        return false;
+    }
+}
+
+static ALWAYS_INLINE bool is_listed(const struct buffer *values,
                                     const struct requirement *requirement,
                                     const struct symbol *label)
 {
     for (size_t i = 0; i < requirement->value_count; i++)
-        if (symbol_equal(requirement_value(selection, requirement, i), label))
+        if (symbol_equal(requirement_value(values, requirement, i), label))
             return true;
     return false;
 }
@@ -34,14 +96,14 @@ static COLD bool is_beyond_bound(const struct requirement *requirement, const st
                                                : number < requirement->bound;
 }
 
-static ALWAYS_INLINE bool holds(const struct selection *selection,
-                                const struct requirement *requirement, const struct symbol *label)
+static ALWAYS_INLINE bool holds(const struct buffer *values, const struct requirement *requirement,
+                                const struct symbol *label)
 {
     switch (requirement->match) {
     case MATCH_IN:
-        return is_listed(selection, requirement, label);
+        return is_listed(values, requirement, label);
     case MATCH_NOT_IN:
-        return !is_listed(selection, requirement, label);
+        return !is_listed(values, requirement, label);
     case MATCH_EXISTS:
         return symbol_is_set(label);
     case MATCH_DOES_NOT_EXIST:
@@ -51,10 +113,10 @@ static ALWAYS_INLINE bool holds(const struct selection *selection,
     }
 }
 
-bool requirement_holds(const struct selection *selection, const struct requirement *requirement,
+bool requirement_holds(const struct buffer *values, const struct requirement *requirement,
                        const struct symbol *label)
 {
-    return holds(selection, requirement, label);
+    return holds(values, requirement, label);
 }
 
 bool affinity_matches(const struct selection *selection, const struct platform *platform)
@@ -62,7 +124,8 @@ bool affinity_matches(const struct selection *selection, const struct platform *
     const struct requirement *all = BUFFER_ITEMS(&selection->requirements, struct requirement);
     bool term_holds = true;
     for (size_t i = 0; i < BUFFER_COUNT(&selection->requirements, struct requirement); i++) {
-        term_holds = term_holds && holds(selection, &all[i], &platform->labels[all[i].label]);
+        term_holds =
+            term_holds && holds(&selection->values, &all[i], &platform->labels[all[i].label]);
         if (all[i].ends_term) {
             if (term_holds)
                 return true;

@@ -42,11 +42,11 @@ struct selection {
     struct symbol contested_label; /* one on which the pod and its RuntimeClass differ */
 };
 
-static inline const struct symbol *requirement_value(const struct selection *selection,
-                                                     const struct requirement *requirement,
-                                                     size_t index)
+/* `values` holds a struct symbol for each. */
+static inline const struct symbol *
+requirement_value(const struct buffer *values, const struct requirement *requirement, size_t index)
 {
-    return &BUFFER_ITEMS(&selection->values, struct symbol)[requirement->first_value + index];
+    return &BUFFER_ITEMS(values, struct symbol)[requirement->first_value + index];
 }
 
 void selection_release(struct selection *selection);
@@ -54,7 +54,12 @@ void selection_release(struct selection *selection);
 /* As Go's strconv.ParseInt in base 10. */
 bool parse_int64(struct text text, int64_t *number);
 
-bool requirement_holds(const struct selection *selection, const struct requirement *requirement,
+/* Whether Kubernetes takes its operator and values. Sets its `bound`. */
+bool requirement_validate(const struct buffer *values, struct requirement *requirement);
+
+bool is_label_key(struct text key);
+
+bool requirement_holds(const struct buffer *values, const struct requirement *requirement,
                        const struct symbol *label);
 bool affinity_matches(const struct selection *selection, const struct platform *platform);
 

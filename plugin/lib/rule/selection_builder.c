@@ -29,7 +29,7 @@ static bool is_capacity_type(struct text key)
 
 static void mention_doubting_label(struct pod_builder *b, struct text key)
 {
-    if (b->settings->options.images && !b->doubting_label.data && !is_capacity_type(key))
+    if (b->options->images && !b->doubting_label.data && !is_capacity_type(key))
         b->doubting_label = key;
 }
 
@@ -37,31 +37,44 @@ static void mention_other_label(struct pod_builder *b, struct text key)
 {
     struct symbol *first = &b->pod->selection.other_label;
     key = key.data ? key : text_of("");
-    if (!is_neutral(key, &b->settings->options)) {
+    if (!is_neutral(key, b->options)) {
         *first = symbol_is_set(first) ? *first : symbol_of(key);
         mention_doubting_label(b, key);
     }
     pod_builder_add_clue(b, key);
 }
 
-static void mention_namespace_label(struct pod_builder *b, struct text key)
+static void mention_namespace_label(struct pod_builder *b, struct text key, struct text value)
 {
     const enum label label = label_of(key);
-    if (key.len == 0 || (label == LABEL_OTHER && is_neutral(key, &b->settings->options)))
+    if (key.len == 0)
+        return;
+    node_demands_select(&b->demands, NAMESPACE_SELECTOR, key, value);
+    if (label == LABEL_OS || label == LABEL_ARCH)
+        *(label == LABEL_OS ? &b->pod->namespace_os : &b->pod->namespace_architecture) =
+            symbol_of(value);
+    if (label == LABEL_OTHER && is_neutral(key, b->options))
         return;
     b->pod->has_namespace_selector |= !(ARCH_LABELS & 1U << label);
     if (!((OS_LABELS | BUILD_LABELS) & 1U << label))
         mention_doubting_label(b, key);
 }
 
+static struct text take_word(struct text *pair)
+{
+    struct text word = text_of("");
+    while (pair->len > 0 && word.len == 0)
+        word = text_take_part(pair, "= ");
+    return word;
+}
+
 /* "KEY=V,KEY=V", with spaces around any part. */
 static void mention_namespace_labels(struct pod_builder *b, struct text selector)
 {
     while (selector.len > 0) {
-        struct text pair = text_take_part(&selector, ","), key = { 0 };
-        while (pair.len > 0 && key.len == 0)
-            key = text_take_part(&pair, "= ");
-        mention_namespace_label(b, key);
+        struct text pair = text_take_part(&selector, ",");
+        const struct text key = take_word(&pair);
+        mention_namespace_label(b, key, take_word(&pair));
     }
 }
 
@@ -77,6 +90,8 @@ static void select_label(struct pod_builder *b, struct text key, struct text val
 {
     struct selection *selection = &b->pod->selection;
     enum label label = label_of(key);
+    const bool is_ours = label == LABEL_OS && b->added_os.data && text_equal(value, b->added_os);
+    node_demands_select(&b->demands, OWN_SELECTOR, key, is_ours ? (struct text){ 0 } : value);
     if (label != LABEL_OTHER) {
         selection->selector[label] = symbol_of(value);
         selection->selected_labels &= ~(1U << label);
@@ -114,7 +129,7 @@ void pod_builder_end_selection(struct pod_builder *b)
         select_label(b, text_from(label->key), text_from(label->value));
     }
     mention_labels(selection, selection->selected_labels);
-    mention_namespace_labels(b, text_from(b->settings->options.namespace_selector));
+    mention_namespace_labels(b, text_from(b->options->namespace_selector));
 
     /* The API server refuses such a pod, so it gets an affinity that nothing matches. */
     if (symbol_is_set(&selection->contested_label)) {
@@ -127,7 +142,7 @@ void pod_builder_end_selection(struct pod_builder *b)
 
 void pod_builder_start_affinity(struct pod_builder *b, struct text excluded)
 {
-    b->pod->selection.needs_term = true;
+    b->pod->selection.needs_term = b->demands.needs_term = true;
     if (excluded.data && b->exclusions_author != AUTHOR_USER)
         b->recorded = exclusions_parse(excluded);
 }
@@ -136,6 +151,7 @@ void pod_builder_start_term(struct pod_builder *b)
 {
     b->term.start = b->pod->selection.requirements.len;
     b->term.is_empty = b->term.is_valid = true;
+    b->term.has_field = false;
     memset(b->term.had_exclusion, 0, sizeof b->term.had_exclusion);
 }
 
@@ -154,6 +170,7 @@ void pod_builder_start_requirement(struct pod_builder *b, struct text key,
                                    struct text operator_name)
 {
     b->key = key;
+    b->is_field = false;
     b->term.is_empty = false;
     b->requirement = (struct requirement){
         .label = label_of(key),
@@ -162,54 +179,27 @@ void pod_builder_start_requirement(struct pod_builder *b, struct text key,
     };
 }
 
-static bool is_label_value(struct text value)
+void pod_builder_start_field(struct pod_builder *b, struct text key, struct text operator_name)
 {
-    enum {
-        LONGEST_VALUE = 63
-    };
-
-    for (size_t i = 0; i < value.len; i++) {
-        char c = value.data[i];
-        bool is_inner = i > 0 && i + 1 < value.len;
-        if (!ascii_is_alnum(c) && !(is_inner && (c == '-' || c == '_' || c == '.')))
-            return false;
-    }
-    return value.len <= LONGEST_VALUE;
+    pod_builder_start_requirement(b, key, operator_name);
+    b->requirement.label = LABEL_OTHER;
+    b->is_field = b->term.has_field = true;
 }
 
 void pod_builder_add_value(struct pod_builder *b, struct text value)
 {
-    if (b->requirement.label == LABEL_OTHER) {
-        if (b->requirement.match == MATCH_IN)
-            mention_other_value(b, b->key, value);
-        return;
-    }
     const struct symbol symbol = symbol_of(value);
-    b->term.is_valid &= is_label_value(value);
-    b->requirement.value_count += buffer_append(&b->pod->selection.values, &symbol, sizeof symbol);
+    node_demands_add_value(&b->demands, symbol);
+    if (b->requirement.label != LABEL_OTHER)
+        b->requirement.value_count +=
+            buffer_append(&b->pod->selection.values, &symbol, sizeof symbol);
+    else if (b->requirement.match == MATCH_IN && !b->is_field)
+        mention_other_value(b, b->key, value);
 }
 
 static struct text value_at(const struct pod_builder *b, size_t index)
 {
-    return symbol_text(requirement_value(&b->pod->selection, &b->requirement, index));
-}
-
-static bool has_right_values(struct pod_builder *b)
-{
-    struct requirement *requirement = &b->requirement;
-    switch (requirement->match) {
-    case MATCH_IN:
-    case MATCH_NOT_IN:
-        return requirement->value_count > 0;
-    case MATCH_EXISTS:
-    case MATCH_DOES_NOT_EXIST:
-        return requirement->value_count == 0;
-    case MATCH_GREATER:
-    case MATCH_LESS:
-        return requirement->value_count == 1 && parse_int64(value_at(b, 0), &requirement->bound);
-    default:
-        return false;
-    }
+    return symbol_text(requirement_value(&b->pod->selection.values, &b->requirement, index));
 }
 
 /* We add each exclusion once to a term, so a second like it is the pod's own. */
@@ -224,39 +214,50 @@ static bool claim_exclusion(struct pod_builder *b, enum exclusion_kind kind)
         if (!text_is(value_at(b, i), excludables[kind].values[__builtin_ctz(left)]))
             return false;
     b->term.had_exclusion[kind] = true;
+    b->pod->recorded.values[kind] = b->recorded.values[kind];
     return true;
+}
+
+static bool is_from_controller(const struct pod_builder *b)
+{
+    return b->pod->is_daemon_set_pod && b->options->read_as == OSFILTER_AS_UNBOUND;
 }
 
 void pod_builder_end_requirement(struct pod_builder *b)
 {
     struct selection *selection = &b->pod->selection;
+    const bool is_ours =
+        claim_exclusion(b, EXCLUDED_ARCHITECTURES) || claim_exclusion(b, EXCLUDED_BUILDS);
+    node_demands_require(&b->demands,
+                         is_ours || (b->is_field && is_from_controller(b)) ? ON_NOTHING
+                         : b->is_field                                     ? ON_FIELD
+                                                                           : ON_LABEL,
+                         b->key, b->requirement.match);
     if (b->requirement.label == LABEL_OTHER) {
-        mention_other_label(b, b->key);
+        if (!b->is_field)
+            mention_other_label(b, b->key);
         return;
     }
 
     /* Our own requirement binds like any other, but says nothing of what the author meant. */
-    bool is_ours =
-        claim_exclusion(b, EXCLUDED_ARCHITECTURES) || claim_exclusion(b, EXCLUDED_BUILDS);
     if (is_ours && b->exclusions_author == AUTHOR_OSFILTER)
         return;
     mention_labels(selection, is_ours ? 0 : 1U << b->requirement.label);
-    b->term.is_valid &= has_right_values(b);
+    b->term.is_valid &= requirement_validate(&selection->values, &b->requirement);
     selection->required_labels |= 1U << b->requirement.label;
     buffer_append(&selection->requirements, &b->requirement, sizeof b->requirement);
 }
 
-void pod_builder_end_term(struct pod_builder *b, bool has_match_fields)
+void pod_builder_end_term(struct pod_builder *b)
 {
     struct selection *selection = &b->pod->selection;
-    bool is_from_controller =
-        b->pod->is_daemon_pod && b->settings->options.read_as == OSFILTER_AS_UNBOUND;
-    if (has_match_fields && !is_from_controller)
+    node_demands_end_term(&b->demands);
+    if (b->term.has_field && !is_from_controller(b))
         mention_other_label(b, text_of("metadata.name"));
 
     struct buffer *requirements = &selection->requirements;
     size_t count = BUFFER_COUNT(requirements, struct requirement);
-    if ((b->term.is_empty && !has_match_fields) || !b->term.is_valid)
+    if (b->term.is_empty || !b->term.is_valid)
         requirements->len = b->term.start;
     else if (requirements->len > b->term.start)
         BUFFER_ITEMS(requirements, struct requirement)[count - 1].ends_term = true;

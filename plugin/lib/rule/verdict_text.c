@@ -30,7 +30,7 @@ const char *osfilter_status_message(osfilter_status status)
         [OSFILTER_ERROR_FIELD] = "a field has the wrong type, or is missing",
         [OSFILTER_ERROR_KIND] = "the input is another kind of object",
         [OSFILTER_ERROR_LIMIT] = "the input is over a limit",
-        [OSFILTER_ERROR_CAPACITY] = "the buffer has room for fewer verdicts than there are nodes",
+        [OSFILTER_ERROR_CAPACITY] = "the buffer is too small for the answer",
         [OSFILTER_ERROR_NOT_FOUND] = "no node or image has that name or index",
         [OSFILTER_ERROR_NO_NODES] = "the nodes are not loaded yet",
     };

@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "common/image_name.h"
+
 struct word {
     const char *text; /* in lower case */
     enum {
@@ -84,16 +86,12 @@ const char *windows_hint_in_image(struct text image)
         { "20h2", WHOLE_WORD },
     };
 
-    if (image.len == 0)
-        return NULL;
-    const char *digest = memchr(image.data, '@', image.len);
-    image.len = digest ? (size_t)(digest - image.data) : image.len;
+    const struct image_name name = image_name_split(image);
+    image.len -= name.digest.data ? name.digest.len + 1 : 0;
 
     /* A tag that names a Linux outweighs the repository, as in powershell:ubuntu-22.04. */
-    const char *colon = memrchr(image.data, ':', image.len);
-    struct text tag = { colon, colon ? image.len - (size_t)(colon - image.data) : 0 };
-    if (colon && !memchr(tag.data, '/', tag.len) && find_any(tag, linux_tags, COUNT_OF(linux_tags)))
-        image = tag;
+    if (find_any(name.tag, linux_tags, COUNT_OF(linux_tags)))
+        image = (struct text){ name.tag.data - 1, name.tag.len + 1 }; /* with its colon */
     const char *hint = windows_hint_in_text(image);
     return hint ? hint : find_any(image, windows_only, COUNT_OF(windows_only));
 }

@@ -26,11 +26,14 @@ windows_version windows_version_of(struct text text)
     return numbers[0] << 48 | numbers[1] << 32 | numbers[2];
 }
 
-struct text windows_version_format(windows_version version, char out[WINDOWS_VERSION_SIZE])
+struct text windows_version_name(windows_version version, char room[WINDOWS_VERSION_SIZE])
 {
-    snprintf(out, WINDOWS_VERSION_SIZE, "%hu.%hu.%hu", (uint16_t)(version >> 48),
+    for (size_t i = 0; i < SERVER_BUILD_COUNT; i++)
+        if (version == server_builds[i])
+            return text_of(server_build_names[i]);
+    snprintf(room, WINDOWS_VERSION_SIZE, "%hu.%hu.%hu", (uint16_t)(version >> 48),
              (uint16_t)(version >> 32), (uint16_t)version);
-    return text_of(out);
+    return text_of(room);
 }
 
 /* As containerd's platform_windows_compat.go: from Server 2022 on, a node also runs the images of

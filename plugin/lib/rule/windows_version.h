@@ -20,7 +20,8 @@ enum {
     WINDOWS_VERSION_SIZE = sizeof "65535.65535.65535"
 };
 
-struct text windows_version_format(windows_version version, char out[WINDOWS_VERSION_SIZE]);
+/* With a terminator. It is written to `room` unless it is one of `server_builds`. */
+struct text windows_version_name(windows_version version, char room[WINDOWS_VERSION_SIZE]);
 
 bool windows_version_fits(windows_version image, windows_version node);
 

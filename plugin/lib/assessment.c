@@ -1,0 +1,152 @@
+/* The ABI of assessments. */
+#include <stdlib.h>
+
+#include "lib/arguments.h"
+#include "lib/rule/finding_text.h"
+#include "lib/rule/refusal.h"
+#include "lib/rule/remedy.h"
+
+/* What the caller is given, and all that it points to. */
+struct handed_assessment {
+    osfilter_assessment shown;
+    osfilter_platforms platforms;
+    struct remedy remedy, fix, pin;
+    const osfilter_finding *pointers[RULE_COUNT];
+    osfilter_finding findings[RULE_COUNT];
+    struct buffer messages; /* each with a terminator */
+    size_t images[];
+};
+
+static osfilter_status context_read(osfilter_context *context, const osfilter_context *given,
+                                    osfilter_error *error)
+{
+    *context = (osfilter_context){ 0 };
+    osfilter_status status =
+        given ? copy_sized(context, sizeof *context, given, "context", error) : OSFILTER_OK;
+    if (status != OSFILTER_OK)
+        return status;
+    if (context->reserved != 0)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT, "context.reserved is not 0");
+    if (!is_text(context->pod_path) ||
+        !are_texts(context->ignored_rules, context->ignored_rule_count))
+        return refuse_null(error, "a string in context");
+    return OSFILTER_OK;
+}
+
+static bool is_ignored(const osfilter_context *context, const char *rule)
+{
+    for (size_t i = 0; i < context->ignored_rule_count; i++)
+        if (text_is(text_from(context->ignored_rules[i]), rule))
+            return true;
+    return false;
+}
+
+/* A precaution stands in for the finding that a fuller list would give, and is silenced with it. */
+static bool takes_precaution(const struct assessment *a, const osfilter_context *context)
+{
+    return a->pin_is_precaution &&
+           !is_ignored(context, a->pin_is_guess ? "os-unpinned" : "os-not-scheduled");
+}
+
+/* Returns what those that are not silenced need. */
+static unsigned fill_findings(struct handed_assessment *out, const struct findings *found,
+                              const osfilter_context *context, struct wording wording)
+{
+    size_t starts[RULE_COUNT], *next_image = out->images;
+    unsigned needs = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        const struct finding *finding = wording.finding = &found->items[i];
+        out->pointers[i] = &out->findings[i];
+        out->findings[i] = (osfilter_finding){
+            .rule = &finding->rule->shown,
+            .is_error = finding->is_error,
+            .is_silenced = is_ignored(context, finding->rule->shown.name),
+            .platforms = finding->platforms,
+            .images = next_image,
+            .image_count = (size_t)__builtin_popcountll(finding->images),
+            .remedy = finding->needs ? &out->remedy.shown : NULL,
+        };
+        needs |= out->findings[i].is_silenced ? 0 : finding->needs;
+        for (uint64_t left = finding->images; left; left &= left - 1)
+            *next_image++ = (size_t)__builtin_ctzll(left);
+        starts[i] = out->messages.len;
+        finding->rule->describe(&wording);
+        buffer_putc(&out->messages, '\0');
+    }
+    for (size_t i = 0; i < found->count && !out->messages.failed; i++)
+        out->findings[i].message = out->messages.data + starts[i];
+    return needs;
+}
+
+static void fill_summary(struct handed_assessment *out, const osfilter_pod *pod,
+                         const struct assessment *a, size_t finding_count)
+{
+    out->platforms.list = a->list;
+    platforms_name_all(&out->platforms);
+    out->shown = (osfilter_assessment){
+        .findings = out->pointers,
+        .finding_count = finding_count,
+        .platforms = &out->platforms,
+        .schedulable = a->table.sets[SCHEDULABLE],
+        .admitted = a->table.sets[ADMITTED],
+        .fitting = a->table.sets[SURE],
+        .doubtful = fit_table_only(a->table, FITTING),
+        .excluded = platform_list_excluded(&a->list, pod->recorded),
+        .remedy = &out->remedy.shown,
+        .fix = &out->fix.shown,
+        .pin = &out->pin.shown,
+        .linux_ruled_out_by = ruled_out_by(pod, OSFILTER_LINUX),
+        .windows_ruled_out_by = ruled_out_by(pod, OSFILTER_WINDOWS),
+        .guess_cause = a->guess.cause,
+        .left_alone = a->left_alone,
+        .guessed = a->guess.system,
+        .has_skip_label = pod->has_skip_label,
+    };
+}
+
+osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_context *given,
+                                    osfilter_assessment **out, osfilter_error *error)
+{
+    if (!out)
+        return refuse_null(error, "out");
+    *out = NULL;
+    if (!pod)
+        return refuse_null(error, "pod");
+    osfilter_context context;
+    osfilter_status status = context_read(&context, given, error);
+    if (status != OSFILTER_OK)
+        return status;
+
+    const struct assessment a =
+        assess(pod, (struct evidence){ context.seen_running, context.seen_failing });
+    const struct findings found = findings_of(pod, &a, ALL_PLATFORMS);
+    size_t image_count = 0;
+    for (size_t i = 0; i < found.count; i++)
+        image_count += (size_t)__builtin_popcountll(found.items[i].images);
+    struct handed_assessment *handed = malloc(sizeof *handed + image_count * sizeof(size_t));
+    if (!handed)
+        return error_no_memory(error);
+
+    handed->messages = (struct buffer){ 0 };
+    fill_summary(handed, pod, &a, found.count);
+    const struct wording wording = { &handed->messages, pod, &a,
+                                     .pod_path = text_from(context.pod_path) };
+    const unsigned needs = fill_findings(handed, &found, &context, wording);
+    remedy_advise(&handed->remedy, pod, &a, needs);
+    remedy_fix(&handed->fix, pod, &a, needs);
+    remedy_fix(&handed->pin, pod, &a, needs | (takes_precaution(&a, &context) ? NEEDS_OS : 0));
+    if (handed->messages.failed) {
+        osfilter_assessment_free(&handed->shown);
+        return error_no_memory(error);
+    }
+    *out = &handed->shown;
+    return error_clear(error);
+}
+
+void osfilter_assessment_free(osfilter_assessment *assessment)
+{
+    struct handed_assessment *handed = (struct handed_assessment *)assessment;
+    if (handed)
+        buffer_free(&handed->messages);
+    free(handed);
+}
