@@ -211,7 +211,7 @@ static bool print_review(struct webhook *webhook)
     return is_whole || complain("out of memory");
 }
 
-/* Twice, since the second goes by what the first left with the judge. */
+/* Twice, since the second goes by what the first left in the slot. */
 static bool review_pod(void)
 {
     struct registry_options options = { .config_path = "config.json", .is_guarded = true };
@@ -225,11 +225,11 @@ static bool review_pod(void)
         .waiting = WAITING_ROOM_INITIALIZER,
         .lookups = registry && empty ? lookups_new(registry, 60) : NULL,
     };
-    judges_start(&webhook.judges, &lib);
+    slots_start(&webhook.slots, &lib);
     bool is_whole = webhook.lookups || complain("out of memory");
     for (int i = 0; webhook.lookups && i < 2; i++)
         is_whole &= print_review(&webhook);
-    judges_release(&webhook.judges);
+    slots_release(&webhook.slots);
     lookups_free(webhook.lookups);
     registry_close(registry);
     lib.images_free(empty);

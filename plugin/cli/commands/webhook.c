@@ -35,7 +35,7 @@ static osfilter_status post_review(void *context, const struct posted *posted, o
 static void await_turn(void *context, size_t body_len)
 {
     struct webhook *webhook = context;
-    judges_await_turn(&webhook->judges, body_len);
+    slots_await_turn(&webhook->slots, body_len);
 }
 
 static void write_metrics(void *context, struct buffer *out)
@@ -141,10 +141,10 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
     counter_add(&reviews, LABELS("conflict", denies_conflicts ? "denied" : "warned"), 0);
 
     server_prepare_process();
-    judges_start(&webhook.judges, webhook.lib);
+    slots_start(&webhook.slots, webhook.lib);
     bool has_served =
         start_images(&webhook, host, &usage, &images) && server_run(&options, &service);
-    judges_release(&webhook.judges);
+    slots_release(&webhook.slots);
     lookups_free(webhook.lookups);
     pull_secrets_close(webhook.pull_secrets);
     return has_served ? EXIT_FINE : EXIT_BAD_INPUT;

@@ -8,9 +8,9 @@
 struct review {
     struct webhook *webhook;
     const struct posted *posted;
-    struct judge *judge;
+    struct slot *slot;
     osfilter_reply *listing; /* the first reply, which names its images and Secrets */
-    bool is_listing_right;   /* the judge's set had this review's own answers, so it can be sent */
+    bool is_listing_right;   /* the slot's set had this review's own answers, so it can be sent */
 
     struct waiter waiter;
     struct pod_logins logins;
@@ -46,9 +46,9 @@ static void await_fetches(struct review *review)
         return;
     buffer_free(&review->logins.keyring);
     review->is_listing_right = false;
-    judge_return(review->judge);
+    slot_return(review->slot);
     waiter_wait(&review->waiter);
-    review->judge = judge_take(&review->webhook->judges, review->posted->body.len);
+    review->slot = slot_take(&review->webhook->slots, review->posted->body.len);
 }
 
 static void gather_logins(struct review *review)
@@ -120,7 +120,7 @@ static void explain_denial(struct review *review, struct buffer *cause)
         buffer_puts(cause, "; the webhook reads no pull Secrets");
 }
 
-static void tell_judge(struct review *review, struct wanted_image *image)
+static void put_in_slot(struct review *review, struct wanted_image *image)
 {
     const size_t failures = memory_failures();
     struct image_answer answer = { 0 };
@@ -128,35 +128,35 @@ static void tell_judge(struct review *review, struct wanted_image *image)
     lookups_answer(review->webhook->lookups, &review->waiter, image, &answer, &caveat);
     if (answer.outcome == IMAGE_DENIED)
         explain_denial(review, &answer.text);
-    /* The judge would keep a part of an answer for later reviews. */
+    /* The slot would keep a part of an answer for later reviews. */
     if (memory_failures() == failures)
-        judge_learn(review->judge, image, &answer);
+        slot_put(review->slot, image, &answer);
     lookups_count(answer.outcome, 1);
     buffer_free(&answer.text);
     buffer_free(&caveat);
 }
 
-/* Leaves the judge's set with this review's own answer for each of its images. */
-static void brief_judge(struct review *review)
+/* Leaves the slot's set with this review's own answer for each of its images. */
+static void fill_slot(struct review *review)
 {
     size_t known = 0;
     for (struct wanted_image *image = review->images; image < review->images + review->image_count;
          image++) {
         const uint64_t serial = image->stamp.serial;
-        if (serial && serial == judge_stamp(review->judge, image->name).serial)
+        if (serial && serial == slot_stamp(review->slot, image->name).serial)
             known++;
         else
-            tell_judge(review, image);
+            put_in_slot(review, image);
     }
     lookups_count(IMAGE_READ, known);
     review->is_listing_right &= known == review->image_count;
 }
 
-/* The quick way to know that the judge's set is right for a pod with no login. */
+/* The quick way to know that the slot's set is right for a pod with no login. */
 static bool has_only_public_images(const struct review *review)
 {
     for (size_t i = 0; i < review->image_count; i++)
-        if (judge_stamp(review->judge, review->images[i].name).public_until <= review->waiter.since)
+        if (slot_stamp(review->slot, review->images[i].name).public_until <= review->waiter.since)
             return false;
     return review->logins.keyring.len == 0;
 }
@@ -169,20 +169,20 @@ static void read_images(struct review *review)
         lookups_count(IMAGE_READ, review->image_count);
     } else {
         look_up_images(review);
-        brief_judge(review);
+        fill_slot(review);
     }
 }
 
 /* ---- The review ------------------------------------------------------------------------------ */
 
-/* Asks first with whatever the judge's set holds, and then checks that against the cache. Most pods
+/* Asks first with whatever the slot's set holds, and then checks that against the cache. Most pods
  * have the images of one before them, and so are read only once. */
 static osfilter_status review_with_images(struct review *review, osfilter_reply **out,
                                           osfilter_error *error)
 {
     const struct webhook *webhook = review->webhook;
     const size_t failures = memory_failures();
-    const osfilter_images *empty = webhook->options->images, *kept = review->judge->set;
+    const osfilter_images *empty = webhook->options->images, *kept = review->slot->set;
     const osfilter_status status =
         ask_library(review, kept ? kept : empty,
                     OSFILTER_STOP_FOR_IMAGES | OSFILTER_LIST_ALL_IMAGES, &review->listing, error);
@@ -197,7 +197,7 @@ static osfilter_status review_with_images(struct review *review, osfilter_reply 
     if (memory_failures() != failures)
         return error_no_memory(error);
     if (!review->is_listing_right)
-        return ask_library(review, needs_images ? review->judge->set : empty, 0, out, error);
+        return ask_library(review, needs_images ? review->slot->set : empty, 0, out, error);
     *out = review->listing;
     review->listing = NULL;
     return OSFILTER_OK;
@@ -206,7 +206,7 @@ static osfilter_status review_with_images(struct review *review, osfilter_reply 
 osfilter_status webhook_review(struct webhook *webhook, const struct posted *posted,
                                osfilter_reply **out, osfilter_error *error)
 {
-    struct review review = { webhook, posted, judge_take(&webhook->judges, posted->body.len) };
+    struct review review = { webhook, posted, slot_take(&webhook->slots, posted->body.len) };
     const osfilter_status status = webhook->lookups ? review_with_images(&review, out, error)
                                                     : ask_library(&review, NULL, 0, out, error);
     for (size_t i = 0; i < review.image_count; i++)
@@ -215,6 +215,6 @@ osfilter_status webhook_review(struct webhook *webhook, const struct posted *pos
     buffer_free(&review.logins.keyring);
     buffer_free(&review.logins.problem);
     webhook->lib->reply_free(review.listing);
-    judge_return(review.judge);
+    slot_return(review.slot);
     return status;
 }

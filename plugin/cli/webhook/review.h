@@ -3,16 +3,16 @@
 #define CLI_WEBHOOK_REVIEW_H
 
 #include "cli/server/service.h"
-#include "cli/webhook/judges.h"
 #include "cli/webhook/lookups.h"
 #include "cli/webhook/pull_secrets.h"
+#include "cli/webhook/slots.h"
 
 /* What all reviews share. */
 struct webhook {
     const struct plugin *lib;
     const osfilter_options *options; /* with --images, their set is an empty one */
     uint32_t flags;
-    struct judges judges;
+    struct slots slots;
     struct waiting_room waiting;
     struct lookups *lookups;           /* NULL without --images */
     struct pull_secrets *pull_secrets; /* NULL without --pull-secrets */
