@@ -19,6 +19,8 @@ cd docs/demo || exit
 # A folder stands in for a registry, on loopback, so that the demo needs no network.
 XDG_CACHE_HOME=$(mktemp -d)
 export XDG_CACHE_HOME DOCKER_CONFIG=$XDG_CACHE_HOME REGISTRY_AUTH_FILE=/dev/null DOCKER_AUTH_CONFIG=
+# Any other host would be reached through the proxy, and libcurl refuses this one's scheme.
+export HTTPS_PROXY=offline://127.0.0.1:0 NO_PROXY=127.0.0.1 RES_OPTIONS=attempts:0
 coproc registry { exec python3 -u -m http.server 0 --bind 127.0.0.1 --directory registry 2>/dev/null; }
 registry_process=$!
 trap 'kill "$registry_process"; rm -rf "$XDG_CACHE_HOME"' EXIT

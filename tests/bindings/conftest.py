@@ -1,7 +1,14 @@
+import os
 import sys
+from pathlib import Path
 
 import pytest
+from rig.isolation import isolate
 from users import BUILD, ROOT, run
+
+# Go keeps its cache, which would otherwise move with ours.
+os.environ.setdefault("GOCACHE", f"{os.getenv('XDG_CACHE_HOME', Path.home() / '.cache')}/go-build")
+isolate()
 
 
 @pytest.fixture(scope="session")

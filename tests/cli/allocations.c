@@ -14,6 +14,7 @@
 #include "cli/webhook/review.h"
 #include "support/allocations.h"
 #include "support/files.h"
+#include "support/isolation.h"
 #include "support/require.h"
 #include "support/suite.h"
 #include "support/test_strings.h"
@@ -109,12 +110,12 @@ static void set_up(void)
     for (size_t i = 0; i < COUNT_OF(files); i++)
         require(chmod(write_file(files[i].path, files[i].text), S_IRWXU) == 0);
     clearenv();
+    isolate_environment();
     setenv("OSFILTER_PLUGIN", LIBRARY, 1);
     setenv("PATH", "bin", 1);
     setenv("TMPDIR", here, 1);
     setenv("DOCKER_CONFIG", here, 1);
     setenv("DOCKER_AUTH_CONFIG", requoted(CONFIG("")), 1);
-    setenv("REGISTRY_AUTH_FILE", "absent", 1);
     setenv("XDG_CACHE_HOME", here, 1);
     /* Loaded once, for speed. */
     require(plugin_load(&lib, LIBRARY));

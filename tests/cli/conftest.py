@@ -11,7 +11,10 @@ from mock_proxy import MockProxy
 from mock_registry import MockRegistry
 from pki import Authority
 from program import Server, node
+from rig.isolation import isolate
 from rig.registry import Registry
+
+isolate()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -92,8 +95,8 @@ def api(make_api):
 
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
-    """Keeps the developer's logins, authorities and cache out of the tests."""
-    for name in ("DOCKER_AUTH_CONFIG", "SSL_CERT_FILE", "SSL_CERT_DIR"):
+    """Each test has its own logins and cache, and none of the developer's authorities."""
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("REGISTRY_AUTH_FILE", str(tmp_path / "auth.json"))
     monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path / "docker"))

@@ -1,7 +1,10 @@
 import pytest
 from rig.cluster import running_cluster
+from rig.isolation import isolate
 from rig.registry import Registry
 from rig.servers import Extender, Webhook, render_chart
+
+isolate()
 
 
 def pytest_addoption(parser):

@@ -108,9 +108,6 @@ class Operator:
                 "PATH": os.pathsep.join(map(str, programs)),
                 "REPOSITORY": f"{self.registry.host}/osfilter",
                 "SSL_CERT_FILE": str(self.registry.ca),
-                # So that an image from anywhere else fails here, on loopback.
-                "https_proxy": f"http://{self.registry.host}",
-                "no_proxy": "127.0.0.1",
                 "XDG_CACHE_HOME": str(self.folder / "cache"),
             },
             capture_output=True,
