@@ -114,7 +114,7 @@ def running_webhook(*flags: object) -> Iterator[Webhook]:
 
 def image_flags(registry: Registry) -> list[object]:
     trust = ["--allow-registry", registry.host, "--registry-ca", registry.ca]
-    return ["--images", "--arch=amd64,arm64", *trust]
+    return ["--images", "--platforms=linux/amd64,linux/arm64,windows/amd64", *trust]
 
 
 def microseconds_per_review(webhook: Webhook, request: bytes, count: int) -> list[float]:

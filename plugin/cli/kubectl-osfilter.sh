@@ -62,14 +62,16 @@ while (($# > 0)); do
     esac
     case $flag in
     -h | --help) usage && exit ;;
-    --fix) fail "--fix edits files, and cannot be used on a cluster" ;;
+    --fix)
+        ! is_on "$flag" "${value-true}" || fail "--fix edits files, and cannot be used on a cluster"
+        ;;
     -A | --all-namespaces)
         if is_on "$flag" "${value-true}"; then is_everywhere=true; else is_everywhere=false; fi
         ;;
     --insecure-skip-tls-verify) login+=("$flag=${value-true}") ;;
     --images | --require-images | --trust-single-manifests | --allow-empty | --force-exclude | \
         --no-places)
-        if is_on "$flag" "${value-true}"; then passed+=("$flag"); fi
+        if is_on "$flag" "${value-true}"; then passed+=("$flag"); else passed+=("$flag=false"); fi
         ;;
     -*)
         if ((${#value[@]} == 0)); then

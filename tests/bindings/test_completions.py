@@ -15,6 +15,7 @@ CASES = {
     "check --output sa": "sarif",
     "check -o j": "json",
     "pin --default-os=w": "--default-os=windows",
+    "check --images=f": "--images=false",
     "check --fix mani": "manifest.yaml",
     "webhook --tls-cert mani": "manifest.yaml",
     "webhook --listen mani": "mani",

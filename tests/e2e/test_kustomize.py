@@ -117,7 +117,7 @@ def test_a_base_gets_an_architecture_only_if_each_overlay_needs_it(
 def test_a_patch_answers_a_finding_only_if_what_is_built_has_none(tree, check, labels, status):
     patch = operation("template/spec/nodeSelector", json.dumps(labels))
     (tree / "base/kustomization.yaml").write_text(f"resources: [web.yaml]\n{patch}")
-    assert check("--arch=amd64,arm64").returncode == status
+    assert check("--platforms=linux/amd64,linux/arm64").returncode == status
 
 
 def test_an_overlay_may_move_a_base_to_a_namespace_that_selects_nodes(tree):

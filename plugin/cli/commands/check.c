@@ -106,9 +106,8 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
     };
 
     if (command_start(host, usage,
-                      WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_ARCH |
-                          WITH_NODE_PLATFORMS,
-                      argc, argv) &&
+                      WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_NODE_PLATFORMS, argc,
+                      argv) &&
         read_ignored_rules(&usage, &settings.ignored, &inventory.ignored_rules) &&
         require_paths(host, &usage)) {
         inventory.images = host->reads_images ? &host->images : NULL;

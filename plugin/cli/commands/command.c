@@ -30,43 +30,12 @@ static bool set_options(struct host *host, const struct usage *usage, const char
     return true;
 }
 
-static bool add_architecture(struct host *host, const struct usage *usage, struct text name)
-{
-    const osfilter_text architecture = { name.data, name.len };
-    if (plugin_knows_architecture(&host->lib, architecture))
-        return buffer_append(&host->architectures, &architecture, sizeof architecture) ||
-               complain("out of memory");
-    return flags_complain(usage,
-                          "--arch takes values of the label kubernetes.io/arch, as in amd64,arm64, "
-                          "not \"%.*s\"",
-                          TEXT_ARGS(name));
-}
-
-static bool set_architectures(struct host *host, const struct usage *usage,
-                              const struct buffer *lists)
-{
-    for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++) {
-        const char *at = BUFFER_ITEMS(lists, const char *)[i];
-        do {
-            const struct text name = { at, strcspn(at, ", ") };
-            if (!add_architecture(host, usage, name))
-                return false;
-            at += name.len + strspn(at + name.len, ", ");
-        } while (*at);
-    }
-    host->options.architectures = BUFFER_ITEMS(&host->architectures, osfilter_text);
-    host->options.architecture_count = BUFFER_COUNT(&host->architectures, osfilter_text);
-    return true;
-}
-
 static bool set_platforms(struct host *host, const struct usage *usage, const struct buffer *lists,
                           bool may_be_nodes)
 {
     host->platforms = (struct cluster_platforms){ &host->lib, &host->options };
     if (lists->len == 0)
         return true;
-    if (host->architectures.len > 0)
-        return flags_complain(usage, "--platforms names the architectures too: leave out --arch");
 
     struct buffer joined = { 0 };
     for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++)
@@ -90,9 +59,9 @@ static bool open_images(struct host *host)
     if (!host->reads_images) {
         if (host->options.trust_single_manifests)
             inform("without --images, --trust-single-manifests has no effect");
-        if (registry->mirrors.len + registry->allowed_hosts.len + host->architectures.len > 0 ||
-            registry->config_path || registry->authority_path)
-            inform("without --images, --arch and the registry's flags have no effect");
+        if (registry->mirrors.len + registry->allowed_hosts.len > 0 || registry->config_path ||
+            registry->authority_path)
+            inform("without --images, the registry's flags have no effect");
         return true;
     }
     bool is_open = image_batch_open(&host->images, &host->lib, registry);
@@ -104,7 +73,7 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
                    char **argv)
 {
     const char *default_os = NULL;
-    struct buffer neutral_keys = { 0 }, arch_lists = { 0 }, platform_lists = { 0 };
+    struct buffer neutral_keys = { 0 }, platform_lists = { 0 };
     bool trusts_single_manifests = false;
     struct registry_options *registry = &host->registry_options;
     const struct {
@@ -132,9 +101,6 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
         { WITH_IMAGES,
           { "trust-single-manifests", NULL, "no label puts an image's one architecture in doubt",
             .on = &trusts_single_manifests } },
-        { WITH_ARCH,
-          { "arch", "LIST", "the cluster's architectures, in place of --platforms",
-            .strings = &arch_lists } },
         { WITH_IMAGES | WITH_REGISTRY,
           { "registry-mirror", "HOST=URL", "ask URL in place of HOST; repeatable",
             .strings = &registry->mirrors } },
@@ -158,12 +124,10 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
                     set_options(host, &usage, default_os, &neutral_keys);
     host->options.trust_single_manifests = trusts_single_manifests;
     is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
-               set_architectures(host, &usage, &arch_lists) &&
                set_platforms(host, &usage, &platform_lists, shared_flags & WITH_NODE_PLATFORMS) &&
                open_images(host);
     buffer_free(&platform_lists);
     buffer_free(&neutral_keys);
-    buffer_free(&arch_lists);
     host->status = parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;
     return is_ready;
 }
@@ -180,7 +144,6 @@ void host_release(struct host *host)
     platforms_release(&host->platforms);
     plugin_unload(&host->lib);
     buffer_free(&host->neutral_labels);
-    buffer_free(&host->architectures);
     buffer_free(&host->registry_options.mirrors);
     buffer_free(&host->registry_options.allowed_hosts);
 }

@@ -18,7 +18,6 @@ struct host {
     struct plugin lib;
     osfilter_options options;
     struct buffer neutral_labels; /* osfilter_text, for `options` */
-    struct buffer architectures;  /* the same */
     struct cluster_platforms platforms;
     bool reads_images;
     bool requires_images;
@@ -37,10 +36,9 @@ enum shared_flags {
     WITH_GUESS = 1,           /* --default-os and --neutral-label */
     WITH_IMAGES = 2,          /* --images, --trust-single-manifests, and the registry's flags */
     WITH_REGISTRY = 4,        /* the registry's flags, for a command that always reads images */
-    WITH_ARCH = 8,            /* --arch */
-    WITH_PLATFORMS = 16,      /* --platforms LIST */
-    WITH_NODE_PLATFORMS = 32, /* the same, or --platforms nodes: call platforms_take_from_nodes() */
-    WITH_REQUIRED_IMAGES = 64, /* --require-images */
+    WITH_PLATFORMS = 8,       /* --platforms LIST */
+    WITH_NODE_PLATFORMS = 16, /* the same, or --platforms nodes: call platforms_take_from_nodes() */
+    WITH_REQUIRED_IMAGES = 32, /* --require-images */
 };
 
 /* Makes the shared flags the usage's last list, parses them all, loads the plugin, and

@@ -111,8 +111,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .flags = { flags, shared.list },
     };
     host->registry_options.is_guarded = true;
-    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_ARCH | WITH_PLATFORMS, argc,
-                       argv))
+    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_PLATFORMS, argc, argv))
         return host->status;
 
     struct webhook webhook = {

@@ -14,6 +14,7 @@ enum {
 /* The usage's flags in one list, and in the two forms that getopt_long takes. */
 struct parser {
     const struct flag *flags[MAX_FLAGS];
+    bool is_on_by_default[MAX_FLAGS];
     size_t count;
     struct option options[MAX_FLAGS + 1];
     char letters[2 * MAX_FLAGS + 3];
@@ -24,7 +25,9 @@ static void add_flag(struct parser *parser, const struct flag *flag)
     assert(parser->count < MAX_FLAGS);
     int code = flag->letter ? flag->letter : FIRST_LONG_CODE + (int)parser->count;
     parser->options[parser->count] =
-        (struct option){ flag->name, flag->value ? required_argument : no_argument, NULL, code };
+        (struct option){ flag->name, flag->value ? required_argument : optional_argument, NULL,
+                         code };
+    parser->is_on_by_default[parser->count] = flag->on && *flag->on;
     parser->flags[parser->count++] = flag;
     if (flag->letter) {
         char *end = strchr(parser->letters, '\0');
@@ -60,8 +63,10 @@ static bool print_help(const struct usage *usage, const struct parser *parser)
             buffer_putc(&out, '\n');
             padding = HELP_COLUMN;
         }
-        buffer_printf(&out, "%*s%s\n", padding, "", flag->help);
+        buffer_printf(&out, "%*s%s%s\n", padding, "", flag->help,
+                      parser->is_on_by_default[i] ? "; on by default" : "");
     }
+    buffer_puts(&out, "\nA flag that is shown with no value also takes =true and =false.\n");
     buffer_printf(&out, "\nExamples:\n%s", usage->examples);
     return print_buffer(&out);
 }
@@ -92,12 +97,20 @@ static bool is_allowed(const char *choices, const char *value)
     }
 }
 
+/* The spellings are those of kubectl. */
+static bool set_switch(const struct usage *usage, const struct flag *flag, const char *value)
+{
+    *flag->on = !value || is_allowed("true|True|TRUE|t|T|1", value);
+    return *flag->on || is_allowed("false|False|FALSE|f|F|0", value) ||
+           flags_complain(usage, "--%s takes true or false, not \"%s\"", flag->name, value);
+}
+
 static bool set_flag(const struct usage *usage, const struct flag *flag, const char *value)
 {
-    if (flag->value && !is_allowed(flag->value, value))
-        return flags_complain(usage, "--%s takes %s, not \"%s\"", flag->name, flag->value, value);
     if (flag->on)
-        *flag->on = true;
+        return set_switch(usage, flag, value);
+    if (!is_allowed(flag->value, value))
+        return flags_complain(usage, "--%s takes %s, not \"%s\"", flag->name, flag->value, value);
     if (flag->string)
         *flag->string = value;
     if (flag->strings)
@@ -109,8 +122,7 @@ static bool refuse_flag(const struct usage *usage, const struct parser *parser, 
 {
     const struct flag *flag = flag_of(parser, optopt);
     if (flag)
-        return flags_complain(usage, "--%s %s", flag->name,
-                              flag->value ? "needs a value" : "takes no value");
+        return flags_complain(usage, "--%s needs a value", flag->name);
     if (optopt)
         return flags_complain(usage, "unknown flag -%c", optopt);
     /* What follows "=" may be a secret that was meant for another program. */

@@ -10,7 +10,7 @@ struct flag {
     const char *value; /* NULL for a switch. Written "a|b", it lists the only values allowed. */
     const char *help;
     char letter;
-    bool *on;
+    bool *on; /* what it holds before parsing is the default */
     const char **string;
     struct buffer *strings; /* const char *, one for each time that it is given */
 };

@@ -30,6 +30,8 @@ part == "flags" && /^ +-/ {
     name[flag] = substr($1, 3)
     value[flag] = $2
     is_file[flag] = $2 ~ /^(FILE|PATH)$/
+    if (!$2)
+        choices[flag] = "true false"
     if ($2 ~ /\|/) {
         choices[flag] = $2
         gsub(/\|/, " ", choices[flag])

@@ -1,15 +1,16 @@
 # Writes the completions for zsh.
 
-function print_flags(page,    i, flag, text, action) {
+function print_flags(page,    i, flag, text, action, argument) {
     for (i = 1; i <= flag_count[page]; i++) {
         flag = page SUBSEP i
         text = help[flag]
         gsub(/[][]/, "\\\\&", text)
         action = is_file[flag] ? "_files" : choices[flag] ? "(" choices[flag] ")" : " "
-        text = "[" text "]" (value[flag] ? ":" name[flag] ":" action : "")
-        print "    " quoted("*--" name[flag] (value[flag] ? "=" : "") text) " \\"
+        text = "[" text "]"
+        argument = ":" name[flag] ":" action
+        print "    " quoted("*--" name[flag] (value[flag] ? "=" text : "=-" text ":") argument) " \\"
         if (letter[flag])
-            print "    " quoted("*-" letter[flag] text) " \\"
+            print "    " quoted("*-" letter[flag] text (value[flag] ? argument : "")) " \\"
     }
 }
 

@@ -198,7 +198,6 @@ static const struct {
       "",
       "\"linux/aarch64\" is no platform: write linux/arm64" },
     { { "check", "--platforms=" }, "", "the list is empty" },
-    { { "check", LINUXES, "--arch=amd64" }, "", "leave out --arch" },
     { { "pin", LINUXES, "--default-os=windows" },
       "",
       "the default OS is windows, and none of the" },

@@ -74,7 +74,7 @@ def selector(manifest):
 @pytest.mark.parametrize("name", ["spot", "image-volume"])
 def test_fix_and_pin_keep_an_amd64_image_off_arm64(osfilter, rules, tmp_path, name):
     manifest = (FAULTS / f"{name}.yaml").read_text()
-    assert rules(manifest, "--arch=amd64,arm64") == ["image-not-scheduled"]
+    assert rules(manifest, LINUXES) == ["image-not-scheduled"]
     path = tmp_path / "a.yaml"
     path.write_text(manifest)
     assert ": linux/arm64 nodes cannot run its images" in osfilter("check", LINUXES, path).stdout
@@ -174,9 +174,9 @@ def test_a_finding_names_each_image_that_fails_and_the_choice(osfilter):
     assert "no one selector names just linux/arm64 and windows/amd64" in said
 
 
-def test_with_no_list_a_set_that_cannot_be_expressed_is_not_silent(rules):
+def test_a_set_that_cannot_be_expressed_is_not_silent(rules):
     opted_out = required([{"key": OS, "operator": "Exists"}])
-    assert rules(pod("crossed", affinity=opted_out), "--arch=amd64,arm64") == [
+    assert rules(pod("crossed", affinity=opted_out), f"{LINUXES},windows/amd64") == [
         "image-not-scheduled"
     ]
 

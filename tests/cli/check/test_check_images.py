@@ -7,6 +7,7 @@ import yaml
 from images import run
 
 OS = "kubernetes.io/os"
+LINUXES = "--platforms=linux/amd64,linux/arm64"
 WINDOWS_2022 = "windows/amd64/10.0.20348.1"
 
 
@@ -56,7 +57,7 @@ def test_a_finding_names_the_container_the_image_and_its_platforms(pod, names, f
     ("images", "system", "more", "rule", "words"),
     [
         (["linux"], "linux", [], None, ""),
-        (["linux"], "linux", ["--arch=amd64,arm64"], "image-not-scheduled", "arch NotIn [arm64]"),
+        (["linux"], "linux", [LINUXES], "image-not-scheduled", "arch: amd64"),
         (["linux"], "windows", [], "image-conflict", "built for linux/amd64"),
         (["linux"], "windows", ["--ignore=image-conflict"], None, ""),
         (["windows"], "linux", [], "image-conflict", "built for windows/amd64 10.0.20348"),

@@ -49,11 +49,13 @@ static const struct {
     { { "filter", "pod.yaml" }, "at least one node file; see 'osfilter filter --help'" },
     { { "filter", "-", "-" }, "standard input can be read only once" },
     { { "filter", "--token=secret" }, "unknown flag --token;" },
+    { { "filter", "--images=" }, "--images takes true or false, not \"\"" },
+    { { "check", "--arch=amd64" }, "unknown flag --arch;" },
     { { "filter", "-x" }, "unknown flag -x" },
     { { "filter", "--default", "linux" }, "write --default-os in full" },
     { { "filter", "--default-os" }, "--default-os needs a value" },
     { { "filter", "--default-os", "Linux" }, "--default-os takes linux|windows, not \"Linux\"" },
-    { { "filter", "--help=yes" }, "--help takes no value" },
+    { { "filter", "--help=yes" }, "--help takes true or false, not \"yes\"" },
     { { "filter", "-o", "yaml" }, "not \"yaml\"" },
     { { "filter", "--neutral-label", "spot=true" }, "takes one label key" },
     { { "filter", "no\x1B[2J\n.yaml", "-" }, "no\\x1b[2J\\x0a.yaml: No such file or directory" },
@@ -63,6 +65,27 @@ static const struct {
 START_TEST(misuse_is_refused)
 {
     assert_refused("misuse", run_program(NULL, misuses[_i].args), misuses[_i].message);
+}
+END_TEST
+
+static const struct {
+    const char *flags[2];
+    bool is_on;
+} switches[] = {
+    { { "--allow-empty" }, true },
+    { { "--allow-empty=true" }, true },
+    { { "--allow-empty=1" }, true },
+    { { "--allow-empty=false" }, false },
+    { { "--allow-empty=False" }, false },
+    { { "--allow-empty", "--allow-empty=false" }, false },
+    { { "--allow-empty=false", "--allow-empty" }, true },
+};
+
+START_TEST(a_switch_takes_true_and_false_and_the_last_one_counts)
+{
+    const struct run *run = RUN("", "check", "-", switches[_i].flags[0], switches[_i].flags[1]);
+    assert_number(run->err, run->status, switches[_i].is_on ? 0 : 2);
+    assert_number(run->err, strstr(run->err, "found no workload") == NULL, switches[_i].is_on);
 }
 END_TEST
 
@@ -86,5 +109,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, help_has_flags_and_examples_and_needs_no_plugin);
     ADD_ROWS(tests, help_fits_the_page_and_keeps_its_column, commands);
     ADD_ROWS(tests, misuse_is_refused, misuses);
+    ADD_ROWS(tests, a_switch_takes_true_and_false_and_the_last_one_counts, switches);
     tcase_add_test(tests, the_guess_takes_its_flags);
 }

@@ -307,7 +307,6 @@ def test_a_changed_config_is_read_and_its_store_serves_named_hosts(
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (["--images", "--arch", "amd64,aarch64"], 'as in amd64,arm64, not "aarch64"'),
         (["--images", "--allow-registry", "https://a.localhost"], "takes one HOST or HOST:PORT"),
         (["--images", "--tag-ttl", "5m"], "--tag-ttl takes seconds"),
         (["--images", "--kubeconfig", "config"], "--kubeconfig needs --pull-secrets"),
