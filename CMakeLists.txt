@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(osfilter VERSION 1.2.0 LANGUAGES C
+project(osfilter VERSION 2.0.0 LANGUAGES C
     DESCRIPTION "Keeps Kubernetes pods off nodes whose operating system would refuse them")
 
 option(BUILD_TESTING "Build the tests" ON)

@@ -25,7 +25,7 @@ coproc registry { exec python3 -u -m http.server 0 --bind 127.0.0.1 --directory 
 registry_process=$!
 trap 'kill "$registry_process"; rm -rf "$XDG_CACHE_HOME"' EXIT
 read -r _ _ _ _ _ port _ <&"${registry[0]}"
-images=(--require-images --registry-mirror "registry.example=http://127.0.0.1:$port")
+images=(--registry-mirror "registry.example=http://127.0.0.1:$port")
 platforms=(--platforms "linux/amd64,linux/arm64")
 
 show "An amd64 image, in a cluster that is about to get arm64 nodes." 1 \
@@ -33,6 +33,6 @@ show "An amd64 image, in a cluster that is about to get arm64 nodes." 1 \
 show "The same manifest, with the selector that it needs." 0 \
     pin "${platforms[@]}" "${images[@]}" billing.yaml
 show "A Windows pod. The stock scheduler would bind it to any of these nodes." 0 \
-    filter iis.yaml nodes.yaml
+    filter --images=false iis.yaml nodes.yaml
 show "A pod that says nothing, judged by what its image is built for." 0 \
     filter "${images[@]}" plain.yaml nodes.yaml

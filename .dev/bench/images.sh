@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# `osfilter check --images` against skopeo on each image in turn. Try --help.
+# `osfilter check` against skopeo on each image in turn. Try --help.
 
 need_toolchain
 need_pytest

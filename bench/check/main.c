@@ -68,7 +68,8 @@ static size_t count_errors(FILE *report)
 static bool time_check(struct trial *trial, size_t format, size_t round)
 {
     const char *const argv[] = {
-        PROGRAM, "check", "--default-os", "linux", "-o", formats[format], "-", NULL,
+        PROGRAM, "check", "--images=false", "--default-os", "linux", "-o", formats[format],
+        "-",     NULL,
     };
     FILE *report = tmpfile();
     if (!report)

@@ -113,7 +113,8 @@ def run(command: str, output: str, dump: Path, *flags: str) -> float:
     with dump.with_name(f"{command}.{output}").open("w") as report:
         start = time.perf_counter()
         done = subprocess.run(
-            [os.environ["OSFILTER"], command, "-o", output, *flags, dump], stdout=report
+            [os.environ["OSFILTER"], command, "--images=false", "-o", output, *flags, dump],
+            stdout=report,
         )
         seconds = time.perf_counter() - start
     if done.returncode not in (0, 1):

@@ -1,6 +1,6 @@
 """The webhook with --images, called over plain HTTP on loopback.
 
-cached     What a review costs when its images are cached, against the same one without --images.
+cached     What a review costs when its images are cached, against the same one with --images=false.
 platforms  What it costs with --platforms, and no images, against the same one without.
 burst      How many manifest GETs docker-registry serves for many pods of one new image at once.
 memory     The webhook's memory as it meets ever more images, from a registry that has them all.
@@ -38,7 +38,7 @@ PLATFORMS = [
 
 
 def request_for(*images: str, system: str = "windows") -> bytes:
-    """A recorded review of a pod with spec.os.name, which is patched with or without --images."""
+    """A recorded review of a pod with spec.os.name, which is patched with or without its images."""
     review = json.loads((ROOT / "tests/data/wire/admission-pod.json").read_text())
     spec = review["request"]["object"]["spec"]
     spec["os"]["name"] = system
@@ -147,7 +147,7 @@ def cached(rounds: int) -> None:
     print(f"{'Microseconds a review':<42}{'Without':>9}{'Cached':>9}{'Ratio':>7}")
     with (
         Registry() as registry,
-        running_webhook() as plain,
+        running_webhook("--images=false") as plain,
         running_webhook(*image_flags(registry)) as reading,
     ):
         images = [registry.push(f"app-{i}", *PLATFORMS) for i in range(3)]
@@ -160,8 +160,10 @@ def cached(rounds: int) -> None:
 def platforms(rounds: int) -> None:
     print(f"{'Microseconds a review':<42}{'Without':>9}{'Listed':>9}{'Ratio':>7}")
     with (
-        running_webhook() as plain,
-        running_webhook("--platforms=linux/amd64,linux/arm64,windows/amd64") as listing,
+        running_webhook("--images=false") as plain,
+        running_webhook(
+            "--images=false", "--platforms=linux/amd64,linux/arm64,windows/amd64"
+        ) as listing,
     ):
         for system in ("linux", "windows"):
             request = request_for("app", system=system)

@@ -21,11 +21,11 @@ Flags for kubectl:
   --insecure-skip-tls-verify, --request-timeout
 
 Other flags go to osfilter: see `osfilter pods --help` (for `why` too), `nodes` and `check`.
-Exit status: 0 fine, 1 the answer is no, 2 bad usage or a failed fetch.
+Exit status: 0 fine, 1 the answer is no, 2 bad usage, a failed fetch or an unread image.
 
 Examples:
   kubectl osfilter why web-5d9c7b6f4-x2k8p -n shop
-  kubectl osfilter why deploy/web --images
+  kubectl osfilter why deploy/web
   kubectl osfilter pods -A --platforms nodes --fail-on unpinned
 END
 }

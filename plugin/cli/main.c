@@ -39,8 +39,10 @@ static const char *describe(struct buffer *out)
              "Commands, each with its own --help:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         buffer_printf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
-    buffer_puts(out, "\nA file named - is standard input.\n"
-                     "Exit status: 0 fine, 1 the answer is no, 2 bad usage or input.\n");
+    buffer_puts(
+        out,
+        "\nA file named - is standard input.\n"
+        "Exit status: 0 fine, 1 the answer is no, 2 bad usage or input, or an unread image.\n");
     return buffer_string(out);
 }
 
@@ -51,9 +53,10 @@ static enum exit_status require_images(const struct host *host, enum exit_status
     const struct batch_image *images = BUFFER_ITEMS(&host->images.images, struct batch_image);
     for (size_t i = 0; i < host->images.fetched_count; i++)
         if (images[i].answer.outcome != IMAGE_READ)
-            complain("--require-images: cannot read %.*s: %.*s",
-                     TEXT_ARGS(buffer_text(&images[i].name)),
+            complain("cannot read the image %.*s: %.*s", TEXT_ARGS(buffer_text(&images[i].name)),
                      TEXT_ARGS(buffer_text(&images[i].answer.text)));
+    inform("give --require-images=false to go on without those, or --images=false to ask no "
+           "registry");
     return EXIT_BAD_INPUT;
 }
 

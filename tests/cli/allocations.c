@@ -301,9 +301,11 @@ static int run_row(const struct row *row)
         terminal_start_log(print_log_line);
         return row->in_server() ? EXIT_FINE : EXIT_BAD_INPUT;
     }
-    char *argv[COUNT_OF(row->args) + 1] = { "osfilter" };
-    int argc = 1;
-    for (char *const *arg = row->args; *arg; arg++)
+    char *argv[COUNT_OF(row->args) + 2] = { "osfilter", row->args[0] };
+    int argc = 2;
+    if (strcmp(argv[1], "nodes") != 0 && strcmp(argv[1], "image") != 0)
+        argv[argc++] = "--images=false";
+    for (char *const *arg = row->args + 1; *arg; arg++)
         argv[argc++] = *arg;
     return program_main(argc, argv);
 }

@@ -57,10 +57,16 @@ def is_closed(link):
         link.settimeout(20)
 
 
+def command_line(command, *flags):
+    """The webhook reads images only for a test that gives --images."""
+    no_images = ["--images=false"] if command == "webhook" else []
+    return [OSFILTER, command, "--listen", "127.0.0.1:0", *no_images, *map(str, flags)]
+
+
 def refusal(*arguments, env=None, prefix=()):
     """What the program says when it will not start."""
     done = subprocess.run(
-        [*prefix, OSFILTER, arguments[0], "--listen", "127.0.0.1:0", *map(str, arguments[1:])],
+        [*prefix, *command_line(*arguments)],
         capture_output=True,
         text=True,
         timeout=30,
@@ -74,7 +80,7 @@ class Server:
     def __init__(self, log_path, arguments, prefix=()):
         self.log_path = log_path
         self.tls = None
-        command = [*prefix, OSFILTER, arguments[0], "--listen", "127.0.0.1:0", *arguments[1:]]
+        command = [*prefix, *command_line(*arguments)]
         with open(log_path, "wb") as log:
             self.process = subprocess.Popen(map(str, command), stdout=log, stderr=log)
 

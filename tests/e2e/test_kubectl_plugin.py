@@ -26,7 +26,8 @@ def plugin(cluster, tmp_path):
     environment = cluster.environment | {"PATH": ":".join(map(str, folders)), "TMPDIR": tmp_path}
 
     def run(*arguments, status=0):
-        command = [cluster.bin / "kubectl", "osfilter", *arguments]
+        no_images = [] if arguments[:1] == ("nodes",) else ["--images=false"]
+        command = [cluster.bin / "kubectl", "osfilter", *no_images, *arguments]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
         assert done.returncode == status, done.stdout + done.stderr
         assert not list(tmp_path.glob("tmp.*"))

@@ -11,10 +11,11 @@ from rig.tools import ROOT, as_kubectl_reads, output, run
 
 FAULTS = ROOT / "tests/data/faults"
 LINUX = {"kubernetes.io/os": "linux"}
+GUESSING = "--images=false", "--default-os=linux"
 
 
 def fix(folder):
-    return run("osfilter", "check", "--default-os=linux", "--fix", folder).stdout
+    return run("osfilter", "check", *GUESSING, "--fix", folder).stdout
 
 
 def selector(manifests):
@@ -68,13 +69,13 @@ def test_an_overlay_is_judged_as_it_is_built(tree, fields, words):
 def test_a_selector_from_its_own_kustomization_is_no_finding(tree):
     patch = operation("template/spec/nodeSelector", "{kubernetes.io/os: linux}")
     (tree / "base/kustomization.yaml").write_text(f"resources: [web.yaml]\n{patch}")
-    assert "a patch selects one" in output("osfilter", "check", "--default-os=linux", tree)
+    assert "a patch selects one" in output("osfilter", "check", *GUESSING, tree)
 
 
 def test_pin_gives_each_overlay_its_own_answer(tree):
     def pinned(folder):
         built = output("kubectl", "kustomize", tree / folder)
-        return selector(output("osfilter", "pin", "--default-os=linux", stdin=built))
+        return selector(output("osfilter", "pin", *GUESSING, stdin=built))
 
     assert pinned("base") == LINUX
     assert pinned("win") == {"agentpool": "win1"}
@@ -94,7 +95,7 @@ def check(tree, registry, tmp_path):
     """On a base with an amd64 image."""
     base = tree / "base/web.yaml"
     base.write_text(re.sub(r"image: .*", f"image: {registry.host}/app:1", base.read_text()))
-    flags = "--images", f"--registry-ca={registry.ca}"
+    flags = "--require-images=false", f"--registry-ca={registry.ca}"
     homes = {"XDG_CACHE_HOME": str(tmp_path), "DOCKER_CONFIG": str(tmp_path)}
     return lambda *more: run("osfilter", "check", *flags, *more, tree, **homes)
 

@@ -25,7 +25,7 @@ def registry():
 def flags(registry, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path / "docker"))
-    return ["--require-images", f"--platforms={PLATFORMS}", f"--registry-ca={registry.ca}"]
+    return [f"--platforms={PLATFORMS}", f"--registry-ca={registry.ca}"]
 
 
 def named(made, namespace=None, **changes):
@@ -97,7 +97,7 @@ def test_patches_give_what_pin_gives_in_any_order(tmp_path, workloads, flags):
 def test_no_patch_drops_entries_that_share_a_merge_key(tmp_path, repeats):
     containers = [{"name": "app", "image": "app", **repeats}]
     made = workload("Deployment", "web", "linux", containers=containers, nodeSelector={"a": "b"})
-    assert_patches_give_what_pin_gives(tmp_path, yaml.safe_dump(made))
+    assert_patches_give_what_pin_gives(tmp_path, yaml.safe_dump(made), "--images=false")
 
 
 def test_and_so_on_what_helm_renders(tmp_path):
@@ -109,7 +109,7 @@ def test_and_so_on_what_helm_renders(tmp_path):
     for one in unselected:
         one.get("spec", {}).get("template", {}).get("spec", {}).pop("nodeSelector", None)
     assert_patches_give_what_pin_gives(
-        tmp_path, yaml.safe_dump_all(unselected), "--default-os=linux"
+        tmp_path, yaml.safe_dump_all(unselected), "--images=false", "--default-os=linux"
     )
 
 
@@ -137,4 +137,4 @@ def test_a_bad_setting_or_an_unread_image_fails_the_build(tmp_path, registry, wo
     assert "functionConfig.spec.defaultOS: expected one of pin's flags" in built.stderr
     built = kustomize(tmp_path, workloads.replace("both:1", "both:2"), function(registry), *EXEC)
     assert built.returncode != 0
-    assert "--require-images: cannot read" in built.stderr
+    assert "cannot read the image" in built.stderr

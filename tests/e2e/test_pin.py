@@ -31,7 +31,9 @@ STYLES = {
 
 
 def pin(manifests, *paths):
-    return output("osfilter", "pin", "--default-os=linux", *paths, stdin=manifests)
+    return output(
+        "osfilter", "pin", "--images=false", "--default-os=linux", *paths, stdin=manifests
+    )
 
 
 def with_pin(pod):
@@ -70,7 +72,7 @@ def helm_template(request, tmp_path):
         flags.append("--post-renderer-args=pin")
     else:
         output(helm, "plugin", "install", ROOT / "plugin/deploy/helm-plugin", **homes)
-    flags.append("--post-renderer-args=--default-os=linux")
+    flags += ["--post-renderer-args=--default-os=linux", "--post-renderer-args=--images=false"]
 
     def render(*templates):
         chart = tmp_path / "chart"
@@ -101,4 +103,5 @@ def test_helm_fails_on_a_manifest_that_cannot_be_read(helm_template):
 
 def test_check_names_the_template_of_what_helm_renders(helm_template):
     plain, _ = helm_template(HEAD + STYLES["block"])
-    assert "Pod p (from shop/templates/0.yaml)" in output("osfilter", "check", "-", stdin=plain)
+    report = output("osfilter", "check", "--images=false", "-", stdin=plain)
+    assert "Pod p (from shop/templates/0.yaml)" in report

@@ -15,7 +15,6 @@ static const struct invocation {
     { check_command, { "-osarif" } },
     { check_command, { "-otext", "--platforms=nodes" } },
     { check_command, { "-ojson", "--platforms=linux/arm64,windows/amd64" } },
-    /* Beside another file, the input is no KRM function's, and so cannot turn --images on. */
     { pin_command, { "-opatches", "--default-os=linux", SOURCE_DIR "/docs/demo/iis.yaml" } },
     { pods_command, { "-otext", "--default-os=linux" } },
     { pods_command, { "-otext", "--pod=p" } },
@@ -43,10 +42,12 @@ static void require_printable(struct text output)
 
 static void run(const struct invocation *invocation, char *path)
 {
-    char *argv[COUNT_OF(invocation->flags) + 2] = { "command" }, *output;
+    char *argv[COUNT_OF(invocation->flags) + 3] = { "command" }, *output;
     int argc = 1;
     for (char *const *flag = invocation->flags; *flag; flag++)
         argv[argc++] = *flag;
+    if (invocation->run != nodes_command)
+        argv[argc++] = "--images=false";
     argv[argc++] = path;
 
     size_t len;

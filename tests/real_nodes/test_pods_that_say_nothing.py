@@ -63,6 +63,7 @@ def deploy(cluster, registry):
 
 def why(cluster, name, *flags):
     kubeconfig = cluster.environment["KUBECONFIG"]
+    flags = "--images=false", *flags
     done = tools.run("kubectl", "osfilter", "why", name, *flags, KUBECONFIG=kubeconfig)
     assert done.returncode in (0, 1), done.stderr
     return done.stdout

@@ -97,6 +97,7 @@ def push_shapes(registry):
 
 def verdict(cluster, judged, node, *flags):
     node = cluster.write("node.json", cluster.call("GET", f"{NODES}/{node}"))
+    flags = "--images=false", *flags
     done = tools.run("osfilter", "filter", "-ojson", *flags, "-", node, stdin=json.dumps(judged))
     assert done.returncode in (0, 1), done.stderr
     report = json.loads(done.stdout)

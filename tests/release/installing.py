@@ -75,7 +75,8 @@ class Root:
 
     def assert_program_works(self, program):
         assert self.run(program, "--version").startswith(f"osfilter {VERSION}\n")
-        verdicts = self.run(program, "filter", "/demo/iis.yaml", "/demo/nodes.yaml", "-o", "json")
+        files = "/demo/iis.yaml", "/demo/nodes.yaml"
+        verdicts = self.run(program, "filter", "--images=false", "-ojson", *files)
         assert "PodOSNotSupported" in verdicts
 
 

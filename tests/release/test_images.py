@@ -61,7 +61,9 @@ def test_the_images_webhook_patches_a_pod(pull, architecture, tmp_path):
     run("openssl", *request, "-subj", "/CN=osfilter", "-addext", "subjectAltName=IP:127.0.0.1")
     key.chmod(0o644)
     flags = ["--listen=127.0.0.1:0", "--tls-cert=/tls.crt", "--tls-key=/tls.key"]
-    command = image.command(image.entrypoint, "webhook", *flags, has_loopback=True)
+    command = image.command(
+        image.entrypoint, "webhook", "--images=false", *flags, has_loopback=True
+    )
     webhook = Process(command, tmp_path / "log", {"PATH": "/usr/sbin:/usr/bin"})
     try:
         address = webhook.wait_for("its port", lambda: re.search(r"127.0.0.1:\d+", webhook.log()))
@@ -83,7 +85,9 @@ def test_the_commands_for_macos_and_windows_work(pull):
     lines = documented("docs/install.md", "sh", "docker run").splitlines()
     expected = [("", "workloads checked"), (manifest, "os: windows"), (cluster, "unpinned")]
     for line, (stdin, words) in zip(lines, expected, strict=True):
-        command = image.command(image.entrypoint, *line.split(" IMAGE ")[1].split())
+        command = image.command(
+            image.entrypoint, *line.split(" IMAGE ")[1].split(), "--images=false"
+        )
         done = attempt(*command, stdin=stdin)
         assert done.returncode in (0, 1) and words in done.stdout, done.stderr
 

@@ -47,7 +47,7 @@ static pid_t start(const char *const *args)
     return pid;
 }
 
-const struct run *run_program(const char *input, const char *const *args)
+const struct run *run_as_typed(const char *input, const char *const *args)
 {
     static struct run run;
     write_file(streams[STDIN_FILENO], input ? input : "");
@@ -62,4 +62,28 @@ const struct run *run_program(const char *input, const char *const *args)
     ck_assert_msg(WIFEXITED(how) && run.status <= HIGHEST_STATUS, "the program crashed: %.3000s",
                   run.err);
     return &run;
+}
+
+static bool reads_images(const char *word)
+{
+    static const char *const commands[] = { "filter", "check", "pin", "pods", "webhook" };
+    for (size_t i = 0; word && i < COUNT_OF(commands); i++)
+        if (strcmp(word, commands[i]) == 0)
+            return true;
+    return false;
+}
+
+const struct run *run_program(const char *input, const char *const *args)
+{
+    static const char *const no_images = "--images=false";
+    struct buffer all = { 0 };
+    bool has_added = false;
+    do {
+        buffer_append(&all, args, sizeof *args);
+        if (!has_added && reads_images(*args))
+            has_added = buffer_append(&all, &no_images, sizeof no_images);
+    } while (*args++);
+    const struct run *run = run_as_typed(input, BUFFER_ITEMS(&all, const char *));
+    buffer_free(&all);
+    return run;
 }

@@ -17,8 +17,12 @@ struct run {
 };
 
 /* `input` is standard input; NULL is empty. `args` follow the program's name, and end with NULL. */
+const struct run *run_as_typed(const char *input, const char *const *args);
+
+/* The same, but a command that would read images starts with --images=false. */
 const struct run *run_program(const char *input, const char *const *args);
 
 #define RUN(input, ...) run_program(input, (const char *const[]){ __VA_ARGS__, NULL })
+#define RUN_AS_TYPED(input, ...) run_as_typed(input, (const char *const[]){ __VA_ARGS__, NULL })
 
 #endif

@@ -71,7 +71,7 @@ func refusedForOS(t *testing.T, pod any) (fields []string) {
 
 // invalidFields runs `osfilter check`, and lists for each pod the fields that os-invalid names.
 func invalidFields(t *testing.T, pods []any) [][]string {
-	check := exec.Command(*programs+"/osfilter", "check", "-o", "json", "-")
+	check := exec.Command(*programs+"/osfilter", "check", "--images=false", "-o", "json", "-")
 	check.Stdin = bytes.NewReader(encode(object{"apiVersion": "v1", "kind": "List", "items": pods}))
 	out, err := check.Output()
 	var exit *exec.ExitError

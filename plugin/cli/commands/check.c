@@ -64,11 +64,14 @@ static enum exit_status check(const struct host *host, struct inventory *invento
 
 static const char *describe(struct buffer *out)
 {
-    buffer_puts(out, "Finds workloads that could land on a platform that they cannot run on.\n"
-                     "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
-                     "folder, Helm templates\n"
-                     "and kustomize patches are passed over. Exits with 1 on errors.\n\n"
-                     "Rules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
+    buffer_puts(
+        out,
+        "Finds workloads that could land on a platform that they cannot run on.\n"
+        "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
+        "folder, Helm templates\n"
+        "and kustomize patches are passed over. Exits with 1 on errors, and with 2 if an image\n"
+        "cannot be read; --fix then writes nothing.\n\n"
+        "Rules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
     for (size_t i = 0; i < RULE_COUNT; i++)
         buffer_printf(out, "  %-21s%-9s%s\n", rules[i].name, severity_name(rules[i].is_error),
                       rules[i].summary);
@@ -84,11 +87,10 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         .command = "osfilter check",
         .operands = "PATH...",
         .description = describe(&description),
-        .examples =
-            "  osfilter check --default-os linux --fix deploy/\n"
-            "  helm template chart/ | osfilter check -\n"
-            "  osfilter check --require-images --platforms linux/amd64,linux/arm64 deploy/\n"
-            "  kubectl get all -A -o yaml | osfilter check -o json -\n",
+        .examples = "  osfilter check --default-os linux --fix deploy/\n"
+                    "  helm template chart/ | osfilter check -\n"
+                    "  osfilter check --platforms linux/amd64,linux/arm64 deploy/\n"
+                    "  kubectl get all -A -o yaml | osfilter check -o json -\n",
         .flags = { (struct flag[]){
             { "output", "text|json|sarif", "the format", 'o', .string = &settings.output },
             { "fix", NULL, "write the missing nodeSelector into YAML files", .on = &settings.fix },

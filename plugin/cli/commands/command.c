@@ -55,13 +55,12 @@ static bool set_platforms(struct host *host, const struct usage *usage, const st
 static bool open_images(struct host *host)
 {
     const struct registry_options *registry = &host->registry_options;
-    host->reads_images |= host->requires_images;
     if (!host->reads_images) {
         if (host->options.trust_single_manifests)
-            inform("without --images, --trust-single-manifests has no effect");
+            inform("with --images=false, --trust-single-manifests has no effect");
         if (registry->mirrors.len + registry->allowed_hosts.len > 0 || registry->config_path ||
             registry->authority_path)
-            inform("without --images, the registry's flags have no effect");
+            inform("with --images=false, the registry's flags have no effect");
         return true;
     }
     bool is_open = image_batch_open(&host->images, &host->lib, registry);
@@ -96,7 +95,7 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
           { "images", NULL, "ask registries what each image is built for",
             .on = &host->reads_images } },
         { WITH_REQUIRED_IMAGES,
-          { "require-images", NULL, "the same, and exit with 2 if one cannot be read",
+          { "require-images", NULL, "exit with 2 if an image cannot be read",
             .on = &host->requires_images } },
         { WITH_IMAGES,
           { "trust-single-manifests", NULL, "no label puts an image's one architecture in doubt",
@@ -117,7 +116,8 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
             *next++ = optional[i].flag;
     *next = plugin_flag(host);
     usage.flags[COUNT_OF(usage.flags) - 1] = shared;
-    host->reads_images = shared_flags & WITH_REGISTRY;
+    host->reads_images = shared_flags & (WITH_IMAGES | WITH_REGISTRY);
+    host->requires_images = shared_flags & WITH_REQUIRED_IMAGES;
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
     bool is_ready = parsed == PARSED && (!host->add_flags || host->add_flags(host, &usage)) &&

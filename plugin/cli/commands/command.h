@@ -48,7 +48,7 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
                    char **argv);
 void host_release(struct host *host);
 
-/* False if --require-images was given and an image could not be read. main() then says which, and
+/* False if an image could not be read, unless --require-images=false. main() then says which, and
  * exits with 2, so a command asks only if it would write something. */
 static inline bool has_required_images(const struct host *host)
 {

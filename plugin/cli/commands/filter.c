@@ -18,7 +18,7 @@ struct result {
     const osfilter_nodes *nodes;
     const osfilter_verdict *verdicts;
     size_t count;
-    const struct image_batch *images; /* NULL without --images */
+    const struct image_batch *images; /* NULL with --images=false */
     size_t tally[UINT8_MAX + 1];
 };
 
@@ -205,13 +205,13 @@ enum exit_status filter_command(struct host *host, int argc, char **argv)
         .command = "osfilter filter",
         .operands = "POD NODES...",
         .description =
-            "Says, for each node, whether its kubelet would refuse the pod for its OS.\n"
-            "POD holds one Pod or other workload, and may hold its RuntimeClass. NODES hold "
-            "Nodes or\n"
-            "lists of them, in JSON or YAML. Many nodes are grouped by reason. Exits "
-            "with 1 if no\nnode fits.\n",
+            "Says, for each node, whether its kubelet would refuse the pod for its OS, and whether "
+            "the\npod's images are built for it. POD holds one Pod or other workload, and may hold "
+            "its\nRuntimeClass. NODES hold Nodes or lists of them, in JSON or YAML. Many nodes are "
+            "grouped\nby reason. Exits with 1 if no node fits, and with 2 if an image cannot be "
+            "read.\n",
         .examples = "  kubectl get nodes -o json | osfilter filter pod.yaml -\n"
-                    "  osfilter filter --images -o json deployment.yaml nodes.yaml\n",
+                    "  osfilter filter --images=false -o json deployment.yaml nodes.yaml\n",
         .flags = { (struct flag[]){
             { "output", "text|wide|json", "the format; wide lists every node", 'o',
               .string = &output },

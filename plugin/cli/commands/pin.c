@@ -99,11 +99,11 @@ enum exit_status pin_command(struct host *host, int argc, char **argv)
             "'osfilter check' calls for. A PATH is a YAML or JSON file, a folder, or - for "
             "standard\n"
             "input, which is the default. What is left unpinned, and why, goes to standard error.\n"
+            "If an image cannot be read, it writes nothing and exits with 2.\n"
             "As a KRM function, it takes more flags from the spec of its functionConfig.\n",
         .examples = "  kustomize build overlays/prod | osfilter pin --default-os linux | kubectl "
                     "apply -f -\n"
-                    "  helm template chart/ | osfilter pin --require-images --platforms "
-                    "linux/amd64,linux/arm64\n",
+                    "  helm template chart/ | osfilter pin --platforms linux/amd64,linux/arm64\n",
         .flags = { (struct flag[]){
             { "output", "manifests|patches", "patches are kustomize's, as Flux takes them", 'o',
               .string = &output },

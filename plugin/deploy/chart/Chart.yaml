@@ -2,6 +2,6 @@ apiVersion: v2
 name: osfilter
 description: An admission webhook that keeps pods off nodes whose operating system would refuse them
 type: application
-version: 1.2.0
-appVersion: 1.2.0
+version: 2.0.0
+appVersion: 2.0.0
 kubeVersion: ">=1.29.0-0"

@@ -2,7 +2,7 @@
 apiVersion: v1
 type: postrenderer/v1
 name: osfilter
-version: 1.2.0
+version: 2.0.0
 runtime: subprocess
 runtimeConfig:
   platformCommand:

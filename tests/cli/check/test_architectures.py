@@ -33,7 +33,7 @@ def mirror(registry):
 @pytest.fixture
 def osfilter(mirror):
     def with_images(command, *arguments, **options):
-        return run(command, "--images", *mirror, *arguments, **options)
+        return run(command, *mirror, *arguments, **options)
 
     return with_images
 
@@ -215,15 +215,43 @@ def test_images_hide_no_note_that_they_have_not_answered(osfilter):
     assert "is a Windows image" in osfilter("check", "-", input=local).stdout
 
 
-def test_require_images_writes_nothing_if_one_cannot_be_read(mirror, tmp_path, nodes_file):
+def test_nothing_is_written_if_an_image_cannot_be_read(mirror, tmp_path, nodes_file):
     path = tmp_path / "a.yaml"
     path.write_text(manifest := f"{pod('amd64-index')}---\n{pod('missing')}")
-    flags = "--require-images", *mirror
-    pinned = run("pin", *flags, path)
-    fixed = run("check", *flags, "--fix", path)
-    filtered = run("filter", *flags, "-", nodes_file, input=pod("missing"))
+    pinned = run("pin", *mirror, path)
+    fixed = run("check", *mirror, "--fix", path)
+    filtered = run("filter", *mirror, "-", nodes_file, input=pod("missing"))
     for done in (pinned, fixed, filtered):
         assert done.returncode == 2
-        assert "--require-images: cannot read registry.example/missing:1" in done.stderr
+        assert "cannot read the image registry.example/missing:1" in done.stderr
     assert (pinned.stdout, path.read_text()) == ("", manifest)
-    assert selector(run("pin", *flags, input=pod("both")).stdout) == {OS: "linux"}
+    assert selector(run("pin", *mirror, input=pod("both")).stdout) == {OS: "linux"}
+
+
+@pytest.mark.parametrize("form", ["manifests", "patches"])
+def test_pin_drops_no_selector_while_the_registry_is_down(make_mock_registry, form):
+    down = make_mock_registry()
+    down.fault = lambda request: request.drop()
+    mirror = f"--registry-mirror=registry.example={down.url}"
+    done = run("pin", mirror, LINUXES, "-o", form, input=pod("amd64-index"))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "cannot read the image registry.example/amd64-index:1" in done.stderr
+    assert "--images=false" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["check", "pin", "pods", "filter"])
+def test_what_each_command_does_about_an_unread_image(make_mock_registry, nodes_file, command):
+    empty = make_mock_registry()
+    mirror = f"--registry-mirror=registry.example={empty.url}"
+    inputs = ["-", nodes_file] if command == "filter" else ["-"]
+    manifest = pod("app", nodeSelector={OS: "linux"})
+
+    def outcome(*flags):
+        done = run(command, mirror, *flags, *inputs, input=manifest)
+        is_named = "cannot" in (said := done.stdout + done.stderr) and "example/app:1" in said
+        return done.returncode, bool(done.stdout), is_named
+
+    assert outcome("--images=false") == (0, True, False)
+    assert not empty.seen
+    assert outcome("--require-images=false") == (0, True, True)
+    assert outcome() == (2, command != "pin", True)

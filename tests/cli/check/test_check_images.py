@@ -1,4 +1,4 @@
-"""`check --images` and `pin --images`, against a real registry."""
+"""`check` and `pin` with images, against a real registry."""
 
 import json
 
@@ -23,7 +23,7 @@ def names(registry):
 
 @pytest.fixture
 def flags(registry):
-    return "--images", "--registry-ca", registry.ca
+    return "--require-images=false", "--registry-ca", registry.ca
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""`osfilter image` and `filter --images`, against a real registry."""
+"""`osfilter image` and `filter`, against a real registry."""
 
 import json
 import os
@@ -84,7 +84,7 @@ def test_an_artifact_is_no_variant(registry, trust, name, config_type, layer_typ
 
     def fitting_nodes(tag):
         containers = [{"image": f"{registry.host}/{name}:{tag}"}]
-        report = json.loads(judge("--images", *trust, "-o", "json", containers=containers).stdout)
+        report = json.loads(judge(*trust, "-o", "json", containers=containers).stdout)
         assert report["images"][0]["error"] is None
         return sum(node["reason"] == "Fits" for node in report["nodes"])
 
@@ -231,7 +231,7 @@ def test_filter_judges_by_images_and_tells_of_those_it_cannot_read(registry, tru
             "imagePullPolicy": "Never",
         },
     ]
-    report = json.loads(judge("--images", *trust, "-o", "json", containers=containers).stdout)
+    report = json.loads(judge(*trust, "-o", "json", containers=containers).stdout)
     assert [node["reason"] for node in report["nodes"]] == [
         "Fits",
         "ImageArchMismatch",
@@ -242,14 +242,15 @@ def test_filter_judges_by_images_and_tells_of_those_it_cannot_read(registry, tru
     assert report["images"] == read_all(*trust, name, containers[1]["image"])
     assert [bool(image["error"]) for image in report["images"]] == [False, True]
 
-    said = judge("--images", *trust, containers=containers).stdout
+    said = judge(*trust, containers=containers).stdout
     assert f"The image {name} of container app is built for linux/amd64, windows/amd64" in said
     assert "of container lost cannot be read: the registry has no such image" in said
     assert said.endswith("1 image was not read, and so rejected no node.\n")
     assert registry.manifest_reads("filter/local", "HEAD") == 0
 
 
-def test_filter_asks_no_registry_unless_told_to(registry, trust):
-    done = judge(*trust, containers=[{"image": registry.push("filter/unasked", "linux/s390x")}])
-    assert "5/5 nodes" in done.stdout and "without --images" in done.stderr
+def test_filter_asks_no_registry_if_told_not_to(registry, trust):
+    containers = [{"image": registry.push("filter/unasked", "linux/s390x")}]
+    done = judge("--images=false", *trust, containers=containers)
+    assert "5/5 nodes" in done.stdout and "with --images=false" in done.stderr
     assert registry.manifest_reads("filter/unasked", "HEAD") == 0

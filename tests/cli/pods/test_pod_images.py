@@ -1,4 +1,4 @@
-"""`osfilter pods --images`, against a real registry."""
+"""`osfilter pods` with images, against a real registry."""
 
 import json
 import re
@@ -52,7 +52,7 @@ def pods(registry):
         spec["containers"] = [{"name": "app", "image": f"{registry.host}/pods/{image}"}]
         pod = {"kind": "Pod", "metadata": {"name": "p"}, "spec": spec, "status": status}
         dump = json.dumps([pod, *map(NODES.get, nodes.split())])
-        return run("pods", "--images", "--registry-ca", registry.ca, *flags, "-", input=dump)
+        return run("pods", "--registry-ca", registry.ca, *flags, "-", input=dump)
 
     return run_on
 
@@ -179,11 +179,11 @@ def test_one_pod_shows_its_images(pods):
 
 
 def test_an_unread_image_is_named_and_counted(pods):
-    done = pods("absent", "amd", nodeName="amd", nodeSelector=LINUX)
+    done = pods("absent", "amd", "--require-images=false", nodeName="amd", nodeSelector=LINUX)
     assert "pods/absent, so it is not judged" in done.stderr
     assert done.stdout.endswith("1 ok; 1 image not read.\n")
     assert done.returncode == 0
-    done = pods("absent", "amd", "--require-images", nodeName="amd", nodeSelector=LINUX)
+    done = pods("absent", "amd", nodeName="amd", nodeSelector=LINUX)
     assert done.returncode == 2 and done.stderr.count("cannot read") == 1
     assert "pods/absent, which cannot be read: " in pods("absent", "amd", "--pod", "p").stdout
 

@@ -17,6 +17,8 @@ START_TEST(help_has_flags_and_examples_and_needs_no_plugin)
     const struct run *run = RUN(NULL, "filter", "--plugin", "nowhere.so", "-h");
     assert_number(run->err, run->status, 0);
     assert_contains("-h", run->out, "--default-os linux|windows");
+    assert_contains("-h", run->out, "is built for; on by default\n");
+    assert_contains("-h", run->out, "in doubt\n");
     assert_contains("-h", run->out, "kubectl get nodes -o json | osfilter filter pod.yaml -");
 }
 END_TEST
@@ -27,7 +29,7 @@ static const char *const commands[] = { "filter", "check", "pin",      "image",
 START_TEST(help_fits_the_page_and_keeps_its_column)
 {
     const size_t column = 34, page = 100;
-    const char *help = RUN(NULL, commands[_i], "--help")->out;
+    const char *help = RUN_AS_TYPED(NULL, commands[_i], "--help")->out;
     const char *flags = strstr(help, "\nFlags:\n") + strlen("\nFlags:\n");
     for (const char *line = help, *end; (end = strchr(line, '\n')); line = end + 1) {
         const size_t len = (size_t)(end - line);

@@ -25,7 +25,7 @@ from ._platforms import Platforms
 from ._pod import Assessment, FullAssessment, ImageUse, Pod, check
 from ._verdicts import Verdict, Verdicts
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Assessment",
