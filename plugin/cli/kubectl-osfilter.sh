@@ -21,11 +21,11 @@ Flags for kubectl:
   --insecure-skip-tls-verify, --request-timeout
 
 Other flags go to osfilter: see `osfilter pods --help` (for `why` too), `nodes` and `check`.
-Exit status: 0 fine, 1 the answer is no, 2 bad usage or a failed fetch.
+Exit status: 0 fine, 1 the answer is no, 2 bad usage, a failed fetch or an unread image.
 
 Examples:
   kubectl osfilter why web-5d9c7b6f4-x2k8p -n shop
-  kubectl osfilter why deploy/web --images
+  kubectl osfilter why deploy/web
   kubectl osfilter pods -A --platforms nodes --fail-on unpinned
 END
 }
@@ -62,14 +62,16 @@ while (($# > 0)); do
     esac
     case $flag in
     -h | --help) usage && exit ;;
-    --fix) fail "--fix edits files, and cannot be used on a cluster" ;;
+    --fix)
+        ! is_on "$flag" "${value-true}" || fail "--fix edits files, and cannot be used on a cluster"
+        ;;
     -A | --all-namespaces)
         if is_on "$flag" "${value-true}"; then is_everywhere=true; else is_everywhere=false; fi
         ;;
     --insecure-skip-tls-verify) login+=("$flag=${value-true}") ;;
     --images | --require-images | --trust-single-manifests | --allow-empty | --force-exclude | \
         --no-places)
-        if is_on "$flag" "${value-true}"; then passed+=("$flag"); fi
+        if is_on "$flag" "${value-true}"; then passed+=("$flag"); else passed+=("$flag=false"); fi
         ;;
     -*)
         if ((${#value[@]} == 0)); then

@@ -14,6 +14,7 @@
 #include "cli/webhook/review.h"
 #include "support/allocations.h"
 #include "support/files.h"
+#include "support/isolation.h"
 #include "support/require.h"
 #include "support/suite.h"
 #include "support/test_strings.h"
@@ -109,12 +110,12 @@ static void set_up(void)
     for (size_t i = 0; i < COUNT_OF(files); i++)
         require(chmod(write_file(files[i].path, files[i].text), S_IRWXU) == 0);
     clearenv();
+    isolate_environment();
     setenv("OSFILTER_PLUGIN", LIBRARY, 1);
     setenv("PATH", "bin", 1);
     setenv("TMPDIR", here, 1);
     setenv("DOCKER_CONFIG", here, 1);
     setenv("DOCKER_AUTH_CONFIG", requoted(CONFIG("")), 1);
-    setenv("REGISTRY_AUTH_FILE", "absent", 1);
     setenv("XDG_CACHE_HOME", here, 1);
     /* Loaded once, for speed. */
     require(plugin_load(&lib, LIBRARY));
@@ -211,7 +212,7 @@ static bool print_review(struct webhook *webhook)
     return is_whole || complain("out of memory");
 }
 
-/* Twice, since the second goes by what the first left with the judge. */
+/* Twice, since the second goes by what the first left in the slot. */
 static bool review_pod(void)
 {
     struct registry_options options = { .config_path = "config.json", .is_guarded = true };
@@ -225,11 +226,11 @@ static bool review_pod(void)
         .waiting = WAITING_ROOM_INITIALIZER,
         .lookups = registry && empty ? lookups_new(registry, 60) : NULL,
     };
-    judges_start(&webhook.judges, &lib);
+    slots_start(&webhook.slots, &lib);
     bool is_whole = webhook.lookups || complain("out of memory");
     for (int i = 0; webhook.lookups && i < 2; i++)
         is_whole &= print_review(&webhook);
-    judges_release(&webhook.judges);
+    slots_release(&webhook.slots);
     lookups_free(webhook.lookups);
     registry_close(registry);
     lib.images_free(empty);
@@ -276,7 +277,9 @@ static const struct row {
     { 0, "available", { "filter", FAULTS("runtimeclass-pool.yaml"), DEMO("nodes.yaml") } },
     { 0, "fits", { "filter", "-ojson", DEMO("iis.yaml"), DEMO("nodes.yaml") } },
     { 0, "10.0.20348", { "image", "-ojson", MIRROR, IMAGE } },
-    { 1, "amd64", { "check", "--images", "--arch=amd64,arm64", MIRROR, "pods.yaml" } },
+    { 1,
+      "amd64",
+      { "check", "--images", "--platforms=linux/amd64,linux/arm64", MIRROR, "pods.yaml" } },
     { 0, "is built for", { "filter", "--images", MIRROR, "pod.json", DEMO("nodes.yaml") } },
     { 0, "s secret", { "a kubeconfig" }, read_kubeconfig },
     { 0, "2 nodes", { "the extender's nodes" }, read_fixed_nodes },
@@ -298,9 +301,11 @@ static int run_row(const struct row *row)
         terminal_start_log(print_log_line);
         return row->in_server() ? EXIT_FINE : EXIT_BAD_INPUT;
     }
-    char *argv[COUNT_OF(row->args) + 1] = { "osfilter" };
-    int argc = 1;
-    for (char *const *arg = row->args; *arg; arg++)
+    char *argv[COUNT_OF(row->args) + 2] = { "osfilter", row->args[0] };
+    int argc = 2;
+    if (strcmp(argv[1], "nodes") != 0 && strcmp(argv[1], "image") != 0)
+        argv[argc++] = "--images=false";
+    for (char *const *arg = row->args + 1; *arg; arg++)
         argv[argc++] = *arg;
     return program_main(argc, argv);
 }
