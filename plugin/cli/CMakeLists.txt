@@ -26,7 +26,7 @@ target_link_libraries(osfilter_host PUBLIC
 target_link_options(osfilter_host INTERFACE LINKER:--undefined=memory_watch
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup)
 target_compile_definitions(osfilter_host PRIVATE
-    PLUGIN_FROM_PROGRAM="${LIBDIR_FROM_BINDIR}/libosfilter.so.1")
+    PLUGIN_FROM_PROGRAM="${LIBDIR_FROM_BINDIR}/libosfilter.so.2")
 
 # The rest of the program but main(), so that fuzzers can link it.
 add_library(osfilter_cli STATIC

@@ -22,11 +22,9 @@ struct file_fix {
     struct pooled obstacle;
 };
 
-static struct selector selector_to_write(const struct file_fix *fix,
-                                         const struct workload *workload)
+static struct selector selector_to_write(const struct workload *workload)
 {
-    return workload->is_owned || workload->is_custom ? (struct selector){ 0 }
-                                                     : missing_selector(fix->inventory, workload);
+    return workload->is_custom ? (struct selector){ 0 } : selector_to_fix(workload);
 }
 
 /* The first one found is the one that is told. */
@@ -41,10 +39,10 @@ static void list_edits(struct file_fix *fix)
     add_obstacle(fix, fix->workloads.first->file->why_no_fix);
     for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
          workload++) {
-        if (workload->is_custom && selector_key_set(missing_selector(fix->inventory, workload)))
+        if (workload->is_custom && selector_key_set(selector_to_fix(workload)))
             workload->why_not_fixed = pool_add(fix->inventory, text_of(CUSTOM_KIND_OBSTACLE));
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      selector_to_write(fix, workload) };
+                                      selector_to_write(workload) };
         if (!selector_key_set(edit.selector))
             continue;
         buffer_append(&fix->edits, &edit, sizeof edit);
@@ -95,7 +93,7 @@ static bool record_outcome(const struct file_fix *fix)
     for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
          workload++) {
         workload->line += lines_added;
-        if (!selector_key_set(selector_to_write(fix, workload)))
+        if (!selector_key_set(selector_to_write(workload)))
             continue;
         workload->why_not_fixed = fix->obstacle;
         if (fix->obstacle.len == 0) {

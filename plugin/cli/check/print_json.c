@@ -92,7 +92,7 @@ static void put_finding(const struct finding *finding, void *context)
         return;
     }
     buffer_put_separator(&r->out);
-    put_string(r, "{\"rule\":", text_of(rules[finding->rule].name));
+    put_string(r, "{\"rule\":", text_of(finding->rule->name));
     put_string(r, ",\"severity\":", text_of(severity_name(finding->is_error)));
     put_message(r, ",\"message\":", finding);
     buffer_putc(&r->out, '}');
@@ -100,11 +100,13 @@ static void put_finding(const struct finding *finding, void *context)
 
 static void put_fitting_platforms(struct report *r)
 {
-    const osfilter_platforms *list = r->inventory->options->platforms;
+    const osfilter_assessment *assessment = r->workload->placement.assessment;
     buffer_puts(&r->out, "],\"platforms\":[");
     struct text name;
-    for (size_t i = 0; (name.data = r->inventory->lib->platforms_name(list, i, &name.len)); i++) {
-        if (r->workload->placement.platforms_fitting & UINT64_C(1) << i) {
+    for (size_t i = 0;
+         (name.data = r->inventory->lib->platforms_name(assessment->platforms, i, &name.len));
+         i++) {
+        if (assessment->fitting & UINT64_C(1) << i) {
             buffer_put_separator(&r->out);
             buffer_put_quoted(&r->out, name);
         }
@@ -131,10 +133,11 @@ static void put_workload(struct report *r)
     if (workload->origin.len > 0)
         put_string(r, ",\"helm_template\":", pooled_text(r->inventory, workload->origin));
     buffer_puts(&r->out, ",\"runs_on\":[");
-    buffer_puts(&r->out, systems[runs_on(workload) & ~workload->placement.ruled_out_by_images &
-                                 (OSFILTER_LINUX | OSFILTER_WINDOWS)]);
-    if (r->inventory->options->platforms)
-        put_fitting_platforms(r);
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    buffer_puts(
+        &r->out,
+        systems[systems_among(r->inventory, workload, assessment->fitting | assessment->doubtful)]);
+    put_fitting_platforms(r);
     buffer_puts(&r->out, "],\"findings\":[");
     r->in_notes = false;
     visit_findings(r->inventory, workload, put_finding, r);
@@ -199,7 +202,7 @@ static uint64_t hash_more(uint64_t hash, struct text text)
 static void put_fingerprint(struct report *r, const struct finding *finding)
 {
     uint64_t hash = hash_more(0xCBF29CE484222325, buffer_text(&r->file));
-    hash = hash_more(hash_more(hash, buffer_text(&r->message)), text_of(rules[finding->rule].name));
+    hash = hash_more(hash_more(hash, buffer_text(&r->message)), text_of(finding->rule->name));
     char key[sizeof "0123456789abcdef"];
     snprintf(key, sizeof key, "%016" PRIx64, hash);
     long long count = json_integer_value(json_object_get(r->fingerprints, key)) + 1;
@@ -214,7 +217,7 @@ static void put_result(const struct finding *finding, void *context)
     if (finding->rule == NO_RULE)
         return;
     start_item(r);
-    put_string(r, "{\"ruleId\":", text_of(rules[finding->rule].name));
+    put_string(r, "{\"ruleId\":", text_of(finding->rule->name));
     put_string(r, ",\"level\":", text_of(severity_name(finding->is_error)));
     put_workload_name(&r->message, r->inventory, r->workload);
     put_fingerprint(r, finding);
@@ -240,13 +243,14 @@ bool print_check_sarif(const struct inventory *inventory)
     buffer_puts(&r.out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
                         "\"version\":\"2.1.0\",\"runs\":[{\"tool\":{\"driver\":{"
                         "\"name\":\"osfilter\",\"version\":\"" OSFILTER_VERSION "\",\"rules\":[");
-    for (size_t i = 0; i < RULE_COUNT; i++) {
+    const osfilter_rule *rule;
+    for (size_t i = 0; (rule = rule_at(inventory->lib, i)); i++) {
         start_item(&r);
         tree_write(&r.out,
-                   json_pack("{ss s{ss} s{ss} s{ss} s{ss}}", "id", rules[i].name,
-                             "shortDescription", "text", rules[i].summary, "fullDescription",
-                             "text", rules[i].cause, "help", "text", rules[i].remedy,
-                             "defaultConfiguration", "level", severity_name(rules[i].is_error)));
+                   json_pack("{ss s{ss} s{ss} s{ss} s{ss}}", "id", rule->name, "shortDescription",
+                             "text", rule->summary, "fullDescription", "text", rule->cause, "help",
+                             "text", rule->advice, "defaultConfiguration", "level",
+                             severity_name(rule->is_error)));
     }
     buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s}],\"results\":[",
                   inventory->walk.unreadable > 0 ? "false" : "true");

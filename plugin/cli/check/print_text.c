@@ -50,7 +50,7 @@ static void put_finding(const struct finding *finding, void *context)
     put_printable(out, finding->message);
     if (!is_note) {
         buffer_puts(out, " [");
-        buffer_puts(out, rules[finding->rule].name);
+        buffer_puts(out, finding->rule->name);
         buffer_putc(out, ']');
     }
     buffer_putc(out, '\n');
@@ -61,6 +61,11 @@ static void put_finding(const struct finding *finding, void *context)
 static size_t unread_image_count(const struct inventory *inventory)
 {
     return inventory->images ? inventory->images->unread_count : 0;
+}
+
+static void put_caution(const char *caution, void *out)
+{
+    buffer_printf(out, "%s\n", caution);
 }
 
 static void put_summary(const struct inventory *inventory, struct buffer *out)
@@ -88,8 +93,7 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
     }
     buffer_puts(out, ".\n");
     put_other_kinds(inventory, out);
-    if (caution_about_images(inventory))
-        buffer_printf(out, "%s\n", caution_about_images(inventory));
+    tell_cautions(inventory, put_caution, out);
     if (inventory->templates > 0)
         buffer_puts(out, HELM_ADVICE "\n");
     if (inventory->patches > 0)
@@ -102,8 +106,7 @@ void tell_what_was_not_judged(const struct inventory *inventory)
         inform("%zu image(s) could not be read, and were not judged",
                unread_image_count(inventory));
     tell_of_pod_makers(inventory);
-    if (caution_about_images(inventory))
-        inform("%s", caution_about_images(inventory));
+    inform_of_cautions(inventory);
     if (inventory->templates > 0)
         inform("Helm templates were passed over. " HELM_ADVICE);
     if (inventory->patches > 0)

@@ -15,16 +15,16 @@ struct settings {
     bool hides_places;
 };
 
-static bool read_ignored_rules(const struct usage *usage, const struct buffer *lists,
-                               unsigned *ignored)
+static bool read_ignored_rules(struct inventory *inventory, const struct usage *usage,
+                               const struct buffer *lists)
 {
     for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++) {
         struct text list = text_of(BUFFER_ITEMS(lists, const char *)[i]), name;
         while (next_rule_name(&list, &name)) {
-            if (rule_named(name) == NO_RULE)
+            if (!rule_named(inventory->lib, name))
                 return flags_complain(usage, "--ignore takes a rule, not \"%.*s\"",
                                       TEXT_ARGS(name));
-            *ignored |= 1U << rule_named(name);
+            inventory->ignored_rules |= rule_named(inventory->lib, name);
         }
     }
     return true;
@@ -62,31 +62,33 @@ static enum exit_status check(const struct host *host, struct inventory *invento
     return totals.errors > 0 || (fails_on_warning && totals.warnings > 0) ? EXIT_NO : EXIT_FINE;
 }
 
-static const char *describe(struct buffer *out)
+static void list_rules(struct buffer *out)
 {
-    buffer_puts(
-        out,
-        "Finds workloads that could land on a platform that they cannot run on.\n"
-        "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
-        "folder, Helm templates\n"
-        "and kustomize patches are passed over. Exits with 1 on errors, and with 2 if an image\n"
-        "cannot be read; --fix then writes nothing.\n\n"
-        "Rules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
-    for (size_t i = 0; i < RULE_COUNT; i++)
-        buffer_printf(out, "  %-21s%-9s%s\n", rules[i].name, severity_name(rules[i].is_error),
-                      rules[i].summary);
-    return buffer_string(out);
+    struct plugin lib;
+    const osfilter_rule *rule;
+    if (plugin_load(&lib, NULL)) {
+        buffer_puts(out, "\nRules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
+        for (size_t i = 0; (rule = rule_at(&lib, i)); i++)
+            buffer_printf(out, "  %-21s%-9s%s\n", rule->name, severity_name(rule->is_error),
+                          rule->summary);
+    }
+    plugin_unload(&lib);
 }
 
 enum exit_status check_command(struct host *host, int argc, char **argv)
 {
     struct settings settings = { .output = "text", .fail_on = "error" };
     struct inventory inventory = { &host->lib, &host->options, .platforms = &host->platforms };
-    struct buffer description = { 0 };
     const struct usage usage = {
         .command = "osfilter check",
         .operands = "PATH...",
-        .description = describe(&description),
+        .description = "Finds workloads that could land on a platform that they cannot run on.\n"
+                       "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
+                       "folder, Helm templates\n"
+                       "and kustomize patches are passed over. Exits with 1 on errors, and with 2 "
+                       "if an image\n"
+                       "cannot be read; --fix then writes nothing.\n",
+        .describe_more = list_rules,
         .examples = "  osfilter check --default-os linux --fix deploy/\n"
                     "  helm template chart/ | osfilter check -\n"
                     "  osfilter check --platforms linux/amd64,linux/arm64 deploy/\n"
@@ -107,16 +109,13 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         } },
     };
 
-    if (command_start(host, usage,
-                      WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_NODE_PLATFORMS, argc,
-                      argv) &&
-        read_ignored_rules(&usage, &settings.ignored, &inventory.ignored_rules) &&
-        require_paths(host, &usage)) {
+    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_PLATFORMS,
+                      argc, argv) &&
+        read_ignored_rules(&inventory, &usage, &settings.ignored) && require_paths(host, &usage)) {
         inventory.images = host->reads_images ? &host->images : NULL;
         host->status = check(host, &inventory, &settings);
     }
     inventory_free(&inventory);
     buffer_free(&settings.ignored);
-    buffer_free(&description);
     return host->status;
 }

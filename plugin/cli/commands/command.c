@@ -30,26 +30,16 @@ static bool set_options(struct host *host, const struct usage *usage, const char
     return true;
 }
 
-static bool set_platforms(struct host *host, const struct usage *usage, const struct buffer *lists,
-                          bool may_be_nodes)
+static bool set_platforms(struct host *host, const struct usage *usage, const struct buffer *lists)
 {
-    host->platforms = (struct cluster_platforms){ &host->lib, &host->options };
-    if (lists->len == 0)
-        return true;
-
-    struct buffer joined = { 0 };
+    struct cluster_platforms *platforms = &host->platforms;
+    *platforms = (struct cluster_platforms){ &host->lib, &host->options };
     for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++)
-        buffer_printf(&joined, "%s%s", i > 0 ? "," : "", BUFFER_ITEMS(lists, const char *)[i]);
+        buffer_printf(&platforms->entries, "%s%s", i > 0 ? "," : "",
+                      BUFFER_ITEMS(lists, const char *)[i]);
     osfilter_error error;
-    host->platforms.are_from_nodes = text_is(buffer_text(&joined), "nodes");
-    bool is_fine = host->platforms.are_from_nodes ||
-                   platforms_parse(&host->platforms, buffer_text(&joined), &error) ||
-                   flags_complain(usage, "--platforms: %s", error.message);
-    buffer_free(&joined);
-    if (host->platforms.are_from_nodes && !may_be_nodes)
-        return flags_complain(usage, "only check and pods take --platforms nodes: give the list, "
-                                     "which 'osfilter nodes' prints");
-    return is_fine;
+    return platforms_parse(platforms, lists->len > 0, &error) ||
+           flags_complain(usage, "--platforms: %s", error.message);
 }
 
 static bool open_images(struct host *host)
@@ -86,10 +76,8 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
           { "neutral-label", "KEY", "a selector on KEY does not stop that guess; repeatable",
             .strings = &neutral_keys } },
         { WITH_PLATFORMS,
-          { "platforms", "LIST", "the cluster's, as in linux/amd64,linux/arm64",
-            .strings = &platform_lists } },
-        { WITH_NODE_PLATFORMS,
-          { "platforms", "LIST", "the cluster's, as in linux/amd64,linux/arm64; or nodes",
+          { "platforms", "LIST",
+            "the cluster's, as in linux/amd64,linux/arm64 or nodes,linux/arm64",
             .strings = &platform_lists } },
         { WITH_IMAGES,
           { "images", NULL, "ask registries what each image is built for",
@@ -98,7 +86,7 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
           { "require-images", NULL, "exit with 2 if an image cannot be read",
             .on = &host->requires_images } },
         { WITH_IMAGES,
-          { "trust-single-manifests", NULL, "no label puts an image's one architecture in doubt",
+          { "trust-single-manifests", NULL, "believe them whatever labels and Nodes there are",
             .on = &trusts_single_manifests } },
         { WITH_IMAGES | WITH_REGISTRY,
           { "registry-mirror", "HOST=URL", "ask URL in place of HOST; repeatable",
@@ -124,7 +112,7 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
                     set_options(host, &usage, default_os, &neutral_keys);
     host->options.trust_single_manifests = trusts_single_manifests;
     is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
-               set_platforms(host, &usage, &platform_lists, shared_flags & WITH_NODE_PLATFORMS) &&
+               (!(shared_flags & WITH_PLATFORMS) || set_platforms(host, &usage, &platform_lists)) &&
                open_images(host);
     buffer_free(&platform_lists);
     buffer_free(&neutral_keys);

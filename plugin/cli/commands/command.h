@@ -33,12 +33,11 @@ struct host {
 /* The flags that commands share, to be joined with |. */
 enum shared_flags {
     WITHOUT_GUESS = 0,
-    WITH_GUESS = 1,           /* --default-os and --neutral-label */
-    WITH_IMAGES = 2,          /* --images, --trust-single-manifests, and the registry's flags */
-    WITH_REGISTRY = 4,        /* the registry's flags, for a command that always reads images */
-    WITH_PLATFORMS = 8,       /* --platforms LIST */
-    WITH_NODE_PLATFORMS = 16, /* the same, or --platforms nodes: call platforms_take_from_nodes() */
-    WITH_REQUIRED_IMAGES = 32, /* --require-images */
+    WITH_GUESS = 1,            /* --default-os and --neutral-label */
+    WITH_IMAGES = 2,           /* --images, --trust-single-manifests, and the registry's flags */
+    WITH_REGISTRY = 4,         /* the registry's flags, for a command that always reads images */
+    WITH_PLATFORMS = 8,        /* --platforms; call platforms_take_nodes() once the input is read */
+    WITH_REQUIRED_IMAGES = 16, /* --require-images */
 };
 
 /* Makes the shared flags the usage's last list, parses them all, loads the plugin, and

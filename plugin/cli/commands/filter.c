@@ -3,6 +3,7 @@
 
 #include "cli/commands/command.h"
 #include "cli/input/load.h"
+#include "cli/util/memory.h"
 #include "cli/util/table.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -123,12 +124,11 @@ static void explain_images(const struct result *result, struct buffer *out)
         if (use.error[0])
             buffer_printf(&line, "cannot be read: %s.", use.error);
         else if (use.doubt[0])
-            put_doubt(&line, &use);
+            buffer_printf(&line, "%s.", use.doubt_message);
         else if (use.built_for[0])
             buffer_printf(&line, "is built for %s.", use.built_for);
         else
             buffer_puts(&line, "names no platform.");
-        buffer_puts(&line, use.doubt[0] ? "." : "");
         put_printable(out, buffer_text(&line));
         buffer_putc(out, '\n');
         buffer_free(&line);
@@ -190,11 +190,12 @@ static osfilter_pod *digest_pod(struct host *host, const struct pod_file *file)
         pod = image_batch_fetch(&host->images) ? pod_file_digest(file, &host->lib, &host->options)
                                                : NULL;
     }
-    osfilter_assessment assessment = { sizeof assessment };
-    if (pod && host->lib.pod_assess(pod, &assessment) == OSFILTER_OK && assessment.contested_label)
-        inform("the pod and its RuntimeClass select different values of %s, so the API server will "
-               "refuse it",
-               assessment.contested_label);
+    /* No node's verdict says why a pod runs on none at all. */
+    osfilter_assessment *assessment = NULL;
+    if (pod && memory_note(host->lib.pod_assess(pod, NULL, &assessment, NULL)) == OSFILTER_OK &&
+        !assessment->admitted && assessment->finding_count > 0)
+        inform("%s", assessment->findings[0]->message);
+    host->lib.assessment_free(assessment);
     return pod;
 }
 

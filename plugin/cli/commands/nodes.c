@@ -9,7 +9,7 @@
 
 struct survey {
     const struct plugin *lib;
-    const struct cluster_platforms *platforms;
+    const osfilter_platforms *list; /* to hold the nodes against, or NULL */
     const char *output;
     bool allow_empty;
     struct walk walk;
@@ -25,7 +25,7 @@ static bool add_to_survey(const struct object *object, void *context)
         gardener_read(&survey->gardener, object);
         return true;
     }
-    json_t *node = node_describe(survey->lib, survey->set, survey->platforms->list, object);
+    json_t *node = node_describe(survey->lib, survey->set, survey->list, object);
     json_array_append_new(survey->nodes, node);
     return node != NULL;
 }
@@ -56,7 +56,7 @@ static void put_list(const struct survey *survey, struct buffer *out)
 static enum exit_status report(const struct survey *survey)
 {
     struct buffer list = { 0 };
-    if (!survey->platforms->list)
+    if (!survey->list)
         put_list(survey, &list);
     bool is_printed =
         strcmp(survey->output, "json") == 0
@@ -75,7 +75,7 @@ static enum exit_status report(const struct survey *survey)
 
 enum exit_status nodes_command(struct host *host, int argc, char **argv)
 {
-    struct survey survey = { &host->lib, &host->platforms, .output = "text" };
+    struct survey survey = { &host->lib, .output = "text" };
     const char *date = NULL;
     const struct usage usage = {
         .command = "osfilter nodes",
@@ -104,6 +104,7 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
 
+    survey.list = host->platforms.is_assumed ? NULL : host->platforms.list;
     survey.nodes = json_array();
     gardener_open(&survey.gardener, now);
     enum exit_status status =

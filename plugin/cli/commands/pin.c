@@ -89,7 +89,7 @@ static bool pin(const struct host *host, struct inventory *inventory, enum pin_o
 
 enum exit_status pin_command(struct host *host, int argc, char **argv)
 {
-    struct pin_run run = { { &host->lib, &host->options } };
+    struct pin_run run = { { &host->lib, &host->options, .platforms = &host->platforms } };
     const char *output = "manifests";
     const struct usage usage = {
         .command = "osfilter pin",

@@ -138,7 +138,7 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
         } },
     };
     if (!command_start(host, usage,
-                       WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_NODE_PLATFORMS, argc,
+                       WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_PLATFORMS, argc,
                        argv) ||
         !require_paths(host, &usage))
         return host->status;

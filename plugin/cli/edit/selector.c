@@ -4,19 +4,18 @@
 
 const char *const selector_keys[SELECTOR_KEYS] = { OS_LABEL, ARCH_LABEL, BUILD_LABEL };
 
-struct selector selector_of(const char *os, const char *architecture)
+struct selector selector_of(const osfilter_remedy *remedy)
 {
-    const struct text absent = { 0 };
-    return (struct selector){ { os ? text_of(os) : absent,
-                                architecture ? text_of(architecture) : absent } };
-}
+    static const char *const blanks[SELECTOR_KEYS] = { "<linux or windows>", "<architecture>",
+                                                       "<build>" };
 
-struct selector selector_for_platform(const char *name)
-{
     struct selector selector = { 0 };
-    for (size_t key = 0; key < SELECTOR_KEYS && *name; key++) {
-        selector.values[key] = (struct text){ name, strcspn(name, "/:") };
-        name += selector.values[key].len + (name[selector.values[key].len] != '\0');
+    for (size_t i = 0; i < remedy->selector_count; i++) {
+        const osfilter_label *label = &remedy->selector[i];
+        for (size_t key = 0; key < SELECTOR_KEYS; key++)
+            if (text_is(text_from(label->key), selector_keys[key]))
+                selector.values[key] =
+                    label->value.len > 0 ? text_from(label->value) : text_of(blanks[key]);
     }
     return selector;
 }

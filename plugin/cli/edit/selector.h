@@ -18,11 +18,8 @@ struct selector {
     struct text values[SELECTOR_KEYS];
 };
 
-/* Either may be NULL. */
-struct selector selector_of(const char *os, const char *architecture);
-
-/* For one platform, named as a list names it. The result points into the name. */
-struct selector selector_for_platform(const char *name);
+/* It points into the remedy. A value that only the user can know is a description in <>. */
+struct selector selector_of(const osfilter_remedy *remedy);
 
 /* A bit for each key that it has. */
 unsigned selector_key_set(struct selector selector);

@@ -16,52 +16,20 @@ static const char *const affinity_levels[] = {
 struct spec_shape spec_shape_of(struct source *source, struct span selector, struct span affinity)
 {
     struct spec_shape shape = { .has_selector = selector.data != NULL };
-    for (unsigned key = 0; selector.data && key < SELECTOR_KEYS; key++)
-        if (member_if_object(source, selector, selector_keys[key]).data)
-            shape.selected_keys |= (unsigned char)(1U << key);
     for (struct span level = affinity;
          level.data && ++shape.affinity_depth < COUNT_OF(affinity_levels);)
         level = member_if_object(source, level, affinity_levels[shape.affinity_depth]);
     return shape;
 }
 
-/* ---- What is left to add --------------------------------------------------------------------- */
-
-static struct selector missing_keys(struct selector_lines lines)
+static void put_values(struct buffer *out, const char *lead,
+                       const osfilter_requirement *requirement)
 {
-    for (unsigned key = 0; key < SELECTOR_KEYS; key++)
-        if (lines.shape.selected_keys & 1U << key)
-            lines.selector.values[key] = (struct text){ 0 };
-    return lines.selector;
-}
-
-struct exclusion {
-    struct text key;
-    struct text values;
-};
-
-/* Takes the next that the selector does not settle off "KEY=V,V;KEY=V". False at the end. */
-static bool next_exclusion(struct selector_lines *lines, struct exclusion *out)
-{
-    while (lines->excluded.len > 0) {
-        out->values = text_take_part(&lines->excluded, ";");
-        out->key = text_take_part(&out->values, "=");
-        bool is_settled = false;
-        for (size_t key = 0; key < SELECTOR_KEYS; key++)
-            is_settled |= lines->selector.values[key].data && text_is(out->key, selector_keys[key]);
-        if (!is_settled)
-            return true;
+    for (size_t i = 0; i < requirement->value_count; i++) {
+        buffer_printf(out, "%s%s", i == 0 ? lead : ", ", i == 0 ? "[" : "");
+        put_label_value(out, text_from(requirement->values[i]));
     }
-    return false;
-}
-
-static void put_values(struct buffer *out, struct text values)
-{
-    for (const char *lead = "["; values.len > 0; lead = ", ") {
-        buffer_puts(out, lead);
-        put_label_value(out, text_take_part(&values, ","));
-    }
-    buffer_putc(out, ']');
+    buffer_puts(out, requirement->value_count > 0 ? "]" : "");
 }
 
 /* ---- As lines -------------------------------------------------------------------------------- */
@@ -136,19 +104,22 @@ static void open_affinity(struct block *block, size_t depth, bool is_in_spec)
 
 void put_selector_lines(struct buffer *out, struct selector_lines lines, bool has_colour)
 {
+    if (!lines.remedy)
+        return;
     struct block block = { out, lines.pod_path, has_colour };
-    const struct selector selector = missing_keys(lines);
+    const struct selector selector = selector_of(lines.remedy);
     if (selector_key_set(selector))
         put_selector_block(&block, selector, lines.shape.has_selector);
 
-    struct exclusion exclusion;
-    for (bool is_first = true; next_exclusion(&lines, &exclusion); is_first = false) {
-        if (is_first)
-            open_affinity(&block, lines.shape.affinity_depth,
-                          selector_key_set(selector) && !lines.shape.has_selector);
+    if (lines.remedy->requirement_count > 0)
+        open_affinity(&block, lines.shape.affinity_depth,
+                      selector_key_set(selector) && !lines.shape.has_selector);
+    for (size_t i = 0; i < lines.remedy->requirement_count; i++) {
+        const osfilter_requirement *requirement = &lines.remedy->requirements[i];
         start_line(&block);
-        buffer_printf(out, "- {key: %.*s, operator: NotIn, values: ", TEXT_ARGS(exclusion.key));
-        put_values(out, exclusion.values);
+        buffer_printf(out, "- {key: %s, operator: %s", requirement->key.data,
+                      requirement->operator_name.data);
+        put_values(out, ", values: ", requirement);
         buffer_putc(out, '}');
         end_line(&block);
     }
@@ -158,16 +129,18 @@ void put_selector_lines(struct buffer *out, struct selector_lines lines, bool ha
 
 void put_selector_words(struct buffer *out, struct selector_lines lines)
 {
-    const struct selector selector = missing_keys(lines);
+    if (!lines.remedy)
+        return;
+    const struct selector selector = selector_of(lines.remedy);
     if (selector_key_set(selector)) {
         buffer_puts(out, "; add ");
         put_selector(out, selector, "'");
         buffer_printf(out, " to %.*sspec.nodeSelector", TEXT_ARGS(lines.pod_path));
     }
-    struct exclusion exclusion;
-    for (const char *lead = "; require the node affinity "; next_exclusion(&lines, &exclusion);
-         lead = " and ") {
-        buffer_printf(out, "%s%.*s NotIn ", lead, TEXT_ARGS(exclusion.key));
-        put_values(out, exclusion.values);
+    for (size_t i = 0; i < lines.remedy->requirement_count; i++) {
+        const osfilter_requirement *requirement = &lines.remedy->requirements[i];
+        buffer_printf(out, "%s%s %s", i == 0 ? "; require the node affinity " : " and ",
+                      requirement->key.data, requirement->operator_name.data);
+        put_values(out, " ", requirement);
     }
 }

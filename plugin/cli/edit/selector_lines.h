@@ -5,13 +5,9 @@
 #include "cli/edit/selector.h"
 #include "common/span.h"
 
-/* Stands for the OS where only the user can know it. */
-#define OS_TO_CHOOSE "<linux or windows>"
-
 /* What the spec has already, which decides where the lines go. */
 struct spec_shape {
     bool has_selector;
-    unsigned char selected_keys;  /* a bit for each of `selector_keys` that it has */
     unsigned char affinity_depth; /* how many levels it has of affinity, down to a required term */
 };
 
@@ -21,9 +17,7 @@ struct spec_shape spec_shape_of(struct source *source, struct span selector, str
 struct selector_lines {
     struct text pod_path; /* as in "spec.template."; empty for a Pod */
     struct spec_shape shape;
-    struct selector selector;
-    /* As the library writes them. Those on a key of `selector` are left out. */
-    struct text excluded;
+    const osfilter_remedy *remedy; /* NULL for none */
 };
 
 /* Writes indented, printable lines, or nothing if the spec lacks nothing. */

@@ -5,6 +5,7 @@ target_sources(osfilter_cli PRIVATE
     findings.c
     image_names.c
     inventory.c
+    kept_assessments.c
     namespaces.c
     other_kinds.c
     overlays.c

@@ -56,8 +56,8 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
     inventory->namespaces = json_object();
     inventory->pod_makers = json_object();
     inventory->other_kinds = json_object();
-    if (inventory->platforms && inventory->platforms->are_from_nodes)
-        memory_note(inventory->lib->nodes_new(&inventory->nodes, NULL));
+    if (inventory->platforms && (inventory->platforms->needs_nodes || inventory->images))
+        memory_note(inventory->lib->nodes_new_whole(&inventory->nodes, NULL));
 
     struct layout layout = { 0 };
     if (!options.is_rendered)
@@ -79,7 +79,7 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
 
     bool is_fine =
         !memory_has_run_out() && owners_resolve(inventory) &&
-        (!inventory->nodes || platforms_take_from_nodes(inventory->platforms, inventory->nodes)) &&
+        (!inventory->nodes || platforms_take_nodes(inventory->platforms, inventory->nodes)) &&
         assess_kept_pods(inventory) && consult_overlays(inventory, &layout, options.will_fix);
     layout_free(&layout);
     return is_fine;

@@ -1,4 +1,4 @@
-/* The words for a workload, and for the library's findings. */
+/* The words for a workload, and for what a whole run left aside. */
 #ifndef CLI_INVENTORY_DESCRIBE_H
 #define CLI_INVENTORY_DESCRIBE_H
 
@@ -11,11 +11,11 @@ struct text embedded_path(const struct inventory *inventory, const struct worklo
 void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload);
 
-/* A sentence for a run that has several platforms and did not judge the images that will run; or NULL. */
-const char *caution_about_images(const struct inventory *inventory);
+/* Gives `tell` a sentence for each thing that the run assumed, or did not look at. */
+void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
+                   void *context);
 
-/* `rule` is the placement's `os_rule`, `image_rule` or `doubt_rule`. */
-void describe_finding(const struct inventory *inventory, const struct workload *workload,
-                      enum rule rule, struct buffer *out);
+/* The same on standard error. */
+void inform_of_cautions(const struct inventory *inventory);
 
 #endif

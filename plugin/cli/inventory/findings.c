@@ -1,104 +1,72 @@
 #include "cli/inventory/findings.h"
 
-#include "cli/inventory/describe.h"
 #include "cli/inventory/namespaces.h"
 #include "cli/util/tree.h"
 
-static bool is_reported(const struct inventory *inventory, const struct workload *workload,
-                        enum rule rule)
+static bool is_remark_reported(const struct inventory *inventory, const struct workload *workload,
+                               const osfilter_rule *rule)
 {
     return rule != NO_RULE && !workload->has_placeholder &&
-           !((inventory->ignored_rules | workload->ignored_rules) & 1U << rule);
+           !((inventory->ignored_rules | workload->ignored_rules) &
+             rule_named(inventory->lib, text_of(rule->name)));
 }
 
-/* For the library's findings, which may not hold where something that it was not given selects. */
-static bool is_placement_reported(const struct inventory *inventory,
-                                  const struct workload *workload, enum rule rule)
+/* The library's findings do not hold where something that it was not given selects. */
+static bool is_judged(const struct workload *workload)
 {
-    return is_reported(inventory, workload, rule) && !workload->is_placed_by_overlay &&
-           !(rule == RULE_UNPINNED && workload->lacks_runtime_class);
+    return !workload->has_placeholder && !workload->is_placed_by_overlay;
 }
 
-static bool is_error(const struct workload *workload, enum rule rule)
+/* The first that is reported, from that index on; or their count. */
+static size_t next_reported(const struct workload *workload, size_t index)
 {
-    return rules[rule].is_error || (rule == RULE_UNPINNED && workload->placement.guessed);
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    while (index < assessment->finding_count &&
+           (!is_judged(workload) || assessment->findings[index]->is_silenced))
+        index++;
+    return index;
 }
 
-/* Whether an OS selector would mend it. */
-static bool needs_selector(const struct workload *workload, enum rule rule)
+bool has_placement_finding(const struct workload *workload)
 {
-    return rule == RULE_NOT_SCHEDULED || rule == RULE_UNPINNED ||
-           (rule == RULE_NO_PLATFORM && workload->placement.pin) ||
-           (rule == RULE_IMAGE_NOT_SCHEDULED && workload->placement.ruled_out_by_images);
+    return next_reported(workload, 0) < workload->placement.assessment->finding_count;
 }
 
-bool has_os_finding(const struct inventory *inventory, const struct workload *workload)
+bool has_image_finding(const struct workload *workload)
 {
-    const struct placement *placement = &workload->placement;
-    return is_placement_reported(inventory, workload, placement->os_rule) ||
-           (is_placement_reported(inventory, workload, placement->image_rule) &&
-            needs_selector(workload, placement->image_rule));
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    bool has_any = false;
+    for (size_t i = 0; i < assessment->finding_count; i++)
+        has_any |= assessment->findings[i]->image_count > 0;
+    return has_any;
 }
 
-bool has_placement_finding(const struct inventory *inventory, const struct workload *workload)
+bool is_silenced(const struct workload *workload)
 {
-    const struct placement *placement = &workload->placement;
-    return is_placement_reported(inventory, workload, placement->os_rule) ||
-           is_placement_reported(inventory, workload, placement->image_rule) ||
-           is_placement_reported(inventory, workload, placement->doubt_rule);
-}
-
-bool is_silenced(const struct inventory *inventory, const struct workload *workload)
-{
-    const struct placement *placement = &workload->placement;
-    enum rule rule = placement->os_rule != NO_RULE ? placement->os_rule : placement->image_rule;
-    return (placement->pin || placement->pin_architecture) &&
-           (inventory->ignored_rules | workload->ignored_rules) & 1U << rule;
-}
-
-struct selector missing_selector(const struct inventory *inventory, const struct workload *workload)
-{
-    const struct placement *placement = &workload->placement;
-    const char *os = has_os_finding(inventory, workload) ? system_name(placement->pin) : NULL;
-    /* The architecture was chosen for that OS, and without a class that may select another. */
-    bool needs_architecture = is_placement_reported(inventory, workload, placement->image_rule) &&
-                              (os || !placement->pin || is_one_system(placement->schedulable)) &&
-                              !workload->lacks_runtime_class;
-    const struct selector ours =
-        selector_of(os, needs_architecture ? placement->pin_architecture : NULL);
-
-    const struct selector outer = platform_selected_by(namespace_selector_of(inventory, workload));
-    for (size_t key = 0; key < SELECTOR_KEYS; key++)
-        if (ours.values[key].data && outer.values[key].data &&
-            !text_equal(ours.values[key], outer.values[key]))
-            return (struct selector){ 0 };
-    return ours;
-}
-
-/* With a list, they mend all of its findings. Without one, a message holds the exclusions. */
-static struct selector_lines lines_to_add(const struct inventory *inventory,
-                                          const struct workload *workload, enum rule rule)
-{
-    const struct placement *placement = &workload->placement;
-    const osfilter_platforms *list = inventory->options->platforms;
-    struct selector_lines lines = { pooled_text(inventory, workload->pod_path), workload->shape };
-    if (rule != RULE_NOT_SCHEDULED && rule != RULE_UNPINNED && rule != RULE_IMAGE_NOT_SCHEDULED &&
-        !needs_selector(workload, rule))
-        return lines;
-    if (list && placement->needs_choice) {
-        lines.selector = selector_for_platform(suggested_platform(
-            inventory->lib, list, placement->platforms_fitting & placement->platforms_left));
-        return lines;
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    bool has_any = false;
+    for (size_t i = 0; i < assessment->finding_count; i++) {
+        const osfilter_finding *finding = assessment->findings[i];
+        has_any |= finding->is_silenced && finding->is_error && finding->remedy;
     }
+    return has_any;
+}
 
-    const char *os = NULL;
-    if (needs_selector(workload, rule) || placement->needs_choice ||
-        (list && has_os_finding(inventory, workload)))
-        os = placement->pin ? system_name(placement->pin) : OS_TO_CHOOSE;
-    if (list && is_placement_reported(inventory, workload, placement->image_rule))
-        lines.excluded = pooled_text(inventory, placement->excluded);
-    lines.selector = selector_of(os, lines.excluded.len > 0 ? placement->pin_architecture : NULL);
-    return lines;
+static struct selector selector_to_write(const struct workload *workload,
+                                         const osfilter_remedy *remedy)
+{
+    return is_judged(workload) && !workload->is_owned ? selector_of(remedy)
+                                                      : (struct selector){ 0 };
+}
+
+struct selector selector_to_fix(const struct workload *workload)
+{
+    return selector_to_write(workload, workload->placement.assessment->fix);
+}
+
+struct selector selector_to_pin(const struct workload *workload)
+{
+    return selector_to_write(workload, workload->placement.assessment->pin);
 }
 
 /* ---- Visits ---------------------------------------------------------------------------------- */
@@ -109,20 +77,14 @@ struct finding_visit {
     struct buffer message;
 };
 
-static void give(struct finding_visit *v, struct finding finding)
-{
-    finding.message = buffer_text(&v->message);
-    v->visit(&finding, v->context);
-    v->message.len = 0;
-}
-
 PRINTF_LIKE(2, 3) static void give_note(struct finding_visit *v, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     buffer_vprintf(&v->message, format, args);
     va_end(args);
-    give(v, (struct finding){ NO_RULE });
+    v->visit(&(struct finding){ NO_RULE, .message = buffer_text(&v->message) }, v->context);
+    v->message.len = 0;
 }
 
 static const struct remark *remark_of(const struct inventory *inventory,
@@ -138,7 +100,9 @@ static void give_remarked_notes(const struct inventory *inventory, const struct 
     for (size_t i = 0; i < workload->remark_count; i++) {
         const struct remark *note = remark_of(inventory, workload, i);
         if (note->rule == NO_RULE && !(note->is_moot_with_images && are_images_read) &&
-            (!note->only_on || note->only_on == runs_on(workload)))
+            (!note->only_on ||
+             note->only_on ==
+                 systems_among(inventory, workload, workload->placement.assessment->admitted)))
             give_note(v, "%.*s", TEXT_ARGS(pooled_text(inventory, note->message)));
     }
 }
@@ -166,28 +130,27 @@ static void give_notes_on_fix(const struct inventory *inventory, const struct wo
 static void give_notes(const struct inventory *inventory, const struct workload *workload,
                        struct finding_visit *v)
 {
-    const struct placement *placement = &workload->placement;
-    struct text unread = pooled_text(inventory, placement->unread_images);
-    for (size_t at = 0; at < unread.len; at += strlen(unread.data + at) + 1)
-        give_note(v, "%s", unread.data + at);
-    if (workload->placement.seeks_virtual_node && workload->placement.schedulable == BOTH_SYSTEMS)
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    for (struct text unread = pooled_text(inventory, workload->placement.unread_images);
+         unread.len > 0;)
+        give_note(v, "%s", take_listed(&unread).data);
+    if (assessment->left_alone && strcmp(assessment->left_alone, "virtual-node") == 0 &&
+        systems_among(inventory, workload, assessment->schedulable) == BOTH_SYSTEMS)
         give_note(v, "it gets no OS selector, as it is meant for a virtual node, which may lack "
                      "the OS label");
     if (workload->has_placeholder)
         give_note(v, "not judged, as a placeholder stands for its platform: render the template, "
                      "as with 'helm template', and check the result");
-    else if (inventory->options->platforms && workload->is_daemon_set &&
-             !placement->platforms_schedulable && !placement->seeks_virtual_node &&
-             placement->os_rule == NO_RULE)
+    else if (!inventory->platforms->is_assumed && workload->is_daemon_set &&
+             !assessment->schedulable && !assessment->left_alone && assessment->finding_count == 0)
         give_note(v, "it selects none of the cluster's platforms, so it makes no pods");
     if (workload->is_placed_by_overlay)
         give_note(v, "its %s: check what 'kustomize build' makes of it",
-                  placement->os_rule != NO_RULE
+                  assessment->findings[0]->image_count == 0
                       ? "OS is not judged, as a patch selects one"
                       : "images are not judged, as its kustomization changes them or its selector");
     const struct namespace_selector outer = namespace_selector_of(inventory, workload);
-    if (outer.selector.data && (has_placement_finding(inventory, workload) ||
-                                selector_key_set(platform_selected_by(outer))))
+    if (outer.selector.data && (has_placement_finding(workload) || selects_a_platform(outer)))
         give_note(
             v,
             "%s %.*s has the annotation %.*s: %.*s, and the API server may refuse a pod whose "
@@ -206,46 +169,57 @@ static void give_notes(const struct inventory *inventory, const struct workload 
                   TEXT_ARGS(class));
 }
 
-static void give_placement(const struct inventory *inventory, const struct workload *workload,
-                           enum rule rule, enum rule next, struct finding_visit *v)
+static bool is_mended_below(const struct workload *workload, size_t index)
 {
-    if (!is_placement_reported(inventory, workload, rule))
-        return;
-    struct finding finding = { rule, is_error(workload, rule),
-                               .needs_selector = needs_selector(workload, rule),
-                               .lines = lines_to_add(inventory, workload, rule) };
-    finding.has_lines_below =
-        is_placement_reported(inventory, workload, next) &&
-        lines_to_add(inventory, workload, next).selector.values[SELECTS_OS].data;
-    describe_finding(inventory, workload, rule, &v->message);
-    give(v, finding);
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    while ((index = next_reported(workload, index + 1)) < assessment->finding_count)
+        if (assessment->findings[index]->remedy)
+            return true;
+    return false;
+}
+
+static void visit_rule_findings(const struct inventory *inventory, const struct workload *workload,
+                                void (*visit)(const struct finding *, void *), void *context)
+{
+    for (size_t i = 0; i < workload->remark_count; i++) {
+        const struct remark *made = remark_of(inventory, workload, i);
+        if (is_remark_reported(inventory, workload, made->rule))
+            visit(&(struct finding){ made->rule, made->rule->is_error,
+                                     pooled_text(inventory, made->message) },
+                  context);
+    }
+
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    struct text messages = pooled_text(inventory, workload->placement.messages);
+    for (size_t i = 0; i < assessment->finding_count; i++) {
+        const osfilter_finding *found = assessment->findings[i];
+        const struct finding finding = {
+            found->rule,
+            found->is_error,
+            take_listed(&messages),
+            { pooled_text(inventory, workload->pod_path), workload->shape, found->remedy },
+            is_mended_below(workload, i),
+        };
+        if (next_reported(workload, i) == i)
+            visit(&finding, context);
+    }
 }
 
 void visit_findings(const struct inventory *inventory, const struct workload *workload,
                     void (*visit)(const struct finding *, void *), void *context)
 {
-    const struct placement *placement = &workload->placement;
     struct finding_visit v = { visit, context };
-    for (size_t i = 0; i < workload->remark_count; i++) {
-        const struct remark *made = remark_of(inventory, workload, i);
-        if (is_reported(inventory, workload, made->rule))
-            visit(&(struct finding){ made->rule, is_error(workload, made->rule),
-                                     pooled_text(inventory, made->message) },
-                  context);
-    }
-
-    give_placement(inventory, workload, placement->os_rule, placement->image_rule, &v);
-    give_placement(inventory, workload, placement->image_rule, NO_RULE, &v);
-    give_placement(inventory, workload, placement->doubt_rule, NO_RULE, &v);
+    visit_rule_findings(inventory, workload, visit, context);
     give_remarked_notes(inventory, workload, &v);
     give_notes(inventory, workload, &v);
     give_notes_on_fix(inventory, workload, &v);
     buffer_free(&v.message);
 }
 
-static void count(struct totals *totals, const struct workload *workload, enum rule rule)
+static void count(const struct finding *finding, void *context)
 {
-    ++*(is_error(workload, rule) ? &totals->errors : &totals->warnings);
+    struct totals *totals = context;
+    ++*(finding->is_error ? &totals->errors : &totals->warnings);
 }
 
 struct totals count_findings(const struct inventory *inventory)
@@ -257,15 +231,7 @@ struct totals count_findings(const struct inventory *inventory)
             continue;
         totals.workloads++;
         totals.fixed += selector_key_set(workload->added) != 0;
-        const struct placement *placement = &workload->placement;
-        const enum rule found[] = { placement->os_rule, placement->image_rule,
-                                    placement->doubt_rule };
-        for (size_t j = 0; j < COUNT_OF(found); j++)
-            if (is_placement_reported(inventory, workload, found[j]))
-                count(&totals, workload, found[j]);
-        for (size_t j = 0; j < workload->remark_count; j++)
-            if (is_reported(inventory, workload, remark_of(inventory, workload, j)->rule))
-                count(&totals, workload, remark_of(inventory, workload, j)->rule);
+        visit_rule_findings(inventory, workload, count, &totals);
     }
     return totals;
 }

@@ -12,10 +12,9 @@
     "a key in it is mis-cased, misplaced or written twice, and may be meant to name the OS"
 
 struct finding {
-    enum rule rule; /* NO_RULE for a note */
+    const osfilter_rule *rule; /* NO_RULE for a note */
     bool is_error;
     struct text message;
-    bool needs_selector;         /* an OS selector would mend it */
     struct selector_lines lines; /* what to add, with a blank where only the user can know */
     bool has_lines_below;        /* the next finding's lines mend this one too */
 };
@@ -24,22 +23,25 @@ struct finding {
 void visit_findings(const struct inventory *inventory, const struct workload *workload,
                     void (*visit)(const struct finding *, void *), void *context);
 
-/* Whether a finding that is not silenced is about which OS it is scheduled on. */
-bool has_os_finding(const struct inventory *inventory, const struct workload *workload);
+/* Whether any of the library's findings is reported. */
+bool has_placement_finding(const struct workload *workload);
 
-/* The same for any of the library's findings. */
-bool has_placement_finding(const struct inventory *inventory, const struct workload *workload);
+/* Whether an image is at fault in one, reported or not. */
+bool has_image_finding(const struct workload *workload);
 
-/* Whether it would be given a selector, had its finding not been silenced. */
-bool is_silenced(const struct inventory *inventory, const struct workload *workload);
+/* Whether an error that lines would mend is silenced. */
+bool is_silenced(const struct workload *workload);
 
-/* What its nodeSelector needs for the findings that are not silenced. It may have no key. */
-struct selector missing_selector(const struct inventory *inventory,
-                                 const struct workload *workload);
+/* What `--fix` and `pin` add to its nodeSelector. It may have no key. */
+struct selector selector_to_fix(const struct workload *workload);
+struct selector selector_to_pin(const struct workload *workload);
 
-static inline osfilter_systems runs_on(const struct workload *workload)
+/* The systems that these of its assessment's platforms have. */
+static inline osfilter_systems systems_among(const struct inventory *inventory,
+                                             const struct workload *workload,
+                                             osfilter_platform_set set)
 {
-    return workload->placement.admitted & workload->placement.schedulable;
+    return systems_of(inventory->lib, workload->placement.assessment->platforms, set);
 }
 
 struct totals {

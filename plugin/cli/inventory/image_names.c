@@ -1,5 +1,6 @@
 /* Without a registry, an image's name is all there is. It proves nothing, so these are notes. */
 #include "cli/inventory/pod_parts.h"
+#include "common/image_name.h"
 #include "common/platform_names.h"
 
 /* Narrower than the hints that stop a guess: "windows" is in the names of Linux images too. */
@@ -12,14 +13,6 @@ static bool is_named_for_windows(struct text image)
         if (memmem(image.data, image.len, words[i], strlen(words[i])))
             return true;
     return false;
-}
-
-static struct text tag_of(struct text image)
-{
-    const char *digest = memchr(image.data, '@', image.len);
-    size_t len = digest ? (size_t)(digest - image.data) : image.len;
-    const char *colon = memrchr(image.data, ':', len);
-    return colon ? (struct text){ colon, len - (size_t)(colon - image.data) } : text_of("");
 }
 
 static bool is_host_process(struct source *source, struct span context)
@@ -66,7 +59,7 @@ static struct windows_images find_windows_images(const struct pod_parts *pod)
             if (!image.data || !is_named_for_windows(image))
                 continue;
             found.first = found.first.data ? found.first : container;
-            if (!found.with_a_build.data && build_in_tag(tag_of(image)).data)
+            if (!found.with_a_build.data && build_in_tag(image_name_split(image).tag).data)
                 found.with_a_build = container;
         }
     }
@@ -99,16 +92,16 @@ void check_image_names(const struct pod_parts *pod)
     remark(pod->inventory, NO_RULE,
            "it runs only on linux nodes, but by its name %.*s is a Windows image%s",
            TEXT_ARGS(image_of(pod, found.first)),
-           is_pulled(pod, found.first) ? ": --images would tell" : "");
+           is_pulled(pod, found.first) ? ": reading it would tell" : "");
     remark_on_name(pod, OSFILTER_LINUX, is_pulled(pod, found.first));
 
     /* A class may select a build or give Hyper-V isolation, HostProcess runs on any build, and a
      * virtual node has no build label. */
     if (!found.with_a_build.data || pod->selects_build || pod->runtime_class_name.data ||
-        found.has_host_process || pod->workload->placement.seeks_virtual_node)
+        found.has_host_process || pod->workload->placement.assessment->left_alone)
         return;
     const struct text image = image_of(pod, found.with_a_build),
-                      build = build_in_tag(tag_of(image));
+                      build = build_in_tag(image_name_split(image).tag);
     remark(pod->inventory, NO_RULE,
            "by its name %.*s is built for Windows %.*s, but no build is selected: if nodes of "
            "other builds may join, add '" BUILD_LABEL ": %.*s' to %sspec.nodeSelector",

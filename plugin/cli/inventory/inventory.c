@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
+#include "cli/inventory/kept_assessments.h"
+
 void inventory_free(struct inventory *inventory)
 {
     walk_free(&inventory->walk);
     free(inventory->files);
     buffer_free(&inventory->workloads);
     buffer_free(&inventory->remarks);
+    assessments_free(&inventory->assessments, inventory->lib);
     buffer_free(&inventory->pool);
     if (inventory->nodes)
         inventory->lib->nodes_free(inventory->nodes);
@@ -51,7 +54,15 @@ struct pooled pool_printf(struct inventory *inventory, const char *format, ...)
     return pooled_since(inventory, start);
 }
 
-void remark(struct inventory *inventory, enum rule rule, const char *format, ...)
+struct text take_listed(struct text *list)
+{
+    const struct text item = { list->data, strnlen(list->data, list->len) };
+    const size_t taken = item.len + (item.len < list->len);
+    *list = (struct text){ list->data + taken, list->len - taken };
+    return item;
+}
+
+void remark(struct inventory *inventory, const osfilter_rule *rule, const char *format, ...)
 {
     size_t start = inventory->pool.len;
     va_list args;

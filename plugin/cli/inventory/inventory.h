@@ -25,7 +25,7 @@ struct identity {
 
 /* A finding or a note that was made while the document was at hand. */
 struct remark {
-    enum rule rule;
+    const osfilter_rule *rule;
     struct pooled message;
     osfilter_systems only_on; /* if set, it holds only where the pod runs on just that OS */
     bool is_moot_with_images; /* once they have been read */
@@ -37,36 +37,12 @@ struct manifest_file {
     const char *why_no_fix;   /* NULL if --fix may try */
 };
 
-/* The library's assessment, in less room and with the pod's own strings in the pool. */
+/* The library's answer. Each of the two lists has a NUL after each item. */
 struct placement {
-    osfilter_systems admitted;
-    osfilter_systems schedulable;
-    osfilter_systems guessed;
-    osfilter_systems pin;
-    osfilter_systems ruled_out_by_images;
-    enum rule os_rule; /* the one that is broken, or NO_RULE */
-    enum rule image_rule;
-    enum rule doubt_rule;
-    osfilter_platform_set platforms_schedulable;
-    osfilter_platform_set platforms_admitted;
-    osfilter_platform_set platforms_fitting;
-    osfilter_platform_set platforms_left;
-    osfilter_platform_set platforms_doubted;
-    const char *pin_architecture;
-    bool needs_choice;
-    bool seeks_virtual_node;
-    bool has_skip_label;
-    const char *linux_ruled_out_by;
-    const char *windows_ruled_out_by;
-    const char *guess_cause;
-    const char *windows_hint;
-    struct pooled other_label;
-    struct pooled contested_label;
-    struct pooled unknown_os;
-    struct pooled unfit_images;  /* in words: the container, the name and what it is built for */
-    struct pooled doubt;         /* in words */
-    struct pooled excluded;      /* as the library writes it */
-    struct pooled unread_images; /* a note for each, and a NUL after each note */
+    const osfilter_assessment
+        *assessment;             /* shared with others, so its messages are not this one's */
+    struct pooled messages;      /* one for each of its findings */
+    struct pooled unread_images; /* a note for each */
 };
 
 struct workload {
@@ -88,7 +64,7 @@ struct workload {
 
     size_t first_remark;
     size_t remark_count;
-    unsigned ignored_rules; /* one bit each */
+    rule_set ignored_rules;
     bool has_generated_name;
     bool has_node_name;
     bool is_daemon_set;
@@ -108,7 +84,7 @@ struct workload {
 struct inventory {
     const struct plugin *lib;
     const osfilter_options *options;
-    unsigned ignored_rules;
+    rule_set ignored_rules;
     struct image_batch *images;          /* NULL unless they are read */
     struct cluster_platforms *platforms; /* may be NULL */
 
@@ -116,10 +92,11 @@ struct inventory {
     struct manifest_file *files; /* one for each of the walk's */
     struct buffer workloads;     /* struct workload, in the order read */
     struct buffer remarks;       /* struct remark */
+    struct buffer assessments;   /* as kept_assessments.h has them */
     struct buffer pool;
     json_t *runtime_classes; /* as runtime_classes.h has them */
     json_t *namespaces;      /* as namespaces.c has them */
-    osfilter_nodes *nodes;   /* NULL unless the platforms are to be theirs */
+    osfilter_nodes *nodes;   /* NULL unless the list or the images may need them */
     json_t *pod_makers;      /* the part of `other_kinds` from which pods are made */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
 
@@ -170,8 +147,12 @@ static inline struct text pooled_text(const struct inventory *inventory, struct 
     return (struct text){ buffer_text(&inventory->pool).data + string.at, string.len };
 }
 
+/* Takes the first item off one of a placement's lists. */
+struct text take_listed(struct text *list);
+
 /* Adds a remark on the workload that is being read. No argument may lie in the pool. */
-PRINTF_LIKE(3, 4) void remark(struct inventory *inventory, enum rule rule, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void remark(struct inventory *inventory, const osfilter_rule *rule, const char *format, ...);
 
 /* One kind of thing that was passed over. */
 struct skipped {

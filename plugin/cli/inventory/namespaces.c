@@ -44,19 +44,10 @@ struct namespace_selector namespace_selector_of(const struct inventory *inventor
                                         tree_member(entry, "selector") };
 }
 
-/* "KEY=V,KEY=V", with spaces around any part. */
-struct selector platform_selected_by(struct namespace_selector outer)
+bool selects_a_platform(struct namespace_selector outer)
 {
-    struct selector selected = { 0 };
-    while (outer.selector.len > 0) {
-        struct text pair = text_take_part(&outer.selector, ","), words[2] = { 0 };
-        for (size_t count = 0; pair.len > 0 && count < COUNT_OF(words);) {
-            words[count] = text_take_part(&pair, "= ");
-            count += words[count].len > 0;
-        }
-        for (size_t key = 0; key < SELECTOR_KEYS; key++)
-            if (text_is(words[0], selector_keys[key]))
-                selected.values[key] = words[1];
-    }
-    return selected;
+    bool selects = false;
+    for (size_t key = 0; key < SELECTOR_KEYS; key++)
+        selects |= text_contains_any_case(outer.selector, selector_keys[key]);
+    return selects;
 }

@@ -19,7 +19,7 @@ void namespaces_add(struct inventory *inventory, const struct manifest_file *fil
 struct namespace_selector namespace_selector_of(const struct inventory *inventory,
                                                 const struct workload *workload);
 
-/* What it selects of a platform. The result points into it. */
-struct selector platform_selected_by(struct namespace_selector outer);
+/* Whether it names an OS, an architecture or a Windows build. */
+bool selects_a_platform(struct namespace_selector outer);
 
 #endif

@@ -11,7 +11,7 @@
 #include "cli/util/tree.h"
 
 #define PIN_ADVICE \
-    "; pin each overlay instead, with the same %s: kustomize build FOLDER | osfilter pin"
+    "; pin each overlay instead, with the same flags: kustomize build FOLDER | osfilter pin"
 
 /* What has been found out about one kustomization. */
 struct overlay {
@@ -112,9 +112,8 @@ static bool mark_overlays(struct consultation *c, bool will_fix)
             continue;
         bool has_finding = false, needs_fix = false;
         for (const struct workload *workload = all.first; workload < all.end; workload++) {
-            has_finding |= has_placement_finding(c->inventory, workload);
-            needs_fix |=
-                !workload->is_custom && selector_key_set(missing_selector(c->inventory, workload));
+            has_finding |= has_placement_finding(workload);
+            needs_fix |= !workload->is_custom && selector_key_set(selector_to_fix(workload));
         }
         if (has_finding && !file->is_named)
             mark_kustomizations_above(c, file->real_path);
@@ -127,36 +126,13 @@ static bool mark_overlays(struct consultation *c, bool will_fix)
     return true;
 }
 
-/* As python:3-windowsservercore does. The library is asked, since the hints are its own. */
-static bool tag_hints_at_windows(const struct plugin *lib, struct text tag)
-{
-    struct buffer image = { 0 };
-    buffer_printf(&image, "image:%.*s", TEXT_ARGS(tag));
-    const osfilter_container container = { .image = { image.data, image.len } };
-    const osfilter_pod_fields fields = { sizeof fields, .containers = &container,
-                                         .container_count = 1 };
-    const osfilter_options options = { sizeof options, OSFILTER_LINUX };
-    osfilter_assessment assessment = { sizeof assessment };
-    osfilter_pod *pod = NULL;
-    if (memory_note(lib->pod_from_fields(&fields, &options, &pod, NULL)) == OSFILTER_OK)
-        lib->pod_assess(pod, &assessment);
-    lib->pod_free(pod);
-    buffer_free(&image);
-    return assessment.guessed != OSFILTER_LINUX;
-}
-
 static bool needs_build(const struct consultation *c, size_t index)
 {
     const struct kustomization *k = layout_kustomization(c->layout, index);
     const struct overlay *overlay = &c->overlays[index];
-    bool changes_images = k->changes_images;
-    for (size_t i = 0; overlay->uses_file_to_fix && i < json_array_size(k->new_tags); i++)
-        changes_images |=
-            c->inventory->images ||
-            tag_hints_at_windows(c->inventory->lib, tree_text(json_array_get(k->new_tags, i)));
     /* It may move a workload to a namespace that selects nodes. */
     const bool may_change_file =
-        k->has_other_effects || changes_images || json_object_size(c->inventory->namespaces) > 0;
+        k->has_other_effects || k->changes_images || json_object_size(c->inventory->namespaces) > 0;
     /* A component is built as part of those that use it. */
     return !k->is_component && ((overlay->uses_file_to_fix && may_change_file) ||
                                 (overlay->may_place_own_file && k->has_other_effects));
@@ -178,11 +154,6 @@ static const json_t *why_no_build(struct consultation *c, size_t index)
 }
 
 /* ---- What comes of a build ------------------------------------------------------------------- */
-
-static const char *flags_to_repeat(const struct consultation *c)
-{
-    return c->inventory->options->platforms ? "flags" : "--default-os or --images";
-}
 
 /* NOLINTNEXTLINE(misc-no-recursion): meets each kustomization once */
 static void block_files(struct consultation *c, size_t index, struct pooled obstacle)
@@ -207,7 +178,7 @@ static void give_up(struct consultation *c, size_t index, const char *why)
         block_files(c, index,
                     pool_printf(c->inventory,
                                 "the overlay %s uses it, and cannot be built (%s)" PIN_ADVICE,
-                                folder, why, flags_to_repeat(c)));
+                                folder, why));
     else
         inform("%s: its files are judged without its patches, as it cannot be built (%s)", folder,
                why);
@@ -249,19 +220,21 @@ static void find_source(struct consultation *c, size_t index, struct built_workl
 }
 
 /* What the base's selector would harm in the built workload: "OS" or "architecture"; or NULL. */
-static const char *difference_from(const struct inventory *inventory, const struct workload *source,
+static const char *difference_from(const struct workload *source,
                                    const struct built_workload *built)
 {
-    const struct placement *result = &built->workload->placement;
-    const struct selector ours = missing_selector(inventory, source);
-    const struct selector theirs = missing_selector(built->inventory, built->workload);
-    const osfilter_systems system =
-        has_os_finding(built->inventory, built->workload) ? result->pin : result->schedulable;
-    if (ours.values[SELECTS_OS].data && system != source->placement.pin)
+    const osfilter_assessment *result = built->workload->placement.assessment;
+    const struct selector ours = selector_to_fix(source), theirs = selector_to_fix(built->workload);
+    const osfilter_systems their_systems =
+        theirs.values[SELECTS_OS].data
+            ? system_named(theirs.values[SELECTS_OS])
+            : systems_among(built->inventory, built->workload, result->schedulable);
+    if (ours.values[SELECTS_OS].data && their_systems != system_named(ours.values[SELECTS_OS]))
         return "OS";
     const osfilter_platform_set needed =
-        selector_key_set(theirs) ? result->platforms_left : result->platforms_schedulable;
-    if (ours.values[SELECTS_ARCH].data && (!needed || needed & ~source->placement.platforms_left))
+        selector_key_set(theirs) ? result->fix->platforms : result->schedulable;
+    if (ours.values[SELECTS_ARCH].data &&
+        (!needed || needed & ~source->placement.assessment->fix->platforms))
         return "architecture";
     return NULL;
 }
@@ -284,27 +257,26 @@ static bool has_other_selector(const struct inventory *inventory, const struct w
 static void compare_with_sources(struct consultation *c, size_t index,
                                  const struct built_workload *built)
 {
-    const bool has_finding = has_placement_finding(built->inventory, built->workload);
+    const bool has_finding = has_placement_finding(built->workload);
     const bool is_unseen = built->workload->placement.unread_images.len > 0;
     for (struct workload *source = built->sources.first; source < built->sources.end; source++) {
         if (source != built->source && *last_built_in(c, source) == index + 1)
             continue;
         const struct input_file *file = source->file->input;
-        const char *difference = difference_from(c->inventory, source, built);
+        const char *difference = difference_from(source, built);
         if (source == built->source && has_finding &&
             has_other_selector(c->inventory, source, built))
             source->patching_overlay =
                 pool_printf(c->inventory, "the overlay %s", shown(folder_of(c, index)));
-        if (source == built->source && !has_finding &&
-            !(is_unseen && source->placement.image_rule != NO_RULE) &&
-            has_placement_finding(c->inventory, source) && !file->is_named &&
+        if (source == built->source && !has_finding && !(is_unseen && has_image_finding(source)) &&
+            has_placement_finding(source) && !file->is_named &&
             is_below(file->real_path, folder_of(c, index)))
             source->is_placed_by_overlay = true;
         else if (difference && source->overlay_obstacle.len == 0)
             source->overlay_obstacle = pool_printf(
                 c->inventory,
                 "the overlay %s uses it, and as built would not be given the same %s" PIN_ADVICE,
-                shown(folder_of(c, index)), difference, flags_to_repeat(c));
+                shown(folder_of(c, index)), difference);
     }
 }
 
@@ -366,7 +338,7 @@ bool consult_overlays(struct inventory *inventory, const struct layout *layout, 
     bool is_fine = c.overlays && c.last_built_in && index_users(&c) && mark_overlays(&c, will_fix);
     for (size_t i = 0; is_fine && i < count; i++) {
         const struct kustomization *k = layout_kustomization(layout, i);
-        inventory->has_replaced_images |= k->changes_images || json_array_size(k->new_tags) > 0;
+        inventory->has_replaced_images |= k->changes_images;
         if (needs_build(&c, i))
             consult(&c, i);
     }

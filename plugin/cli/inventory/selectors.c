@@ -79,7 +79,7 @@ static void check_value(const struct label_check *r, const struct known_label *l
         if (meant.data && is_among(r->pod->source, values, meant))
             return;
         struct text example = text_of(label->holds == HOLDS_ARCH ? "amd64" : "10.0.20348");
-        remark(r->pod->inventory, RULE_UNKNOWN_VALUE,
+        remark(r->pod->inventory, &unknown_label_value,
                "%s%s has %s \"%.*s\", which no node has: write %s%.*s", r->pod->path, r->field,
                label->key, TEXT_ARGS(text_clip(value, 64)), meant.data ? "" : "a value such as ",
                TEXT_ARGS(meant.data ? meant : example));
@@ -100,7 +100,7 @@ static const struct known_label *check_key(struct label_check *r, struct text ke
                    r->field, TEXT_ARGS(key), label->replacement ? label->replacement : label->key);
             workload->has_ineffective_key = true;
         } else if (label->replacement && !(r->reported & 1U << i)) {
-            remark(r->pod->inventory, RULE_DEPRECATED_LABEL,
+            remark(r->pod->inventory, &deprecated_label,
                    "%s%s selects on %s, which is deprecated: use %s", r->pod->path, r->field,
                    label->key, label->replacement);
             r->reported |= 1U << i;

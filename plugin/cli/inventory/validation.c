@@ -75,7 +75,7 @@ static void check_place(const struct validation *v, struct span object, enum pla
 
     for (size_t i = 0; picks[i].key; i++)
         if (v->fields[i].places & place && is_set(v->pod->source, &v->fields[i], values[i]))
-            remark(v->pod->inventory, RULE_INVALID,
+            remark(v->pod->inventory, &os_invalid,
                    "the API server refuses %s%s.%s on a %s pod: remove it", v->pod->path, path,
                    picks[i].key, v->os);
 }
@@ -136,7 +136,7 @@ void check_validity(const struct pod_parts *pod)
     else if (text_is(name, "windows"))
         check_fields(&(struct validation){ pod, "windows", on_windows });
     else
-        remark(pod->inventory, RULE_INVALID,
+        remark(pod->inventory, &os_invalid,
                "the API server refuses \"%.*s\" as %sspec.os.name: write linux or windows, in "
                "lower case",
                TEXT_ARGS(text_clip(name, 64)), pod->path);

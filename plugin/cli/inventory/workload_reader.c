@@ -15,12 +15,12 @@ static void read_ignored_rules(const struct pod_parts *pod, struct span annotati
 {
     struct text list = span_member_string(pod->source, annotations, IGNORE_ANNOTATION), name;
     while (next_rule_name(&list, &name)) {
-        enum rule rule = rule_named(name);
-        if (rule == NO_RULE)
+        const rule_set rule = rule_named(pod->inventory->lib, name);
+        if (!rule)
             remark(pod->inventory, NO_RULE, IGNORE_ANNOTATION " has \"%.*s\", which is no rule",
                    TEXT_ARGS(text_clip(name, 64)));
         else
-            pod->workload->ignored_rules |= 1U << rule;
+            pod->workload->ignored_rules |= rule;
     }
 }
 
@@ -92,6 +92,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     if (!has_image)
         return POD_HAS_NO_IMAGE;
     read_metadata(r, &pod);
+    workload.pod_path = pool_add(inventory, text_of(path));
     if (!assess_workload(inventory, &workload, text, error))
         return POD_IS_FAULTY;
 
@@ -102,11 +103,11 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
         check_stray_fields(&pod);
 
     workload.has_node_name = pod.node_name.data && !text_is(span_json(pod.node_name), "\"\"");
-    workload.pod_path = pool_add(inventory, text_of(path));
     workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
+    const osfilter_assessment *assessment = workload.placement.assessment;
     /* A Namespace that comes later may take back a guess. */
-    if (awaits_other_input(inventory, &workload) || workload.placement.guessed ||
-        (r->will_edit && workload.placement.pin))
+    if (awaits_other_input(inventory, &workload) || assessment->guessed ||
+        (r->will_edit && assessment->pin->selector_count > 0))
         workload.pod = pool_add(inventory, text);
     workload.spec_offset = (size_t)(pod.spec.data - object->document->json.data);
     workload.shape = spec_shape_of(source, pod.node_selector, pod.affinity);

@@ -143,13 +143,8 @@ static void read_image(struct kustomization *k, struct source *source, struct sp
     struct scanner s;
     struct text key;
     struct span value;
-    for (span_members(&s, source, image); span_next_member(&s, &key, &value);) {
-        if (text_is(key, "newTag") || text_is(key, "digest"))
-            add_string(k->new_tags,
-                       value.data[0] == '"' ? span_string(source, value) : span_json(value));
-        else
-            k->changes_images |= !text_is(key, "name");
-    }
+    for (span_members(&s, source, image); span_next_member(&s, &key, &value);)
+        k->changes_images |= !text_is(key, "name");
 }
 
 /* Unless they are ones that we read, or `fields` sends them somewhere else. */
@@ -252,7 +247,7 @@ static void take_words_for_resources(struct kustomization *k, const char *path)
 struct kustomization kustomization_read(struct text folder, const char *path)
 {
     struct kustomization k = { json_stringn_nocheck(folder.data, folder.len), json_array(),
-                               json_array(), json_array() };
+                               json_array() };
     struct stat status = { 0 };
     bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     if (!k.folder || (is_regular && read_fields(&k, path)))
@@ -273,6 +268,5 @@ void kustomization_free(struct kustomization *kustomization)
     json_decref(kustomization->folder);
     json_decref(kustomization->resources);
     json_decref(kustomization->patches);
-    json_decref(kustomization->new_tags);
     json_decref(kustomization->why_no_build);
 }

@@ -8,14 +8,13 @@
 #include "common/text.h"
 
 struct kustomization {
-    json_t *folder;    /* its real path */
-    json_t *resources; /* real paths of files and of folders, components among them */
-    json_t *patches;   /* real paths */
-    json_t *new_tags;
+    json_t *folder;       /* its real path */
+    json_t *resources;    /* real paths of files and of folders, components among them */
+    json_t *patches;      /* real paths */
     json_t *why_no_build; /* a string, or NULL */
     bool is_unreadable;
     bool is_component;
-    bool changes_images;    /* by more than a tag or a digest */
+    bool changes_images;
     bool has_other_effects; /* a field that is not known to be harmless */
 };
 

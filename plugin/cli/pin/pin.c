@@ -19,7 +19,7 @@ struct pinning {
 
 static bool is_skipped(const struct workload *workload)
 {
-    return workload->has_skip_label || workload->placement.has_skip_label;
+    return workload->has_skip_label || workload->placement.assessment->has_skip_label;
 }
 
 /* Of a workload that lacks a selector. Known before any edit is tried. */
@@ -33,20 +33,9 @@ static const char *obstacle_of(const struct pinning *p, const struct workload *w
                                            : NULL;
 }
 
-/* The library may give a pin with no finding: one that EKS needs of a pod that is confined already. */
-static struct selector selector_to_pin(const struct inventory *inventory,
-                                       const struct workload *workload)
-{
-    const struct placement *placement = &workload->placement;
-    struct selector selector = missing_selector(inventory, workload);
-    if (placement->pin == placement->schedulable && !workload->has_placeholder)
-        selector.values[SELECTS_OS] = system_text(placement->pin);
-    return workload->is_owned ? (struct selector){ 0 } : selector;
-}
-
 static bool is_to_be_pinned(const struct pinning *p, const struct workload *workload)
 {
-    return selector_key_set(selector_to_pin(p->inventory, workload)) && !obstacle_of(p, workload);
+    return selector_key_set(selector_to_pin(workload)) && !obstacle_of(p, workload);
 }
 
 struct workload_report {
@@ -75,10 +64,12 @@ static void tell_finding(const struct finding *finding, void *context)
     }
     struct buffer words = { 0 };
     buffer_append(&words, finding->message.data, finding->message.len);
-    if (report->inventory->options->platforms && !finding->has_lines_below)
+    if (!finding->has_lines_below)
         put_selector_words(&words, finding->lines);
-    tell(report, finding->needs_selector ? "left unpinned" : severity_name(finding->is_error),
-         buffer_text(&words), rules[finding->rule].name);
+    const osfilter_remedy *remedy = finding->lines.remedy;
+    const bool needs_os = remedy && selector_of(remedy).values[SELECTS_OS].data;
+    tell(report, needs_os ? "left unpinned" : severity_name(finding->is_error), buffer_text(&words),
+         finding->rule->name);
     buffer_free(&words);
 }
 
@@ -90,17 +81,16 @@ static bool report_workload(struct pinning *p, struct workload *workload,
         return true;
     struct inventory *inventory = p->inventory;
     struct workload_report report = { inventory, workload };
-    const char *obstacle = edit ? edit->obstacle
-                           : selector_key_set(selector_to_pin(inventory, workload))
-                               ? obstacle_of(p, workload)
-                               : NULL;
+    const char *obstacle = edit                                          ? edit->obstacle
+                           : selector_key_set(selector_to_pin(workload)) ? obstacle_of(p, workload)
+                                                                         : NULL;
     bool is_fine = !edit || obstacle || assess_as_pinned(inventory, workload, edit->selector);
     if (edit && !obstacle)
         buffer_append(&p->patches, &(struct patch){ workload, edit->selector },
                       sizeof(struct patch));
     if (obstacle)
         tell(&report, "left unpinned", text_of(obstacle), NULL);
-    else if (is_silenced(inventory, workload))
+    else if (is_silenced(workload))
         tell(&report, "left unpinned", text_of("its finding is silenced, as by " IGNORE_ANNOTATION),
              NULL);
     if (!obstacle || workload->has_ineffective_key)
@@ -114,7 +104,7 @@ static bool pin_file(struct pinning *p, struct file_workloads all, struct buffer
     struct buffer edits = { 0 }, pinned = { 0 };
     for (const struct workload *workload = all.first; workload < all.end; workload++) {
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      selector_to_pin(p->inventory, workload) };
+                                      selector_to_pin(workload) };
         if (is_to_be_pinned(p, workload))
             buffer_append(&edits, &edit, sizeof edit);
     }
@@ -151,8 +141,7 @@ bool pin_files(struct inventory *inventory, enum pin_output output, struct buffe
     if (output == PIN_PATCHES && workload_count(inventory) == 0)
         inform("the list is empty, as the input has no workload: check that it was rendered");
     tell_of_pod_makers(inventory);
-    if (caution_about_images(inventory))
-        inform("%s", caution_about_images(inventory));
+    inform_of_cautions(inventory);
 
     if (is_fine && output == PIN_PATCHES)
         put_patches(inventory, BUFFER_ITEMS(&p.patches, struct patch),

@@ -47,9 +47,11 @@ static const struct flag *flag_of(const struct parser *parser, int code)
 static bool print_help(const struct usage *usage, const struct parser *parser)
 {
     struct buffer out = { 0 };
-    buffer_printf(&out, "Usage: %s [FLAGS]%s%s\n\n%s\nFlags:\n", usage->command,
-                  usage->operands ? " " : "", usage->operands ? usage->operands : "",
-                  usage->description);
+    buffer_printf(&out, "Usage: %s [FLAGS]%s%s\n\n%s", usage->command, usage->operands ? " " : "",
+                  usage->operands ? usage->operands : "", usage->description);
+    if (usage->describe_more)
+        usage->describe_more(&out);
+    buffer_puts(&out, "\nFlags:\n");
     for (size_t i = 0; i < parser->count; i++) {
         const struct flag *flag = parser->flags[i];
         size_t start = out.len;

@@ -19,6 +19,7 @@ struct usage {
     const char *command;  /* as in "osfilter filter" */
     const char *operands; /* NULL if it takes none */
     const char *description;
+    void (*describe_more)(struct buffer *out); /* may be NULL */
     const char *examples;
     const struct flag *flags[3]; /* up to three lists */
     bool stops_at_operand;

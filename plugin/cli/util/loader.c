@@ -78,13 +78,3 @@ void plugin_unload(struct plugin *plugin)
     buffer_free(&plugin->path);
     *plugin = (struct plugin){ 0 };
 }
-
-bool plugin_knows_architecture(const struct plugin *plugin, osfilter_text name)
-{
-    const osfilter_options options = { sizeof options, .architectures = &name,
-                                       .architecture_count = 1 };
-    osfilter_pod *pod = NULL;
-    osfilter_status status = plugin->pod_parse("{}", strlen("{}"), &options, &pod, NULL);
-    plugin->pod_free(pod);
-    return status != OSFILTER_ERROR_ARGUMENT;
-}

@@ -7,55 +7,60 @@
 
 #define PLUGIN_FUNCTIONS(X)  \
     X(abi_version)           \
-    X(vector_path)           \
-    X(status_message)        \
-    X(verdict_reason)        \
-    X(verdict_message)       \
-    X(check)                 \
-    X(pod_parse)             \
-    X(pod_free)              \
-    X(pod_assess)            \
-    X(nodes_new)             \
-    X(nodes_parse)           \
-    X(nodes_free)            \
-    X(nodes_add)             \
-    X(nodes_put)             \
-    X(nodes_remove)          \
-    X(nodes_find)            \
-    X(nodes_count)           \
-    X(nodes_name)            \
-    X(nodes_os)              \
-    X(filter)                \
+    X(admission_review)      \
+    X(assessment_free)       \
     X(extender_filter)       \
     X(extender_preempt)      \
-    X(admission_review)      \
-    X(reply_body)            \
-    X(reply_count)           \
-    X(reply_unknown_nodes)   \
-    X(reply_outcome)         \
-    X(reply_cause)           \
-    X(reply_subject)         \
-    X(reply_message)         \
-    X(reply_free)            \
+    X(filter)                \
     X(images_free)           \
     X(images_get)            \
     X(images_new)            \
     X(images_put_fields)     \
+    X(nodes_add)             \
     X(nodes_arch)            \
     X(nodes_build)           \
-    X(pod_from_fields)       \
-    X(pod_image)             \
-    X(pod_unfit_image)       \
-    X(reply_missing_image)   \
-    X(reply_namespace)       \
-    X(reply_pull_secret)     \
-    X(reply_service_account) \
+    X(nodes_count)           \
+    X(nodes_find)            \
+    X(nodes_free)            \
+    X(nodes_name)            \
+    X(nodes_new)             \
+    X(nodes_new_whole)       \
+    X(nodes_os)              \
+    X(nodes_put)             \
+    X(nodes_remove)          \
+    X(options_check)         \
+    X(platforms_assume)      \
+    X(platforms_describe)    \
+    X(platforms_expand)      \
     X(platforms_find)        \
     X(platforms_free)        \
     X(platforms_from_nodes)  \
     X(platforms_name)        \
+    X(platforms_of)          \
     X(platforms_parse)       \
-    X(pod_doubtful_image)
+    X(pod_assess)            \
+    X(pod_doubtful_image)    \
+    X(pod_free)              \
+    X(pod_image)             \
+    X(pod_parse)             \
+    X(pod_unfit_image)       \
+    X(reply_body)            \
+    X(reply_cause)           \
+    X(reply_count)           \
+    X(reply_free)            \
+    X(reply_message)         \
+    X(reply_missing_image)   \
+    X(reply_namespace)       \
+    X(reply_outcome)         \
+    X(reply_pull_secret)     \
+    X(reply_service_account) \
+    X(reply_subject)         \
+    X(reply_unknown_nodes)   \
+    X(rule_at)               \
+    X(status_message)        \
+    X(vector_path)           \
+    X(verdict_message)       \
+    X(verdict_reason)
 
 /* `plugin.filter` is osfilter_filter, and so on. */
 struct plugin {
@@ -70,8 +75,5 @@ struct plugin {
  * Complains on failure. Unload in either case. */
 bool plugin_load(struct plugin *plugin, const char *path);
 void plugin_unload(struct plugin *plugin);
-
-/* Whether the library takes `name` among the options' architectures. */
-bool plugin_knows_architecture(const struct plugin *plugin, osfilter_text name);
 
 #endif

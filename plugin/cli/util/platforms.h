@@ -4,20 +4,25 @@
 
 #include "cli/util/loader.h"
 
-/* Set the first two. Once there is a list, it is in the options. */
+/* Set the first three. Once there is a list, it is in the options. */
 struct cluster_platforms {
     const struct plugin *lib;
     osfilter_options *options;
-    osfilter_platforms *list; /* NULL without the flag, and until the nodes have been read */
-    bool are_from_nodes;      /* --platforms nodes */
+    struct buffer entries;
+    bool is_assumed;          /* the flag was not given */
+    bool needs_nodes;         /* one entry is `nodes` */
+    osfilter_platforms *list; /* NULL until those have been read */
 };
 
 /* False, with the cause in `error`, if the list is bad or does not go with the other options. */
-bool platforms_parse(struct cluster_platforms *platforms, struct text list, osfilter_error *error);
+bool platforms_parse(struct cluster_platforms *platforms, bool is_given, osfilter_error *error);
 
-/* For --platforms nodes, once the input has been read; otherwise it does nothing. Names each node
- * that it leaves out, and complains on failure. */
-bool platforms_take_from_nodes(struct cluster_platforms *platforms, const osfilter_nodes *nodes);
+/* Once the input has been read: puts its Nodes, a whole set, in the options, and their platforms in
+ * a list that needs them. Names each node that it leaves out, and complains on failure. */
+bool platforms_take_nodes(struct cluster_platforms *platforms, const osfilter_nodes *nodes);
+
+/* Before that: makes `nodes` the list in place of the assumed one, if any node's platform is known. */
+void platforms_prefer_nodes(struct cluster_platforms *platforms, const osfilter_nodes *nodes);
 
 void platforms_release(struct cluster_platforms *platforms);
 
@@ -27,11 +32,11 @@ void platforms_release(struct cluster_platforms *platforms);
 void put_platforms(struct buffer *out, const struct plugin *lib, const osfilter_platforms *list,
                    osfilter_platform_set set);
 
-/* For an image with a `doubt`, as in "says linux/amd64, but its name says arm64". */
-void put_doubt(struct buffer *out, const osfilter_image_use *use);
+/* The sentence that names an assumed list, up to where it says how to give the real one. */
+void put_assumption(struct buffer *out, const struct cluster_platforms *platforms);
 
-/* The one to suggest where the pod's author must choose; NULL if the set is empty. */
-const char *suggested_platform(const struct plugin *lib, const osfilter_platforms *list,
-                               osfilter_platform_set set);
+/* The systems that some platform of the set has. */
+osfilter_systems systems_of(const struct plugin *lib, const osfilter_platforms *list,
+                            osfilter_platform_set set);
 
 #endif

@@ -74,6 +74,7 @@ void describe_os_conflict(const struct wording *w)
         put_field(w, "spec.nodeSelector");
         put_class(w, " and ", " differ on ");
         put_own(w->out, &w->pod->selection.contested_label);
+        buffer_puts(w->out, ", so the API server will refuse it");
         return;
     }
     put_field(w, not_linux);

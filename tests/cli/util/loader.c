@@ -47,7 +47,7 @@ START_TEST(the_flag_beats_the_environment_which_beats_the_default)
 {
     ck_assert_int_eq(symlink(LIBRARY, "mine.so"), 0);
     setenv("OSFILTER_PLUGIN", "", 1);
-    assert_contains("by default", RUN(NULL, "--version")->out, "libosfilter.so.1");
+    assert_contains("by default", RUN(NULL, "--version")->out, "libosfilter.so.2");
     setenv("OSFILTER_PLUGIN", "nowhere.so", 1);
     assert_contains("the environment", RUN(NULL, "--version")->err, "nowhere.so");
     assert_contains("the flag", RUN(NULL, "--plugin", "mine.so", "--version")->out,
