@@ -11,7 +11,7 @@ build abi -DBUILD_TESTING=OFF -DOSFILTER_PROGRAM=OFF -DCMAKE_BUILD_TYPE=Debug -D
 out=build/abi
 abidw --headers-dir include --drop-private-types --exported-interfaces-only --no-architecture \
     --no-corpus-path --no-comp-dir-path --no-elf-needed --no-show-locs --short-locs \
-    --type-id-style hash --out-file $out/present.abi $out/lib/libosfilter.so.1
+    --type-id-style hash --out-file $out/present.abi $out/lib/libosfilter.so.2
 
 # layout RELEASE HEADER_FOLDER
 layout() {
@@ -20,6 +20,7 @@ layout() {
 }
 
 for release in tests/abi/[0-9]*; do
+    [[ -d $release || ${1:-} != --record ]] || break # the first record of a major version
     abidiff --no-added-syms --no-default-suppression --suppressions tests/abi/growth.abignore \
         "$release/libosfilter.abi" $out/present.abi || die "this breaks the functions of $release"
     layout "$release" "$release" >$out/released.txt
@@ -28,8 +29,6 @@ for release in tests/abi/[0-9]*; do
 done
 
 "${CXX:-c++}" -Wall -Wpedantic -Werror -I include -fsyntax-only tests/abi/header.cpp
-"${CC:-cc}" -o $out/first_client tests/abi/first_client.c $out/lib/libosfilter.so.1
-LD_LIBRARY_PATH=$out/lib $out/first_client
 say "the library keeps every released ABI"
 
 if [[ ${1:-} == --record ]]; then

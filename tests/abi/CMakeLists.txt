@@ -15,10 +15,6 @@ if(CMAKE_CXX_COMPILER AND NOT CMAKE_CROSSCOMPILING AND NOT OSFILTER_SANITIZE)
     add_test(NAME header_cxx COMMAND header_cxx)
 endif()
 
-add_executable(first_client first_client.c)
-target_link_libraries(first_client PRIVATE osfilter)
-add_test(NAME first_client COMMAND first_client)
-
 # An instrumented library needs, and may export, more than the one that users get.
 if(NOT OSFILTER_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES coverage)
     add_test(NAME exports

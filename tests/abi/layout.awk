@@ -12,7 +12,8 @@ END { print "}" }
 { sub(/\/\*.*/, "") }
 /^ +OSFILTER_[A-Z0-9_]+ = / { show($1) }
 
-/^typedef struct .*\{/ { type = $3; may_grow = 0 }
+# A struct may grow if only the library makes it, as it does these, or if it has a size.
+/^typedef struct .*\{/ { type = $3; may_grow = type ~ /^osfilter_(rule|remedy|finding|assessment)$/ }
 type && /^    [a-z].*;/ {
     member = $NF
     gsub(/^\*+|[[;].*/, "", member)

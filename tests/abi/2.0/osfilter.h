@@ -1,10 +1,11 @@
 /* osfilter: on which nodes can a pod not run, because of their platform?
  *
- * This header is the whole ABI of libosfilter.so.1, and its reference manual.
+ * This header is the whole ABI of libosfilter.so.2, and its reference manual.
  *
  * Compatibility: within a major version the ABI only grows. A later library may add functions,
- * statuses, verdicts, flags, stable words such as causes and findings, and fields at the end of a
- * struct that has a `size`. A struct without one never changes, so arrays of it stay valid.
+ * statuses, verdicts, flags, stable words such as causes and rules, and fields at the end of a
+ * struct that has a `size`, or that only the library makes. No other struct ever changes, so arrays
+ * of it stay valid.
  *
  * These hold for every call, unless its own comment says otherwise:
  * Input:   JSON is UTF-8, given as a pointer and a length. It needs no terminator and is not kept.
@@ -28,14 +29,14 @@ extern "C" {
 
 /* ---- Version --------------------------------------------------------------------------------- */
 
-#define OSFILTER_ABI_MAJOR 1
-#define OSFILTER_ABI_MINOR 1
+#define OSFILTER_ABI_MAJOR 2
+#define OSFILTER_ABI_MINOR 0
 
 /* major << 16 | minor. A host needs the major it was built with, and at least that minor. */
 uint32_t osfilter_abi_version(void);
 
 /* The instructions that the hot path uses on this processor, for people to read: "portable",
- * "avx2" or "avx2+avx512". Later versions may add names. Static. */
+ * "avx2", "avx2+avx512" or "neon". Later versions may add names. Static. */
 const char *osfilter_vector_path(void);
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
@@ -83,7 +84,7 @@ enum {
     OSFILTER_ASSUMED_OS_MISMATCH = 7, /* the node's OS is not the one guessed under `default_os` */
     OSFILTER_NODE_OS_UNKNOWN = 8,     /* the pod names an OS, and the node does not */
 
-    /* Since 1.1, and only where the options have `images`. */
+    /* Only where the options have `images`. */
     OSFILTER_IMAGE_OS_MISMATCH = 9,    /* an image has no variant for the node's OS */
     OSFILTER_IMAGE_ARCH_MISMATCH = 10, /* none of those is for an architecture that it runs */
     OSFILTER_IMAGE_BUILD_MISMATCH = 11 /* none of those fits its Windows build */
@@ -99,7 +100,7 @@ const char *osfilter_verdict_message(osfilter_verdict verdict);
 
 /* ---- Options --------------------------------------------------------------------------------- */
 
-/* A set of operating systems, one bit each. */
+/* Operating systems, one bit each. */
 typedef uint32_t osfilter_systems;
 
 enum {
@@ -125,6 +126,8 @@ typedef struct osfilter_runtime_class {
 } osfilter_runtime_class;
 
 typedef struct osfilter_images osfilter_images;
+typedef struct osfilter_nodes osfilter_nodes;
+typedef struct osfilter_platforms osfilter_platforms;
 
 /* Values of `read_as`. */
 enum {
@@ -139,29 +142,48 @@ enum {
  * A larger struct from a later header is accepted as long as the extra bytes are zero. */
 typedef struct osfilter_options {
     uint32_t size;
-    /* The one system to assume for a pod that says nothing of its own. 0 makes no guess. */
+
+    /* For verdicts, assessments and patches. */
+
+    /* The system to assume for a pod that says nothing of its own. 0 makes no guess. */
     osfilter_systems default_os;
     /* Label keys that a pod may select on and still be guessed for, beside architecture, zone and
      * region. Selecting on any other stops the guess, since a pool's label may mean Windows. */
     const osfilter_text *neutral_labels;
     size_t neutral_label_count;
-
-    /* Since 1.1. */
-
     /* What is known of images. With NULL, images are neither judged nor listed. */
     const osfilter_images *images;
-    /* Those that the cluster has, by their Go names, such as "amd64". A name that no node
-     * reports is refused. With none, an assessment and a patch leave architecture aside. Verdicts
-     * never depend on this. */
-    const osfilter_text *architectures;
-    size_t architecture_count;
-    /* For a pod that no API server has admitted yet: the selector of the class that it names is
-     * merged into its own, as admission would do. */
+    /* 1 believes a single manifest's architecture without the doubts "label" and "nodes". */
+    uint32_t trust_single_manifests;
+    uint32_t read_as; /* 0 reads the pod as it stands, as the three messages always do */
+
+    /* The cluster, for assessments and patches. No verdict depends on these. */
+
+    /* Those that it has, or will have. NULL stands for osfilter_platforms_assume()'s. A list
+     * without the entry `nodes` is refused beside a `default_os` that it lacks. */
+    const osfilter_platforms *platforms;
+    /* Its Nodes, from osfilter_nodes_new_whole(), or NULL. A Node is open to a pod if it is not
+     * cordoned, meets the whole selector and required affinity, and has no taint that keeps the pod
+     * off. A platform in doubt is excluded if a Node is open on which every image surely runs. */
+    const osfilter_nodes *nodes;
+
+    /* For a pod that no API server has admitted yet. */
+
+    /* The selector of the class that it names is merged into its own, as admission would do. */
     const osfilter_runtime_class *runtime_classes;
     size_t runtime_class_count;
-    uint32_t read_as;  /* 0 reads the pod as it stands, as the three messages always do */
+    /* Its namespace's node selector, as the annotation has it, "KEY=V,KEY=V". A cluster may merge
+     * that into the pod's or ignore it, so it confines nothing, but it stops the guess and raises
+     * doubts as the pod's own would, and no `fix` contradicts it. */
+    osfilter_text namespace_selector;
+    /* 1 says that this is such a pod. A class that is not among `runtime_classes` may then select
+     * anything, so the pod is not "os-unpinned", and no `fix` has an architecture. */
+    uint32_t is_manifest;
     uint32_t reserved; /* 0 */
 } osfilter_options;
+
+/* Fails as every call that takes these options would. */
+osfilter_status osfilter_options_check(const osfilter_options *options, osfilter_error *error);
 
 /* ---- One pod, one node ----------------------------------------------------------------------- */
 
@@ -177,7 +199,7 @@ osfilter_status osfilter_check(const char *pod_json, size_t pod_len, const char 
 typedef struct osfilter_pod osfilter_pod;
 
 /* Digests a v1 Pod for filtering. `kind` may be missing, so a pod template will do too.
- * Memory:  `options` is not kept. Release *out with osfilter_pod_free().
+ * Memory:  nothing in `options` is kept. Release *out with osfilter_pod_free().
  * Threads: the result is immutable and may be shared.
  * Failure: a workload that merely holds a template is OSFILTER_ERROR_KIND, as is a PodSpec. */
 osfilter_status osfilter_pod_parse(const char *json, size_t len, const osfilter_options *options,
@@ -198,6 +220,12 @@ typedef struct osfilter_term {
     size_t match_field_count;
 } osfilter_term;
 
+/* The taints that a toleration's key and value apply to. */
+typedef struct osfilter_toleration_scope {
+    osfilter_text operator_name; /* "Exists"; or "Equal", which may be left empty */
+    osfilter_text effect;
+} osfilter_toleration_scope;
+
 /* Bits of `flags`, for what a string or a count cannot say. A container takes the first two. */
 enum {
     OSFILTER_HAS_WINDOWS_OPTIONS = 1,   /* securityContext.windowsOptions is there */
@@ -216,6 +244,13 @@ typedef struct osfilter_container {
     const osfilter_text *command;
     size_t command_count;
 } osfilter_container;
+
+/* One of spec.volumes that has an `image`. */
+typedef struct osfilter_image_volume {
+    osfilter_text name;
+    osfilter_text reference;
+    osfilter_text pull_policy;
+} osfilter_image_volume;
 
 /* A Pod as a host with typed objects holds it. Give each list whole, and the library picks.
  * `size` works as in osfilter_options. */
@@ -243,9 +278,13 @@ typedef struct osfilter_pod_fields {
     size_t toleration_count;
     const osfilter_container *containers; /* spec.containers, and then spec.initContainers */
     size_t container_count;
+    const osfilter_image_volume *image_volumes;
+    size_t image_volume_count;
+    /* One for each of `tolerations`. With NULL, the pod counts as tolerating no taint. */
+    const osfilter_toleration_scope *toleration_scopes;
 } osfilter_pod_fields;
 
-/* osfilter_pod_parse() without the JSON. Since 1.1. */
+/* osfilter_pod_parse() without the JSON. */
 osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
                                          const osfilter_options *options, osfilter_pod **out,
                                          osfilter_error *error);
@@ -253,74 +292,19 @@ osfilter_status osfilter_pod_from_fields(const osfilter_pod_fields *fields,
 /* NULL is ignored. */
 void osfilter_pod_free(osfilter_pod *pod);
 
-/* Where a pod can run, judged with no nodes at hand. It runs on `admitted & schedulable`.
- * The strings are static and stable, except where a comment says otherwise. A field is named by its
- * path from the pod. */
-typedef struct osfilter_assessment {
-    uint32_t size;                /* set by the caller */
-    osfilter_systems admitted;    /* whose newest kubelet allows the pod's own fields */
-    osfilter_systems schedulable; /* on which its selector and required affinity can be met */
-    osfilter_systems guessed;     /* the one assumed under `default_os`, or 0 */
-    osfilter_systems pin;         /* the one that its nodeSelector should be given, or 0 */
-    uint32_t selects_os;          /* 1 if selector or affinity names an OS or build label */
-    /* The field that keeps the pod off that system, or NULL if it runs there. Where both the
-     * kubelet and the scheduler would keep it off, the kubelet's. */
-    const char *linux_ruled_out_by;
-    const char *windows_ruled_out_by;
-    /* Why a guess was made: "host-process", "linux-field" or "default-os".
-     * Or why not: "no-default", "os-stated", "node-name", "daemon-pod", "runtime-class",
-     * "virtual-node", "other-selector", "windows-hint" or "image". */
-    const char *guess_cause;
-    /* The field that calls for `pin`, "image" where images do, or `guess_cause` where the guess
-     * does. NULL with no pin. */
-    const char *pin_reason;
-
-    /* Since 1.1. Each string is NULL where it does not apply. */
-
-    /* What is wrong with what the pod says:
-     *   "os-conflict"       it runs on no OS
-     *   "os-not-scheduled"  it can be scheduled on an OS that refuses it
-     *   "os-unpinned"       it runs on both, and neither it nor its images name one */
-    const char *finding;
-    /* And with its images:
-     *   "image-conflict"       it can be scheduled only where they cannot run
-     *   "image-not-scheduled"  it can be scheduled there too */
-    const char *image_finding;
-    /* Why it is never pinned, whatever it says: "mirror-pod" or "virtual-node". */
-    const char *left_alone;
-    /* The next three are the pod's own text, which may be "", and last as long as the pod.
-     * A label, not a neutral one, that it selects on; "metadata.name" for matchFields. */
-    const char *other_label;
-    /* A label on which its nodeSelector and its RuntimeClass differ, so that it is refused. */
-    const char *contested_label;
-    /* An OS that it asks for and no kubelet reports, such as "Linux". */
-    const char *unknown_os;
-    /* With the guess_cause "windows-hint": "windowsOptions", or else a word that hints, such as
-     * "powershell" or ".exe". It is for people, and a later version may pick another. */
-    const char *windows_hint;
-    uint32_t has_skip_label;              /* 1 if it has osfilter/skip, which admission honours */
-    osfilter_systems ruled_out_by_images; /* on which it would run, were it not for its images */
-    /* With `image_finding`, an index for osfilter_pod_image(): the first image that, together with
-     * those before it, gives that finding. */
-    size_t unfit_image;
-    /* The builds and architectures to keep it off with NotIn, as "KEY=V,V;KEY=V"; or "". */
-    char excluded[512];
-} osfilter_assessment;
-
-/* Fills the first `out->size` bytes of *out, with zeros past what this library knows.
- * Memory:  allocates nothing. */
-osfilter_status osfilter_pod_assess(const osfilter_pod *pod, osfilter_assessment *out);
-
 /* ---- Node sets ------------------------------------------------------------------------------- */
 
-/* Nodes in order, each reduced to its name and platform.
+/* An osfilter_nodes holds nodes in order, each reduced to its name and platform.
  * Threads: any number may read a set. An update, which is any call that takes it without const,
  *          needs the caller's exclusive lock.
  * Failure: an update that fails leaves the set as it was. */
-typedef struct osfilter_nodes osfilter_nodes;
 
 /* Makes an empty set. Release *out with osfilter_nodes_free(). */
 osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error);
+
+/* The same for a set that also keeps each node's labels, taints and cordon, as the option `nodes`
+ * needs. It filters as fast, and takes longer to fill. */
+osfilter_status osfilter_nodes_new_whole(osfilter_nodes **out, osfilter_error *error);
 
 /* Makes a set from a Node, a NodeList, a List or an array. Where `kind` is missing, an object with
  * `items`, even null, is a list. Order is kept, and so are nodes with a repeated name or none.
@@ -340,17 +324,25 @@ osfilter_status osfilter_nodes_add(osfilter_nodes *nodes, const char *json, size
 osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size_t len,
                                    osfilter_error *error);
 
+typedef struct osfilter_taint {
+    osfilter_text key;
+    osfilter_text value;
+    osfilter_text effect;
+} osfilter_taint;
+
 /* A Node as a host with typed objects holds it. `size` works as in osfilter_options. */
 typedef struct osfilter_node_fields {
     uint32_t size;
-    uint32_t reserved;              /* 0 */
+    uint32_t is_unschedulable;      /* 1 for spec.unschedulable */
     osfilter_text name;             /* metadata.name */
     osfilter_text operating_system; /* status.nodeInfo.operatingSystem */
     osfilter_text kubelet_version;  /* status.nodeInfo.kubeletVersion */
     const osfilter_label *labels;   /* metadata.labels: give them all, and the library picks */
     size_t label_count;
-    osfilter_text architecture;   /* status.nodeInfo.architecture; since 1.1 */
-    osfilter_text kernel_version; /* status.nodeInfo.kernelVersion; since 1.1 */
+    osfilter_text architecture;   /* status.nodeInfo.architecture */
+    osfilter_text kernel_version; /* status.nodeInfo.kernelVersion */
+    const osfilter_taint *taints; /* spec.taints, which only a whole set keeps */
+    size_t taint_count;
 } osfilter_node_fields;
 
 /* osfilter_nodes_put() without the JSON. */
@@ -376,7 +368,7 @@ const char *osfilter_nodes_name(const osfilter_nodes *nodes, size_t index, size_
 const char *osfilter_nodes_os(const osfilter_nodes *nodes, size_t index, size_t *len);
 
 /* The same for its architecture, from nodeInfo or else its labels, and for a Windows node's build,
- * as "10.0.20348", from its label or else its kernel version. Since 1.1. */
+ * as "10.0.20348", from its label or else its kernel version. */
 const char *osfilter_nodes_arch(const osfilter_nodes *nodes, size_t index, size_t *len);
 const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size_t *len);
 
@@ -388,12 +380,78 @@ const char *osfilter_nodes_build(const osfilter_nodes *nodes, size_t index, size
 osfilter_status osfilter_filter(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                 osfilter_verdict *verdicts, size_t capacity);
 
-/* Judges one node that is in no set, and needs no name. Since 1.1.
+/* Judges one node that is in no set, and needs no name.
  * Failure: *out is 0, which rejects. */
 osfilter_status osfilter_pod_judge(const osfilter_pod *pod, const osfilter_node_fields *node,
                                    osfilter_verdict *out, osfilter_error *error);
 
-/* ---- Images, since 1.1 ----------------------------------------------------------------------- */
+/* ---- A cluster's platforms ------------------------------------------------------------------- */
+
+/* An osfilter_platforms is a list of 1 to 64 platforms, each once.
+ * Memory:  release *out with osfilter_platforms_free(), which ignores NULL. No pod refers to it.
+ * Threads: immutable. */
+
+/* Some of a list: bit i is the platform that osfilter_platforms_name() gives for i.
+ * Store the names and not the bits: a later library may know another Windows build. */
+typedef uint64_t osfilter_platform_set;
+
+/* Reads a list such as "linux/amd64,linux/arm64,windows/amd64:10.0.20348", and keeps its order.
+ * White space separates entries too, and one that is repeated counts once. A Windows entry with no
+ * build stands for each release of Windows Server that Kubernetes runs on.
+ * Failure: OSFILTER_ERROR_FIELD, whose message names the entry and its right spelling, and whose
+ *          offset is the entry's. OSFILTER_ERROR_LIMIT for too many platforms or builds.
+ *          OSFILTER_ERROR_NO_NODES if all is well, but the list has the entry `nodes`. */
+osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_platforms **out,
+                                         osfilter_error *error);
+
+/* The same, where the entry `nodes` stands for `of_nodes`, or for no platform if that is NULL.
+ * A node group that is scaled to zero has no Node, so a list with that entry may lack a platform:
+ * a pod's own fields and the guess then pin it even where one OS is listed, and admission takes
+ * nothing back because a platform is missing. A list without the entry is exact.
+ * Failure: OSFILTER_ERROR_NO_NODES only if no platform is left. */
+osfilter_status osfilter_platforms_expand(const char *list, size_t len,
+                                          const osfilter_platforms *of_nodes,
+                                          osfilter_platforms **out, osfilter_error *error);
+
+/* Lists the platforms of these nodes, sorted, as the entry `nodes` would. A node of unknown OS or
+ * architecture is left out, and a Windows node of unknown build is read as an entry with none.
+ * Failure: OSFILTER_ERROR_NO_NODES if that leaves none; OSFILTER_ERROR_LIMIT. */
+osfilter_status osfilter_platforms_from_nodes(const osfilter_nodes *nodes, osfilter_platforms **out,
+                                              osfilter_error *error);
+
+/* Makes the list for a cluster of which nothing is known: linux/amd64, linux/arm64 and
+ * windows/amd64. No architecture is ever written for it, and a pod that selects, or is built for,
+ * only some other platform is assessed on that one. */
+osfilter_status osfilter_platforms_assume(osfilter_platforms **out, osfilter_error *error);
+
+void osfilter_platforms_free(osfilter_platforms *platforms);
+
+/* A platform as a list spells it, with its build if it is Windows; NULL past the last. The string
+ * lasts as long as the list. `len` may be NULL. */
+const char *osfilter_platforms_name(const osfilter_platforms *platforms, size_t index, size_t *len);
+
+/* Those of these systems. None for NULL. */
+osfilter_platform_set osfilter_platforms_of(const osfilter_platforms *platforms,
+                                            osfilter_systems systems);
+
+/* Finds the platform of the node at index `node`: one bit, or one for each listed build where a
+ * Windows node's is unknown.
+ * Failure: *out is 0. OSFILTER_ERROR_NOT_FOUND if it is not listed, or there is no such node;
+ *          OSFILTER_ERROR_FIELD if the node's OS or architecture is unknown. */
+osfilter_status osfilter_platforms_find(const osfilter_platforms *platforms,
+                                        const osfilter_nodes *nodes, size_t node,
+                                        osfilter_platform_set *out);
+
+enum {
+    OSFILTER_PLATFORM_WORDS = 4096 /* room for the words for any set */
+};
+
+/* Writes a set for people, as in "linux/arm64 and windows/amd64", with a terminator; or "".
+ * Failure: OSFILTER_ERROR_CAPACITY, and nothing is written. */
+osfilter_status osfilter_platforms_describe(const osfilter_platforms *platforms,
+                                            osfilter_platform_set set, char *out, size_t capacity);
+
+/* ---- Images ---------------------------------------------------------------------------------- */
 
 /* An osfilter_images says what images are built for, by their names exactly as pods spell them.
  * The host fetches and the library matches. Pass a set in the options, even an empty one; the pod
@@ -430,6 +488,8 @@ typedef struct osfilter_image_fields {
     size_t platform_count;
     /* Why it could not be read, which admission repeats in a warning. It outweighs `platforms`. */
     osfilter_text error;
+    /* Why `platforms` may be out of date. They are used, and admission repeats this. */
+    osfilter_text caveat;
 } osfilter_image_fields;
 
 /* osfilter_images_put() without the JSON, and the way to record a failure. */
@@ -443,20 +503,35 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
 osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
                                     osfilter_image_fields *out);
 
-/* One container's image, and what was known of it when the pod was made. The strings last as long
- * as the pod, and are "" where they do not apply. */
+/* One container's or volume's image, and what was known of it when the pod was made. The strings
+ * last as long as the pod, and are "" where they do not apply. */
 typedef struct osfilter_image_use {
-    uint32_t size;       /* set by the caller */
-    uint32_t is_missing; /* 1 if the set lacked it: fetch it, and make the pod again */
-    const char *container;
+    uint32_t size;         /* set by the caller */
+    uint32_t is_missing;   /* 1 if the set lacked it: fetch it, and make the pod again */
+    const char *container; /* its name, or the volume's */
     const char *image;
     const char *built_for; /* for people, as in "linux/arm64, windows/amd64 10.0.17763" */
     const char *error;     /* why it could not be read, or was not looked for */
+    /* Why it may or may not run on some platform, where verdicts let it pass. For the architecture
+     * of a single manifest, which is sometimes false:
+     *   "selection"      the pod's selector or affinity rules that architecture out
+     *   "name"           the image's name or tag names another
+     *   "label"          the pod selects on a label that may stand for another
+     *   "nodes"          it is listed only through `nodes`. Verdicts believe this one.
+     * No Node settles the first two. For a single manifest's Windows build:
+     *   "runtime-class"  the pod has one, which may run another build in a virtual machine
+     * And for any image:
+     *   "fallback"       it has arm and not arm64, or 386 and not amd64
+     *   "processor"      it is only for later processors, as arm64/v9 is */
+    const char *doubt;
+    const char *doubt_message; /* for people, as in "says linux/amd64, but its name says arm64" */
+    uint32_t is_volume; /* 1 for an image volume, where a single manifest is data and fits all */
+    uint32_t reserved;  /* 0 */
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
- * the others. One that has no image, or `imagePullPolicy: Never`, is left out, and all are if the
- * options had no `images`.
+ * the others, and then image volumes. One that has no image, or the pull policy `Never`, is left
+ * out, and all are if the options had no `images`.
  * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
 
@@ -465,6 +540,122 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
  * Failure: OSFILTER_ERROR_NOT_FOUND if there is no such node, or every image fits it. */
 osfilter_status osfilter_pod_unfit_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
                                          size_t node, size_t *index);
+
+/* The same for the first image whose `doubt` is about that node's platform. */
+osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfilter_nodes *nodes,
+                                            size_t node, size_t *index);
+
+/* ---- Assessments: where a pod can run, what is wrong, and what would mend it ----------------- */
+
+/* Only the library makes the next four structs, and callers only read them. */
+
+/* What a finding is about. Rules are static. */
+typedef struct osfilter_rule {
+    /* Stable, since users store it to silence the rule:
+     *   "os-conflict"          the pod runs on no OS
+     *   "no-platform"          its own fields, selector and affinity leave no listed platform
+     *   "os-not-scheduled"     it can be scheduled on a platform that refuses it
+     *   "os-unpinned"          it runs on both systems, and neither it nor its images name one
+     *   "image-conflict"       it can be scheduled only where its images cannot run
+     *   "image-not-scheduled"  it can be scheduled there too
+     *   "image-doubtful"       it can be scheduled where a doubt about an image stands */
+    const char *name;
+    const char *summary; /* these three are for people */
+    const char *cause;
+    const char *advice;
+    uint32_t is_error;       /* or else a warning, unless the finding says otherwise */
+    uint32_t is_unplaceable; /* 1 if such a pod has nowhere to run */
+} osfilter_rule;
+
+/* Each rule, counted from 0; NULL past the last. */
+const osfilter_rule *osfilter_rule_at(size_t index);
+
+/* What to add to a pod's spec. Its strings end with a NUL too. */
+typedef struct osfilter_remedy {
+    /* For nodeSelector, which has none of these keys yet. An empty value is one that only the pod's
+     * author can know. */
+    const osfilter_label *selector;
+    size_t selector_count;
+    /* For the matchExpressions of each term of its required node affinity. */
+    const osfilter_requirement *requirements;
+    size_t requirement_count;
+    osfilter_platform_set platforms; /* where it can then be scheduled */
+    /* Not 0 if no one selector names just the platforms that fit, as with linux/arm64 and
+     * windows/amd64. These are the ones to choose from, and `selector` is for one of them. */
+    osfilter_platform_set choices;
+} osfilter_remedy;
+
+typedef struct osfilter_finding {
+    const osfilter_rule *rule;
+    uint32_t is_error;
+    uint32_t is_silenced;            /* by `ignored_rules` */
+    osfilter_platform_set platforms; /* on which the pod fails, or may fail */
+    const size_t *images;            /* each one at fault, as an index for osfilter_pod_image() */
+    size_t image_count;
+    /* One sentence, with no full stop, in which "it" is the pod. It may be reworded. It is UTF-8
+     * but holds the pod's own text, so escape it for where it goes. */
+    const char *message;
+    /* The assessment's `remedy`; or NULL if nothing that could be added would mend this. */
+    const osfilter_remedy *remedy;
+} osfilter_finding;
+
+/* All that it points to lasts until it is freed, even if the pod is freed first. */
+typedef struct osfilter_assessment {
+    const osfilter_finding *const *findings; /* in the order of the rules */
+    size_t finding_count;
+
+    /* The list that every set here is of: the options'. After the assumed platforms come any others
+     * that the pod is meant for. */
+    const osfilter_platforms *platforms;
+    osfilter_platform_set schedulable; /* where its selector and required affinity can be met */
+    osfilter_platform_set admitted;    /* those of these whose newest kubelet allows its fields */
+    osfilter_platform_set fitting;  /* those of these that no image rules out, or has a doubt on */
+    osfilter_platform_set doubtful; /* those of the admitted on which a doubt stands */
+    osfilter_platform_set excluded; /* those that the webhook's recorded exclusions keep it off */
+
+    /* None of these is NULL, and each may add nothing. The last two have only a selector. */
+    const osfilter_remedy *remedy; /* to advise: it mends all that can be mended */
+    const osfilter_remedy *fix;    /* to write unasked, for the findings that are not silenced */
+    /* `fix`, and an OS that no finding calls for: the one that EKS needs of a pod that affinity
+     * confines to Windows, or one for a list that may lack a platform. */
+    const osfilter_remedy *pin;
+
+    /* The rest explains. Each string is a stable word or path, or NULL where it does not apply. */
+
+    /* The field that keeps the pod off that system, as a path from the pod. Where both the kubelet
+     * and the scheduler would keep it off, the kubelet's. */
+    const char *linux_ruled_out_by;
+    const char *windows_ruled_out_by;
+    /* Why a guess was made: "host-process", "linux-field" or "default-os".
+     * Or why not: "no-default", "os-stated", "node-name", "daemon-pod", "runtime-class",
+     * "virtual-node", "other-selector", "windows-hint", "image", "namespace-selector", or
+     * "platforms" (they leave it one OS at most). */
+    const char *guess_cause;
+    const char *left_alone;   /* why it is never pinned: "mirror-pod" or "virtual-node" */
+    osfilter_systems guessed; /* the one assumed under `default_os`, or 0 */
+    uint32_t has_skip_label;  /* 1 if it has osfilter/skip, which admission honours */
+} osfilter_assessment;
+
+/* What a host knows beside the pod. It works as osfilter_options does. */
+typedef struct osfilter_context {
+    uint32_t size;
+    uint32_t reserved;      /* 0 */
+    osfilter_text pod_path; /* goes before each field in a message, as "spec.template." does */
+    const osfilter_text *ignored_rules; /* a name that is no rule's is passed over */
+    size_t ignored_rule_count;
+    /* Of the options' platforms, those on which such pods are seen to run, and to fail for their
+     * platform. These outweigh its images and the guess, and running outweighs failing. */
+    osfilter_platform_set seen_running;
+    osfilter_platform_set seen_failing;
+} osfilter_context;
+
+/* Holds a pod against the platforms and the Nodes of the options that it was made with.
+ * `context` may be NULL.
+ * Memory:  release *out with osfilter_assessment_free(), which ignores NULL.
+ * Threads: the result is immutable. */
+osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_context *context,
+                                    osfilter_assessment **out, osfilter_error *error);
+void osfilter_assessment_free(osfilter_assessment *assessment);
 
 /* ---- Messages: a request's bytes in, the response's bytes out -------------------------------- */
 
@@ -478,9 +669,12 @@ enum {
     OSFILTER_DRY_RUN = 1,
     /* Admission only: deny a pod that runs on no OS, which otherwise gets a warning. */
     OSFILTER_DENY_CONFLICTS = 2,
-    /* Admission only, since 1.1: if images are missing, list them and stop. That reply has an empty
+    /* Admission only: if images are missing, list them and stop. That reply has an empty
      * body, and costs about half of a whole one. Ask again without this flag. */
-    OSFILTER_STOP_FOR_IMAGES = 4
+    OSFILTER_STOP_FOR_IMAGES = 4,
+    /* Admission only: list with the missing images those that the set has. They are
+     * used, and cause no stop. For a host that keeps one set, and checks what a reply rests on. */
+    OSFILTER_LIST_ALL_IMAGES = 8
 };
 
 /* Answers kube-scheduler's ExtenderArgs with an ExtenderFilterResult in the same form. Whole Node
@@ -504,9 +698,12 @@ osfilter_status osfilter_extender_preempt(const char *request, size_t len,
                                           const osfilter_options *options, uint32_t flags,
                                           osfilter_reply **out, osfilter_error *error);
 
-/* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template whose
- * assessment has a `pin` or exclusions gets a patch that adds them. An object that cannot be read
- * is allowed, with a warning.
+/* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template gets a
+ * patch with the OS selector and the NotIn requirements that it needs, and a warning for what those
+ * do not mend. An object that cannot be read is allowed, with a warning. With one platform listed,
+ * images are neither judged nor listed.
+ * A Pod with scheduling gates gets no guess and no new affinity until the UPDATE that lifts the
+ * last one, and any Pod UPDATE gets back what it drops of ours. None of those is denied.
  * Failure: the request is no AdmissionReview. Answer with status 400. */
 osfilter_status osfilter_admission_review(const char *request, size_t len,
                                           const osfilter_options *options, uint32_t flags,
@@ -531,11 +728,11 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *   extender   "judged"      ""
  *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
  *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
- *                            "runtime-class", "image", or "restored" (what a DaemonSet had)
+ *                            "runtime-class", "image", or "restored" (what an update dropped)
  *              "guessed"     the assessment's guess_cause
- *              "unpinned"    the same: the pod runs on both, and no guess was made
+ *              "unpinned"    the same, or "gated": the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
- *              "conflict"    "warned" or "denied"; or "image", which is never denied
+ *              "conflict"    "warned" or "denied"; or "image" or "no-platform", never denied
  *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"
  *              "unreadable"  ""
  *              "stopped"     "missing-images" */
@@ -548,13 +745,13 @@ const char *osfilter_reply_subject(const osfilter_reply *reply);
 const char *osfilter_reply_message(const osfilter_reply *reply);
 
 /* The images that the answer lacks, each once and counted from 0; NULL past the last. As with
- * unknown nodes, the reply can be sent as it is. `len` may be NULL. Since 1.1. */
+ * unknown nodes, the reply can be sent as it is. `len` may be NULL. */
 const char *osfilter_reply_missing_image(const osfilter_reply *reply, size_t index, size_t *len);
 
 /* Where to find the logins that the kubelet would use for those images: the names in
  * imagePullSecrets, listed in the same way, and their namespace. A template that names no Secret
  * gives its service account, since its pods will get that account's Secrets; otherwise that is "".
- * All are the sender's text, and are given only where an image is missing. Since 1.1. */
+ * All are the sender's text, and are given only where an image is missing. */
 const char *osfilter_reply_pull_secret(const osfilter_reply *reply, size_t index, size_t *len);
 const char *osfilter_reply_namespace(const osfilter_reply *reply);
 const char *osfilter_reply_service_account(const osfilter_reply *reply);
