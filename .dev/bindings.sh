@@ -34,7 +34,6 @@ check_install() {
 
 if [[ ${1:-} == --generate ]]; then
     need_program python3
-    need_program rustfmt
     install_needs
     exec python3 plugin/bindings/generate.py
 fi

@@ -16,7 +16,7 @@ need_toolchain
 install_needs
 build_release
 build_scheduler "${versions[0]:-$default_release}"
-ln -f "$release_dir"/{osfilter-scheduler,libosfilter.so.1} build/scheduler/
+ln -f "$release_dir"/{osfilter-scheduler,libosfilter.so.2} build/scheduler/
 say "built build/scheduler/osfilter-scheduler: $(build/scheduler/osfilter-scheduler --version)"
 
 if $should_test; then

@@ -121,6 +121,6 @@ build_scheduler() {
     use_release "$1"
     say "building the scheduler for Kubernetes $release, which takes minutes the first time"
     build_programs "$release_dir/osfilter-scheduler" .
-    cp --remove-destination build/release/lib/libosfilter.so.1 "$release_dir/"
+    cp --remove-destination build/release/lib/libosfilter.so.2 "$release_dir/"
     export OSFILTER_SCHEDULER=$release_dir/osfilter-scheduler
 }

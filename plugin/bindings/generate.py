@@ -1,9 +1,11 @@
-"""Writes osfilter.h's declarations in Rust and in Python. Go reads the header itself."""
+"""Writes osfilter.h's declarations in Rust and in Python. Go reads the header itself.
+
+No formatter touches the results, so they are the same on every machine.
+"""
 
 from __future__ import annotations
 
 import re
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,17 +13,17 @@ from pathlib import Path
 BINDINGS = Path(__file__).resolve().parent
 HEADER = BINDINGS.parents[1] / "include/osfilter.h"
 NOTICE = "Generated from osfilter.h by `./dev bindings --generate`. Do not edit."
-LINE_LENGTH = 100
 
 # C's types in Rust and in ctypes.
 SCALARS = {
-    "char": ("c_char", "ctypes.c_char"),
-    "int32_t": ("i32", "ctypes.c_int32"),
-    "size_t": ("usize", "ctypes.c_size_t"),
-    "uint8_t": ("u8", "ctypes.c_uint8"),
-    "uint32_t": ("u32", "ctypes.c_uint32"),
-    "uint64_t": ("u64", "ctypes.c_uint64"),
+    "char": ("c_char", "c_char"),
+    "int32_t": ("i32", "c_int32"),
+    "size_t": ("usize", "c_size_t"),
+    "uint8_t": ("u8", "c_uint8"),
+    "uint32_t": ("u32", "c_uint32"),
+    "uint64_t": ("u64", "c_uint64"),
 }
+CTYPES = "c_char, c_char_p, c_int32, c_size_t, c_uint8, c_uint32, c_uint64"
 
 
 @dataclass(frozen=True)
@@ -45,10 +47,11 @@ class Header:
 
 
 def read_declaration(text: str) -> Declaration:
-    found = re.fullmatch(r"(const )?(\w+) (\**)(\w+)(?:\[(\d+)\])?", text.strip())
-    if not found or (found[1] and len(found[3]) != 1):
+    found = re.fullmatch(r"(const )?(\w+) (\*const \*|\**)(\w+)(?:\[(\d+)\])?", text.strip())
+    # All that a declaration points to is const, or none of it.
+    if not found or found[3] not in (("*", "*const *") if found[1] else ("", "*", "**")):
         raise ValueError(f"{HEADER.name}: cannot translate `{text.strip()}`")
-    return Declaration(found[4], found[2], bool(found[1]), len(found[3]), found[5])
+    return Declaration(found[4], found[2], bool(found[1]), found[3].count("*"), found[5])
 
 
 def read_header(text: str) -> Header:
@@ -97,15 +100,15 @@ def rust_lines(header: Header) -> Iterator[str]:
     for name, (base, value) in header.constants.items():
         yield f"pub const {name}: {rust_name(base)} = {value};"
     for name in header.opaque:
-        yield f"\n#[repr(C)] pub struct {name} {{ _opaque: [u8; 0] }}"
+        yield f"\n#[repr(C)]\npub struct {name}([u8; 0]);"
     for name, fields in header.structs.items():
-        listed = ", ".join(f"pub {one.name}: {rust_type(one)}" for one in fields)
-        yield f"\n#[repr(C)] pub struct {name} {{ {listed} }}"
+        listed = "".join(f"    pub {one.name}: {rust_type(one)},\n" for one in fields)
+        yield f"\n#[repr(C)]\npub struct {name} {{\n{listed}}}"
     yield '\nextern "C" {'
     for function, parameters in header.functions.items():
         listed = ", ".join(f"{one.name}: {rust_type(one)}" for one in parameters)
         result = "" if rust_type(function) == "void" else f" -> {rust_type(function)}"
-        yield f"pub fn {function.name}({listed}){result};"
+        yield f"    pub fn {function.name}({listed}){result};"
     yield "}"
 
 
@@ -120,48 +123,39 @@ def python_type(header: Header, one: Declaration) -> str:
     elif base in header.structs:
         name = python_class(base)
     elif base == "char" and one.is_const:
-        name, pointers = "ctypes.c_char_p", 0
+        name, pointers = "c_char_p", pointers - 1
     else:
         name = "None" if base == "void" and not pointers else SCALARS[base][1]
     element = "POINTER(" * pointers + name + ")" * pointers
     return f"{element} * {one.array_length}" if one.array_length else element
 
 
-def python_tuple(start: str, items: list[str], end: str = "") -> str:
-    """As ruff lays one out, so that generating needs no ruff."""
-    line = f"    {start}({', '.join(items)}{',' if len(items) == 1 else ''}){end}"
-    if len(line) <= LINE_LENGTH:
-        return line
-    return "\n".join([f"    {start}(", *(f"        {item}," for item in items), f"    ){end}"])
-
-
 def python_lines(header: Header) -> Iterator[str]:
-    yield f'"""{NOTICE}"""\n\nimport ctypes\nfrom ctypes import POINTER\nfrom typing import Any\n'
+    yield f'"""{NOTICE}"""\n\n# fmt: off\n# ruff: noqa: E501\nimport ctypes'
+    yield f"from ctypes import POINTER, {CTYPES}"
+    yield "from typing import Any\n"
     for name, (_, value) in header.constants.items():
         yield f"{name.removeprefix('OSFILTER_')} = {value}"
     for name in header.opaque:
         yield f"\n\nclass {python_class(name)}(ctypes.c_void_p):\n    pass"
     for name, fields in header.structs.items():
         yield f"\n\nclass {python_class(name)}(ctypes.Structure):"
-        items = [f'("{one.name}", {python_type(header, one)})' for one in fields]
-        yield python_tuple("_fields_ = ", items)
+        listed = "".join(f'        ("{one.name}", {python_type(header, one)}),\n' for one in fields)
+        yield f"    _fields_ = (\n{listed}    )"
     yield "\n\n# What each function returns, and then what it takes."
     yield "SIGNATURES: dict[str, tuple[Any, ...]] = {"
     for function, parameters in header.functions.items():
         types = [python_type(header, one) for one in (function, *parameters)]
         # A string that comes with its length may hold a NUL, at which c_char_p would stop.
-        if (types[0], types[-1]) == ("ctypes.c_char_p", "POINTER(ctypes.c_size_t)"):
-            types[0] = "POINTER(ctypes.c_char)"
-        yield python_tuple(f'"{function.name}": ', types, ",")
+        if (types[0], types[-1]) == ("c_char_p", "POINTER(c_size_t)"):
+            types[0] = "POINTER(c_char)"
+        yield f'    "{function.name}": ({", ".join(types)}{"," if len(types) == 1 else ""}),'
     yield "}"
 
 
 def generated_files(header: Header) -> dict[Path, str]:
-    rust = "\n".join(rust_lines(header))
     return {
-        BINDINGS / "rust/src/sys.rs": subprocess.check_output(
-            ["rustfmt", "--edition=2021"], input=rust, text=True, cwd=BINDINGS
-        ),
+        BINDINGS / "rust/src/sys.rs": "\n".join(rust_lines(header)) + "\n",
         BINDINGS / "python/osfilter/_header.py": "\n".join(python_lines(header)) + "\n",
     }
 

@@ -6,7 +6,7 @@
 uint32_t osfilter_abi_version(void)
 {
     const char *major = getenv("LATER_MAJOR");
-    return (uint32_t)strtoul(major ? major : "1", NULL, 10) << 16 | 7;
+    return (uint32_t)strtoul(major ? major : "2", NULL, 10) << 16 | 7;
 }
 
 osfilter_status osfilter_filter(const osfilter_pod *pod, const osfilter_nodes *nodes,

@@ -57,12 +57,17 @@ def test_a_verdict_from_a_later_minor_version_rejects(example, later_library):
     )
 
 
-@pytest.mark.parametrize("major", [0, 2])
+@pytest.mark.parametrize("major", [1, 3])
 def test_another_major_version_is_refused(example, later_library, major):
     done = example(**later_library, LATER_MAJOR=major)
     assert (done.returncode, done.stdout) == (1, "")
     assert f"has ABI {major}.7" in done.stderr
-    assert "needs 1.2 or a later 1.x" in done.stderr
+    assert "needs 2.0 or a later 2.x" in done.stderr
+
+
+def test_the_assessments_example(python):
+    blocks = documented("assessing a pod")
+    assert run(python, "-c", blocks["python"]) == blocks["text"]
 
 
 def test_c_with_pkg_config(tmp_path, prefix):

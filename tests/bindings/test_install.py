@@ -34,8 +34,8 @@ def test_the_program_works_in_a_moved_tree(prefix, tmp_path):
 
 def test_the_library_has_its_soname_links(prefix):
     libdir = pkgconfig_dir(prefix).parent
-    assert os.readlink(libdir / "libosfilter.so") == "libosfilter.so.1"
-    assert os.readlink(libdir / "libosfilter.so.1").startswith("libosfilter.so.1.")
+    assert os.readlink(libdir / "libosfilter.so") == "libosfilter.so.2"
+    assert os.readlink(libdir / "libosfilter.so.2").startswith("libosfilter.so.2.")
 
 
 def test_no_file_names_the_checkout(prefix):

@@ -100,7 +100,7 @@ func ourImageReason(p pull) string {
 	defer images.Close()
 	must(0, images.Put("app", encode(object{"mediaType": oci.MediaTypeImageIndex, "manifests": manifests})))
 	info := object{"operatingSystem": p.Node.OS, "architecture": p.Node.Arch, "kernelVersion": p.Node.Build}
-	return ourReason(plainPod(), nodeNamed("n", nil, info), &osfilter.FullOptions{Images: images})
+	return ourReason(plainPod(), nodeNamed("n", nil, info), &osfilter.Options{Images: images})
 }
 
 // comparePull names the allowance after which containerd agrees, if one is needed.

@@ -69,8 +69,8 @@ func answers(t *testing.T, program *exec.Cmd, questions []string) []string {
 	return lines
 }
 
-func ourReason(pod, node any, options *osfilter.FullOptions) string {
-	return must(options.Check(encode(pod), encode(node))).Reason()
+func ourReason(pod, node any, options *osfilter.Options) string {
+	return must(osfilter.Check(encode(pod), encode(node), options)).Reason()
 }
 
 type random struct{ *rand.Rand }

@@ -114,3 +114,20 @@ func flagIf(isSet bool, flag C.uint32_t) C.uint32_t {
 func goString(text C.osfilter_text) string {
 	return C.GoStringN(text.data, C.int(text.len))
 }
+
+// copyArray is the reverse of list.
+func copyArray[From, To any](first *From, count C.size_t, convert func(From) To) (items []To) {
+	for _, item := range unsafe.Slice(first, count) {
+		items = append(items, convert(item))
+	}
+	return items
+}
+
+// copyList is for a function that gives a string for each index, and NULL past the last.
+func copyList(at func(index C.size_t, length *C.size_t) *C.char) (strings []string) {
+	var length C.size_t
+	for data := at(0, &length); data != nil; data = at(C.size_t(len(strings)), &length) {
+		strings = append(strings, C.GoStringN(data, C.int(length)))
+	}
+	return strings
+}

@@ -3,101 +3,180 @@ package osfilter
 // #include <osfilter.h>
 import "C"
 
-// An Assessment says where a pod can run, judged with no nodes at hand. A field is named by its
-// path from the pod. The words are listed at osfilter_assessment.
+import "unsafe"
+
+// A Rule is what a finding is about.
+type Rule struct {
+	_                      mayGrow
+	Name                   string // stable, such as "os-conflict"
+	Summary, Cause, Advice string // for people
+	IsError                bool   // or else a warning, unless the finding says otherwise
+	IsUnplaceable          bool   // such a pod has nowhere to run
+}
+
+// A Remedy is what to add to a pod's spec.
+type Remedy struct {
+	_            mayGrow
+	Selector     map[string]string // for nodeSelector; an empty value is one that only the author can know
+	Requirements []Requirement     // for each term of its required node affinity
+	Platforms    []string          // where it can then be scheduled
+	Choices      []string          // to choose from, if no one selector names just those that fit
+}
+
+// A Finding is one thing that is wrong with a pod.
+type Finding struct {
+	_          mayGrow
+	Rule       Rule
+	IsError    bool
+	IsSilenced bool       // by IgnoredRules
+	Platforms  []string   // on which the pod fails, or may fail
+	Images     []ImageUse // each one at fault
+	Message    string     // one sentence; it holds the pod's own text, so escape it
+	Remedy     *Remedy    // nil if nothing that could be added would mend this
+}
+
+// An Assessment says where a pod can run, what is wrong, and what would mend it. A string is "" where
+// it does not apply, and the words are listed at osfilter_assessment.
 type Assessment struct {
-	Admitted          Systems // whose newest kubelet allows the pod's own fields
-	Schedulable       Systems // on which its selector and required affinity can be met
-	Guessed           Systems // the one assumed under DefaultOS, or 0
-	Pin               Systems // the one that its nodeSelector should be given, or 0
-	SelectsOS         bool    // whether selector or affinity names an OS or build label
-	LinuxRuledOutBy   string  // the field that keeps the pod off Linux, or ""
-	WindowsRuledOutBy string  // the field that keeps it off Windows, or ""
+	_        mayGrow
+	Findings []Finding
+
+	Platforms   []string // the options', or those assumed for this pod
+	Schedulable []string // those where its selector and required affinity can be met
+	Admitted    []string // those of these whose newest kubelet allows its fields
+	Fitting     []string // those of these that no image rules out, or has a doubt on
+	Doubtful    []string // those of the admitted on which a doubt stands
+	Excluded    []string // those that the webhook's recorded exclusions keep it off
+
+	Remedy Remedy // to advise: it mends all that can be mended
+	Fix    Remedy // to write unasked, for the findings that are not silenced
+	Pin    Remedy // Fix, and an OS that no finding calls for
+
+	LinuxRuledOutBy   string  // the field that keeps the pod off Linux
+	WindowsRuledOutBy string  // the field that keeps it off Windows
 	GuessCause        string  // why a guess was made, or why not
-	PinReason         string  // the field or the guess that calls for Pin, or ""
+	LeftAlone         string  // why it is never pinned
+	Guessed           Systems // the one assumed under DefaultOS, or 0
+	HasSkipLabel      bool    // whether it has osfilter/skip
 }
 
-// RunsOn gives the systems on which the pod is both admitted and schedulable.
-func (a Assessment) RunsOn() Systems {
-	return a.Admitted & a.Schedulable
+// A Context is what a host knows beside the pod.
+type Context struct {
+	_            mayGrow
+	PodPath      string // goes before each field in a message, as "spec.template." does
+	IgnoredRules []string
+	// The platforms on which such pods are seen to run, and to fail for their platform. One that is
+	// not among the assessment's Platforms is ErrNotFound.
+	SeenRunning, SeenFailing []string
 }
 
-// A FullAssessment also says what is wrong with the pod, and what its images call for. A string is
-// "" where it does not apply.
-type FullAssessment struct {
-	_ mayGrow
-	Assessment
-	Finding          string  // what is wrong with what the pod says, such as "os-conflict"
-	ImageFinding     string  // and with its images, such as "image-conflict"
-	LeftAlone        string  // why it is never pinned, whatever it says
-	OtherLabel       string  // a label, not a neutral one, that it selects on
-	ContestedLabel   string  // a label on which its nodeSelector and its RuntimeClass differ
-	UnknownOS        string  // an OS that it asks for and no kubelet reports, such as "Linux"
-	WindowsHint      string  // with the GuessCause "windows-hint": the word or field that hints
-	HasSkipLabel     bool    // whether it has osfilter/skip
-	RuledOutByImages Systems // on which it would run, were it not for its images
-	UnfitImage       int     // with ImageFinding: the index in Pod.Images of the first at fault
-	Excluded         string  // the builds and architectures to keep it off, as "KEY=V,V;KEY=V"
-
-	// These four are in the order of the options' Platforms, and are empty without them.
-	PlatformsSchedulable []string // where it can be scheduled
-	PlatformsAdmitted    []string // those where its own fields let it start
-	PlatformsFitting     []string // those of these that its images run on
-	PlatformsLeft        []string // where it can be scheduled with Pin and Excluded
-
-	PinArchitecture  string // with Platforms: the one architecture that Excluded leaves
-	NeedsChoice      bool   // Pin and Excluded cannot keep it off every platform where it fails
-	HasDoubtfulImage bool   // believing an image with a Doubt would change what is written or found
-	DoubtfulImage    int    // with HasDoubtfulImage: its index in Pod.Images
+// Rules lists each rule, in the order of an assessment's findings.
+func Rules() (rules []Rule) {
+	for rule := C.osfilter_rule_at(0); rule != nil; rule = C.osfilter_rule_at(C.size_t(len(rules))) {
+		rules = append(rules, copyRule(rule))
+	}
+	return rules
 }
 
-// Assess judges the pod with no nodes at hand.
-func (p *Pod) Assess() (Assessment, error) {
-	full, err := p.FullAssess()
-	return full.Assessment, err
-}
-
-// FullAssess judges the pod with no nodes at hand.
-func (p *Pod) FullAssess() (FullAssessment, error) {
+// Assess holds the pod against the Platforms and Nodes of its options. The context may be nil.
+func (p *Pod) Assess(context *Context) (Assessment, error) {
 	if !p.rlockIfOpen() {
-		return FullAssessment{}, ErrClosed
+		return Assessment{}, ErrClosed
 	}
 	defer p.mutex.RUnlock()
-	found := C.osfilter_assessment{size: C.sizeof_osfilter_assessment}
-	if err := statusError(C.osfilter_pod_assess(p.handle, &found)); err != nil {
-		return FullAssessment{}, err
+	if context == nil {
+		return p.assess(nil)
 	}
-	return FullAssessment{
-		Assessment: Assessment{
-			Admitted:          Systems(found.admitted),
-			Schedulable:       Systems(found.schedulable),
-			Guessed:           Systems(found.guessed),
-			Pin:               Systems(found.pin),
-			SelectsOS:         found.selects_os != 0,
-			LinuxRuledOutBy:   C.GoString(found.linux_ruled_out_by),
-			WindowsRuledOutBy: C.GoString(found.windows_ruled_out_by),
-			GuessCause:        C.GoString(found.guess_cause),
-			PinReason:         C.GoString(found.pin_reason),
-		},
-		Finding:          C.GoString(found.finding),
-		ImageFinding:     C.GoString(found.image_finding),
-		LeftAlone:        C.GoString(found.left_alone),
-		OtherLabel:       C.GoString(found.other_label),
-		ContestedLabel:   C.GoString(found.contested_label),
-		UnknownOS:        C.GoString(found.unknown_os),
-		WindowsHint:      C.GoString(found.windows_hint),
-		HasSkipLabel:     found.has_skip_label != 0,
-		RuledOutByImages: Systems(found.ruled_out_by_images),
-		UnfitImage:       int(found.unfit_image),
-		Excluded:         C.GoString(&found.excluded[0]),
+	var memory arena
+	defer memory.free()
+	c := &C.osfilter_context{size: C.sizeof_osfilter_context, pod_path: memory.text(context.PodPath)}
+	c.ignored_rules, c.ignored_rule_count = memory.texts(context.IgnoredRules)
+	if len(context.SeenRunning)+len(context.SeenFailing) > 0 {
+		// Only an assessment says which list the pod was made with.
+		plain, err := p.assess(nil)
+		if err == nil {
+			c.seen_running, err = platformNames(plain.Platforms).set(context.SeenRunning)
+		}
+		if err == nil {
+			c.seen_failing, err = platformNames(plain.Platforms).set(context.SeenFailing)
+		}
+		if err != nil {
+			return Assessment{}, err
+		}
+	}
+	return p.assess(c)
+}
 
-		PlatformsSchedulable: p.platforms.named(found.platforms_schedulable),
-		PlatformsAdmitted:    p.platforms.named(found.platforms_admitted),
-		PlatformsFitting:     p.platforms.named(found.platforms_fitting),
-		PlatformsLeft:        p.platforms.named(found.platforms_left),
-		PinArchitecture:      C.GoString(found.pin_architecture),
-		NeedsChoice:          found.needs_choice != 0,
-		HasDoubtfulImage:     found.has_doubtful_image != 0,
-		DoubtfulImage:        int(found.doubtful_image),
+func (p *Pod) assess(context *C.osfilter_context) (Assessment, error) {
+	var found *C.osfilter_assessment
+	err := call(func(fault *C.osfilter_error) status {
+		return C.osfilter_pod_assess(p.handle, context, &found, fault)
+	})
+	if err != nil {
+		return Assessment{}, err
+	}
+	defer C.osfilter_assessment_free(found)
+	names, images := namesOf(found.platforms), p.images()
+	return Assessment{
+		Findings: copyArray(found.findings, found.finding_count, func(finding *C.osfilter_finding) Finding {
+			return copyFinding(finding, names, images)
+		}),
+		Platforms:         names,
+		Schedulable:       names.in(found.schedulable),
+		Admitted:          names.in(found.admitted),
+		Fitting:           names.in(found.fitting),
+		Doubtful:          names.in(found.doubtful),
+		Excluded:          names.in(found.excluded),
+		Remedy:            *copyRemedy(found.remedy, names),
+		Fix:               *copyRemedy(found.fix, names),
+		Pin:               *copyRemedy(found.pin, names),
+		LinuxRuledOutBy:   C.GoString(found.linux_ruled_out_by),
+		WindowsRuledOutBy: C.GoString(found.windows_ruled_out_by),
+		GuessCause:        C.GoString(found.guess_cause),
+		LeftAlone:         C.GoString(found.left_alone),
+		Guessed:           Systems(found.guessed),
+		HasSkipLabel:      found.has_skip_label != 0,
 	}, nil
+}
+
+func copyRule(rule *C.osfilter_rule) Rule {
+	return Rule{
+		Name:          C.GoString(rule.name),
+		Summary:       C.GoString(rule.summary),
+		Cause:         C.GoString(rule.cause),
+		Advice:        C.GoString(rule.advice),
+		IsError:       rule.is_error != 0,
+		IsUnplaceable: rule.is_unplaceable != 0,
+	}
+}
+
+func copyFinding(finding *C.osfilter_finding, names platformNames, images []ImageUse) Finding {
+	return Finding{
+		Rule:       copyRule(finding.rule),
+		IsError:    finding.is_error != 0,
+		IsSilenced: finding.is_silenced != 0,
+		Platforms:  names.in(finding.platforms),
+		Images:     copyArray(finding.images, finding.image_count, func(i C.size_t) ImageUse { return images[i] }),
+		Message:    C.GoString(finding.message),
+		Remedy:     copyRemedy(finding.remedy, names),
+	}
+}
+
+func copyRemedy(remedy *C.osfilter_remedy, names platformNames) *Remedy {
+	if remedy == nil {
+		return nil
+	}
+	selector := map[string]string{}
+	for _, label := range unsafe.Slice(remedy.selector, remedy.selector_count) {
+		selector[goString(label.key)] = goString(label.value)
+	}
+	return &Remedy{
+		Selector: selector,
+		Requirements: copyArray(remedy.requirements, remedy.requirement_count, func(r C.osfilter_requirement) Requirement {
+			values := copyArray(r.values, r.value_count, goString)
+			return Requirement{Key: goString(r.key), Operator: goString(r.operator_name), Values: values}
+		}),
+		Platforms: names.in(remedy.platforms),
+		Choices:   names.in(remedy.choices),
+	}
 }

@@ -3,17 +3,13 @@ package osfilter
 // #include <osfilter.h>
 import "C"
 
-import (
-	"runtime"
-	"sync"
-	"unsafe"
-)
+import "runtime"
 
 // Images says what images are built for, by their names exactly as pods spell them. Pass one in
-// FullOptions, even an empty one, and the pod or reply lists the images that it lacked. Fetch those,
+// Options, even an empty one, and the pod or reply lists the images that it lacked. Fetch those,
 // put them here, and ask again. An image that is missing or unreadable rejects no node.
 type Images struct {
-	mutex  sync.RWMutex
+	guard
 	handle *C.osfilter_images
 }
 
@@ -40,7 +36,7 @@ func NewImages() (*Images, error) {
 	if err != nil {
 		return nil, err
 	}
-	images := &Images{handle: handle}
+	images := &Images{guard{isOpen: true}, handle}
 	runtime.SetFinalizer(images, (*Images).Close)
 	return images, nil
 }
@@ -48,10 +44,7 @@ func NewImages() (*Images, error) {
 // Close frees the set sooner than the garbage collector would. It never fails, and may be repeated.
 func (s *Images) Close() error {
 	if s != nil {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		C.osfilter_images_free(s.handle)
-		s.handle = nil
+		s.close(func() { C.osfilter_images_free(s.handle) })
 	}
 	return nil
 }
@@ -60,25 +53,7 @@ func (s *Images) update(function func(*C.osfilter_error) status) error {
 	if s == nil {
 		return ErrClosed
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.handle == nil {
-		return ErrClosed
-	}
-	return call(function)
-}
-
-// rlockIfOpen takes the read lock, unless it returns false.
-func (s *Images) rlockIfOpen() bool {
-	if s == nil {
-		return false
-	}
-	s.mutex.RLock()
-	isOpen := s.handle != nil
-	if !isOpen {
-		s.mutex.RUnlock()
-	}
-	return isOpen
+	return s.exclusively(func() error { return call(function) })
 }
 
 // Put adds or replaces an image, from its index or manifest list, or from the config of a single
@@ -127,19 +102,18 @@ func (s *Images) Get(name string) (ImageFields, error) {
 	if err := statusError(C.osfilter_images_get(s.handle, chars(key), size(key), &found)); err != nil {
 		return ImageFields{}, err
 	}
-	image := ImageFields{
+	return ImageFields{
 		Name:             goString(found.name),
 		IsSingleManifest: found.is_single_manifest != 0,
 		Error:            goString(found.error),
 		Caveat:           goString(found.caveat),
-	}
-	for _, platform := range unsafe.Slice(found.platforms, found.platform_count) {
-		image.Platforms = append(image.Platforms, ImagePlatform{
-			OS:           goString(platform.os),
-			Architecture: goString(platform.architecture),
-			Variant:      goString(platform.variant),
-			OSVersion:    goString(platform.os_version),
-		})
-	}
-	return image, nil
+		Platforms: copyArray(found.platforms, found.platform_count, func(p C.osfilter_image_platform) ImagePlatform {
+			return ImagePlatform{
+				OS:           goString(p.os),
+				Architecture: goString(p.architecture),
+				Variant:      goString(p.variant),
+				OSVersion:    goString(p.os_version),
+			}
+		}),
+	}, nil
 }

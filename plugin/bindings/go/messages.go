@@ -35,6 +35,7 @@ const (
 
 // A Reply is a response to send with HTTP status 200, and what a host needs for logs and metrics.
 type Reply struct {
+	_            mayGrow
 	Body         []byte          // JSON
 	Counts       map[Verdict]int // how many of the request's nodes were given each verdict
 	UnknownNodes int             // how many names the node set lacks, where that could change the answer
@@ -42,13 +43,9 @@ type Reply struct {
 	Cause        string          // why, as a stable word
 	Subject      string          // the object's "namespace/name", as the sender wrote it
 	Message      string          // the response's error, warning or denial, or ""
-}
 
-// A FullReply also says which images the answer lacks, and where to find the logins that the kubelet
-// would use for them. All of that is the sender's text.
-type FullReply struct {
-	_ mayGrow
-	Reply
+	// The images that the answer lacks, and where to find the logins that the kubelet would use for
+	// them. All of it is the sender's text.
 	MissingImages  []string
 	PullSecrets    []string // the names in imagePullSecrets
 	Namespace      string   // of those Secrets
@@ -58,45 +55,23 @@ type FullReply struct {
 // ExtenderFilter answers kube-scheduler's ExtenderArgs. Names are looked up in nodes, which is nil
 // until it is loaded.
 func ExtenderFilter(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
-	return plainReply(options.full().ExtenderFilter(request, nodes, flags))
-}
-
-// ExtenderPreempt answers ExtenderPreemptionArgs. On an error, answer with status 400.
-func ExtenderPreempt(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
-	return plainReply(options.full().ExtenderPreempt(request, nodes, flags))
-}
-
-// AdmissionReview answers an AdmissionReview. On an error, answer with status 400.
-func AdmissionReview(request []byte, options *Options, flags Flags) (*Reply, error) {
-	return plainReply(options.full().AdmissionReview(request, flags))
-}
-
-func plainReply(reply *FullReply, err error) (*Reply, error) {
-	if err != nil {
-		return nil, err
-	}
-	return &reply.Reply, nil
-}
-
-// ExtenderFilter is the function of that name, with these options.
-func (o *FullOptions) ExtenderFilter(request []byte, nodes *Nodes, flags Flags) (*FullReply, error) {
-	return answer(nodes, o, func(c exchange) status {
+	return extend(nodes, options, func(c exchange) status {
 		return C.osfilter_extender_filter(chars(request), size(request), c.nodes, c.options,
 			C.uint32_t(flags), c.out, c.fault)
 	})
 }
 
-// ExtenderPreempt is the function of that name, with these options.
-func (o *FullOptions) ExtenderPreempt(request []byte, nodes *Nodes, flags Flags) (*FullReply, error) {
-	return answer(nodes, o, func(c exchange) status {
+// ExtenderPreempt answers ExtenderPreemptionArgs. On an error, answer with status 400.
+func ExtenderPreempt(request []byte, nodes *Nodes, options *Options, flags Flags) (*Reply, error) {
+	return extend(nodes, options, func(c exchange) status {
 		return C.osfilter_extender_preempt(chars(request), size(request), c.nodes, c.options,
 			C.uint32_t(flags), c.out, c.fault)
 	})
 }
 
-// AdmissionReview is the function of that name, with these options.
-func (o *FullOptions) AdmissionReview(request []byte, flags Flags) (*FullReply, error) {
-	return answer(nil, o, func(c exchange) status {
+// AdmissionReview answers an AdmissionReview. On an error, answer with status 400.
+func AdmissionReview(request []byte, options *Options, flags Flags) (*Reply, error) {
+	return answer(nil, options, func(c exchange) status {
 		return C.osfilter_admission_review(chars(request), size(request), c.options,
 			C.uint32_t(flags), c.out, c.fault)
 	})
@@ -110,49 +85,36 @@ type exchange struct {
 	fault   *C.osfilter_error
 }
 
-func answer(nodes *Nodes, options *FullOptions, function func(exchange) status) (*FullReply, error) {
-	var set *C.osfilter_nodes
-	if nodes != nil {
-		if !nodes.rlockIfOpen() {
-			return nil, ErrClosed
-		}
-		defer nodes.mutex.RUnlock()
-		set = nodes.handle
+func extend(nodes *Nodes, options *Options, function func(exchange) status) (*Reply, error) {
+	// No verdict depends on the options' Nodes, and a second read lock could wait for an update that
+	// waits for the first.
+	if options != nil && options.Nodes != nil {
+		without := *options
+		without.Nodes, options = nil, &without
 	}
+	if nodes == nil {
+		return answer(nil, options, function)
+	}
+	if !nodes.rlockIfOpen() {
+		return nil, ErrClosed
+	}
+	defer nodes.mutex.RUnlock()
+	return answer(nodes.handle, options, function)
+}
+
+func answer(nodes *C.osfilter_nodes, options *Options, function func(exchange) status) (*Reply, error) {
 	var reply *C.osfilter_reply
 	err := options.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
-		return function(exchange{set, options, &reply, fault})
+		return function(exchange{nodes, options, &reply, fault})
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer C.osfilter_reply_free(reply)
-	return &FullReply{
-		Reply: copyReply(reply),
-		MissingImages: copyList(func(index C.size_t, length *C.size_t) *C.char {
-			return C.osfilter_reply_missing_image(reply, index, length)
-		}),
-		PullSecrets: copyList(func(index C.size_t, length *C.size_t) *C.char {
-			return C.osfilter_reply_pull_secret(reply, index, length)
-		}),
-		Namespace:      C.GoString(C.osfilter_reply_namespace(reply)),
-		ServiceAccount: C.GoString(C.osfilter_reply_service_account(reply)),
-	}, nil
+	return copyReply(reply), nil
 }
 
-func copyList(at func(index C.size_t, length *C.size_t) *C.char) []string {
-	var strings []string
-	var length C.size_t
-	for {
-		data := at(C.size_t(len(strings)), &length)
-		if data == nil {
-			return strings
-		}
-		strings = append(strings, C.GoStringN(data, C.int(length)))
-	}
-}
-
-func copyReply(reply *C.osfilter_reply) Reply {
+func copyReply(reply *C.osfilter_reply) *Reply {
 	var all [math.MaxUint8 + 1]C.size_t
 	C.count_all(reply, &all[0])
 	counts := map[Verdict]int{}
@@ -163,7 +125,7 @@ func copyReply(reply *C.osfilter_reply) Reply {
 	}
 	var length C.size_t
 	body := C.osfilter_reply_body(reply, &length)
-	return Reply{
+	return &Reply{
 		Body:         append([]byte(nil), unsafe.Slice((*byte)(unsafe.Pointer(body)), length)...),
 		Counts:       counts,
 		UnknownNodes: int(C.osfilter_reply_unknown_nodes(reply)),
@@ -171,5 +133,13 @@ func copyReply(reply *C.osfilter_reply) Reply {
 		Cause:        C.GoString(C.osfilter_reply_cause(reply)),
 		Subject:      C.GoString(C.osfilter_reply_subject(reply)),
 		Message:      C.GoString(C.osfilter_reply_message(reply)),
+		MissingImages: copyList(func(index C.size_t, length *C.size_t) *C.char {
+			return C.osfilter_reply_missing_image(reply, index, length)
+		}),
+		PullSecrets: copyList(func(index C.size_t, length *C.size_t) *C.char {
+			return C.osfilter_reply_pull_secret(reply, index, length)
+		}),
+		Namespace:      C.GoString(C.osfilter_reply_namespace(reply)),
+		ServiceAccount: C.GoString(C.osfilter_reply_service_account(reply)),
 	}
 }

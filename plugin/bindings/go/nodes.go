@@ -5,49 +5,53 @@ import "C"
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 )
 
 // Nodes is a set of nodes, in order. An update that fails leaves it as it was.
 type Nodes struct {
-	mutex  sync.RWMutex
+	guard
 	handle *C.osfilter_nodes
 	count  int                       // kept here to save Filter a crossing
 	names  atomic.Pointer[nameIndex] // nil until a snapshot needs it
 }
 
-// A Node is a node's name, and its OS in lower case; "" where it has none.
+// A Node is a node in a set. A string is "" where it has none.
 type Node struct {
-	Name, OS string
-}
-
-// A FullNode also has its architecture, and a Windows node's build, as "10.0.20348".
-type FullNode struct {
-	_ mayGrow
-	Node
-	Architecture, Build string
+	_            struct{} // as mayGrow, but a Node can be compared
+	Name         string
+	OS           string // in lower case
+	Architecture string
+	Build        string // a Windows node's, as "10.0.20348"
 }
 
 // NodeFields is a Node as a program with typed objects holds it.
 type NodeFields struct {
+	_               mayGrow
 	Name            string            // metadata.name
+	Labels          map[string]string // metadata.labels: give them all, and the library picks
 	OperatingSystem string            // status.nodeInfo.operatingSystem
 	KubeletVersion  string            // status.nodeInfo.kubeletVersion
-	Labels          map[string]string // metadata.labels: give them all, and the library picks
+	Architecture    string            // status.nodeInfo.architecture
+	KernelVersion   string            // status.nodeInfo.kernelVersion
+	Taints          []Taint           // spec.taints, which only a whole set keeps
+	IsUnschedulable bool              // spec.unschedulable, likewise
 }
 
-// FullNodeFields also has what images are matched with.
-type FullNodeFields struct {
-	_ mayGrow
-	NodeFields
-	Architecture  string // status.nodeInfo.architecture
-	KernelVersion string // status.nodeInfo.kernelVersion
+// A Taint is one of a node's spec.taints.
+type Taint struct {
+	_                  mayGrow
+	Key, Value, Effect string
 }
 
-func (a *arena) nodeFields(node *FullNodeFields) *C.osfilter_node_fields {
+func (a *arena) taint(taint Taint) C.osfilter_taint {
+	return C.osfilter_taint{key: a.text(taint.Key), value: a.text(taint.Value), effect: a.text(taint.Effect)}
+}
+
+func (a *arena) nodeFields(node *NodeFields) *C.osfilter_node_fields {
 	fields := &C.osfilter_node_fields{
 		size:             C.sizeof_osfilter_node_fields,
+		is_unschedulable: flagIf(node.IsUnschedulable, 1),
 		name:             a.text(node.Name),
 		operating_system: a.text(node.OperatingSystem),
 		kubelet_version:  a.text(node.KubeletVersion),
@@ -55,6 +59,7 @@ func (a *arena) nodeFields(node *FullNodeFields) *C.osfilter_node_fields {
 		kernel_version:   a.text(node.KernelVersion),
 	}
 	fields.labels, fields.label_count = a.labels(node.Labels)
+	fields.taints, fields.taint_count = list(a, node.Taints, (*arena).taint)
 	return fields
 }
 
@@ -63,7 +68,7 @@ func makeNodes(create func(**C.osfilter_nodes, *C.osfilter_error) status) (*Node
 	if err := call(func(fault *C.osfilter_error) status { return create(&handle, fault) }); err != nil {
 		return nil, err
 	}
-	nodes := &Nodes{handle: handle, count: int(C.osfilter_nodes_count(handle))}
+	nodes := &Nodes{guard: guard{isOpen: true}, handle: handle, count: int(C.osfilter_nodes_count(handle))}
 	runtime.SetFinalizer(nodes, (*Nodes).Close)
 	return nodes, nil
 }
@@ -72,6 +77,14 @@ func makeNodes(create func(**C.osfilter_nodes, *C.osfilter_error) status) (*Node
 func NewNodes() (*Nodes, error) {
 	return makeNodes(func(out **C.osfilter_nodes, fault *C.osfilter_error) status {
 		return C.osfilter_nodes_new(out, fault)
+	})
+}
+
+// NewWholeNodes makes an empty set that also keeps each node's labels, taints and cordon, as
+// Options.Nodes needs.
+func NewWholeNodes() (*Nodes, error) {
+	return makeNodes(func(out **C.osfilter_nodes, fault *C.osfilter_error) status {
+		return C.osfilter_nodes_new_whole(out, fault)
 	})
 }
 
@@ -84,11 +97,9 @@ func ParseNodes(json []byte) (*Nodes, error) {
 
 // Close frees the set sooner than the garbage collector would. It never fails, and may be repeated.
 func (n *Nodes) Close() error {
-	_ = n.update(func() error {
-		C.osfilter_nodes_free(n.handle)
-		n.handle = nil
-		return nil
-	})
+	if n != nil {
+		n.close(func() { C.osfilter_nodes_free(n.handle) })
+	}
 	return nil
 }
 
@@ -96,35 +107,19 @@ func (n *Nodes) update(change func() error) error {
 	if n == nil {
 		return ErrClosed
 	}
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	if n.handle == nil {
-		return ErrClosed
-	}
-	err := change()
-	// Names come, go and move only when the count changes.
-	if count := int(C.osfilter_nodes_count(n.handle)); count != n.count {
-		n.count = count
-		n.names.Store(nil)
-	}
-	return err
+	return n.exclusively(func() error {
+		err := change()
+		// Names come, go and move only when the count changes.
+		if count := int(C.osfilter_nodes_count(n.handle)); count != n.count {
+			n.count = count
+			n.names.Store(nil)
+		}
+		return err
+	})
 }
 
 func (n *Nodes) updateBy(function func(*C.osfilter_error) status) error {
 	return n.update(func() error { return call(function) })
-}
-
-// rlockIfOpen takes the read lock, unless it returns false.
-func (n *Nodes) rlockIfOpen() bool {
-	if n == nil {
-		return false
-	}
-	n.mutex.RLock()
-	isOpen := n.handle != nil
-	if !isOpen {
-		n.mutex.RUnlock()
-	}
-	return isOpen
 }
 
 // Add appends whatever ParseNodes takes, such as the next page of a list.
@@ -143,11 +138,6 @@ func (n *Nodes) Put(json []byte) error {
 
 // PutFields is Put without the JSON.
 func (n *Nodes) PutFields(node NodeFields) error {
-	return n.PutFullFields(FullNodeFields{NodeFields: node})
-}
-
-// PutFullFields is Put without the JSON.
-func (n *Nodes) PutFullFields(node FullNodeFields) error {
 	var memory arena
 	defer memory.free()
 	fields := memory.nodeFields(&node)
@@ -191,27 +181,17 @@ func (n *Nodes) find(name string) (int, bool) {
 
 // At gives the node at an index, if the index is in range.
 func (n *Nodes) At(index int) (node Node, ok bool) {
-	full, ok := n.FullAt(index)
-	return full.Node, ok
-}
-
-// FullAt gives the node at an index, if the index is in range.
-func (n *Nodes) FullAt(index int) (node FullNode, ok bool) {
 	if !n.rlockIfOpen() {
-		return FullNode{}, false
+		return Node{}, false
 	}
 	defer n.mutex.RUnlock()
 	if index < 0 || index >= n.count {
-		return FullNode{}, false
+		return Node{}, false
 	}
 	var name, os, arch, build C.osfilter_text
 	name.data = C.osfilter_nodes_name(n.handle, C.size_t(index), &name.len)
 	os.data = C.osfilter_nodes_os(n.handle, C.size_t(index), &os.len)
 	arch.data = C.osfilter_nodes_arch(n.handle, C.size_t(index), &arch.len)
 	build.data = C.osfilter_nodes_build(n.handle, C.size_t(index), &build.len)
-	return FullNode{
-		Node:         Node{goString(name), goString(os)},
-		Architecture: goString(arch),
-		Build:        goString(build),
-	}, true
+	return Node{Name: goString(name), OS: goString(os), Architecture: goString(arch), Build: goString(build)}, true
 }

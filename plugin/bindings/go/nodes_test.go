@@ -86,7 +86,7 @@ func TestUseAfterCloseIsAnError(t *testing.T) {
 	second := func(_ any, err error) error { return err }
 
 	for _, pod := range []*osfilter.Pod{closedPod, {}, nil} {
-		expectError(t, second(pod.Assess()), osfilter.ErrClosed)
+		expectError(t, second(pod.Assess(nil)), osfilter.ErrClosed)
 		expectError(t, second(set().Filter(pod, nil)), osfilter.ErrClosed)
 		expectError(t, pod.Close(), nil)
 	}
@@ -105,7 +105,8 @@ func TestUseAfterCloseIsAnError(t *testing.T) {
 }
 
 func TestUpdatesAndCloseBesideReads(t *testing.T) {
-	pod, nodes, request := must(osfilter.ParsePod(windowsPod, nil)), set(), recorded("filter-names")
+	pod, nodes, request := must(osfilter.ParsePod(windowsPod, nil)), must(osfilter.NewWholeNodes()), recorded("filter-names")
+	options := &osfilter.Options{Nodes: nodes}
 	read := func() error {
 		snapshot, err := nodes.Snapshot(pod)
 		for i := 0; err == nil && i < snapshot.Len(); i++ {
@@ -114,7 +115,10 @@ func TestUpdatesAndCloseBesideReads(t *testing.T) {
 			}
 		}
 		if err == nil {
-			_, err = osfilter.ExtenderFilter(request, nodes, nil, 0)
+			_, err = osfilter.ExtenderFilter(request, nodes, options, 0)
+		}
+		if err == nil {
+			_, err = osfilter.ParsePod(windowsPod, options)
 		}
 		return err
 	}

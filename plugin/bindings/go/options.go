@@ -5,39 +5,36 @@ import "C"
 
 import "runtime"
 
-// Options govern the guess for a pod that says nothing of its OS. The zero value makes none.
+// Options say what is known beside a pod, and what to assume of one that says nothing of its OS.
 type Options struct {
-	// DefaultOS is the one system to assume.
+	_ mayGrow
+	// DefaultOS is the one system to assume. 0 makes no guess.
 	DefaultOS Systems
 	// NeutralLabels are the keys that a pod may select on and still be guessed for, beside
 	// architecture, zone and region.
 	NeutralLabels []string
-}
-
-// FullOptions also say what is known of the cluster. Each function that takes Options is a method
-// here, and the receiver may be nil.
-type FullOptions struct {
-	_ mayGrow
-	Options
 	// Images is what is known of images. With nil, they are neither judged nor listed.
 	Images *Images
-	// Architectures are those that the cluster has, such as "amd64". With none, an assessment and a
-	// patch leave architecture aside.
-	Architectures []string
-	// RuntimeClasses are for a pod that no API server has admitted yet. The selector of the class
-	// that it names is merged into its own.
-	RuntimeClasses []RuntimeClass
+	// TrustSingleManifests believes a single manifest's architecture, without the doubts "label" and
+	// "nodes".
+	TrustSingleManifests bool
 	// ReadAs is for the calls that make a Pod.
 	ReadAs Reading
-	// Platforms are those that the cluster has or will have, in place of Architectures. An assessment
-	// and a patch work from them.
+
+	// Platforms are those that the cluster has or will have. With nil, AssumePlatforms gives them.
 	Platforms *Platforms
-	// NamespaceSelector is the namespace's node selector, as "KEY=V,KEY=V", for a pod that no API
-	// server has admitted yet.
+	// Nodes are the cluster's, from NewWholeNodes. They settle doubts about images. An update waits
+	// for the calls that are reading them.
+	Nodes *Nodes
+
+	// IsManifest says that no API server has admitted the pod yet, so that a RuntimeClass that is not
+	// given may select anything.
+	IsManifest bool
+	// RuntimeClasses are for such a pod. The selector of the class that it names is merged into its
+	// own.
+	RuntimeClasses []RuntimeClass
+	// NamespaceSelector is the node selector of such a pod's namespace, as "KEY=V,KEY=V".
 	NamespaceSelector string
-	// TrustSingleManifests believes a single manifest's architecture, whatever labels the pod selects
-	// on.
-	TrustSingleManifests bool
 }
 
 // A RuntimeClass is reduced to what steers a pod.
@@ -57,20 +54,27 @@ const (
 	AsUnbound Reading = C.OSFILTER_AS_UNBOUND
 )
 
-func (o *Options) full() *FullOptions {
-	if o == nil {
-		return nil
-	}
-	return &FullOptions{Options: *o}
+// Check fails as every call that takes these options would.
+func (o *Options) Check() error {
+	return o.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
+		return C.osfilter_options_check(options, fault)
+	})
 }
 
 // call is the function of that name, for one that takes options too.
-func (o *FullOptions) call(function func(*C.osfilter_options, *C.osfilter_error) status) error {
+func (o *Options) call(function func(*C.osfilter_options, *C.osfilter_error) status) error {
 	var converted *C.osfilter_options
 	if o != nil {
 		var memory arena
 		defer memory.free()
 		converted = memory.options(o)
+		if o.Nodes != nil {
+			if !o.Nodes.rlockIfOpen() {
+				return ErrClosed
+			}
+			defer o.Nodes.mutex.RUnlock()
+			converted.nodes = o.Nodes.handle
+		}
 		if o.Images != nil {
 			if !o.Images.rlockIfOpen() {
 				return ErrClosed
@@ -79,7 +83,7 @@ func (o *FullOptions) call(function func(*C.osfilter_options, *C.osfilter_error)
 			converted.images = o.Images.handle
 		}
 		if o.Platforms != nil {
-			if o.Platforms.list == nil {
+			if o.Platforms.handle() == nil {
 				return ErrClosed
 			}
 			defer runtime.KeepAlive(o.Platforms.list)
@@ -89,16 +93,16 @@ func (o *FullOptions) call(function func(*C.osfilter_options, *C.osfilter_error)
 	return call(func(fault *C.osfilter_error) status { return function(converted, fault) })
 }
 
-func (a *arena) options(o *FullOptions) *C.osfilter_options {
+func (a *arena) options(o *Options) *C.osfilter_options {
 	c := &C.osfilter_options{
 		size:                   C.sizeof_osfilter_options,
 		default_os:             C.osfilter_systems(o.DefaultOS),
 		read_as:                C.uint32_t(o.ReadAs),
 		namespace_selector:     a.text(o.NamespaceSelector),
 		trust_single_manifests: flagIf(o.TrustSingleManifests, 1),
+		is_manifest:            flagIf(o.IsManifest, 1),
 	}
 	c.neutral_labels, c.neutral_label_count = a.texts(o.NeutralLabels)
-	c.architectures, c.architecture_count = a.texts(o.Architectures)
 	c.runtime_classes, c.runtime_class_count = list(a, o.RuntimeClasses, (*arena).runtimeClass)
 	return c
 }

@@ -3,9 +3,6 @@
 // It calls libosfilter, which it finds through pkg-config. The comments in osfilter.h are the
 // reference for what each call does. Pods and nodes are given as JSON or as fields, which are not
 // kept, and options may always be nil. Everything here is safe for concurrent use, Close included.
-//
-// Options, NodeFields, Node, Assessment and Reply never change, since a program may list their
-// fields by position. Each has a Full form, such as FullOptions, with all that the library offers.
 package osfilter
 
 // #cgo pkg-config: osfilter
@@ -15,7 +12,7 @@ import "C"
 import "fmt"
 
 // The ABI that this package is written for, which a later header may exceed.
-const abiMajor, abiMinor = 1, 2
+const abiMajor, abiMinor = 2, 0
 
 // abiError is returned by every call that could start work with the library.
 var abiError = checkABI()
@@ -91,13 +88,8 @@ type mayGrow [0]func()
 
 // Check judges one Pod against one Node.
 func Check(pod, node []byte, options *Options) (Verdict, error) {
-	return options.full().Check(pod, node)
-}
-
-// Check judges one Pod against one Node.
-func (o *FullOptions) Check(pod, node []byte) (Verdict, error) {
 	var verdict C.osfilter_verdict
-	err := o.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
+	err := options.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
 		return C.osfilter_check(chars(pod), size(pod), chars(node), size(node), options, &verdict,
 			fault)
 	})

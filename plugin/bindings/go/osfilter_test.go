@@ -122,19 +122,6 @@ func TestWords(t *testing.T) {
 	expect(t, path == "portable" || path == "avx2" || path == "avx2+avx512" || path == "neon", true)
 }
 
-func TestAssess(t *testing.T) {
-	assessment := must(must(osfilter.ParsePod(windowsPod, nil)).Assess())
-	expect(t, assessment, osfilter.Assessment{
-		Admitted:        osfilter.Windows,
-		Schedulable:     osfilter.Linux | osfilter.Windows,
-		Pin:             osfilter.Windows,
-		LinuxRuledOutBy: "spec.os.name",
-		GuessCause:      "no-default",
-		PinReason:       "spec.os.name",
-	})
-	expect(t, assessment.RunsOn(), osfilter.Windows)
-}
-
 func recorded(name string) []byte {
 	return must(os.ReadFile(data + "wire/" + name + ".json"))
 }

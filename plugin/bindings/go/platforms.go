@@ -4,6 +4,7 @@ package osfilter
 import "C"
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 )
@@ -11,7 +12,7 @@ import (
 // Platforms lists those that a cluster has, or will have. It never changes, and needs no closing.
 type Platforms struct {
 	list  *platformList // apart, so that a copy of this struct keeps it from being freed
-	names []string
+	names platformNames
 }
 
 type platformList struct {
@@ -23,16 +24,8 @@ func makePlatforms(create func(**C.osfilter_platforms, *C.osfilter_error) status
 	if err := call(func(fault *C.osfilter_error) status { return create(&list.handle, fault) }); err != nil {
 		return nil, err
 	}
-	platforms := &Platforms{list: list}
-	for {
-		name := C.osfilter_platforms_name(list.handle, C.size_t(len(platforms.names)), nil)
-		if name == nil {
-			break
-		}
-		platforms.names = append(platforms.names, C.GoString(name))
-	}
 	runtime.SetFinalizer(list, func(list *platformList) { C.osfilter_platforms_free(list.handle) })
-	return platforms, nil
+	return &Platforms{list, namesOf(list.handle)}, nil
 }
 
 // ParsePlatforms reads a list such as "linux/amd64,linux/arm64,windows/amd64:10.0.20348".
@@ -40,6 +33,23 @@ func ParsePlatforms(list string) (*Platforms, error) {
 	text := []byte(list)
 	return makePlatforms(func(out **C.osfilter_platforms, fault *C.osfilter_error) status {
 		return C.osfilter_platforms_parse(chars(text), size(text), out, fault)
+	})
+}
+
+// ExpandPlatforms is ParsePlatforms, where the entry "nodes" stands for ofNodes, or for no platform if
+// that is nil.
+func ExpandPlatforms(list string, ofNodes *Platforms) (*Platforms, error) {
+	defer runtime.KeepAlive(ofNodes)
+	text := []byte(list)
+	return makePlatforms(func(out **C.osfilter_platforms, fault *C.osfilter_error) status {
+		return C.osfilter_platforms_expand(chars(text), size(text), ofNodes.handle(), out, fault)
+	})
+}
+
+// AssumePlatforms makes the list for a cluster of which nothing is known.
+func AssumePlatforms() (*Platforms, error) {
+	return makePlatforms(func(out **C.osfilter_platforms, fault *C.osfilter_error) status {
+		return C.osfilter_platforms_assume(out, fault)
 	})
 }
 
@@ -55,12 +65,40 @@ func PlatformsFromNodes(nodes *Nodes) (*Platforms, error) {
 	})
 }
 
+// handle lasts as long as p is kept alive.
+func (p *Platforms) handle() *C.osfilter_platforms {
+	if p == nil || p.list == nil {
+		return nil
+	}
+	return p.list.handle
+}
+
 // Names gives each platform as a list spells it, with its build if it is Windows.
 func (p *Platforms) Names() []string {
 	return p.named(^C.osfilter_platform_set(0))
 }
 
-// String is the list, as ParsePlatforms reads it.
+// Of gives those of these systems.
+func (p *Platforms) Of(systems Systems) []string {
+	return p.named(C.osfilter_platforms_of(p.handle(), C.osfilter_systems(systems)))
+}
+
+// Describe gives some of the list for people, as in "linux/arm64 and windows/amd64". A name that is
+// not listed is ErrNotFound.
+func (p *Platforms) Describe(names []string) (string, error) {
+	if p.handle() == nil {
+		return "", ErrClosed
+	}
+	defer runtime.KeepAlive(p)
+	var words [C.OSFILTER_PLATFORM_WORDS]C.char
+	set, err := p.names.set(names)
+	if err == nil {
+		err = statusError(C.osfilter_platforms_describe(p.handle(), set, &words[0], C.size_t(len(words))))
+	}
+	return C.GoString(&words[0]), err
+}
+
+// String is the Names, as ParsePlatforms reads them.
 func (p *Platforms) String() string {
 	return strings.Join(p.Names(), ",")
 }
@@ -69,7 +107,7 @@ func (p *Platforms) String() string {
 // unknown. It returns ErrNotFound if that is not listed or there is no such node, and ErrField if the
 // node's OS or architecture is unknown.
 func (p *Platforms) Find(nodes *Nodes, node int) ([]string, error) {
-	if p == nil || p.list == nil || !nodes.rlockIfOpen() {
+	if p.handle() == nil || !nodes.rlockIfOpen() {
 		return nil, ErrClosed
 	}
 	defer nodes.mutex.RUnlock()
@@ -79,14 +117,42 @@ func (p *Platforms) Find(nodes *Nodes, node int) ([]string, error) {
 	return p.named(set), statusError(result)
 }
 
-func (p *Platforms) named(set C.osfilter_platform_set) (names []string) {
+func (p *Platforms) named(set C.osfilter_platform_set) []string {
 	if p == nil {
 		return nil
 	}
-	for i, name := range p.names {
+	return p.names.in(set)
+}
+
+// platformNames are a list's, in the order of the library's bits.
+type platformNames []string
+
+func namesOf(list *C.osfilter_platforms) platformNames {
+	return copyList(func(index C.size_t, length *C.size_t) *C.char {
+		return C.osfilter_platforms_name(list, index, length)
+	})
+}
+
+func (all platformNames) in(set C.osfilter_platform_set) (names []string) {
+	for i, name := range all {
 		if set>>i&1 != 0 {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// set is the reverse of in.
+func (all platformNames) set(names []string) (set C.osfilter_platform_set, err error) {
+next:
+	for _, name := range names {
+		for i := range all {
+			if all[i] == name {
+				set |= 1 << i
+				continue next
+			}
+		}
+		return 0, &Error{Status: ErrNotFound, Message: fmt.Sprintf("%q is not among the platforms %v", name, all)}
+	}
+	return set, nil
 }

@@ -18,22 +18,23 @@ func platforms(names ...string) *osfilter.Platforms {
 	return must(osfilter.ParsePlatforms(strings.Join(names, ",")))
 }
 
-func withImages(t *testing.T, list *osfilter.Platforms) *osfilter.FullOptions {
+func withImages(t *testing.T, list *osfilter.Platforms) *osfilter.Options {
 	images, onAMD := must(osfilter.NewImages()), []osfilter.ImagePlatform{{OS: "linux", Architecture: "amd64"}}
 	for _, image := range []osfilter.ImageFields{
 		{Name: "amd", Platforms: onAMD},
 		{Name: "single", Platforms: onAMD, IsSingleManifest: true},
+		{Name: "two", Platforms: append(onAMD, osfilter.ImagePlatform{OS: "linux", Architecture: "arm64"})},
 		{Name: "odd", Platforms: []osfilter.ImagePlatform{{OS: "linux", Architecture: "arm64"}, {OS: "windows", Architecture: "amd64"}}},
 	} {
 		expectError(t, images.PutFields(image), nil)
 	}
-	return &osfilter.FullOptions{Images: images, Platforms: list}
+	return &osfilter.Options{Images: images, Platforms: list}
 }
 
 func mixedNodes(t *testing.T) *osfilter.Nodes {
 	nodes := set()
-	for _, node := range []osfilter.FullNodeFields{typedNode("windows", "amd64", ""), typedNode("linux", "arm64", ""), typedNode("linux", "", "")} {
-		expectError(t, nodes.PutFullFields(node), nil)
+	for _, node := range []osfilter.NodeFields{typedNode("windows", "amd64", ""), typedNode("linux", "arm64", ""), typedNode("linux", "", "")} {
+		expectError(t, nodes.PutFields(node), nil)
 	}
 	return nodes
 }
@@ -42,6 +43,12 @@ func TestAListKeepsItsOrder(t *testing.T) {
 	list := platforms(win22, arm)
 	list.Names()[0] = "changed"
 	expect(t, both(list.Names(), list.String()), both([]string{win22, arm}, win22+","+arm))
+	expect(t, must(list.Describe(list.Of(osfilter.Linux))), arm)
+	_, err := list.Describe([]string{amd})
+	expectError(t, err, osfilter.ErrNotFound)
+	expect(t, must(osfilter.ExpandPlatforms("nodes,"+amd, list)).Names(), []string{win22, arm, amd})
+	expect(t, must(osfilter.ExpandPlatforms("nodes,"+amd, nil)).Names(), []string{amd})
+	expect(t, must(osfilter.AssumePlatforms()).Names(), assess(nil, `{}`).Platforms)
 }
 
 func TestABadListIsRefusedWithItsPlace(t *testing.T) {
@@ -53,8 +60,7 @@ func TestABadListIsRefusedWithItsPlace(t *testing.T) {
 	expect(t, strings.Contains(fault.Message, arm), true)
 	_, err := osfilter.ParsePlatforms("")
 	expectError(t, err, osfilter.ErrField)
-	_, err = (&osfilter.FullOptions{Platforms: &osfilter.Platforms{}}).ParsePod(windowsPod)
-	expectError(t, err, osfilter.ErrClosed)
+	expectError(t, (&osfilter.Options{Platforms: platforms(amd), DefaultOS: osfilter.Windows}).Check(), osfilter.ErrArgument)
 }
 
 func TestThePlatformsOfNodes(t *testing.T) {
@@ -73,49 +79,71 @@ func TestThePlatformsOfNodes(t *testing.T) {
 	expectError(t, err, osfilter.ErrClosed)
 }
 
-func TestAnAssessmentNamesPlatforms(t *testing.T) {
-	copied := *platforms(win22, arm, amd)
+func TestFindingsAreData(t *testing.T) {
+	copied := *platforms(arm, amd)
 	runtime.GC()
-	options := withImages(t, &copied)
-	found := assess(options, `{"spec": {"os": {"name": "linux"}, "containers": [{"image": "amd"}]}}`)
-	expect(t, found.PlatformsSchedulable, []string{win22, arm, amd})
-	expect(t, both(found.PlatformsAdmitted, found.PlatformsFitting), both([]string{arm, amd}, []string{amd}))
-	expect(t, both(found.PlatformsLeft, found.PinArchitecture), both([]string{amd}, "amd64"))
-	expect(t, found.NeedsChoice, false)
+	const json = `{"spec": {"containers": [{"image": "amd"}, {"image": "unread"}, {"image": "single"}]}}`
+	pod := must(osfilter.ParsePod([]byte(json), withImages(t, &copied)))
+	found, uses := must(pod.Assess(nil)), must(pod.Images())
+	expect(t, found.Findings, []osfilter.Finding{{
+		Rule: osfilter.Rules()[5], IsError: true, Platforms: []string{arm}, Images: []osfilter.ImageUse{uses[0], uses[2]},
+		Message: found.Findings[0].Message,
+		Remedy:  &osfilter.Remedy{Selector: labels{"kubernetes.io/arch": "amd64"}, Platforms: []string{amd}},
+	}})
+	expect(t, both(found.Findings[0].Rule.Name, found.Fix), both("image-not-scheduled", found.Remedy))
+	expect(t, both(found.Admitted, found.Fitting), both([]string{arm, amd}, []string{amd}))
 
-	found = assess(options, `{"spec": {"containers": [{"image": "odd"}]}}`)
-	expect(t, both(found.PlatformsFitting, found.PlatformsLeft), both([]string{win22, arm}, []string{win22, arm, amd}))
-	expect(t, found.NeedsChoice, true)
-	expect(t, len(assess(nil, `{}`).PlatformsSchedulable), 0)
-}
-
-func TestASingleManifestIsDoubtedUnlessItIsTrusted(t *testing.T) {
-	const pooled = `{"spec": {"nodeSelector": {"pool": "a"}, "containers": [{"image": "unread"}, {"image": "single"}]}}`
-	options, nodes := withImages(t, platforms(amd, arm, win22)), mixedNodes(t)
-	pod := must(options.ParsePod([]byte(pooled)))
-	found := must(pod.FullAssess())
-	expect(t, both(found.HasDoubtfulImage, found.DoubtfulImage), both(true, 1))
-	expect(t, must(pod.DoubtfulImage(nodes, 1)), 1)
-	expect(t, must(pod.Images())[1], osfilter.ImageUse{
-		Image: "single", BuiltFor: amd, Doubt: "label", DoubtDetail: "pool",
-		PlatformsUnfit: []string{win22}, PlatformsDoubted: []string{arm},
-	})
-
-	options.TrustSingleManifests = true
-	found = assess(options, pooled)
-	expect(t, both(found.HasDoubtfulImage, found.PinArchitecture), both(false, "amd64"))
-	_, err := must(options.ParsePod([]byte(pooled))).DoubtfulImage(nodes, 1)
+	expect(t, must(pod.Assess(&osfilter.Context{IgnoredRules: []string{"image-not-scheduled"}})).Findings[0].IsSilenced, true)
+	expect(t, len(must(pod.Assess(&osfilter.Context{SeenRunning: []string{arm}})).Findings), 0)
+	expect(t, len(must(pod.Assess(&osfilter.Context{SeenFailing: []string{amd}})).Fitting), 0)
+	_, err := pod.Assess(&osfilter.Context{SeenRunning: []string{win22}})
 	expectError(t, err, osfilter.ErrNotFound)
 }
 
-func TestANamespacesSelectorStopsTheGuess(t *testing.T) {
-	options := &osfilter.FullOptions{Options: osfilter.Options{DefaultOS: osfilter.Linux}, NamespaceSelector: "pool=a"}
-	expect(t, assess(options, `{}`).GuessCause, "namespace-selector")
+func TestRequirementsAndChoices(t *testing.T) {
+	found := assess(withImages(t, platforms(amd, arm, "linux/s390x")), `{"spec": {"containers": [{"image": "two"}]}}`)
+	expect(t, found.Remedy.Requirements, []osfilter.Requirement{{Key: "kubernetes.io/arch", Operator: "NotIn", Values: []string{"s390x"}}})
+	found = assess(withImages(t, platforms(amd, arm, win22)), `{"spec": {"containers": [{"image": "odd"}]}}`)
+	expect(t, found.Remedy.Choices, []string{arm, win22})
+}
+
+func TestAnAssessmentExplains(t *testing.T) {
+	found := must(pod.Assess(&osfilter.Context{PodPath: "spec.template."}))
+	expect(t, both(found.LinuxRuledOutBy, found.WindowsRuledOutBy), both("spec.os.name", ""))
+	expect(t, strings.Contains(found.Findings[0].Message, "spec.template.spec.os.name"), true)
+	expect(t, assess(nil, `{"metadata": {"labels": {"osfilter/skip": ""}}}`).HasSkipLabel, true)
+	expect(t, assess(nil, `{"metadata": {"annotations": {"kubernetes.io/config.mirror": "x"}}}`).LeftAlone, "mirror-pod")
+	expect(t, assess(&osfilter.Options{DefaultOS: osfilter.Linux, NamespaceSelector: "pool=a"}, `{}`).GuessCause, "namespace-selector")
+}
+
+func TestADoubtStandsUntilANodeIsOpen(t *testing.T) {
+	options, pool := withImages(t, platforms(amd, arm)), labels{"pool": "a"}
+	made := func(tolerations ...osfilter.Toleration) *osfilter.Pod {
+		containers := []osfilter.Container{{Image: "two"}, {Image: "single"}}
+		return must(osfilter.PodFromFields(osfilter.PodFields{NodeSelector: pool, Containers: containers, Tolerations: tolerations}, options))
+	}
+	isDoubted := func(tolerations ...osfilter.Toleration) bool {
+		return len(must(made(tolerations...).Assess(nil)).Doubtful) > 0
+	}
+	use := must(made().Images())[must(made().DoubtfulImage(mixedNodes(t), 1))]
+	expect(t, both(use.Doubt, strings.Contains(use.DoubtMessage, "pool")), both("label", true))
+
+	node := osfilter.NodeFields{Name: "a", Labels: labels{"kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64", "pool": "a"}}
+	node.Taints = []osfilter.Taint{{Key: "gpu", Value: "yes", Effect: "NoSchedule"}}
+	options.Nodes = must(osfilter.NewWholeNodes())
+	expectError(t, options.Nodes.PutFields(node), nil)
+	expect(t, isDoubted(osfilter.Toleration{Key: "gpu", Operator: "Exists"}), false)
+	expect(t, isDoubted(osfilter.Toleration{Key: "gpu", Value: "yes", Effect: "NoExecute"}), true)
+	node.Taints, node.IsUnschedulable = nil, true
+	expectError(t, options.Nodes.PutFields(node), nil)
+	expect(t, isDoubted(), true)
+	options.TrustSingleManifests = true
+	expect(t, isDoubted(), false)
 }
 
 func TestImageVolumes(t *testing.T) {
-	pod := must(withImages(t, nil).PodFromFields(osfilter.PodFields{ImageVolumes: []osfilter.ImageVolume{
+	pod := must(osfilter.PodFromFields(osfilter.PodFields{ImageVolumes: []osfilter.ImageVolume{
 		{Name: "local", Reference: "odd", PullPolicy: "Never"}, {Name: "data", Reference: "amd"},
-	}}))
+	}}, withImages(t, nil)))
 	expect(t, must(pod.Images()), []osfilter.ImageUse{{Container: "data", Image: "amd", BuiltFor: amd, IsVolume: true}})
 }

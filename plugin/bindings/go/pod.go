@@ -3,46 +3,32 @@ package osfilter
 // #include <osfilter.h>
 import "C"
 
-import (
-	"runtime"
-	"sync"
-)
+import "runtime"
 
 // A Pod is a Pod or a pod template, digested once for any number of filter calls.
 type Pod struct {
-	mutex     sync.RWMutex // holds Close off
-	handle    *C.osfilter_pod
-	platforms *Platforms // the options', which give names to the library's bits
+	guard
+	handle *C.osfilter_pod
 }
 
 // ParsePod digests a Pod. A workload that merely holds a template is ErrKind.
 func ParsePod(json []byte, options *Options) (*Pod, error) {
-	return options.full().ParsePod(json)
-}
-
-// ParsePod is the function of that name, with these options.
-func (o *FullOptions) ParsePod(json []byte) (*Pod, error) {
-	return o.makePod(func(options *C.osfilter_options, out **C.osfilter_pod, fault *C.osfilter_error) status {
+	return options.makePod(func(options *C.osfilter_options, out **C.osfilter_pod, fault *C.osfilter_error) status {
 		return C.osfilter_pod_parse(chars(json), size(json), options, out, fault)
 	})
 }
 
 // PodFromFields is ParsePod without the JSON.
 func PodFromFields(pod PodFields, options *Options) (*Pod, error) {
-	return options.full().PodFromFields(pod)
-}
-
-// PodFromFields is ParsePod without the JSON.
-func (o *FullOptions) PodFromFields(pod PodFields) (*Pod, error) {
 	var memory arena
 	defer memory.free()
 	fields := memory.podFields(&pod)
-	return o.makePod(func(options *C.osfilter_options, out **C.osfilter_pod, fault *C.osfilter_error) status {
+	return options.makePod(func(options *C.osfilter_options, out **C.osfilter_pod, fault *C.osfilter_error) status {
 		return C.osfilter_pod_from_fields(fields, options, out, fault)
 	})
 }
 
-func (o *FullOptions) makePod(create func(*C.osfilter_options, **C.osfilter_pod, *C.osfilter_error) status) (*Pod, error) {
+func (o *Options) makePod(create func(*C.osfilter_options, **C.osfilter_pod, *C.osfilter_error) status) (*Pod, error) {
 	var handle *C.osfilter_pod
 	err := o.call(func(options *C.osfilter_options, fault *C.osfilter_error) status {
 		return create(options, &handle, fault)
@@ -50,10 +36,7 @@ func (o *FullOptions) makePod(create func(*C.osfilter_options, **C.osfilter_pod,
 	if err != nil {
 		return nil, err
 	}
-	pod := &Pod{handle: handle}
-	if o != nil {
-		pod.platforms = o.Platforms
-	}
+	pod := &Pod{guard{isOpen: true}, handle}
 	runtime.SetFinalizer(pod, (*Pod).Close)
 	return pod, nil
 }
@@ -61,29 +44,13 @@ func (o *FullOptions) makePod(create func(*C.osfilter_options, **C.osfilter_pod,
 // Close frees the pod sooner than the garbage collector would. It never fails, and may be repeated.
 func (p *Pod) Close() error {
 	if p != nil {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		C.osfilter_pod_free(p.handle)
-		p.handle = nil
+		p.close(func() { C.osfilter_pod_free(p.handle) })
 	}
 	return nil
 }
 
-// rlockIfOpen takes the read lock, unless it returns false.
-func (p *Pod) rlockIfOpen() bool {
-	if p == nil {
-		return false
-	}
-	p.mutex.RLock()
-	if p.handle != nil {
-		return true
-	}
-	p.mutex.RUnlock()
-	return false
-}
-
 // Judge judges one node that is in no set, and needs no name.
-func (p *Pod) Judge(node FullNodeFields) (Verdict, error) {
+func (p *Pod) Judge(node NodeFields) (Verdict, error) {
 	if !p.rlockIfOpen() {
 		return 0, ErrClosed
 	}
@@ -99,19 +66,15 @@ func (p *Pod) Judge(node FullNodeFields) (Verdict, error) {
 
 // An ImageUse is one container's or volume's image, and what was known of it when the pod was made.
 type ImageUse struct {
-	_         mayGrow
-	Container string // its name, or the volume's
-	Image     string
-	IsMissing bool   // the set lacked it: fetch it, and make the pod again
-	BuiltFor  string // for people, as in "linux/arm64, windows/amd64 10.0.17763"
-	Error     string // why it could not be read
-	IsVolume  bool
-	// Doubt is why a single manifest's architecture is not believed: "selection", "name" or "label".
-	Doubt       string
-	DoubtDetail string // the architecture that its name has, or the label
-
-	PlatformsUnfit   []string // those of the options' Platforms that it cannot run on
-	PlatformsDoubted []string // the others on which its Doubt lets it pass
+	_            mayGrow
+	Container    string // its name, or the volume's
+	Image        string
+	IsMissing    bool   // the set lacked it: fetch it, and make the pod again
+	BuiltFor     string // for people, as in "linux/arm64, windows/amd64 10.0.17763"
+	Error        string // why it could not be read
+	IsVolume     bool
+	Doubt        string // why it may or may not run on some platform, as a stable word
+	DoubtMessage string // the same for people
 }
 
 // Images lists the pod's images, of containers, init containers and then volumes. A pod that was made
@@ -121,24 +84,24 @@ func (p *Pod) Images() ([]ImageUse, error) {
 		return nil, ErrClosed
 	}
 	defer p.mutex.RUnlock()
-	var uses []ImageUse
+	return p.images(), nil
+}
+
+func (p *Pod) images() (uses []ImageUse) {
 	use := C.osfilter_image_use{size: C.sizeof_osfilter_image_use}
 	for C.osfilter_pod_image(p.handle, C.size_t(len(uses)), &use) == C.OSFILTER_OK {
 		uses = append(uses, ImageUse{
-			Container:   C.GoString(use.container),
-			Image:       C.GoString(use.image),
-			IsMissing:   use.is_missing != 0,
-			BuiltFor:    C.GoString(use.built_for),
-			Error:       C.GoString(use.error),
-			IsVolume:    use.is_volume != 0,
-			Doubt:       C.GoString(use.doubt),
-			DoubtDetail: C.GoString(use.doubt_detail),
-
-			PlatformsUnfit:   p.platforms.named(use.platforms_unfit),
-			PlatformsDoubted: p.platforms.named(use.platforms_doubted),
+			Container:    C.GoString(use.container),
+			Image:        C.GoString(use.image),
+			IsMissing:    use.is_missing != 0,
+			BuiltFor:     C.GoString(use.built_for),
+			Error:        C.GoString(use.error),
+			IsVolume:     use.is_volume != 0,
+			Doubt:        C.GoString(use.doubt),
+			DoubtMessage: C.GoString(use.doubt_message),
 		})
 	}
-	return uses, nil
+	return uses
 }
 
 // UnfitImage gives the index in Images of the image that least fits the node at an index. It returns
@@ -149,8 +112,7 @@ func (p *Pod) UnfitImage(nodes *Nodes, node int) (int, error) {
 	})
 }
 
-// DoubtfulImage is the same for the first image with a Doubt that would not fit the node's
-// architecture if it were believed.
+// DoubtfulImage is the same for the first image whose Doubt is about the node's platform.
 func (p *Pod) DoubtfulImage(nodes *Nodes, node int) (int, error) {
 	return p.findImage(nodes, func(index *C.size_t) status {
 		return C.osfilter_pod_doubtful_image(p.handle, nodes.handle, C.size_t(node), index)

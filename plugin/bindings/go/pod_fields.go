@@ -49,8 +49,8 @@ type ImageVolume struct {
 
 // A Toleration is one of spec.tolerations.
 type Toleration struct {
-	_          mayGrow
-	Key, Value string
+	_                            mayGrow
+	Key, Value, Operator, Effect string
 }
 
 // A Term is a node selector term.
@@ -87,6 +87,7 @@ func (a *arena) podFields(pod *PodFields) *C.osfilter_pod_fields {
 	c.required_terms, c.required_term_count = list(a, pod.RequiredTerms, (*arena).term)
 	c.preferred_terms, c.preferred_term_count = list(a, pod.PreferredTerms, (*arena).term)
 	c.tolerations, c.toleration_count = list(a, pod.Tolerations, (*arena).toleration)
+	c.toleration_scopes, _ = list(a, pod.Tolerations, (*arena).tolerationScope)
 	c.containers, c.container_count = list(a, pod.Containers, (*arena).container)
 	c.image_volumes, c.image_volume_count = list(a, pod.ImageVolumes, (*arena).imageVolume)
 	return c
@@ -114,6 +115,10 @@ func (a *arena) imageVolume(volume ImageVolume) C.osfilter_image_volume {
 
 func (a *arena) toleration(toleration Toleration) C.osfilter_label {
 	return a.label(toleration.Key, toleration.Value)
+}
+
+func (a *arena) tolerationScope(toleration Toleration) C.osfilter_toleration_scope {
+	return C.osfilter_toleration_scope{operator_name: a.text(toleration.Operator), effect: a.text(toleration.Effect)}
 }
 
 func (a *arena) term(term Term) C.osfilter_term {

@@ -11,7 +11,7 @@ else()
     add_subdirectory(../../.. native EXCLUDE_FROM_ALL)
 endif()
 set_target_properties(osfilter PROPERTIES EXCLUDE_FROM_ALL OFF)
-install(PROGRAMS $<TARGET_FILE:osfilter> DESTINATION osfilter RENAME libosfilter.so.1)
+install(PROGRAMS $<TARGET_FILE:osfilter> DESTINATION osfilter RENAME libosfilter.so.2)
 
 # auditwheel copies jansson into the wheel, but not its licence.
 file(GLOB licences ${JANSSON_PREFIX}/share/doc/libjansson4/copyright

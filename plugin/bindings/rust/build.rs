@@ -22,7 +22,7 @@ fn main() -> io::Result<()> {
         println!("cargo:rerun-if-env-changed={variable}");
     }
     let dir = library_dir().unwrap_or_else(|why| panic!("libosfilter is not installed: {why}"));
-    let library = dir.join("libosfilter.so.1").canonicalize()?;
+    let library = dir.join("libosfilter.so.2").canonicalize()?;
     println!("cargo:rerun-if-changed={}", library.display());
 
     // `cargo run` and `cargo test` show the loader only those search paths that lie in the target
@@ -32,7 +32,7 @@ fn main() -> io::Result<()> {
         fs::remove_dir_all(&out)?;
     }
     fs::create_dir(&out)?;
-    for name in ["libosfilter.so", "libosfilter.so.1"] {
+    for name in ["libosfilter.so", "libosfilter.so.2"] {
         unix::fs::symlink(&library, out.join(name))?;
     }
     println!("cargo:rustc-link-search=native={}", out.display());

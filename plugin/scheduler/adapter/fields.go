@@ -106,17 +106,16 @@ func requirementFields(requirements []v1.NodeSelectorRequirement) []osfilter.Req
 	return fields
 }
 
-func nodeFields(node *v1.Node) osfilter.FullNodeFields {
+// nodeFields leaves out taints and the cordon, on which no verdict depends.
+func nodeFields(node *v1.Node) osfilter.NodeFields {
 	info := &node.Status.NodeInfo
-	return osfilter.FullNodeFields{
-		NodeFields: osfilter.NodeFields{
-			Name:            node.Name,
-			OperatingSystem: info.OperatingSystem,
-			KubeletVersion:  info.KubeletVersion,
-			Labels:          node.Labels,
-		},
-		Architecture:  info.Architecture,
-		KernelVersion: info.KernelVersion,
+	return osfilter.NodeFields{
+		Name:            node.Name,
+		OperatingSystem: info.OperatingSystem,
+		KubeletVersion:  info.KubeletVersion,
+		Labels:          node.Labels,
+		Architecture:    info.Architecture,
+		KernelVersion:   info.KernelVersion,
 	}
 }
 

@@ -25,7 +25,7 @@ func expectSameAsJSON(t *testing.T, pod *v1.Pod, options *osfilter.Options) {
 	t.Helper()
 	fromJSON := must(osfilter.ParsePod(must(json.Marshal(pod)), options))
 	fromFields := must(osfilter.PodFromFields(PodFields(pod), options))
-	expect(t, must(fromFields.FullAssess()), must(fromJSON.FullAssess()))
+	expect(t, must(fromFields.Assess(nil)), must(fromJSON.Assess(nil)))
 }
 
 func TestRecordedCases(t *testing.T) {
@@ -57,7 +57,7 @@ func TestRecordedCases(t *testing.T) {
 func TestEachFieldReachesTheLibrary(t *testing.T) {
 	const term = `{"matchExpressions": [{"key": "kubernetes.io/os", "operator": "In", "values": ["windows"]}]}`
 	options := &osfilter.Options{DefaultOS: osfilter.Linux}
-	plain := must(must(osfilter.PodFromFields(PodFields(pod("")), options)).FullAssess())
+	plain := must(must(osfilter.PodFromFields(PodFields(pod("")), options)).Assess(nil))
 	for _, members := range []string{
 		`"metadata": {"labels": {"kubernetes.io/os": "windows"}}`,
 		`"metadata": {"annotations": {"kubernetes.io/config.mirror": "x"}}`,
@@ -85,7 +85,7 @@ func TestEachFieldReachesTheLibrary(t *testing.T) {
 			var typed v1.Pod
 			expect(t, json.Unmarshal([]byte("{"+members+"}"), &typed), nil)
 			expectSameAsJSON(t, &typed, options)
-			found := must(must(osfilter.PodFromFields(PodFields(&typed), options)).FullAssess())
+			found := must(must(osfilter.PodFromFields(PodFields(&typed), options)).Assess(nil))
 			expect(t, reflect.DeepEqual(found, plain), false)
 		})
 	}

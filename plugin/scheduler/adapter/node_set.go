@@ -96,7 +96,7 @@ func (s *nodeSet) put(node *v1.Node) error {
 	if s.byName[node.Name] == node {
 		return nil
 	}
-	if err := s.set.PutFullFields(nodeFields(node)); err != nil {
+	if err := s.set.PutFields(nodeFields(node)); err != nil {
 		return err
 	}
 	s.byName[node.Name] = node

@@ -6,23 +6,25 @@ osfilter.h are the reference for what each call does.
 """
 
 from ._abi import Status, abi_version, vector_path
+from ._assessment import Assessment, Finding, Remedy, Rule, rules
 from ._errors import Error
 from ._fields import (
     Container,
     ImageVolume,
     PodFields,
     Requirement,
+    Taint,
     Term,
     Toleration,
     WindowsOptions,
 )
-from ._images import Image, ImagePlatform, Images
+from ._images import Image, ImagePlatform, Images, ImageUse
 from ._input import Document, System
 from ._messages import Reply, admission_review, extender_filter, extender_preempt
 from ._nodes import Node, Nodes
-from ._options import Options, ReadAs
+from ._options import Options, ReadAs, check_options
 from ._platforms import Platforms
-from ._pod import Assessment, FullAssessment, ImageUse, Pod, check
+from ._pod import Pod, check
 from ._verdicts import Verdict, Verdicts
 
 __version__ = "2.0.0"
@@ -32,7 +34,7 @@ __all__ = [
     "Container",
     "Document",
     "Error",
-    "FullAssessment",
+    "Finding",
     "Image",
     "ImagePlatform",
     "ImageUse",
@@ -45,10 +47,13 @@ __all__ = [
     "Pod",
     "PodFields",
     "ReadAs",
+    "Remedy",
     "Reply",
     "Requirement",
+    "Rule",
     "Status",
     "System",
+    "Taint",
     "Term",
     "Toleration",
     "Verdict",
@@ -57,7 +62,9 @@ __all__ = [
     "abi_version",
     "admission_review",
     "check",
+    "check_options",
     "extender_filter",
     "extender_preempt",
+    "rules",
     "vector_path",
 ]

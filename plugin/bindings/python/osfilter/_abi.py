@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import ctypes
+import dataclasses
 import enum
 import os
 from ctypes import c_size_t, c_void_p
 from pathlib import Path
-from typing import Any, Callable, ClassVar
+from typing import Any, Callable, ClassVar, TypeVar
 
 from . import _header
 from ._header import ABI_MAJOR, ABI_MINOR
+
+T = TypeVar("T")
 
 
 class Code(enum.IntEnum):
@@ -41,7 +44,7 @@ class Status(Code):
 
 def _open() -> ctypes.CDLL:
     chosen = os.environ.get("OSFILTER_PLUGIN")
-    path = Path(chosen).absolute() if chosen else Path(__file__).with_name("libosfilter.so.1")
+    path = Path(chosen).absolute() if chosen else Path(__file__).with_name("libosfilter.so.2")
     try:
         library = ctypes.CDLL(str(path))
         major, minor = divmod(library.osfilter_abi_version(), 1 << 16)
@@ -106,6 +109,19 @@ def copied(text: _header.Text) -> str:
     return ctypes.string_at(c_void_p.from_buffer(text), text.len).decode()
 
 
+def plain(kind: type[T], struct: ctypes.Structure, **given: object) -> T:
+    """Fills a dataclass. A string or a truth value comes from the struct's field of its name."""
+    for field in dataclasses.fields(kind):  # type: ignore[arg-type]
+        if field.name not in given:
+            value = getattr(struct, field.name)
+            if isinstance(value, _header.Text):
+                value = copied(value)
+            elif isinstance(value, bytes):
+                value = value.decode()
+            given[field.name] = bool(value) if isinstance(value, int) else value
+    return kind(**given)
+
+
 def sized(function: Callable[..., Any], *arguments: object) -> bytes:
     """Calls a function that returns a string and gives its length through its last argument."""
     length = c_size_t()
@@ -113,7 +129,7 @@ def sized(function: Callable[..., Any], *arguments: object) -> bytes:
     return bytes(start[: length.value])
 
 
-def listed(function: Callable[..., Any], handle: Handle) -> list[str]:
+def listed(function: Callable[..., Any], handle: c_void_p) -> list[str]:
     """Calls a function that returns a string for each index, and NULL past the last."""
     strings: list[str] = []
     length = c_size_t()

@@ -5,10 +5,10 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from . import _header
-from ._input import to_array, to_labels, to_text, to_texts
+from ._input import refuse_unknown, to_array, to_labels, to_records, to_text, to_texts
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,17 @@ class Toleration:
 
     key: str | None = None
     value: str | None = None
+    operator: str | None = None
+    effect: str | None = None
+
+
+@dataclass(frozen=True)
+class Taint:
+    """One of a node's spec.taints."""
+
+    key: str
+    value: str | None = None
+    effect: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,18 @@ class PodFields:
     image_volumes: Sequence[ImageVolume] | None = None
 
 
+class NodeFields(TypedDict, total=False):
+    """A node's labels, all of them; fields of its status.nodeInfo; and two of its spec."""
+
+    labels: Mapping[str, str] | None
+    operating_system: str | None
+    kubelet_version: str | None
+    architecture: str | None
+    kernel_version: str | None
+    taints: Iterable[Taint] | None
+    is_unschedulable: bool | None
+
+
 def _requirements(requirements: Iterable[Requirement] | None) -> tuple[Any, int]:
     return to_array(
         [
@@ -115,19 +138,9 @@ def _windows_flags(options: WindowsOptions | None) -> int:
 
 
 def _container(container: Container) -> _header.Container:
-    return _header.Container(
-        _windows_flags(container.windows_options),
-        0,
-        to_text(container.name or ""),
-        to_text(container.image or ""),
-        to_text(container.image_pull_policy or ""),
-        *to_texts(container.command, "command"),
-    )
-
-
-def _image_volume(volume: ImageVolume) -> _header.ImageVolume:
-    texts = (volume.name, volume.reference, volume.pull_policy)
-    return _header.ImageVolume(*(to_text(text or "") for text in texts))
+    flags = _windows_flags(container.windows_options)
+    texts = map(to_text, (container.name, container.image, container.image_pull_policy))
+    return _header.Container(flags, 0, *texts, *to_texts(container.command, "command"))
 
 
 def to_pod_fields(pod: PodFields) -> _header.PodFields:
@@ -137,34 +150,32 @@ def to_pod_fields(pod: PodFields) -> _header.PodFields:
         | (0 if pod.os_name is None else _header.HAS_OS)
         | (0 if pod.required_terms is None else _header.HAS_REQUIRED_AFFINITY)
     )
-    tolerations = [
-        _header.Label(to_text(toleration.key or ""), to_text(toleration.value or ""))
-        for toleration in pod.tolerations or ()
-    ]
+    tolerations = list(pod.tolerations or ())
     return _header.PodFields(
         ctypes.sizeof(_header.PodFields),
         flags,
         *to_labels(pod.labels),
         *to_labels(pod.annotations),
         *to_texts(pod.owner_kinds, "owner_kinds"),
-        to_text(pod.os_name or ""),
-        to_text(pod.node_name or ""),
-        to_text(pod.runtime_class_name or ""),
+        *map(to_text, (pod.os_name, pod.node_name, pod.runtime_class_name)),
         *to_texts(pod.resource_names, "resource_names"),
         *to_labels(pod.node_selector),
         *_terms(pod.required_terms),
         *_terms(pod.preferred_terms),
-        *to_array(tolerations),
+        *to_records(_header.Label, tolerations, "key", "value"),
         *to_array([_container(container) for container in pod.containers or ()]),
-        *to_array([_image_volume(volume) for volume in pod.image_volumes or ()]),
+        *to_records(_header.ImageVolume, pod.image_volumes, "name", "reference", "pull_policy"),
+        to_records(_header.TolerationScope, tolerations, "operator", "effect")[0],
     )
 
 
-def to_node_fields(labels: Mapping[str, str] | None, **texts: str | None) -> _header.NodeFields:
-    array, count = to_labels(labels)
+def to_node_fields(name: str, node: NodeFields) -> _header.NodeFields:
+    refuse_unknown(node, NodeFields)
     return _header.NodeFields(
-        size=ctypes.sizeof(_header.NodeFields),
-        labels=array,
-        label_count=count,
-        **{field: to_text(text or "") for field, text in texts.items()},
+        ctypes.sizeof(_header.NodeFields),
+        bool(node.get("is_unschedulable")),
+        *map(to_text, (name, node.get("operating_system"), node.get("kubelet_version"))),
+        *to_labels(node.get("labels")),
+        *map(to_text, (node.get("architecture"), node.get("kernel_version"))),
+        *to_records(_header.Taint, node.get("taints"), "key", "value", "effect"),
     )

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from . import _abi, _header
-from ._abi import lib
+from ._abi import lib, plain
 from ._errors import call, is_found
-from ._input import Document, counted, to_array, to_json, to_text
+from ._input import Document, counted, to_json, to_records, to_text
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,19 @@ class Image:
     caveat: str = ""
 
 
-def _platform(found: _header.ImagePlatform) -> ImagePlatform:
-    texts = (found.os, found.architecture, found.variant, found.os_version)
-    return ImagePlatform(*map(_abi.copied, texts))
+@dataclass(frozen=True)
+class ImageUse:
+    """One container's or volume's image, and what was known of it when the pod was made."""
+
+    container: str
+    image: str
+    built_for: str
+    error: str
+    is_missing: bool
+    doubt: str = ""
+    """Why it may or may not run on some platform, as a stable word. See osfilter_image_use."""
+    doubt_message: str = ""
+    is_volume: bool = False
 
 
 class Images:
@@ -74,15 +84,11 @@ class Images:
         `error` records why the image could not be read, and `caveat` why `platforms` may be out
         of date.
         """
-        lent = [
-            _header.ImagePlatform(*map(to_text, (p.os, p.architecture, p.variant, p.os_version)))
-            for p in platforms
-        ]
         fields = _header.ImageFields(
             ctypes.sizeof(_header.ImageFields),
             is_single_manifest,
             to_text(name),
-            *to_array(lent),
+            *to_records(_header.ImagePlatform, platforms, *ImagePlatform.__annotations__),
             to_text(error),
             to_text(caveat),
         )
@@ -95,13 +101,8 @@ class Images:
         with self._lock:
             if not is_found(lib.osfilter_images_get(self._handle, *counted(name), found)):
                 return None
-            return Image(
-                name=_abi.copied(found.name),
-                platforms=tuple(map(_platform, found.platforms[: found.platform_count])),
-                is_single_manifest=bool(found.is_single_manifest),
-                error=_abi.copied(found.error),
-                caveat=_abi.copied(found.caveat),
-            )
+            platforms = found.platforms[: found.platform_count]
+            return plain(Image, found, platforms=tuple(plain(ImagePlatform, p) for p in platforms))
 
     def __getitem__(self, name: str) -> Image:
         if image := self.get(name):

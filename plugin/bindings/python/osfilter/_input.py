@@ -89,14 +89,32 @@ def to_json(document: Document) -> tuple[bytes, int]:
     return counted(json.dumps(_with_kind(document), default=_plain, separators=(",", ":")))
 
 
-def to_text(text: str) -> _header.Text:
-    data = str.encode(text)
+def refuse_unknown(arguments: Iterable[str], known: type) -> None:
+    """Nothing else holds keyword arguments to their TypedDict."""
+    for name in arguments:
+        if name not in known.__annotations__:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+
+
+def to_system(system: System, argument: str) -> int:
+    if system not in SYSTEM_BITS:
+        raise ValueError(f"{argument} takes 'linux' or 'windows', not {system!r}")
+    return SYSTEM_BITS[system]
+
+
+def to_text(text: str | None) -> _header.Text:
+    data = b"" if text is None else str.encode(text)
     return _header.Text(data, len(data))
 
 
 def to_array(structs: Sequence[ctypes.Structure]) -> tuple[Any, int]:
     """A pointer and a count. The array keeps alive what its items point to."""
     return (type(structs[0]) * len(structs))(*structs) if structs else None, len(structs)
+
+
+def to_records(struct: type[Any], items: Iterable[object] | None, *names: str) -> tuple[Any, int]:
+    """to_array(), for a struct of strings alone, from each item's attributes of these names."""
+    return to_array([struct(*(to_text(getattr(one, n)) for n in names)) for one in items or ()])
 
 
 def to_texts(texts: Iterable[str] | None, argument: str) -> tuple[Any, int]:

@@ -5,17 +5,21 @@ from __future__ import annotations
 import ctypes
 import threading
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Callable, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Callable, NamedTuple, NoReturn
 
 from . import _abi
 from ._abi import lib, sized
 from ._errors import call, is_found, require
-from ._fields import to_node_fields
+from ._fields import NodeFields, to_node_fields
+from ._images import ImageUse
 from ._input import Document, counted, to_json
-from ._pod import ImageUse, Pod
+from ._pod import Pod
 from ._verdicts import Verdicts
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Node(NamedTuple):
@@ -47,14 +51,18 @@ class _Names:
 class Nodes:
     """Nodes in order, from a Node, a NodeList, a List or a sequence; or none, to begin with.
 
+    A `whole` set also keeps each node's labels, taints and cordon, as the option `nodes` needs.
     An update that fails leaves the set as it was. Threads take turns to use a set.
     """
 
     __slots__ = ("_buffer", "_handle", "_lock", "_names")
 
-    def __init__(self, nodes: Document = ()) -> None:
+    def __init__(self, nodes: Document = (), *, whole: bool = False) -> None:
         handle = _abi.Nodes()
-        if nodes == ():
+        if whole:
+            call(lib.osfilter_nodes_new_whole, handle)
+            call(lib.osfilter_nodes_add, handle, *to_json(nodes))
+        elif nodes == ():
             call(lib.osfilter_nodes_new, handle)
         else:
             call(lib.osfilter_nodes_parse, *to_json(nodes), handle)
@@ -95,25 +103,9 @@ class Nodes:
         with self._updating() as handle:
             call(lib.osfilter_nodes_put, handle, *json)
 
-    def put_fields(
-        self,
-        name: str,
-        *,
-        operating_system: str | None = None,
-        kubelet_version: str | None = None,
-        labels: Mapping[str, str] | None = None,
-        architecture: str | None = None,
-        kernel_version: str | None = None,
-    ) -> None:
-        """put(), from metadata.name, fields of status.nodeInfo, and all the labels."""
-        fields = to_node_fields(
-            labels,
-            name=name,
-            operating_system=operating_system,
-            kubelet_version=kubelet_version,
-            architecture=architecture,
-            kernel_version=kernel_version,
-        )
+    def put_fields(self, name: str, **node: Unpack[NodeFields]) -> None:
+        """put(), from metadata.name, all the labels, and fields of status.nodeInfo and spec."""
+        fields = to_node_fields(name, node)
         with self._updating() as handle:
             call(lib.osfilter_nodes_put_fields, handle, fields)
 
@@ -171,7 +163,7 @@ class Nodes:
         return self._image(lib.osfilter_pod_unfit_image, pod, index)
 
     def doubtful_image(self, pod: Pod, index: int) -> ImageUse | None:
-        """The first with a `doubt` that would not fit a node's architecture if it were believed."""
+        """The first whose `doubt` is about a node's platform."""
         return self._image(lib.osfilter_pod_doubtful_image, pod, index)
 
     def _image(self, find: Callable[..., int], pod: Pod, index: int) -> ImageUse | None:

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
-from typing import Literal, TypedDict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from . import _header
-from ._images import Images
-from ._input import SYSTEM_BITS, System, to_array, to_labels, to_text, to_texts
-from ._platforms import Platforms
+from . import _abi, _header
+from ._abi import lib
+from ._errors import call
+from ._input import System, refuse_unknown, to_array, to_labels, to_system, to_text, to_texts
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._images import Images
+    from ._nodes import Nodes
+    from ._platforms import Platforms
 
 ReadAs = Literal["daemon-set-template", "unbound"]
 
@@ -21,8 +28,8 @@ _READ_AS = {
 }
 
 
-class Options(TypedDict, total=False):
-    """The keyword arguments of every call that reads a pod. See osfilter_options."""
+class ExtenderOptions(TypedDict, total=False):
+    """All but `nodes`, on which no verdict depends."""
 
     default_os: System | None
     """The system to assume for a pod that says nothing of its own."""
@@ -30,56 +37,61 @@ class Options(TypedDict, total=False):
     """Selecting on a label stops that guess, unless its key is among these."""
     images: Images | None
     """What is known of images. With None, they are neither judged nor listed."""
-    architectures: Iterable[str]
-    """Those that the cluster has, such as "amd64", for assessments and patches."""
     runtime_classes: Mapping[str, Mapping[str, str]] | None
     """Each class's scheduling.nodeSelector by its name, for a pod that is not yet admitted."""
     read_as: ReadAs | None
     """For a Pod: to read it as a DaemonSet's template, or as it was before it had a node."""
     platforms: Platforms | None
-    """Those that the cluster has or will have, in place of `architectures`."""
+    """Those that the cluster has or will have. With None, Platforms.assume()'s."""
     namespace_selector: str | None
     """The namespace's node selector, as "KEY=V,KEY=V", for a pod that is not yet admitted."""
     trust_single_manifests: bool
-    """Believe a single manifest's architecture, whatever labels the pod selects on."""
+    """Believe a single manifest's architecture, without the doubts "label" and "nodes"."""
+    is_manifest: bool
+    """The pod is not yet admitted, so a RuntimeClass that is not given may select anything."""
 
 
-def to_options(
-    *,
-    default_os: System | None = None,
-    neutral_labels: Iterable[str] = (),
-    images: Images | None = None,
-    architectures: Iterable[str] = (),
-    runtime_classes: Mapping[str, Mapping[str, str]] | None = None,
-    read_as: ReadAs | None = None,
-    platforms: Platforms | None = None,
-    namespace_selector: str | None = None,
-    trust_single_manifests: bool = False,
-) -> tuple[_header.Options, AbstractContextManager[object]]:
-    """The struct, and the lock to hold while the library reads it."""
-    if default_os is not None and default_os not in SYSTEM_BITS:
-        raise ValueError(f"default_os takes 'linux', 'windows' or None, not {default_os!r}")
+class Options(ExtenderOptions, total=False):
+    """The keyword arguments of every call that reads a pod. See osfilter_options."""
+
+    nodes: Nodes | None
+    """The cluster's, from Nodes(whole=True). They settle doubts about images."""
+
+
+def _handle(value: Any, kind: type[_abi.Handle]) -> Any:
+    if value is not None and not isinstance(getattr(value, "_handle", None), kind):
+        name, found = kind.__name__, type(value).__name__
+        raise TypeError(f"{name.lower()} takes an osfilter.{name}, not a {found}")
+    return None if value is None else value._handle
+
+
+@contextmanager
+def lent(options: Mapping[str, Any]) -> Iterator[_header.Options]:
+    """The struct, while the sets that it points to are locked."""
+    refuse_unknown(options, Options)
+    default_os, read_as = options.get("default_os"), options.get("read_as")
+    images, nodes = options.get("images"), options.get("nodes")
     if read_as not in _READ_AS:
         raise ValueError(f"read_as takes 'daemon-set-template', 'unbound' or None, not {read_as!r}")
-    if images is not None and not isinstance(images, Images):
-        raise TypeError(f"images takes an osfilter.Images, not a {type(images).__name__}")
-    if platforms is not None and not isinstance(platforms, Platforms):
-        raise TypeError(f"platforms takes an osfilter.Platforms, not a {type(platforms).__name__}")
-
-    classes = [
-        _header.RuntimeClass(to_text(name), *to_labels(selector))
-        for name, selector in (runtime_classes or {}).items()
-    ]
-    options = _header.Options(
+    classes = (options.get("runtime_classes") or {}).items()
+    struct = _header.Options(
         ctypes.sizeof(_header.Options),
-        SYSTEM_BITS[default_os] if default_os else 0,
-        *to_texts(neutral_labels, "neutral_labels"),
-        None if images is None else images._handle,
-        *to_texts(architectures, "architectures"),
-        *to_array(classes),
+        0 if default_os is None else to_system(default_os, "default_os"),
+        *to_texts(options.get("neutral_labels"), "neutral_labels"),
+        _handle(images, _abi.Images),
+        bool(options.get("trust_single_manifests")),
         _READ_AS[read_as],
-        platforms=None if platforms is None else platforms._handle,
-        namespace_selector=to_text(namespace_selector or ""),
-        trust_single_manifests=bool(trust_single_manifests),
+        _handle(options.get("platforms"), _abi.Platforms),
+        _handle(nodes, _abi.Nodes),
+        *to_array([_header.RuntimeClass(to_text(name), *to_labels(own)) for name, own in classes]),
+        to_text(options.get("namespace_selector")),
+        bool(options.get("is_manifest")),
     )
-    return options, nullcontext() if images is None else images._lock
+    with getattr(nodes, "_lock", nullcontext()), getattr(images, "_lock", nullcontext()):
+        yield struct
+
+
+def check_options(**options: Unpack[Options]) -> None:
+    """Raises what every call that takes these options would."""
+    with lent(options) as struct:
+        call(lib.osfilter_options_check, struct)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Callable
 
-from . import _abi
+from . import _abi, _header
 from ._abi import lib, listed
-from ._errors import call, is_found
-from ._input import counted
+from ._errors import call, is_found, require
+from ._input import System, counted, to_system
 
 if TYPE_CHECKING:
     from ._nodes import Nodes
@@ -20,32 +20,71 @@ def named(names: Iterable[str], bits: int) -> frozenset[str]:
     return frozenset(name for index, name in enumerate(names) if bits >> index & 1)
 
 
+def to_bits(names: Sequence[str], chosen: Iterable[str]) -> int:
+    """The reverse of named()."""
+    bits = 0
+    for name in [chosen] if isinstance(chosen, str) else chosen:
+        if name not in names:
+            raise ValueError(f"{name!r} is not among the platforms {','.join(names)}")
+        bits |= 1 << names.index(name)
+    return bits
+
+
+def _joined(entries: str | Iterable[str]) -> str:
+    return entries if isinstance(entries, str) else ",".join(entries)
+
+
 class Platforms:
     """A list such as "linux/amd64,windows/amd64:10.0.20348", from that text or from its entries.
 
     Iterating gives each platform's name, with its build if it is Windows. It never changes.
+    Lists with the same names are equal, even if one is assumed or has the entry `nodes`.
     """
 
-    __slots__ = ("_handle", "_names")
+    __slots__ = ("_handle", "_names", "_recipe")
+    _recipe: tuple[Any, ...]  # how to make it again, which its names alone do not say
 
     def __init__(self, platforms: str | Iterable[str]) -> None:
-        text = platforms if isinstance(platforms, str) else ",".join(platforms)
-        handle = _abi.Platforms()
-        call(lib.osfilter_platforms_parse, *counted(text), handle)
-        self._own(handle)
+        text = _joined(platforms)
+        self._make(lib.osfilter_platforms_parse, *counted(text))._recipe = type(self), (text,)
+
+    @classmethod
+    def expand(cls, platforms: str | Iterable[str], of_nodes: Platforms | None) -> Platforms:
+        """Platforms(), where the entry `nodes` stands for `of_nodes`, or for no platform."""
+        text, handle = _joined(platforms), None if of_nodes is None else of_nodes._handle
+        made = cls.__new__(cls)._make(lib.osfilter_platforms_expand, *counted(text), handle)
+        made._recipe = cls.expand, (text, of_nodes)
+        return made
 
     @classmethod
     def from_nodes(cls, nodes: Nodes) -> Platforms:
         """Those of these nodes, sorted. A node of unknown OS or architecture is left out."""
-        platforms, handle = cls.__new__(cls), _abi.Platforms()
         with nodes._lock:
-            call(lib.osfilter_platforms_from_nodes, nodes._handle, handle)
-        platforms._own(handle)
-        return platforms
+            return cls.__new__(cls)._make(lib.osfilter_platforms_from_nodes, nodes._handle)
 
-    def _own(self, handle: _abi.Platforms) -> None:
-        self._handle = handle
-        self._names = tuple(listed(lib.osfilter_platforms_name, handle))
+    @classmethod
+    def assume(cls) -> Platforms:
+        """The list for a cluster of which nothing is known."""
+        made = cls.__new__(cls)._make(lib.osfilter_platforms_assume)
+        made._recipe = cls.assume, ()
+        return made
+
+    def _make(self, function: Callable[..., int], *arguments: object) -> Platforms:
+        self._handle = _abi.Platforms()
+        call(function, *arguments, self._handle)
+        self._names = tuple(listed(lib.osfilter_platforms_name, self._handle))
+        return self
+
+    def of(self, system: System) -> frozenset[str]:
+        """Those of one system."""
+        return named(self, lib.osfilter_platforms_of(self._handle, to_system(system, "system")))
+
+    def describe(self, names: Iterable[str]) -> str:
+        """Some of the list for people, as in "linux/arm64 and windows/amd64"."""
+        words = ctypes.create_string_buffer(_header.PLATFORM_WORDS)
+        bits = to_bits(self._names, names)
+        require(lib.osfilter_platforms_describe(self._handle, bits, words, len(words)))
+        return words.value.decode()
 
     def find(self, nodes: Nodes, index: int) -> frozenset[str]:
         """A node's platform if it is listed, or each listed build where its own is unknown.
@@ -70,8 +109,9 @@ class Platforms:
     def __hash__(self) -> int:
         return hash(self._names)
 
-    def __reduce__(self) -> tuple[type[Platforms], tuple[str]]:
-        return type(self), (str(self),)
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A list from from_nodes() has no recipe, and is what the entry `nodes` gives.
+        return getattr(self, "_recipe", None) or (self.expand, ("nodes", Platforms(self)))
 
     def __str__(self) -> str:
         return ",".join(self._names)

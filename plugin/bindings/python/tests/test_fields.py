@@ -26,6 +26,10 @@ def term(value):
     return Term(*(each(lambda one: Requirement(**one), items) for items in lists))
 
 
+def toleration(value):
+    return Toleration(*map(value.get, ("key", "value", "operator", "effect")))
+
+
 def container(value):
     texts = map(value.get, ("name", "image", "imagePullPolicy", "command"))
     return Container(*texts, windows_options(value))
@@ -49,9 +53,7 @@ def fields_of(pod):
         node_selector=spec.get("nodeSelector"),
         required_terms=None if required is None else each(term, required.get("nodeSelectorTerms")),
         preferred_terms=each(lambda one: term(one["preference"]), preferred),
-        tolerations=each(
-            lambda t: Toleration(t.get("key"), t.get("value")), spec.get("tolerations")
-        ),
+        tolerations=each(toleration, spec.get("tolerations")),
         containers=each(container, spec.get("containers", []) + spec.get("initContainers", [])),
         windows_options=windows_options(spec),
         has_sysctls=bool(at(spec, "securityContext.sysctls")),
@@ -67,7 +69,7 @@ def test_case(case):
         labels=at(case, "node.metadata.labels"),
     )
     assert verdict.reason == case["verdict"]
-    assert pod.full_assess() == osfilter.Pod(case["pod"], **options_of(case)).full_assess()
+    assert pod.assess() == osfilter.Pod(case["pod"], **options_of(case)).assess()
 
 
 def test_one_string_is_not_taken_for_a_list():

@@ -64,16 +64,13 @@ def test_a_pod_lists_what_is_missing_and_then_what_does_not_fit():
 
     images.put("app", LINUX_CONFIG)
     assert osfilter.check(spec, node("w", "windows"), images=images) is Verdict.IMAGE_OS_MISMATCH
-    pod = Pod(spec, images=images, architectures=["amd64", "arm64"])
+    pod = Pod(spec, images=images)
     del images
     assert (pod.missing_images, pod.images[0].error) == ([], "denied")
-    found = pod.full_assess()
-    assert (found.pin, found.image_finding) == ("linux", "image-not-scheduled")
-    assert (found.ruled_out_by_images, found.excluded) == ({"windows"}, "kubernetes.io/arch=arm64")
-    assert found.unfit_image == osfilter.ImageUse("c1", "app", "linux/amd64", "", False)
+    assert pod.images[1] == osfilter.ImageUse("c1", "app", "linux/amd64", "", False)
 
     nodes = osfilter.Nodes([node("l", "linux"), node("w", "windows")])
-    assert [nodes.unfit_image(pod, index) for index in (0, 1)] == [None, found.unfit_image]
+    assert [nodes.unfit_image(pod, index) for index in (0, 1)] == [None, pod.images[1]]
 
 
 def test_admission_stops_for_images():
@@ -103,7 +100,7 @@ def test_threads_share_a_set():
 
     def pin(index):
         images.put_fields(f"app:{index}", [ImagePlatform(("linux", "windows")[index % 2], "amd64")])
-        return Pod(pod_of(f"app:{index}"), images=images).assess().pin
+        return Pod(pod_of(f"app:{index}"), images=images).assess().pin.selector["kubernetes.io/os"]
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(pin, range(400))) == ["linux", "windows"] * 200

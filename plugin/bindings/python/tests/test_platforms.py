@@ -4,8 +4,8 @@ import pickle
 
 import osfilter
 import pytest
-from osfilter import Image, ImagePlatform, Images, ImageUse, ImageVolume, Platforms, Pod, Status
-from samples import WINDOWS_POD, recorded
+from osfilter import Image, ImagePlatform, Images, ImageUse, Platforms, Pod, PodFields, Status
+from samples import recorded
 
 AMD, ARM = "linux/amd64", "linux/arm64"
 WIN19, WIN22 = "windows/amd64:10.0.17763", "windows/amd64:10.0.20348"
@@ -49,8 +49,8 @@ def test_a_bad_list_is_refused_with_its_place():
         Platforms([])
     with pytest.raises(TypeError, match=r"takes an osfilter\.Platforms, not a str"):
         Pod({}, platforms=AMD)
-    with pytest.raises(osfilter.Error, match="both platforms and architectures"):
-        Pod({}, platforms=Platforms(AMD), architectures=["amd64"])
+    with pytest.raises(osfilter.Error, match="default OS"):
+        osfilter.check_options(platforms=Platforms(AMD), default_os="windows")
 
 
 def test_the_platforms_of_nodes(nodes):
@@ -66,20 +66,62 @@ def test_the_platforms_of_nodes(nodes):
         Platforms.from_nodes(osfilter.Nodes())
 
 
-def test_an_assessment_names_platforms(images):
-    def assess(pod):
-        return Pod(pod, images=images, platforms=Platforms([WIN22, ARM, AMD])).full_assess()
+def test_some_of_a_list():
+    platforms = Platforms([AMD, ARM, WIN22])
+    assert platforms.describe(platforms.of("linux")) == f"{AMD} and {ARM}"
+    with pytest.raises(ValueError, match=f"'{WIN19}' is not among"):
+        platforms.describe([WIN19])
 
-    found = assess(pod_of("amd", os={"name": "linux"}))
-    assert found.platforms_schedulable == {WIN22, ARM, AMD}
-    assert (found.platforms_admitted, found.platforms_fitting) == ({ARM, AMD}, {AMD})
-    assert (found.platforms_left, found.pin_architecture) == ({AMD}, "amd64")
-    assert found.unfit_image.platforms_unfit == {WIN22, ARM} and not found.needs_choice
 
-    found = assess(pod_of("odd"))
-    assert (found.platforms_fitting, found.platforms_left) == ({WIN22, ARM}, {WIN22, ARM, AMD})
-    assert found.needs_choice and found.pin_architecture is None
-    assert Pod(WINDOWS_POD).full_assess().platforms_schedulable == set()
+def test_a_copy_is_as_exact_as_its_list(nodes, images):
+    def fix(platforms):
+        return Pod(pod_of("single"), images=images, platforms=platforms).assess().fix
+
+    nodes.put_fields("amd", operating_system="linux", architecture="amd64")
+    of_nodes = Platforms.from_nodes(nodes)
+    assert Platforms.expand(["nodes", ARM], None) == Platforms(ARM)
+    for one in (Platforms.assume(), of_nodes, Platforms.expand("nodes", of_nodes)):
+        assert fix(pickle.loads(pickle.dumps(one))) == fix(one) != fix(Platforms(str(one)))
+
+
+def test_findings_are_data(images):
+    pod = Pod(pod_of("amd", "unread", "single"), images=images, platforms=Platforms([ARM, AMD]))
+    found = pod.assess()
+    (finding,) = found.findings
+    assert finding.rule.name == "image-not-scheduled" and finding.rule in osfilter.rules()
+    assert (finding.is_error, finding.is_silenced, finding.platforms) == (True, False, {ARM})
+    assert [use.image for use in finding.images] == ["amd", "single"] and ARM in finding.message
+    assert finding.remedy == osfilter.Remedy({"kubernetes.io/arch": "amd64"}, (), {AMD}, set())
+    assert (found.platforms, found.admitted, found.fitting) == ((ARM, AMD), {ARM, AMD}, {AMD})
+
+    silenced = pod.assess(ignored_rules=[finding.rule.name])
+    assert silenced.findings[0].is_silenced and found.fix.selector != silenced.fix.selector == {}
+    assert pod.assess(seen_running=[ARM]).findings == ()
+    assert Pod({}).assess(seen_failing=[ARM]).fitting == Pod({}).assess().fitting - {ARM}
+
+
+def test_requirements_and_choices(images):
+    def remedy(image, *names):
+        return Pod(pod_of(image), images=images, platforms=Platforms(names)).assess().remedy
+
+    images.put_fields("two", [ImagePlatform("linux", "amd64"), ImagePlatform("linux", "arm64")])
+    wanted = osfilter.Requirement("kubernetes.io/arch", "NotIn", ("s390x",))
+    assert remedy("two", AMD, ARM, "linux/s390x").requirements == (wanted,)
+    assert remedy("odd", AMD, ARM, WIN22).choices == {ARM, WIN22}
+
+
+def test_an_assessment_explains():
+    found = Pod(pod_of(os={"name": "windows"})).assess(pod_path="spec.template.")
+    assert (found.linux_ruled_out_by, found.windows_ruled_out_by) == ("spec.os.name", None)
+    assert "spec.template.spec.os.name" in found.findings[0].message
+    found = Pod(pod_of(nodeName="a"), default_os="linux", read_as="unbound").assess()
+    assert (found.guessed, found.guess_cause) == ("linux", "default-os")
+    found = Pod({}, default_os="linux", namespace_selector="pool=a").assess()
+    assert (found.guessed, found.guess_cause) == (None, "namespace-selector")
+
+    spec, classes = pod_of(runtimeClassName="a"), {"a": {"kubernetes.io/os": "linux"}}
+    assert Pod(spec, runtime_classes=classes).assess().schedulable == {AMD, ARM}
+    assert Pod(spec).assess().findings and not Pod(spec, is_manifest=True).assess().findings
 
 
 def test_the_list_reaches_admission():
@@ -89,28 +131,31 @@ def test_the_list_reaches_admission():
     assert (reply.outcome, reply.cause) == ("conflict", "no-platform")
 
 
-def test_a_single_manifest_is_doubted_unless_it_is_trusted(images, nodes):
-    spec = pod_of("unread", "single", nodeSelector={"pool": "a"})
-    options = {"images": images, "platforms": Platforms([AMD, ARM])}
-    pod = Pod(spec, **options)
-    doubted = pod.full_assess().doubtful_image
-    assert (doubted.image, doubted.doubt, doubted.doubt_detail) == ("single", "label", "pool")
-    assert (doubted.platforms_unfit, doubted.platforms_doubted) == (set(), {ARM})
-    assert nodes.doubtful_image(pod, 1) == doubted
+def test_a_doubt_stands_until_a_node_is_open(images, nodes):
+    def assess(*tolerations, **options):
+        containers = [osfilter.Container("c", "single")]
+        fields = PodFields(node_selector=pool, containers=containers, tolerations=tolerations)
+        return Pod.from_fields(fields, images=images, platforms=both, **options).assess()
 
-    pod = Pod(spec, **options, trust_single_manifests=True)
-    assert (pod.full_assess().doubtful_image, nodes.doubtful_image(pod, 1)) == (None, None)
-    assert pod.full_assess().pin_architecture == "amd64"
+    pool, both, whole = {"pool": "a"}, Platforms([AMD, ARM]), osfilter.Nodes(whole=True)
+    (use,) = assess().findings[0].images
+    assert (use.doubt, "pool" in use.doubt_message) == ("label", True)
+    assert nodes.doubtful_image(Pod(pod_of("single", nodeSelector=pool), images=images), 1).doubt
+    assert assess(trust_single_manifests=True).doubtful == set()
 
-
-def test_a_namespaces_selector_stops_the_guess():
-    found = Pod({}, default_os="linux", namespace_selector="pool=a").assess()
-    assert (found.guessed, found.guess_cause) == (None, "namespace-selector")
+    node = {"labels": {"kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64", **pool}}
+    whole.put_fields("a", **node, taints=[osfilter.Taint("gpu", "yes", "NoSchedule")])
+    assert assess(osfilter.Toleration("gpu", operator="Exists"), nodes=whole).doubtful == set()
+    assert assess(osfilter.Toleration("gpu", "yes", effect="NoExecute"), nodes=whole).doubtful == {
+        ARM
+    }
+    whole.put_fields("a", **node, is_unschedulable=True)
+    assert assess(nodes=whole).doubtful == {ARM}
 
 
 def test_image_volumes(images):
-    volumes = [ImageVolume("local", "odd", "Never"), ImageVolume("data", "amd")]
-    pod = Pod.from_fields(osfilter.PodFields(image_volumes=volumes), images=images)
+    volumes = [osfilter.ImageVolume("local", "odd", "Never"), osfilter.ImageVolume("data", "amd")]
+    pod = Pod.from_fields(PodFields(image_volumes=volumes), images=images)
     assert pod.images == [ImageUse("data", "amd", AMD, "", False, is_volume=True)]
 
 

@@ -135,6 +135,8 @@ def test_mistaken_arguments_are_named():
         osfilter.Pod({}, images={})
     with pytest.raises(TypeError, match="keyword argument 'defaultos'"):
         osfilter.Pod({}, defaultos="linux")
+    with pytest.raises(TypeError, match="keyword argument 'os'"):
+        osfilter.Pod({}).judge(os="linux")
 
 
 def test_a_verdict_from_a_later_library_rejects():
@@ -146,59 +148,10 @@ def test_a_verdict_from_a_later_library_rejects():
 def test_words():
     assert f"{Verdict.POD_OS_MISMATCH}" == str(Verdict.POD_OS_MISMATCH) == "PodOSNotSupported"
     assert "spec.os.name" in Verdict.POD_OS_MISMATCH.message
-    assert osfilter.abi_version()[0] == 1
+    assert osfilter.abi_version()[0] == 2
     assert osfilter.vector_path() in ("portable", "avx2", "avx2+avx512", "neon")
-
-
-def test_assessment():
-    assert osfilter.Pod(WINDOWS_POD).assess() == osfilter.Assessment(
-        admitted={"windows"},
-        schedulable={"linux", "windows"},
-        guessed=None,
-        pin="windows",
-        selects_os=False,
-        linux_ruled_out_by="spec.os.name",
-        windows_ruled_out_by=None,
-        guess_cause="no-default",
-        pin_reason="spec.os.name",
-    )
-    guess = osfilter.Pod({"spec": {}}, default_os="linux").assess()
-    assert (guess.guessed, guess.guess_cause) == ("linux", "default-os")
-    assert guess.runs_on == {"linux", "windows"}
-
-
-@pytest.mark.parametrize(
-    ("pod", "field", "value"),
-    [
-        (WINDOWS_POD, "finding", "os-not-scheduled"),
-        ({"spec": {"nodeSelector": {"type": "virtual-kubelet"}}}, "left_alone", "virtual-node"),
-        ({"spec": {"nodeSelector": {"pool": "a"}}}, "other_label", "pool"),
-        ({"spec": {"nodeSelector": {"kubernetes.io/os": "Linux"}}}, "unknown_os", "Linux"),
-        ({"spec": {"containers": [{"command": ["a.exe"]}]}}, "windows_hint", ".exe"),
-        ({"metadata": {"labels": {"osfilter/skip": "true"}}}, "has_skip_label", True),
-    ],
-)
-def test_full_assessment(pod, field, value):
-    assert getattr(osfilter.Pod(pod, default_os="linux").full_assess(), field) == value
-    assert getattr(osfilter.Pod({}, default_os="linux").full_assess(), field) != value
-
-
-def test_runtime_classes_and_read_as():
-    classes = {"win": {"kubernetes.io/os": "windows", "pool": "a"}}
-
-    def assess(read_as=None, **spec):
-        pod = {"spec": {"runtimeClassName": "win", **spec}}
-        return osfilter.Pod(pod, runtime_classes=classes, read_as=read_as).full_assess()
-
-    assert assess().schedulable == {"windows"}
-    assert assess(nodeSelector={"pool": "b"}).contested_label == "pool"
-    assert assess("daemon-set-template").finding == "os-not-scheduled"
-
-    bound = {"spec": {"nodeName": "a"}}
-    assert osfilter.Pod(bound, default_os="linux").assess().guessed is None
-    assert osfilter.Pod(bound, default_os="linux", read_as="unbound").assess().guessed == "linux"
 
 
 def test_a_copy_outlives_its_pod():
     twin = copy.copy(osfilter.Pod(WINDOWS_POD))
-    assert twin.assess().runs_on == {"windows"}
+    assert twin.judge(operating_system="windows").fits

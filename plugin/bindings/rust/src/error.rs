@@ -23,7 +23,7 @@ pub enum ErrorKind {
     Limit,
     /// A buffer is too small.
     Capacity,
-    /// No node or image has that name.
+    /// No node, image or platform has that name.
     NotFound,
     /// The answer needs a node set, and none was given.
     NoNodes,
@@ -65,7 +65,7 @@ pub struct Error {
 }
 
 impl Error {
-    fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, path: String::new(), offset: 0, message: message.into() }
     }
 }

@@ -1,12 +1,16 @@
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::{mem, ptr};
+use std::mem;
+use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
 use crate::error::{call, require};
+use crate::handle::{Handle, Shared};
+use crate::lend::setters;
+use crate::sys::osfilter_images_free as free;
 use crate::{sys, text, Result};
 
 /// As in an index. An empty string is one that the image does not give.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[must_use]
 pub struct ImagePlatform {
     /// Such as `windows`.
     pub os: String,
@@ -24,22 +28,18 @@ impl ImagePlatform {
         Self { os: os.into(), architecture: architecture.into(), ..Self::default() }
     }
 
-    /// Sets the variant.
-    #[must_use]
-    pub fn variant(self, variant: impl Into<String>) -> Self {
-        Self { variant: variant.into(), ..self }
-    }
-
-    /// Sets the OS version.
-    #[must_use]
-    pub fn os_version(self, os_version: impl Into<String>) -> Self {
-        Self { os_version: os_version.into(), ..self }
+    setters! {
+        /// Sets the variant.
+        set variant(text: impl Into<String> => text.into());
+        /// Sets the OS version.
+        set os_version(text: impl Into<String> => text.into());
     }
 }
 
 /// What is known of an image. One with no platform fits every node.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[must_use]
 pub struct Image {
     /// What it is built for.
     pub platforms: Vec<ImagePlatform>,
@@ -68,23 +68,8 @@ impl Image {
     }
 
     /// Says why the platforms may be out of date. They are used, and admission repeats this.
-    #[must_use]
     pub fn caveat(self, caveat: impl Into<String>) -> Self {
         Self { caveat: caveat.into(), ..self }
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct ImageSet(pub(crate) *mut sys::osfilter_images);
-
-// SAFETY: a set may be used and freed on any thread, and any number may read it at once.
-unsafe impl Send for ImageSet {}
-unsafe impl Sync for ImageSet {}
-
-impl Drop for ImageSet {
-    fn drop(&mut self) {
-        // SAFETY: this is the set's one owner.
-        unsafe { sys::osfilter_images_free(self.0) }
     }
 }
 
@@ -94,34 +79,20 @@ impl Drop for ImageSet {
 /// images that it lacked: fetch those, put them here, and ask again.
 ///
 /// The set has its own lock. A clone is another handle to it, and only such handles are equal.
-#[derive(Clone, Debug)]
-pub struct Images(Arc<RwLock<ImageSet>>);
-
-impl PartialEq for Images {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Images {}
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Images(pub(crate) Shared<Handle<sys::osfilter_images>>);
 
 // SAFETY, for every call below: the set is live and locked, exclusively where the library changes
 // it; what is lent outlives the call, and none of it is kept.
 impl Images {
     /// Makes an empty set.
     pub fn new() -> Result<Self> {
-        let mut set = ptr::null_mut();
-        call(|fault| unsafe { sys::osfilter_images_new(&mut set, fault) })?;
-        Ok(Self(Arc::new(RwLock::new(ImageSet(set)))))
+        let set = Handle::new(free, |out, fault| unsafe { sys::osfilter_images_new(out, fault) })?;
+        Ok(Self(Shared(Arc::new(RwLock::new(set)))))
     }
 
-    // An update is one call to the library, so a panic cannot leave one half done.
-    pub(crate) fn read(&self) -> RwLockReadGuard<'_, ImageSet> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write(&self) -> RwLockWriteGuard<'_, ImageSet> {
-        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    fn write(&self) -> RwLockWriteGuard<'_, Handle<sys::osfilter_images>> {
+        (self.0).0.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds or replaces an image, from its index or from the config of a single manifest.
@@ -129,7 +100,7 @@ impl Images {
         let (name, json) = (text::lend(name), text::lend(&json));
         let set = self.write();
         call(|fault| unsafe {
-            sys::osfilter_images_put(set.0, name.data, name.len, json.data, json.len, fault)
+            sys::osfilter_images_put(set.raw, name.data, name.len, json.data, json.len, fault)
         })
     }
 
@@ -152,16 +123,16 @@ impl Images {
             caveat: text::lend(&image.caveat),
         };
         let set = self.write();
-        call(|fault| unsafe { sys::osfilter_images_put_fields(set.0, &fields, fault) })
+        call(|fault| unsafe { sys::osfilter_images_put_fields(set.raw, &fields, fault) })
     }
 
     /// A copy of what the set holds of an image.
     pub fn get(&self, name: &str) -> Option<Image> {
-        let (name, set) = (text::lend(name), self.read());
+        let (name, set) = (text::lend(name), self.0.read());
         unsafe {
             let mut found: sys::osfilter_image_fields = mem::zeroed();
             found.size = mem::size_of_val(&found) as u32;
-            require(sys::osfilter_images_get(set.0, name.data, name.len, &mut found)).ok()?;
+            require(sys::osfilter_images_get(set.raw, name.data, name.len, &mut found)).ok()?;
             let copy = |platform: &sys::osfilter_image_platform| ImagePlatform {
                 os: text::copy(&platform.os),
                 architecture: text::copy(&platform.architecture),
@@ -169,10 +140,7 @@ impl Images {
                 os_version: text::copy(&platform.os_version),
             };
             Some(Image {
-                platforms: text::items(found.platforms, found.platform_count)
-                    .iter()
-                    .map(copy)
-                    .collect(),
+                platforms: text::each(found.platforms, found.platform_count, copy),
                 is_single_manifest: found.is_single_manifest != 0,
                 error: text::copy(&found.error),
                 caveat: text::copy(&found.caveat),

@@ -14,26 +14,31 @@
 
 #![warn(missing_docs, missing_debug_implementations)]
 
+mod assessment;
 mod error;
+mod handle;
 mod images;
+mod lend;
 mod messages;
 mod nodes;
 mod options;
 mod platforms;
 mod pod;
 mod pod_fields;
+#[rustfmt::skip]
 mod sys;
 mod text;
 mod verdict;
 
+pub use assessment::{rules, Assessment, Context, Finding, Remedy, Requirement, Rule};
 pub use error::{Error, ErrorKind, Result};
 pub use images::{Image, ImagePlatform, Images};
 pub use messages::{admission_review, extender_filter, extender_preempt, Flags, Reply};
 pub use nodes::{Node, NodeFields, Nodes};
-pub use options::{Options, ReadAs, System, Systems};
-pub use platforms::{PlatformSet, Platforms};
-pub use pod::{check, Assessment, FullAssessment, ImageUse, Pod};
-pub use pod_fields::{Container, ImageVolume, PodFields, Term};
+pub use options::{Options, ReadAs, System};
+pub use platforms::Platforms;
+pub use pod::{check, ImageUse, Pod};
+pub use pod_fields::{Container, ImageVolume, PodFields, Term, Toleration};
 pub use verdict::Verdict;
 
 /// The major and minor version of the loaded library's ABI.

@@ -4,6 +4,8 @@ use std::ops::BitOr;
 use std::os::raw::c_char;
 use std::ptr;
 
+use crate::handle::Handle;
+use crate::sys::osfilter_reply_free as free;
 use crate::{sys, text, Nodes, Options, Result, Verdict};
 
 /// Changes how a request is answered. Combine flags with `|`.
@@ -48,14 +50,14 @@ fn extend(
     options: &Options,
     flags: Flags,
 ) -> Result<Reply> {
-    let request = text::lend(request);
-    let nodes = nodes.map_or(ptr::null_mut(), |nodes| nodes.0);
-    let mut reply = ptr::null_mut();
+    let sys::osfilter_text { data, len } = text::lend(request);
+    let nodes = nodes.map_or(ptr::null_mut(), |nodes| nodes.0.raw);
+    // No verdict depends on the options' nodes, whose lock the caller may hold.
     // SAFETY: all that is lent outlives the call, and the reply refers to none of it.
-    options.call(|options, fault| unsafe {
-        verb(request.data, request.len, nodes, options, flags.0, &mut reply, fault)
-    })?;
-    Ok(Reply(reply))
+    options.lend_without_nodes(|options| {
+        let make = |out, fault| unsafe { verb(data, len, nodes, &options, flags.0, out, fault) };
+        Handle::new(free, make).map(Reply)
+    })
 }
 
 /// Answers kube-scheduler's ExtenderArgs. Names are looked up in `nodes`, once that is loaded.
@@ -85,94 +87,77 @@ pub fn admission_review(
     flags: Flags,
 ) -> Result<Reply> {
     let json = text::lend(&request);
-    let mut reply = ptr::null_mut();
     // SAFETY: as in `extend`.
-    options.call(|options, fault| unsafe {
-        sys::osfilter_admission_review(json.data, json.len, options, flags.0, &mut reply, fault)
-    })?;
-    Ok(Reply(reply))
+    options.lend(|options| {
+        let make = |out, fault| unsafe {
+            sys::osfilter_admission_review(json.data, json.len, options, flags.0, out, fault)
+        };
+        Handle::new(free, make).map(Reply)
+    })
 }
 
 /// A response to send with HTTP status 200, and what a host needs for its logs and metrics.
 #[derive(Debug)]
-pub struct Reply(*mut sys::osfilter_reply);
-
-// SAFETY: a reply is immutable, and may be used and freed on any thread.
-unsafe impl Send for Reply {}
-unsafe impl Sync for Reply {}
+pub struct Reply(Handle<sys::osfilter_reply>);
 
 // SAFETY, for every call below: `self.0` is a live reply, and its strings last as long as it does.
 impl Reply {
     /// The response, which is JSON.
     pub fn body(&self) -> &[u8] {
-        unsafe { text::sized(|len| sys::osfilter_reply_body(self.0, len)) }
+        unsafe { text::sized(|len| sys::osfilter_reply_body(self.0.raw, len)) }
     }
 
     /// How many of the request's nodes were given this verdict.
     pub fn count(&self, verdict: Verdict) -> usize {
-        unsafe { sys::osfilter_reply_count(self.0, verdict.0) }
+        unsafe { sys::osfilter_reply_count(self.0.raw, verdict.0) }
     }
 
     /// How many names the node set lacks, where that could change the answer.
     pub fn unknown_nodes(&self) -> usize {
-        unsafe { sys::osfilter_reply_unknown_nodes(self.0) }
+        unsafe { sys::osfilter_reply_unknown_nodes(self.0.raw) }
     }
 
     /// What came of the request, as a stable word such as `judged` or `patched`.
     pub fn outcome(&self) -> &'static str {
-        unsafe { text::terminated(sys::osfilter_reply_outcome(self.0)) }
+        unsafe { text::terminated(sys::osfilter_reply_outcome(self.0.raw)) }
     }
 
     /// Why, as a stable word.
     pub fn cause(&self) -> &'static str {
-        unsafe { text::terminated(sys::osfilter_reply_cause(self.0)) }
+        unsafe { text::terminated(sys::osfilter_reply_cause(self.0.raw)) }
     }
 
     /// The object's `namespace/name`, as the sender wrote it.
     pub fn subject(&self) -> &str {
-        unsafe { text::terminated(sys::osfilter_reply_subject(self.0)) }
+        unsafe { text::terminated(sys::osfilter_reply_subject(self.0.raw)) }
     }
 
     /// The response's error, warning or denial, or empty. It may hold the sender's text.
     pub fn message(&self) -> &str {
-        unsafe { text::terminated(sys::osfilter_reply_message(self.0)) }
+        unsafe { text::terminated(sys::osfilter_reply_message(self.0.raw)) }
     }
 
     /// The images that the answer lacks, each once.
     pub fn missing_images(&self) -> impl Iterator<Item = &str> {
-        self.list(sys::osfilter_reply_missing_image)
+        unsafe {
+            text::listed(|index, len| sys::osfilter_reply_missing_image(self.0.raw, index, len))
+        }
     }
 
     /// The names of the Secrets whose logins the kubelet would use for those images.
     pub fn pull_secrets(&self) -> impl Iterator<Item = &str> {
-        self.list(sys::osfilter_reply_pull_secret)
+        unsafe {
+            text::listed(|index, len| sys::osfilter_reply_pull_secret(self.0.raw, index, len))
+        }
     }
 
     /// The namespace of those Secrets.
     pub fn namespace(&self) -> &str {
-        unsafe { text::terminated(sys::osfilter_reply_namespace(self.0)) }
+        unsafe { text::terminated(sys::osfilter_reply_namespace(self.0.raw)) }
     }
 
     /// For a template that names no Secret, the account whose Secrets its pods get; or empty.
     pub fn service_account(&self) -> &str {
-        unsafe { text::terminated(sys::osfilter_reply_service_account(self.0)) }
-    }
-
-    fn list(
-        &self,
-        item: unsafe extern "C" fn(*const sys::osfilter_reply, usize, *mut usize) -> *const c_char,
-    ) -> impl Iterator<Item = &str> {
-        (0..).map_while(move |index| unsafe {
-            let mut len = 0;
-            let start = item(self.0, index, &mut len);
-            (!start.is_null()).then(|| text::utf8(text::items(start.cast(), len)))
-        })
-    }
-}
-
-impl Drop for Reply {
-    fn drop(&mut self) {
-        // SAFETY: this is the reply's one owner.
-        unsafe { sys::osfilter_reply_free(self.0) }
+        unsafe { text::terminated(sys::osfilter_reply_service_account(self.0.raw)) }
     }
 }

@@ -1,6 +1,9 @@
-use std::{fmt, mem, ptr};
+use std::{fmt, mem};
 
 use crate::error::{call, require};
+use crate::handle::Handle;
+use crate::lend::{setters, Arrays};
+use crate::sys::osfilter_nodes_free as free;
 use crate::{sys, text, ImageUse, Pod, Result, Verdict};
 
 /// Nodes in order. An update that fails leaves the set as it was.
@@ -14,11 +17,7 @@ use crate::{sys, text, ImageUse, Pod, Result, Verdict};
 /// nodes.remove("a").unwrap();
 /// println!("{name}");
 /// ```
-pub struct Nodes(pub(crate) *mut sys::osfilter_nodes);
-
-// SAFETY: a set may be used and freed on any thread, and any number may read it at once.
-unsafe impl Send for Nodes {}
-unsafe impl Sync for Nodes {}
+pub struct Nodes(pub(crate) Handle<sys::osfilter_nodes>);
 
 /// A node in a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +35,7 @@ pub struct Node<'a> {
 
 /// A Node as a program with typed objects holds it.
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct NodeFields<'a> {
     name: &'a str,
     operating_system: &'a str,
@@ -43,6 +43,8 @@ pub struct NodeFields<'a> {
     architecture: &'a str,
     kernel_version: &'a str,
     labels: Vec<(&'a str, &'a str)>,
+    taints: Vec<[&'a str; 3]>,
+    is_unschedulable: bool,
 }
 
 impl<'a> NodeFields<'a> {
@@ -51,62 +53,45 @@ impl<'a> NodeFields<'a> {
         Self { name, ..Self::default() }
     }
 
-    /// Sets `status.nodeInfo.operatingSystem`.
-    #[must_use]
-    pub fn operating_system(self, operating_system: &'a str) -> Self {
-        Self { operating_system, ..self }
+    setters! {
+        /// Sets `status.nodeInfo.operatingSystem`.
+        set operating_system(text: &'a str);
+        /// Sets `status.nodeInfo.kubeletVersion`.
+        set kubelet_version(text: &'a str);
+        /// Sets `status.nodeInfo.architecture`.
+        set architecture(text: &'a str);
+        /// Sets `status.nodeInfo.kernelVersion`.
+        set kernel_version(text: &'a str);
+        /// Adds to `metadata.labels`. Give them all, and the library picks.
+        labels labels;
+        /// Sets `spec.unschedulable`, which only a whole set keeps.
+        set is_unschedulable(is_unschedulable: bool);
     }
 
-    /// Sets `status.nodeInfo.kubeletVersion`.
-    #[must_use]
-    pub fn kubelet_version(self, kubelet_version: &'a str) -> Self {
-        Self { kubelet_version, ..self }
-    }
-
-    /// Sets `status.nodeInfo.architecture`.
-    #[must_use]
-    pub fn architecture(self, architecture: &'a str) -> Self {
-        Self { architecture, ..self }
-    }
-
-    /// Sets `status.nodeInfo.kernelVersion`.
-    #[must_use]
-    pub fn kernel_version(self, kernel_version: &'a str) -> Self {
-        Self { kernel_version, ..self }
-    }
-
-    /// Adds to `metadata.labels`. Give them all, and the library picks.
-    #[must_use]
-    pub fn labels<S>(mut self, labels: impl IntoIterator<Item = (&'a S, &'a S)>) -> Self
-    where
-        S: AsRef<str> + ?Sized + 'a,
-    {
-        self.labels.extend(labels.into_iter().map(|(key, value)| (key.as_ref(), value.as_ref())));
+    /// Adds to `spec.taints`, which only a whole set keeps.
+    pub fn taint(mut self, key: &'a str, value: &'a str, effect: &'a str) -> Self {
+        self.taints.push([key, value, effect]);
         self
     }
 
-    /// [`call`], for a function that takes these fields too.
-    pub(crate) fn call(
-        &self,
-        function: impl FnOnce(
-            &sys::osfilter_node_fields,
-            *mut sys::osfilter_error,
-        ) -> sys::osfilter_status,
-    ) -> Result<()> {
-        let labels: Vec<_> =
-            self.labels.iter().map(|(key, value)| text::lend_label(key, value)).collect();
-        let fields = sys::osfilter_node_fields {
+    /// The C form, which must outlive neither these fields nor `arrays`.
+    pub(crate) fn lend(&self, arrays: &mut Arrays) -> sys::osfilter_node_fields {
+        sys::osfilter_node_fields {
             size: mem::size_of::<sys::osfilter_node_fields>() as u32,
-            reserved: 0,
+            is_unschedulable: self.is_unschedulable.into(),
             name: text::lend(self.name),
             operating_system: text::lend(self.operating_system),
             kubelet_version: text::lend(self.kubelet_version),
-            labels: labels.as_ptr(),
-            label_count: labels.len(),
+            labels: arrays.labels(&self.labels),
+            label_count: self.labels.len(),
             architecture: text::lend(self.architecture),
             kernel_version: text::lend(self.kernel_version),
-        };
-        call(|fault| function(&fields, fault))
+            taints: arrays.keep(&self.taints, |_, taint| {
+                let [key, value, effect] = taint.map(text::lend);
+                sys::osfilter_taint { key, value, effect }
+            }),
+            taint_count: self.taints.len(),
+        }
     }
 }
 
@@ -115,54 +100,62 @@ impl<'a> NodeFields<'a> {
 impl Nodes {
     /// Makes an empty set.
     pub fn new() -> Result<Self> {
-        let mut nodes = ptr::null_mut();
-        call(|fault| unsafe { sys::osfilter_nodes_new(&mut nodes, fault) })?;
-        Ok(Self(nodes))
+        Handle::new(free, |out, fault| unsafe { sys::osfilter_nodes_new(out, fault) }).map(Self)
+    }
+
+    /// One that also keeps each node's labels, taints and cordon, for [`crate::Options::nodes`].
+    pub fn new_whole() -> Result<Self> {
+        Handle::new(free, |out, fault| unsafe { sys::osfilter_nodes_new_whole(out, fault) })
+            .map(Self)
     }
 
     /// Makes a set from a Node, a NodeList, a List or an array.
     pub fn parse(json: impl AsRef<[u8]>) -> Result<Self> {
         let json = text::lend(&json);
-        let mut nodes = ptr::null_mut();
-        call(|fault| unsafe { sys::osfilter_nodes_parse(json.data, json.len, &mut nodes, fault) })?;
-        Ok(Self(nodes))
+        Handle::new(free, |out, fault| unsafe {
+            sys::osfilter_nodes_parse(json.data, json.len, out, fault)
+        })
+        .map(Self)
     }
 
     /// Appends whatever [`Nodes::parse`] takes, such as the next page of a list.
     pub fn add(&mut self, json: impl AsRef<[u8]>) -> Result<()> {
         let json = text::lend(&json);
-        call(|fault| unsafe { sys::osfilter_nodes_add(self.0, json.data, json.len, fault) })
+        call(|fault| unsafe { sys::osfilter_nodes_add(self.0.raw, json.data, json.len, fault) })
     }
 
     /// Replaces the node that has this one Node's name, which keeps its index, or else appends it.
     pub fn put(&mut self, json: impl AsRef<[u8]>) -> Result<()> {
         let json = text::lend(&json);
-        call(|fault| unsafe { sys::osfilter_nodes_put(self.0, json.data, json.len, fault) })
+        call(|fault| unsafe { sys::osfilter_nodes_put(self.0.raw, json.data, json.len, fault) })
     }
 
     /// [`Nodes::put`] without the JSON.
     pub fn put_fields(&mut self, node: &NodeFields<'_>) -> Result<()> {
-        node.call(|fields, fault| unsafe { sys::osfilter_nodes_put_fields(self.0, fields, fault) })
+        let mut arrays = Arrays::default();
+        let fields = node.lend(&mut arrays);
+        call(|fault| unsafe { sys::osfilter_nodes_put_fields(self.0.raw, &fields, fault) })
     }
 
     /// Removes every node of that name, or fails with [`crate::ErrorKind::NotFound`]. Others may
     /// move to new indexes.
     pub fn remove(&mut self, name: &str) -> Result<()> {
         let name = text::lend(name);
-        require(unsafe { sys::osfilter_nodes_remove(self.0, name.data, name.len) })
+        require(unsafe { sys::osfilter_nodes_remove(self.0.raw, name.data, name.len) })
     }
 
     /// The index of the node of that name, or of the last to be added if there are several.
     pub fn find(&self, name: &str) -> Option<usize> {
         let name = text::lend(name);
         let mut index = 0;
-        let status = unsafe { sys::osfilter_nodes_find(self.0, name.data, name.len, &mut index) };
+        let status =
+            unsafe { sys::osfilter_nodes_find(self.0.raw, name.data, name.len, &mut index) };
         (status == sys::OSFILTER_OK).then_some(index)
     }
 
     /// How many nodes there are.
     pub fn len(&self) -> usize {
-        unsafe { sys::osfilter_nodes_count(self.0) }
+        unsafe { sys::osfilter_nodes_count(self.0.raw) }
     }
 
     /// Whether there are none.
@@ -174,7 +167,7 @@ impl Nodes {
     pub fn get(&self, index: usize) -> Option<Node<'_>> {
         // The strings last until the next update, which their borrow of `self` holds off.
         let read = |field: unsafe extern "C" fn(_, _, _) -> _| unsafe {
-            text::utf8(text::sized(|len| field(self.0 as *const _, index, len)))
+            text::utf8(text::sized(|len| field(self.0.raw as *const _, index, len)))
         };
         (index < self.len()).then(|| Node {
             name: read(sys::osfilter_nodes_name),
@@ -186,16 +179,16 @@ impl Nodes {
 
     /// The image of the pod's that fits the node at `index` least, unless they all fit it.
     pub fn unfit_image<'p>(&self, pod: &'p Pod, index: usize) -> Option<ImageUse<'p>> {
-        let mut image = 0;
-        require(unsafe { sys::osfilter_pod_unfit_image(pod.0, self.0, index, &mut image) }).ok()?;
+        let (find, mut image) = (sys::osfilter_pod_unfit_image, 0);
+        require(unsafe { find(pod.0.raw, self.0.raw, index, &mut image) }).ok()?;
         pod.image(image)
     }
 
-    /// The first with a `doubt` that would not fit the node's architecture if it were believed.
+    /// The first whose `doubt` is about that node's platform.
     pub fn doubtful_image<'p>(&self, pod: &'p Pod, index: usize) -> Option<ImageUse<'p>> {
-        let mut image = 0;
-        let status = unsafe { sys::osfilter_pod_doubtful_image(pod.0, self.0, index, &mut image) };
-        require(status).ok().and_then(|()| pod.image(image))
+        let (find, mut image) = (sys::osfilter_pod_doubtful_image, 0);
+        require(unsafe { find(pod.0.raw, self.0.raw, index, &mut image) }).ok()?;
+        pod.image(image)
     }
 
     /// The nodes, in the order of their verdicts.
@@ -215,16 +208,9 @@ impl Nodes {
         let count = self.len();
         verdicts.resize(count, Verdict(0));
         require(unsafe {
-            sys::osfilter_filter(pod.0, self.0, verdicts.as_mut_ptr().cast(), count)
+            sys::osfilter_filter(pod.0.raw, self.0.raw, verdicts.as_mut_ptr().cast(), count)
         })
         .expect("there is room for every verdict");
-    }
-}
-
-impl Drop for Nodes {
-    fn drop(&mut self) {
-        // SAFETY: this is the set's one owner.
-        unsafe { sys::osfilter_nodes_free(self.0) }
     }
 }
 

@@ -1,7 +1,11 @@
 use std::collections::BTreeMap;
-use std::{fmt, mem, ptr};
+use std::sync::{Arc, RwLock};
+use std::{mem, ptr};
 
-use crate::{error, sys, text, Images, Platforms, Result};
+use crate::error::call;
+use crate::handle::Shared;
+use crate::lend::{setters, Arrays};
+use crate::{sys, text, Images, Nodes, Platforms, Result};
 
 /// An operating system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,33 +16,6 @@ pub enum System {
     Linux = sys::OSFILTER_LINUX,
     /// `windows`
     Windows = sys::OSFILTER_WINDOWS,
-}
-
-/// A set of operating systems.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Systems(pub(crate) sys::osfilter_systems);
-
-impl Systems {
-    /// Whether `system` is in the set.
-    pub fn contains(self, system: System) -> bool {
-        self.0 & system as u32 != 0
-    }
-
-    /// Whether the set has no system.
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// The systems in the set.
-    pub fn iter(self) -> impl Iterator<Item = System> {
-        [System::Linux, System::Windows].into_iter().filter(move |&system| self.contains(system))
-    }
-}
-
-impl fmt::Debug for Systems {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.iter()).finish()
-    }
 }
 
 /// Another way to read a pod than as it stands.
@@ -54,14 +31,16 @@ pub enum ReadAs {
 
 /// What is known beside the pod, and what to assume of one that says nothing of its OS.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
 pub struct Options {
     default_os: Option<System>,
     neutral_labels: Vec<String>,
     images: Option<Images>,
-    architectures: Vec<String>,
     runtime_classes: BTreeMap<String, Vec<(String, String)>>,
     read_as: Option<ReadAs>,
-    pub(crate) platforms: Option<Platforms>,
+    platforms: Option<Platforms>,
+    nodes: Option<Shared<Nodes>>,
+    is_manifest: bool,
     namespace_selector: String,
     trust_single_manifests: bool,
 }
@@ -72,37 +51,34 @@ impl Options {
         Self::default()
     }
 
-    /// Sets the system to assume.
-    #[must_use]
-    pub fn default_os(mut self, system: System) -> Self {
-        self.default_os = Some(system);
-        self
+    setters! {
+        /// Sets the system to assume.
+        set default_os(system: System => Some(system));
+        /// Judges images by this set, with whatever is put in it later.
+        set images(images: &Images => Some(images.clone()));
+        /// Sets whether to believe a single manifest without the doubts `label` and `nodes`.
+        set trust_single_manifests(trust: bool);
+        /// Sets how a [`crate::Pod`] is read.
+        set read_as(read_as: ReadAs => Some(read_as));
+        /// Sets the platforms that the cluster has or will have, in place of [`Platforms::assume`].
+        set platforms(platforms: &Platforms => Some(platforms.clone()));
+        /// Settles doubts about images by the cluster's nodes, from [`Nodes::new_whole`]. Every
+        /// call with these options but the extender's takes the read lock, so do not hold it then.
+        set nodes(nodes: &Arc<RwLock<Nodes>> => Some(Shared(nodes.clone())));
+        /// Sets whether the pod is not yet admitted, so that an unknown class may select anything.
+        set is_manifest(is_manifest: bool);
+        /// Sets the node selector of such a pod's namespace, as `KEY=V,KEY=V`.
+        set namespace_selector(selector: impl Into<String> => selector.into());
     }
 
     /// Adds a key that a pod may select on and still be guessed for, beside architecture, zone and
     /// region.
-    #[must_use]
     pub fn neutral_label(mut self, key: impl Into<String>) -> Self {
         self.neutral_labels.push(key.into());
         self
     }
 
-    /// Judges images by this set, with whatever is put in it later.
-    #[must_use]
-    pub fn images(mut self, images: &Images) -> Self {
-        self.images = Some(images.clone());
-        self
-    }
-
-    /// Adds an architecture that the cluster has, such as `amd64`, for assessments and patches.
-    #[must_use]
-    pub fn architecture(mut self, name: impl Into<String>) -> Self {
-        self.architectures.push(name.into());
-        self
-    }
-
     /// Adds a RuntimeClass, whose selector is merged into that of a pod that names it.
-    #[must_use]
     pub fn runtime_class(
         mut self,
         name: impl Into<String>,
@@ -113,69 +89,43 @@ impl Options {
         self
     }
 
-    /// Sets how a [`crate::Pod`] is read.
-    #[must_use]
-    pub fn read_as(mut self, read_as: ReadAs) -> Self {
-        self.read_as = Some(read_as);
-        self
+    /// Fails as every call that takes these options would.
+    pub fn check(&self) -> Result<()> {
+        // SAFETY: all that is lent outlives the call.
+        self.lend(|options| call(|fault| unsafe { sys::osfilter_options_check(options, fault) }))
     }
 
-    /// Sets the platforms that the cluster has or will have, in place of architectures.
-    #[must_use]
-    pub fn platforms(mut self, platforms: &Platforms) -> Self {
-        self.platforms = Some(platforms.clone());
-        self
+    /// Runs `function` on the C form, while the sets that it points to are locked.
+    pub(crate) fn lend<R>(&self, function: impl FnOnce(&sys::osfilter_options) -> R) -> R {
+        let locked = self.nodes.as_ref().map(Shared::read);
+        let nodes = locked.as_ref().map_or(ptr::null(), |nodes| nodes.0.raw);
+        self.lend_without_nodes(|rest| function(&sys::osfilter_options { nodes, ..rest }))
     }
 
-    /// Sets the namespace's node selector, as `KEY=V,KEY=V`, for a pod that is not yet admitted.
-    #[must_use]
-    pub fn namespace_selector(mut self, selector: impl Into<String>) -> Self {
-        self.namespace_selector = selector.into();
-        self
-    }
-
-    /// Sets whether to believe a single manifest's architecture whatever labels the pod selects on.
-    #[must_use]
-    pub fn trust_single_manifests(mut self, trust: bool) -> Self {
-        self.trust_single_manifests = trust;
-        self
-    }
-
-    /// [`error::call`], for a function that takes options too.
-    pub(crate) fn call(
-        &self,
-        function: impl FnOnce(&sys::osfilter_options, *mut sys::osfilter_error) -> sys::osfilter_status,
-    ) -> Result<()> {
-        let labels: Vec<_> = self.neutral_labels.iter().map(text::lend).collect();
-        let architectures: Vec<_> = self.architectures.iter().map(text::lend).collect();
-        let selectors: Vec<Vec<_>> = (self.runtime_classes.values())
-            .map(|pairs| pairs.iter().map(|(key, value)| text::lend_label(key, value)).collect())
-            .collect();
-        let classes: Vec<_> = (self.runtime_classes.keys().zip(&selectors))
-            .map(|(name, selector)| sys::osfilter_runtime_class {
-                name: text::lend(name),
-                node_selector: selector.as_ptr(),
-                node_selector_count: selector.len(),
-            })
-            .collect();
-        let images = self.images.as_ref().map(Images::read);
-        let options = sys::osfilter_options {
+    pub(crate) fn lend_without_nodes<R>(&self, then: impl FnOnce(sys::osfilter_options) -> R) -> R {
+        let mut arrays = Arrays::default();
+        let images = self.images.as_ref().map(|images| images.0.read());
+        then(sys::osfilter_options {
             size: mem::size_of::<sys::osfilter_options>() as u32,
             default_os: self.default_os.map_or(0, |system| system as u32),
-            neutral_labels: labels.as_ptr(),
-            neutral_label_count: labels.len(),
-            images: images.as_ref().map_or(ptr::null(), |images| images.0),
-            architectures: architectures.as_ptr(),
-            architecture_count: architectures.len(),
-            runtime_classes: classes.as_ptr(),
-            runtime_class_count: classes.len(),
-            read_as: self.read_as.map_or(0, |read_as| read_as as u32),
-            reserved: 0,
-            platforms: self.platforms.as_ref().map_or(ptr::null(), Platforms::as_ptr),
-            namespace_selector: text::lend(&self.namespace_selector),
+            neutral_labels: arrays.texts(&self.neutral_labels),
+            neutral_label_count: self.neutral_labels.len(),
+            images: images.as_ref().map_or(ptr::null(), |images| images.raw),
             trust_single_manifests: self.trust_single_manifests.into(),
-            reserved2: 0,
-        };
-        error::call(|fault| function(&options, fault))
+            read_as: self.read_as.map_or(0, |read_as| read_as as u32),
+            platforms: self.platforms.as_ref().map_or(ptr::null(), |list| list.0.raw),
+            nodes: ptr::null(),
+            runtime_classes: arrays.keep(&self.runtime_classes, |arrays, (name, selector)| {
+                sys::osfilter_runtime_class {
+                    name: text::lend(name),
+                    node_selector: arrays.labels(selector),
+                    node_selector_count: selector.len(),
+                }
+            }),
+            runtime_class_count: self.runtime_classes.len(),
+            namespace_selector: text::lend(&self.namespace_selector),
+            is_manifest: self.is_manifest.into(),
+            reserved: 0,
+        })
     }
 }

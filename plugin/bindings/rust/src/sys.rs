@@ -9,8 +9,8 @@ pub type osfilter_verdict = u8;
 pub type osfilter_systems = u32;
 pub type osfilter_platform_set = u64;
 
-pub const OSFILTER_ABI_MAJOR: u32 = 1;
-pub const OSFILTER_ABI_MINOR: u32 = 2;
+pub const OSFILTER_ABI_MAJOR: u32 = 2;
+pub const OSFILTER_ABI_MINOR: u32 = 0;
 pub const OSFILTER_OK: osfilter_status = 0;
 pub const OSFILTER_ERROR_ARGUMENT: osfilter_status = 1;
 pub const OSFILTER_ERROR_MEMORY: osfilter_status = 2;
@@ -41,35 +41,26 @@ pub const OSFILTER_HAS_HOST_PROCESS: u32 = 2;
 pub const OSFILTER_HAS_SYSCTLS: u32 = 4;
 pub const OSFILTER_HAS_OS: u32 = 8;
 pub const OSFILTER_HAS_REQUIRED_AFFINITY: u32 = 16;
+pub const OSFILTER_PLATFORM_WORDS: u32 = 4096;
 pub const OSFILTER_DRY_RUN: u32 = 1;
 pub const OSFILTER_DENY_CONFLICTS: u32 = 2;
 pub const OSFILTER_STOP_FOR_IMAGES: u32 = 4;
 pub const OSFILTER_LIST_ALL_IMAGES: u32 = 8;
 
 #[repr(C)]
-pub struct osfilter_images {
-    _opaque: [u8; 0],
-}
+pub struct osfilter_images([u8; 0]);
 
 #[repr(C)]
-pub struct osfilter_platforms {
-    _opaque: [u8; 0],
-}
+pub struct osfilter_nodes([u8; 0]);
 
 #[repr(C)]
-pub struct osfilter_pod {
-    _opaque: [u8; 0],
-}
+pub struct osfilter_platforms([u8; 0]);
 
 #[repr(C)]
-pub struct osfilter_nodes {
-    _opaque: [u8; 0],
-}
+pub struct osfilter_pod([u8; 0]);
 
 #[repr(C)]
-pub struct osfilter_reply {
-    _opaque: [u8; 0],
-}
+pub struct osfilter_reply([u8; 0]);
 
 #[repr(C)]
 pub struct osfilter_error {
@@ -105,16 +96,15 @@ pub struct osfilter_options {
     pub neutral_labels: *const osfilter_text,
     pub neutral_label_count: usize,
     pub images: *const osfilter_images,
-    pub architectures: *const osfilter_text,
-    pub architecture_count: usize,
+    pub trust_single_manifests: u32,
+    pub read_as: u32,
+    pub platforms: *const osfilter_platforms,
+    pub nodes: *const osfilter_nodes,
     pub runtime_classes: *const osfilter_runtime_class,
     pub runtime_class_count: usize,
-    pub read_as: u32,
-    pub reserved: u32,
-    pub platforms: *const osfilter_platforms,
     pub namespace_selector: osfilter_text,
-    pub trust_single_manifests: u32,
-    pub reserved2: u32,
+    pub is_manifest: u32,
+    pub reserved: u32,
 }
 
 #[repr(C)]
@@ -131,6 +121,12 @@ pub struct osfilter_term {
     pub match_expression_count: usize,
     pub match_fields: *const osfilter_requirement,
     pub match_field_count: usize,
+}
+
+#[repr(C)]
+pub struct osfilter_toleration_scope {
+    pub operator_name: osfilter_text,
+    pub effect: osfilter_text,
 }
 
 #[repr(C)]
@@ -178,45 +174,20 @@ pub struct osfilter_pod_fields {
     pub container_count: usize,
     pub image_volumes: *const osfilter_image_volume,
     pub image_volume_count: usize,
+    pub toleration_scopes: *const osfilter_toleration_scope,
 }
 
 #[repr(C)]
-pub struct osfilter_assessment {
-    pub size: u32,
-    pub admitted: osfilter_systems,
-    pub schedulable: osfilter_systems,
-    pub guessed: osfilter_systems,
-    pub pin: osfilter_systems,
-    pub selects_os: u32,
-    pub linux_ruled_out_by: *const c_char,
-    pub windows_ruled_out_by: *const c_char,
-    pub guess_cause: *const c_char,
-    pub pin_reason: *const c_char,
-    pub finding: *const c_char,
-    pub image_finding: *const c_char,
-    pub left_alone: *const c_char,
-    pub other_label: *const c_char,
-    pub contested_label: *const c_char,
-    pub unknown_os: *const c_char,
-    pub windows_hint: *const c_char,
-    pub has_skip_label: u32,
-    pub ruled_out_by_images: osfilter_systems,
-    pub unfit_image: usize,
-    pub excluded: [c_char; 512],
-    pub platforms_schedulable: osfilter_platform_set,
-    pub platforms_admitted: osfilter_platform_set,
-    pub platforms_fitting: osfilter_platform_set,
-    pub platforms_left: osfilter_platform_set,
-    pub pin_architecture: *const c_char,
-    pub needs_choice: u32,
-    pub has_doubtful_image: u32,
-    pub doubtful_image: usize,
+pub struct osfilter_taint {
+    pub key: osfilter_text,
+    pub value: osfilter_text,
+    pub effect: osfilter_text,
 }
 
 #[repr(C)]
 pub struct osfilter_node_fields {
     pub size: u32,
-    pub reserved: u32,
+    pub is_unschedulable: u32,
     pub name: osfilter_text,
     pub operating_system: osfilter_text,
     pub kubelet_version: osfilter_text,
@@ -224,6 +195,8 @@ pub struct osfilter_node_fields {
     pub label_count: usize,
     pub architecture: osfilter_text,
     pub kernel_version: osfilter_text,
+    pub taints: *const osfilter_taint,
+    pub taint_count: usize,
 }
 
 #[repr(C)]
@@ -254,11 +227,73 @@ pub struct osfilter_image_use {
     pub built_for: *const c_char,
     pub error: *const c_char,
     pub doubt: *const c_char,
-    pub doubt_detail: *const c_char,
+    pub doubt_message: *const c_char,
     pub is_volume: u32,
     pub reserved: u32,
-    pub platforms_unfit: osfilter_platform_set,
-    pub platforms_doubted: osfilter_platform_set,
+}
+
+#[repr(C)]
+pub struct osfilter_rule {
+    pub name: *const c_char,
+    pub summary: *const c_char,
+    pub cause: *const c_char,
+    pub advice: *const c_char,
+    pub is_error: u32,
+    pub is_unplaceable: u32,
+}
+
+#[repr(C)]
+pub struct osfilter_remedy {
+    pub selector: *const osfilter_label,
+    pub selector_count: usize,
+    pub requirements: *const osfilter_requirement,
+    pub requirement_count: usize,
+    pub platforms: osfilter_platform_set,
+    pub choices: osfilter_platform_set,
+}
+
+#[repr(C)]
+pub struct osfilter_finding {
+    pub rule: *const osfilter_rule,
+    pub is_error: u32,
+    pub is_silenced: u32,
+    pub platforms: osfilter_platform_set,
+    pub images: *const usize,
+    pub image_count: usize,
+    pub message: *const c_char,
+    pub remedy: *const osfilter_remedy,
+}
+
+#[repr(C)]
+pub struct osfilter_assessment {
+    pub findings: *const *const osfilter_finding,
+    pub finding_count: usize,
+    pub platforms: *const osfilter_platforms,
+    pub schedulable: osfilter_platform_set,
+    pub admitted: osfilter_platform_set,
+    pub fitting: osfilter_platform_set,
+    pub doubtful: osfilter_platform_set,
+    pub excluded: osfilter_platform_set,
+    pub remedy: *const osfilter_remedy,
+    pub fix: *const osfilter_remedy,
+    pub pin: *const osfilter_remedy,
+    pub linux_ruled_out_by: *const c_char,
+    pub windows_ruled_out_by: *const c_char,
+    pub guess_cause: *const c_char,
+    pub left_alone: *const c_char,
+    pub guessed: osfilter_systems,
+    pub has_skip_label: u32,
+}
+
+#[repr(C)]
+pub struct osfilter_context {
+    pub size: u32,
+    pub reserved: u32,
+    pub pod_path: osfilter_text,
+    pub ignored_rules: *const osfilter_text,
+    pub ignored_rule_count: usize,
+    pub seen_running: osfilter_platform_set,
+    pub seen_failing: osfilter_platform_set,
 }
 
 extern "C" {
@@ -267,195 +302,50 @@ extern "C" {
     pub fn osfilter_status_message(status: osfilter_status) -> *const c_char;
     pub fn osfilter_verdict_reason(verdict: osfilter_verdict) -> *const c_char;
     pub fn osfilter_verdict_message(verdict: osfilter_verdict) -> *const c_char;
-    pub fn osfilter_check(
-        pod_json: *const c_char,
-        pod_len: usize,
-        node_json: *const c_char,
-        node_len: usize,
-        options: *const osfilter_options,
-        out: *mut osfilter_verdict,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_pod_parse(
-        json: *const c_char,
-        len: usize,
-        options: *const osfilter_options,
-        out: *mut *mut osfilter_pod,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_pod_from_fields(
-        fields: *const osfilter_pod_fields,
-        options: *const osfilter_options,
-        out: *mut *mut osfilter_pod,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
+    pub fn osfilter_options_check(options: *const osfilter_options, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_check(pod_json: *const c_char, pod_len: usize, node_json: *const c_char, node_len: usize, options: *const osfilter_options, out: *mut osfilter_verdict, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_pod_parse(json: *const c_char, len: usize, options: *const osfilter_options, out: *mut *mut osfilter_pod, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_pod_from_fields(fields: *const osfilter_pod_fields, options: *const osfilter_options, out: *mut *mut osfilter_pod, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_pod_free(pod: *mut osfilter_pod);
-    pub fn osfilter_pod_assess(
-        pod: *const osfilter_pod,
-        out: *mut osfilter_assessment,
-    ) -> osfilter_status;
-    pub fn osfilter_nodes_new(
-        out: *mut *mut osfilter_nodes,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_nodes_parse(
-        json: *const c_char,
-        len: usize,
-        out: *mut *mut osfilter_nodes,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
+    pub fn osfilter_nodes_new(out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_nodes_new_whole(out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_nodes_parse(json: *const c_char, len: usize, out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_nodes_free(nodes: *mut osfilter_nodes);
-    pub fn osfilter_nodes_add(
-        nodes: *mut osfilter_nodes,
-        json: *const c_char,
-        len: usize,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_nodes_put(
-        nodes: *mut osfilter_nodes,
-        json: *const c_char,
-        len: usize,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_nodes_put_fields(
-        nodes: *mut osfilter_nodes,
-        fields: *const osfilter_node_fields,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_nodes_remove(
-        nodes: *mut osfilter_nodes,
-        name: *const c_char,
-        len: usize,
-    ) -> osfilter_status;
-    pub fn osfilter_nodes_find(
-        nodes: *const osfilter_nodes,
-        name: *const c_char,
-        len: usize,
-        index: *mut usize,
-    ) -> osfilter_status;
+    pub fn osfilter_nodes_add(nodes: *mut osfilter_nodes, json: *const c_char, len: usize, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_nodes_put(nodes: *mut osfilter_nodes, json: *const c_char, len: usize, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_nodes_put_fields(nodes: *mut osfilter_nodes, fields: *const osfilter_node_fields, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_nodes_remove(nodes: *mut osfilter_nodes, name: *const c_char, len: usize) -> osfilter_status;
+    pub fn osfilter_nodes_find(nodes: *const osfilter_nodes, name: *const c_char, len: usize, index: *mut usize) -> osfilter_status;
     pub fn osfilter_nodes_count(nodes: *const osfilter_nodes) -> usize;
-    pub fn osfilter_nodes_name(
-        nodes: *const osfilter_nodes,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
-    pub fn osfilter_nodes_os(
-        nodes: *const osfilter_nodes,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
-    pub fn osfilter_nodes_arch(
-        nodes: *const osfilter_nodes,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
-    pub fn osfilter_nodes_build(
-        nodes: *const osfilter_nodes,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
-    pub fn osfilter_platforms_parse(
-        list: *const c_char,
-        len: usize,
-        out: *mut *mut osfilter_platforms,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_platforms_from_nodes(
-        nodes: *const osfilter_nodes,
-        out: *mut *mut osfilter_platforms,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
+    pub fn osfilter_nodes_name(nodes: *const osfilter_nodes, index: usize, len: *mut usize) -> *const c_char;
+    pub fn osfilter_nodes_os(nodes: *const osfilter_nodes, index: usize, len: *mut usize) -> *const c_char;
+    pub fn osfilter_nodes_arch(nodes: *const osfilter_nodes, index: usize, len: *mut usize) -> *const c_char;
+    pub fn osfilter_nodes_build(nodes: *const osfilter_nodes, index: usize, len: *mut usize) -> *const c_char;
+    pub fn osfilter_filter(pod: *const osfilter_pod, nodes: *const osfilter_nodes, verdicts: *mut osfilter_verdict, capacity: usize) -> osfilter_status;
+    pub fn osfilter_pod_judge(pod: *const osfilter_pod, node: *const osfilter_node_fields, out: *mut osfilter_verdict, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_platforms_parse(list: *const c_char, len: usize, out: *mut *mut osfilter_platforms, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_platforms_expand(list: *const c_char, len: usize, of_nodes: *const osfilter_platforms, out: *mut *mut osfilter_platforms, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_platforms_from_nodes(nodes: *const osfilter_nodes, out: *mut *mut osfilter_platforms, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_platforms_assume(out: *mut *mut osfilter_platforms, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_platforms_free(platforms: *mut osfilter_platforms);
-    pub fn osfilter_platforms_name(
-        platforms: *const osfilter_platforms,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
-    pub fn osfilter_platforms_find(
-        platforms: *const osfilter_platforms,
-        nodes: *const osfilter_nodes,
-        node: usize,
-        out: *mut osfilter_platform_set,
-    ) -> osfilter_status;
-    pub fn osfilter_filter(
-        pod: *const osfilter_pod,
-        nodes: *const osfilter_nodes,
-        verdicts: *mut osfilter_verdict,
-        capacity: usize,
-    ) -> osfilter_status;
-    pub fn osfilter_pod_judge(
-        pod: *const osfilter_pod,
-        node: *const osfilter_node_fields,
-        out: *mut osfilter_verdict,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_images_new(
-        out: *mut *mut osfilter_images,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
+    pub fn osfilter_platforms_name(platforms: *const osfilter_platforms, index: usize, len: *mut usize) -> *const c_char;
+    pub fn osfilter_platforms_of(platforms: *const osfilter_platforms, systems: osfilter_systems) -> osfilter_platform_set;
+    pub fn osfilter_platforms_find(platforms: *const osfilter_platforms, nodes: *const osfilter_nodes, node: usize, out: *mut osfilter_platform_set) -> osfilter_status;
+    pub fn osfilter_platforms_describe(platforms: *const osfilter_platforms, set: osfilter_platform_set, out: *mut c_char, capacity: usize) -> osfilter_status;
+    pub fn osfilter_images_new(out: *mut *mut osfilter_images, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_images_free(images: *mut osfilter_images);
-    pub fn osfilter_images_put(
-        images: *mut osfilter_images,
-        name: *const c_char,
-        name_len: usize,
-        json: *const c_char,
-        len: usize,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_images_put_fields(
-        images: *mut osfilter_images,
-        fields: *const osfilter_image_fields,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_images_get(
-        images: *const osfilter_images,
-        name: *const c_char,
-        len: usize,
-        out: *mut osfilter_image_fields,
-    ) -> osfilter_status;
-    pub fn osfilter_pod_image(
-        pod: *const osfilter_pod,
-        index: usize,
-        out: *mut osfilter_image_use,
-    ) -> osfilter_status;
-    pub fn osfilter_pod_unfit_image(
-        pod: *const osfilter_pod,
-        nodes: *const osfilter_nodes,
-        node: usize,
-        index: *mut usize,
-    ) -> osfilter_status;
-    pub fn osfilter_pod_doubtful_image(
-        pod: *const osfilter_pod,
-        nodes: *const osfilter_nodes,
-        node: usize,
-        index: *mut usize,
-    ) -> osfilter_status;
-    pub fn osfilter_extender_filter(
-        request: *const c_char,
-        len: usize,
-        nodes: *const osfilter_nodes,
-        options: *const osfilter_options,
-        flags: u32,
-        out: *mut *mut osfilter_reply,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_extender_preempt(
-        request: *const c_char,
-        len: usize,
-        nodes: *const osfilter_nodes,
-        options: *const osfilter_options,
-        flags: u32,
-        out: *mut *mut osfilter_reply,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
-    pub fn osfilter_admission_review(
-        request: *const c_char,
-        len: usize,
-        options: *const osfilter_options,
-        flags: u32,
-        out: *mut *mut osfilter_reply,
-        error: *mut osfilter_error,
-    ) -> osfilter_status;
+    pub fn osfilter_images_put(images: *mut osfilter_images, name: *const c_char, name_len: usize, json: *const c_char, len: usize, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_images_put_fields(images: *mut osfilter_images, fields: *const osfilter_image_fields, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_images_get(images: *const osfilter_images, name: *const c_char, len: usize, out: *mut osfilter_image_fields) -> osfilter_status;
+    pub fn osfilter_pod_image(pod: *const osfilter_pod, index: usize, out: *mut osfilter_image_use) -> osfilter_status;
+    pub fn osfilter_pod_unfit_image(pod: *const osfilter_pod, nodes: *const osfilter_nodes, node: usize, index: *mut usize) -> osfilter_status;
+    pub fn osfilter_pod_doubtful_image(pod: *const osfilter_pod, nodes: *const osfilter_nodes, node: usize, index: *mut usize) -> osfilter_status;
+    pub fn osfilter_rule_at(index: usize) -> *const osfilter_rule;
+    pub fn osfilter_pod_assess(pod: *const osfilter_pod, context: *const osfilter_context, out: *mut *mut osfilter_assessment, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_assessment_free(assessment: *mut osfilter_assessment);
+    pub fn osfilter_extender_filter(request: *const c_char, len: usize, nodes: *const osfilter_nodes, options: *const osfilter_options, flags: u32, out: *mut *mut osfilter_reply, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_extender_preempt(request: *const c_char, len: usize, nodes: *const osfilter_nodes, options: *const osfilter_options, flags: u32, out: *mut *mut osfilter_reply, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_admission_review(request: *const c_char, len: usize, options: *const osfilter_options, flags: u32, out: *mut *mut osfilter_reply, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_reply_body(reply: *const osfilter_reply, len: *mut usize) -> *const c_char;
     pub fn osfilter_reply_count(reply: *const osfilter_reply, verdict: osfilter_verdict) -> usize;
     pub fn osfilter_reply_unknown_nodes(reply: *const osfilter_reply) -> usize;
@@ -463,16 +353,8 @@ extern "C" {
     pub fn osfilter_reply_cause(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_subject(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_message(reply: *const osfilter_reply) -> *const c_char;
-    pub fn osfilter_reply_missing_image(
-        reply: *const osfilter_reply,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
-    pub fn osfilter_reply_pull_secret(
-        reply: *const osfilter_reply,
-        index: usize,
-        len: *mut usize,
-    ) -> *const c_char;
+    pub fn osfilter_reply_missing_image(reply: *const osfilter_reply, index: usize, len: *mut usize) -> *const c_char;
+    pub fn osfilter_reply_pull_secret(reply: *const osfilter_reply, index: usize, len: *mut usize) -> *const c_char;
     pub fn osfilter_reply_namespace(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_service_account(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_free(reply: *mut osfilter_reply);

@@ -32,6 +32,15 @@ pub unsafe fn items<'a, T>(start: *const T, count: usize) -> &'a [T] {
     slice::from_raw_parts(start, count)
 }
 
+/// # Safety
+/// As for [`items`].
+pub unsafe fn each<T, U, C>(start: *const T, count: usize, copy: impl FnMut(&T) -> U) -> C
+where
+    C: FromIterator<U>,
+{
+    items(start, count).iter().map(copy).collect()
+}
+
 pub fn utf8(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).expect("the library's strings are UTF-8")
 }
@@ -54,4 +63,16 @@ pub unsafe fn sized<'a>(function: impl FnOnce(*mut usize) -> *const c_char) -> &
     let mut len = 0;
     let start = function(&mut len);
     slice::from_raw_parts(start.cast(), len)
+}
+
+/// # Safety
+/// `item` gives a string that lasts for `'a` for each index, with its length, and null past the last.
+pub unsafe fn listed<'a>(
+    item: impl Fn(usize, *mut usize) -> *const c_char,
+) -> impl Iterator<Item = &'a str> {
+    (0..).map_while(move |index| {
+        let mut len = 0;
+        let start = item(index, &mut len);
+        (!start.is_null()).then(|| utf8(items(start.cast(), len)))
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use osfilter::{check, NodeFields, Nodes, Options, Pod, System};
+use osfilter::{check, Context, NodeFields, Nodes, Options, Pod, System};
 use osfilter::{Container, Image, ImagePlatform, Images, PodFields, Term};
 
 /// The keys and values of a JSON object, or the items of an array, as they are written.
@@ -124,7 +124,11 @@ fn run(row: &str) -> osfilter::Result<()> {
 
     let typed = Pod::from_fields(&pod_fields(pod), &options)?;
     assert_eq!(typed.judge(&fields)?, verdict, "{id}");
-    assert_eq!(typed.full_assess(), Pod::parse(pod, &options)?.full_assess(), "{id}");
+    assert_eq!(
+        typed.assess(&Context::new())?,
+        Pod::parse(pod, &options)?.assess(&Context::new())?,
+        "{id}"
+    );
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 use std::thread;
 
 use osfilter::{admission_review, Container, ErrorKind, Flags, Image, ImagePlatform, Images};
-use osfilter::{NodeFields, Nodes, Options, Pod, PodFields, Result, System, Verdict};
+use osfilter::{NodeFields, Nodes, Options, Pod, PodFields, Result, Verdict};
 
 const LINUX_CONFIG: &str = r#"{"os": "linux", "architecture": "amd64", "rootfs": {}}"#;
 
@@ -26,7 +26,7 @@ fn a_set_gives_back_what_was_put() -> Result<()> {
 #[test]
 fn a_pod_lists_what_is_missing_and_then_what_does_not_fit() -> Result<()> {
     let images = Images::new()?;
-    let options = Options::new().images(&images).architecture("amd64").architecture("arm64");
+    let options = Options::new().images(&images);
     let fields = PodFields::new().containers([
         Container::new("local", "here").image_pull_policy("Never"),
         Container::new("side", "private"),
@@ -40,17 +40,8 @@ fn a_pod_lists_what_is_missing_and_then_what_does_not_fit() -> Result<()> {
     images.put("app", LINUX_CONFIG)?;
     let pod = Pod::from_fields(&fields, &options)?;
     drop((images, options));
-    let found = pod.full_assess();
-    assert_eq!(
-        (found.pin, found.image_finding),
-        (Some(System::Linux), Some("image-not-scheduled"))
-    );
-    assert!(found.ruled_out_by_images.contains(System::Windows));
-    assert_eq!(found.excluded, "kubernetes.io/arch=arm64");
-    assert_eq!(
-        found.unfit_image.map(|one| (one.container, one.built_for)),
-        Some(("main", "linux/amd64"))
-    );
+    let unfit = pod.images().nth(1);
+    assert_eq!(unfit.map(|one| (one.container, one.built_for)), Some(("main", "linux/amd64")));
 
     let mut nodes = Nodes::new()?;
     for (name, os) in [("l", "linux"), ("w", "windows")] {
@@ -62,10 +53,7 @@ fn a_pod_lists_what_is_missing_and_then_what_does_not_fit() -> Result<()> {
         Some(("amd64", "10.0.20348"))
     );
     assert_eq!(nodes.filter(&pod), [Verdict::FITS, Verdict::IMAGE_OS_MISMATCH]);
-    assert_eq!(
-        [0, 1, 2].map(|node| nodes.unfit_image(&pod, node)),
-        [None, found.unfit_image, None]
-    );
+    assert_eq!([0, 1, 2].map(|node| nodes.unfit_image(&pod, node)), [None, unfit, None]);
     Ok(())
 }
 
@@ -97,16 +85,20 @@ fn admission_stops_for_images() -> Result<()> {
 fn threads_share_a_set() {
     let images = Images::new().unwrap();
     let options = Options::new().images(&images);
-    let work = |os: &str, system: System| {
+    let work = |os: &str| {
         for index in 0..200 {
             let name = format!("{os}-{index}");
             images.put_fields(&name, &Image::index([ImagePlatform::new(os, "amd64")])).unwrap();
             let fields = PodFields::new().containers([Container::new("main", &name)]);
-            assert_eq!(Pod::from_fields(&fields, &options).unwrap().assess().pin, Some(system));
+            let pod = Pod::from_fields(&fields, &options).unwrap();
+            assert_eq!(
+                pod.assess(&Default::default()).unwrap().pin.selector["kubernetes.io/os"],
+                os
+            );
         }
     };
     thread::scope(|scope| {
-        scope.spawn(|| work("linux", System::Linux));
-        scope.spawn(|| work("windows", System::Windows));
+        scope.spawn(|| work("linux"));
+        scope.spawn(|| work("windows"));
     });
 }

@@ -2,9 +2,7 @@ use std::sync::RwLock;
 use std::{fs, str, thread};
 
 use osfilter::{admission_review, extender_filter, extender_preempt};
-use osfilter::{
-    ErrorKind, Flags, NodeFields, Nodes, Options, Pod, ReadAs, Result, System, Verdict,
-};
+use osfilter::{ErrorKind, Flags, NodeFields, Nodes, Options, Pod, Result, Verdict};
 
 fn windows_pod() -> Pod {
     Pod::parse(r#"{"spec": {"os": {"name": "windows"}}}"#, &Options::new()).unwrap()
@@ -38,57 +36,6 @@ fn words() {
     assert!(Verdict::POD_OS_MISMATCH.message().contains("spec.os.name"));
     assert_eq!(format!("{:?}", Verdict::from(200)), "Unknown(200)");
     assert!(["portable", "avx2", "avx2+avx512", "neon"].contains(&osfilter::vector_path()));
-}
-
-#[test]
-fn assessment() {
-    let found = windows_pod().assess();
-    assert_eq!(found.runs_on().iter().collect::<Vec<_>>(), [System::Windows]);
-    assert!(found.schedulable.contains(System::Linux) && !found.selects_os);
-    assert_eq!((found.guessed, found.guess_cause), (None, "no-default"));
-    assert_eq!((found.pin, found.pin_reason), (Some(System::Windows), Some("spec.os.name")));
-    assert_eq!(
-        (found.linux_ruled_out_by, found.windows_ruled_out_by),
-        (Some("spec.os.name"), None)
-    );
-}
-
-#[test]
-fn full_assessment() -> Result<()> {
-    let options =
-        Options::new().runtime_class("win", [("kubernetes.io/os", "windows"), ("pool", "a")]);
-    let parse = |spec: &str| Pod::parse(format!(r#"{{"spec": {{{spec}}}}}"#), &options);
-    assert_eq!(windows_pod().full_assess().finding, Some("os-not-scheduled"));
-    let pod = parse(r#""nodeSelector": {"pool": "b"}, "runtimeClassName": "win""#)?;
-    assert_eq!(pod.full_assess().contested_label, Some("pool"));
-    let pod = parse(r#""nodeSelector": {"kubernetes.io/os": "Linux", "disk": "ssd"}"#)?;
-    let found = pod.full_assess();
-    assert_eq!((found.unknown_os, found.other_label), (Some("Linux"), Some("disk")));
-    let pod = parse(r#""nodeSelector": {"type": "virtual-kubelet"}"#)?;
-    assert_eq!(pod.full_assess().left_alone, Some("virtual-node"));
-    let pod = Pod::parse(r#"{"metadata": {"labels": {"osfilter/skip": "true"}}}"#, &options)?;
-    assert!(pod.full_assess().has_skip_label && !found.has_skip_label);
-    let hinting = r#"{"spec": {"containers": [{"command": ["a.exe"]}]}}"#;
-    let pod = Pod::parse(hinting, &Options::new().default_os(System::Linux))?;
-    assert_eq!(pod.full_assess().windows_hint, Some(".exe"));
-
-    let classed = r#"{"spec": {"runtimeClassName": "win"}}"#;
-    assert_eq!(Pod::parse(classed, &options)?.full_assess().finding, None);
-    let template = Pod::parse(classed, &options.read_as(ReadAs::DaemonSetTemplate))?;
-    assert_eq!(template.full_assess().finding, Some("os-not-scheduled"));
-    Ok(())
-}
-
-#[test]
-fn a_bound_pod_is_guessed_for_only_when_read_as_unbound() -> Result<()> {
-    let (pod, options) =
-        (r#"{"spec": {"nodeName": "a"}}"#, Options::new().default_os(System::Linux));
-    assert_eq!(Pod::parse(pod, &options)?.assess().guessed, None);
-    assert_eq!(
-        Pod::parse(pod, &options.read_as(ReadAs::Unbound))?.assess().guessed,
-        Some(System::Linux)
-    );
-    Ok(())
 }
 
 #[test]

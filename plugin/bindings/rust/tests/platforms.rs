@@ -1,7 +1,10 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, RwLock};
 
-use osfilter::{Container, ErrorKind, Image, ImagePlatform, ImageVolume, Images, NodeFields};
-use osfilter::{Nodes, Options, PlatformSet, Platforms, Pod, PodFields, Result, System};
+use osfilter::{
+    Container, Context, ErrorKind, Image, ImagePlatform, ImageVolume, Images, NodeFields,
+};
+use osfilter::{Nodes, Options, Platforms, Pod, PodFields, ReadAs, Result, System, Toleration};
 
 const AMD: &str = "linux/amd64";
 const ARM: &str = "linux/arm64";
@@ -12,14 +15,11 @@ fn platforms(names: &[&str]) -> Platforms {
     names.join(",").parse().unwrap()
 }
 
-fn names(set: PlatformSet<'_>) -> Vec<&str> {
-    set.iter().collect()
-}
-
 fn with_images() -> Result<Options> {
     let (images, on) = (Images::new()?, ImagePlatform::new);
     images.put_fields("amd", &Image::index([on("linux", "amd64")]))?;
     images.put_fields("single", &Image::single_manifest(on("linux", "amd64")))?;
+    images.put_fields("two", &Image::index([on("linux", "amd64"), on("linux", "arm64")]))?;
     images.put_fields("odd", &Image::index([on("linux", "arm64"), on("windows", "amd64")]))?;
     Ok(Options::new().images(&images))
 }
@@ -43,11 +43,16 @@ const _: fn() = || {
 };
 
 #[test]
-fn a_list_is_a_value() {
+fn a_list_is_a_value() -> Result<()> {
     let list = platforms(&[WIN22, ARM]);
     assert!(list.iter().eq([WIN22, ARM]));
     assert_eq!(list.to_string(), format!("{WIN22},{ARM}"));
     assert!(list == platforms(&[WIN22, ARM]) && list != platforms(&[ARM]));
+    assert_eq!(list.describe(&list.of(System::Linux))?, ARM);
+    assert_eq!(list.describe(&[AMD]).unwrap_err().kind, ErrorKind::NotFound);
+    assert!(Platforms::expand("nodes,linux/amd64", Some(&list))?.iter().eq([WIN22, ARM, AMD]));
+    assert_eq!(Platforms::assume()?.of(System::Linux), [AMD, ARM]);
+    Ok(())
 }
 
 #[test]
@@ -56,13 +61,15 @@ fn a_bad_list_is_refused_with_its_place() {
     assert_eq!((error.kind, error.offset), (ErrorKind::Field, 12));
     assert!(error.message.contains(ARM), "{error}");
     assert_eq!(Platforms::parse("").unwrap_err().kind, ErrorKind::Field);
+    let options = Options::new().platforms(&platforms(&[AMD])).default_os(System::Windows);
+    assert_eq!(options.check().unwrap_err().kind, ErrorKind::Argument);
 }
 
 #[test]
 fn the_platforms_of_nodes() -> Result<()> {
     let (nodes, list) = (mixed_nodes()?, platforms(&[AMD, WIN19, WIN22]));
     assert_eq!(Platforms::from_nodes(&nodes)?, platforms(&[ARM, "windows/amd64"]));
-    assert_eq!(names(list.find(&nodes, 0)?), [WIN19, WIN22]);
+    assert_eq!(list.find(&nodes, 0)?, [WIN19, WIN22]);
     assert_eq!(
         [1, 2, 3].map(|index| list.find(&nodes, index).unwrap_err().kind),
         [ErrorKind::NotFound, ErrorKind::Field, ErrorKind::NotFound]
@@ -72,53 +79,81 @@ fn the_platforms_of_nodes() -> Result<()> {
 }
 
 #[test]
-fn an_assessment_names_platforms() -> Result<()> {
-    let options = with_images()?.platforms(&platforms(&[WIN22, ARM, AMD]));
-    let pod = Pod::from_fields(&pod_of(&["amd"]).os_name("linux"), &options)?;
-    let odd = Pod::parse(r#"{"spec": {"containers": [{"image": "odd"}]}}"#, &options)?;
+fn findings_are_data() -> Result<()> {
+    let options = with_images()?.platforms(&platforms(&[ARM, AMD]));
+    let pod = Pod::from_fields(&pod_of(&["amd", "unread", "single"]), &options)?;
     drop(options);
-    let found = pod.full_assess();
-    assert_eq!(names(found.platforms_schedulable), [WIN22, ARM, AMD]);
-    assert_eq!(
-        (names(found.platforms_admitted), names(found.platforms_fitting)),
-        (vec![ARM, AMD], vec![AMD])
-    );
-    assert_eq!((names(found.platforms_left), found.pin_architecture), (vec![AMD], Some("amd64")));
-    assert!(!found.needs_choice);
-    let unfit = found.unfit_image.unwrap().platforms_unfit;
-    assert!(unfit.contains(WIN22) && !unfit.contains(AMD) && unfit != found.platforms_left);
+    let found = pod.assess(&Context::new())?;
+    let finding = &found.findings[0];
+    assert_eq!(Some(finding.rule), osfilter::rules().find(|r| r.name == "image-not-scheduled"));
+    assert!(finding.is_error && finding.platforms == [ARM] && finding.message.contains(ARM));
+    assert!(finding.images.iter().map(|one| one.image).eq(["amd", "single"]));
+    assert_eq!(finding.remedy.as_ref(), Some(&found.fix));
+    assert_eq!(found.fix.selector["kubernetes.io/arch"], "amd64");
+    assert!(found.admitted == [ARM, AMD] && found.fitting == [AMD] && found.fix.platforms == [AMD]);
 
-    let found = odd.full_assess();
-    assert_eq!(names(found.platforms_fitting), [WIN22, ARM]);
-    assert_eq!((names(found.platforms_left), found.needs_choice), (vec![WIN22, ARM, AMD], true));
-    assert!(Pod::parse("{}", &Options::new())?.full_assess().platforms_schedulable.is_empty());
+    let new = Context::new;
+    assert!(pod.assess(&new().ignored_rules([finding.rule.name]))?.findings[0].is_silenced);
+    assert!(pod.assess(&new().seen_running([ARM]))?.findings.is_empty());
+    assert!(pod.assess(&new().seen_failing([AMD]))?.fitting.is_empty());
+    assert_eq!(pod.assess(&new().seen_running([WIN22])).unwrap_err().kind, ErrorKind::NotFound);
     Ok(())
 }
 
 #[test]
-fn a_single_manifest_is_doubted_unless_it_is_trusted() -> Result<()> {
-    let (options, nodes) = (with_images()?.platforms(&platforms(&[AMD, ARM])), mixed_nodes()?);
-    let fields = pod_of(&["unread", "single"]).node_selector([("pool", "a")]);
+fn requirements_and_choices() -> Result<()> {
+    let remedy = |image, list: &[&str]| {
+        let pod = Pod::from_fields(&pod_of(&[image]), &with_images()?.platforms(&platforms(list)))?;
+        pod.assess(&Context::new()).map(|found| found.remedy)
+    };
+    let one = &remedy("two", &[AMD, ARM, "linux/s390x"])?.requirements[0];
+    assert!(one.key == "kubernetes.io/arch" && one.operator == "NotIn" && one.values == ["s390x"]);
+    assert_eq!(remedy("odd", &[AMD, ARM, WIN22])?.choices, [ARM, WIN22]);
+    Ok(())
+}
+
+#[test]
+fn an_assessment_explains() -> Result<()> {
+    let (context, linux) =
+        (Context::new().pod_path("x."), Options::new().default_os(System::Linux));
+    let pod = Pod::from_fields(&pod_of(&[]).os_name("windows"), &linux)?;
+    assert_eq!(pod.assess(&context)?.linux_ruled_out_by.unwrap(), "spec.os.name");
+    assert!(pod.assess(&context)?.findings[0].message.contains("x.spec.os.name"));
+    let pod =
+        Pod::from_fields(&pod_of(&[]).node_name("a"), &linux.clone().read_as(ReadAs::Unbound))?;
+    assert_eq!(pod.assess(&context)?.guessed, Some(System::Linux));
+    let pod = Pod::parse("{}", &linux.namespace_selector("pool=a"))?;
+    assert_eq!(pod.assess(&context)?.guess_cause.unwrap(), "namespace-selector");
+
+    let classed = |options| Pod::from_fields(&pod_of(&[]).runtime_class_name("a"), &options);
+    let with_class = Options::new().runtime_class("a", [("kubernetes.io/os", "linux")]);
+    assert_eq!(classed(with_class)?.assess(&context)?.schedulable, [AMD, ARM]);
+    assert_eq!(classed(Options::new())?.assess(&context)?.findings.len(), 1);
+    assert!(classed(Options::new().is_manifest(true))?.assess(&context)?.findings.is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_doubt_stands_until_a_node_is_open() -> Result<()> {
+    let whole = Arc::new(RwLock::new(Nodes::new_whole()?));
+    let options = with_images()?.platforms(&platforms(&[AMD, ARM])).nodes(&whole);
+    let fields = pod_of(&["two", "single"]).node_selector([("pool", "a")]);
+    let is_doubted = |toleration: Toleration<'static>, options: &Options| {
+        let pod = Pod::from_fields(&fields.clone().tolerations([toleration]), options)?;
+        pod.assess(&Context::new()).map(|found| found.doubtful == [ARM])
+    };
     let pod = Pod::from_fields(&fields, &options)?;
-    let doubted = pod.full_assess().doubtful_image.unwrap();
-    assert_eq!((doubted.image, doubted.doubt, doubted.doubt_detail), ("single", "label", "pool"));
-    assert_eq!(nodes.doubtful_image(&pod, 1), Some(doubted));
-    assert_eq!(
-        (names(doubted.platforms_doubted), doubted.platforms_unfit.is_empty()),
-        (vec![ARM], true)
-    );
+    let doubted = mixed_nodes()?.doubtful_image(&pod, 1).unwrap();
+    assert!(doubted.doubt == "label" && doubted.doubt_message.contains("pool"));
 
-    let pod = Pod::from_fields(&fields, &options.trust_single_manifests(true))?;
-    let found = pod.full_assess();
-    assert_eq!((found.doubtful_image, nodes.doubtful_image(&pod, 1)), (None, None));
-    assert_eq!(found.pin_architecture, Some("amd64"));
-    Ok(())
-}
-
-#[test]
-fn a_namespaces_selector_stops_the_guess() -> Result<()> {
-    let options = Options::new().default_os(System::Linux).namespace_selector("pool=a");
-    assert_eq!(Pod::parse("{}", &options)?.assess().guess_cause, "namespace-selector");
+    let labels = [("kubernetes.io/os", "linux"), ("kubernetes.io/arch", "amd64"), ("pool", "a")];
+    let node = NodeFields::new("a").labels(labels);
+    whole.write().unwrap().put_fields(&node.clone().taint("gpu", "yes", "NoSchedule"))?;
+    assert!(!is_doubted(Toleration::new("gpu", "").operator("Exists"), &options)?);
+    assert!(is_doubted(Toleration::new("gpu", "yes").effect("NoExecute"), &options)?);
+    whole.write().unwrap().put_fields(&node.is_unschedulable(true))?;
+    assert!(is_doubted(Toleration::new("gpu", ""), &options)?);
+    assert!(!is_doubted(Toleration::new("gpu", ""), &options.trust_single_manifests(true))?);
     Ok(())
 }
 

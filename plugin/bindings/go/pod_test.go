@@ -3,43 +3,17 @@ package osfilter_test
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
 	"osfilter"
 )
 
-// A program written for 1.0 may fill these by position, compare some, and hold the functions.
-var (
-	_ = osfilter.Options(struct {
-		DefaultOS     osfilter.Systems
-		NeutralLabels []string
-	}{})
-	_ = osfilter.NodeFields(struct {
-		Name, OperatingSystem, KubeletVersion string
-		Labels                                map[string]string
-	}{})
-	_ = osfilter.Reply(struct {
-		Body                             []byte
-		Counts                           map[osfilter.Verdict]int
-		UnknownNodes                     int
-		Outcome, Cause, Subject, Message string
-	}{})
-	_ = osfilter.Node(struct{ Name, OS string }{}) == osfilter.Node{}
-	_ = osfilter.Assessment(struct {
-		Admitted, Schedulable, Guessed, Pin                       osfilter.Systems
-		SelectsOS                                                 bool
-		LinuxRuledOutBy, WindowsRuledOutBy, GuessCause, PinReason string
-	}{}) == osfilter.Assessment{}
-
-	_ func([]byte, *osfilter.Options) (*osfilter.Pod, error)                   = osfilter.ParsePod
-	_ func([]byte, *osfilter.Options, osfilter.Flags) (*osfilter.Reply, error) = osfilter.AdmissionReview
-)
-
 type labels = map[string]string
 
-func assess(options *osfilter.FullOptions, pod string) osfilter.FullAssessment {
-	return must(must(options.ParsePod([]byte(pod))).FullAssess())
+func assess(options *osfilter.Options, pod string) osfilter.Assessment {
+	return must(must(osfilter.ParsePod([]byte(pod), options)).Assess(nil))
 }
 
 func TestFieldsSayWhatJSONSays(t *testing.T) {
@@ -53,7 +27,6 @@ func TestFieldsSayWhatJSONSays(t *testing.T) {
 	nameTerm := []osfilter.Term{{MatchFields: []osfilter.Requirement{{Key: "metadata.name", Operator: "In", Values: []string{"a"}}}}}
 	long := strings.Repeat("x", 5000)
 	options := &osfilter.Options{DefaultOS: osfilter.Linux}
-	full := &osfilter.FullOptions{Options: *options}
 
 	for members, fields := range map[string]osfilter.PodFields{
 		`"metadata": {"labels": {"a": "` + long + `", "kubernetes.io/os": "windows"}}`: {Labels: labels{"a": long, "kubernetes.io/os": "windows"}},
@@ -87,47 +60,34 @@ func TestFieldsSayWhatJSONSays(t *testing.T) {
 		fmt.Sprintf(required, onName): {HasRequiredAffinity: true, RequiredTerms: nameTerm},
 		fmt.Sprintf(preferred, onOS):  {PreferredTerms: osTerm},
 	} {
-		found := must(must(osfilter.PodFromFields(fields, options)).FullAssess())
-		expect(t, found, assess(full, "{"+members+"}"))
-		if found.Assessment == assess(full, "{}").Assessment {
+		found := must(must(osfilter.PodFromFields(fields, options)).Assess(nil))
+		expect(t, found, assess(options, "{"+members+"}"))
+		if reflect.DeepEqual(found, assess(options, "{}")) {
 			t.Errorf("%s makes no difference, so it shows nothing", members)
 		}
 	}
 }
 
-func TestFullAssess(t *testing.T) {
-	expect(t, assess(nil, `{}`).Finding, "os-unpinned")
-	expect(t, assess(nil, `{"metadata": {"labels": {"osfilter/skip": ""}}}`).HasSkipLabel, true)
-	expect(t, assess(nil, `{"metadata": {"annotations": {"kubernetes.io/config.mirror": "x"}}}`).LeftAlone, "mirror-pod")
-	found := assess(nil, `{"spec": {"nodeSelector": {"kubernetes.io/os": "Linux", "pool": "a"}}}`)
-	expect(t, found.UnknownOS+" "+found.OtherLabel, "Linux pool")
-	guessing := &osfilter.FullOptions{Options: osfilter.Options{DefaultOS: osfilter.Linux}}
-	expect(t, assess(guessing, `{"spec": {"containers": [{"command": ["a.exe"]}]}}`).WindowsHint, ".exe")
-}
-
 func TestRuntimeClassesAndReadings(t *testing.T) {
-	const ofClass = `{"spec": {"runtimeClassName": "win", "nodeSelector": {"pool": "%s"}}}`
-	options := &osfilter.FullOptions{RuntimeClasses: []osfilter.RuntimeClass{
-		{Name: "other"}, {Name: "win", NodeSelector: labels{"kubernetes.io/os": "windows", "pool": "a"}},
+	const ofClass = `{"spec": {"runtimeClassName": "a"}}`
+	options := &osfilter.Options{RuntimeClasses: []osfilter.RuntimeClass{
+		{Name: "other"}, {Name: "a", NodeSelector: labels{"kubernetes.io/os": "linux"}},
 	}}
-	expect(t, assess(options, fmt.Sprintf(ofClass, "a")).Schedulable, osfilter.Windows)
-	expect(t, assess(options, fmt.Sprintf(ofClass, "b")).ContestedLabel, "pool")
+	expect(t, assess(options, ofClass).Schedulable, []string{amd, arm})
 	options.ReadAs = osfilter.AsDaemonSetTemplate
-	expect(t, assess(options, fmt.Sprintf(ofClass, "a")).Pin, osfilter.Windows)
+	expect(t, assess(options, ofClass).Pin.Selector, labels{"kubernetes.io/os": "linux"})
+	expect(t, len(assess(nil, ofClass).Findings), 1)
+	expect(t, len(assess(&osfilter.Options{IsManifest: true}, ofClass).Findings), 0)
 
 	const bound = `{"spec": {"nodeName": "a"}}`
-	options = &osfilter.FullOptions{Options: osfilter.Options{DefaultOS: osfilter.Linux}}
+	options = &osfilter.Options{DefaultOS: osfilter.Linux}
 	expect(t, assess(options, bound).GuessCause, "node-name")
 	options.ReadAs = osfilter.AsUnbound
 	expect(t, assess(options, bound).GuessCause, "default-os")
 }
 
-func typedNode(system, architecture, kernel string) osfilter.FullNodeFields {
-	return osfilter.FullNodeFields{
-		NodeFields:    osfilter.NodeFields{Name: system + architecture + kernel, OperatingSystem: system},
-		Architecture:  architecture,
-		KernelVersion: kernel,
-	}
+func typedNode(system, architecture, kernel string) osfilter.NodeFields {
+	return osfilter.NodeFields{Name: system + architecture + kernel, OperatingSystem: system, Architecture: architecture, KernelVersion: kernel}
 }
 
 func TestImagesAreKeptAsGiven(t *testing.T) {
@@ -152,27 +112,22 @@ func TestImagesAreJudged(t *testing.T) {
 	images := must(osfilter.NewImages())
 	expectError(t, images.Put("iis", []byte(index)), nil)
 	expectError(t, images.PutFields(osfilter.ImageFields{Name: "private", Error: "denied"}), nil)
-	options := &osfilter.FullOptions{Images: images, Architectures: []string{"amd64", "arm64"}}
-	pod := must(options.PodFromFields(osfilter.PodFields{Containers: []osfilter.Container{
+	options := &osfilter.Options{Images: images}
+	pod := must(osfilter.PodFromFields(osfilter.PodFields{Containers: []osfilter.Container{
 		{Name: "a", Image: "private"},
 		{Name: "local", Image: "local", ImagePullPolicy: "Never"},
 		{Name: "b", Image: "iis"},
 		{Name: "c", Image: "unread"},
-	}}))
+	}}, options))
 	expect(t, must(pod.Images()), []osfilter.ImageUse{
 		{Container: "a", Image: "private", Error: "denied"},
 		{Container: "b", Image: "iis", BuiltFor: "windows/amd64 10.0.17763"},
 		{Container: "c", Image: "unread", IsMissing: true},
 	})
 
-	found := must(pod.FullAssess())
-	expect(t, found.ImageFinding, "image-not-scheduled")
-	expect(t, both(found.RuledOutByImages, found.UnfitImage), both(osfilter.Linux, 1))
-	expect(t, strings.HasPrefix(found.Excluded, "kubernetes.io/arch=arm64;"), true)
-
 	nodes := set()
 	for i, c := range []struct {
-		node    osfilter.FullNodeFields
+		node    osfilter.NodeFields
 		verdict osfilter.Verdict
 	}{
 		{typedNode("windows", "amd64", "10.0.17763.5"), osfilter.Fits},
@@ -181,17 +136,17 @@ func TestImagesAreJudged(t *testing.T) {
 		{typedNode("linux", "amd64", "6.1.0"), osfilter.ImageOSMismatch},
 	} {
 		expect(t, must(pod.Judge(c.node)), c.verdict)
-		expectError(t, nodes.PutFullFields(c.node), nil)
+		expectError(t, nodes.PutFields(c.node), nil)
 		expect(t, must(nodes.Filter(pod, nil))[i], c.verdict)
 	}
-	first, _ := nodes.FullAt(0)
+	first, _ := nodes.At(0)
 	expect(t, first.OS+" "+first.Architecture+" "+first.Build, "windows amd64 10.0.17763")
 	expect(t, must(pod.UnfitImage(nodes, 3)), 1)
 	for _, index := range []int{0, -1, 4} {
 		_, err := pod.UnfitImage(nodes, index)
 		expectError(t, err, osfilter.ErrNotFound)
 	}
-	verdict := must(options.Check([]byte(`{"spec": {"containers": [{"image": "iis"}]}}`), node("a", "linux")))
+	verdict := must(osfilter.Check([]byte(`{"spec": {"containers": [{"image": "iis"}]}}`), node("a", "linux"), options))
 	expect(t, verdict, osfilter.ImageOSMismatch)
 }
 
@@ -201,23 +156,23 @@ func TestAReplyListsTheImagesThatItLacks(t *testing.T) {
 			"uid": "1", "operation": "CREATE", "namespace": "shop", "object": %s,
 			"resource": %s, "kind": %s}}`, object, resource, kind))
 	}
-	options := &osfilter.FullOptions{Images: must(osfilter.NewImages())}
+	options := &osfilter.Options{Images: must(osfilter.NewImages())}
 
 	ofPod := review(`{"version": "v1", "resource": "pods"}`, `{"version": "v1", "kind": "Pod"}`,
 		`{"spec": {"imagePullSecrets": [{"name": "x"}, {"name": "y"}], "containers": [{"image": "a"}, {"image": "b"}]}}`)
-	reply := must(options.AdmissionReview(ofPod, osfilter.StopForImages))
+	reply := must(osfilter.AdmissionReview(ofPod, options, osfilter.StopForImages))
 	expect(t, both(reply.Outcome, len(reply.Body)), both("stopped", 0))
 	expect(t, both(reply.MissingImages, reply.PullSecrets), both([]string{"a", "b"}, []string{"x", "y"}))
 	expect(t, reply.Namespace, "shop")
 
 	expect(t, options.Images.Put("a", []byte(`{"os": "linux", "architecture": "amd64", "rootfs": {}}`)), nil)
-	expect(t, must(options.AdmissionReview(ofPod, 0)).MissingImages, []string{"b"})
-	expect(t, must(options.AdmissionReview(ofPod, osfilter.ListAllImages)).MissingImages, []string{"a", "b"})
+	expect(t, must(osfilter.AdmissionReview(ofPod, options, 0)).MissingImages, []string{"b"})
+	expect(t, must(osfilter.AdmissionReview(ofPod, options, osfilter.ListAllImages)).MissingImages, []string{"a", "b"})
 
 	ofDaemonSet := review(`{"group": "apps", "version": "v1", "resource": "daemonsets"}`,
 		`{"group": "apps", "version": "v1", "kind": "DaemonSet"}`,
 		`{"spec": {"template": {"spec": {"serviceAccountName": "agent", "containers": [{"image": "b"}]}}}}`)
-	reply = must(options.AdmissionReview(ofDaemonSet, 0))
+	reply = must(osfilter.AdmissionReview(ofDaemonSet, options, 0))
 	expect(t, reply.ServiceAccount, "agent")
 	expect(t, bytes.Contains(reply.Body, []byte(`"allowed":true`)), true)
 }
@@ -230,7 +185,7 @@ func TestCounts(t *testing.T) {
 	})
 }
 
-func TestTheNewCallsRefuseWhatIsClosed(t *testing.T) {
+func TestWhatIsClosedIsRefused(t *testing.T) {
 	second := func(_ any, err error) error { return err }
 	closedImages, closedPod := must(osfilter.NewImages()), must(osfilter.ParsePod(windowsPod, nil))
 	expectError(t, closedImages.Close(), nil)
@@ -241,10 +196,11 @@ func TestTheNewCallsRefuseWhatIsClosed(t *testing.T) {
 		expectError(t, images.Close(), nil)
 	}
 	for _, err := range []error{
-		second((&osfilter.FullOptions{Images: closedImages}).ParsePod(windowsPod)),
+		(&osfilter.Options{Images: closedImages}).Check(),
+		(&osfilter.Options{Nodes: &osfilter.Nodes{}}).Check(),
+		(&osfilter.Options{Platforms: &osfilter.Platforms{}}).Check(),
 		second(closedPod.Judge(typedNode("linux", "", ""))),
 		second(closedPod.Images()),
-		second(closedPod.FullAssess()),
 		second(closedPod.UnfitImage(set(), 0)),
 		second(pod.UnfitImage(nil, 0)),
 	} {
@@ -265,8 +221,8 @@ func TestImagesMayChangeWhilePodsAreMade(t *testing.T) {
 		}
 	}()
 	for i := 0; i < 2000; i++ {
-		found := assess(&osfilter.FullOptions{Images: images}, `{"spec": {"containers": [{"image": "0"}]}}`)
-		expect(t, found.Pin, osfilter.Linux)
+		found := assess(&osfilter.Options{Images: images}, `{"spec": {"containers": [{"image": "0"}]}}`)
+		expect(t, found.Pin.Selector, labels{"kubernetes.io/os": "linux"})
 	}
 	<-done
 }
