@@ -32,17 +32,16 @@ static bool has_wanted_pods(const struct pod_report *report)
     return true;
 }
 
-static void tell_what_was_assumed(const struct pod_report *report)
+static void tell_what_was_assumed(const struct pod_dump *dump)
 {
-    const struct pod_dump *dump = report->dump;
-    bool has_list = dump->platforms->list;
+    struct buffer assumption = { 0 };
     if (node_count(dump) == 0)
         inform("no nodes were read, so this is only what the pods themselves show");
-    else if (!has_list && report->totals[POD_UNPINNED] > 0 && !has_node_of(dump, OSFILTER_WINDOWS))
-        inform("no node runs Windows; if none will, give --platforms nodes");
-    if (has_list && !dump->platforms->are_from_nodes && !dump->images)
-        inform("images were not read, so only what pods state is held against the list; give "
-               "--images for the rest");
+    if (dump->platforms->is_assumed) {
+        put_assumption(&assumption, dump->platforms);
+        inform("%s", buffer_string(&assumption));
+    }
+    buffer_free(&assumption);
 }
 
 static enum exit_status print_report(struct pod_report *report,
@@ -61,7 +60,7 @@ static enum exit_status print_report(struct pod_report *report,
         return EXIT_BAD_INPUT;
     }
     if (dump_pod_count(dump) > 0)
-        tell_what_was_assumed(report);
+        tell_what_was_assumed(dump);
 
     for (enum pod_state state = 0; report->totals[state] == 0; state++)
         if (strcmp(settings->fail_on, pod_state_name(state)) == 0)
@@ -121,8 +120,8 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
                        "- for standard\n"
                        "input. Exits with 1 if a pod is misplaced or unplaceable.\n",
         .examples = "  kubectl get pods,nodes,ds,jobs,runtimeclasses -A -o json | osfilter pods -\n"
-                    "  osfilter pods --images --pod shop/web-0 cluster.json\n"
-                    "  osfilter pods --images --platforms linux/amd64,linux/arm64 cluster.json\n",
+                    "  osfilter pods --pod shop/web-0 cluster.json\n"
+                    "  osfilter pods --platforms linux/amd64,linux/arm64 cluster.json\n",
         .flags = { (struct flag[]){
             { "output", "text|json", "the format", 'o', .string = &settings.output },
             { "pod", "NAMESPACE/NAME", "explain this pod, or a workload as in deploy/web",

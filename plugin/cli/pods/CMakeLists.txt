@@ -1,5 +1,6 @@
 target_sources(osfilter_cli PRIVATE
     advice.c
+    assessment.c
     diagnosis.c
     dump.c
     dump_images.c

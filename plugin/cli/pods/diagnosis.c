@@ -1,7 +1,5 @@
 #include "cli/pods/diagnosis.h"
 
-#include <stdlib.h>
-
 #include "cli/pods/logs.h"
 #include "common/systems.h"
 
@@ -12,23 +10,12 @@ const char *pod_state_name(enum pod_state state)
     return names[state];
 }
 
-const osfilter_verdict *judge_nodes(const struct pod_report *report, const osfilter_pod *pod)
+/* An older kubelet may allow a field that the newest refuses. */
+bool finding_holds(const struct dumped_pod *pod, const osfilter_assessment *a,
+                   const osfilter_finding *finding)
 {
-    report->dump->lib->filter(pod, report->dump->nodes, report->verdicts, node_count(report->dump));
-    return report->verdicts;
-}
-
-osfilter_assessment assess_parsed(const struct pod_dump *dump, const struct parsed_pod *parsed)
-{
-    osfilter_assessment assessment = { sizeof assessment };
-    dump->lib->pod_assess(parsed->pod, &assessment);
-    return assessment;
-}
-
-osfilter_platform_set fitting_platforms(const struct pod_dump *dump, const struct dumped_pod *pod,
-                                        const osfilter_assessment *a)
-{
-    return a->platforms_fitting | (pod->status.runs ? listed_platform_of(dump, pod->node) : 0);
+    const osfilter_platform_set allowed = pod->siblings_run_on & a->schedulable & ~a->admitted;
+    return !allowed || finding->platforms & a->schedulable & ~allowed;
 }
 
 bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
@@ -41,32 +28,16 @@ bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *p
            dump->lib->pod_image(pod->parsed.pod, index, use) == OSFILTER_OK;
 }
 
-/* `excluded` is "KEY=V,V;KEY=V", and no architecture has the name of a build. */
-static bool is_excluded(const char *excluded, const char *value)
+bool is_held_by_webhook(const struct pod_report *report, const struct dumped_pod *pod)
 {
-    for (size_t len; *excluded; excluded += len + (excluded[len] != '\0')) {
-        len = strcspn(excluded, "=,;");
-        if (len > 0 && text_is((struct text){ excluded, len }, value))
-            return true;
-    }
-    return false;
-}
-
-bool is_held_by_webhook(const struct pod_dump *dump, const struct dumped_pod *pod)
-{
-    const struct plugin *lib = dump->lib;
-    bool has_added_os = false;
-    if (pod->node_name[0])
+    const struct pod_dump *dump = report->dump;
+    if (pod->node_name[0] || node_count(dump) == 0)
         return false;
-    for (size_t i = 0; (pod->added_os || pod->excluded) && i < node_count(dump); i++) {
-        if (pod->added_os && strcmp(pod->added_os, lib->nodes_os(dump->nodes, i, NULL)) != 0)
-            continue;
-        has_added_os = true;
-        if (pod->excluded && (is_excluded(pod->excluded, lib->nodes_arch(dump->nodes, i, NULL)) ||
-                              is_excluded(pod->excluded, lib->nodes_build(dump->nodes, i, NULL))))
-            return true;
-    }
-    return pod->added_os && !has_added_os && node_count(dump) > 0;
+    const osfilter_systems added =
+        pod->added_os ? system_named(text_of(pod->added_os)) : BOTH_SYSTEMS;
+    return (pod->added_os && !(added & dump->node_systems)) ||
+           assess_replacement(report->assessor, pod)->excluded & dump->present &
+               dump->lib->platforms_of(dump->options.platforms, added);
 }
 
 static bool blame(struct diagnosis *d, enum basis basis, const char *reason)
@@ -86,7 +57,8 @@ static bool blame_verdict(const struct pod_report *report, struct diagnosis *d, 
 static osfilter_verdict verdict_on_its_node(const struct pod_report *report,
                                             const struct dumped_pod *pod)
 {
-    return pod->node == NO_NODE ? OSFILTER_FITS : judge_nodes(report, pod->parsed.pod)[pod->node];
+    return pod->node == NO_NODE ? OSFILTER_FITS
+                                : judge_nodes(report->assessor, &pod->parsed)[pod->node];
 }
 
 /* A program that writes to its log is of an architecture that its node can run. */
@@ -135,15 +107,21 @@ static bool fits_only_cordoned(const struct pod_dump *dump, const osfilter_verdi
     return true;
 }
 
-static bool fits_no_listed_platform(const struct pod_dump *dump, struct diagnosis *d,
-                                    const osfilter_assessment *a)
+/* Whether it fits a listed platform that no node has yet. */
+static bool fits_a_node_to_come(const struct pod_dump *dump, const osfilter_assessment *a)
 {
-    const struct dumped_pod *pod = d->pod;
-    if (!dump->options.platforms || pod->status.has_succeeded || a->left_alone ||
-        strcmp(pod->owner_kind, "DaemonSet") == 0 || fitting_platforms(dump, pod, a))
+    return !dump->platforms->is_assumed && (a->fitting | a->doubtful) & ~dump->present;
+}
+
+/* A DaemonSet's pod is not replaced once its node is gone. */
+static bool has_unplaceable_finding(struct diagnosis *d, const osfilter_assessment *a)
+{
+    if (d->pod->status.has_succeeded || is_daemon_pod(d->pod))
         return false;
-    const char *finding = a->platforms_admitted ? a->image_finding : a->finding;
-    return blame(d, BY_LIST, finding ? finding : "no-platform");
+    for (size_t i = 0; i < a->finding_count; i++)
+        if (a->findings[i]->rule->is_unplaceable && finding_holds(d->pod, a, a->findings[i]))
+            return blame(d, BY_FINDING, a->findings[i]->rule->name);
+    return false;
 }
 
 static bool fits_no_node(const struct pod_report *report, struct diagnosis *d,
@@ -159,39 +137,12 @@ static bool fits_no_node(const struct pod_report *report, struct diagnosis *d,
         return verdict != OSFILTER_FITS && verdict != OSFILTER_ASSUMED_OS_MISMATCH &&
                blame_verdict(report, d, BY_VERDICT, verdict);
     }
-    const osfilter_verdict *verdicts = judge_nodes(report, pod->parsed.pod);
+    const osfilter_verdict *verdicts = judge_nodes(report->assessor, &pod->parsed);
     if (!memchr(verdicts, OSFILTER_FITS, count))
-        return !(a->platforms_fitting & report->platforms_to_come) &&
+        return !fits_a_node_to_come(report->dump, a) &&
                blame_verdict(report, d, BY_NO_FIT, commonest_verdict(verdicts, count));
     return !pod->tolerates_cordon && !pod->status.has_failed && !pod->status.has_succeeded &&
            fits_only_cordoned(report->dump, verdicts) && blame(d, BY_CORDON, "NodeUnschedulable");
-}
-
-/* Either OS counts, but only the builds and architectures that these nodes have. */
-static bool may_land_where_images_fail(const struct pod_report *report,
-                                       const struct dumped_pod *pod, const osfilter_assessment *a)
-{
-    bool has_opted_out = a->selects_os && a->schedulable == BOTH_SYSTEMS;
-    if (!a->image_finding || has_opted_out)
-        return false;
-    if (a->ruled_out_by_images)
-        return true;
-    const osfilter_verdict *verdicts = judge_nodes(report, replacement_of(pod)->pod);
-    return memchr(verdicts, OSFILTER_IMAGE_ARCH_MISMATCH, node_count(report->dump)) ||
-           memchr(verdicts, OSFILTER_IMAGE_BUILD_MISMATCH, node_count(report->dump));
-}
-
-/* With a list, a finding counts only for a listed platform that the pod is not seen to run on. */
-static const char *finding_of(const struct pod_report *report, const struct dumped_pod *pod,
-                              const osfilter_assessment *a)
-{
-    if (!report->dump->options.platforms)
-        return a->finding                                   ? a->finding
-               : may_land_where_images_fail(report, pod, a) ? a->image_finding
-                                                            : NULL;
-    if (a->platforms_schedulable & ~fitting_platforms(report->dump, pod, a))
-        return a->finding ? a->finding : a->image_finding;
-    return a->finding && strcmp(a->finding, "os-unpinned") == 0 ? a->finding : NULL;
 }
 
 static bool runs_anyway(const struct pod_report *report, const struct dumped_pod *pod)
@@ -200,55 +151,44 @@ static bool runs_anyway(const struct pod_report *report, const struct dumped_pod
            is_image_verdict(verdict_on_its_node(report, pod));
 }
 
-/* A pod that runs where it rules the stated architecture out has settled the doubt. */
-static bool may_land_where_doubted(const struct pod_dump *dump, const struct dumped_pod *pod,
-                                   const osfilter_assessment *a)
+static bool is_unpinned(struct diagnosis *d, const osfilter_assessment *a)
 {
-    osfilter_image_use use = { sizeof use };
-    return a->has_doubtful_image &&
-           dump->lib->pod_image(replacement_of(pod)->pod, a->doubtful_image, &use) == OSFILTER_OK &&
-           !(pod->status.runs && strcmp(use.doubt, "selection") == 0);
-}
-
-static bool is_unpinned(const struct pod_report *report, struct diagnosis *d,
-                        const osfilter_assessment *a)
-{
-    const struct dumped_pod *pod = d->pod;
-    if (pod->status.has_succeeded || a->left_alone || !a->schedulable || a->has_skip_label ||
-        replacement_of(pod)->has_skip_label)
+    if (d->pod->status.has_succeeded || !a->schedulable || a->has_skip_label ||
+        replacement_of(d->pod)->has_skip_label)
         return false;
-    const char *finding = finding_of(report, pod, a);
-    if (!finding)
-        return may_land_where_doubted(report->dump, pod, a) && blame(d, BY_DOUBT, "image-doubtful");
-    bool is_about_its_node = !report->dump->options.platforms && finding == a->image_finding;
-    return blame(d, is_about_its_node && runs_anyway(report, pod) ? BY_RUNNING_ANYWAY : BY_FINDING,
-                 finding);
+    for (size_t i = 0; i < a->finding_count; i++)
+        if (finding_holds(d->pod, a, a->findings[i]))
+            return blame(d, BY_FINDING, a->findings[i]->rule->name);
+    return false;
 }
 
 static enum basis remark_on(const struct pod_report *report, const struct dumped_pod *pod,
                             const osfilter_assessment *a)
 {
+    const struct pod_dump *dump = report->dump;
+    osfilter_image_use use;
     if (pod->status.has_succeeded)
         return BY_NOTHING;
     if (runs_anyway(report, pod))
         return BY_RUNNING_ANYWAY;
-    if (!pod->node_name[0] && a->platforms_fitting & report->platforms_to_come &&
-        node_count(report->dump) > 0 &&
-        !memchr(judge_nodes(report, pod->parsed.pod), OSFILTER_FITS, node_count(report->dump)))
+    if (a->doubtful || find_doubtful_image(dump, pod, &use))
+        return BY_DOUBT;
+    if (!pod->node_name[0] && fits_a_node_to_come(dump, a) && node_count(dump) > 0 &&
+        !memchr(judge_nodes(report->assessor, &pod->parsed), OSFILTER_FITS, node_count(dump)))
         return BY_NODE_TO_COME;
-    return a->has_doubtful_image ? BY_DOUBT : BY_NOTHING;
+    return BY_NOTHING;
 }
 
 static enum pod_state diagnose(const struct pod_report *report, struct diagnosis *d)
 {
     if (is_misplaced(report, d))
         return POD_MISPLACED;
-    const osfilter_assessment a = assess_parsed(report->dump, replacement_of(d->pod));
-    if (fits_no_listed_platform(report->dump, d, &a) || fits_no_node(report, d, &a))
+    const osfilter_assessment *a = assess_replacement(report->assessor, d->pod);
+    if (has_unplaceable_finding(d, a) || fits_no_node(report, d, a))
         return POD_UNPLACEABLE;
-    if (is_unpinned(report, d, &a))
+    if (is_unpinned(d, a))
         return POD_UNPINNED;
-    d->basis = remark_on(report, d->pod, &a);
+    d->basis = remark_on(report, d->pod, a);
     return POD_OK;
 }
 
@@ -261,12 +201,8 @@ static enum unseen what_is_unseen(const struct pod_dump *dump, const struct dump
 
 bool diagnose_pods(struct pod_report *report)
 {
-    report->platforms_to_come = ALL_PLATFORMS;
-    for (size_t i = 0; i < node_count(report->dump); i++)
-        report->platforms_to_come &= ~listed_platform_of(report->dump, i);
-
-    report->verdicts = malloc(node_count(report->dump) + 1);
-    for (size_t i = 0; report->verdicts && i < dump_pod_count(report->dump); i++) {
+    report->assessor = assessor_new(report->dump);
+    for (size_t i = 0; report->assessor && i < dump_pod_count(report->dump); i++) {
         struct diagnosis d = { dump_pod_at(report->dump, i) };
         if (!d.pod->parsed.pod)
             continue;
@@ -277,11 +213,11 @@ bool diagnose_pods(struct pod_report *report)
         report->unexplained += d.unseen != UNSEEN_NOTHING;
         buffer_append(&report->diagnoses, &d, sizeof d);
     }
-    return report->verdicts != NULL;
+    return report->assessor != NULL;
 }
 
 void pod_report_free(struct pod_report *report)
 {
     buffer_free(&report->diagnoses);
-    free(report->verdicts);
+    assessor_free(report->assessor);
 }

@@ -1,8 +1,8 @@
-/* Each pod's state, from the library's verdicts and from what the pod and its siblings show. */
+/* Each pod's state, from the library's verdicts and findings, and from what the pod and its siblings show. */
 #ifndef CLI_PODS_DIAGNOSIS_H
 #define CLI_PODS_DIAGNOSIS_H
 
-#include "cli/pods/dump.h"
+#include "cli/pods/assessment.h"
 
 /* Worst first. */
 enum pod_state {
@@ -18,13 +18,12 @@ enum basis {
     BY_NOTHING,
     BY_VERDICT,  /* on its node, or its only node */
     BY_ERROR,    /* in its status or its log */
-    BY_DOUBT,    /* about the architecture of a single manifest */
+    BY_DOUBT,    /* about an image */
     BY_SIBLINGS, /* that run on another platform */
     BY_NO_FIT,   /* the verdict on every node */
     BY_CORDON,   /* of every node that fits */
-    BY_LIST,     /* of platforms, none of which fits */
     BY_NODE_TO_COME,
-    BY_FINDING,
+    BY_FINDING,        /* on its replacement */
     BY_RUNNING_ANYWAY, /* on a node that its images are not built for */
     BASIS_COUNT,
 };
@@ -53,8 +52,7 @@ struct pod_report {
     size_t totals[POD_STATE_COUNT];
     size_t ok_totals[BASIS_COUNT];
     size_t unexplained;
-    osfilter_platform_set platforms_to_come; /* listed, and had by no node */
-    osfilter_verdict *verdicts;              /* room for one on each node */
+    struct assessor *assessor;
 };
 
 /* False if memory ran out. */
@@ -63,27 +61,16 @@ void pod_report_free(struct pod_report *report);
 
 const char *pod_state_name(enum pod_state state);
 
-/* The verdict on each node. They last until the next call. */
-const osfilter_verdict *judge_nodes(const struct pod_report *report, const osfilter_pod *pod);
-
-/* What its replacement would be made from. */
-static inline const struct parsed_pod *replacement_of(const struct dumped_pod *pod)
-{
-    return pod->template ? pod->template : &pod->parsed;
-}
-
-osfilter_assessment assess_parsed(const struct pod_dump *dump, const struct parsed_pod *parsed);
-
-/* The listed platforms that its replacement, of which `a` is the assessment, would run on. */
-osfilter_platform_set fitting_platforms(const struct pod_dump *dump, const struct dumped_pod *pod,
-                                        const osfilter_assessment *a);
+/* Whether a finding of assess_replacement() holds for the pod, given where it is seen to run. */
+bool finding_holds(const struct dumped_pod *pod, const osfilter_assessment *a,
+                   const osfilter_finding *finding);
 
 /* Fills in the image that would not fit the pod's node, were it not doubted. False if none. */
 bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
                          osfilter_image_use *use);
 
 /* Whether what the webhook added to a pod that has no node keeps it off one that was read. */
-bool is_held_by_webhook(const struct pod_dump *dump, const struct dumped_pod *pod);
+bool is_held_by_webhook(const struct pod_report *report, const struct dumped_pod *pod);
 
 /* Whether the pod is misplaced by how it fails, though the rule lets it be where it is. */
 static inline bool is_inferred(const struct diagnosis *d)

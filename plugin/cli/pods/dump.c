@@ -51,19 +51,13 @@ static osfilter_status parse(const struct pod_dump *dump, struct parsed_pod *par
     return status;
 }
 
-static bool needs_rest_of_dump(const struct pod_dump *dump, const struct parsed_pod *parsed)
-{
-    return dump->platforms->are_from_nodes || parsed->runtime_class.len > 0;
-}
-
 static bool parse_in_object(struct pod_dump *dump, const struct object *object, struct span pod,
                             struct parsed_pod *parsed)
 {
     osfilter_error error;
     if (parse(dump, parsed, span_json(pod), &error) != OSFILTER_OK)
         return document_complain(object->document, pod.data, &error);
-    if (dump->options.images || needs_rest_of_dump(dump, parsed))
-        buffer_append(&parsed->json, pod.data, pod.len);
+    buffer_append(&parsed->json, pod.data, pod.len);
     return true;
 }
 
@@ -95,7 +89,6 @@ static void free_pod(const struct pod_dump *dump, struct dumped_pod *pod)
     free(pod->only_node);
     free(pod->added_os);
     free(pod->added_for);
-    free(pod->excluded);
     pod_status_free(&pod->status);
     buffer_free(&pod->log.line);
     free_parsed(dump, &pod->parsed);
@@ -201,11 +194,8 @@ static bool read_pod(struct pod_dump *dump, const struct object *object)
                     .shape = spec_shape_of(source, selector, affinity) },
     };
     pod.tolerates_cordon = node_name.len == 0 && tolerates_cordon(source, tolerations);
-    if (node_name.len == 0 || dump->options.platforms || dump->platforms->are_from_nodes) {
-        pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
-        pod.added_for = read_annotation(object, REASON_ANNOTATION);
-        pod.excluded = read_annotation(object, EXCLUDED_ANNOTATION);
-    }
+    pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
+    pod.added_for = pod.added_os ? read_annotation(object, REASON_ANNOTATION) : NULL;
     bool is_read = source_ok(source) && (!may_be_wanted(dump->wanted, &names) ||
                                          parse_in_object(dump, object, object->whole, &pod.parsed));
     if (!is_read || !buffer_append(&dump->pods, &pod, sizeof pod))
@@ -303,7 +293,7 @@ static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffe
     dump->lib->nodes_find(dump->nodes, node, strlen(node), &pod->node);
 
     bool is_job = strcmp(pod->owner_kind, "Job") == 0;
-    if (!is_job && strcmp(pod->owner_kind, "DaemonSet") != 0)
+    if (!is_job && !is_daemon_pod(pod))
         return;
     json_t *found = tree_get(is_job ? dump->job_owners : dump->daemon_sets,
                              key_of(key, text_of(pod->namespace), text_of(pod->owner_name)));
@@ -335,9 +325,26 @@ static void keep_wanted(struct pod_dump *dump)
             free_parsed(dump, &dump_pod_at(dump, i)->parsed);
 }
 
+static bool take_nodes(struct pod_dump *dump)
+{
+    /* The nodes that it lacks may be in the file that has just had its complaint. */
+    if (dump->platforms->needs_nodes && dump->walk.unreadable > 0)
+        return false;
+    platforms_prefer_nodes(dump->platforms, dump->nodes);
+    if (memory_has_run_out() || !platforms_take_nodes(dump->platforms, dump->nodes))
+        return false;
+    dump->options.platforms = dump->platforms->list;
+    dump->options.nodes = dump->platforms->options->nodes;
+    for (size_t i = 0; i < node_count(dump); i++) {
+        dump->present |= listed_platform_of(dump, i);
+        dump->node_systems |= system_of_node(dump, i);
+    }
+    return true;
+}
+
 static bool finish_parsing(const struct pod_dump *dump, struct parsed_pod *parsed)
 {
-    return !parsed->pod || !needs_rest_of_dump(dump, parsed) || dump_parse_again(dump, parsed);
+    return !parsed->pod || dump_parse_again(dump, parsed);
 }
 
 static bool join(struct pod_dump *dump)
@@ -346,12 +353,8 @@ static bool join(struct pod_dump *dump)
     for (size_t i = 0; i < dump_pod_count(dump) && !memory_has_run_out(); i++)
         link_pod(dump, dump_pod_at(dump, i), &key);
     buffer_free(&key);
-    /* The nodes that it lacks may be in the file that has just had its complaint. */
-    if (dump->platforms->are_from_nodes && dump->walk.unreadable > 0)
+    if (!take_nodes(dump))
         return false;
-    if (memory_has_run_out() || !platforms_take_from_nodes(dump->platforms, dump->nodes))
-        return false;
-    dump->options.platforms = dump->platforms->list;
     if (dump->wanted)
         keep_wanted(dump);
 
@@ -368,7 +371,7 @@ bool dump_read(struct pod_dump *dump, struct operands paths)
     dump->daemon_sets = json_object();
     dump->job_owners = json_object();
     dump->runtime_classes = json_object();
-    if (memory_note(dump->lib->nodes_new(&dump->nodes, NULL)) != OSFILTER_OK ||
+    if (memory_note(dump->lib->nodes_new_whole(&dump->nodes, NULL)) != OSFILTER_OK ||
         !walk_paths(&dump->walk, paths))
         return false;
     const struct input_file *files = BUFFER_ITEMS(&dump->walk.files, struct input_file);
@@ -381,14 +384,6 @@ osfilter_systems system_of_node(const struct pod_dump *dump, size_t node)
 {
     const char *os = dump->lib->nodes_os(dump->nodes, node, NULL);
     return os ? system_named(text_of(os)) : 0;
-}
-
-bool has_node_of(const struct pod_dump *dump, osfilter_systems system)
-{
-    for (size_t i = 0; i < node_count(dump); i++)
-        if (system_of_node(dump, i) == system)
-            return true;
-    return false;
 }
 
 osfilter_platform_set listed_platform_of(const struct pod_dump *dump, size_t node)

@@ -42,10 +42,8 @@ struct dumped_pod {
     bool is_named_by_controller; /* `wanted` means its ReplicaSet, its Job or that Job's owner */
 
     bool tolerates_cordon; /* read only for a pod that has no node */
-    /* What the webhook recorded; the same, unless platforms are listed. */
-    char *added_os;
+    char *added_os;        /* these two are what the webhook recorded */
     char *added_for;
-    char *excluded;
 
     struct pod_status status;
     struct pod_log log;
@@ -55,6 +53,9 @@ struct dumped_pod {
     /* From compare_siblings(), and otherwise zero. */
     const struct dumped_pod *crashed_alike;  /* the first on its platform, which may be itself */
     const struct dumped_pod *runs_elsewhere; /* while all on its own platform fail */
+    osfilter_platform_set siblings_run_on;   /* it counts among its siblings */
+    osfilter_platform_set siblings_fail_on;  /* all that are there, and likely for the platform */
+    osfilter_platform_set owner_runs_on;     /* with any template */
     bool fails_everywhere; /* its siblings run nowhere, and several platforms refuse them */
 };
 
@@ -67,6 +68,8 @@ struct pod_dump {
 
     struct walk walk;
     osfilter_nodes *nodes;
+    osfilter_platform_set present;    /* the listed platforms that some node has */
+    osfilter_systems node_systems;    /* those that some node has */
     struct buffer cordoned;           /* bool, for each node */
     struct buffer pods;               /* struct dumped_pod */
     struct buffer templates;          /* struct parsed_pod */
@@ -94,10 +97,14 @@ static inline size_t node_count(const struct pod_dump *dump)
 
 /* 0 for NO_NODE, and for an OS that is neither. */
 osfilter_systems system_of_node(const struct pod_dump *dump, size_t node);
-bool has_node_of(const struct pod_dump *dump, osfilter_systems system);
 
-/* Which of the list's platforms the node has; none if there is no list. */
+/* Which of the list's platforms the node has; none for NO_NODE. */
 osfilter_platform_set listed_platform_of(const struct pod_dump *dump, size_t node);
+
+static inline bool is_daemon_pod(const struct dumped_pod *pod)
+{
+    return strcmp(pod->owner_kind, "DaemonSet") == 0;
+}
 
 /* Whether it was asked about, and crashes for a cause that its status does not give. */
 static inline bool needs_log(const struct dumped_pod *pod)

@@ -16,20 +16,6 @@ static bool visit_parsed_pods(struct pod_dump *dump, bool (*visit)(struct parsed
     return true;
 }
 
-/* A node can report any text, and the library refuses an architecture that it does not know. */
-static void list_architectures(const struct pod_dump *dump, struct buffer *list)
-{
-    for (size_t node = 0; node < node_count(dump); node++) {
-        osfilter_text name;
-        name.data = dump->lib->nodes_arch(dump->nodes, node, &name.len);
-        bool is_new = name.len > 0;
-        for (size_t i = 0; is_new && i < BUFFER_COUNT(list, osfilter_text); i++)
-            is_new = strcmp(name.data, BUFFER_ITEMS(list, osfilter_text)[i].data) != 0;
-        if (is_new && plugin_knows_architecture(dump->lib, name))
-            buffer_append(list, &name, sizeof name);
-    }
-}
-
 static bool parse_again(struct parsed_pod *parsed, void *dump)
 {
     return dump_parse_again(dump, parsed);
@@ -54,16 +40,6 @@ void name_unread_images(const struct image_batch *batch)
 bool dump_read_images(struct pod_dump *dump, struct image_batch *batch)
 {
     dump->images = batch;
-    if (!visit_parsed_pods(dump, add_images, batch) || !image_batch_fetch(batch))
-        return false;
-
-    struct buffer architectures = { 0 };
-    if (!dump->options.platforms)
-        list_architectures(dump, &architectures);
-    dump->options.architectures = BUFFER_ITEMS(&architectures, osfilter_text);
-    dump->options.architecture_count = BUFFER_COUNT(&architectures, osfilter_text);
-    bool is_parsed = visit_parsed_pods(dump, parse_again, dump);
-    dump->options.architecture_count = 0;
-    buffer_free(&architectures);
-    return is_parsed;
+    return visit_parsed_pods(dump, add_images, batch) && image_batch_fetch(batch) &&
+           visit_parsed_pods(dump, parse_again, dump);
 }

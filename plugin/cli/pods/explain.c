@@ -7,6 +7,7 @@
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 #include "common/labels.h"
+#include "common/systems.h"
 
 struct explanation {
     const struct pod_report *report;
@@ -102,13 +103,19 @@ static void put_statements(struct explanation *e)
     }
     source_close(&source, NULL);
 
-    const osfilter_assessment a = assess_parsed(e->dump, &e->pod->parsed);
-    if (a.linux_ruled_out_by)
-        put_line(e, "not linux, because of %s", a.linux_ruled_out_by);
-    if (a.windows_ruled_out_by)
-        put_line(e, "not windows, because of %s", a.windows_ruled_out_by);
-    if (!a.linux_ruled_out_by && !a.windows_ruled_out_by)
-        put_line(e, "nothing that rules out linux or windows");
+    const osfilter_assessment *a =
+        assess(e->report->assessor, &e->pod->parsed, (struct evidence){ e->pod->siblings_run_on });
+    const osfilter_systems systems =
+        e->dump->node_systems | systems_of(e->dump->lib, a->platforms, ALL_PLATFORMS);
+    const char *not_linux = systems & OSFILTER_LINUX ? a->linux_ruled_out_by : NULL;
+    const char *not_windows = systems & OSFILTER_WINDOWS ? a->windows_ruled_out_by : NULL;
+    if (not_linux)
+        put_line(e, "not linux, because of %s", not_linux);
+    if (not_windows)
+        put_line(e, "not windows, because of %s", not_windows);
+    if (!not_linux && !not_windows && e->heading[0])
+        put_line(e, "nothing that rules out %s",
+                 is_one_system(systems) ? system_name(systems) : "linux or windows");
 }
 
 static void put_images(struct explanation *e)
@@ -119,7 +126,7 @@ static void put_images(struct explanation *e)
         buffer_printf(&e->line, "%s%s: %s", use.is_volume ? "the volume " : "", use.container,
                       use.image);
         if (use.is_missing)
-            put_line(e, " (--images shows what it is built for)");
+            put_line(e, ", not read under --images=false");
         else if (use.error[0])
             put_line(e, ", which cannot be read: %s", use.error);
         else
@@ -129,22 +136,23 @@ static void put_images(struct explanation *e)
 
 static void put_listed_platforms(struct explanation *e)
 {
-    const osfilter_platforms *list = e->dump->options.platforms;
-    const osfilter_assessment a = assess_parsed(e->dump, replacement_of(e->pod));
-    const osfilter_platform_set fitting = fitting_platforms(e->dump, e->pod, &a);
+    const osfilter_assessment *a = assess_with_failure(e->report, e->diagnosis);
+    const osfilter_platform_set fitting =
+        a->fitting | (e->pod->siblings_run_on & a->schedulable & ~a->admitted);
     const struct {
         const char *words;
         osfilter_platform_set set;
     } rows[] = {
         { "fits ", fitting },
-        { "fails on ", a.platforms_schedulable & ~fitting },
-        { "is kept off ", ~(a.platforms_schedulable | fitting) },
+        { "is in doubt on ", a->doubtful },
+        { "fails on ", a->schedulable & ~(fitting | a->doubtful) },
+        { "is kept off ", ~a->schedulable },
     };
 
-    e->heading = "Listed:";
-    for (size_t i = 0; list && i < COUNT_OF(rows); i++) {
+    e->heading = e->dump->platforms->is_assumed ? "Assumed:" : "Listed:";
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
         buffer_puts(&e->line, rows[i].words);
-        put_platforms(&e->line, e->dump->lib, list, rows[i].set);
+        put_platforms(&e->line, e->dump->lib, a->platforms, rows[i].set);
         if (e->line.len > strlen(rows[i].words))
             end_line(e);
         e->line.len = 0;
@@ -164,12 +172,15 @@ static void put_diagnosis(struct explanation *e)
     put_pod_cause(e->report, d, &e->line);
     if (e->line.len > 0)
         end_line(e);
+    const osfilter_finding *other;
+    for (size_t i = 0; (other = next_other_finding(e->report, d, &i));)
+        put_line(e, "%s [%s]", other->message, other->rule->name);
     if (quote.len == 0)
         return;
     e->heading = "Status:";
     put_line(e, "%.*s", TEXT_ARGS(quote));
     if (d->state == POD_UNPINNED || (d->unseen && d->basis != BY_NOTHING))
-        put_no_evidence(e->dump, d, &e->line);
+        put_no_evidence(e->report, d, &e->line);
     else
         put_log_quote(d, &e->line);
     if (e->line.len > 0)
@@ -180,7 +191,7 @@ static void put_diagnosis(struct explanation *e)
  * doubt is all that lets it fit, and the platform's words. */
 static json_t *count_platforms(struct explanation *e)
 {
-    const osfilter_verdict *verdicts = judge_nodes(e->report, e->pod->parsed.pod);
+    const osfilter_verdict *verdicts = judge_nodes(e->report->assessor, &e->pod->parsed);
     json_t *counts = json_object();
     struct buffer key = { 0 };
     for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {
@@ -229,7 +240,7 @@ static void put_node_table(struct explanation *e)
 static void put_what_to_do(struct explanation *e)
 {
     const struct diagnosis *d = e->diagnosis;
-    bool is_held = d->state == POD_OK && is_held_by_webhook(e->dump, d->pod);
+    bool is_held = d->state == POD_OK && is_held_by_webhook(e->report, d->pod);
     if (d->state != POD_OK || d->unseen || is_held)
         buffer_puts(&e->out, "\nWhat to do:\n");
     if (is_held)
@@ -248,11 +259,7 @@ static void put_what_to_do(struct explanation *e)
         return;
     if (d->state == POD_UNPINNED && d->pod->status.quote.len > 0)
         buffer_puts(&e->out, "  apart from its present trouble:\n");
-    osfilter_systems proven = 0;
-    for (size_t i = 0; i < dump_pod_count(e->dump); i++)
-        if (compare_owners(d->pod, dump_pod_at(e->dump, i)) == 0)
-            proven |= system_run_on(e->dump, dump_pod_at(e->dump, i));
-    put_advice(e->report, d, proven, wants_colour(), &e->out);
+    put_advice(e->report, d, wants_colour(), &e->out);
 }
 
 /* Lower is worse. A pod in trouble says more than one that merely could be. */

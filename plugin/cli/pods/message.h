@@ -16,6 +16,10 @@ void put_pod_message(const struct pod_report *report, const struct diagnosis *d,
 /* The cause alone. */
 void put_pod_cause(const struct pod_report *report, const struct diagnosis *d, struct buffer *out);
 
+/* Steps through the findings beside the one that is the cause. Start with an index of 0. */
+const osfilter_finding *next_other_finding(const struct pod_report *report,
+                                           const struct diagnosis *d, size_t *index);
+
 /* As in "windows/amd64 10.0.20348". */
 void put_node_platform(const struct pod_dump *dump, size_t node, struct buffer *out);
 
@@ -26,7 +30,8 @@ void put_qualified_name(const char *namespace, const char *name, struct buffer *
 void put_log_quote(const struct diagnosis *d, struct buffer *out);
 
 /* For a pod that is in trouble, but neither misplaced nor unplaceable. */
-void put_no_evidence(const struct pod_dump *dump, const struct diagnosis *d, struct buffer *out);
+void put_no_evidence(const struct pod_report *report, const struct diagnosis *d,
+                     struct buffer *out);
 
 /* The command that would explain a pod of which something is unseen. */
 void put_explaining_command(const struct diagnosis *d, struct buffer *out);

@@ -7,41 +7,41 @@
 
 static const struct platform_error no_variant = {
     "ImagePlatformMismatch",
-    MISFIT_UNKNOWN,
+    SUSPECT_UNKNOWN,
     "its image is not built for its node's platform",
 };
 static const struct platform_error wrong_os = {
     "ImageOSMismatch",
-    MISFIT_OS,
+    SUSPECT_OS,
     "its image is built for another OS",
 };
 static const struct platform_error likely_wrong_os = {
     "ImageOSMismatch",
-    MISFIT_OS,
+    SUSPECT_OS,
     "its image is likely built for another OS",
     .is_only_likely = true,
 };
 static const struct platform_error wrong_build = {
     "ImageBuildMismatch",
-    MISFIT_BUILD,
+    SUSPECT_BUILD,
     "its image is built for another Windows version",
 };
 static const struct platform_error likely_wrong_build = {
     "ImageBuildMismatch",
-    MISFIT_BUILD,
+    SUSPECT_BUILD,
     "its image is likely built for another Windows version",
     .is_only_likely = true,
 };
 static const struct platform_error exec_format = {
     "ExecFormatError",
-    MISFIT_ARCHITECTURE,
+    SUSPECT_ARCHITECTURE,
     "its image is likely built for another architecture, though a script with no #! line fails in "
     "the same way",
     .is_only_likely = true,
 };
 static const struct platform_error old_processor = {
     "CPUNotSupported",
-    MISFIT_PROCESSOR,
+    SUSPECT_PROCESSOR,
     "its image likely needs a newer processor than its node has",
     .is_only_likely = true,
 };
@@ -55,10 +55,10 @@ const struct platform_error *find_kubelet_error(struct text reason, struct text 
         struct platform_error error;
         const char *words;
     } refusals[] = {
-        { { "PodOSNotSupported", MISFIT_OS, "its kubelet refused it for spec.os.name" } },
-        { { "PodOSSelectorNodeLabelDoesNotMatch", MISFIT_OS,
+        { { "PodOSNotSupported", SUSPECT_OS, "its kubelet refused it for spec.os.name" } },
+        { { "PodOSSelectorNodeLabelDoesNotMatch", SUSPECT_OS,
             "its kubelet refused it for the pod's OS label" } },
-        { { "PodLevelResourcesNotSupported", MISFIT_OS,
+        { { "PodLevelResourcesNotSupported", SUSPECT_OS,
             "its kubelet refused it for spec.resources" },
           "not supported on" },
     };

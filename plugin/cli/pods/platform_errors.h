@@ -4,18 +4,18 @@
 
 #include "common/text.h"
 
-/* What about the node is wrong for the pod. */
-enum misfit {
-    MISFIT_OS,
-    MISFIT_ARCHITECTURE,
-    MISFIT_BUILD,
-    MISFIT_PROCESSOR,
-    MISFIT_UNKNOWN, /* any of the first three */
+/* What about the node a failure points to. */
+enum suspect {
+    SUSPECT_OS,
+    SUSPECT_ARCHITECTURE,
+    SUSPECT_BUILD,
+    SUSPECT_PROCESSOR,
+    SUSPECT_UNKNOWN, /* any of the first three */
 };
 
 struct platform_error {
     const char *reason;
-    enum misfit misfit;
+    enum suspect suspect;
     const char *meaning;
     bool is_only_likely;
 };

@@ -78,13 +78,10 @@ static struct advice *advice_at(const struct pods_page *page, size_t index)
 static void add_owner(struct pods_page *page, json_t *known, const struct diagnosis *pods,
                       size_t count)
 {
-    osfilter_systems proven = 0;
-    for (size_t i = 0; i < count; i++)
-        proven |= system_run_on(page->report->dump, pods[i].pod);
     struct owner owner = { pods, count, BUFFER_COUNT(&page->advice, struct advice),
                            BUFFER_COUNT(&page->owners, struct owner) };
     struct advice advice = { .first_owner = owner.index };
-    put_advice(page->report, pods, proven, wants_colour(), &advice.lines);
+    put_advice(page->report, pods, wants_colour(), &advice.lines);
 
     struct buffer key = { 0 };
     buffer_printf(&key, "%d%.*s", pods->state, TEXT_ARGS(buffer_text(&advice.lines)));
@@ -156,6 +153,11 @@ static void put_cause(struct pods_page *page, const struct diagnosis *pods, size
     put_pod_cause(page->report, pods, &page->line);
     buffer_printf(&page->line, " [%s]", pods->reason);
     end_line(page);
+    const osfilter_finding *other;
+    for (size_t i = 0; (other = next_other_finding(page->report, pods, &i));) {
+        buffer_printf(&page->line, "    %s [%s]", other->message, other->rule->name);
+        end_line(page);
+    }
 
     /* What the cluster says of a pod has no bearing on its replacement. */
     if (pods->state == POD_UNPINNED || (pods->state == POD_UNPLACEABLE && pods->pod->node_name[0]))

@@ -2,20 +2,22 @@
 
 #include <stdlib.h>
 
-/* A pod that is bound. Where its node's platform is unknown, the node's name stands for it. */
+/* Where the platform of a pod's node is unknown, the node's name stands for it. */
 struct placed_pod {
     struct dumped_pod *pod;
     bool has_known_platform;
+    osfilter_platform_set listed;
     const char *platform[3];
 };
 
 static struct placed_pod place(const struct pod_dump *dump, struct dumped_pod *pod)
 {
     const char *os = dump->lib->nodes_os(dump->nodes, pod->node, NULL);
-    if (!os || !os[0])
-        return (struct placed_pod){ pod, false, { "", "", pod->node_name } };
+    if (!pod->node_name[0] || !os || !os[0])
+        return (struct placed_pod){ pod, false, 0, { "", "", pod->node_name } };
     return (struct placed_pod){ pod,
                                 true,
+                                listed_platform_of(dump, pod->node),
                                 { os, dump->lib->nodes_arch(dump->nodes, pod->node, NULL),
                                   dump->lib->nodes_build(dump->nodes, pod->node, NULL) } };
 }
@@ -85,23 +87,47 @@ static bool compare_on_one_platform(const struct placed_pod *pods, size_t count,
         pod->crashed_alike =
             strcmp(first_crashed(pod), first_crashed(crashed)) == 0 ? crashed : pod;
     }
-    return blames_platform && has_platform_error;
+    return blames_platform && (has_platform_error || running);
 }
 
 static void compare_of_one_template(const struct placed_pod *pods, size_t count)
 {
     const struct dumped_pod *running = NULL;
-    for (size_t i = 0; i < count && !running; i++)
-        if (pods[i].has_known_platform && pods[i].pod->status.runs)
-            running = pods[i].pod;
+    osfilter_platform_set run_on = 0, fail_on = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!pods[i].has_known_platform || !pods[i].pod->status.runs)
+            continue;
+        running = running ? running : pods[i].pod;
+        run_on |= pods[i].listed;
+    }
     size_t refusing_platforms = 0;
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_platforms(&pods[start], &pods[end]) == 0)
             end++;
-        refusing_platforms += compare_on_one_platform(&pods[start], end - start, running);
+        if (compare_on_one_platform(&pods[start], end - start, running)) {
+            refusing_platforms++;
+            fail_on |= pods[start].listed;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct dumped_pod *pod = pods[i].pod;
+        pod->siblings_run_on = run_on;
+        pod->siblings_fail_on = fail_on;
+        pod->fails_everywhere = !running && refusing_platforms > 1;
+    }
+}
+
+static void compare_of_one_owner(const struct placed_pod *pods, size_t count)
+{
+    osfilter_platform_set run_on = 0;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && compare_templates(&pods[start], &pods[end]) == 0)
+            end++;
+        compare_of_one_template(&pods[start], end - start);
+        run_on |= pods[start].pod->siblings_run_on;
     }
     for (size_t i = 0; i < count; i++)
-        pods[i].pod->fails_everywhere = !running && refusing_platforms > 1;
+        pods[i].pod->owner_runs_on = run_on;
 }
 
 void compare_siblings(struct pod_dump *dump)
@@ -109,17 +135,16 @@ void compare_siblings(struct pod_dump *dump)
     struct buffer placed = { 0 };
     for (size_t i = 0; i < dump_pod_count(dump); i++) {
         struct placed_pod pod = place(dump, dump_pod_at(dump, i));
-        if (pod.pod->node_name[0])
-            buffer_append(&placed, &pod, sizeof pod);
+        buffer_append(&placed, &pod, sizeof pod);
     }
     struct placed_pod *pods = BUFFER_ITEMS(&placed, struct placed_pod);
     size_t count = BUFFER_COUNT(&placed, struct placed_pod);
     if (count > 0)
         qsort(pods, count, sizeof *pods, compare_placed);
     for (size_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && compare_templates(&pods[start], &pods[end]) == 0)
+        while (end < count && compare_owners(pods[start].pod, pods[end].pod) == 0)
             end++;
-        compare_of_one_template(&pods[start], end - start);
+        compare_of_one_owner(&pods[start], end - start);
     }
     buffer_free(&placed);
 }

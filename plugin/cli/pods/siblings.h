@@ -6,7 +6,7 @@
 
 #include "cli/pods/dump.h"
 
-/* Sets each pod's `crashed_alike`, `runs_elsewhere` and `fails_everywhere`. Read logs first. */
+/* Sets the last fields of each pod. Read logs first. */
 void compare_siblings(struct pod_dump *dump);
 
 #endif
