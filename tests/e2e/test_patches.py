@@ -85,19 +85,50 @@ def test_patches_give_what_pin_gives_in_any_order(tmp_path, workloads, flags):
     assert output("osfilter", "pin", "-opatches", *flags, stdin=reordered) == patches
 
 
-@pytest.mark.parametrize(
-    "repeats",
-    [
-        {"ports": [{"name": name, "containerPort": 80} for name in ("http", "metrics")]},
-        {"ports": [{"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}]},
-        {"ports": [{"containerPort": 53, "protocol": name} for name in ("TCP", "UDP")]},
-        {"env": [{"name": name, "value": str(i)} for i, name in enumerate("ABA")]},
-    ],
-)
-def test_no_patch_drops_entries_that_share_a_merge_key(tmp_path, repeats):
-    containers = [{"name": "app", "image": "app", **repeats}]
-    made = workload("Deployment", "web", "linux", containers=containers, nodeSelector={"a": "b"})
-    assert_patches_give_what_pin_gives(tmp_path, yaml.safe_dump(made), "--images=false")
+def in_container(**fields):
+    return {"containers": [{"name": "app", "image": "app", **fields}]}
+
+
+LOST_IN_A_MERGE = [
+    in_container(ports=[{"name": name, "containerPort": 80} for name in ("http", "metrics")]),
+    in_container(ports=[{"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}]),
+    in_container(env=[{"name": name, "value": str(i)} for i, name in enumerate("ABA")]),
+    in_container(env=[None, {"name": "A", "value": None}, {"name": "B"}]),
+    in_container(env=[], resources={}, securityContext=None, args=["", "yes", "010"]),
+    {"imagePullSecrets": [{"name": None}, {"name": "real"}]},
+    {"imagePullSecrets": [{"name": "real"}, {"name": ""}]},
+    {"imagePullSecrets": [{}, {"name": "real"}]},
+    {"volumes": [{"name": "a", "emptyDir": None}, {"name": "b", "emptyDir": {}}]},
+    {"topologySpreadConstraints": [{"topologyKey": "a", "maxSkew": n} for n in (1, 2)]},
+    {"activeDeadlineSeconds": 2**53},
+]
+
+
+def web(name="web", **spec):
+    return workload("Deployment", name, "linux", **in_container() | spec)
+
+
+@pytest.mark.parametrize("selector", [{}, *({"nodeSelector": s} for s in (None, {}, {"a": "b"}))])
+def test_a_patch_changes_the_selector_alone(tmp_path, selector):
+    made = [web(f"web-{i}", **spec, **selector) for i, spec in enumerate(LOST_IN_A_MERGE)]
+    assert_patches_give_what_pin_gives(tmp_path, yaml.safe_dump_all(made), "--images=false")
+
+
+def build_after_change(folder, before, after):
+    patches = output("osfilter", "pin", "-opatches", "--images=false", stdin=yaml.safe_dump(before))
+    return kustomize(folder, yaml.safe_dump(after), patches)
+
+
+@pytest.mark.parametrize("before", [{}, {"pool": "old", "gone": "soon"}])
+def test_a_patch_keeps_the_labels_that_a_chart_later_has(tmp_path, before):
+    built = build_after_change(tmp_path, web(nodeSelector=before), web(nodeSelector={"pool": "a"}))
+    pinned = web(nodeSelector={"pool": "a", "kubernetes.io/os": "linux"})
+    assert yaml.safe_load(built.stdout) == pinned
+
+
+def test_a_selector_that_a_chart_gains_stops_the_build_and_is_not_replaced(tmp_path):
+    built = build_after_change(tmp_path, web(), web(nodeSelector={"pool": "a"}))
+    assert built.returncode != 0 and "/spec/template/spec/nodeSelector" in built.stderr
 
 
 def test_and_so_on_what_helm_renders(tmp_path):

@@ -1,5 +1,5 @@
-/* Strategic merges, as a rule: a JSON patch's "add" either needs a nodeSelector or replaces it, and so
- * goes wrong when a chart changes. */
+/* JSON patches, which touch nothing but their own path. A strategic merge rebuilds every list and map
+ * of its target, and so drops nulls, and entries whose merge key is repeated, empty or missing. */
 #include "cli/pin/patches.h"
 
 #include <stdlib.h>
@@ -23,29 +23,41 @@ static void set_pattern(json_t *target, const char *key, struct text value)
     buffer_free(&pattern);
 }
 
-static bool has_namesake(const struct inventory *inventory, const struct workload *workload)
+static void put_kind_and_name(struct buffer *out, const struct inventory *inventory,
+                              const struct workload *workload)
 {
+    out->len = 0;
+    buffer_printf(out, "%.*s %.*s", TEXT_ARGS(pooled_text(inventory, workload->self.kind)),
+                  TEXT_ARGS(pooled_text(inventory, workload->self.name)));
+}
+
+/* The set of the kinds and names that some workload has together with a namespace. */
+static json_t *namespaced_names(const struct inventory *inventory)
+{
+    json_t *names = json_object();
+    struct buffer key = { 0 };
     for (size_t i = 0; i < workload_count(inventory); i++) {
-        const struct workload *other = workload_at(inventory, i);
-        if (other->namespace.len > 0 &&
-            text_equal(pooled_text(inventory, other->self.name),
-                       pooled_text(inventory, workload->self.name)) &&
-            text_equal(pooled_text(inventory, other->self.kind),
-                       pooled_text(inventory, workload->self.kind)))
-            return true;
+        put_kind_and_name(&key, inventory, workload_at(inventory, i));
+        if (workload_at(inventory, i)->namespace.len > 0)
+            tree_set(names, buffer_text(&key), json_true());
     }
-    return false;
+    buffer_free(&key);
+    return names;
 }
 
 /* It names no version, which a chart may choose by the cluster. */
-static json_t *target_of(const struct inventory *inventory, const struct workload *workload)
+static json_t *target_of(const struct inventory *inventory, const struct workload *workload,
+                         const json_t *namespaced)
 {
     const struct text version = pooled_text(inventory, workload->api_version);
     const char *slash = memchr(version.data, '/', version.len);
     struct text scope = pooled_text(inventory, workload->namespace);
+    struct buffer key = { 0 };
+    put_kind_and_name(&key, inventory, workload);
     /* A target with no namespace matches them all. To kustomize, an object with none is in this. */
-    if (scope.len == 0 && has_namesake(inventory, workload))
+    if (scope.len == 0 && tree_get(namespaced, buffer_text(&key)))
         scope = text_of("default");
+    buffer_free(&key);
 
     json_t *target = json_object();
     set_pattern(target, "group",
@@ -58,100 +70,55 @@ static json_t *target_of(const struct inventory *inventory, const struct workloa
 
 /* ---- The patch ------------------------------------------------------------------------------- */
 
-static json_t *add_object(json_t *parent, struct text key)
+static void put_selector_pointer(struct buffer *out, struct text pod_path)
 {
-    return tree_set(parent, key, json_object()) ? tree_get(parent, key) : NULL;
-}
-
-static json_t *labels_of(struct selector selector)
-{
-    json_t *labels = json_object();
-    for (size_t key = 0; key < SELECTOR_KEYS; key++)
-        if (selector.values[key].data)
-            json_object_set_new(labels, selector_keys[key], tree_string(selector.values[key]));
-    return labels;
-}
-
-static json_t *merge_of(const struct inventory *inventory, const struct patch *patch)
-{
-    const struct workload *workload = patch->workload;
-    const struct text version = pooled_text(inventory, workload->api_version);
-    json_t *merge =
-        json_pack("{so* so s{so}}", "apiVersion", version.len > 0 ? tree_string(version) : NULL,
-                  "kind", tree_string(pooled_text(inventory, workload->self.kind)), "metadata",
-                  "name", tree_string(pooled_text(inventory, workload->self.name)));
-
-    json_t *level = merge;
-    for (struct text rest = pooled_text(inventory, workload->pod_path); rest.len > 0;)
-        level = add_object(level, text_take_part(&rest, "."));
-    json_object_set_new(add_object(level, text_of("spec")), "nodeSelector",
-                        labels_of(patch->selector));
-    return merge;
-}
-
-/* ---- Where a merge would lose something ------------------------------------------------------ */
-
-/* An entry that names no protocol may be taken for one of any. */
-static bool has_repeated_key(const json_t *list, const char *key)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        for (size_t j = 0; j < i; j++) {
-            const json_t *a = json_array_get(list, i), *b = json_array_get(list, j);
-            const struct text one = tree_member(a, "protocol"), other = tree_member(b, "protocol");
-            if (json_equal(json_object_get(a, key), json_object_get(b, key)) &&
-                (!one.data || !other.data || text_equal(one, other)))
-                return true;
-        }
+    while (pod_path.len > 0) {
+        const struct text key = text_take_part(&pod_path, ".");
+        buffer_printf(out, "/%.*s", TEXT_ARGS(key));
     }
-    return false;
+    buffer_puts(out, "/spec/nodeSelector");
 }
 
-/* kustomize keeps one entry for each merge key, in every list of the object that it merges into. */
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
-static bool would_lose_entries(const json_t *holder)
+static void put_label_pointer(struct buffer *out, const char *label)
 {
-    static const char *const merged_lists[][2] = {
-        { "env", "name" },     { "ports", "containerPort" },   { "volumeMounts", "mountPath" },
-        { "volumes", "name" }, { "imagePullSecrets", "name" }, { "hostAliases", "ip" },
-    };
-    static const char *const container_lists[] = { "containers", "initContainers" };
-
-    bool would_lose = false;
-    for (size_t i = 0; i < COUNT_OF(merged_lists); i++)
-        would_lose |=
-            has_repeated_key(json_object_get(holder, merged_lists[i][0]), merged_lists[i][1]);
-    for (size_t i = 0; i < COUNT_OF(container_lists); i++) {
-        const json_t *containers = json_object_get(holder, container_lists[i]);
-        for (size_t j = 0; j < json_array_size(containers); j++)
-            would_lose |= would_lose_entries(json_array_get(containers, j));
-    }
-    return would_lose;
+    buffer_putc(out, '/');
+    for (; *label; label++)
+        if (*label == '/')
+            buffer_puts(out, "~1");
+        else
+            buffer_putc(out, *label);
 }
 
-static json_t *operations_of(const struct inventory *inventory, const struct patch *patch,
-                             json_t *selector)
+static void add_operation(json_t **operations, const char *name, struct buffer *pointer,
+                          json_t *value)
 {
-    struct buffer path = { 0 };
-    for (struct text rest = pooled_text(inventory, patch->workload->pod_path); rest.len > 0;) {
-        const struct text key = text_take_part(&rest, ".");
-        buffer_printf(&path, "/%.*s", TEXT_ARGS(key));
-    }
-    json_t *labels = labels_of(patch->selector);
-    json_object_update(labels, selector);
-    json_t *operations = json_pack("[{ss ss+ so}]", "op", "add", "path", buffer_string(&path),
-                                   "/spec/nodeSelector", "value", labels);
-    buffer_free(&path);
-    return operations;
+    tree_append(operations, json_pack("{ss ss so}", "op", name, "path", buffer_string(pointer),
+                                      "value", value));
 }
 
+/* Each label is added alone, so the others stay as the chart then has them. No operation makes a map
+ * only where there is none, so if the chart gains a nodeSelector, the test stops the build rather
+ * than have it replaced. To kustomize, a missing member is null. */
 static json_t *patch_of(const struct inventory *inventory, const struct patch *patch)
 {
-    json_t *spec = kept_spec(inventory, patch->workload);
-    json_t *result = would_lose_entries(spec)
-                         ? operations_of(inventory, patch, json_object_get(spec, "nodeSelector"))
-                         : merge_of(inventory, patch);
+    json_t *operations = json_array(), *spec = kept_spec(inventory, patch->workload);
+    struct buffer pointer = { 0 };
+    put_selector_pointer(&pointer, pooled_text(inventory, patch->workload->pod_path));
+    if (!json_is_object(json_object_get(spec, "nodeSelector"))) {
+        add_operation(&operations, "test", &pointer, json_null());
+        add_operation(&operations, "add", &pointer, json_object());
+    }
+    const size_t selector_len = pointer.len;
+    for (size_t key = 0; key < SELECTOR_KEYS; key++) {
+        if (!patch->selector.values[key].data)
+            continue;
+        pointer.len = selector_len;
+        put_label_pointer(&pointer, selector_keys[key]);
+        add_operation(&operations, "add", &pointer, tree_string(patch->selector.values[key]));
+    }
+    buffer_free(&pointer);
     json_decref(spec);
-    return result;
+    return operations;
 }
 
 /* ---- The list -------------------------------------------------------------------------------- */
@@ -183,10 +150,13 @@ void put_patches(const struct inventory *inventory, const struct patch *patches,
     struct buffer *entries = calloc(count + 1, sizeof *entries);
     if (!entries)
         return;
+    json_t *namespaced = namespaced_names(inventory);
     for (size_t i = 0; i < count; i++) {
-        put_member(&entries[i], "  - target:", target_of(inventory, patches[i].workload));
+        put_member(&entries[i],
+                   "  - target:", target_of(inventory, patches[i].workload, namespaced));
         put_member(&entries[i], "    patch: |", patch_of(inventory, &patches[i]));
     }
+    json_decref(namespaced);
     qsort(entries, count, sizeof *entries, compare_entries);
 
     buffer_puts(out, count > 0 ? "patches:\n" : "patches: []\n");

@@ -4,6 +4,13 @@
 
 #define GUESS "--default-os=linux"
 
+#define OPERATION(name, path, value) \
+    "      - op: " name "\n        path: \"" path "\"\n        value: " value "\n"
+#define OS_LABEL_AT(spec, os) OPERATION("add", spec "/nodeSelector/kubernetes.io~1os", os)
+#define FIRST_LABEL(spec, os)                       \
+    OPERATION("test", spec "/nodeSelector", "null") \
+    OPERATION("add", spec "/nodeSelector", "{}") OS_LABEL_AT(spec, os)
+
 START_TEST(patches_are_sorted_and_their_targets_are_patterns)
 {
     const struct run *run =
@@ -11,26 +18,23 @@ START_TEST(patches_are_sorted_and_their_targets_are_patterns)
                            "apiVersion: batch/v1\nspec: {template: {" SPEC(FOR_WINDOWS) "}}")
                 CONTROLLER("Job", "generateName: hook-", "") POD_WITH("namespace: x", ON("linux")),
             "pin", "-o", "patches", GUESS);
-    assert_same(run->err, run->out,
-                "patches:\n"
-                "  - target:\n      group: batch\n      kind: Job\n      name: \"a\\\\.b\"\n"
-                "      namespace: shop\n"
-                "    patch: |\n      apiVersion: batch/v1\n      kind: Job\n      metadata:\n"
-                "        name: a.b\n      spec:\n        template:\n          spec:\n"
-                "            nodeSelector:\n              kubernetes.io/os: windows\n"
-                "  - target:\n      kind: Pod\n      name: p\n      namespace: default\n"
-                "    patch: |\n      kind: Pod\n      metadata:\n        name: p\n      spec:\n"
-                "        nodeSelector:\n          kubernetes.io/os: linux\n");
+    assert_same(
+        run->err, run->out,
+        "patches:\n"
+        "  - target:\n      group: batch\n      kind: Job\n      name: \"a\\\\.b\"\n"
+        "      namespace: shop\n"
+        "    patch: |\n" FIRST_LABEL(
+            "/spec/template/spec",
+            "windows") "  - target:\n      kind: Pod\n      name: p\n      namespace: default\n"
+                       "    patch: |\n" FIRST_LABEL("/spec", "linux"));
     assert_contains("no name", run->err,
                     "Job hook-: left unpinned: a patch finds its target by kind and name");
     run = RUN(OBJECT("Job", "name: a",
                      "spec: {template: {spec: {nodeSelector: {spot: b}, " FOR_WINDOWS
-                     " containers: [{image: a, env: [{name: A}, {name: A}]}]}}}"),
+                     " containers: [{image: a}]}}}"),
               "pin", "-opatches");
-    assert_contains(
-        "where a merge would drop a variable", run->out,
-        "      - op: add\n        path: \"/spec/template/spec/nodeSelector\"\n        value:\n"
-        "          kubernetes.io/os: windows\n          spot: b\n");
+    assert_same("beside other labels", strstr(run->out, "    patch:"),
+                "    patch: |\n" OS_LABEL_AT("/spec/template/spec", "windows"));
     assert_same("none", RUN(POD(ON("linux")), "pin", "-opatches")->out, "patches: []\n");
     assert_contains("a failed render", RUN("", "pin", "-opatches")->err, "has no workload");
 }
