@@ -55,36 +55,37 @@ static void list_edits(struct file_fix *fix)
     }
 }
 
-/* False, with a complaint, if the system refused. */
+/* False, with a complaint, if the system refused or another program wrote to the file. */
 static bool rewrite(struct file_fix *fix)
 {
     const struct manifest_file *file = fix->workloads.first->file;
-    const char *path = file->input->real_path, *obstacle = NULL;
+    struct replacement r = { file->input->real_path, &file->status };
     struct selector_edit *edits = BUFFER_ITEMS(&fix->edits, struct selector_edit);
     size_t count = BUFFER_COUNT(&fix->edits, struct selector_edit);
     struct buffer before = { 0 }, after = { 0 };
-    struct stat status;
-    bool is_fine = read_bytes(path, &before);
-    if (is_fine)
+    const char *failure = !read_bytes(r.path, &before)           ? strerror(errno)
+                          : !file_is_untouched(r.path, r.status) ? CHANGED_MEANWHILE
+                                                                 : NULL;
+    if (!failure)
         add_selectors(buffer_text(&before), edits, count, EDIT_IN_PLACE, &after);
-    for (size_t i = 0; !obstacle && i < count; i++)
-        obstacle = edits[i].obstacle;
+    for (size_t i = 0; !r.obstacle && i < count; i++)
+        r.obstacle = edits[i].obstacle;
 
-    is_fine = is_fine && may_give_results() && stat(path, &status) == 0;
-    if (is_fine && (status.st_mtim.tv_sec != file->modified.tv_sec ||
-                    status.st_mtim.tv_nsec != file->modified.tv_nsec))
-        obstacle = "it changed while it was being checked";
-    is_fine = is_fine && (obstacle || replace_file(path, &status, buffer_text(&after), &obstacle));
-    if (!is_fine)
-        complain("%s: cannot fix it: %s", file->input->path, strerror(errno));
-    else if (has_unicode_line_end(buffer_text(&before)))
+    r.before = buffer_text(&before);
+    r.after = buffer_text(&after);
+    if (!failure && !r.obstacle && may_give_results() && !replace_file(&r))
+        failure = buffer_string(&r.failure);
+    if (failure)
+        complain("%s: cannot fix it: %s", file->input->path, failure);
+    else if (has_unicode_line_end(r.before))
         inform("%s: it has a Unicode line separator (U+2028, U+2029 or U+0085), which YAML takes "
                "for a line end: the lines after it are numbered higher than in an editor",
                file->input->path);
-    add_obstacle(fix, obstacle);
+    add_obstacle(fix, r.obstacle);
+    buffer_free(&r.failure);
     buffer_free(&before);
     buffer_free(&after);
-    return is_fine;
+    return !failure;
 }
 
 static bool record_outcome(const struct file_fix *fix)

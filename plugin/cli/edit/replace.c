@@ -6,8 +6,19 @@
 #include <linux/limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/xattr.h>
 #include <unistd.h>
+
+#include "cli/input/reader.h"
+
+static bool fail(struct replacement *r, const char *cause)
+{
+    buffer_puts(&r->failure, cause);
+    return false;
+}
+
+/* ---- The new file ---------------------------------------------------------------------------- */
 
 static bool write_all(int file, struct text bytes)
 {
@@ -45,51 +56,134 @@ static const char *make_alike(int file, const char *path, const struct stat *old
     return NULL;
 }
 
-/* The new file has no name until it is whole, where the file system allows that. */
-static bool write_and_rename(const char *path, const struct stat *old, struct text bytes,
-                             const char **obstacle)
+/* True if `temporary` names it. It has no name until it is whole, where the file system allows that. */
+static bool write_new_file(struct replacement *r, const char *folder, const char *temporary)
 {
-    char folder[PATH_MAX], temporary[PATH_MAX + 32], by_descriptor[32];
-    snprintf(folder, sizeof folder, "%.*s/", (int)(strrchr(path, '/') - path), path);
-    snprintf(temporary, sizeof temporary, "%s.osfilter-%ld", folder, (long)getpid());
     int file = access("/proc/self/fd", F_OK) == 0
                    ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600)
                    : -1;
-    bool has_name = file < 0;
+    const bool has_name = file < 0;
     if (has_name)
         file = open(temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
     if (file < 0)
-        return false;
+        return fail(r, strerror(errno));
+    char by_descriptor[32];
     snprintf(by_descriptor, sizeof by_descriptor, "/proc/self/fd/%d", file);
 
-    bool is_whole = write_all(file, bytes);
+    bool is_whole = write_all(file, r->after);
     if (is_whole)
-        *obstacle = make_alike(file, path, old);
-    is_whole = is_whole && !*obstacle && fsync(file) == 0;
-    if (is_whole && !has_name)
-        has_name = linkat(AT_FDCWD, by_descriptor, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0;
-    bool is_replaced = is_whole && has_name && rename(temporary, path) == 0;
-
-    int cause = errno;
+        r->obstacle = make_alike(file, r->path, r->status);
+    is_whole =
+        is_whole && !r->obstacle && fsync(file) == 0 &&
+        (has_name || linkat(AT_FDCWD, by_descriptor, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0);
+    if (!is_whole && !r->obstacle)
+        fail(r, strerror(errno));
     close(file);
-    if (has_name && !is_replaced)
+    if (has_name && !is_whole)
         unlink(temporary);
-    errno = cause;
-    return is_replaced || *obstacle;
+    return is_whole;
 }
 
-bool replace_file(const char *path, const struct stat *old, struct text bytes,
-                  const char **obstacle)
+/* ---- Other writers --------------------------------------------------------------------------- */
+
+static bool is_same_time(struct timespec a, struct timespec b)
 {
-    if (old->st_nlink > 1) {
-        *obstacle = "it has another hard link, which would keep the old text";
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+/* Every change sets ctime, and no program can set it back. */
+bool file_is_untouched(const char *path, const struct stat *old)
+{
+    struct stat now;
+    return lstat(path, &now) == 0 && now.st_ino == old->st_ino &&
+           is_same_time(now.st_ctim, old->st_ctim);
+}
+
+/* For a file that we renamed, which sets its ctime. */
+static bool still_holds(const char *path, const struct stat *old, struct text bytes)
+{
+    struct stat now;
+    struct buffer found = { 0 };
+    const bool is_same = lstat(path, &now) == 0 && now.st_mode == old->st_mode &&
+                         now.st_uid == old->st_uid && now.st_gid == old->st_gid &&
+                         read_bytes(path, &found) && text_equal(buffer_text(&found), bytes);
+    buffer_free(&found);
+    return is_same;
+}
+
+/* Such a program would go on writing to a file with no name. The kernel then refuses a lease. */
+static bool is_open_for_writing(int file)
+{
+    fcntl(file, F_SETSIG, SIGURG); /* Unlike SIGIO, it is ignored if the lease is broken. */
+    if (fcntl(file, F_SETLEASE, F_RDLCK) != 0)
+        return errno == EAGAIN;
+    fcntl(file, F_SETLEASE, F_UNLCK);
+    return false;
+}
+
+/* ---- Putting it in place --------------------------------------------------------------------- */
+
+static bool exchange(const char *one, const char *other)
+{
+    return renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
+}
+
+static bool give_up(struct replacement *r, const char *temporary, const char *cause)
+{
+    unlink(temporary);
+    return fail(r, cause);
+}
+
+/* What comes back is ours, unless there has been yet another save. */
+static bool undo_exchange(struct replacement *r, const char *temporary, const char *cause)
+{
+    if (exchange(temporary, r->path) && still_holds(temporary, r->status, r->after))
+        return give_up(r, temporary, cause);
+    buffer_printf(&r->failure, "%s, and another version is in %s", cause, temporary);
+    return false;
+}
+
+/* A save may come after any check. So the files are exchanged, and the one that came out is checked.
+ * The lock is for other runs of this program, so that only one at a time has a file out. */
+static bool put_in_place(struct replacement *r, int old_file, const char *temporary)
+{
+    if (flock(old_file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return give_up(r, temporary, "another program has locked it");
+    if (!file_is_untouched(r->path, r->status))
+        return give_up(r, temporary, CHANGED_MEANWHILE);
+    if (!exchange(temporary, r->path)) {
+        const bool lacks_exchange = errno == EINVAL || errno == ENOSYS; /* as NFS does */
+        return (lacks_exchange && rename(temporary, r->path) == 0) ||
+               give_up(r, temporary, strerror(errno));
+    }
+    if (is_open_for_writing(old_file))
+        return undo_exchange(r, temporary, "another program has it open for writing");
+    if (!still_holds(temporary, r->status, r->before))
+        return undo_exchange(r, temporary, CHANGED_MEANWHILE);
+    unlink(temporary);
+    return true;
+}
+
+bool replace_file(struct replacement *r)
+{
+    if (r->status->st_nlink > 1) {
+        r->obstacle = "it has another hard link, which would keep the old text";
         return true;
     }
+    const int old_file = access(r->path, W_OK) == 0 ? open(r->path, O_RDONLY | O_CLOEXEC) : -1;
+    if (old_file < 0)
+        return fail(r, strerror(errno));
+    char folder[PATH_MAX], temporary[PATH_MAX + 32];
+    snprintf(folder, sizeof folder, "%.*s/", (int)(strrchr(r->path, '/') - r->path), r->path);
+    snprintf(temporary, sizeof temporary, "%s.osfilter-%ld", folder, (long)getpid());
+
     /* An interruption waits until no temporary file has a name. */
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    bool is_fine = access(path, W_OK) == 0 && write_and_rename(path, old, bytes, obstacle);
+    const bool is_fine = write_new_file(r, folder, temporary) ? put_in_place(r, old_file, temporary)
+                                                              : r->obstacle != NULL;
+    close(old_file);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return is_fine;
 }

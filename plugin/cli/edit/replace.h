@@ -4,12 +4,25 @@
 
 #include <sys/stat.h>
 
-#include "common/text.h"
+#include "common/buffer.h"
 
-/* `path` is a real one, so a symbolic link to the file stays a link, and `old` is its status.
- * Where a new file could not be like the old one, sets *obstacle and changes nothing.
- * False, with errno set, if the system refused. */
-bool replace_file(const char *path, const struct stat *old, struct text bytes,
-                  const char **obstacle);
+#define CHANGED_MEANWHILE "another program changed it meanwhile"
+
+/* Whether nothing has happened to the file since it had that status. */
+bool file_is_untouched(const char *path, const struct stat *old);
+
+struct replacement {
+    const char *path;          /* a real one, so a symbolic link to the file stays a link */
+    const struct stat *status; /* from before the file was first read */
+    struct text before;
+    struct text after;
+
+    const char *obstacle;  /* why a new file could not be like the old one, which then stays */
+    struct buffer failure; /* free it */
+};
+
+/* False, with the cause in `failure`, if the system refused, or if another program has written to the
+ * file since `status`. The file is then as that program made it. */
+bool replace_file(struct replacement *replacement);
 
 #endif

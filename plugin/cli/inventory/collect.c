@@ -23,9 +23,7 @@ static void read_file(struct object_reading *reading, enum role role)
         ++*(role == ROLE_PATCH ? &inventory->patches : &inventory->templates);
         return;
     }
-    struct stat status;
-    if (file->input->real_path && stat(file->input->real_path, &status) == 0) {
-        file->modified = status.st_mtim;
+    if (file->input->real_path && stat(file->input->real_path, &file->status) == 0) {
         file->why_no_fix = reasons[role];
     } else {
         file->why_no_fix = "it is a stream";

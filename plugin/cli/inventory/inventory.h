@@ -33,8 +33,8 @@ struct remark {
 
 struct manifest_file {
     const struct input_file *input;
-    struct timespec modified; /* when it was read */
-    const char *why_no_fix;   /* NULL if --fix may try */
+    struct stat status;     /* when it was read */
+    const char *why_no_fix; /* NULL if --fix may try */
 };
 
 /* The library's assessment, in less room and with the pod's own strings in the pool. */
