@@ -6,7 +6,7 @@
 
 /* Here and in a request, a string that is NULL or empty is not given. The first three are paths. */
 struct http_tls {
-    const char *authority; /* trusted in place of the system's authorities */
+    const char *authority; /* trusted in place of the system's, for a proxy too */
     const char *certificate;
     const char *key;
     const char *server_name;      /* to verify, in place of the URL's host */

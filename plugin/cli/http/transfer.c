@@ -130,7 +130,16 @@ static void set_server_name(struct transfer *t, const char *name)
     curl_url_cleanup(url);
 }
 
-static void set_authorities(CURL *curl, const struct http_tls *tls)
+/* From libcurl 8.21, a NULL folder means the built-in one. So we name one that can hold nothing. With
+ * a file and a folder of ours, no libcurl falls back on its TLS library's store or the system's. */
+static bool trust_only(CURL *curl, const char *authority, CURLoption file, CURLoption folder)
+{
+    const CURLcode code = curl_easy_setopt(curl, folder, "/dev/null");
+    return (code == CURLE_OK || code == CURLE_NOT_BUILT_IN) &&
+           curl_easy_setopt(curl, file, authority) == CURLE_OK;
+}
+
+static bool set_authorities(CURL *curl, const struct http_tls *tls)
 {
 #if LIBCURL_VERSION_NUM >= 0x075700
     /* A cached store would outlast a change to the file. */
@@ -140,9 +149,13 @@ static void set_authorities(CURL *curl, const struct http_tls *tls)
     if (tls->also_trusts_system && !curl_easy_getinfo(curl, CURLINFO_CAPATH, &folder) && folder)
         curl_easy_setopt(curl, CURLOPT_CAINFO, NULL);
 #endif
+    /* As for kubectl, an https:// proxy is held to the same authority. */
     if (is_given(tls->authority) && !tls->also_trusts_system)
-        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+        return trust_only(curl, tls->authority, CURLOPT_CAINFO, CURLOPT_CAPATH) &&
+               trust_only(curl, tls->authority, CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH);
+    set_if_given(curl, CURLOPT_CAINFO, tls->authority);
     set_if_given(curl, CURLOPT_CAPATH, tls->authority_folder);
+    return true;
 }
 
 static void set_tls(struct transfer *t)
@@ -154,8 +167,6 @@ static void set_tls(struct transfer *t)
     curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, tls->skips_verification ? 0L : 2L);
     /* A resumed session would outlast a change to the files. */
     curl_easy_setopt(curl, CURLOPT_SSL_SESSIONID_CACHE, 0L);
-    set_authorities(curl, tls);
-    set_if_given(curl, CURLOPT_CAINFO, tls->authority);
     set_if_given(curl, CURLOPT_SSLCERT, tls->certificate);
     set_if_given(curl, CURLOPT_SSLKEY, tls->key);
     if (is_given(tls->server_name))
@@ -205,7 +216,7 @@ static bool configure(struct transfer *t, const struct origin *origin, const cha
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPIDLE, 2L);
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPINTVL, 2L);
-    return set_proxy(curl, proxy);
+    return set_authorities(curl, &request->tls) && set_proxy(curl, proxy);
 }
 
 /* ---- Running --------------------------------------------------------------------------------- */
