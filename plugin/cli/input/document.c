@@ -41,6 +41,22 @@ static void put_item_path(struct buffer *out, const struct list_item *item)
                   item->index);
 }
 
+/* What stands where the syntax breaks may be part of any value, and a scalar under no key may be a
+ * token's file or a .env. But for credentials, no field that we read holds a secret. */
+static void hide_possible_secret(const struct document *document, osfilter_error *located)
+{
+    char *found = strstr(located->message, ", found ");
+    if (!found)
+        return;
+    const char *value = found + strlen(", found ");
+    const bool is_quoted = value[0] == '\'' || value[0] == '"' || value[0] == '-' ||
+                           ascii_is_digit(value[0]) || text_starts_with(text_of(value), "byte ");
+    const bool has_key = located->path[strspn(located->path, "[0123456789]")] != '\0';
+    if (is_quoted &&
+        (document->holds_credentials || located->status == OSFILTER_ERROR_SYNTAX || !has_key))
+        *found = '\0';
+}
+
 void document_describe(struct document *document, const char *part, const osfilter_error *error,
                        struct buffer *out)
 {
@@ -49,6 +65,7 @@ void document_describe(struct document *document, const char *part, const osfilt
     osfilter_error located = *error;
     struct span scope = document->item ? document->item->json : document_root(document);
     error_locate(&located, span_json(scope), (size_t)(at - scope.data));
+    hide_possible_secret(document, &located);
     buffer_printf(out, "%s:%zu: ", document->file, document_line(document, at));
     if (document->item) {
         put_item_path(out, document->item);

@@ -196,10 +196,20 @@ void reader_open_text(struct reader *reader, const char *label, struct text text
     start(reader, label, fmemopen((void *)text.data, text.len, "rb"));
 }
 
+/* A string with no colon after it may be a value that has lost its key, so it stays out of the path. */
+static osfilter_error without_doubtful_key(struct text json, osfilter_error error)
+{
+    const char *quote = memrchr(json.data, '"', error.offset);
+    if (quote && text_starts_with(text_of(error.message), "expected ':'"))
+        error.offset = (size_t)(quote - json.data);
+    return error;
+}
+
 static void describe_json_fault(struct reader *reader, const osfilter_error *error)
 {
     struct text json = reader->document.json;
-    document_describe(&reader->document, json.data, error, &reader->problem);
+    const osfilter_error told = without_doubtful_key(json, *error);
+    document_describe(&reader->document, json.data, &told, &reader->problem);
     if (error->status != OSFILTER_ERROR_SYNTAX || error->offset >= json.len)
         return;
     const char *at = json.data + error->offset;

@@ -219,14 +219,15 @@ static bool on_scalar(struct yaml_reader *r, const yaml_event_t *event)
     return end_value(r, &value);
 }
 
+/* No fault quotes the name, which may be a password that starts with a star. */
 static bool on_alias(struct yaml_reader *r, const char *name)
 {
     json_int_t start, len, values, depth;
     json_t *entry = json_object_get(r->anchors, name);
     if (!entry)
-        return fail(r, "the alias *%s has no anchor before it", name);
+        return fail(r, "an alias has no anchor before it (quote a value that starts with *)");
     if (json_unpack(entry, "[IIII]", &start, &len, &values, &depth) != 0)
-        return fail(r, "the alias *%s is inside its own anchor, which makes a cycle", name);
+        return fail(r, "an alias is inside its own anchor, which makes a cycle");
 
     r->alias_values += (size_t)values - 1;
     if (r->alias_values > MAX_ALIAS_VALUES)
@@ -235,7 +236,7 @@ static bool on_alias(struct yaml_reader *r, const char *name)
         return false;
     struct text json = { r->anchored.data + start, (size_t)len };
     if (at_key(r) && depth > 0)
-        return fail(r, "a key must be a scalar, and *%s is not", name);
+        return fail(r, "a key must be a scalar, and this alias is not");
 
     struct value value = start_value(r, NULL);
     value.depth = (size_t)depth;

@@ -136,7 +136,8 @@ bool access_check(struct access *access, const char *origin)
 
     int cause = access_refresh_token(access);
     if (cause && access->token.len == 0)
-        return complain("%s: cannot take a token from it: %s", buffer_string(&access->token_file),
+        return complain("%s: cannot take a token from it: %s",
+                        buffer_string(&access->token_file_name),
                         cause == ENODATA   ? "it is empty"
                         : cause == EBADMSG ? "it holds more than one word"
                                            : strerror(cause));
@@ -157,6 +158,7 @@ bool access_in_cluster(struct access *access)
                   port);
     buffer_puts(&access->authority.path, SERVICE_ACCOUNT "/ca.crt");
     buffer_puts(&access->token_file, SERVICE_ACCOUNT "/token");
+    buffer_puts(&access->token_file_name, SERVICE_ACCOUNT "/token");
     bool is_fine = access_check(access, "the pod's service account");
     return had_memory_since(failures) && is_fine;
 }
@@ -171,5 +173,6 @@ void access_release(struct access *access)
     pem_file_release(&access->key);
     buffer_free(&access->token);
     buffer_free(&access->token_file);
+    buffer_free(&access->token_file_name);
     *access = (struct access){ 0 };
 }

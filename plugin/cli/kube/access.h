@@ -23,6 +23,7 @@ struct access {
     struct pem_file key;
     struct buffer token;
     struct buffer token_file;
+    struct buffer token_file_name; /* for messages */
 };
 
 bool access_from_kubeconfig(struct access *access, const char *path);

@@ -22,8 +22,7 @@ static struct span find_entry(struct source *source, struct span list, struct sp
     for (span_elements(&s, source, list); span_next_element(&s, &entry);)
         if (text_equal(span_member_string(source, entry, "name"), wanted))
             return span_member(source, entry, what);
-    source_fail(source, name.data, OSFILTER_ERROR_FIELD, "there is no %s named \"%.*s\"", what,
-                TEXT_ARGS(wanted));
+    source_fail(source, name.data, OSFILTER_ERROR_FIELD, "there is no %s of this name", what);
     return (struct span){ 0 };
 }
 
@@ -34,14 +33,26 @@ static void copy_string(struct kubeconfig *k, struct span object, const char *ke
     buffer_append(out, text.data, text.len);
 }
 
-/* A relative path starts at the kubeconfig's own folder. */
-static void copy_path(struct kubeconfig *k, struct span object, const char *key, struct buffer *out)
+static void put_place(struct kubeconfig *k, struct span value, const char *key, struct buffer *out)
 {
-    struct text path = span_member_string(&k->source, object, key);
+    buffer_printf(out, "%s:%zu: %s", k->document->file, document_line(k->document, value.data),
+                  key);
+}
+
+/* A relative path starts at the kubeconfig's own folder. Messages name the file by its place in the
+ * kubeconfig, since a key or a token may have been pasted where its path belongs. */
+static void copy_path(struct kubeconfig *k, struct span object, const char *key, struct buffer *out,
+                      struct buffer *name)
+{
+    const struct span value = span_member(&k->source, object, key);
+    const struct text path = span_string(&k->source, value);
+    if (path.len == 0)
+        return;
     const char *slash = strrchr(k->path, '/');
-    if (path.len > 0 && path.data[0] != '/' && slash)
+    if (path.data[0] != '/' && slash)
         buffer_append(out, k->path, (size_t)(slash + 1 - k->path));
     buffer_append(out, path.data, path.len);
+    put_place(k, value, key, name);
 }
 
 static bool read_pem(struct kubeconfig *k, struct span object, const char *key,
@@ -51,15 +62,14 @@ static bool read_pem(struct kubeconfig *k, struct span object, const char *key,
     snprintf(data_key, sizeof data_key, "%s-data", key);
     struct span data = span_member(&k->source, object, data_key);
     struct text base64 = span_string(&k->source, data);
-    copy_path(k, object, key, &file->path);
+    copy_path(k, object, key, &file->path, &file->name);
     if (base64.len == 0)
         return true;
     if (file->path.len > 0) {
         source_fail(&k->source, data.data, OSFILTER_ERROR_FIELD, "give this or %s, not both", key);
         return true;
     }
-    buffer_printf(&file->name, "%s:%zu: %s", k->document->file,
-                  document_line(k->document, data.data), data_key);
+    put_place(k, data, data_key, &file->name);
     return pem_file_from_base64(file, base64);
 }
 
@@ -88,7 +98,7 @@ static bool read_user(struct kubeconfig *k, struct span user)
                         "%s is not supported: use a token or a client certificate", unsupported[i]);
     }
     copy_string(k, user, "token", &k->access->token);
-    copy_path(k, user, "tokenFile", &k->access->token_file);
+    copy_path(k, user, "tokenFile", &k->access->token_file, &k->access->token_file_name);
     return read_pem(k, user, "client-certificate", &k->access->certificate) &&
            read_pem(k, user, "client-key", &k->access->key);
 }
@@ -126,13 +136,9 @@ static bool read_document(struct document *document, void *context)
         return complain("%s: a kubeconfig is one document, and this has more", document->file);
     k->is_read = true;
     k->document = document;
+    document->holds_credentials = true;
     source_open(&k->source, document->json.data, document->json.len);
     bool is_fine = read_current_context(k, document_root(document));
-
-    /* What was found in the wrong place may be a token. */
-    char *found = strstr(k->source.error.message, ", found ");
-    if (found)
-        *found = '\0';
     return document_close_source(document, &k->source) && is_fine;
 }
 

@@ -178,6 +178,7 @@ static void read_config(struct source *source, struct document *document,
 /* Closes the reader, which was opened when memory_failures() was `failures`. */
 static bool load_config(struct docker_config *config, struct reader *reader, size_t failures)
 {
+    reader->document.holds_credentials = true;
     while (reader->problem.len == 0 && reader_next(reader)) {
         struct document *document = &reader->document;
         struct source source;
@@ -187,10 +188,6 @@ static bool load_config(struct docker_config *config, struct reader *reader, siz
         if (source_close(&source, &error) != OSFILTER_OK)
             document_describe(document, document->json.data, &error, &reader->problem);
     }
-    /* What was found in the wrong place may be a password. */
-    const char *problem = buffer_string(&reader->problem), *found = strstr(problem, ", found ");
-    if (found)
-        reader->problem.len = (size_t)(found - problem);
     bool is_loaded = reader_close(reader);
     is_loaded &= had_memory_since(failures);
     if (!is_loaded)

@@ -94,8 +94,8 @@ static const struct {
     const char *yaml;
     const char *message;
 } faults[] = {
-    { "a: 1\nb: *c", ":2: the alias *c has no anchor" },
-    { "a: &a\n  b: [*a]", ":2: the alias *a is inside its own anchor" },
+    { "a: 1\nb: *c", ":2: an alias has no anchor" },
+    { "a: &a\n  b: [*a]", ":2: an alias is inside its own anchor" },
     { "a: 1\n<<: b", ":2: << takes a mapping" },
     { "a: 1\n<<: [{}, b]", ":2: << takes a mapping" },
     { "a: 1\n[b]: c", ":2: a key must be a scalar" },

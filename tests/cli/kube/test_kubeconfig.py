@@ -2,6 +2,8 @@
 
 import base64
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from program import node, refusal, wait_for
@@ -85,7 +87,7 @@ def test_a_failed_reload_is_tried_again(start, kubeconfig, secure_api, cluster, 
     secure_api.token = "new"
     server = start("extender", "--kubeconfig", kubeconfig(cluster, {"token": "old"}))
     kubeconfig(cluster, {"tokenFile": "late"})
-    wait_for(lambda: "late: cannot take a token" in server.log)
+    wait_for(lambda: "tokenFile: cannot take a token" in server.log)
     (tmp_path / "late").write_text("new")
     assert server.await_ready().log.count("cannot take a token") == 1
 
@@ -120,6 +122,31 @@ def test_a_server_from_another_authority_gets_no_token(start, kubeconfig, secure
     assert "certificate" in server.log and not secure_api.seen
 
 
+@pytest.fixture
+def where_the_system_trusts_it(authority, tmp_path):
+    """A command's prefix. In its mounts, libcurl's built-in file and folder have `authority`."""
+    bundle = Path(subprocess.check_output(["curl-config", "--ca"], text=True).strip())
+    store = tmp_path / "store"
+    store.mkdir()
+    shutil.copy(authority.cert, store / bundle.name)
+    subprocess.run(["openssl", "rehash", store], check=True)
+    mount = f'mount --bind {store} {bundle.parent} && exec "$@"'
+    return "unshare", "--map-root-user", "--mount", "sh", "-c", mount, "sh"
+
+
+@pytest.mark.parametrize("role", ["server", "proxy-url"])
+def test_the_systems_authorities_serve_only_where_the_kubeconfig_names_none(
+    start, kubeconfig, secure_api, api, stranger, where_the_system_trusts_it, role
+):
+    cluster = {"server": api.url, role: secure_api.url}
+    config = kubeconfig({**cluster, "certificate-authority": str(stranger.cert)}, {"token": SECRET})
+    server = start("extender", "--kubeconfig", config, prefix=where_the_system_trusts_it)
+    wait_for(lambda: "cannot list nodes" in server.log or secure_api.seen)
+    assert "certificate" in server.log and not secure_api.seen
+    kubeconfig(cluster)
+    wait_for(lambda: secure_api.seen)
+
+
 def test_verification_can_be_turned_off(start, kubeconfig, secure_api):
     config = kubeconfig({"server": secure_api.url, "insecure-skip-tls-verify": True})
     assert start("extender", "--kubeconfig", config).await_ready().node_counts() == (1, 1)
@@ -150,12 +177,14 @@ def test_no_token_goes_over_plain_http(start, kubeconfig, api):
         ({"proxy-url": f"http://me:{SECRET}@127.0.0.1:x"}, {}, "proxy-url must be a URL"),
         ({}, f"token:{SECRET}", "users[1].user: expected an object"),
         ({}, {"token": f"{SECRET} x"}, "the token has white space in it"),
-        ({}, {"tokenFile": "absent"}, "absent: cannot take a token from it: No such file"),
+        ({}, {"tokenFile": SECRET}, "tokenFile: cannot take a token from it: No such file"),
+        ({}, {"token": [SECRET]}, "token: expected a string, found a list"),
+        ({}, {"token": 123456}, "token: expected a string (quote it)"),
         ({}, {"client-certificate": "c"}, "a client certificate and its key go together"),
         ({}, {"client-key": "k", "client-key-data": "YQ=="}, "give this or client-key, not both"),
         ({}, {"client-key-data": SECRET + "!"}, "client-key-data: it is not valid base64"),
         ({"certificate-authority-data": "YQ=="}, {}, "-data: it holds no whole certificate"),
-        ({"certificate-authority": "absent"}, {}, "absent: No such file"),
+        ({"certificate-authority": SECRET}, {}, "certificate-authority: No such file"),
         ({"certificate-authority": "a", "insecure-skip-tls-verify": True}, {}, "not both"),
         ({"server": "127.0.0.1:1"}, {}, "the server must be a URL that starts with https://"),
     ],
@@ -166,6 +195,12 @@ def test_a_bad_kubeconfig_stops_start_up(kubeconfig, api, cluster, user, words):
     assert words in said and str(config.parent) in said and SECRET not in said
 
 
+def test_a_key_in_place_of_its_path_is_not_shown(kubeconfig, api, serving_pair):
+    user = {"client-certificate": str(serving_pair.cert), "client-key": SECRET}
+    said = refusal("extender", "--kubeconfig", kubeconfig({"server": api.url}, user))
+    assert "client-key: No such file" in said and SECRET not in said
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -173,7 +208,7 @@ def test_a_bad_kubeconfig_stops_start_up(kubeconfig, api, cluster, user, words):
         ("kind: Config\n", ":1: there is no current-context"),
         (
             "kind: Config\ncurrent-context: x\n",
-            ':2: ["current-context"]: there is no context named',
+            ':2: ["current-context"]: there is no context of this name',
         ),
         ("current-context: x\ncontexts: [{name: x}]\n", "this context names no cluster"),
         ("a: [\n", "invalid YAML"),
