@@ -3,6 +3,9 @@
 
 need_toolchain
 need_library check check
+need_program unshare util-linux
+need_program mount
+need_program ip iproute2
 need_pytest
 need_registry
 install_needs

@@ -176,7 +176,7 @@ static bool read_fixed_nodes(void)
 /* Twice, since what the first reading left in the cache must not spoil the second. */
 static bool read_index(void)
 {
-    struct registry_options options = { .config_path = "config.json", .is_guarded = true };
+    struct registry_options options = { .config_path = "config.json", .is_multi_tenant = true };
     options.mirrors = (struct buffer){ (char *)&(char *){ mirror }, sizeof(char *) };
     struct registry *registry = registry_open(&options);
     struct reference image;
@@ -215,7 +215,7 @@ static bool print_review(struct webhook *webhook)
 /* Twice, since the second goes by what the first left in the slot. */
 static bool review_pod(void)
 {
-    struct registry_options options = { .config_path = "config.json", .is_guarded = true };
+    struct registry_options options = { .config_path = "config.json", .is_multi_tenant = true };
     options.mirrors = (struct buffer){ (char *)&(char *){ mirror }, sizeof(char *) };
     struct registry *registry = registry_open(&options);
     osfilter_images *empty = NULL;
@@ -321,7 +321,7 @@ static void collect_files(struct outcome *outcome)
     glob_t found;
     /* No temporary file or folder is left. */
     require(glob("{,*/*/}{.,}osfilter-*", GLOB_BRACE, NULL, &found) != 0);
-    glob("osfilter/images/*", 0, NULL, &found);
+    glob("osfilter/images-v2/*", 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         unlink(found.gl_pathv[i]);
     globfree(&found);

@@ -66,6 +66,7 @@ enum exit_status image_command(struct host *host, int argc, char **argv)
     }
 
     struct image_batch *batch = &host->images;
+    batch->lacks_images_flag = true;
     for (size_t i = 0; i < host->operands.count; i++)
         image_batch_add(batch, text_of(host->operands.items[i]));
     if (!image_batch_fetch(batch) ||

@@ -110,7 +110,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .examples = "  osfilter webhook --listen :8443 --tls-cert tls.crt --tls-key tls.key\n",
         .flags = { flags, shared.list },
     };
-    host->registry_options.is_guarded = true;
+    host->registry_options.is_multi_tenant = true;
     if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_PLATFORMS, argc, argv))
         return host->status;
 

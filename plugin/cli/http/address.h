@@ -1,4 +1,4 @@
-/* IP addresses, and which of them are on the public internet. */
+/* IP addresses, and how far from this machine they lead. */
 #ifndef CLI_HTTP_ADDRESS_H
 #define CLI_HTTP_ADDRESS_H
 
@@ -12,11 +12,17 @@ bool address_parse(struct text text, struct in6_addr *out);
 /* `network` is an address, or one with a prefix length as in "10.0.0.0/8". */
 bool address_is_in(const struct in6_addr *address, struct text network);
 
-/* False for loopback, link-local, private, shared, multicast and reserved addresses, and for IPv6
- * addresses that lead to one of those. */
-bool address_is_public(const struct sockaddr *address);
+/* From the widest to the narrowest. An IPv6 address that leads to an IPv4 one has that one's. */
+enum address_scope {
+    SCOPE_PUBLIC,
+    SCOPE_PRIVATE,    /* also loopback, shared, multicast and reserved */
+    SCOPE_LINK_LOCAL, /* where clouds have their metadata servers */
+};
 
-/* Asks the resolver. A name that it does not know has no address, private or other. */
-bool host_has_private_address(const char *host);
+enum address_scope address_scope(const struct sockaddr *address);
+
+/* The narrowest of its addresses. False, and SCOPE_PUBLIC, if the resolver gave no answer; a name
+ * that it does not know counts as public. Without `may_resolve`, it knows only numbers. */
+bool host_scope(const char *host, bool may_resolve, enum address_scope *out);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CLI_HTTP_CLIENT_H
 #define CLI_HTTP_CLIENT_H
 
+#include "cli/http/address.h"
 #include "cli/http/url.h"
 
 /* Here and in a request, a string that is NULL or empty is not given. The first three are paths. */
@@ -30,9 +31,9 @@ struct http_request {
     bool (*receive)(void *context, struct text piece);
     /* Asked ten times a second; true ends the request. */
     bool (*should_end)(void *context);
-    /* If given, a host is reached at a private address only where this says so. Connections are
+    /* If given, a host is reached at no address of a narrower scope than this says. Connections are
      * reused, so all of a client's requests must agree. */
-    bool (*may_be_private)(void *context, const struct origin *origin);
+    enum address_scope (*allowed_scope)(void *context, const struct origin *origin);
     void *context;
 };
 
@@ -46,7 +47,7 @@ enum http_outcome {
     HTTP_NO_TLS,        /* the handshake failed */
     HTTP_UNTRUSTED,     /* the server's certificate failed */
     HTTP_BAD_AUTHORITY, /* the file of authorities cannot be read */
-    HTTP_PRIVATE,       /* the host's address is private, and no connection was made */
+    HTTP_OUT_OF_SCOPE,  /* the host's address is not allowed, and no connection was made */
     HTTP_BAD_REDIRECT,
 };
 

@@ -1,8 +1,8 @@
 #include "cli/http/transfer.h"
 
 #include <netinet/tcp.h>
+#include <stdatomic.h>
 
-#include "cli/http/address.h"
 #include "cli/http/proxy.h"
 #include "cli/util/clock.h"
 
@@ -21,8 +21,8 @@ struct transfer {
     struct curl_slist *connect_to;
     char error[CURL_ERROR_SIZE];
 
-    bool needs_public_address;
-    bool met_private_address;
+    enum address_scope allowed_scope; /* of the socket's address */
+    bool met_refused_address;
     bool was_ended;
     bool was_silent;
     bool has_long_headers;
@@ -78,8 +78,8 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose, struct cur
 {
     struct transfer *t = context;
     (void)purpose;
-    if (t->needs_public_address && !address_is_public(&address->addr)) {
-        t->met_private_address = true;
+    if (address_scope(&address->addr) > t->allowed_scope) {
+        t->met_refused_address = true;
         return CURL_SOCKET_BAD;
     }
     /* A silent address is given up after 3 s, so a host that went away is found on its return. */
@@ -261,8 +261,8 @@ static void set_outcome(const struct transfer *t, CURLcode code, struct buffer *
         response->retry_after = (double)seconds;
         if (redirect && location)
             buffer_puts(redirect, location);
-    } else if (code == CURLE_COULDNT_CONNECT && t->met_private_address) {
-        response_fail(response, HTTP_PRIVATE, "its address is private");
+    } else if (code == CURLE_COULDNT_CONNECT && t->met_refused_address) {
+        response_fail(response, HTTP_OUT_OF_SCOPE, "its address is not allowed");
     } else if (t->has_long_headers) {
         _Static_assert(LONGEST_HEADERS == 64 << 10, "the cause gives the number");
         response_fail(response, HTTP_CUT, "its headers are over the limit of 64 KiB");
@@ -283,20 +283,35 @@ static void set_outcome(const struct transfer *t, CURLcode code, struct buffer *
     }
 }
 
+/* A proxy resolves the name itself, so this is all that can be checked before it. Behind one there may
+ * be no name server, whose time-out every request would wait for. So once it has failed, it is asked
+ * only about a host that must be public. */
+static bool may_go_to_proxy(const char *host, enum address_scope allowed)
+{
+    static atomic_bool has_resolver_failed;
+
+    enum address_scope scope = SCOPE_PUBLIC;
+    const bool may_resolve = allowed == SCOPE_PUBLIC || !atomic_load(&has_resolver_failed);
+    if (allowed != SCOPE_LINK_LOCAL && !host_scope(host, may_resolve, &scope))
+        atomic_store(&has_resolver_failed, true);
+    return scope <= allowed;
+}
+
 void transfer_run(CURLM *pool, const struct http_request *request, const struct origin *origin,
                   struct http_response *response, struct buffer *redirect)
 {
     const char *proxy = is_given(request->proxy) ? request->proxy : proxy_from_environment(origin);
-    bool is_guarded = request->may_be_private && !request->may_be_private(request->context, origin);
+    const enum address_scope allowed = request->allowed_scope
+                                           ? request->allowed_scope(request->context, origin)
+                                           : SCOPE_LINK_LOCAL;
     struct transfer t = {
         .curl = curl_easy_init(),
         .request = request,
         .response = response,
-        .needs_public_address = is_guarded && !proxy[0],
+        .allowed_scope = proxy[0] ? SCOPE_LINK_LOCAL : allowed,
     };
-    /* A proxy resolves the name itself, so this is all that can be checked before it. */
-    if (is_guarded && proxy[0] && host_has_private_address(origin->host))
-        response_fail(response, HTTP_PRIVATE, "its address is private");
+    if (proxy[0] && !may_go_to_proxy(origin->host, allowed))
+        response_fail(response, HTTP_OUT_OF_SCOPE, "its address is not allowed");
     else if (t.curl && configure(&t, origin, proxy))
         set_outcome(&t, perform(pool, &t), redirect);
     else

@@ -11,6 +11,7 @@ target_sources(osfilter_cli PRIVATE
     logins.c
     manifest.c
     mirrors.c
+    outages.c
     platforms.c
     reference.c
     registry.c

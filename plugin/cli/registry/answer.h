@@ -29,7 +29,8 @@ struct image_answer {
     struct buffer text;
     const char *caveat; /* why the platforms may be out of date; borrowed, and may be NULL */
     struct digest digest;
-    double retry_after; /* seconds, if the registry asked for a pause */
+    double retry_after;      /* seconds, if the registry asked for a pause */
+    bool has_host_timed_out; /* and answered no other look-up meanwhile */
 };
 
 /* Replaces the answer with a failure. Returns false. */

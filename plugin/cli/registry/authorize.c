@@ -33,7 +33,7 @@ static void tell_of_failure_once(struct repository *r, const char *fault, struct
     buffer_printf(&key, "helper failed %s %s", repository_host(r), r->login);
     if (!cache_get(cache, buffer_text(&key), &told)) {
         cache_put(cache, buffer_text(&key), text_of("told"), LOGIN_SECONDS);
-        said.len = r->registry->options->is_guarded ? 0 : said.len;
+        said.len = r->registry->options->is_multi_tenant ? 0 : said.len;
         complain("%s: docker-credential-%s %s%s%.*s", repository_host(r), helper_name(r), fault,
                  said.len > 0 ? ": " : "", TEXT_ARGS(said));
     }

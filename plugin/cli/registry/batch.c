@@ -142,6 +142,8 @@ bool image_batch_fetch(struct image_batch *batch)
         const struct image_answer *first = &images[image->first_spelling].answer;
         if (first != &image->answer)
             image_answer_copy(&image->answer, first);
+        else if (first->outcome == IMAGE_UNREACHABLE && !batch->lacks_images_flag)
+            buffer_puts(&image->answer.text, "; --images=false asks no registry");
         /* The library refuses a name that is empty or not UTF-8, which no pod asks for. */
         if (!image_answer_put(&image->answer, buffer_text(&image->name), batch->lib, batch->set) &&
             image->answer.outcome != IMAGE_BAD_NAME)

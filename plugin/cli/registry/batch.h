@@ -17,6 +17,7 @@ struct image_batch {
     const struct plugin *lib;
     struct registry *registry;
     osfilter_images *set;
+    bool lacks_images_flag; /* so no failure advises --images=false */
 
     struct buffer images; /* struct batch_image, each name once, in the order added */
     json_t *index_by_name;

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "cli/registry/keyring.h"
-#include "cli/registry/reference.h"
 #include "cli/util/clock.h"
 #include "common/bounds.h"
 
@@ -144,7 +143,7 @@ const char *credential_helper_get(const char *name, const char *host,
                                   bool (*should_end)(void *context), void *context,
                                   struct buffer *login, struct buffer *said)
 {
-    const char *server = strcmp(host, DOCKER_HUB) == 0 ? "https://index.docker.io/v1/" : host;
+    const char *server = docker_server_name(host);
     struct buffer program = { 0 };
     buffer_printf(&program, "docker-credential-%s", name);
 

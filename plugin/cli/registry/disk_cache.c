@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include "cli/input/reader.h"
-#include "cli/registry/manifest.h"
+
+/* Raise its number with any change to what manifest.h writes for an image, or to what that means. */
+#define FOLDER "/osfilter/images-v2"
 
 /* A file is a line with the digest of the rest, and then an image. So one that is half written, by a run
  * that was interrupted or is still going, is never believed. */
@@ -21,15 +23,8 @@ static bool put_path(const struct digest *digest, struct buffer *out)
         buffer_printf(out, "%s/.cache", home);
     else
         return false;
-    buffer_printf(out, "/osfilter/images/%s", digest->string);
+    buffer_printf(out, FOLDER "/%s", digest->string);
     return buffer_string(out)[0] != '\0';
-}
-
-/* 1.1.0 wrote a platform that fits every node for an artifact in an index, too. */
-static bool is_ambiguous(struct text image)
-{
-    return image.len > 0 && image.data[0] == FROM_INDEX &&
-           has_any_platform((struct text){ image.data + 1, image.len - 1 });
 }
 
 bool disk_cache_read(const struct digest *digest, struct buffer *out)
@@ -43,7 +38,7 @@ bool disk_cache_read(const struct digest *digest, struct buffer *out)
     const struct text image =
         newline ? (struct text){ newline + 1, out->len - len - 1 } : text_of("");
     bool is_good = newline && digest_parse((struct text){ out->data, len }, &checksum) &&
-                   digest_matches(&checksum, image) && !is_ambiguous(image);
+                   digest_matches(&checksum, image);
     buffer_consume(out, is_good ? len + 1 : out->len);
     buffer_free(&path);
     return is_good;

@@ -178,6 +178,7 @@ static void read_config(struct source *source, struct document *document,
 /* Closes the reader, which was opened when memory_failures() was `failures`. */
 static bool load_config(struct docker_config *config, struct reader *reader, size_t failures)
 {
+    buffer_puts(&config->source, reader->document.file);
     reader->document.holds_credentials = true;
     while (reader->problem.len == 0 && reader_next(reader)) {
         struct document *document = &reader->document;
@@ -215,6 +216,12 @@ void docker_config_release(struct docker_config *config)
 {
     buffer_free(&config->keyring);
     buffer_free(&config->default_helper);
+    buffer_free(&config->source);
+}
+
+const char *docker_server_name(const char *host)
+{
+    return strcmp(host, DOCKER_HUB) == 0 ? "https://index.docker.io/v1/" : host;
 }
 
 /* ---- Matching -------------------------------------------------------------------------------- */

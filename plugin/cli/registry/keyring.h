@@ -36,7 +36,11 @@ bool keyring_add_secret(struct buffer *keyring, struct text base64, bool is_lega
 struct docker_config {
     struct buffer keyring;
     struct buffer default_helper; /* credsStore */
+    struct buffer source;         /* its path or its variable, for messages */
 };
+
+/* The name by which Docker's configuration and its helpers know a host. */
+const char *docker_server_name(const char *host);
 
 /* These complain on failure, without quoting what they read. */
 bool docker_config_load(struct docker_config *config, const char *path);

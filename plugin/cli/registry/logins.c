@@ -61,7 +61,7 @@ static void load_users_configs(struct docker_config configs[4])
 bool registry_load_config(struct registry *registry)
 {
     const char *path = registry->options->config_path;
-    if (!path && !registry->options->is_guarded)
+    if (!path && !registry->options->is_multi_tenant)
         load_users_configs(registry->configs);
     if (!path)
         return true;
@@ -92,32 +92,45 @@ static bool has_helper(struct buffer *logins)
     return false;
 }
 
-/* Some helpers give their token for any host, so a pod's author must not get to choose it. */
+/* Some helpers give their token for any host, so the author of a pod or a manifest must not get to choose it. */
 static bool may_ask_store(const struct repository *r, struct text keyring, bool has_empty_entry)
 {
     struct origin origin;
-    return !r->registry->options->is_guarded || has_empty_entry ||
-           keyring_names_host(keyring, repository_host(r)) ||
+    return has_empty_entry || keyring_names_host(keyring, repository_host(r)) ||
            (url_origin(r->url, &origin) && registry_allows(r->registry, &origin));
+}
+
+static void put_helper_advice(const struct docker_config *config, const char *host,
+                              struct buffer *advice)
+{
+    const struct text login = buffer_text(&config->default_helper);
+    buffer_printf(advice,
+                  "; credsStore serves only the hosts under auths, so if you trust this one, add "
+                  "\"credHelpers\": {\"%s\": \"%.*s\"} to %.*s",
+                  docker_server_name(host), (int)(login.len - strlen(LOGIN_HELPER)),
+                  login.data + strlen(LOGIN_HELPER), TEXT_ARGS(buffer_text(&config->source)));
 }
 
 /* As for Docker, the store comes before `auths`, and a host's own helper takes its place. */
 static void add_logins_of(const struct docker_config *config, const struct repository *r,
-                          struct buffer *logins)
+                          struct buffer *logins, struct buffer *advice)
 {
     const struct text keyring = buffer_text(&config->keyring);
     struct buffer matches = { 0 };
     const bool has_entry = keyring_match(keyring, repository_host(r), r->path, &matches);
-    if (config->default_helper.len > 0 && !has_helper(&matches) &&
-        may_ask_store(r, keyring, has_entry && matches.len == 0)) {
+    const bool has_store = config->default_helper.len > 0 && !has_helper(&matches);
+    if (has_store && may_ask_store(r, keyring, has_entry && matches.len == 0)) {
         buffer_append(logins, config->default_helper.data, config->default_helper.len);
         buffer_putc(logins, '\0');
+    } else if (has_store && advice->len == 0 && !r->registry->options->is_multi_tenant) {
+        put_helper_advice(config, repository_host(r), advice);
     }
     buffer_append(logins, matches.data, matches.len);
     buffer_free(&matches);
 }
 
-void repository_add_configured_logins(const struct repository *r, struct buffer *logins)
+void repository_add_configured_logins(const struct repository *r, struct buffer *logins,
+                                      struct buffer *advice)
 {
     struct registry *registry = r->registry;
     pthread_mutex_lock(&registry->config_lock);
@@ -126,6 +139,6 @@ void repository_add_configured_logins(const struct repository *r, struct buffer 
         registry_load_config(registry))
         inform("reloaded %s", registry->options->config_path);
     for (size_t i = 0; i < COUNT_OF(registry->configs); i++)
-        add_logins_of(&registry->configs[i], r, logins);
+        add_logins_of(&registry->configs[i], r, logins, advice);
     pthread_mutex_unlock(&registry->config_lock);
 }

@@ -99,7 +99,7 @@ static double read_digest(void *repository, struct buffer *out)
 {
     struct repository *r = repository;
     const struct digest *digest = &r->answer->digest;
-    bool uses_disk = !r->registry->options->is_guarded;
+    bool uses_disk = !r->registry->options->is_multi_tenant;
     if (uses_disk && disk_cache_read(digest, out))
         return INFINITY;
     bool is_fetched = r->body.len > 0; /* by its tag */

@@ -75,7 +75,7 @@ static void take_ticket(struct repository *r)
     buffer_printf(&quota, "%s %s", repository_host(r), r->login);
     r->ticket = (struct ticket){ r->registry->throttle, digest_of(buffer_text(&quota)) };
     buffer_free(&quota);
-    if (!r->registry->options->is_guarded)
+    if (!r->registry->options->is_multi_tenant)
         ticket_join(&r->ticket);
 }
 
@@ -115,8 +115,8 @@ static void list_logins(struct text logins, struct buffer *list)
 
 static void try_logins(struct repository *r, struct text of_pod, struct image_answer *answer)
 {
-    struct buffer configured = { 0 }, list = { 0 };
-    repository_add_configured_logins(r, &configured);
+    struct buffer configured = { 0 }, list = { 0 }, advice = { 0 };
+    repository_add_configured_logins(r, &configured, &advice);
     list_logins(of_pod, &list);
     list_logins(configured.failed ? text_of("") : buffer_text(&configured), &list);
     const char *anonymous = "";
@@ -125,6 +125,10 @@ static void try_logins(struct repository *r, struct text of_pod, struct image_an
         while (try_next_login(r, answer))
             continue;
     }
+    if (answer->outcome == IMAGE_DENIED ||
+        (answer->outcome == IMAGE_NOT_FOUND && r->was_challenged))
+        buffer_append(&answer->text, advice.data, advice.len);
+    buffer_free(&advice);
     buffer_free(&configured);
     buffer_free(&list);
 }
@@ -152,7 +156,9 @@ void registry_read(struct registry *registry, const struct reference *image, str
         .deadline = clock_now() + MAX_IMAGE_SECONDS,
         .requests_left = MAX_REQUESTS_PER_IMAGE,
     };
+    const double start = clock_now();
     try_logins(&repository, logins, answer);
+    repository_note_outcome(&repository, start, answer);
     if (memory_failures() != failures)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "out of memory");
     buffer_free(&url);

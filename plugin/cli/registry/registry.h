@@ -10,9 +10,10 @@ struct registry_options {
     struct buffer allowed_hosts; /* const char * */
     const char *config_path;
     const char *authority_path;
-    /* For the webhook, where others choose the images: private addresses are refused, and the
-     * user's own Docker configuration and cache folder are not used. */
-    bool is_guarded;
+    /* Many users share it, as in the webhook, and none of them is the one who runs it. So it refuses
+     * private addresses, uses nothing from the home folder, tells nothing of its configuration, and
+     * lets no look-up hold up or fail another. */
+    bool is_multi_tenant;
 };
 
 /* NULL, having complained, on failure. */
@@ -22,7 +23,7 @@ void registry_close(struct registry *registry);
 /* Makes every read, now and later, end within a moment. */
 void registry_interrupt(struct registry *registry);
 
-/* Others may share it: the client's own keys start with digest, token or helper. */
+/* Others may share it: the client's own keys start with digest, token, helper or host. */
 struct cache *registry_cache(struct registry *registry);
 
 /* Appends the logins of a pod's keyring that may be used for the image. */
@@ -30,7 +31,8 @@ void registry_match_logins(const struct registry *registry, const struct referen
                            struct text keyring, struct buffer *logins);
 
 /* Tries those logins, then the configured ones, and then none. Blocks for up to MAX_IMAGE_SECONDS,
- * or on the command line for as long as a host that throttles keeps answering. */
+ * or on the command line for as long as a host that throttles keeps answering. There, a host that
+ * cannot be reached is not asked again. */
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer);
 

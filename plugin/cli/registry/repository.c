@@ -67,10 +67,12 @@ bool repository_fail(struct repository *r, const char *server)
     case HTTP_BAD_REDIRECT:
         return image_answer_fail(answer, IMAGE_BAD_RESPONSE, "%s cannot be followed: %s", server,
                                  r->response.detail);
-    case HTTP_PRIVATE:
-        return image_answer_fail(answer, IMAGE_PRIVATE_ADDRESS,
-                                 "%s, port %s, has a private address; see --allow-registry",
-                                 at.host, at.port);
+    case HTTP_OUT_OF_SCOPE:
+        return image_answer_fail(
+            answer, IMAGE_PRIVATE_ADDRESS, "%s, port %s, has %s", at.host, at.port,
+            r->registry->options->is_multi_tenant
+                ? "a private address; see --allow-registry"
+                : "a link-local address, which only a --registry-mirror may have");
     case HTTP_UNTRUSTED:
         return image_answer_fail(answer, IMAGE_UNREACHABLE,
                                  "the certificate of %s is not trusted; see --registry-ca",
@@ -123,6 +125,8 @@ bool repository_get_or_make(struct repository *r, struct buffer *key,
 
 bool repository_fetch(struct repository *r, const char *kind, const char *name, bool is_head)
 {
+    if (r->requests_left == MAX_REQUESTS_PER_IMAGE && repository_recall_outage(r))
+        return false;
     if (r->requests_left <= 0)
         return image_answer_fail(r->answer, IMAGE_BAD_RESPONSE, "it takes over %d requests to read",
                                  MAX_REQUESTS_PER_IMAGE);

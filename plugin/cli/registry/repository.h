@@ -62,8 +62,10 @@ struct repository {
     struct buffer body;
 };
 
-/* Appends the operator's or the user's own, in the order to try them. */
-void repository_add_configured_logins(const struct repository *r, struct buffer *logins);
+/* Appends the operator's or the user's own, in the order to try them. If a credsStore was kept from the
+ * host, `advice` gets words for the end of a refusal. */
+void repository_add_configured_logins(const struct repository *r, struct buffer *logins,
+                                      struct buffer *advice);
 
 /* The host that is asked, and whose logins apply. */
 static inline const char *repository_host(const struct repository *r)
@@ -101,6 +103,13 @@ void repository_recall_authorization(struct repository *r);
 /* Writes the Authorization that meets the challenge in the last response, and remembers it if
  * that came from the registry itself. */
 bool repository_authorize(struct repository *r, struct buffer *out);
+
+/* Keep what a look-up, which began at `start`, shows of its host. */
+void repository_note_response(struct repository *r);
+void repository_note_outcome(struct repository *r, double start, struct image_answer *answer);
+
+/* True, with the failure in the answer, if a command has given the host up. */
+bool repository_recall_outage(struct repository *r);
 
 /* Fills the answer. */
 bool repository_read_platforms(struct repository *r);

@@ -10,7 +10,7 @@
 /* A command has nobody waiting behind it, so its time starts again whenever its lane moves. */
 static bool has_time_until(struct repository *r, double moment)
 {
-    if (moment > r->deadline && !r->registry->options->is_guarded) {
+    if (moment > r->deadline && !r->registry->options->is_multi_tenant) {
         const double answered_at = ticket_pace(&r->ticket).answered_at;
         if (answered_at > 0 && answered_at + MAX_IMAGE_SECONDS > r->deadline)
             r->deadline = answered_at + MAX_IMAGE_SECONDS;
@@ -26,10 +26,13 @@ bool repository_should_end(void *repository)
 
 /* ---- One try --------------------------------------------------------------------------------- */
 
-static bool may_be_private(void *repository, const struct origin *origin)
+/* Whoever wrote the pod or the manifest chose the host, unless the operator has named it. */
+static enum address_scope allowed_scope(void *repository, const struct origin *origin)
 {
-    const struct repository *r = repository;
-    return registry_allows(r->registry, origin);
+    const struct registry *registry = ((struct repository *)repository)->registry;
+    if (registry_allows(registry, origin))
+        return SCOPE_LINK_LOCAL;
+    return registry->options->is_multi_tenant ? SCOPE_PUBLIC : SCOPE_PRIVATE;
 }
 
 /* What bodies hold beyond the ordinary comes out of one pool, so memory is bounded and endless
@@ -138,7 +141,7 @@ void repository_send(struct repository *r, struct http_request request)
     request.silence_limit = MAX_REGISTRY_SILENCE_SECONDS;
     request.receive = receive;
     request.should_end = repository_should_end;
-    request.may_be_private = r->registry->options->is_guarded ? may_be_private : NULL;
+    request.allowed_scope = allowed_scope;
     request.context = r;
     r->requests_left--;
     http_response_release(&r->response);
@@ -148,6 +151,8 @@ void repository_send(struct repository *r, struct http_request request)
     for (int tries = 1; await_turn(r, pause); tries++) {
         repository_drop_body(r);
         fetch_with_either_trust(r, request);
+        if (r->response.status != 0)
+            repository_note_response(r);
         if (r->response.status != 0 && !may_mend(&r->response))
             ticket_note_answer(&r->ticket, paused);
         pause = plan_pause(r, tries, paused);

@@ -4,4 +4,5 @@ target_sources(osfilter_cli PRIVATE
     pull_secrets.c
     review.c
     slots.c
+    silent_hosts.c
     waiting.c)

@@ -10,6 +10,7 @@
 #include "cli/util/clock.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
+#include "cli/webhook/silent_hosts.h"
 #include "common/bounds.h"
 
 enum {
@@ -21,6 +22,7 @@ struct lookups {
     struct registry *registry;
     struct cache *cache;
     struct fetches *fetches;
+    struct silent_hosts *silent_hosts;
     double tag_seconds;
     atomic_uint_fast64_t last_serial;
 };
@@ -64,6 +66,16 @@ struct recalled {
     struct text platforms;
     struct buffer value;
 };
+
+static void put_key(const struct reference *image, struct text logins, struct buffer *key)
+{
+    buffer_puts(key, "image ");
+    reference_write(image, key);
+    if (logins.len > 0) {
+        const struct digest digest = digest_of(logins);
+        buffer_printf(key, " %s", digest.string);
+    }
+}
 
 /* It has no platforms, and has expired, if the cache has none. Free `value`. */
 static struct recalled recall(struct lookups *lookups, struct text key, double time)
@@ -128,36 +140,45 @@ static void remember(struct lookups *lookups, const struct fetch_order *order,
 
 /* ---- A look-up, on its own thread ------------------------------------------------------------ */
 
-static void look_up(void *context, const struct fetch_order *order)
+static void ask_registry(struct lookups *lookups, const struct fetch_order *order,
+                         const struct reference *image)
 {
-    struct lookups *lookups = context;
     const double start = clock_now();
-    struct record record;
-    struct reference image;
-    /* Another may have ended since the review looked in the cache. */
-    if (is_fresh(lookups, order->key, start, &record) || reference_parse(order->name, &image))
-        return;
-
     struct image_answer answer = { 0 };
-    registry_read(lookups->registry, &image, order->logins, &answer);
+    registry_read(lookups->registry, image, order->logins, &answer);
     const struct labels outcome = LABELS(outcome_words[answer.outcome]);
     counter_add(&lookups_total, outcome, 1);
     histogram_observe(&lookup_duration, outcome, clock_now() - start);
-    remember(lookups, order, &image, &answer);
+    remember(lookups, order, image, &answer);
+    silent_hosts_note(lookups->silent_hosts, image->host, order->name, answer.has_host_timed_out);
     buffer_free(&answer.text);
 }
 
-/* ---- A review's images ----------------------------------------------------------------------- */
-
-static void put_key(const struct reference *image, struct text logins, struct buffer *key)
+static void look_up(void *context, const struct fetch_order *order)
 {
-    buffer_puts(key, "image ");
-    reference_write(image, key);
-    if (logins.len > 0) {
-        const struct digest digest = digest_of(logins);
-        buffer_printf(key, " %s", digest.string);
-    }
+    struct record record;
+    struct reference image;
+    /* Another may have ended since the review looked in the cache. */
+    if (!is_fresh(context, order->key, clock_now(), &record) &&
+        !reference_parse(order->name, &image))
+        ask_registry(context, order, &image);
 }
+
+/* With no pod's login, since a refusal too shows that the host is back. */
+static void retry_silent_host(void *context, struct text name)
+{
+    struct reference image;
+    if (reference_parse(name, &image))
+        return;
+    struct buffer key = { 0 };
+    put_key(&image, text_of(""), &key);
+    const struct fetch_order order = { buffer_text(&key), text_of(image.host), name, text_of("") };
+    if (!key.failed)
+        ask_registry(context, &order, &image);
+    buffer_free(&key);
+}
+
+/* ---- A review's images ----------------------------------------------------------------------- */
 
 void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *waiter,
                    struct wanted_image *image)
@@ -171,11 +192,14 @@ void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *
     const struct fetch_order order = { buffer_text(&image->key), text_of(reference.host),
                                        image->name, buffer_text(&logins) };
     struct record record;
-    if (is_fresh(lookups, order.key, waiter->since, &record))
+    if (is_fresh(lookups, order.key, waiter->since, &record)) {
         image->stamp = record.stamp;
-    /* Part of a key could give one login's answer to another. */
-    else if (!image->key.failed)
+    } else if (!image->key.failed) { /* Part of a key could give one login's answer to another. */
+        image->is_host_silent = silent_hosts_has(lookups->silent_hosts, reference.host);
         fetches_request(lookups->fetches, &order, waiter, &image->ticket);
+        if (image->is_host_silent) /* The look-up goes on, for the next pod. */
+            lookups_withdraw(lookups, image);
+    }
     buffer_free(&logins);
 }
 
@@ -187,7 +211,10 @@ void lookups_withdraw(struct lookups *lookups, struct wanted_image *image)
 static void explain_absence(const struct waiter *waiter, const struct wanted_image *image,
                             struct image_answer *answer)
 {
-    if (waiter->is_dismissed)
+    if (image->is_host_silent)
+        image_answer_fail(answer, IMAGE_UNREACHABLE,
+                          "the registry last timed out, and no pod waits for it until it answers");
+    else if (waiter->is_dismissed)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "too many reviews are waiting for registries");
     else if (image->ticket.limit)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "too many look-ups are in flight%s",
@@ -236,11 +263,13 @@ struct lookups *lookups_new(struct registry *registry, double tag_seconds)
                                          MAX_LOOKUPS_PER_NAMESPACE };
     struct lookups *lookups = malloc(sizeof *lookups);
     struct fetches *fetches = lookups ? fetches_new(places, look_up, lookups) : NULL;
-    if (!fetches) {
+    struct silent_hosts *silent = fetches ? silent_hosts_new(retry_silent_host, lookups) : NULL;
+    if (!silent) {
+        fetches_free(fetches);
         free(lookups);
         return NULL;
     }
-    *lookups = (struct lookups){ registry, registry_cache(registry), fetches, tag_seconds };
+    *lookups = (struct lookups){ registry, registry_cache(registry), fetches, silent, tag_seconds };
     /* An alert needs to see these rise from 0. */
     for (size_t i = 0; i < COUNT_OF(outcome_words); i++) {
         counter_add(&images_total, LABELS(outcome_words[i]), 0);
@@ -257,6 +286,7 @@ void lookups_free(struct lookups *lookups)
     /* Only a name server can hold one up, and the resolver has its own time-out. */
     registry_interrupt(lookups->registry);
     fetches_free(lookups->fetches);
+    silent_hosts_free(lookups->silent_hosts);
     free(lookups);
 }
 

@@ -25,6 +25,7 @@ struct wanted_image {
     struct buffer key;
     struct answer_stamp stamp;
     struct fetch_ticket ticket;
+    bool is_host_silent; /* so the review does not wait for it */
 };
 
 /* Never blocks. Requests a look-up, unless the cache's answer is fresh. `keyring` has the pod's own

@@ -92,19 +92,13 @@ def test_an_artifact_is_no_variant(registry, trust, name, config_type, layer_typ
     assert list(map(fitting_nodes, ("alone", "only", "beside"))) == [5, 5, 5 if may_run else 1]
 
 
-def test_the_cache_of_1_1_0_is_believed_but_for_an_artifact(registry, trust, tmp_path):
-    chart = put_artifact(registry, "old", None, "application/x.chart", "application/x.chart")
-    folder = tmp_path / "cache" / "osfilter" / "images"
-    folder.mkdir(parents=True)
-    for tag, entries, image in (
-        ("plain", [], b"ilinux\0s390x\0\0\0"),
-        ("mixed", [chart], b"ilinux\0s390x\0\0\0" + b"\0" * 4),
-    ):
-        stored = registry.put_index("old", tag, "linux/s390x", *entries)
+def test_the_cache_of_another_version_is_not_read(registry, trust, tmp_path):
+    stored, image = registry.put_index("old", "1", "linux/s390x"), b"ilinux\0riscv64\0\0\0"
+    for name, platform in (("images", "linux/s390x"), ("images-v2", "linux/riscv64")):
+        folder = tmp_path / "cache" / "osfilter" / name
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / stored["digest"]).write_bytes(digest(image).encode() + b"\n" + image)
-    for tag, reads in (("plain", 0), ("mixed", 2), ("mixed", 2)):
-        assert read(*trust, f"{registry.host}/old:{tag}") == "linux/s390x"
-        assert registry.manifest_reads("old") == reads
+        assert read(*trust, f"{registry.host}/old:1") == platform
 
 
 def test_the_table_and_the_errors(registry, trust):
@@ -128,7 +122,7 @@ def test_a_digest_is_fetched_once_and_a_tag_is_always_asked_for(registry, trust,
         assert list(map(result_of, read_all(*trust, *names, *names))) == ["linux"] * 32
     assert (registry.manifest_reads("once"), registry.manifest_reads("once", "HEAD")) == (1, 62)
 
-    (cached,) = (tmp_path / "cache" / "osfilter" / "images").iterdir()
+    (cached,) = (tmp_path / "cache" / "osfilter" / "images-v2").iterdir()
     cached.write_text(cached.read_text().replace("linux", "plan9"))
     assert read(*trust, names[0]) == "linux"
     registry.put_index("once", "latest", WINDOWS_2019)

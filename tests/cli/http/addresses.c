@@ -1,4 +1,4 @@
-/* Which addresses count as public. Nothing here opens a socket or asks a name server. */
+/* The scope of each address. Nothing here opens a socket or asks a name server. */
 #include "cli/http/address.h"
 #include "support/suite.h"
 
@@ -13,7 +13,6 @@ static const char *const private_hosts[] = {
     "192.168.1.1",
     "100.64.0.1",
     "100.100.100.200",
-    "169.254.169.254",
     "168.63.129.16",
     "192.0.0.8",
     "198.19.0.1",
@@ -25,7 +24,6 @@ static const char *const private_hosts[] = {
     "0177.0.0.1",
     "::",
     "::1",
-    "fe80::1",
     "fd00:ec2::254",
     "fec0::1",
     "ff02::1",
@@ -44,27 +42,46 @@ static const char *const public_hosts[] = {
     "2001:200::1", "2002:b00:1::",  "::ffff:11.0.0.1", "64:ff9b::b00:1",
 };
 
+static const char *const link_local_hosts[] = {
+    "169.254.0.0", "169.254.255.255",    "0xa9fe0001",      "2851995649",    "fe80::1",
+    "febf::1",     "::ffff:169.254.0.1", "64:ff9b::a9fe:1", "2002:a9fe:1::",
+};
+
+static void assert_scope(const char *host, enum address_scope expected)
+{
+    enum address_scope scope;
+    ck_assert(host_scope(host, false, &scope));
+    assert_number(host, scope, expected);
+}
+
+START_TEST(link_local_addresses)
+{
+    assert_scope(link_local_hosts[_i], SCOPE_LINK_LOCAL);
+}
+END_TEST
+
 START_TEST(private_addresses)
 {
-    assert_number(private_hosts[_i], host_has_private_address(private_hosts[_i]), true);
+    assert_scope(private_hosts[_i], SCOPE_PRIVATE);
 }
 END_TEST
 
 START_TEST(public_addresses)
 {
-    assert_number(public_hosts[_i], host_has_private_address(public_hosts[_i]), false);
+    assert_scope(public_hosts[_i], SCOPE_PUBLIC);
 }
 END_TEST
 
 START_TEST(another_family_is_not_public)
 {
     const struct sockaddr_storage local = { .ss_family = AF_UNIX };
-    ck_assert(!address_is_public((const void *)&local));
+    assert_number("the scope", address_scope((const void *)&local), SCOPE_PRIVATE);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
+    ADD_ROWS(tests, link_local_addresses, link_local_hosts);
     ADD_ROWS(tests, private_addresses, private_hosts);
     ADD_ROWS(tests, public_addresses, public_hosts);
     tcase_add_test(tests, another_family_is_not_public);

@@ -16,6 +16,11 @@ PRINT_LOGIN = f"""echo '{{"Username": "{USER}", "Secret": "{PASSWORD}"}}'"""
 NOT_FOUND = "echo credentials not found in native keychain; exit 1"
 
 
+def store(host, helper="test"):
+    """As `docker login` leaves it."""
+    return {"credsStore": helper, "auths": {host: {}}}
+
+
 @pytest.fixture
 def attempt(private_registry, tmp_path):
     name = private_registry.push("team/app", "linux/amd64")
@@ -69,12 +74,23 @@ def test_tokens(private_registry, attempt, install_helper):
         == "linux/amd64"
     )
     install_helper(f"""echo '{{"Username": "<token>", "Secret": "{IDENTITY_TOKEN}"}}'""")
-    assert attempt({"credsStore": "test"}) == "linux/amd64"
+    assert attempt(store(host)) == "linux/amd64"
 
     public = private_registry.push("public/app", "linux/arm64")
     assert attempt({}, image=public) == "linux/arm64"
     assert attempt(private_registry.docker_config("outdated"), image=public) == "linux/arm64"
-    assert attempt({"credsStore": "absent"}, image=public) == "linux/arm64"
+    assert attempt(store(host, "absent"), image=public) == "linux/arm64"
+
+
+def test_the_store_serves_no_host_that_a_manifest_alone_names(
+    private_registry, attempt, install_helper, tmp_path
+):
+    asked, config = install_helper(PRINT_LOGIN), store("other.localhost")
+    said = attempt(config)
+    assert "needs a login" in said and not asked.exists()
+    line, path = said.split(", add ")[1].split(" to ")
+    assert path == str(tmp_path / "docker" / "config.json")
+    assert attempt(config | json.loads(f"{{{line}}}")) == "linux/amd64"
 
 
 def test_a_helper_is_run_once_for_a_host(private_registry, install_helper, tmp_path):
@@ -99,7 +115,7 @@ def test_keys_are_in_any_case(private_registry, attempt, install_helper):
         {"auths": {host: {"identityToken": IDENTITY_TOKEN}}},
         {"auths": {host: {"RegistryToken": private_registry.token("team/app")}}},
         {"credhelpers": {host: "test"}},
-        {"CredsStore": "test"},
+        {"CredsStore": "test", "auths": {host: {}}},
     ):
         assert attempt(config) == "linux/amd64", config
 
@@ -211,7 +227,7 @@ def test_a_helper_that_gives_no_login(
     """It is named once, and public images are still read."""
     if script:
         install_helper(script)
-    (tmp_path / "config").write_text('{"credsStore": "test"}')
+    (tmp_path / "config").write_text(json.dumps(store(private_registry.host)))
     names = [private_registry.push(name, "linux/arm64") for name in ("own", "public/1", "public/2")]
     flags = "--registry-ca", private_registry.ca, "--registry-config", tmp_path / "config"
     done = run("image", "-o", "json", *flags, *names)
@@ -239,7 +255,7 @@ def test_a_helpers_children_do_not_outlive_the_command(
     """The helper fails, or the command is killed while it waits."""
     child = tmp_path / "child"
     install_helper(f"sleep 60 & sleep 0.2; echo $! >{child}.new; mv {child}.new {child}; {ending}")
-    (tmp_path / "config").write_text('{"credsStore": "test"}')
+    (tmp_path / "config").write_text(json.dumps(store(private_registry.host)))
     flags = "--registry-ca", private_registry.ca, "--registry-config", tmp_path / "config"
     with subprocess.Popen([OSFILTER, "image", *flags, f"{private_registry.host}/app"]) as command:
         wait_for(child.exists)
