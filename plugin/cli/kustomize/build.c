@@ -16,8 +16,8 @@ enum {
     POLLS_A_SECOND = 200,
 };
 
+static const char wrapper_name[] = "kustomization.yaml";
 static const int interruptions[] = { SIGINT, SIGTERM, SIGHUP };
-static const char wrapper_name[] = "kustomization.yaml", errors_name[] = "errors";
 
 static const char *path_in(const struct kustomize_build *build, const char *name,
                            char path[PATH_MAX])
@@ -53,14 +53,13 @@ static bool write_wrapper(struct kustomize_build *build, const char *folder)
 /* Returns an errno. */
 static int start_kubectl(struct kustomize_build *build, pid_t *pid)
 {
-    char errors[PATH_MAX];
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, build->output, O_WRONLY | O_CREAT,
                                      0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, path_in(build, errors_name, errors),
-                                     O_WRONLY | O_CREAT, 0600);
+    /* Its errors quote the files, Secrets among them. */
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 
     /* Should a Git address have gone unnoticed, it is still not fetched. */
     struct buffer environment = { 0 };
@@ -109,28 +108,6 @@ static bool wait_for(pid_t pid, int *status)
     return false;
 }
 
-/* The end of kubectl's message has the cause; the start has the way there, from our wrapper on. */
-static void quote_errors(struct kustomize_build *build)
-{
-    enum {
-        LONGEST = 240
-    };
-
-    char path[PATH_MAX];
-    struct buffer errors = { 0 };
-    read_bytes(path_in(build, errors_name, path), &errors);
-    while (errors.len > 0 && errors.data[errors.len - 1] == '\n')
-        errors.len--;
-    for (size_t i = 0; i < errors.len; i++)
-        if (errors.data[i] == '\n')
-            errors.data[i] = ' ';
-    size_t left_out = errors.len > LONGEST ? errors.len - LONGEST : 0;
-    buffer_consume(&errors, left_out);
-    buffer_printf(&build->problem, "kubectl kustomize failed: %s%s", left_out ? "..." : "",
-                  buffer_string(&errors));
-    buffer_free(&errors);
-}
-
 bool kustomize_build_run(struct kustomize_build *build, const char *folder)
 {
     *build = (struct kustomize_build){ 0 };
@@ -152,7 +129,7 @@ bool kustomize_build_run(struct kustomize_build *build, const char *folder)
                       "kubectl kustomize was interrupted, or took more than %d seconds",
                       MAX_KUSTOMIZE_SECONDS);
     else if (status != 0)
-        quote_errors(build);
+        buffer_puts(&build->problem, "kubectl kustomize fails on it: run that for the cause");
     return status == 0;
 }
 
@@ -161,7 +138,6 @@ void kustomize_build_close(struct kustomize_build *build)
     char path[PATH_MAX];
     if (build->wrapper[0]) {
         unlink(path_in(build, wrapper_name, path));
-        unlink(path_in(build, errors_name, path));
         unlink(build->output);
         rmdir(build->wrapper);
     }

@@ -119,8 +119,8 @@ static const struct {
     { "renamed", PRINTS(BUILT("shop", FOR_WINDOWS)), ANOTHER_OS },
     { "renamed after its neighbour",
       PRINTS(BUILT("web-win", FOR_WINDOWS) BUILT("web-win-win", ON("windows"))), ANOTHER_OS },
-    { "a failure", "echo 'error: no such patch' >&2; exit 1",
-      "(kubectl kustomize failed: error: no such patch)" },
+    { "a failure", "echo 'unknown anchor hunter2' >&2; exit 1",
+      "(kubectl kustomize fails on it: run that for the cause)" },
     { "no origins", PRINTS(POD("")), "does not say which file" },
     { "no YAML", PRINTS("a: ["), "what it builds cannot be read" },
 };
