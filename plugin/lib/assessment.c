@@ -3,6 +3,7 @@
 
 #include "lib/arguments.h"
 #include "lib/rule/finding_text.h"
+#include "lib/rule/guess.h"
 #include "lib/rule/refusal.h"
 #include "lib/rule/remedy.h"
 
@@ -44,8 +45,10 @@ static bool is_ignored(const osfilter_context *context, const char *rule)
 /* A precaution stands in for the finding that a fuller list would give, and is silenced with it. */
 static bool takes_precaution(const struct assessment *a, const osfilter_context *context)
 {
-    return a->pin_is_precaution &&
-           !is_ignored(context, a->pin_is_guess ? "os-unpinned" : "os-not-scheduled");
+    const char *rule = a->pin_is_guess                       ? "os-unpinned"
+                       : text_is(a->pin.reason, CAUSE_IMAGE) ? "image-not-scheduled"
+                                                             : "os-not-scheduled";
+    return a->pin_is_precaution && !is_ignored(context, rule);
 }
 
 /* Returns what those that are not silenced need. */

@@ -131,6 +131,13 @@ static void pin_by_refusal(const osfilter_pod *pod, struct assessment *a, osfilt
         pin_to(a, runs_on, *field);
 }
 
+/* The guess gives way to images that name an OS, and reading them must not cost a pod its pin. */
+static bool images_stand_in_for_guess(const osfilter_pod *pod, const struct assessment *a)
+{
+    return strcmp(pod->guess.cause, CAUSE_IMAGE) == 0 && a->anywhere.runs_on == BOTH_SYSTEMS &&
+           a->anywhere.fits_on == a->listed.fits_on;
+}
+
 static void choose_pin(const osfilter_pod *pod, struct assessment *a)
 {
     const struct system_fit listed = a->listed, anywhere = a->anywhere;
@@ -151,6 +158,8 @@ static void choose_pin(const osfilter_pod *pod, struct assessment *a)
     } else if (anywhere.runs_on == BOTH_SYSTEMS && a->guess.system) {
         pin_to(a, a->guess.system, (struct field){ a->guess.cause, a->guess.cause });
         a->pin_is_guess = true;
+    } else if (a->list.kind != LIST_EXACT && images_stand_in_for_guess(pod, a)) {
+        pin_to(a, anywhere.fits_on, (struct field){ CAUSE_IMAGE, CAUSE_IMAGE });
     }
 }
 

@@ -11,7 +11,11 @@ struct assumption {
 static void add_row(struct assumption *a, osfilter_systems system, windows_version build,
                     enum fit fit)
 {
-    const unsigned all = architecture_fit_of(a->pod, a->admitted, system, build).sets[fit];
+    const architecture_set amd64 = architecture_named(text_of("amd64"));
+    unsigned all = architecture_fit_of(a->pod, a->admitted, system, build).sets[fit];
+    /* Asking for another build is not asking for another architecture. */
+    if (all & amd64)
+        all = amd64;
     for (unsigned left = all & KNOWN_ARCHITECTURES; left; left &= left - 1)
         platform_list_add(a->list, system, (architecture_set)(left & -left), build);
 }

@@ -208,12 +208,12 @@ static void put_images(const struct wording *w, bool with_doubts)
 
 void describe_image_conflict(const struct wording *w)
 {
+    const bool is_tied = w->assessment->table.sets[FITTING];
+    buffer_puts(w->out, w->finding->platforms ? "" : "its");
     open_with_platforms(w, " nodes cannot run its images, and ");
-    buffer_puts(w->out, has_image_conflict(w->assessment) ? "it can be scheduled on no others"
-                                                          : "it selects no other Node");
+    buffer_puts(w->out, is_tied ? "it selects no other Node" : "it can be scheduled on no others");
     put_images(w, false);
-    if (!has_image_conflict(w->assessment))
-        buffer_puts(w->out, "; change the image");
+    buffer_puts(w->out, is_tied ? "; change the image" : "");
 }
 
 void describe_image_not_scheduled(const struct wording *w)

@@ -76,14 +76,30 @@ static osfilter_platform_set selected_in_vain(const struct inquiry *q)
     const bool is_tied = pod->has_node_name || symbol_is_set(&pod->selection.other_label);
     if (!is_tied && q->a->table.sets[FITTING] & ~pod->survey.present)
         return 0;
-    if (q->a->left_alone || q->a->has_no_platform ||
-        pod->survey.selected_unfit & q->a->seen.running)
+    if (q->a->left_alone || pod->survey.selected_unfit & q->a->seen.running)
         return 0;
     return pod->survey.selected_unfit;
 }
 
+/* For a node of which the list says nothing, only the OS can be told. */
+static uint64_t images_for_other_os(const struct inquiry *q)
+{
+    const struct pod_images *images = &q->pod->images;
+    uint64_t unfit = 0;
+    for (size_t i = 0; !q->a->anywhere.fits_on && i < pod_images_count(images); i++)
+        for (osfilter_systems system = OSFILTER_LINUX; system <= OSFILTER_WINDOWS; system++)
+            if (q->a->anywhere.runs_on & system &&
+                image_misfit(images, pod_images_at(images, i), system_code(system), 0, POSSIBLY).os)
+                unfit |= UINT64_C(1) << i;
+    return unfit;
+}
+
 static bool finds_image_conflict(const struct inquiry *q, struct finding *out)
 {
+    if (q->a->has_no_platform) {
+        out->images = is_ours_to_place(q->pod, q->a) ? 0 : images_for_other_os(q);
+        return out->images;
+    }
     if (!has_image_conflict(q->a))
         return blame_images(q, selected_in_vain(q), out);
     /* The list says nothing of a virtual node. */

@@ -96,15 +96,17 @@ struct exclusions exclusions_needed(const struct platform_list *list, struct fit
                             exclusions_outside(list, table.sets[FITTING]));
 }
 
-struct exclusions exclusions_borne_out(const struct pod_images *images, osfilter_systems systems)
+struct exclusions exclusions_borne_out(const struct pod_images *images, osfilter_systems systems,
+                                       enum leniency leniency)
 {
     struct exclusions borne_out = { { KNOWN_ARCHITECTURES } };
     for (unsigned row = 0; row < USUAL_PLATFORMS; row++) {
         if (!(systems & row_system(row)))
             continue;
-        const architecture_set unfit = images->on_usual[row].architectures_on_build;
-        borne_out.values[EXCLUDED_ARCHITECTURES] &= unfit;
-        if (row != USUAL_LINUX && unfit == ALL_ARCHITECTURES)
+        const unsigned running = running_images(
+            images, row_system(row), row == USUAL_LINUX ? 0 : server_builds[row], leniency);
+        borne_out.values[EXCLUDED_ARCHITECTURES] &= ~running;
+        if (row != USUAL_LINUX && !running)
             borne_out.values[EXCLUDED_BUILDS] |= 1U << row;
     }
     return borne_out;

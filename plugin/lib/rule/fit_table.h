@@ -47,7 +47,8 @@ struct exclusions exclusions_outside(const struct platform_list *list, osfilter_
 struct exclusions exclusions_needed(const struct platform_list *list, struct fit_table table);
 
 /* Those, listed or not, that the images fit on none of `systems`. */
-struct exclusions exclusions_borne_out(const struct pod_images *images, osfilter_systems systems);
+struct exclusions exclusions_borne_out(const struct pod_images *images, osfilter_systems systems,
+                                       enum leniency leniency);
 
 /* Whether a platform of `systems` would be left to the pod. It need be listed only in an exact list. */
 bool exclusions_leave_a_platform(const osfilter_pod *pod, const struct platform_list *list,

@@ -3,11 +3,12 @@
 
 #include "lib/rule/guess.h"
 
-/* That a partial list has lost an OS is no evidence. */
+/* That a partial list has lost an OS, or each platform that the images fit, is no evidence. */
 static struct system_fit known_systems(const struct assessment *a)
 {
-    const bool lacks_an_os = platform_list_systems(&a->list, ALL_PLATFORMS) != BOTH_SYSTEMS;
-    return a->list.kind == LIST_PARTIAL && lacks_an_os ? a->anywhere : a->listed;
+    const bool lacks_some =
+        platform_list_systems(&a->list, ALL_PLATFORMS) != BOTH_SYSTEMS || has_image_conflict(a);
+    return a->list.kind == LIST_PARTIAL && lacks_some ? a->anywhere : a->listed;
 }
 
 static bool is_contradicted(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
@@ -43,15 +44,28 @@ static bool leaves_a_platform(const osfilter_pod *pod, const struct assessment *
                                        systems_left(a, additions.pin));
 }
 
-/* Those of the earlier exclusions that nothing speaks against. */
+static struct exclusions unlisted(const struct assessment *a)
+{
+    return a->list.kind == LIST_PARTIAL ? exclusions_outside(&a->list, ALL_PLATFORMS)
+                                        : (struct exclusions){ 0 };
+}
+
+/* Those of the earlier exclusions that nothing speaks against. A doubt about a listed platform is
+ * settled anew, and one about a platform that has left the list stays as it was settled. */
 static struct exclusions exclusions_kept(const osfilter_pod *pod, const struct assessment *a,
                                          struct os_pin pin, struct exclusions earlier)
 {
-    if (!pod->images.are_all_read)
+    const struct pod_images *images = &pod->images;
+    if (!images->are_all_read || exclusions_are_empty(earlier))
         return earlier;
     if (a->list.kind == LIST_EXACT)
         return (struct exclusions){ 0 };
-    return exclusions_among(earlier, exclusions_borne_out(&pod->images, systems_left(a, pin)));
+    const osfilter_systems systems = systems_left(a, pin);
+    const struct exclusions once_settled = exclusions_borne_out(
+        images, systems, images->has_lasting_doubt ? POSSIBLY : settled_leniency(pod));
+    return exclusions_among(earlier,
+                            exclusions_union(exclusions_borne_out(images, systems, POSSIBLY),
+                                             exclusions_among(once_settled, unlisted(a))));
 }
 
 static struct additions with_exclusions(const osfilter_pod *pod, const struct assessment *a,
@@ -141,12 +155,8 @@ struct additions additions_for_template(const osfilter_pod *pod, const struct as
     if (a->left_alone)
         return (struct additions){ 0 };
     struct os_pin pin = template_keeps(pod, a, previous.pin) ? previous.pin : a->pin;
-    if (!images_changed)
-        return with_exclusions(pod, a, pin, previous.exclusions);
-
-    /* The new images are judged anew on what is listed, and on the rest once it is back. */
-    const struct exclusions unlisted = a->list.kind == LIST_PARTIAL
-                                           ? exclusions_outside(&a->list, ALL_PLATFORMS)
-                                           : (struct exclusions){ 0 };
-    return with_exclusions(pod, a, pin, exclusions_among(previous.exclusions, unlisted));
+    /* What kept the old images off a listed platform must not keep unread ones off it. */
+    if (images_changed && !pod->images.are_all_read)
+        previous.exclusions = exclusions_among(previous.exclusions, unlisted(a));
+    return with_exclusions(pod, a, pin, previous.exclusions);
 }
