@@ -4,11 +4,12 @@
 #include "fuzz/cluster.h"
 #include "support/patch.h"
 
-static json_t *answer(const char *request, size_t len, uint32_t flags)
+static json_t *answer(const char *request, size_t len, bool is_assumed, uint32_t flags)
 {
     osfilter_reply *reply;
     osfilter_error error;
-    const osfilter_options options = with_cluster_images();
+    osfilter_options options = in_cluster();
+    options.platforms = is_assumed ? NULL : options.platforms;
     const osfilter_status status =
         osfilter_admission_review(request, len, &options, flags, &reply, &error);
     require_sound_error(status, &error, len);
@@ -24,20 +25,19 @@ static json_t *answer(const char *request, size_t len, uint32_t flags)
     return body;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void admit(const char *request, size_t size, bool is_assumed)
 {
-    const char *request = (const char *)data;
-    json_t *first = answer(request, size, OSFILTER_DENY_CONFLICTS);
+    json_t *first = answer(request, size, is_assumed, OSFILTER_DENY_CONFLICTS);
     if (!first)
-        return 0;
+        return;
 
     bool is_undecided;
     json_t *review = load_any(request, size, 0, &is_undecided);
-    json_t *dry = answer(request, size, OSFILTER_DENY_CONFLICTS | OSFILTER_DRY_RUN);
+    json_t *dry = answer(request, size, is_assumed, OSFILTER_DENY_CONFLICTS | OSFILTER_DRY_RUN);
     require(!review || !apply_answer(review, dry));
     if (review && apply_answer(review, first)) {
         char *patched = json_dumps(review, JSON_COMPACT);
-        json_t *second = answer(patched, strlen(patched), 0);
+        json_t *second = answer(patched, strlen(patched), is_assumed, 0);
         require(!apply_answer(review, second));
         json_decref(second);
         free(patched);
@@ -45,5 +45,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     json_decref(dry);
     json_decref(review);
     json_decref(first);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    admit((const char *)data, size, false);
+    admit((const char *)data, size, true);
     return 0;
 }

@@ -4,6 +4,51 @@
 #include "common/buffer.h"
 #include "fuzz/cluster.h"
 
+/* Also requires what the header promises of the sets and the remedies. */
+static void describe_assessment(const char *json, size_t len, osfilter_options options,
+                                struct buffer *out)
+{
+    osfilter_pod *pod;
+    osfilter_assessment *a;
+    if (osfilter_pod_parse(json, len, &options, &pod, NULL) != OSFILTER_OK)
+        return;
+    require(osfilter_pod_assess(pod, NULL, &a, NULL) == OSFILTER_OK);
+    require(!(a->admitted & ~a->schedulable) && !((a->fitting | a->doubtful) & ~a->admitted));
+    require(!(a->fitting & a->doubtful));
+    require(!a->linux_ruled_out_by ||
+            !(a->admitted & osfilter_platforms_of(a->platforms, OSFILTER_LINUX)));
+    require(!a->windows_ruled_out_by ||
+            !(a->admitted & osfilter_platforms_of(a->platforms, OSFILTER_WINDOWS)));
+    require(a->fix->requirement_count == 0 && a->pin->requirement_count == 0);
+    require(!a->fitting || a->guessed || a->fitting & a->pin->platforms);
+
+    for (size_t i = 0; i < a->finding_count; i++) {
+        const osfilter_finding *finding = a->findings[i];
+        osfilter_image_use use = { sizeof use };
+        for (size_t j = 0; j < finding->image_count; j++)
+            require(osfilter_pod_image(pod, finding->images[j], &use) == OSFILTER_OK);
+        require(finding->message[0]);
+        buffer_printf(out, "%s %zu,", finding->rule->name, finding->image_count);
+    }
+    const osfilter_platform_set sets[] = {
+        a->schedulable, a->admitted,          a->fitting,
+        a->doubtful,    a->remedy->platforms, a->pin->platforms
+    };
+    buffer_append(out, sets, sizeof sets);
+    buffer_puts(out, a->guess_cause);
+    osfilter_assessment_free(a);
+    osfilter_pod_free(pod);
+}
+
+/* In the cluster, and on the assumed list. */
+static void describe_assessments(const char *json, size_t len, osfilter_options options,
+                                 struct buffer *out)
+{
+    describe_assessment(json, len, options, out);
+    options.platforms = NULL;
+    describe_assessment(json, len, options, out);
+}
+
 static void describe_pod(const char *json, size_t len, struct buffer *out)
 {
     osfilter_pod *pod;
@@ -21,18 +66,9 @@ static void describe_pod(const char *json, size_t len, struct buffer *out)
         require(one == verdicts[i]);
     }
 
-    osfilter_assessment a = { sizeof a };
-    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
-    osfilter_systems runs_on = a.admitted & a.schedulable;
-    require(!(a.pin & ~runs_on) && !a.pin == !a.pin_reason);
-    require(!(runs_on & OSFILTER_LINUX) == (a.linux_ruled_out_by != NULL));
-    require(!(runs_on & OSFILTER_WINDOWS) == (a.windows_ruled_out_by != NULL));
-    require(verdicts[0] != OSFILTER_FITS || a.admitted & OSFILTER_LINUX);
-    require(verdicts[1] != OSFILTER_FITS || a.admitted & OSFILTER_WINDOWS);
-
     buffer_append(out, verdicts, sizeof verdicts);
-    buffer_printf(out, "%u %u %u %s;", a.admitted, a.schedulable, a.pin, a.guess_cause);
     osfilter_pod_free(pod);
+    describe_assessments(json, len, in_cluster(), out);
 }
 
 static void describe_nodes(const char *json, size_t len, struct buffer *out)
@@ -65,6 +101,25 @@ static void describe_nodes(const char *json, size_t len, struct buffer *out)
     osfilter_nodes_free(nodes);
 }
 
+static void describe_whole_nodes(const char *json, size_t len, struct buffer *out)
+{
+    osfilter_nodes *nodes;
+    osfilter_error error;
+    require(osfilter_nodes_new_whole(&nodes, NULL) == OSFILTER_OK);
+    require_sound_error(osfilter_nodes_add(nodes, json, len, &error), &error, len);
+    require(error.status == OSFILTER_OK || osfilter_nodes_count(nodes) == 0);
+    require_sound_error(osfilter_nodes_put(nodes, json, len, &error), &error, len);
+
+    osfilter_options options = in_cluster();
+    options.nodes = nodes;
+    describe_assessment(doubted_pod, strlen(doubted_pod), options, out);
+    size_t name_len;
+    const char *name = osfilter_nodes_name(nodes, 0, &name_len);
+    require(name_len == 0 || osfilter_nodes_remove(nodes, name, name_len) == OSFILTER_OK);
+    describe_assessment(doubted_pod, strlen(doubted_pod), options, out);
+    osfilter_nodes_free(nodes);
+}
+
 static void describe_image(const char *json, size_t len, struct buffer *out)
 {
     static const char pod_json[] = "{\"spec\":{\"containers\":[{\"image\":\"a\"}]}}";
@@ -75,21 +130,18 @@ static void describe_image(const char *json, size_t len, struct buffer *out)
     require_sound_error(osfilter_images_put(images, "a", 1, json, len, &error), &error, len);
 
     osfilter_pod *pod;
-    osfilter_options options = with_cluster_images();
+    osfilter_options options = in_cluster();
     options.images = images;
     require(osfilter_pod_parse(pod_json, strlen(pod_json), &options, &pod, NULL) == OSFILTER_OK);
+    describe_assessments(pod_json, strlen(pod_json), options, out);
     osfilter_images_free(images);
 
-    osfilter_assessment a = { sizeof a };
     osfilter_image_use use = { sizeof use };
-    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
     require(osfilter_pod_image(pod, 0, &use) == OSFILTER_OK);
     require(use.is_missing == (error.status != OSFILTER_OK));
-    /* Where images run nowhere, nothing is written for them, and the guess stands. */
-    require(!(a.pin & a.ruled_out_by_images) || strcmp(a.image_finding, "image-conflict") == 0);
     require(use.built_for[strspn(use.built_for, "abcdefghijklmnopqrstuvwxyz0123456789_-./?, ")] ==
             0);
-    buffer_printf(out, "%s %u %s;", use.built_for, a.pin, a.excluded);
+    buffer_printf(out, "%s %s;", use.built_for, use.doubt);
     osfilter_pod_free(pod);
 }
 
@@ -98,6 +150,7 @@ static struct buffer describe(const char *json, size_t len)
     struct buffer out = { 0 };
     describe_pod(json, len, &out);
     describe_nodes(json, len, &out);
+    describe_whole_nodes(json, len, &out);
     describe_image(json, len, &out);
     return out;
 }

@@ -17,7 +17,8 @@ target_compile_definitions(test_cases PRIVATE
     LIBRARY="$<TARGET_FILE:osfilter>" PORTABLE_LIBRARY="$<TARGET_FILE:osfilter_without_vectors>")
 add_dependencies(test_cases osfilter osfilter_without_vectors)
 
-add_library(test_fixtures STATIC fixtures.c protocol/reviews.c random_objects.c typed.c)
+add_library(test_fixtures STATIC fixtures.c protocol/reviews.c random_objects.c
+    rule/assessments.c typed.c)
 target_link_libraries(test_fixtures PUBLIC test_support)
 
 # Through the shared library's exports.
@@ -28,6 +29,7 @@ foreach(path
         json/limits
         nodeset/batch
         nodeset/node_sets
+        nodeset/open_nodes
         protocol/admission
         protocol/daemon_sets
         protocol/earlier_additions
@@ -36,16 +38,21 @@ foreach(path
         protocol/listed_images
         protocol/pod_updates
         protocol/trees
+        protocol/with_nodes
         protocol/with_platforms
         rule/assess
+        rule/assumed_list
         rule/doubt
         rule/findings
         rule/guess
         rule/images
+        rule/node_safety
         rule/pin_safety
         rule/platform_list
         rule/platform_safety
-        rule/rule)
+        rule/remedies
+        rule/rule
+        rule/settling)
     get_filename_component(name ${path} NAME)
     osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)
 endforeach()

@@ -19,12 +19,14 @@ struct attempt {
     osfilter_images *images;
     osfilter_images *new_images;
     osfilter_platforms *new_platforms;
+    osfilter_assessment *assessment;
     osfilter_reply *reply;
 };
 
 /* Made before any allocation is counted. */
 static osfilter_pod_fields typed_pod; /* for pod_from_fields(), from its `json` */
 static osfilter_pod *plain_pod;
+static osfilter_options cluster_options;
 
 static osfilter_status check(struct attempt *a)
 {
@@ -75,6 +77,27 @@ static osfilter_status platforms_parse(struct attempt *a)
     return osfilter_platforms_parse(WITH_LEN(a->json), &a->new_platforms, &a->error);
 }
 
+static osfilter_status platforms_assume(struct attempt *a)
+{
+    return osfilter_platforms_assume(&a->new_platforms, &a->error);
+}
+
+static osfilter_status platforms_expand(struct attempt *a)
+{
+    return osfilter_platforms_expand(WITH_LEN(a->json), a->options.platforms, &a->new_platforms,
+                                     &a->error);
+}
+
+static osfilter_status nodes_new_whole(struct attempt *a)
+{
+    return osfilter_nodes_new_whole(&a->new_nodes, &a->error);
+}
+
+static osfilter_status pod_assess(struct attempt *a)
+{
+    return osfilter_pod_assess(plain_pod, NULL, &a->assessment, &a->error);
+}
+
 static osfilter_status images_new(struct attempt *a)
 {
     return osfilter_images_new(&a->new_images, &a->error);
@@ -116,6 +139,9 @@ static osfilter_status review(struct attempt *a)
     POD_WITH("'name':'p'", SPEC_OS("windows") "," TERMS(TERM(EXISTS EXISTS EXISTS EXISTS MATCH( \
                                OS, "In", "'a','b','c','d','e','f','w\\u0069ndows'"))))
 #define IMAGE_POD POD(USES_BOTH("w2019", "absent") ",'imagePullSecrets':[{'name':'s'}]")
+#define DOUBTED_POD                                               \
+    POD(USES("one-amd64") "," SELECTOR("pool", "a") "," AFFINITY( \
+        "pool", "In", "'a'") "," TOLERATES("'key':'k'"))
 #define OWN(name) NODE(name, "", RUNS(name))
 #define FULL_SET                                                                        \
     "[" OWN("linux") "," OWN("windows") "," OWN("c") "," OWN("d") "," OWN("e") "," OWN( \
@@ -135,6 +161,9 @@ static osfilter_status review(struct attempt *a)
 #define OUR_IMAGE_TEMPLATE                                            \
     POD_WITH("'annotations':{" RECORD("windows", "spec.os.name") "}", \
              SELECTOR(OS, "windows") "," USES("any-linux"))
+
+/* Among a row's flags: the node set is whole. */
+#define WHOLE (1U << 31)
 
 /* FULL_SET has eight nodes, and the set of images has one of each name, so that one more makes
  * a set's tables grow. */
@@ -166,6 +195,17 @@ static const struct {
     { "make one with images", pod_from_fields, IMAGE_POD },
     { "judge one node", pod_judge, "" },
     { "list platforms", platforms_parse, "windows/amd64" },
+    { "assume them", platforms_assume, "" },
+    { "expand a list", platforms_expand, "nodes" },
+    { "assess a pod", pod_assess, "" },
+    { "make a whole set", nodes_new_whole, "" },
+    { "add to one", nodes_add, "[" AMD("a", TAINTED("NoSchedule")) "," ARM("a", "") "]", WHOLE },
+    { "put a new node in one", nodes_put, AMD("a", TAINTED("NoSchedule")), WHOLE },
+    { "replace a node of one", nodes_put, LINUX_ON("amd64", "linux", "a", CORDONED), WHOLE },
+    { "put fields in one", put_fields, "i", WHOLE },
+    { "parse a pod with a doubt", pod_parse, DOUBTED_POD },
+    { "make one from fields", pod_from_fields, DOUBTED_POD },
+    { "settle its doubt", review, NEW_POD(DOUBTED_POD) },
     { "make an image set", images_new, "" },
     { "put a new image's fields", images_put_fields, "i" },
     { "replace an image's fields", images_put_fields, "linux" },
@@ -227,9 +267,10 @@ static void assert_same_sets(const char *what, const struct attempt *found,
 
 static struct attempt prepare(const char *json, uint32_t flags, const char *set)
 {
-    struct attempt a = { json, with_images(OSFILTER_LINUX), flags };
+    struct attempt a = { json, cluster_options, flags };
     require(osfilter_images_new(&a.images, NULL) == OSFILTER_OK);
-    require(osfilter_nodes_parse(WITH_LEN(set), &a.nodes, NULL) == OSFILTER_OK);
+    require((flags & WHOLE ? osfilter_nodes_new_whole : osfilter_nodes_new)(&a.nodes, NULL) == 0);
+    require(osfilter_nodes_add(a.nodes, WITH_LEN(set), NULL) == OSFILTER_OK);
     for (size_t i = 0; i < osfilter_nodes_count(a.nodes); i++)
         require(osfilter_images_put(a.images, WITH_LEN(osfilter_nodes_name(a.nodes, i, NULL)),
                                     WITH_LEN("{\"os\":\"aix\"}"), NULL) == OSFILTER_OK);
@@ -244,6 +285,7 @@ static void release(struct attempt *a)
     osfilter_images_free(a->images);
     osfilter_images_free(a->new_images);
     osfilter_platforms_free(a->new_platforms);
+    osfilter_assessment_free(a->assessment);
     osfilter_reply_free(a->reply);
 }
 
@@ -254,6 +296,7 @@ START_TEST(a_failed_allocation_is_a_clean_error)
     if (calls[_i].call == pod_from_fields)
         typed_pod = pod_fields_of(tree_of(json));
     plain_pod = pod_of("{}", 0);
+    cluster_options = in_cluster(with_images(OSFILTER_LINUX), USUAL, BOTH_IN_POOL);
     struct attempt before = prepare(json, calls[_i].flags, set),
                    after = prepare(json, calls[_i].flags, set);
     allocations.asked = 0;
@@ -270,7 +313,7 @@ START_TEST(a_failed_allocation_is_a_clean_error)
         require_sound_error(OSFILTER_ERROR_MEMORY, &a.error, strlen(json));
         assert_number(what,
                       a.verdict || a.new_pod || a.new_nodes || a.new_images || a.new_platforms ||
-                          a.reply,
+                          a.assessment || a.reply,
                       false);
         assert_same_sets(what, &a, &before);
 
@@ -301,13 +344,11 @@ START_TEST(judging_and_removing_allocate_nothing)
         require(osfilter_nodes_put(nodes, WITH_LEN(node), NULL) == OSFILTER_OK);
     }
 
-    osfilter_assessment assessment = { sizeof assessment };
     osfilter_image_use use = { sizeof use };
     const osfilter_status expected = _i ? OSFILTER_ERROR_NOT_FOUND : OSFILTER_OK;
     size_t index;
     allocations.asked = 0;
     require(osfilter_filter(pod, nodes, verdicts, sizeof verdicts) == OSFILTER_OK);
-    require(osfilter_pod_assess(pod, &assessment) == OSFILTER_OK);
     require(osfilter_pod_image(pod, 0, &use) == expected);
     require(osfilter_pod_unfit_image(pod, nodes, 0, &index) == expected);
     require(os_of_image(options.images, "w2019"));
@@ -320,15 +361,18 @@ START_TEST(judging_and_removing_allocate_nothing)
 }
 END_TEST
 
-START_TEST(churn_leaves_no_platforms_behind)
+START_TEST(churn_leaves_no_platforms_or_words_behind)
 {
     const char *set = requoted(FULL_SET);
-    struct attempt a = prepare("", 0, set);
+    struct attempt a = prepare("", WHOLE, set);
     long live_before = allocations.live;
     for (int i = 0; i < 5000; i++) {
         char os[16];
         osfilter_node_fields fields = { sizeof fields, 0, { "c", 1 }, { os } };
         fields.operating_system.len = (size_t)snprintf(os, sizeof os, "%d", i);
+        const osfilter_label label = { fields.operating_system, fields.operating_system };
+        fields.labels = &label;
+        fields.label_count = 1;
         require(osfilter_nodes_put_fields(a.nodes, &fields, NULL) == OSFILTER_OK);
     }
     require(allocations.live - live_before < 100);
@@ -340,5 +384,5 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, a_failed_allocation_is_a_clean_error, calls);
     ADD_ROWS(tests, judging_and_removing_allocate_nothing, platform_counts);
-    tcase_add_test(tests, churn_leaves_no_platforms_behind);
+    tcase_add_test(tests, churn_leaves_no_platforms_or_words_behind);
 }

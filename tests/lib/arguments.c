@@ -22,6 +22,7 @@ START_TEST(null_is_refused_by_name)
 
     osfilter_nodes *nodes = (void *)&error;
     assert_refused(osfilter_nodes_new(NULL, NULL));
+    assert_refused(osfilter_nodes_new_whole(NULL, NULL));
     assert_refused_for(osfilter_nodes_parse("{}", 2, NULL, &error), "out");
     assert_refused_for(osfilter_nodes_parse(NULL, 2, &nodes, &error), "json");
     ck_assert_ptr_null(nodes);
@@ -41,9 +42,15 @@ START_TEST(null_is_refused_by_name)
     assert_refused(osfilter_filter(NULL, nodes, &verdict, 1));
     assert_refused(osfilter_filter(pod, NULL, &verdict, 1));
     assert_refused(osfilter_filter(pod, nodes, NULL, 3));
-    assert_refused(
-        osfilter_pod_assess(NULL, &(osfilter_assessment){ sizeof(osfilter_assessment) }));
-    assert_refused(osfilter_pod_assess(pod, NULL));
+
+    osfilter_assessment *assessment = (void *)&error;
+    assert_refused_for(osfilter_pod_assess(pod, NULL, NULL, &error), "out");
+    assert_refused_for(osfilter_pod_assess(NULL, NULL, &assessment, &error), "pod");
+    ck_assert_ptr_null(assessment);
+    assert_refused_for(osfilter_options_check(
+                           &(osfilter_options){ sizeof(osfilter_options), .nodes = nodes }, &error),
+                       "osfilter_nodes_new_whole");
+    ck_assert_int_eq(osfilter_options_check(NULL, NULL), OSFILTER_OK);
     osfilter_nodes_free(nodes);
     osfilter_pod_free(pod);
 }
@@ -80,6 +87,7 @@ START_TEST(null_objects_are_empty)
     ck_assert_str_eq(osfilter_reply_subject(NULL), "");
     ck_assert_str_eq(osfilter_reply_message(NULL), "");
     osfilter_pod_free(NULL);
+    osfilter_assessment_free(NULL);
     osfilter_nodes_free(NULL);
     osfilter_reply_free(NULL);
 }
@@ -104,6 +112,7 @@ END_TEST
 
 enum {
     OPTIONS_SIZE = sizeof(osfilter_options),
+    CONTEXT_SIZE = sizeof(osfilter_context),
     FIELDS_SIZE = sizeof(osfilter_node_fields),
 };
 
@@ -148,6 +157,7 @@ START_TEST(reads_options)
 }
 END_TEST
 
+static const osfilter_taint null_effect = { .effect = { NULL, 1 } };
 static const osfilter_label null_labels[] = { { .key = { NULL, 1 } }, { .value = { NULL, 1 } } };
 
 static const struct {
@@ -156,7 +166,9 @@ static const struct {
     const char *cause;
 } field_rows[] = {
     { "no size", { 0, 0, { "n", 1 } }, "fields.size" },
-    { "a reserved field in use", { FIELDS_SIZE, 1, { "n", 1 } }, "reserved" },
+    { "a later value", { FIELDS_SIZE, 2, { "n", 1 } }, "is_unschedulable" },
+    { "NULL taints", { FIELDS_SIZE, 0, { "n", 1 }, .taint_count = 1 }, "taints" },
+    { "a NULL effect", { FIELDS_SIZE, 0, { "n", 1 }, .taints = &null_effect, 1 }, "taints" },
     { "a NULL name", { FIELDS_SIZE, 0, { NULL, 1 } }, "NULL" },
     { "a NULL OS", { FIELDS_SIZE, 0, { "n", 1 }, { NULL, 1 } }, "NULL" },
     { "a NULL version", { FIELDS_SIZE, 0, { "n", 1 }, .kubelet_version = { NULL, 1 } }, "NULL" },
@@ -175,22 +187,41 @@ START_TEST(refuses_bad_fields)
 }
 END_TEST
 
-START_TEST(an_assessment_fills_just_its_size)
+static const struct {
+    osfilter_context context;
+    const char *cause;
+} contexts[] = {
+    { { 0 }, "context.size" },
+    { { CONTEXT_SIZE, 1 }, "context.reserved" },
+    { { CONTEXT_SIZE, .pod_path = { NULL, 1 } }, "NULL" },
+    { { CONTEXT_SIZE, .ignored_rule_count = 1 }, "NULL" },
+    { { CONTEXT_SIZE, .ignored_rules = &null_text, 1 }, "NULL" },
+};
+
+START_TEST(refuses_a_bad_context)
+{
+    osfilter_pod *pod = pod_of("{}", 0);
+    osfilter_assessment *assessment;
+    assert_refused_for(osfilter_pod_assess(pod, &contexts[_i].context, &assessment, &error),
+                       contexts[_i].cause);
+    osfilter_pod_free(pod);
+}
+END_TEST
+
+START_TEST(an_image_use_fills_just_its_size)
 {
     struct {
-        osfilter_assessment known;
+        osfilter_image_use known;
         uint64_t later;
-    } out = { { 0 }, 7 };
-    osfilter_pod *pod = pod_of(POD(SPEC_OS("linux")), 0);
-    assert_refused(osfilter_pod_assess(pod, &out.known));
-
-    out.known = (osfilter_assessment){ offsetof(osfilter_assessment, schedulable), 7, 7 };
-    ck_assert_int_eq(osfilter_pod_assess(pod, &out.known), OSFILTER_OK);
-    ck_assert(out.known.admitted == OSFILTER_LINUX && out.known.schedulable == 7 && out.later == 7);
+    } out = { { offsetof(osfilter_image_use, container), 7, "7" }, 7 };
+    const osfilter_options options = with_images(0);
+    osfilter_pod *pod = pod_with(POD(USES("absent")), &options);
+    ck_assert_int_eq(osfilter_pod_image(pod, 0, &out.known), OSFILTER_OK);
+    ck_assert(out.known.is_missing == 1 && out.known.container[0] == '7' && out.later == 7);
 
     out.known.size = sizeof out;
-    ck_assert_int_eq(osfilter_pod_assess(pod, &out.known), OSFILTER_OK);
-    ck_assert(out.known.size == sizeof out && out.known.pin == OSFILTER_LINUX && out.later == 0);
+    ck_assert_int_eq(osfilter_pod_image(pod, 0, &out.known), OSFILTER_OK);
+    ck_assert(out.known.size == sizeof out && out.known.container[0] == 'a' && out.later == 0);
     osfilter_pod_free(pod);
 }
 END_TEST
@@ -213,6 +244,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_short_buffer_is_not_written);
     ADD_ROWS(tests, reads_options, option_rows);
     ADD_ROWS(tests, refuses_bad_fields, field_rows);
-    tcase_add_test(tests, an_assessment_fills_just_its_size);
+    ADD_ROWS(tests, refuses_a_bad_context, contexts);
+    tcase_add_test(tests, an_image_use_fills_just_its_size);
     tcase_add_test(tests, each_status_has_its_own_message);
 }

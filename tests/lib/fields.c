@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "lib/random_objects.h"
+#include "lib/rule/assessments.h"
 #include "lib/typed.h"
 
 static const char *shown(const char *text)
@@ -11,24 +12,19 @@ static const char *shown(const char *text)
 
 static const char *describe(const osfilter_pod *pod)
 {
-    osfilter_assessment a = { sizeof a };
-    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
-    const char *text = formatted(
-        "%u %u %u %u %u %s %s %s %s, %s %s %s %s %s %s %s %u %u %zu %s", a.admitted, a.schedulable,
-        a.guessed, a.pin, a.selects_os, shown(a.linux_ruled_out_by), shown(a.windows_ruled_out_by),
-        a.guess_cause, shown(a.pin_reason), shown(a.finding), shown(a.image_finding),
-        shown(a.left_alone), shown(a.other_label), shown(a.contested_label), shown(a.unknown_os),
-        shown(a.windows_hint), a.has_skip_label, a.ruled_out_by_images, a.unfit_image, a.excluded);
-    text = formatted(
-        "%s, %s %s %u %u %zu", text,
-        formatted("%" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64, a.platforms_schedulable,
-                  a.platforms_admitted, a.platforms_fitting, a.platforms_left),
-        shown(a.pin_architecture), a.needs_choice, a.has_doubtful_image, a.doubtful_image);
+    const osfilter_assessment *a = assessed(pod, NULL);
+    const char *text =
+        formatted("%s %s %s %s %s %u", summary_of(a), messages_of(a), shown(a->linux_ruled_out_by),
+                  shown(a->windows_ruled_out_by), a->guess_cause, a->guessed);
+    const osfilter_platform_set sets[] = { a->schedulable, a->admitted, a->fitting,
+                                           a->doubtful,    a->excluded, a->remedy->platforms };
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        text = formatted("%s %" PRIx64, text, sets[i]);
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; osfilter_pod_image(pod, i, &use) == OSFILTER_OK; i++)
         text =
             formatted("%s, %u %s %s %s %s %s %s %u", text, use.is_missing, use.container, use.image,
-                      use.built_for, use.error, use.doubt, use.doubt_detail, use.is_volume);
+                      use.built_for, use.error, use.doubt, use.doubt_message, use.is_volume);
     return text;
 }
 
@@ -96,6 +92,32 @@ START_TEST(on_random_objects)
         }
         json_t *pod = random_pod();
         assert_ways_agree(pod, random_below(4) ? random_node() : random_virtual_node(), &options);
+    }
+}
+END_TEST
+
+START_TEST(among_whole_nodes)
+{
+    seed_random(1);
+    for (int i = 0; i < 400; i++) {
+        json_t *cluster = random_cluster(), *pod = i % 4 ? random_pod_for_cluster() : random_pod();
+        osfilter_nodes *put = whole_nodes_of("[]");
+        for (size_t j = 0; j < json_array_size(cluster); j++) {
+            const osfilter_node_fields fields = node_fields_of(json_array_get(cluster, j));
+            require(osfilter_nodes_put_fields(put, &fields, NULL) == OSFILTER_OK);
+        }
+
+        osfilter_options options = with_images(0);
+        options.nodes = whole_nodes_of(dump_of(cluster));
+        options = on_platforms(options, "nodes");
+        osfilter_pod *parsed = pod_with(dump_of(pod), &options), *typed;
+        const osfilter_pod_fields fields = pod_fields_of(pod);
+        options.nodes = put;
+        options = on_platforms(options, "nodes");
+        require(osfilter_pod_from_fields(&fields, &options, &typed, NULL) == OSFILTER_OK);
+        assert_same(dump_of(pod), describe(typed), describe(parsed));
+        osfilter_pod_free(typed);
+        osfilter_pod_free(parsed);
     }
 }
 END_TEST
@@ -171,6 +193,8 @@ static const osfilter_term bad_terms[] = {
     { .match_fields = &bad_requirements[2], 1 },
     { NULL, 1 },
 };
+static const osfilter_label empty_label;
+static const osfilter_toleration_scope bad_scope = { .effect = NO_DATA };
 static const osfilter_container bad_containers[] = {
     { .name = NO_DATA },       { .image = NO_DATA }, { .image_pull_policy = NO_DATA },
     { .command = no_data, 1 }, { OSFILTER_HAS_OS },  { .reserved = 1 },
@@ -194,6 +218,8 @@ static const struct {
     { { .preferred_terms = &bad_terms[2], 1 }, "fields.preferred_terms" },
     { { .preferred_terms = &bad_terms[3], 1 }, "fields.preferred_terms" },
     { { .toleration_count = 1 }, "fields.tolerations" },
+    { { .toleration_count = 1, .tolerations = &empty_label, .toleration_scopes = &bad_scope },
+      "fields.toleration_scopes" },
     { { .container_count = 1 }, "fields.containers" },
     { { .containers = &bad_containers[0], 1 }, "fields.containers" },
     { { .containers = &bad_containers[1], 1 }, "fields.containers" },
@@ -246,7 +272,6 @@ START_TEST(null_and_unsized_arguments_are_refused)
 END_TEST
 
 static const osfilter_runtime_class bad_classes[] = { { NO_DATA }, { .node_selector_count = 1 } };
-static const osfilter_text aarch64[] = { { "amd64", 5 }, { "aarch64", 7 } };
 
 static const struct {
     osfilter_options options;
@@ -254,8 +279,9 @@ static const struct {
 } bad_options[] = {
     { { .read_as = 3 }, "options.read_as is 3" },
     { { .reserved = 1 }, "options.reserved" },
-    { { .architecture_count = 1 }, "options.architectures" },
-    { { .architectures = aarch64, 2 }, "options.architectures[1] is no architecture" },
+    { { .trust_single_manifests = 2 }, "options.trust_single_manifests" },
+    { { .is_manifest = 2 }, "options.is_manifest" },
+    { { .namespace_selector = NO_DATA }, "options.namespace_selector" },
     { { .runtime_class_count = 1 }, "options.runtime_classes" },
     { { .runtime_classes = &bad_classes[0], 1 }, "options.runtime_classes" },
     { { .runtime_classes = &bad_classes[1], 1 }, "options.runtime_classes" },
@@ -269,6 +295,8 @@ START_TEST(unsound_options_are_refused)
     osfilter_error error;
     require(osfilter_pod_parse("{}", 2, &options, &pod, &error) == OSFILTER_ERROR_ARGUMENT);
     assert_contains("the message", error.message, bad_options[_i].message);
+    require(osfilter_options_check(&options, &error) == OSFILTER_ERROR_ARGUMENT);
+    assert_contains("the check's", error.message, bad_options[_i].message);
 }
 END_TEST
 
@@ -276,6 +304,7 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, on_every_recorded_case, case_files);
     tcase_add_loop_test(tests, on_random_objects, 0, 4);
+    tcase_add_test(tests, among_whole_nodes);
     tcase_add_loop_test(tests, a_changing_set_agrees_with_its_nodes_one_by_one, 0, 3);
     tcase_add_test(tests, a_name_or_a_term_needs_no_flag);
     ADD_ROWS(tests, unsound_pod_fields_are_refused, unsound);

@@ -1,5 +1,7 @@
 #include "lib/fixtures.h"
 
+#include "common/buffer.h"
+
 /* Nothing in it passes for what the library should have written. */
 static osfilter_error dirty_error(void)
 {
@@ -14,28 +16,62 @@ static void assert_succeeded(const char *json, osfilter_status status, const osf
     assert_same(json, error->message, "");
 }
 
+/* The library must not keep its input. */
+static void spoil(char *json)
+{
+    memset(json, '?', strlen(json));
+}
+
 osfilter_options assuming(osfilter_systems system)
 {
     static const osfilter_text neutral[] = { { NULL, 0 }, { "spot, and no terminator", 4 } };
     return (osfilter_options){ sizeof(osfilter_options), system, neutral, COUNT_OF(neutral) };
 }
 
-static osfilter_images *made_sets[8];
-static size_t made_set_count;
-static osfilter_platforms *made_list;
+/* Each has one object that lasts until the test ends. */
+struct kept {
+    osfilter_images *images;
+    osfilter_platforms *platforms;
+    osfilter_nodes *nodes;
+    osfilter_assessment *assessment;
+};
 
-__attribute__((destructor)) static void free_sets(void)
+static struct buffer all_kept;
+
+__attribute__((destructor)) static void free_kept(void)
 {
-    osfilter_platforms_free(made_list);
-    while (made_set_count > 0)
-        osfilter_images_free(made_sets[--made_set_count]);
+    for (size_t i = 0; i < BUFFER_COUNT(&all_kept, struct kept); i++) {
+        const struct kept *kept = &BUFFER_ITEMS(&all_kept, struct kept)[i];
+        osfilter_images_free(kept->images);
+        osfilter_platforms_free(kept->platforms);
+        osfilter_nodes_free(kept->nodes);
+        osfilter_assessment_free(kept->assessment);
+    }
+    buffer_free(&all_kept);
+}
+
+static struct kept keep(struct kept kept)
+{
+    require(buffer_append(&all_kept, &kept, sizeof kept));
+    return kept;
 }
 
 osfilter_images *new_images(void)
 {
-    require(made_set_count < COUNT_OF(made_sets));
-    require(osfilter_images_new(&made_sets[made_set_count], NULL) == OSFILTER_OK);
-    return made_sets[made_set_count++];
+    osfilter_images *images;
+    require(osfilter_images_new(&images, NULL) == OSFILTER_OK);
+    return keep((struct kept){ .images = images }).images;
+}
+
+osfilter_nodes *whole_nodes_of(const char *json)
+{
+    osfilter_nodes *nodes;
+    osfilter_error error = dirty_error();
+    char *input = requoted("%s", json);
+    require(osfilter_nodes_new_whole(&nodes, NULL) == OSFILTER_OK);
+    assert_succeeded(json, osfilter_nodes_add(nodes, WITH_LEN(input), &error), &error);
+    spoil(input);
+    return keep((struct kept){ .nodes = nodes }).nodes;
 }
 
 static const osfilter_images *known_images(void)
@@ -55,6 +91,13 @@ static const osfilter_images *known_images(void)
         { "crossed", INDEX(ENTRY("linux", "arm64", "") "," ENTRY("windows", "amd64", "")) },
         { "amd64-anywhere", INDEX(ENTRY("linux", "amd64", "") "," ENTRY("windows", "amd64", "")) },
         { "app-arm64", BUILT_FOR("linux", "amd64", "") },
+        { "one-arm64", BUILT_FOR("linux", "arm64", "") },
+        { "s390x", INDEX(ENTRY("linux", "s390x", "")) },
+        { "s390x-windows", INDEX(ENTRY("linux", "s390x", "") "," ENTRY("windows", "amd64", "")) },
+        { "amd64-armv7", INDEX(ENTRY("linux", "amd64", "") "," VARIANT("arm", "v7")) },
+        { "amd64-arm64v9", INDEX(ENTRY("linux", "amd64", "") "," VARIANT("arm64", "v9")) },
+        { "windows-armv7", INDEX(ENTRY("windows", "amd64", "") "," VARIANT("arm", "v7")) },
+        { "arm64-386", INDEX(ENTRY("linux", "arm64", "") "," ENTRY("linux", "386", "")) },
         { "one-w2019", BUILT_FOR("windows", "amd64", "10.0.17763.1") },
     };
     static const osfilter_image_fields broken = { sizeof broken, .name = { "broken", 6 },
@@ -73,21 +116,26 @@ static const osfilter_images *known_images(void)
 
 osfilter_options with_images(osfilter_systems system)
 {
-    static const osfilter_text architectures[] = { { "amd64", 5 }, { "arm64", 5 } };
     osfilter_options options = assuming(system);
     options.images = known_images();
-    options.architectures = architectures;
-    options.architecture_count = COUNT_OF(architectures);
-    return options;
+    return on_platforms(options, USUAL);
 }
 
 osfilter_options on_platforms(osfilter_options options, const char *list)
 {
-    osfilter_platforms_free(made_list);
-    require(osfilter_platforms_parse(WITH_LEN(list), &made_list, NULL) == OSFILTER_OK);
-    options.platforms = made_list;
-    options.architecture_count = 0;
+    osfilter_platforms *of_nodes = NULL, *platforms = NULL;
+    osfilter_platforms_from_nodes(options.nodes, &of_nodes, NULL);
+    if (list)
+        require(osfilter_platforms_expand(WITH_LEN(list), of_nodes, &platforms, NULL) == 0);
+    osfilter_platforms_free(of_nodes);
+    options.platforms = keep((struct kept){ .platforms = platforms }).platforms;
     return options;
+}
+
+osfilter_options in_cluster(osfilter_options options, const char *list, const char *nodes)
+{
+    options.nodes = nodes ? whole_nodes_of(formatted("[%s]", nodes)) : NULL;
+    return on_platforms(options, list);
 }
 
 const char *names_of(const osfilter_platforms *list, osfilter_platform_set set)
@@ -110,12 +158,6 @@ osfilter_options with_runtime_classes(osfilter_options options)
     options.runtime_classes = classes;
     options.runtime_class_count = COUNT_OF(classes);
     return options;
-}
-
-/* The library must not keep its input. */
-static void spoil(char *json)
-{
-    memset(json, '?', strlen(json));
 }
 
 osfilter_pod *pod_of(const char *json, osfilter_systems default_os)
@@ -163,11 +205,18 @@ osfilter_verdict verdict_of(const char *pod, const char *node, osfilter_systems 
     return alone;
 }
 
-osfilter_assessment assessment_of(const char *pod, osfilter_systems default_os)
+const osfilter_assessment *assessed(const osfilter_pod *pod, const osfilter_context *context)
 {
-    osfilter_assessment assessment = { sizeof assessment };
-    osfilter_pod *digest = pod_of(pod, default_os);
-    assert_number(pod, osfilter_pod_assess(digest, &assessment), OSFILTER_OK);
+    osfilter_assessment *assessment;
+    osfilter_error error = dirty_error();
+    assert_succeeded("assessing", osfilter_pod_assess(pod, context, &assessment, &error), &error);
+    return keep((struct kept){ .assessment = assessment }).assessment;
+}
+
+const osfilter_assessment *assessment_of(const char *pod, osfilter_options options)
+{
+    osfilter_pod *digest = pod_with(pod, &options);
+    const osfilter_assessment *assessment = assessed(digest, NULL);
     osfilter_pod_free(digest);
     return assessment;
 }

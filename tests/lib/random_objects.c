@@ -52,9 +52,9 @@ static const char *random_term(void)
 static const char *random_container(void)
 {
     static const char *const images[] = {
-        "any-linux", "any-linux", "amd64",      "arm64",     "w2019",          "w2022",
-        "w2016",     "multi",     "multi",      "one-amd64", "one-w2019",      "wasm",
-        "broken",    "absent",    "a:ltsc2022", "app-arm64", "amd64-anywhere", "crossed",
+        "any-linux",  "any-linux", "amd64",          "arm64",     "w2019",       "w2022",  "w2016",
+        "multi",      "multi",     "one-amd64",      "one-w2019", "wasm",        "broken", "absent",
+        "a:ltsc2022", "app-arm64", "amd64-anywhere", "crossed",   "amd64-armv7",
     };
     const char *image = ONE_OF(images);
     return formatted("{'name':'c','image':'%s'%s}", image,
@@ -105,7 +105,7 @@ json_t *random_node(void)
     static const char *const kubelets[] = { "v1.33.1", "v1.34.3" };
     static const char *const pools[] = { "a", "b" };
 
-    bool is_linux = random_below(2);
+    bool is_linux = random_below(3) > 0;
     const char *os = is_linux ? "linux" : "windows";
     const char *arch = is_linux ? ONE_OF(architectures) : "amd64";
     const char *build = is_linux ? "" : formatted("," LABEL(BUILD, "10.0.%s"), ONE_OF(builds));
@@ -115,6 +115,62 @@ json_t *random_node(void)
                                      ARCH, "%s") "," LABEL("pool", "%s") "%s",
                                  RUNS("%s") ",'architecture':'%s','kubeletVersion':'%s'"),
                             os, os, arch, pool, build, os, arch, kubelet));
+}
+
+json_t *random_cluster(void)
+{
+    json_t *nodes = tree_of("[]");
+    for (size_t count = 2 + random_below(4); count > 0; count--) {
+        json_t *node = random_node();
+        const char *cordon = SOMETIMES(6, CORDONED);
+        const char *spec = formatted(
+            "'podCIDR':''%s%s", cordon,
+            SOMETIMES(3, TAINTED("NoSchedule"), TAINTED("NoExecute"), TAINTED("PreferNoSchedule")));
+        json_object_update_recursive(
+            node, tree_of(requoted("{'metadata':{'name':'n%zu'},'spec':{%s}}", count, spec)));
+        json_array_append(nodes, node);
+    }
+    return nodes;
+}
+
+static const char *random_demand(void)
+{
+    static const char *const demands[] = {
+        MATCH("pool", "In", "'a'"),  MATCH("pool", "NotIn", "'a'"),
+        MATCH("pool", "Exists", ""), MATCH("gpu", "DoesNotExist", ""),
+        MATCH(OS, "In", "'linux'"),  MATCH(BUILD, "NotIn", "'10.0.17763'"),
+    };
+    return ONE_OF(demands);
+}
+
+static const char *random_demanding_term(void)
+{
+    const char *expressions = list_of(1, 2, random_demand);
+    return formatted("{'matchExpressions':[%s]%s}", expressions,
+                     SOMETIMES(6, "'matchFields':[" MATCH("metadata.name", "In", "'n1'") "]",
+                               "'matchFields':[" MATCH("metadata.name", "NotIn", "'n2'") "]"));
+}
+
+static const char *random_doubtful_container(void)
+{
+    static const char *const images[] = {
+        "any-linux",     "any-linux", "multi",         "amd64",     "w2022",
+        "one-amd64",     "one-amd64", "one-amd64",     "one-arm64", "amd64-armv7",
+        "amd64-arm64v9", "arm64-386", "windows-armv7", "app-arm64", "broken",
+    };
+    return formatted("{'image':'%s'}", ONE_OF(images));
+}
+
+json_t *random_pod_for_cluster(void)
+{
+    const char *spec = formatted("'containers':[%s]", list_of(1, 2, random_doubtful_container));
+    ADD(SOMETIMES(8, SPEC_OS("linux")));
+    ADD(SOMETIMES(3, SELECTOR("pool", "a"), SELECTOR("pool", "b"), SELECTOR(OS, "linux")));
+    ADD(SOMETIMES(3, formatted(TERMS("%s"), list_of(1, 2, random_demanding_term))));
+    ADD(SOMETIMES(2, TOLERATES("'operator':'Exists'"), TOLERATES("'key':'k','value':'v'"),
+                  TOLERATES("'key':'k','value':'w'"), TOLERATES("'key':'j','operator':'Exists'"),
+                  TOLERATES("'key':'k','operator':'Exists','effect':'NoExecute'")));
+    return tree_of(requoted(POD("%s"), spec));
 }
 
 json_t *random_virtual_node(void)

@@ -45,14 +45,15 @@ static void describe_nodes(struct buffer *out, const osfilter_pod *pod, const os
 
 static void describe_pod(struct buffer *out, const osfilter_pod *pod)
 {
-    osfilter_assessment assessment = { sizeof assessment };
+    osfilter_assessment *assessment;
     osfilter_image_use use = { sizeof use };
     osfilter_verdict verdict;
-    succeeds(osfilter_pod_assess(pod, &assessment));
+    succeeds(osfilter_pod_assess(pod, NULL, &assessment, NULL));
     succeeds(osfilter_pod_image(pod, 0, &use));
     succeeds(osfilter_pod_judge(pod, &shared.node_fields, &verdict, NULL));
-    buffer_printf(out, "%u %s %s %u\n", assessment.pin, assessment.excluded, use.built_for,
-                  verdict);
+    buffer_printf(out, "%s %zu %s %u\n", assessment->findings[0]->message,
+                  assessment->pin->selector_count, use.built_for, verdict);
+    osfilter_assessment_free(assessment);
     describe_nodes(out, pod, shared.nodes);
 }
 
@@ -74,8 +75,9 @@ static void read_shared(struct buffer *out)
     succeeds(osfilter_check(WITH_LEN(shared.pod_json), WITH_LEN(shared.node_json), &shared.options,
                             &verdict, NULL));
     succeeds(osfilter_images_get(shared.options.images, WITH_LEN("multi"), &image));
-    buffer_printf(out, "%u %s %u %zu\n", osfilter_abi_version(), osfilter_vector_path(), verdict,
-                  image.platform_count);
+    succeeds(osfilter_options_check(&shared.options, NULL));
+    buffer_printf(out, "%s %u %s %u %zu\n", osfilter_rule_at(0)->name, osfilter_abi_version(),
+                  osfilter_vector_path(), verdict, image.platform_count);
     describe_pod(out, shared.pod);
     describe_reply(out, shared.reply);
 }
@@ -97,13 +99,14 @@ static void answer_requests(struct buffer *out)
 
 static void update_own_nodes(struct buffer *out)
 {
-    osfilter_nodes *sets[2];
+    osfilter_nodes *sets[3];
     succeeds(osfilter_nodes_parse(WITH_LEN(shared.cluster_json), &sets[0], NULL));
     succeeds(osfilter_nodes_put(sets[0], WITH_LEN(shared.node_json), NULL));
     succeeds(osfilter_nodes_remove(sets[0], WITH_LEN("linux-0")));
-    succeeds(osfilter_nodes_new(&sets[1], NULL));
+    succeeds(osfilter_nodes_new_whole(&sets[1], NULL));
     succeeds(osfilter_nodes_add(sets[1], WITH_LEN(shared.cluster_json), NULL));
     succeeds(osfilter_nodes_put_fields(sets[1], &shared.node_fields, NULL));
+    succeeds(osfilter_nodes_new(&sets[2], NULL));
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         describe_nodes(out, shared.pod, sets[i]);
         osfilter_nodes_free(sets[i]);
@@ -129,10 +132,17 @@ static void update_own_images(struct buffer *out)
 
 static void list_platforms(struct buffer *out)
 {
-    osfilter_platforms *lists[2];
+    osfilter_platforms *lists[4];
     succeeds(osfilter_platforms_parse(WITH_LEN("linux/amd64,windows/amd64"), &lists[0], NULL));
     succeeds(osfilter_platforms_from_nodes(shared.nodes, &lists[1], NULL));
+    succeeds(
+        osfilter_platforms_expand(WITH_LEN("nodes"), shared.options.platforms, &lists[2], NULL));
+    succeeds(osfilter_platforms_assume(&lists[3], NULL));
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        char words[OSFILTER_PLATFORM_WORDS];
+        succeeds(osfilter_platforms_describe(
+            lists[i], osfilter_platforms_of(lists[i], OSFILTER_WINDOWS), words, sizeof words));
+        buffer_puts(out, words);
         osfilter_platform_set found;
         succeeds(osfilter_platforms_find(lists[i], shared.nodes, 2, &found));
         buffer_printf(out, "%s %u\n", osfilter_platforms_name(lists[i], 1, NULL), (unsigned)found);
@@ -169,7 +179,8 @@ static void make_shared(void)
         requoted(CHANGED_DAEMON_SET(DAEMON_SET("", POD("")), DAEMON_SET("", THE_POD)));
     shared.pod_fields = pod_fields_of(tree_of(shared.pod_json));
     shared.node_fields = node_fields_of(tree_of(shared.node_json));
-    shared.options = with_runtime_classes(with_images(OSFILTER_LINUX));
+    shared.options = in_cluster(with_runtime_classes(with_images(OSFILTER_LINUX)),
+                                "nodes,windows/amd64", BOTH_IN_POOL "," WIN("20348"));
     shared.pod = pod_with(THE_POD, &shared.options);
     shared.nodes = nodes_of(CLUSTER);
     succeeds(osfilter_admission_review(WITH_LEN(shared.review_json), &shared.options, 0,

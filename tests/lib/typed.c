@@ -121,6 +121,13 @@ static void add_tolerations(osfilter_pod_fields *fields, json_t *list)
     for (size_t i = 0; i < fields->toleration_count; i++)
         all[i] = (osfilter_label){ keys[i], values[i] };
     fields->tolerations = all;
+
+    osfilter_toleration_scope *scopes = NEW_LIST(osfilter_toleration_scope, json_array_size(list));
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        scopes[i].operator_name = string(member_at(json_array_get(list, i), "operator"));
+        scopes[i].effect = string(member_at(json_array_get(list, i), "effect"));
+    }
+    fields->toleration_scopes = scopes;
 }
 
 osfilter_pod_fields pod_fields_of(json_t *pod)
@@ -152,11 +159,24 @@ osfilter_pod_fields pod_fields_of(json_t *pod)
     return f;
 }
 
+static const osfilter_taint *taints(json_t *list, size_t *count)
+{
+    *count = json_array_size(list);
+    osfilter_taint *all = NEW_LIST(osfilter_taint, *count);
+    for (size_t i = 0; i < *count; i++) {
+        json_t *one = json_array_get(list, i);
+        all[i] = (osfilter_taint){ string(member_at(one, "key")), string(member_at(one, "value")),
+                                   string(member_at(one, "effect")) };
+    }
+    return all;
+}
+
 osfilter_node_fields node_fields_of(json_t *node)
 {
     json_t *info = member_at(node, "status.nodeInfo");
     osfilter_node_fields f = {
         .size = sizeof f,
+        .is_unschedulable = json_is_true(member_at(node, "spec.unschedulable")),
         .name = string(member_at(node, "metadata.name")),
         .operating_system = string(member_at(info, "operatingSystem")),
         .kubelet_version = string(member_at(info, "kubeletVersion")),
@@ -164,5 +184,6 @@ osfilter_node_fields node_fields_of(json_t *node)
         .kernel_version = string(member_at(info, "kernelVersion")),
     };
     f.labels = labels(member_at(node, "metadata.labels"), &f.label_count);
+    f.taints = taints(member_at(node, "spec.taints"), &f.taint_count);
     return f;
 }

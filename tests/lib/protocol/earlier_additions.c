@@ -26,7 +26,7 @@ static const struct review_row pods[] = {
       "conflict/warned", NULL, "runs on no OS", IMAGES },
     { "a value in the wrong case is named", NEW_POD(POD(SELECTOR(OS, "Linux\\n"))),
       "conflict/warned", NULL,
-      "spec.nodeSelector rules out both linux and windows (it asks for \"Linux?\", but nodes say",
+      "spec.nodeSelector rules out both linux and windows; it asks for \"Linux?\", and nodes say",
       PLAIN },
     { "with only printable ASCII", NEW_POD(POD(SPEC_OS("a\\u007fb"))), "conflict/warned", NULL,
       "it asks for \"a?b\"", PLAIN },
@@ -93,9 +93,7 @@ static const struct review_row pods[] = {
       "will set", PLAIN },
     { "images that run nowhere are only warned of", NEW_POD(POD(USES_BOTH("w2022", "any-linux"))),
       "conflict/image", NULL,
-      "the image any-linux of container b is built for linux/amd64, linux/arm64, and the image "
-      "w2022",
-      IMAGES },
+      "is built for windows/amd64 10.0.20348, and the image any-linux of container b", IMAGES },
     { "a record that we did not write is no record",
       NEW_POD(POD_WITH(EXCLUDED(ARCH "=arm64,"),
                        ON_LINUX "," TERMS(TERM(NOT_ARM)) "," USES("any-linux"))),
@@ -168,7 +166,7 @@ static const struct review_row templates[] = {
       UPDATE(GUESSED(USES("a")), GUESSED(SYSCTLS "," USES("w2022"))), "patched/sysctls",
       POD_WITH(NOTES(RECORD("linux", "spec.securityContext.sysctls")),
                ON_LINUX "," SYSCTLS "," USES("w2022")),
-      "runs its images", IMAGES },
+      "[image-conflict]", IMAGES },
     { "a guess of Windows outlasts a hint",
       UPDATE(GUESSED_WINDOWS(USES("a")), GUESSED_WINDOWS(USES("a:ltsc2022"))), "unchanged/pinned",
       NULL, NULL, PLAIN },
@@ -207,7 +205,7 @@ static const struct review_row templates[] = {
     { "so do images that run nowhere together",
       UPDATE(BY_IMAGE("linux", USES("any-linux")),
              BY_IMAGE("linux", USES_BOTH("any-linux", "w2022"))),
-      "conflict/image", NULL, "runs its images", IMAGES },
+      "conflict/image", NULL, "[image-conflict]", IMAGES },
     { "a pin for spec.resources outlasts a pool's label",
       UPDATE(POD(""),
              POD_WITH(NOTES(RECORD("linux", "spec.resources")), IN_POOL("a") "," POD_RESOURCES)),
@@ -238,7 +236,8 @@ static const struct review_row templates[] = {
     { "unless that would leave no node",
       UPDATE(OFF_ARM(USES("broken")),
              WITH_TERMS(TERM(MATCH(ARCH, "In", "'arm64'") "," NOT_ARM), USES("broken"))),
-      "patched/image", BY_IMAGE("linux", AFFINITY(ARCH, "In", "'arm64'") "," USES("broken")),
+      "patched/image",
+      POD_WITH(NOTES(""), "'nodeSelector':{}," AFFINITY(ARCH, "In", "'arm64'") "," USES("broken")),
       "will remove the exclusions", IMAGES },
     { "a new image that cannot be read keeps the OS alone",
       UPDATE(OFF_ARM(USES("amd64")), OFF_ARM(USES("absent"))), "patched/image",
@@ -310,17 +309,11 @@ END_TEST
 START_TEST(a_warning_stays_short)
 {
     const osfilter_options options = with_images(0);
-    const char *review = requoted(NEW_POD(POD(SPEC_OS("%s"))), repeated("x", 201));
-    assert_contains("a long value", admit(review, 0, 0).warning,
-                    formatted("\"%s...\"", repeated("x", 200)));
-
-    review = requoted(NEW_POD(POD("'containers':[%s{'image':'w2022'}]")),
-                      repeated("{'image':'amd64'},", 5));
-    size_t named = 0;
-    for (const char *at = admit_with(review, &options, 0).warning; (at = strstr(at, "the image "));
-         at++)
-        named++;
-    assert_number("of six images", named, 3);
+    const char *review = requoted(NEW_POD(POD("'containers':[%s{'image':'w2022'}]")),
+                                  repeated("{'image':'amd64'},", 63));
+    const char *warning = admit_with(review, &options, 0).warning;
+    assert_contains("its end", warning, "... [image-conflict]");
+    ck_assert_uint_lt(strlen(warning), 1024);
 }
 END_TEST
 

@@ -145,7 +145,7 @@ static const struct review_row rows[] = {
       "will set", GUESS },
     { "a record does not make the old object's selector ours",
       CHANGED_POD(POD(ON_LINUX "," GATED), GUESSED(USES("w2022"))), "conflict/image", NULL,
-      "runs its images", IMAGES },
+      "[image-conflict]", IMAGES },
 };
 
 START_TEST(admits_a_pod)

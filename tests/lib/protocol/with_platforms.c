@@ -1,14 +1,12 @@
 /* Admission in a cluster whose platforms are declared, and what it says of doubts. */
 #include "lib/protocol/reviews.h"
 
-#define LINUXES "linux/amd64,linux/arm64"
-#define MIXED LINUXES ",windows/amd64:10.0.20348"
 #define NOTES(members) "'annotations':{" members "}"
 #define NO_ARM LABEL("osfilter/excluded", ARCH "=arm64")
 
 static const struct {
     const char *name;
-    const char *platforms; /* NULL for the default, with amd64 and arm64 */
+    const char *platforms; /* NULL for the assumed ones */
     const char *review;
     const char *outcome;
     const char *annotations; /* of the patched object, or NULL for no patch */
@@ -19,29 +17,44 @@ static const struct {
       "{" NO_ARM "}" },
     { "no platform is warned of, and no image is looked up", LINUXES,
       NEW_POD(POD(SELECTOR(ARCH, "s390x") "," USES("absent"))), "conflict/no-platform", NULL,
-      "osfilter: the pod's own fields, selector and affinity leave it none of the cluster's "
-      "platforms: linux/amd64, linux/arm64" },
+      "osfilter: linux/amd64 and linux/arm64 nodes cannot run it, and the cluster has no others: "
+      "its nodeSelector or node affinity selects another platform [no-platform]" },
     { "its own fields still get their selector", LINUXES, NEW_POD(POD(SPEC_OS("windows"))),
-      "patched/os-field", "{" RECORD("windows", "spec.os.name") "}", "none of the cluster's" },
+      "patched/os-field", "{" RECORD("windows", "spec.os.name") "}", "[no-platform]" },
     { "a DaemonSet that makes no pods is no conflict", LINUXES,
-      NEW_DAEMON_SET(DAEMON_SET("", POD(SELECTOR(ARCH, "s390x")))), "unchanged/pinned", NULL,
-      "none of the cluster's" },
+      NEW_DAEMON_SET(DAEMON_SET("", POD(SELECTOR(ARCH, "s390x")))), "unchanged/pinned" },
     { "images that leave none get nothing", "linux/arm64,windows/amd64",
       NEW_POD(POD(USES("amd64"))), "conflict/image", NULL, "is built for linux/amd64" },
     { "a choice is named", MIXED, NEW_POD(POD(AFFINITY(OS, "Exists", "") "," USES("crossed"))),
-      "unpinned/os-stated", NULL, "names just linux/arm64, windows/amd64:10.0.20348: select one" },
+      "unpinned/os-stated", NULL,
+      "names just linux/arm64 and windows/amd64:10.0.20348, so choose" },
     { "with no list too", NULL, NEW_POD(POD(AFFINITY(OS, "Exists", "") "," USES("crossed"))),
-      "unpinned/os-stated", NULL, "select linux or windows" },
+      "unpinned/os-stated", NULL, "no one selector" },
+    { "for which no architecture is written", NULL, NEW_POD(POD(USES("amd64"))), "patched/image",
+      "{" RECORD("linux", "image") "}", "linux/arm64 nodes cannot run its images" },
+    { "what 1.1 wrote stays while its image bears it out", NULL,
+      NEW_POD(POD_WITH(NOTES(NO_ARM), SELECTOR(OS, "linux") "," AFFINITY(
+                                          ARCH, "NotIn", "'arm64'") "," USES("amd64"))),
+      "unchanged/pinned" },
+    { "and no longer", NULL,
+      NEW_POD(POD_WITH(NOTES(NO_ARM), SELECTOR(OS, "linux") "," AFFINITY(
+                                          ARCH, "NotIn", "'arm64'") "," USES("multi"))),
+      "patched/image", "{}", "will remove the exclusions" },
+    { "an exact list takes back what it does not need", "linux/amd64," W2022,
+      NEW_POD(POD_WITH(NOTES(NO_ARM), SELECTOR(OS, "linux") "," AFFINITY(
+                                          ARCH, "NotIn", "'arm64'") "," USES("amd64"))),
+      "patched/image", "{}", "will remove the exclusions" },
     { "a label's doubt names the flags", LINUXES,
       NEW_POD(POD(SELECTOR("pool", "a") "," USES("one-amd64"))), "unchanged/pinned", NULL,
-      "selects on pool, which may stand for another (--neutral-label or --trust" },
+      "selects on pool, which may stand for another architecture (if it does not, give "
+      "--neutral-label pool or --trust" },
     { "a name's", LINUXES, NEW_POD(POD(USES("app-arm64"))), "unchanged/pinned", NULL,
-      "which says linux/amd64: its name says arm64" },
+      "says linux/amd64, but its name says arm64" },
     { "a selection's", LINUXES, NEW_POD(POD(SELECTOR(ARCH, "arm64") "," USES("one-amd64"))),
       "unchanged/pinned", NULL, "the pod selects another" },
     { "a class's", MIXED,
       NEW_POD(POD(SELECTOR(OS, "windows") ",'runtimeClassName':'a'," USES("one-w2019"))),
-      "unchanged/pinned", NULL, "RuntimeClass may run another build" },
+      "unchanged/pinned", NULL, "RuntimeClass, which may run it on another Windows build" },
     { "a volume is named as one", LINUXES, NEW_POD(POD(USES("multi") "," MOUNTS("absent"))),
       "unchanged/pinned", NULL, "the image absent of volume v" },
     { "a guess from before the list stands", LINUXES,
@@ -57,7 +70,7 @@ static const struct {
       NEW_POD(POD_WITH(NOTES(NO_ARM), AFFINITY(ARCH, "NotIn", "'arm64'") "," SELECTOR(
                                           OS, "windows") "," USES("broken"))),
       "unchanged/pinned", NULL, "HTTP 429" },
-    { "with no list, exclusions go if they leave none of the architectures", NULL,
+    { "exclusions go if they leave none of the architectures", USUAL,
       NEW_POD(POD_WITH(
           EXCLUDED(ARCH "=amd64,arm64"),
           SELECTOR(OS, "linux") "," AFFINITY(ARCH, "NotIn", "'amd64','arm64'") "," USES("broken"))),
@@ -80,8 +93,7 @@ static const struct {
 
 START_TEST(admits)
 {
-    osfilter_options options = with_images(OSFILTER_LINUX);
-    options = rows[_i].platforms ? on_platforms(options, rows[_i].platforms) : options;
+    const osfilter_options options = on_platforms(with_images(OSFILTER_LINUX), rows[_i].platforms);
     const struct admitted result =
         admit_with(requoted("%s", rows[_i].review), &options, OSFILTER_DENY_CONFLICTS);
     assert_same(rows[_i].name, result.outcome, rows[_i].outcome);

@@ -19,77 +19,68 @@ enum {
 static const struct {
     const char *name;
     const char *pod;
-    osfilter_systems admitted, schedulable;
+    osfilter_systems schedulable;
     const char *not_linux, *not_windows;
-    osfilter_systems pin, default_os;
-    const char *pin_reason;
+    const char *pin;
+    osfilter_systems default_os;
 } rows[] = {
-    { "a silent pod runs on both", POD(""), BOTH, BOTH },
-    { "a guess pins it, and rules nothing out", POD(""), BOTH, BOTH, NULL, NULL, W, W,
-      "default-os" },
-    { "spec.os", POD(SPEC_OS("windows")), W, BOTH, OS_FIELD, NULL, W, NONE, OS_FIELD },
-    { "the OS label", POD_WITH(OS_LABELLED("linux"), ""), L, BOTH, NULL, LABEL_FIELD, L, NONE,
-      LABEL_FIELD },
-    { "sysctls come before the guess", POD(SYSCTLS), L, BOTH, NULL, SYSCTLS_FIELD, L, W,
+    { "a silent pod runs on both", POD(""), BOTH },
+    { "a guess pins it, and rules nothing out", POD(""), BOTH, NULL, NULL, "windows", W },
+    { "spec.os", POD(SPEC_OS("windows")), BOTH, OS_FIELD, NULL, "windows" },
+    { "the OS label", POD_WITH(OS_LABELLED("linux"), ""), BOTH, NULL, LABEL_FIELD, "linux" },
+    { "sysctls come before the guess", POD(SYSCTLS), BOTH, NULL, SYSCTLS_FIELD, "linux", W },
+    { "pod-level resources", POD(POD_RESOURCES), BOTH, NULL, "spec.resources", "linux" },
+    { "a third OS runs on neither", POD(SPEC_OS("darwin")), BOTH, OS_FIELD, OS_FIELD },
+    { "two fields in conflict", POD(SPEC_OS("windows") "," SYSCTLS), BOTH, OS_FIELD,
       SYSCTLS_FIELD },
-    { "pod-level resources", POD(POD_RESOURCES), L, BOTH, NULL, "spec.resources", L, NONE,
-      "spec.resources" },
-    { "a third OS runs on neither", POD(SPEC_OS("darwin")), NONE, BOTH, OS_FIELD, OS_FIELD },
-    { "two fields in conflict", POD(SPEC_OS("windows") "," SYSCTLS), NONE, BOTH, OS_FIELD,
-      SYSCTLS_FIELD },
-    { "a field and a selector in conflict", POD(SPEC_OS("windows") "," SELECTOR(OS, "linux")), W, L,
+    { "a field and a selector in conflict", POD(SPEC_OS("windows") "," SELECTOR(OS, "linux")), L,
       OS_FIELD, SELECTOR_FIELD },
     { "the kubelet's field is the one named", POD(SPEC_OS("windows") "," SELECTOR(OS, "windows")),
-      W, W, OS_FIELD },
-    { "a beta selector confines", POD(SELECTOR(BETA_OS, "linux")), BOTH, L, NULL, SELECTOR_FIELD },
-    { "a build selector means Windows", POD(SELECTOR(BUILD, "10.0.17763")), BOTH, W,
-      SELECTOR_FIELD },
+      W, OS_FIELD },
+    { "a beta selector confines", POD(SELECTOR(BETA_OS, "linux")), L, NULL, SELECTOR_FIELD },
+    { "a build selector means Windows", POD(SELECTOR(BUILD, "10.0.17763")), W, SELECTOR_FIELD },
     { "the two OS labels are equal",
-      POD(SELECTOR(BETA_OS, "linux") "," AFFINITY(OS, "In", "'windows'")), BOTH, NONE,
-      AFFINITY_FIELD, SELECTOR_FIELD },
-    { "affinity for Linux needs no pin", POD(AFFINITY(OS, "NotIn", "'windows'")), BOTH, L, NULL,
-      AFFINITY_FIELD },
-    { "affinity for Windows gets one, for EKS", POD(AFFINITY(OS, "In", "'windows'")), BOTH, W,
-      AFFINITY_FIELD, NULL, W, NONE, AFFINITY_FIELD },
-    { "but not twice", POD(SELECTOR(OS, "windows") "," AFFINITY(OS, "In", "'windows'")), BOTH, W,
+      POD(SELECTOR(BETA_OS, "linux") "," AFFINITY(OS, "In", "'windows'")), NONE, AFFINITY_FIELD,
       SELECTOR_FIELD },
-    { "affinity for either is narrowed", POD(SPEC_OS("linux") "," AFFINITY(OS, "Exists", "")), L,
-      BOTH, NULL, OS_FIELD, L, NONE, OS_FIELD },
-    { "any architecture will do", POD(SELECTOR(ARCH, "riscv64")), BOTH, BOTH },
-    { "but only one", POD(SELECTOR(ARCH, "arm64") "," AFFINITY(BETA_ARCH, "In", "'amd64'")), BOTH,
-      NONE, AFFINITY_FIELD, AFFINITY_FIELD },
-    { "no terms can never be met", POD(TERMS("")), BOTH, NONE, AFFINITY_FIELD, AFFINITY_FIELD, NONE,
-      L },
+    { "affinity for Linux needs no pin", POD(AFFINITY(OS, "NotIn", "'windows'")), L, NULL,
+      AFFINITY_FIELD },
+    { "affinity for Windows gets one, for EKS", POD(AFFINITY(OS, "In", "'windows'")), W,
+      AFFINITY_FIELD, NULL, "windows" },
+    { "but not twice", POD(SELECTOR(OS, "windows") "," AFFINITY(OS, "In", "'windows'")), W,
+      SELECTOR_FIELD },
+    { "affinity for either is narrowed", POD(SPEC_OS("linux") "," AFFINITY(OS, "Exists", "")), BOTH,
+      NULL, OS_FIELD, "linux" },
+    { "no architecture rules out an OS", POD(SELECTOR(ARCH, "riscv64")), L },
+    { "but two do", POD(SELECTOR(ARCH, "arm64") "," AFFINITY(BETA_ARCH, "In", "'amd64'")), NONE,
+      AFFINITY_FIELD, AFFINITY_FIELD },
+    { "no terms can never be met", POD(TERMS("")), NONE, AFFINITY_FIELD, AFFINITY_FIELD, NULL, L },
 };
 
 START_TEST(assesses)
 {
     const char *name = rows[_i].name;
-    osfilter_assessment found = assessment_of(rows[_i].pod, rows[_i].default_os);
-    assert_number(name, found.admitted, rows[_i].admitted);
-    assert_number(name, found.schedulable, rows[_i].schedulable);
-    assert_same(name, found.linux_ruled_out_by, rows[_i].not_linux);
-    assert_same(name, found.windows_ruled_out_by, rows[_i].not_windows);
-    assert_number(name, found.pin, rows[_i].pin);
-    assert_same(name, found.pin_reason, rows[_i].pin_reason);
+    const osfilter_assessment *a = assessment_of(rows[_i].pod, assuming(rows[_i].default_os));
+    for (osfilter_systems system = L; system <= W; system++)
+        assert_number(name, !(a->schedulable & osfilter_platforms_of(a->platforms, system)),
+                      !(rows[_i].schedulable & system));
+    assert_same(name, a->linux_ruled_out_by, rows[_i].not_linux);
+    assert_same(name, a->windows_ruled_out_by, rows[_i].not_windows);
+    assert_same(name, a->pin->selector_count ? a->pin->selector[0].value.data : NULL, rows[_i].pin);
 }
 END_TEST
 
-START_TEST(says_whether_the_pod_selects_an_os)
+static osfilter_systems systems_left_to(const char *pod)
 {
-    ck_assert_uint_eq(assessment_of(POD(SELECTOR(BUILD, "1")), 0).selects_os, 1);
-    ck_assert_uint_eq(assessment_of(POD(AFFINITY(OS, "Exists", "")), 0).selects_os, 1);
-    ck_assert_uint_eq(
-        assessment_of(POD(SELECTOR(ARCH, "arm64") "," SPEC_OS("linux")), 0).selects_os, 0);
+    const osfilter_assessment *a = assessment_of(pod, assuming(0));
+    return (a->linux_ruled_out_by ? 0U : L) | (a->windows_ruled_out_by ? 0U : W);
 }
-END_TEST
 
 START_TEST(a_long_list_that_can_be_met_is_no_conflict)
 {
     const char *pod =
         formatted(POD(TERMS(TERM(MATCH(ARCH, "In", "%s'b'") "," MATCH(ARCH, "NotIn", "'a'")))),
                   repeated("'a',", 1000));
-    ck_assert_uint_eq(assessment_of(pod, 0).schedulable, BOTH);
+    ck_assert_uint_eq(systems_left_to(pod), BOTH);
 }
 END_TEST
 
@@ -163,7 +154,7 @@ START_TEST(schedulable_means_that_some_node_would_fit)
                                      buffer_string(&terms));
         osfilter_pod *pod = pod_of(json, 0);
         unsigned expected = (fits_any(pod, on_linux) ? L : 0) | (fits_any(pod, on_windows) ? W : 0);
-        assert_number(json, assessment_of(json, 0).schedulable, expected);
+        assert_number(json, systems_left_to(json), expected);
         seen |= 1U << expected;
         osfilter_pod_free(pod);
         buffer_free(&terms);
@@ -177,7 +168,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, assesses, rows);
-    tcase_add_test(tests, says_whether_the_pod_selects_an_os);
     tcase_add_test(tests, a_long_list_that_can_be_met_is_no_conflict);
     tcase_add_test(tests, schedulable_means_that_some_node_would_fit);
 }

@@ -101,8 +101,9 @@ static const struct {
 static const char *guess_of(const char *pod, osfilter_systems default_os)
 {
     static const char *const systems[] = { "none", "linux", "windows", "both" };
-    osfilter_assessment assessment = assessment_of(pod, default_os);
-    return formatted("%s %s", systems[assessment.guessed], assessment.guess_cause);
+    const osfilter_assessment *a =
+        assessment_of(pod, on_platforms(assuming(default_os), USUAL ",windows/arm64"));
+    return formatted("%s %s", systems[a->guessed], a->guess_cause);
 }
 
 START_TEST(guesses)
@@ -114,7 +115,34 @@ START_TEST(guesses)
 }
 END_TEST
 
+static const char *const namespaces[][2] = {
+    { OS "=windows", "namespace-selector" },
+    { " spot = true , pool=a", "namespace-selector" },
+    { " spot = true,," ARCH "=arm64, topology.kubernetes.io/zone=a ", "default-os" },
+};
+
+START_TEST(a_namespace_that_selects_nodes_stops_the_guess)
+{
+    osfilter_options options = assuming(OSFILTER_LINUX);
+    options.namespace_selector = (osfilter_text){ WITH_LEN(namespaces[_i][0]) };
+    const osfilter_assessment *a = assessment_of(POD(""), options);
+    assert_same(namespaces[_i][0], a->guess_cause, namespaces[_i][1]);
+    assert_same("it confines nothing", a->findings[0]->rule->name, "os-unpinned");
+}
+END_TEST
+
+START_TEST(so_do_the_list_and_images)
+{
+    const osfilter_options options = with_images(OSFILTER_LINUX);
+    assert_same("one OS", assessment_of(POD(SELECTOR(ARCH, "arm64")), options)->guess_cause,
+                "platforms");
+    assert_same("an image", assessment_of(POD(USES("w2022")), options)->guess_cause, "image");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, guesses, rows);
+    ADD_ROWS(tests, a_namespace_that_selects_nodes_stops_the_guess, namespaces);
+    tcase_add_test(tests, so_do_the_list_and_images);
 }

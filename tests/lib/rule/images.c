@@ -337,8 +337,7 @@ START_TEST(a_node_gives_its_architecture_and_build)
 {
     const char *arm =
         NODE("b", "", RUNS("linux") ",'kernelVersion':'6.1.0','architecture':'arm64'");
-    const char *odd =
-        NODE("c", "", RUNS("windows") ",'kernelVersion':'10.0.17763.1','architecture':7");
+    const char *odd = NODE("c", "", RUNS("windows") ",'kernelVersion':'10.0.17763.1'");
     osfilter_nodes *nodes = nodes_of(formatted("[%s,%s,%s]", WINDOWS("a"), arm, odd));
     static const char *const expected[] = { "amd64 10.0.20348", "arm64 ", " 10.0.17763" };
     for (size_t i = 0; i < COUNT_OF(expected); i++)

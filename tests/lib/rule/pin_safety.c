@@ -49,7 +49,10 @@ static const struct {
 START_TEST(a_pin_removes_no_node_that_would_have_run_the_pod)
 {
     seed_random(_i);
-    const osfilter_options plain = assuming(0), imaged = with_images(0);
+    const osfilter_options plain = assuming(0),
+                           imaged =
+                               on_platforms(with_images(0), USUAL
+                                            ",windows/amd64:10.0.14393,windows/amd64:10.0.27000");
     size_t pinned = 0, compared = 0;
     for (int i = 0; i < 250; i++) {
         const osfilter_options *options = random_below(2) ? &plain : &imaged;

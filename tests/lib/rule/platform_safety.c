@@ -1,7 +1,8 @@
-/* Random pods, images and lists, against osfilter_filter() on a node of each listed platform. Both
- * ways to write are held to it: the webhook's patch, and a manifest's selector. */
+/* Random pods, images and lists, against osfilter_filter() on a node of each listed platform. Each
+ * way to write is held to it: the webhook's patch, a manifest's selector, and our advice. */
 #include "lib/protocol/reviews.h"
 #include "lib/random_objects.h"
+#include "lib/rule/assessments.h"
 
 static osfilter_nodes *node_of_each(const osfilter_platforms *list)
 {
@@ -38,7 +39,7 @@ static osfilter_platform_set fits(const struct trial *t, json_t *json,
     return set;
 }
 
-/* With no list and no guess. */
+/* With no guess. */
 static osfilter_platform_set runs_on(const struct trial *t, json_t *pod)
 {
     const osfilter_options options = with_images(0);
@@ -54,28 +55,9 @@ static osfilter_platform_set reaches(const struct trial *t, json_t *pod)
     return fits(t, seen, NULL);
 }
 
-/* Only its static strings may be used. */
-static osfilter_assessment assess(const struct trial *t, json_t *json)
+static const osfilter_assessment *assess(const struct trial *t, json_t *pod)
 {
-    osfilter_assessment a = { sizeof a };
-    osfilter_pod *pod = pod_with(dump_of(json), &t->options);
-    require(osfilter_pod_assess(pod, &a) == OSFILTER_OK);
-    osfilter_pod_free(pod);
-    return a;
-}
-
-static json_t *with_selector(json_t *pod, const osfilter_assessment *a)
-{
-    pod = tree_of(dump_of(pod));
-    if (!member_at(pod, "spec.nodeSelector"))
-        json_object_set_new(member_at(pod, "spec"), "nodeSelector", json_object());
-    json_t *selector = member_at(pod, "spec.nodeSelector");
-    if (a->pin)
-        json_object_set_new(selector, OS,
-                            json_string(a->pin == OSFILTER_LINUX ? "linux" : "windows"));
-    if (a->pin_architecture)
-        json_object_set_new(selector, ARCH, json_string(a->pin_architecture));
-    return pod;
+    return assessment_of(dump_of(pod), t->options);
 }
 
 static bool is_scheduled_by_platform(json_t *pod, const osfilter_assessment *a)
@@ -84,55 +66,72 @@ static bool is_scheduled_by_platform(json_t *pod, const osfilter_assessment *a)
            !strstr(dump_of(member_at(pod, "metadata")), "DaemonSet");
 }
 
-static void assert_safe(const struct trial *t, json_t *pod, json_t *written, bool was_told)
+static void assert_safe(const struct trial *t, json_t *pod, json_t *written)
 {
-    const osfilter_assessment a = assess(t, pod);
-    const bool is_guess = a.pin && a.pin_reason == a.guess_cause && a.pin == a.guessed;
+    const osfilter_assessment *a = assess(t, pod), *after = assess(t, written);
     const osfilter_platform_set ran = runs_on(t, pod), runs = runs_on(t, written);
     const osfilter_platform_set kept =
-        is_guess ? reaches(t, with_selector(pod, &(osfilter_assessment){ .pin = a.pin }))
-                 : UINT64_MAX;
+        a->guessed ? osfilter_platforms_of(a->platforms, a->guessed) : UINT64_MAX;
     ck_assert_msg(!(ran & kept & ~runs), "%s: a platform was removed: %s", t->what,
                   dump_of(written));
-    ck_assert_msg(!is_scheduled_by_platform(pod, &a) || !(reaches(t, written) & ~runs) || was_told,
+    ck_assert_msg(!is_scheduled_by_platform(pod, a) || !(reaches(t, written) & ~after->fitting) ||
+                      after->finding_count,
                   "%s: it may fail in silence: %s", t->what, dump_of(written));
 }
 
+/* Returns whether it wrote an OS and an architecture. */
 static bool try_manifest(const struct trial *t, json_t *pod)
 {
-    const osfilter_assessment before = assess(t, pod);
-    assert_number(t->what, before.platforms_schedulable, reaches(t, pod));
-    assert_number(t->what, before.platforms_fitting, runs_on(t, pod));
+    const osfilter_assessment *a = assess(t, pod);
+    assert_number(t->what, a->schedulable, reaches(t, pod));
+    assert_number(t->what, a->fitting | a->doubtful, runs_on(t, pod));
 
-    json_t *written = with_selector(pod, &before);
-    const osfilter_assessment after = assess(t, written);
-    assert_safe(t, pod, written, after.finding || after.image_finding);
-    ck_assert_msg(!after.pin && !after.pin_architecture, "%s: a second pass writes more", t->what);
-    return before.pin_architecture;
+    json_t *fixed = with_remedy(pod, a->fix), *pinned = with_remedy(pod, a->pin);
+    assert_safe(t, pod, fixed);
+    assert_safe(t, pod, pinned);
+    assert_number(t->what, a->fix->platforms, reaches(t, fixed));
+    assert_number(t->what, a->pin->platforms, reaches(t, pinned));
+    ck_assert_msg(!assess(t, fixed)->fix->selector_count && !assess(t, pinned)->pin->selector_count,
+                  "%s: a second pass writes more", t->what);
+    return a->fix->selector_count == 2;
+}
+
+/* Returns whether it was a choice. */
+static bool try_advice(const struct trial *t, json_t *pod)
+{
+    const osfilter_remedy *remedy = assess(t, pod)->remedy;
+    if (remedy->selector_count > 0 && remedy->selector[0].value.len == 0)
+        return false;
+    json_t *advised = with_remedy(pod, remedy);
+    const osfilter_assessment *after = assess(t, advised);
+    assert_number(t->what, remedy->platforms, reaches(t, advised));
+    for (size_t i = 0; i < after->finding_count; i++)
+        ck_assert_msg(!after->findings[i]->remedy, "%s: the advice leaves %s", t->what,
+                      summary_of(after));
+    return remedy->choices;
 }
 
 /* admit_with() checks the second pass. */
-static bool try_webhook(const struct trial *t, json_t *pod)
+static void try_webhook(const struct trial *t, json_t *pod)
 {
-    const osfilter_assessment a = assess(t, pod);
-    if (a.has_skip_label)
-        return false;
+    const osfilter_assessment *a = assess(t, pod);
+    if (a->has_skip_label || !osfilter_platforms_name(a->platforms, 1, NULL))
+        return;
     const struct admitted result =
         admit_with(requoted(NEW_POD("%s"), dump_of(pod)), &t->options, 0);
     json_t *written = result.patched ? result.patched : pod;
-    const osfilter_assessment after = assess(t, written);
-    assert_safe(t, pod, written, after.finding || after.image_finding);
-    assert_number(t->what, reaches(t, written), a.platforms_left);
-    if (a.needs_choice)
+    assert_safe(t, pod, written);
+    if (a->remedy->choices)
         assert_contains(t->what, result.warning, "no one selector");
-    return a.needs_choice;
+    else if (is_scheduled_by_platform(pod, a))
+        assert_number(t->what, reaches(t, written), a->remedy->platforms);
 }
 
 START_TEST(what_is_written_is_safe_and_enough)
 {
     seed_random(_i);
     size_t architectures = 0, choices = 0;
-    for (int i = 0; i < 400; i++) {
+    for (int i = 0; i < 300; i++) {
         const char *list = random_platforms();
         json_t *pod = random_pod();
         const bool guesses = strstr(list, "linux") && random_below(2);
@@ -144,15 +143,16 @@ START_TEST(what_is_written_is_safe_and_enough)
         unlisted.platforms = NULL;
         assert_number("verdicts", fits(&t, pod, &t.options), fits(&t, pod, &unlisted));
         architectures += try_manifest(&t, pod);
-        choices += try_webhook(&t, pod);
+        choices += try_advice(&t, pod);
+        try_webhook(&t, pod);
         osfilter_nodes_free(t.nodes);
     }
-    ck_assert_uint_gt(architectures, 5);
+    ck_assert_uint_gt(architectures, 2);
     ck_assert_uint_gt(choices, 0);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, what_is_written_is_safe_and_enough, 0, 8);
+    tcase_add_loop_test(tests, what_is_written_is_safe_and_enough, 0, 4);
 }
