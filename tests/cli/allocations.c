@@ -226,11 +226,14 @@ static bool review_pod(void)
         .waiting = WAITING_ROOM_INITIALIZER,
         .lookups = registry && empty ? lookups_new(registry, 60) : NULL,
     };
+    const struct cluster_platforms assumed = { .is_assumed = true };
+    cluster_init(&webhook.cluster, &lib, &assumed);
     slots_start(&webhook.slots, &lib);
     bool is_whole = webhook.lookups || complain("out of memory");
     for (int i = 0; webhook.lookups && i < 2; i++)
         is_whole &= print_review(&webhook);
     slots_release(&webhook.slots);
+    cluster_release(&webhook.cluster);
     lookups_free(webhook.lookups);
     registry_close(registry);
     lib.images_free(empty);

@@ -114,31 +114,7 @@ static osfilter_status post_preempt(void *context, const struct posted *posted,
 static bool is_ready(void *context)
 {
     struct extender *e = context;
-    bool has_nodes = node_cache_lock(&e->cache, NULL) != NULL;
-    node_cache_unlock(&e->cache);
-    return has_nodes;
-}
-
-/* A node can report any text as its OS, so the rest share one label. */
-static void write_node_counts(struct extender *e, struct buffer *out)
-{
-    static const char *const systems[] = { "linux", "windows", "", "other" };
-    size_t counts[COUNT_OF(systems)] = { 0 };
-    const osfilter_nodes *nodes = node_cache_lock(&e->cache, NULL);
-    for (size_t i = 0; i < e->lib->nodes_count(nodes); i++) {
-        struct text os;
-        os.data = e->lib->nodes_os(nodes, i, &os.len);
-        size_t system = 0;
-        while (system + 1 < COUNT_OF(systems) && !text_is(os, systems[system]))
-            system++;
-        counts[system]++;
-    }
-    node_cache_unlock(&e->cache);
-
-    metric_write_heading(out, "osfilter_nodes", "gauge", "Nodes in the cache.");
-    for (size_t i = 0; i < COUNT_OF(systems); i++)
-        buffer_printf(out, "osfilter_nodes{os=\"%s\"} %zu\n",
-                      systems[i][0] ? systems[i] : "unknown", counts[i]);
+    return node_cache_is_loaded(&e->cache);
 }
 
 static void write_metrics(void *context, struct buffer *out)
@@ -147,16 +123,7 @@ static void write_metrics(void *context, struct buffer *out)
     counter_write(&answers, out);
     counter_write(&rejections, out);
     counter_write(&unknown_nodes, out);
-    write_node_counts(e, out);
-    gauge_write(out, "osfilter_node_cache_age_seconds",
-                "Since the API server last showed the cache to be current; 0 for fixed nodes.",
-                e->watcher ? node_cache_age(&e->cache) : 0);
-
-    struct watcher_counts counts =
-        e->watcher ? watcher_counts(e->watcher) : (struct watcher_counts){ 0 };
-    total_write(out, "osfilter_node_cache_lists_total", "Whole lists of the nodes.", counts.lists);
-    total_write(out, "osfilter_node_cache_failures_total", "Lists and watches that failed.",
-                counts.failures);
+    watcher_write_metrics(e->watcher, &e->cache, out);
 }
 
 static bool parse_size(const char *text, size_t *size)
@@ -180,7 +147,7 @@ struct node_source {
 static bool start_cache(struct extender *e, const struct node_source *from)
 {
     if (from->files.len == 0) {
-        e->watcher = watcher_start(&e->cache, from->kubeconfig);
+        e->watcher = watcher_start(&e->cache, from->kubeconfig, NULL);
         return e->watcher != NULL;
     }
     osfilter_nodes *nodes = load_nodes(e->lib, BUFFER_ITEMS(&from->files, const char *),

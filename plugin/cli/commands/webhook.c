@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/commands/command.h"
+#include "cli/kube/access.h"
 #include "cli/server/metrics.h"
 #include "cli/server/server.h"
 #include "cli/util/terminal.h"
@@ -38,10 +39,17 @@ static void await_turn(void *context, size_t body_len)
     slots_await_turn(&webhook->slots, body_len);
 }
 
+static bool is_ready(void *context)
+{
+    struct webhook *webhook = context;
+    return cluster_is_ready(&webhook->cluster);
+}
+
 static void write_metrics(void *context, struct buffer *out)
 {
     struct webhook *webhook = context;
     counter_write(&reviews, out);
+    cluster_write_metrics(&webhook->cluster, out);
     if (webhook->lookups) {
         lookups_write_metrics(webhook->lookups, out);
         waiting_write_metrics(&webhook->waiting, out);
@@ -50,30 +58,75 @@ static void write_metrics(void *context, struct buffer *out)
         pull_secrets_write_metrics(out);
 }
 
-struct image_flags {
+struct source_flags {
+    bool watches_nodes;
     bool reads_pull_secrets;
     const char *kubeconfig;
     const char *tag_ttl;
 };
 
+/* Under an exact list the Nodes only settle doubts about images, so it can do without them. */
+static bool should_watch_nodes(const struct host *host, const struct source_flags *flags)
+{
+    return host->platforms.needs_nodes ||
+           (flags->watches_nodes && host->reads_images && !host->platforms.is_assumed &&
+            (flags->kubeconfig || access_has_service_account()));
+}
+
+static bool check_flags(const struct host *host, const struct usage *usage,
+                        const struct source_flags *flags)
+{
+    if (host->platforms.needs_nodes && !flags->watches_nodes)
+        return flags_complain(usage, "with --watch-nodes=false, --platforms cannot have the entry "
+                                     "nodes: give the list, which 'osfilter nodes' prints");
+    if (flags->reads_pull_secrets && !host->reads_images)
+        return flags_complain(usage, "--pull-secrets has no use with --images=false");
+    if (flags->kubeconfig && !flags->reads_pull_secrets && !should_watch_nodes(host, flags))
+        return flags_complain(usage, "--kubeconfig has no use here: it is for --pull-secrets, and "
+                                     "for watching the Nodes under --platforms");
+    return true;
+}
+
+static void log_credentials(const struct host *host, const struct source_flags *flags)
+{
+    if (!host->reads_images)
+        inform("no image is read, so a pod that names no platform may land on a wrong one");
+    else if (flags->reads_pull_secrets)
+        inform("private images need credentials, which pods' imagePullSecrets give");
+    else if (host->registry_options.config_path)
+        inform("private images need credentials, which %s gives",
+               host->registry_options.config_path);
+    else
+        inform("private images need credentials, and their pods are not guarded without: give "
+               "--registry-config or --pull-secrets");
+}
+
 static bool start_images(struct webhook *webhook, const struct host *host,
-                         const struct usage *usage, const struct image_flags *flags)
+                         const struct usage *usage, const struct source_flags *flags)
 {
     char *end;
     long tag_seconds = strtol(flags->tag_ttl, &end, 10);
     if (*end || tag_seconds < 1 || tag_seconds > MAX_TAG_SECONDS)
         return flags_complain(usage, "--tag-ttl takes seconds, from 1 to %d, not \"%s\"",
                               MAX_TAG_SECONDS, flags->tag_ttl);
-    if (flags->kubeconfig && !flags->reads_pull_secrets)
-        return flags_complain(usage, "--kubeconfig needs --pull-secrets");
     if (!host->reads_images)
-        return !flags->reads_pull_secrets || flags_complain(usage, "--pull-secrets needs --images");
+        return true;
 
     struct registry *registry = host->images.registry;
     webhook->lookups = lookups_new(registry, (double)tag_seconds);
     if (flags->reads_pull_secrets)
         webhook->pull_secrets = pull_secrets_open(flags->kubeconfig, registry_cache(registry));
     return had_memory_since(0) && (!flags->reads_pull_secrets || webhook->pull_secrets);
+}
+
+static bool start_sources(struct webhook *webhook, const struct host *host,
+                          const struct usage *usage, const struct source_flags *flags)
+{
+    if (!check_flags(host, usage, flags) || !start_images(webhook, host, usage, flags))
+        return false;
+    cluster_log_platforms(&webhook->cluster);
+    log_credentials(host, flags);
+    return !should_watch_nodes(host, flags) || cluster_watch(&webhook->cluster, flags->kubeconfig);
 }
 
 enum exit_status webhook_command(struct host *host, int argc, char **argv)
@@ -83,18 +136,20 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
     struct server_options options = { .listen = DEFAULT_LISTEN };
     struct server_flags shared = server_flags(&options);
     bool denies_conflicts = false;
-    struct image_flags images = { .tag_ttl = DEFAULT_TAG_TTL };
+    struct source_flags sources = { .watches_nodes = true, .tag_ttl = DEFAULT_TAG_TTL };
     const struct flag flags[] = {
         { "deny-conflicts", NULL, "refuse a pod that runs on no OS, rather than warn",
           .on = &denies_conflicts },
         { "allow-registry", "HOST", "this host may have a private address; repeatable",
           .strings = &host->registry_options.allowed_hosts },
         { "pull-secrets", NULL, "read pods' imagePullSecrets from the API server",
-          .on = &images.reads_pull_secrets },
-        { "kubeconfig", "FILE", "for that, in place of the service account",
-          .string = &images.kubeconfig },
+          .on = &sources.reads_pull_secrets },
+        { "watch-nodes", NULL, "under a list without nodes, let the Nodes settle doubts",
+          .on = &sources.watches_nodes },
+        { "kubeconfig", "FILE", "for those two, in place of the service account",
+          .string = &sources.kubeconfig },
         { "tag-ttl", "SECONDS", "how long a tag's answer is used; " DEFAULT_TAG_TTL " by default",
-          .string = &images.tag_ttl },
+          .string = &sources.tag_ttl },
         { 0 },
     };
     const struct usage usage = {
@@ -107,7 +162,8 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
             "Serves POST /mutate, and GET /healthz, /readyz and /metrics, on " DEFAULT_LISTEN
             " by\n"
             "default. The API server calls a webhook over TLS only.\n",
-        .examples = "  osfilter webhook --listen :8443 --tls-cert tls.crt --tls-key tls.key\n",
+        .examples = "  osfilter webhook --listen :8443 --tls-cert tls.crt --tls-key tls.key "
+                    "--platforms nodes\n",
         .flags = { flags, shared.list },
     };
     host->registry_options.is_multi_tenant = true;
@@ -129,21 +185,23 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .ordinary_body = ORDINARY_WEBHOOK_BODY,
         .connection_buffer = WEBHOOK_CONNECTION_BUFFER,
         .await_turn = await_turn,
+        .is_ready = is_ready,
         .write_metrics = write_metrics,
     };
     /* These are worth an alert, which needs to see them rise from 0. */
     counter_add(&reviews, LABELS("unreadable", ""), 0);
     if (host->reads_images)
         counter_add(&reviews, LABELS("conflict", "image"), 0);
-    if (host->options.platforms)
-        counter_add(&reviews, LABELS("conflict", "no-platform"), 0);
+    counter_add(&reviews, LABELS("conflict", "no-platform"), 0);
     counter_add(&reviews, LABELS("conflict", denies_conflicts ? "denied" : "warned"), 0);
 
     server_prepare_process();
+    cluster_init(&webhook.cluster, webhook.lib, &host->platforms);
     slots_start(&webhook.slots, webhook.lib);
     bool has_served =
-        start_images(&webhook, host, &usage, &images) && server_run(&options, &service);
+        start_sources(&webhook, host, &usage, &sources) && server_run(&options, &service);
     slots_release(&webhook.slots);
+    cluster_release(&webhook.cluster);
     lookups_free(webhook.lookups);
     pull_secrets_close(webhook.pull_secrets);
     return has_served ? EXIT_FINE : EXIT_BAD_INPUT;

@@ -146,6 +146,11 @@ bool access_check(struct access *access, const char *origin)
     return check_certificates(access);
 }
 
+bool access_has_service_account(void)
+{
+    return getenv("KUBERNETES_SERVICE_HOST") && access(SERVICE_ACCOUNT "/token", F_OK) == 0;
+}
+
 bool access_in_cluster(struct access *access)
 {
     const char *host = getenv("KUBERNETES_SERVICE_HOST");

@@ -28,6 +28,8 @@ struct access {
 
 bool access_from_kubeconfig(struct access *access, const char *path);
 bool access_in_cluster(struct access *access);
+/* Whether this runs in a pod that was given its token. It never complains. */
+bool access_has_service_account(void);
 void access_release(struct access *access);
 
 /* Reads the token's file again, and keeps the old token if that fails. Returns errno, or 0. */

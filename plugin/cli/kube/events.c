@@ -15,10 +15,11 @@ static void read_status(struct events *events, struct source *source, struct spa
                   TEXT_ARGS(text_clip(message, 300)));
 }
 
-static void put_node(struct events *events, struct source *source, struct span node)
+static void put_node(struct events *events, struct source *source, struct text name,
+                     struct span node)
 {
     osfilter_error error;
-    if (node_cache_put(events->cache, span_json(node), &error) != OSFILTER_OK)
+    if (node_cache_put(events->cache, name, span_json(node), &error) != OSFILTER_OK)
         source_fail(source, node.data + error.offset, error.status, "%s", error.message);
 }
 
@@ -43,7 +44,7 @@ static bool apply(struct events *events, struct source *source)
         return true;
 
     if (text_is(type, "ADDED") || text_is(type, "MODIFIED"))
-        put_node(events, source, object);
+        put_node(events, source, span_string(source, name), object);
     else if (text_is(type, "DELETED"))
         node_cache_remove(events->cache, span_string(source, name));
     else if (text_is(type, "BOOKMARK"))

@@ -1,5 +1,7 @@
 #include "cli/kube/node_cache.h"
 
+#include <stdio.h>
+
 #include "cli/util/clock.h"
 
 void node_cache_init(struct node_cache *cache, const struct plugin *lib)
@@ -12,6 +14,17 @@ void node_cache_init(struct node_cache *cache, const struct plugin *lib)
         .current_at = clock_now(),
     };
     clock_condition_init(&cache->changed);
+}
+
+void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
+                           node_observer *observer, void *context)
+{
+    node_cache_init(cache, lib);
+    cache->is_whole = true;
+    cache->observer = observer;
+    cache->context = context;
+    /* An update that waits for one slow reader must not hold up the others. */
+    cache->nodes_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
 }
 
 void node_cache_release(struct node_cache *cache)
@@ -37,6 +50,13 @@ void node_cache_unlock(struct node_cache *cache)
     pthread_rwlock_unlock(&cache->nodes_lock);
 }
 
+bool node_cache_is_loaded(struct node_cache *cache)
+{
+    const bool is_loaded = node_cache_lock(cache, NULL) != NULL;
+    node_cache_unlock(cache);
+    return is_loaded;
+}
+
 bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline)
 {
     bool is_in_time = clock_now() < deadline;
@@ -56,12 +76,23 @@ double node_cache_age(struct node_cache *cache)
     return age;
 }
 
-static void mark_current(struct node_cache *cache, bool has_changed)
+enum change {
+    NO_CHANGE,
+    SAME_PLATFORMS,
+    ANY_CHANGE,
+};
+
+/* Releases the write lock. */
+static void end_update(struct node_cache *cache, enum change change)
 {
+    if (cache->observer)
+        cache->observer(cache->context, cache->nodes, change == ANY_CHANGE);
+    pthread_rwlock_unlock(&cache->nodes_lock);
+
     pthread_mutex_lock(&cache->lock);
     cache->current_at = clock_now();
     cache->unknown_node_seen = false;
-    if (has_changed) {
+    if (change != NO_CHANGE) {
         cache->generation++;
         pthread_cond_broadcast(&cache->changed);
     }
@@ -70,7 +101,8 @@ static void mark_current(struct node_cache *cache, bool has_changed)
 
 void node_cache_mark_current(struct node_cache *cache)
 {
-    mark_current(cache, false);
+    pthread_rwlock_wrlock(&cache->nodes_lock);
+    end_update(cache, NO_CHANGE);
 }
 
 bool node_cache_take_unknown_node_seen(struct node_cache *cache)
@@ -87,18 +119,37 @@ void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes)
     pthread_rwlock_wrlock(&cache->nodes_lock);
     osfilter_nodes *old = cache->nodes;
     cache->nodes = nodes;
-    pthread_rwlock_unlock(&cache->nodes_lock);
-    mark_current(cache, true);
+    end_update(cache, ANY_CHANGE);
     cache->lib->nodes_free(old);
 }
 
-osfilter_status node_cache_put(struct node_cache *cache, struct text node, osfilter_error *error)
+struct platform_words {
+    char text[96]; /* empty where there is no such node; no known name is cut short */
+};
+
+static struct platform_words platform_of_node(const struct node_cache *cache, struct text name)
+{
+    const struct plugin *lib = cache->lib;
+    struct platform_words words = { "" };
+    size_t i;
+    if (lib->nodes_find(cache->nodes, name.data, name.len, &i) == OSFILTER_OK)
+        snprintf(words.text, sizeof words.text, "%.24s/%.24s:%.40s",
+                 lib->nodes_os(cache->nodes, i, NULL), lib->nodes_arch(cache->nodes, i, NULL),
+                 lib->nodes_build(cache->nodes, i, NULL));
+    return words;
+}
+
+osfilter_status node_cache_put(struct node_cache *cache, struct text name, struct text node,
+                               osfilter_error *error)
 {
     pthread_rwlock_wrlock(&cache->nodes_lock);
+    const struct platform_words before = platform_of_node(cache, name);
     osfilter_status status = cache->lib->nodes_put(cache->nodes, node.data, node.len, error);
-    pthread_rwlock_unlock(&cache->nodes_lock);
+    const struct platform_words after = platform_of_node(cache, name);
     if (status == OSFILTER_OK)
-        mark_current(cache, true);
+        end_update(cache, strcmp(before.text, after.text) == 0 ? SAME_PLATFORMS : ANY_CHANGE);
+    else
+        pthread_rwlock_unlock(&cache->nodes_lock);
     return status;
 }
 
@@ -106,6 +157,5 @@ void node_cache_remove(struct node_cache *cache, struct text name)
 {
     pthread_rwlock_wrlock(&cache->nodes_lock);
     cache->lib->nodes_remove(cache->nodes, name.data, name.len);
-    pthread_rwlock_unlock(&cache->nodes_lock);
-    mark_current(cache, true);
+    end_update(cache, ANY_CHANGE);
 }

@@ -7,8 +7,15 @@
 
 #include "cli/util/loader.h"
 
+/* Called whenever the cache is found to be current, while nobody else can lock the nodes. */
+typedef void node_observer(void *context, const osfilter_nodes *nodes,
+                           bool may_have_other_platforms);
+
 struct node_cache {
     const struct plugin *lib;
+    bool is_whole;
+    node_observer *observer; /* may be NULL */
+    void *context;
 
     pthread_rwlock_t nodes_lock;
     osfilter_nodes *nodes; /* NULL until the first list is whole */
@@ -21,12 +28,17 @@ struct node_cache {
 };
 
 void node_cache_init(struct node_cache *cache, const struct plugin *lib);
+/* The same for one that also keeps labels and taints, and has only a few readers. */
+void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
+                           node_observer *observer, void *context);
 void node_cache_release(struct node_cache *cache);
 
 /* The nodes, or NULL before the first list; they do not change until node_cache_unlock().
  * `generation` may be NULL. */
 const osfilter_nodes *node_cache_lock(struct node_cache *cache, uint64_t *generation);
 void node_cache_unlock(struct node_cache *cache);
+
+bool node_cache_is_loaded(struct node_cache *cache);
 
 /* Waits, unlocked, for the nodes to change from `generation`. If the deadline comes first, this is
  * false, and the cache notes that the scheduler has named a node that the watch has not seen. */
@@ -39,7 +51,8 @@ double node_cache_age(struct node_cache *cache);
 
 /* Takes over `nodes`. */
 void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes);
-osfilter_status node_cache_put(struct node_cache *cache, struct text node, osfilter_error *error);
+osfilter_status node_cache_put(struct node_cache *cache, struct text name, struct text node,
+                               osfilter_error *error);
 void node_cache_remove(struct node_cache *cache, struct text name);
 
 /* Notes that nothing has been missed. Each update does this too. */

@@ -6,6 +6,7 @@
 
 #include "cli/kube/api.h"
 #include "cli/kube/events.h"
+#include "cli/server/metrics.h"
 #include "cli/util/clock.h"
 #include "cli/util/file_time.h"
 #include "cli/util/terminal.h"
@@ -13,6 +14,8 @@
 
 enum {
     PAGE_SIZE = 500,
+    /* A page is held whole, and the webhook has little memory to spare. */
+    WHOLE_CACHE_PAGE_SIZE = 100,
     LIST_SILENCE_SECONDS = 65, /* the API server gives up on a request after 60 */
     /* A quiet watch looks like a dead one until it ends on time, so it is kept short. */
     WATCH_SECONDS = 30,
@@ -21,6 +24,7 @@ enum {
 
 struct watcher {
     struct node_cache *cache;
+    const char *if_forbidden;
     const char *kubeconfig;
     struct timespec kubeconfig_time; /* of the last attempt to load it */
     double next_load_attempt;        /* 0 unless that failed */
@@ -94,7 +98,8 @@ static bool list_pages(struct watcher *w, osfilter_nodes *nodes, struct api_resu
     bool is_fine;
     do {
         path.len = w->page.len = 0;
-        buffer_printf(&path, "/api/v1/nodes?limit=%d", PAGE_SIZE);
+        buffer_printf(&path, "/api/v1/nodes?limit=%d",
+                      w->cache->is_whole ? WHOLE_CACHE_PAGE_SIZE : PAGE_SIZE);
         if (next_page.len > 0)
             url_put_parameter(&path, "continue", buffer_text(&next_page));
         *result = api_get(&w->api, buffer_string(&path), request, &w->problem);
@@ -110,8 +115,10 @@ static bool list(struct watcher *w, struct api_result *result)
 {
     const struct plugin *lib = w->cache->lib;
     osfilter_nodes *nodes;
-    bool is_whole = lib->nodes_new(&nodes, NULL) == OSFILTER_OK && list_pages(w, nodes, result);
-    if (is_whole) {
+    const osfilter_status status =
+        (w->cache->is_whole ? lib->nodes_new_whole : lib->nodes_new)(&nodes, NULL);
+    const bool is_complete = status == OSFILTER_OK && list_pages(w, nodes, result);
+    if (is_complete) {
         size_t count = lib->nodes_count(nodes);
         node_cache_replace(w->cache, nodes);
         atomic_fetch_add(&w->lists, 1);
@@ -121,7 +128,7 @@ static bool list(struct watcher *w, struct api_result *result)
         w->version.len = 0;
     }
     malloc_trim(0);
-    return is_whole;
+    return is_complete;
 }
 
 /* ---- Watch ----------------------------------------------------------------------------------- */
@@ -230,10 +237,12 @@ static void *run(void *context)
         SETTLED_SECONDS = 5,
         FAILURES_ALL_LOGGED = 3,
         FAILURES_BETWEEN_LOGS = 20,
+        FORBIDDEN_SECONDS = 60,
     };
 
     struct watcher *w = context;
     unsigned failures = 0; /* consecutive; a list does not reset it, or list and 410 would spin */
+    bool has_logged_forbidden = false;
     while (!is_stopping(w)) {
         /* kubeadm renews the certificate inside the scheduler's kubeconfig. */
         if (should_reload(w) && load_access(w))
@@ -243,8 +252,10 @@ static void *run(void *context)
         buffer_free(&w->problem);
         bool is_fine = is_listing ? list(w, &result) : watch(w, &result);
         if (!is_listing && result.status == 200 &&
-            (is_fine || clock_now() - w->watch_start > SETTLED_SECONDS))
+            (is_fine || clock_now() - w->watch_start > SETTLED_SECONDS)) {
             failures = 0;
+            has_logged_forbidden = false;
+        }
         /* A proxy may end each watch as soon as it has begun. */
         if (is_fine && !is_listing)
             pause_for(w, w->watch_start + 0.1 - clock_now());
@@ -252,6 +263,14 @@ static void *run(void *context)
             continue;
 
         atomic_fetch_add(&w->failures, 1);
+        if (w->if_forbidden && result.status == 403) {
+            if (!has_logged_forbidden)
+                complain("may not %s nodes: %s; %s", is_listing ? "list" : "watch",
+                         buffer_string(&w->problem), w->if_forbidden);
+            has_logged_forbidden = true;
+            pause_for(w, FORBIDDEN_SECONDS);
+            continue;
+        }
         if (++failures <= FAILURES_ALL_LOGGED || failures % FAILURES_BETWEEN_LOGS == 0)
             complain("cannot %s nodes, and will try again: %s", is_listing ? "list" : "watch",
                      w->problem.len > 0 ? buffer_string(&w->problem) : "out of memory");
@@ -268,7 +287,8 @@ static void release(struct watcher *w)
     free(w);
 }
 
-struct watcher *watcher_start(struct node_cache *cache, const char *kubeconfig)
+struct watcher *watcher_start(struct node_cache *cache, const char *kubeconfig,
+                              const char *if_forbidden)
 {
     struct watcher *w = calloc(1, sizeof *w);
     if (!w) {
@@ -277,6 +297,7 @@ struct watcher *watcher_start(struct node_cache *cache, const char *kubeconfig)
     }
     w->cache = cache;
     w->kubeconfig = kubeconfig;
+    w->if_forbidden = if_forbidden;
     if (load_access(w) &&
         (pthread_create(&w->thread, NULL, run, w) == 0 || complain("cannot start a thread")))
         return w;
@@ -293,7 +314,39 @@ void watcher_stop(struct watcher *watcher)
     release(watcher);
 }
 
-struct watcher_counts watcher_counts(const struct watcher *watcher)
+/* ---- Metrics --------------------------------------------------------------------------------- */
+
+/* A node can report any text as its OS, so the rest share one label. */
+static void write_node_counts(struct node_cache *cache, struct buffer *out)
 {
-    return (struct watcher_counts){ atomic_load(&watcher->lists), atomic_load(&watcher->failures) };
+    static const char *const systems[] = { "linux", "windows", "", "other" };
+    size_t counts[COUNT_OF(systems)] = { 0 };
+    const osfilter_nodes *nodes = node_cache_lock(cache, NULL);
+    for (size_t i = 0; i < cache->lib->nodes_count(nodes); i++) {
+        struct text os;
+        os.data = cache->lib->nodes_os(nodes, i, &os.len);
+        size_t system = 0;
+        while (system + 1 < COUNT_OF(systems) && !text_is(os, systems[system]))
+            system++;
+        counts[system]++;
+    }
+    node_cache_unlock(cache);
+
+    metric_write_heading(out, "osfilter_nodes", "gauge", "Nodes in the cache.");
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        buffer_printf(out, "osfilter_nodes{os=\"%s\"} %zu\n",
+                      systems[i][0] ? systems[i] : "unknown", counts[i]);
+}
+
+void watcher_write_metrics(const struct watcher *watcher, struct node_cache *cache,
+                           struct buffer *out)
+{
+    write_node_counts(cache, out);
+    gauge_write(out, "osfilter_node_cache_age_seconds",
+                "Since the API server last showed the cache to be current; 0 for fixed nodes.",
+                watcher ? node_cache_age(cache) : 0);
+    total_write(out, "osfilter_node_cache_lists_total", "Whole lists of the nodes.",
+                watcher ? atomic_load(&watcher->lists) : 0);
+    total_write(out, "osfilter_node_cache_failures_total", "Lists and watches that failed.",
+                watcher ? atomic_load(&watcher->failures) : 0);
 }

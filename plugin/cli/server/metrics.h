@@ -1,5 +1,5 @@
-/* Prometheus's text format. Any thread may count. Label values are static words from fixed tables,
- * never users' text, so they are few and need no escaping. */
+/* Prometheus's text format. Any thread may count. Label values are words from fixed tables, or
+ * platforms as the library spells them, and never users' text. So they are few and need no escaping. */
 #ifndef CLI_SERVER_METRICS_H
 #define CLI_SERVER_METRICS_H
 

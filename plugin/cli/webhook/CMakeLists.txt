@@ -1,6 +1,8 @@
 target_sources(osfilter_cli PRIVATE
+    cluster.c
     fetches.c
     lookups.c
+    node_platforms.c
     pull_secrets.c
     review.c
     slots.c

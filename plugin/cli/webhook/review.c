@@ -21,12 +21,15 @@ struct review {
 static osfilter_status ask_library(const struct review *review, const osfilter_images *set,
                                    uint32_t flags, osfilter_reply **out, osfilter_error *error)
 {
-    const struct webhook *webhook = review->webhook;
+    struct webhook *webhook = review->webhook;
     const struct text body = review->posted->body;
     osfilter_options options = *webhook->options;
     options.images = set;
-    return webhook->lib->admission_review(body.data, body.len, &options, webhook->flags | flags,
-                                          out, error);
+    cluster_lock(&webhook->cluster, &options);
+    const osfilter_status status = webhook->lib->admission_review(
+        body.data, body.len, &options, webhook->flags | flags, out, error);
+    cluster_unlock(&webhook->cluster);
+    return status;
 }
 
 /* ---- Waiting --------------------------------------------------------------------------------- */

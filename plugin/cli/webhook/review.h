@@ -3,6 +3,7 @@
 #define CLI_WEBHOOK_REVIEW_H
 
 #include "cli/server/service.h"
+#include "cli/webhook/cluster.h"
 #include "cli/webhook/lookups.h"
 #include "cli/webhook/pull_secrets.h"
 #include "cli/webhook/slots.h"
@@ -12,6 +13,7 @@ struct webhook {
     const struct plugin *lib;
     const osfilter_options *options; /* with --images, their set is an empty one */
     uint32_t flags;
+    struct cluster cluster;
     struct slots slots;
     struct waiting_room waiting;
     struct lookups *lookups;           /* NULL without --images */
