@@ -17,7 +17,13 @@ groups:
         expr: osfilter_node_cache_age_seconds > 120
         labels: {severity: warning}
         annotations:
-          summary: The extender judges by old nodes. Its log has the cause.
+          summary: The extender or the webhook goes by old Nodes, or by none. Its log has the cause.
+      - alert: OSFilterPlatformsAssumed
+        expr: osfilter_webhook_platforms_assumed == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The webhook does not know the cluster's platforms, so some may be unguarded. Its log says why.
       - alert: OSFilterExtenderErrors
         expr: rate(osfilter_extender_answers_total{outcome="error"}[10m]) > 0
         for: 15m

@@ -23,16 +23,19 @@ denyConflicts: false
 defaultOS: ""
 # Node labels that say nothing of the OS, so that selecting on them does not stop that guess.
 neutralLabels: []
-# Those that the cluster has or will have, as in [linux/amd64, linux/arm64, "windows/amd64:10.0.20348"].
-# With none, Linux and each Windows build are assumed. The list must include defaultOS. A change
-# reaches a DaemonSet only when its template next changes.
-platforms: []
+# The platforms to guard. `nodes` stands for those of the cluster's Nodes, each until a day after its last
+# Node. Add a group that may have no Node, as in [nodes, linux/arm64, "windows/amd64:10.0.20348"].
+# A list without `nodes` is exact, and must include defaultOS. A change reaches a DaemonSet only when its
+# template next changes.
+platforms: [nodes]
+# Let the webhook list and watch Nodes. The entry `nodes` needs that; under an exact list they only
+# settle doubts about images.
+watchNodes: true
 
-# Ask registries what each image is built for. docs/images.md says what that needs.
+# Ask registries what each image is built for. Private images need pullSecrets or configSecret, and
+# their pods are not guarded without. docs/images.md has more.
 readImages:
-  enabled: false
-  # In place of `platforms`, as in [amd64, arm64]. With neither, architecture is left aside.
-  architectures: []
+  enabled: true
   # Believe an image that is one manifest, whichever node labels its pod selects on.
   trustSingleManifests: false
   # Hosts that may have a private address: HOST for every port, or HOST:PORT.
@@ -48,7 +51,6 @@ readImages:
   caConfigMap: ""
   # How long a tag's answer is used before the registry is asked again.
   tagTTLSeconds: 300
-# The webhook has one of its own if it reads images, or if this has annotations.
 serviceAccount:
   # For a credential helper that takes its cloud identity from it.
   annotations: {}
@@ -88,6 +90,7 @@ serviceMonitor:
 
 networkPolicy:
   # Close the pods to all but these peers, given as in a NetworkPolicy's `from`. An empty list is anyone.
+  # It limits no egress. A policy of yours that does must allow the API server, DNS and the registries.
   enabled: false
   # The API server's addresses as pods see them, as in [{ipBlock: {cidr: 10.0.0.0/28}}].
   webhookFrom: []
@@ -109,7 +112,8 @@ resources:
   limits: {memory: 128Mi}
 podAnnotations: {}
 podLabels: {}
-# As in a container, for HTTPS_PROXY or a credential helper.
+# As in a container, for a credential helper or HTTPS_PROXY. With a proxy, put
+# $(KUBERNETES_SERVICE_HOST) in NO_PROXY, so that the API server is still reached.
 env: []
 priorityClassName: ""
 # kubernetes.io/os is always linux.

@@ -7,10 +7,10 @@ before EKS's vpc-resource-mutating-webhook, which needs to see the selector that
 {{- print $prefix .Release.Name | replace "." "-" | trunc 63 | trimSuffix "-" -}}
 {{- end }}
 
-{{/* Empty where the scheduler is installed alone. An upgrade with --reuse-values may lack the key. */}}
+{{/* Empty where the scheduler is installed alone. */}}
 {{- define "osfilter.hasWebhook" -}}
-{{- if dig "enabled" true (.Values.webhook | default dict) }}true
-{{- else if not (.Values.scheduler).enabled }}
+{{- if .Values.webhook.enabled }}true
+{{- else if not .Values.scheduler.enabled }}
 {{- fail "webhook.enabled and scheduler.enabled are both false, which leaves nothing to install" }}
 {{- end }}
 {{- end }}
@@ -22,7 +22,7 @@ before EKS's vpc-resource-mutating-webhook, which needs to see the selector that
 {{/* Two names, so that neither Helm nor cert-manager meets a Secret that the other made. */}}
 {{- define "osfilter.secretName" -}}
 {{- $ours := print (include "osfilter.name" .) (.Values.certManager.enabled | ternary "-issued" "-tls") -}}
-{{ (.Values.tls).existingSecret | default $ours }}
+{{ .Values.tls.existingSecret | default $ours }}
 {{- end }}
 
 {{- define "osfilter.selectorLabels" -}}
@@ -43,16 +43,14 @@ labels:
   {{- include "osfilter.labels" . | nindent 2 }}
 {{- end }}
 
-{{/* As YAML, and empty unless enabled. An upgrade with --reuse-values may lack the key. */}}
+{{/* As YAML, and empty unless enabled. */}}
 {{- define "osfilter.readImages" -}}
-{{- with .Values.readImages }}{{ if .enabled }}{{ toYaml . }}{{ end }}{{ end -}}
+{{- if .Values.readImages.enabled }}{{ toYaml .Values.readImages }}{{ end -}}
 {{- end }}
 
-{{/* Empty where the webhook runs under the namespace's default account. */}}
-{{- define "osfilter.serviceAccountName" -}}
-{{- if or (.Values.readImages).enabled (.Values.serviceAccount).annotations }}
-{{- include "osfilter.name" . }}
-{{- end }}
+{{/* Empty where the webhook has no use for the Nodes, or may not have them. */}}
+{{- define "osfilter.watchesNodes" -}}
+{{- if and .Values.watchNodes (or (has "nodes" .Values.platforms) .Values.readImages.enabled) }}true{{ end -}}
 {{- end }}
 
 {{- define "osfilter.checkExistingSecret" -}}
@@ -67,11 +65,16 @@ labels:
 {{- end }}
 
 {{- define "osfilter.checkPlatforms" -}}
-{{- if (.Values.readImages).architectures }}
-{{- fail "set platforms or readImages.architectures, not both" }}
+{{- if not .Values.platforms }}
+{{- fail "platforms is empty: for those of the cluster's Nodes, give --set 'platforms={nodes}'" }}
+{{- else if has "nodes" .Values.platforms }}
+{{- if not .Values.watchNodes }}
+{{- fail "watchNodes is false, so platforms cannot have the entry nodes: give the list, which 'kubectl osfilter nodes' prints" }}
 {{- end }}
+{{- else }}
 {{- $os := .Values.defaultOS }}
 {{- if and $os (not (contains (print "," $os "/") (print "," (join "," .Values.platforms) | lower))) }}
 {{- fail (printf "defaultOS is %s, but platforms has no %s entry" $os $os) }}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -6,7 +6,7 @@ leaderElection:
   resourceNamespace: {{ .Release.Namespace | quote }}
   resourceName: {{ .lease }}
 profiles:
-  - schedulerName: {{ .Values.scheduler.name | default "osfilter-scheduler" | quote }}
+  - schedulerName: {{ .Values.scheduler.name | quote }}
     plugins:
       multiPoint:
         enabled: [{name: OSFilter}]

@@ -8,7 +8,7 @@
 {{- $_ := set $namespaces "matchExpressions" (append ($namespaces.matchExpressions | default list) $notOurs) -}}
 admissionReviewVersions: [v1]
 sideEffects: None
-timeoutSeconds: {{ .Values.timeoutSeconds | default (empty (.Values.readImages).enabled | ternary 2 5) }}
+timeoutSeconds: {{ .Values.timeoutSeconds | default (empty .Values.readImages.enabled | ternary 2 5) }}
 # A later webhook may add a gate, or a field that rules out an OS.
 reinvocationPolicy: IfNeeded
 clientConfig:

@@ -1,9 +1,11 @@
 {{- if include "osfilter.hasWebhook" . }}
 {{- $images := include "osfilter.readImages" . | fromYaml }}
-{{- $metricsPort := .Values.metricsPort | default 8080 | int }}
+{{- $metricsPort := .Values.metricsPort | int }}
 {{- if eq $metricsPort (int .Values.containerPort) }}
 {{- fail "containerPort and metricsPort must differ" }}
 {{- end }}
+{{- include "osfilter.checkPlatforms" . }}
+{{- $watchesNodes := include "osfilter.watchesNodes" . }}
 {{- $reference := print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) }}
 {{- $image := dict "chart" . "values" .Values.image "reference" $reference "assumed" (list "amd64" "arm64") "affinity" .Values.affinity | include "osfilter.image" | fromYaml }}
 apiVersion: apps/v1
@@ -60,10 +62,8 @@ spec:
           labelSelector:
             matchLabels:
               {{- include "osfilter.selectorLabels" . | nindent 14 }}
-      {{- with include "osfilter.serviceAccountName" . }}
-      serviceAccountName: {{ . }}
-      {{- end }}
-      automountServiceAccountToken: {{ $images.pullSecrets | default false }}
+      serviceAccountName: {{ include "osfilter.name" . }}
+      automountServiceAccountToken: {{ or $watchesNodes $images.pullSecrets | empty | not }}
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
@@ -91,15 +91,11 @@ spec:
             {{- range .Values.neutralLabels }}
             - {{ print "--neutral-label=" . | quote }}
             {{- end }}
-            {{- with .Values.platforms }}
-            {{- include "osfilter.checkPlatforms" $ }}
-            - {{ print "--platforms=" (join "," .) | quote }}
+            - {{ print "--platforms=" (join "," .Values.platforms) | quote }}
+            {{- if not $watchesNodes }}
+            - --watch-nodes=false
             {{- end }}
             {{- with $images }}
-            - --images
-            {{- with .architectures }}
-            - {{ print "--arch=" (join "," .) | quote }}
-            {{- end }}
             {{- if .trustSingleManifests }}
             - --trust-single-manifests
             {{- end }}
@@ -121,6 +117,8 @@ spec:
             {{- with .tagTTLSeconds }}
             - --tag-ttl={{ int . }}
             {{- end }}
+            {{- else }}
+            - --images=false
             {{- end }}
           {{- with .Values.env }}
           env:
@@ -134,6 +132,7 @@ spec:
             timeoutSeconds: 5
             # A replica that is short of CPU in a burst answers late, and a restart empties its cache.
             failureThreshold: 12
+          # With the entry `nodes`, not before the first list of Nodes.
           readinessProbe:
             httpGet: {port: metrics, path: /readyz}
             periodSeconds: 5

@@ -1,4 +1,4 @@
-{{- if and (include "osfilter.hasWebhook" .) (.Values.serviceMonitor).enabled }}
+{{- if and (include "osfilter.hasWebhook" .) .Values.serviceMonitor.enabled }}
 {{- $labels := merge (include "osfilter.labels" . | fromYaml) (.Values.serviceMonitor.labels | default dict) }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor

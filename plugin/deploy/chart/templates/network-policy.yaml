@@ -1,4 +1,4 @@
-{{- if and (include "osfilter.hasWebhook" .) (.Values.networkPolicy).enabled }}
+{{- if and (include "osfilter.hasWebhook" .) .Values.networkPolicy.enabled }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -8,11 +8,12 @@ spec:
   podSelector:
     matchLabels:
       {{- include "osfilter.selectorLabels" . | nindent 6 }}
-  # Egress stays open: pods name any registry, and a mesh's sidecar has calls of its own.
+  # Egress stays open: the API server's address is not known here, pods name any registry, and a mesh's
+  # sidecar has calls of its own.
   policyTypes: [Ingress]
   ingress:
     - ports: [{port: {{ .Values.containerPort }}}]
       from: {{ .Values.networkPolicy.webhookFrom | default list | toJson }}
-    - ports: [{port: {{ .Values.metricsPort | default 8080 }}}]
+    - ports: [{port: {{ .Values.metricsPort }}}]
       from: {{ .Values.networkPolicy.metricsFrom | default list | toJson }}
 {{- end }}

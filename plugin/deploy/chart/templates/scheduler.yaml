@@ -1,15 +1,14 @@
 {{- /* All in one file, so that --show-only gives the whole scheduler. */}}
-{{- if (.Values.scheduler).enabled }}
-{{- /* An upgrade with --reuse-values from a chart that had no scheduler brings no defaults. */}}
+{{- if .Values.scheduler.enabled }}
 {{- $values := .Values.scheduler }}
 {{- $cluster := semver .Capabilities.KubeVersion.Version }}
 {{- if lt $cluster.Minor 34 }}
 {{- fail (printf "scheduler.enabled needs Kubernetes 1.34 or later, and this is %s" $cluster) }}
 {{- end }}
 {{- $name := printf "%s-scheduler" (include "osfilter.name" . | trunc 53 | trimSuffix "-") }}
-{{- $repository := ($values.image).repository | default (print .Values.image.repository "-scheduler") }}
-{{- $tag := ($values.image).tag | default (printf "%s-k8s1.%d" .Chart.AppVersion $cluster.Minor) }}
-{{- $image := dict "chart" . "values" ($values.image | default dict) "reference" (print $repository ":" $tag) "assumed" (list "amd64") | include "osfilter.image" | fromYaml }}
+{{- $repository := $values.image.repository | default (print .Values.image.repository "-scheduler") }}
+{{- $tag := $values.image.tag | default (printf "%s-k8s1.%d" .Chart.AppVersion $cluster.Minor) }}
+{{- $image := dict "chart" . "values" $values.image "reference" (print $repository ":" $tag) "assumed" (list "amd64") | include "osfilter.image" | fromYaml }}
 {{- /* Another name than the webhook's, whose Service and budget would otherwise take these pods. */}}
 {{- $selector := dict "app.kubernetes.io/name" "osfilter-scheduler" "app.kubernetes.io/instance" .Release.Name }}
 {{- $labels := merge (dict) $selector (include "osfilter.labels" . | fromYaml) | toYaml }}
@@ -95,7 +94,7 @@ metadata:
   labels:
     {{- $labels | nindent 4 }}
 spec:
-  replicas: {{ dig "replicaCount" 2 $values }}
+  replicas: {{ $values.replicaCount }}
   selector:
     matchLabels:
       {{- toYaml $selector | nindent 6 }}
@@ -169,7 +168,7 @@ spec:
         - name: config
           configMap:
             name: {{ $name }}
-{{- if (.Values.networkPolicy).enabled }}
+{{- if .Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -3,7 +3,7 @@
 {{- $name := include "osfilter.name" . }}
 {{- $host := include "osfilter.host" . }}
 {{- $tls := dict }}
-{{- if or (.Values.tls).existingSecret (.Values.tls).caBundle }}
+{{- if or .Values.tls.existingSecret .Values.tls.caBundle }}
 {{- include "osfilter.checkExistingSecret" . }}
 {{- $tls = dict "ca.crt" (b64enc .Values.tls.caBundle) }}
 {{- else if not .Values.certManager.enabled }}
