@@ -12,7 +12,7 @@ from statistics import median, quantiles
 
 from tests.e2e.rig.cluster import Cluster, running_cluster
 from tests.e2e.rig.objects import OS_LABEL, Json, pod
-from tests.e2e.rig.servers import Webhook, render_chart
+from tests.e2e.rig.servers import FIXED_VALUES, Webhook, render_chart
 
 WINDOWS = {OS_LABEL: "windows"}
 WARM_UP = 50
@@ -44,7 +44,7 @@ def main() -> None:
 
     times: dict[str, list[float]] = {case: [] for case in CASES}
     with running_cluster() as cluster:
-        webhook = Webhook(cluster, render_chart(cluster))
+        webhook = Webhook(cluster, render_chart(cluster, **FIXED_VALUES))
         webhook.register()
         print(f"Kubernetes 1.{cluster.minor}, {count} pods of each kind, one at a time\n")
         for i in range(WARM_UP + count):

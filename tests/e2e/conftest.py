@@ -2,7 +2,7 @@ import pytest
 from rig.cluster import running_cluster
 from rig.isolation import isolate
 from rig.registry import Registry
-from rig.servers import Extender, Webhook, render_chart
+from rig.servers import FIXED_VALUES, Extender, Webhook, render_chart
 
 isolate()
 
@@ -48,10 +48,10 @@ def start_extender(cluster):
 
 @pytest.fixture
 def start_webhook(cluster):
-    """Starts and registers the webhook, as the chart does with these values."""
+    """Starts and registers the webhook, as the chart does with these values over FIXED_VALUES."""
 
     def start(files=None, **values):
-        webhook = Webhook(cluster, render_chart(cluster, **values), files)
+        webhook = Webhook(cluster, render_chart(cluster, **FIXED_VALUES | values), files)
         webhook.register()
         return webhook
 

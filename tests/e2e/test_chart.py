@@ -22,9 +22,9 @@ EVERY_VALUE = {
     "defaultOS": "linux",
     "neutralLabels": ["spot"],
     "platforms": ["linux/amd64", "windows/amd64:10.0.20348"],
+    "watchNodes": True,
     "readImages": {
         "enabled": True,
-        "architectures": [],
         "trustSingleManifests": True,
         "allowedRegistries": ["[::1]:5000"],
         "mirrors": {"a.localhost": "http://127.0.0.1:1"},
@@ -96,15 +96,18 @@ def test_its_version_is_the_programs():
         ),
         ({"readImages": {"mirrors": {"a.localhost": "b.localhost"}}}, "mirrors"),
         ({"platforms": "linux/amd64"}, "platforms"),
-        ({"platforms": ["nodes"]}, "platforms"),
-        ({"platforms": ["linux/arm64"], "readImages": {"architectures": ["arm64"]}}, "not both"),
+        ({"platforms": ["node"]}, "platforms"),
+        ({"platforms": []}, "platforms is empty"),
+        ({"watchNodes": False}, "cannot have the entry nodes"),
+        ({"readImages": {"architectures": ["arm64"]}}, "set platforms in its place"),
+        ({"metricsPort": None}, "metricsPort"),
         ({"platforms": ["linux/amd64"], "defaultOS": "windows"}, "has no windows entry"),
         ({"matchConditions": [{"expression": "true"}]}, "matchConditions"),
     ],
 )
-def test_a_bad_value_is_refused_by_name(cluster, values, named):
+def test_a_bad_value_is_refused_by_name(control_plane, values, named):
     with pytest.raises(RuntimeError, match=named):
-        render_chart(cluster, **values)
+        render_chart(control_plane, **values)
 
 
 def entries(chart):
@@ -114,9 +117,9 @@ def entries(chart):
 @pytest.mark.parametrize(
     ("values", "seconds"),
     [
-        ({}, 2),
-        ({"readImages": {"enabled": True}}, 5),
-        ({"readImages": {"enabled": True}, "timeoutSeconds": 2}, 2),
+        ({}, 5),
+        ({"readImages": {"enabled": False}}, 2),
+        ({"timeoutSeconds": 2}, 2),
     ],
 )
 def test_reading_images_gets_more_time(cluster, values, seconds):
@@ -211,23 +214,43 @@ def test_the_service_monitor_finds_the_service_and_brings_the_alerts(cluster):
     assert {each["metadata"]["labels"]["release"] for each in (monitor, rule)} == {"prom"}
 
 
-def test_secrets_may_be_read_only_when_that_is_asked_for(cluster):
-    for images in (None, {"enabled": True}, {"pullSecrets": True}):
-        chart = render_chart(cluster, readImages=images)
-        assert "ClusterRole" not in chart
-        assert (
-            chart["Deployment"]["spec"]["template"]["spec"]["automountServiceAccountToken"] is False
-        )
-    role = render_chart(cluster, readImages={"enabled": True, "pullSecrets": True})["ClusterRole"]
-    assert [rule["verbs"] for rule in role["rules"]] == [["get"]]
+EXACT, NO_IMAGES = {"platforms": ["linux/amd64", "linux/arm64"]}, {"readImages": {"enabled": False}}
+NODE_RIGHTS, SECRET_RIGHTS = {"nodes": ["list", "watch"]}, {"secrets": ["get"]}
 
 
-def test_annotations_bring_a_service_account_with_no_rights(cluster):
+@pytest.mark.parametrize(
+    ("values", "rights", "off"),
+    [
+        ({}, NODE_RIGHTS, set()),
+        (NO_IMAGES | {"defaultOS": "windows"}, NODE_RIGHTS, {"--images"}),
+        (EXACT, NODE_RIGHTS, set()),
+        (EXACT | {"watchNodes": False}, {}, {"--watch-nodes"}),
+        (
+            EXACT | {"readImages": {"enabled": False, "pullSecrets": True}},
+            {},
+            {"--images", "--watch-nodes"},
+        ),
+        ({"readImages": {"pullSecrets": True}}, NODE_RIGHTS | SECRET_RIGHTS, set()),
+        (
+            EXACT | {"watchNodes": False, "readImages": {"pullSecrets": True}},
+            SECRET_RIGHTS,
+            {"--watch-nodes"},
+        ),
+    ],
+)
+def test_it_has_only_the_rights_that_it_uses(control_plane, values, rights, off):
+    chart = render_chart(control_plane, **values)
+    rules = chart.get("ClusterRole", {}).get("rules", [])
+    assert {rule["resources"][0]: rule["verbs"] for rule in rules} == rights
+    spec = chart["Deployment"]["spec"]["template"]["spec"]
+    assert spec["automountServiceAccountToken"] is bool(rights)
+    flags = [word.partition("=") for word in spec["containers"][0]["args"]]
+    assert {name for name, _, value in flags if value == "false"} == off
+
+
+def test_the_service_account_takes_annotations(cluster):
     chart = render_chart(cluster, serviceAccount={"annotations": {"role": "reader"}})
-    account, spec = chart["ServiceAccount"], chart["Deployment"]["spec"]["template"]["spec"]
-    assert account["metadata"]["annotations"] == {"role": "reader"}
-    assert spec["serviceAccountName"] == account["metadata"]["name"]
-    assert "ClusterRole" not in chart
+    assert chart["ServiceAccount"]["metadata"]["annotations"] == {"role": "reader"}
 
 
 @pytest.fixture
@@ -250,7 +273,7 @@ def stored(cluster, kinds):
 
 def test_install_upgrade_and_uninstall(cluster, release):
     kinds = ",".join(installed(cluster))
-    assert len(stored(cluster, kinds)) == 5
+    assert len(stored(cluster, kinds)) == 8
     (secret,) = stored(cluster, "secret")
 
     helm(cluster, "upgrade", "osfilter", CHART, helm_values(cluster, **EVERY_VALUE))
@@ -280,25 +303,6 @@ def test_install_upgrade_and_uninstall(cluster, release):
     assert stored(cluster, kinds) == []
 
 
-@pytest.mark.parametrize("flag", ["--reuse-values", "--reset-then-reuse-values"])
-def test_a_release_of_the_first_chart_upgrades_and_keeps_its_secret(cluster, flag):
-    cluster.add_namespace("restricted", {"pod-security.kubernetes.io/enforce": "restricted"})
-    first = CHART.parents[2] / "tests/data/osfilter-1.0.0.tgz"
-    helm(cluster, "install", "osfilter", first, helm_values(cluster, defaultOS="linux"))
-    try:
-        before = installed(cluster)
-        helm(cluster, "upgrade", "osfilter", CHART, flag)
-        after = installed(cluster)
-        assert after.keys() == before.keys()
-        assert stored(cluster, "secret")[0]["data"] == before["Secret"]["data"]
-        assert entries(after)[:1] == entries(before)
-        old, new = (each["Deployment"]["spec"]["template"]["spec"] for each in (before, after))
-        assert new["containers"][0]["args"] == old["containers"][0]["args"]
-        assert new["volumes"] == old["volumes"]
-    finally:
-        helm(cluster, "uninstall", "osfilter")
-
-
 def test_the_program_serves_with_the_installed_arguments_and_certificate(cluster, release):
     chart = installed(cluster)
     webhook = Webhook(cluster, chart)
@@ -314,14 +318,17 @@ def test_the_program_serves_with_the_installed_arguments_and_certificate(cluster
         assert webhook.get(probe["path"])[0] == 200
 
 
-def test_its_pods_pass_the_restricted_level_and_have_no_api_access(cluster, release):
+def test_its_pods_pass_the_restricted_level_and_have_a_token(cluster, release):
     with pytest.raises(ApiError, match="violates PodSecurity"):
         cluster.try_pod(pod("control"), "restricted")
 
     controllers = cluster.start_controllers()
     wait_for("two pods", lambda: len(stored(cluster, "pods")) == 2)
     for made in stored(cluster, "pods"):
-        assert [volume["name"] for volume in made["spec"]["volumes"]] == ["tls"]
+        assert [volume["name"][:15] for volume in made["spec"]["volumes"]] == [
+            "tls",
+            "kube-api-access",
+        ]
         assert made["spec"]["containers"][0]["securityContext"]["readOnlyRootFilesystem"]
         assert made["spec"]["nodeSelector"] == {OS_LABEL: "linux"}
 

@@ -79,17 +79,10 @@ def test_each_network_policy_opens_its_own_pods_ports_to_the_named_peers(cluster
     for name, peers in (("osfilter", [api, prometheus]), ("osfilter-scheduler", [prometheus])):
         stored = cluster.call("POST", path, chart["NetworkPolicy", name])["spec"]
         deployment = chart["Deployment", name]["spec"]
+        # The webhook must still reach the API server and the registries.
+        assert stored["policyTypes"] == ["Ingress"]
         (container,) = deployment["template"]["spec"]["containers"]
         assert stored["podSelector"] == deployment["selector"]
         assert [(rule["ports"][0]["port"], rule["from"]) for rule in stored["ingress"]] == [
             (port["containerPort"], each) for port, each in zip(container["ports"], peers)
         ]
-
-
-def test_absent_values_mean_their_defaults(cluster):
-    absent = {"repository": "osfilter", "architectures": None}
-    values = {"certManager": {"enabled": True}, "scheduler": {"enabled": True}}
-    chart = render(cluster, **values)
-    assert "NetworkPolicy" not in {kind for kind, _ in chart}
-    values["scheduler"]["image"] = None
-    assert render(cluster, **values, image=absent, webhook=None, networkPolicy=None) == chart

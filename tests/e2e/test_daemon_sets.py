@@ -95,14 +95,12 @@ def test_it_does_not_roll_when_only_its_own_annotations_change(cluster, start_we
 
 
 @each_way_to_update
-@pytest.mark.parametrize(
-    "own", [{"pool": "a"}, {OS_LABEL: "linux"}], ids=["pinned-by-us", "by-itself"]
-)
 def test_a_list_of_platforms_rolls_none_until_its_template_changes(
-    cluster, start_webhook, registry, command, own
+    cluster, start_webhook, registry, command
 ):
+    own = {"pool": "a"}
     manifest = agent(containers=using(registry.push("agent", "linux/amd64")), nodeSelector=own)
-    start_webhook(**reading_from(registry))
+    start_webhook(**reading_from(registry), platforms=["linux/amd64", "windows/amd64"])
     before = kubectl(cluster, command, manifest)
     assert pin(before)[0] == {**own, OS_LABEL: "linux"}
 

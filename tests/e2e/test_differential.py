@@ -5,17 +5,14 @@ import json
 
 import pytest
 from rig.cluster import ApiError
-from rig.objects import OS_LABEL, REQUIRED, terms_of
+from rig.objects import NODES, OS_LABEL, REQUIRED, node_on, terms_of
 from rig.servers import reading_from
 from rig.twins import STEPS, UNCOVERED, Copy, Twins, make_twins, spec_of
 
 KINDS = ["Pod", "Pod", "DaemonSet", "Pod", "DaemonSet", "Pod", "Job"]
 LENGTH = 8
 AMD64, ARM64, LTSC2022 = "linux/amd64", "linux/arm64", "windows/amd64/10.0.20348.1"
-SETTINGS = {
-    "architectures": ({"architectures": ["amd64", "arm64"]}, {}),
-    "platforms": ({}, {"platforms": [AMD64, ARM64, "windows/amd64"]}),
-}
+SETTINGS = {"nodes": ["nodes"], "list": [AMD64, ARM64, "windows/amd64"]}
 
 
 def push_images(registry):
@@ -109,10 +106,14 @@ def run_sequence(twins, kind, accepted):
 def test_what_works_without_the_webhook_works_with_it(
     cluster, start_webhook, registry, pytestconfig, capsys, setting
 ):
-    read_images, values = SETTINGS[setting]
+    if setting == "nodes":
+        platforms = enumerate([AMD64, ARM64, LTSC2022])
+        cluster.create(NODES, [node_on(f"node-{i}", platform) for i, platform in platforms])
     images, accepted = push_images(registry), set()
     cluster.add_namespace(UNCOVERED)
-    webhook = start_webhook(**reading_from(registry, **read_images), defaultOS="linux", **values)
+    webhook = start_webhook(
+        **reading_from(registry), defaultOS="linux", platforms=SETTINGS[setting]
+    )
 
     for i in range(pytestconfig.getoption("sequences")):
         capsys.readouterr()  # A failure shows only its own sequence.

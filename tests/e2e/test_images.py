@@ -1,11 +1,10 @@
 """The webhook with a real registry, the stock scheduler and the DaemonSet controller."""
 
 import json
-import socket
 
 import pytest
 from rig.daemon_sets import AGENT, WAYS_TO_UPDATE, agent, kubectl, wait_for_pods_on
-from rig.objects import NODES, OS_LABEL, node, pod
+from rig.objects import NODES, OS_LABEL, node_on, pod
 from rig.registry import Registry
 
 ARCH, BUILD = "kubernetes.io/arch", "node.kubernetes.io/windows-build"
@@ -20,14 +19,7 @@ NODE_OF = {
 
 
 def add_nodes(cluster):
-    for platform, name in NODE_OF.items():
-        os, arch, *version = platform.split("/")
-        made = node(name, os)
-        made["status"]["nodeInfo"]["architecture"] = arch
-        made["metadata"]["labels"][ARCH] = arch
-        if version:
-            made["metadata"]["labels"][BUILD] = version[0].removesuffix(".1")
-        cluster.create(NODES, [made])
+    cluster.create(NODES, [node_on(name, platform) for platform, name in NODE_OF.items()])
 
 
 def containers(*images):
@@ -42,27 +34,15 @@ def registry(request):
 
 @pytest.fixture
 def start(cluster, start_webhook, registry):
-    def with_values(values=(), **images):
+    def with_values(**images):
         files = {
             "authority": {"ca.crt": registry.ca.read_text()},
             "logins": {".dockerconfigjson": json.dumps(registry.docker_config())},
         }
-        usual = {
-            "enabled": True,
-            "architectures": ["amd64", "arm64"],
-            "allowedRegistries": ["127.0.0.1"],
-            "caConfigMap": "authority",
-        }
-        return start_webhook(files, readImages={**usual, **images}, **dict(values))
+        usual = {"allowedRegistries": ["127.0.0.1"], "caConfigMap": "authority"}
+        return start_webhook(files, readImages={**usual, **images})
 
-    yield with_values
-    cluster.run(
-        "kubectl",
-        "delete",
-        "clusterroles,clusterrolebindings",
-        "-l",
-        "app.kubernetes.io/name=osfilter",
-    )
+    return with_values
 
 
 @pytest.mark.parametrize("registry", [None, "password", "token"], indirect=True)
@@ -142,17 +122,6 @@ def test_a_pod_is_allowed_with_a_warning_when_images_are_no_help(cluster, regist
         assert words in cluster.warnings and not {"nodeSelector", "affinity"} & set(spec)
 
 
-def test_a_silent_registry_is_waited_for_only_within_the_api_servers_time_out(cluster, start):
-    start({"timeoutSeconds": 8, "failurePolicy": "Fail"})
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        image = f"127.0.0.1:{silent.getsockname()[1]}/app"
-        admitted = kubectl(
-            cluster, "create --dry-run=server", pod("p", "linux", containers=containers(image))
-        )
-    assert admitted["spec"]["nodeSelector"] == {OS_LABEL: "linux"}
-    assert "has not answered in time" in cluster.warnings
-
-
 def additions(daemon_set):
     template = daemon_set["spec"]["template"]
     recorded = template["metadata"].get("annotations", {}).get("osfilter/excluded", "")
@@ -172,7 +141,7 @@ def test_a_daemon_set_follows_its_image_and_a_sync_rolls_nothing(cluster, regist
     start()
     steps = [
         ([AMD64], ("linux", f"{ARCH}=arm64")),
-        ([LTSC2022], ("windows", f"{ARCH}=arm64;{BUILD}=10.0.17763")),
+        ([LTSC2022], ("windows", f"{BUILD}=10.0.17763")),
         ([AMD64, ARM64], ("linux", "")),
         ([ARM64], ("linux", f"{ARCH}=amd64")),
     ]

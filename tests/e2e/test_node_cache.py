@@ -1,11 +1,11 @@
-"""The extender's list and watch, against the real API server."""
+"""The servers' list and watch, against the real API server."""
 
 import subprocess
 
 import pytest
 from rig.objects import NODES, PODS, node, nodes, pod
 from rig.process import wait_for
-from rig.servers import Extender
+from rig.servers import Extender, Server
 
 
 def replace(cluster, name, os):
@@ -81,7 +81,7 @@ def test_a_service_account_needs_only_list_and_watch(cluster, start_extender, to
 
 
 def test_in_cluster(cluster, start_extender, token):
-    """The service account's folder is made in a mount namespace that only the extender sees."""
+    """The service account's folder is made in a mount namespace that only the server sees."""
     private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
     trial = subprocess.run([*private, "mount -t tmpfs none /var/run"], capture_output=True)
     if trial.returncode != 0:
@@ -97,6 +97,11 @@ def test_in_cluster(cluster, start_extender, token):
     """
     extender = start_extender("--in-cluster", wrapper=[*private, script, "sh"])
     assert_lists_and_watches(cluster, extender)
+
+    # The webhook takes it without being told to, even where it could do without.
+    for platforms in ("nodes", "linux/amd64,linux/arm64"):
+        flags = ["--listen=127.0.0.1:0", f"--platforms={platforms}"]
+        Server(cluster, "webhook", *flags, wrapper=[*private, script, "sh"]).wait_for_nodes(linux=3)
 
 
 def test_a_certificate_renewed_in_place_is_taken_up(cluster):

@@ -36,8 +36,7 @@ def amd64(registry):
 
 @pytest.fixture
 def start(start_webhook, registry):
-    images = reading_from(registry, architectures=["amd64", "arm64"])
-    return lambda **values: start_webhook(**images, **values)
+    return lambda **values: start_webhook(**reading_from(registry), **values)
 
 
 def placement(stored):

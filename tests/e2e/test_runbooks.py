@@ -123,7 +123,6 @@ class Operator:
         cluster = self.cluster
         values = reading_from(self.registry)
         files = values.pop("files")
-        del values["readImages"]["enabled"]  # The page's command must do that.
         self.stop_webhook()
         self.shell(f"{command.replace(' --wait', '')} {helm_values(cluster, image={}, **values)}")
         chart = by_kind(cluster.run("helm", "get", "manifest", "osfilter", "-n", "osfilter"))

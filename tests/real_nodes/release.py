@@ -4,7 +4,7 @@ import http.client
 import ssl
 from contextlib import closing
 
-from guests import ARCHITECTURES, CONTROL_PLANE, PATIENCE, is_ready
+from guests import CONTROL_PLANE, PATIENCE, is_ready
 from rig.registry import run
 from rig.servers import CHART, helm_values
 from workloads import eventually
@@ -31,12 +31,7 @@ class Release:
         values = helm_values(
             cluster,
             image={"repository": "localhost/osfilter", "tag": "test"},
-            platforms=[f"linux/{each}" for each in ARCHITECTURES],
-            readImages={
-                "enabled": True,
-                "allowedRegistries": [CONTROL_PLANE],
-                "caConfigMap": "authority",
-            },
+            readImages={"allowedRegistries": [CONTROL_PLANE], "caConfigMap": "authority"},
             tls={"existingSecret": "serving", "caBundle": authority.read_text()},
             # So a review that is lost is an error.
             failurePolicy="Fail",

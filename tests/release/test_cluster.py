@@ -63,7 +63,10 @@ def test_the_pushed_chart_needs_no_value_and_names_its_images_by_digest(cluster,
         ["amd64", "arm64"],
     )
 
-    upgrade = ["helm", "upgrade", "osfilter", *chart, "--reuse-values"]
+    account = "--as=system:serviceaccount:osfilter:osfilter"
+    assert cluster.run("kubectl", "auth", "can-i", "watch", "nodes", account) == "yes\n"
+
+    upgrade = ["helm", "upgrade", "osfilter", *chart, "--reset-then-reuse-values"]
     cluster.run(*upgrade, "--set=scheduler.enabled=true,image.tag=mine")
     scheduler = by_digest(f"{repository}-scheduler:{VERSION}-k8s1.34")
     assert deployed(cluster, "osfilter-scheduler") == (scheduler, ["amd64"])

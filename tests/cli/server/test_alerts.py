@@ -24,6 +24,7 @@ REVIEWS = 'osfilter_webhook_reviews_total{outcome="%s",cause="%s"}'
 IMAGES = 'osfilter_webhook_images_total{outcome="%s"}'
 LOOKUPS = 'osfilter_image_lookups_total{outcome="%s"}'
 SECRETS = 'osfilter_pull_secret_reads_total{outcome="failed"}'
+ASSUMED = "osfilter_webhook_platforms_assumed"
 DROPPED = "osfilter_log_dropped_lines_total"
 
 # The alert, how many times it fires, and the series.
@@ -37,6 +38,9 @@ CASES = [
     ("Down", 0, {WEBHOOK: GONE, REPLACEMENT: "_x32 1x30"}),
     ("NodeCacheStale", 0, {AGE: "30x60"}),
     ("NodeCacheStale", 1, {AGE: "0+60x60"}),
+    ("PlatformsAssumed", 0, {ASSUMED: "1x10 0x50"}),
+    ("PlatformsAssumed", 0, {ASSUMED: ONCE}),
+    ("PlatformsAssumed", 1, {ASSUMED: "0x30 1x30"}),
     ("ExtenderErrors", 0, {ERRORS: ONCE}),
     ("ExtenderErrors", 1, {ERRORS: RISING}),
     ("RequestsRefused", 0, {REQUESTS % 200: RISING, REQUESTS % 503: FLAT}),
@@ -93,3 +97,4 @@ def test_the_servers_show_those_series_from_the_start(
     webhook.tls = authority.client_context()
     tested = {name for _, _, series in CASES for name in series if not re.match(r"up\b", name)}
     assert tested <= {*webhook.metrics(), *extender.metrics()}
+    assert AGE in webhook.metrics()

@@ -197,7 +197,7 @@ class Cluster:
         )
 
     def reset(self) -> None:
-        """Leaves only etcd and the API server running, and no nodes, workloads or webhooks."""
+        """Leaves only etcd and the API server running, and no nodes, workloads or webhook."""
         for process in self.processes:
             if process not in (self.etcd, self.apiserver):
                 process.kill()
@@ -216,6 +216,9 @@ class Cluster:
             self.call("PATCH", path, {"metadata": {"finalizers": None}})
         for path in (objects.WEBHOOKS, objects.RUNTIME_CLASSES, objects.EVENTS, objects.NODES):
             self.call("DELETE", path)
+        for kind in ("clusterrolebindings", "clusterroles"):
+            ours = "labelSelector=app.kubernetes.io/name=osfilter"
+            self.call("DELETE", f"{objects.RBAC}/{kind}?{ours}")
 
     # ---- The API -------------------------------------------------------------------------------
 

@@ -19,6 +19,7 @@ DAEMON_SETS = f"{APPS}/daemonsets"
 DEPLOYMENTS = f"{APPS}/deployments"
 JOBS = "/apis/batch/v1/namespaces/default/jobs"
 RUNTIME_CLASSES = "/apis/node.k8s.io/v1/runtimeclasses"
+RBAC = "/apis/rbac.authorization.k8s.io/v1"
 WEBHOOKS = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations"
 
 
@@ -40,6 +41,17 @@ def node(name: str, os: str) -> Json:
             "nodeInfo": {"operatingSystem": os, "kubeletVersion": "v1.34.3"},
         },
     }
+
+
+def node_on(name: str, platform: str, labels: Json | None = None, **spec: Any) -> Json:
+    """`platform` is as an image's, with a version for Windows. Keywords are NodeSpec fields."""
+    os, arch, *version = platform.split("/")
+    made = node(name, os) | {"spec": spec}
+    made["status"]["nodeInfo"]["architecture"] = arch
+    made["metadata"]["labels"] |= {ARCH_LABEL: arch, **(labels or {})}
+    if version:
+        made["metadata"]["labels"][BUILD_LABEL] = version[0].rsplit(".", 1)[0]
+    return made
 
 
 def nodes(**counts: int) -> list[Json]:

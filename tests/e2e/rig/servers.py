@@ -21,6 +21,11 @@ from .registry import Registry
 
 DEPLOY = Path(__file__).resolve().parents[3] / "plugin/deploy"
 CHART = DEPLOY / "chart"
+# For what depends on neither Nodes nor images. A webhook with these values needs no rights.
+FIXED_VALUES: Json = {
+    "platforms": ["linux/amd64", "linux/arm64", "windows/amd64"],
+    "readImages": {"enabled": False},
+}
 
 
 class Server:
@@ -45,6 +50,15 @@ class Server:
         wanted = [f'{key}="{value}"' for key, value in labels.items()]
         return sum(float(value) for found, value in series if all(w in found for w in wanted))
 
+    def wait_until_ready(self) -> None:
+        self.process.wait_for("the first list", lambda: self.get("/readyz")[0] == 200)
+
+    def wait_for_nodes(self, **counts: int) -> None:
+        self.process.wait_for(
+            f"a cache of {counts}",
+            lambda: all(self.metric("nodes", os=os) == count for os, count in counts.items()),
+        )
+
 
 class Extender(Server):
     def __init__(self, cluster: Cluster, *flags: object, wrapper: Sequence[object] = ()) -> None:
@@ -59,15 +73,6 @@ class Extender(Server):
         assert entry["urlPrefix"] == "http://127.0.0.1:8888"
         entry.update(changes, urlPrefix=f"http://127.0.0.1:{self.port}")
         return config
-
-    def wait_until_ready(self) -> None:
-        self.process.wait_for("the first list", lambda: self.get("/readyz")[0] == 200)
-
-    def wait_for_nodes(self, **counts: int) -> None:
-        self.process.wait_for(
-            f"a cache of {counts}",
-            lambda: all(self.metric("nodes", os=os) == count for os, count in counts.items()),
-        )
 
 
 def by_kind(manifest: str) -> dict[str, Json]:
@@ -90,7 +95,6 @@ def reading_from(registry: Registry, **read_images: object) -> Json:
     return {
         "files": {"authority": {"ca.crt": registry.ca.read_text()}},
         "readImages": {
-            "enabled": True,
             "allowedRegistries": ["127.0.0.1"],
             "caConfigMap": "authority",
             **read_images,
@@ -136,16 +140,37 @@ class Webhook(Server):
         self.plain_port = self.logged_port("answering probes")
 
     def _account_kubeconfig(self, account: str) -> Path:
-        """Makes the chart's service account and rights, and a kubeconfig with its token."""
+        """Makes the account and its rights, unless Helm has, and a kubeconfig with its token."""
         cluster, namespace = self.cluster, self.chart["Deployment"]["metadata"]["namespace"]
         cluster.add_namespace(namespace)
-        kinds = ("ServiceAccount", "ClusterRole", "ClusterRoleBinding")
-        rights = {"apiVersion": "v1", "kind": "List", "items": [self.chart[kind] for kind in kinds]}
-        cluster.run("kubectl", "apply", "-f", cluster.write("rights.json", rights))
-        token = cluster.run("kubectl", "create", "token", account, "--namespace", namespace).strip()
+        accounts = f"/api/v1/namespaces/{namespace}/serviceaccounts"
+        for kind, folder in (
+            ("ServiceAccount", accounts),
+            ("ClusterRole", f"{objects.RBAC}/clusterroles"),
+            ("ClusterRoleBinding", f"{objects.RBAC}/clusterrolebindings"),
+        ):
+            if not cluster.has(f"{folder}/{self.chart[kind]['metadata']['name']}"):
+                cluster.call("POST", folder, self.chart[kind])
+
+        rule = self.chart["ClusterRole"]["rules"][0]
+        right = {"resource": rule["resources"][0], "verb": rule["verbs"][0]}
+        user = f"system:serviceaccount:{namespace}:{account}"
+        review = {"spec": {"user": user, "resourceAttributes": right}}
+        reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        wait_for("its rights", lambda: cluster.call("POST", reviews, review)["status"]["allowed"])
+
+        token = cluster.call("POST", f"{accounts}/{account}/token", {})["status"]["token"]
+        config = yaml.safe_load((cluster.folder / "admin.conf").read_text())
+        config["users"][0]["user"] = {"token": token}
         path = self._volume / "kubeconfig"
-        path.write_text(cluster.kubeadm_kubeconfig("osfilter", f"--token={token}"))
+        path.write_text(yaml.safe_dump(config))
         return path
+
+    def wait_for_platforms(self, *names: str) -> None:
+        def listed() -> set[str]:
+            return set(re.findall(r'_platform\{platform="(.*)"', self.get("/metrics")[1]))
+
+        self.process.wait_for(f"the platforms {names}", lambda: listed() == set(names))
 
     def mount_secret(self, secret: Json) -> None:
         """Swaps all the files in at once, through a link, as the kubelet does."""
@@ -158,6 +183,7 @@ class Webhook(Server):
     def register(self) -> None:
         """Stands in for kube-proxy: leads the chart's Service to our port. The API server still
         checks the certificate against the Service's name and the chart's authority."""
+        self.wait_until_ready()
         cluster = self.cluster
         metadata = self.chart["Service"]["metadata"]
         services = f"/api/v1/namespaces/{metadata['namespace']}/services"
