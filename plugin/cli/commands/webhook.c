@@ -157,8 +157,8 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .description =
             "A mutating admission webhook that gives single-OS pods and DaemonSets a "
             "nodeSelector.\n"
-            "With --images it also keeps them off the platforms that their images are not built "
-            "for.\n"
+            "It also keeps them off the platforms that their images are not built for. With\n"
+            "--platforms nodes it watches the Nodes, and guards their platforms.\n"
             "Serves POST /mutate, and GET /healthz, /readyz and /metrics, on " DEFAULT_LISTEN
             " by\n"
             "default. The API server calls a webhook over TLS only.\n",

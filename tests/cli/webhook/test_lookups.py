@@ -309,9 +309,9 @@ def test_a_changed_config_is_read_and_its_store_serves_named_hosts(
     [
         (["--images", "--allow-registry", "https://a.localhost"], "takes one HOST or HOST:PORT"),
         (["--images", "--tag-ttl", "5m"], "--tag-ttl takes seconds"),
-        (["--images", "--kubeconfig", "config"], "--kubeconfig needs --pull-secrets"),
+        (["--images", "--kubeconfig", "config"], "--kubeconfig has no use"),
         (["--images", "--pull-secrets"], "outside a pod, use --kubeconfig"),
-        (["--pull-secrets"], "--pull-secrets needs --images"),
+        (["--images=false", "--pull-secrets"], "--pull-secrets has no use"),
     ],
 )
 def test_bad_flags(flags, words):
