@@ -37,7 +37,7 @@ def test_a_conflict_is_warned_of_or_denied(start):
     warned, denied = answer(lenient, **conflict), answer(strict, **conflict)
     assert warned["allowed"] and not denied["allowed"]
     assert warned["warnings"] == [denied["status"]["message"]]
-    assert "conflict default/iis: osfilter: the pod runs on no OS: spec.os.name" in lenient.log
+    assert "conflict default/iis: osfilter: it runs on no OS: spec.os.name" in lenient.log
 
 
 def test_dry_run_warns_and_patches_nothing(start):

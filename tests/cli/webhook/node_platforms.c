@@ -10,11 +10,15 @@
 
 #define AMD64 "linux/amd64"
 #define BOTH AMD64 " linux/arm64"
-#define ODD_BUILDS                                                                         \
-    "windows/amd64:10.0.1 windows/amd64:10.0.2 windows/amd64:10.0.3 windows/amd64:10.0.4 " \
-    "windows/amd64:10.0.5 windows/amd64:10.0.6 windows/amd64:10.0.7 windows/amd64:10.0.8"
-#define ONE_MORE "windows/amd64:10.0.9"
-#define ASSUMED BOTH " windows/amd64:10.0.17763 windows/amd64:10.0.20348 windows/amd64:10.0.26100"
+#define ODD_BUILDS                                                                \
+    "windows/amd64:10.0.19001 windows/amd64:10.0.19002 windows/amd64:10.0.19003 " \
+    "windows/amd64:10.0.19004 "                                                   \
+    "windows/amd64:10.0.19005 windows/amd64:10.0.19006 windows/amd64:10.0.19007 " \
+    "windows/amd64:10.0.19008"
+#define ONE_MORE "windows/amd64:10.0.19009"
+#define ASSUMED                                                \
+    BOTH " windows/amd64:10.0.17763 windows/amd64:10.0.20348 " \
+         "windows/amd64:10.0.25398 windows/amd64:10.0.26100"
 
 _Static_assert(MAX_OTHER_BUILDS == 8, "ODD_BUILDS fills a list");
 

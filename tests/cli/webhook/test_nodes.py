@@ -89,7 +89,7 @@ def test_it_keeps_what_it_knew_through_an_outage(api, watching, mock):
 
 
 def test_too_many_platforms_leave_the_usual_ones_guarded(api, watching, mock):
-    api.put(*(node_on(f"w{i}", f"windows/amd64/10.0.{i}.1") for i in range(1, 20)))
+    api.put(*(node_on(f"w{i}", f"windows/amd64/10.0.{19000 + i}.1") for i in range(1, 20)))
     server = watching("--platforms=nodes").await_ready()
     wait_for(lambda: "more platforms than a list can hold" in server.log)
     assert keeps_off_arm64(server, mock.image) and server.metrics()[ASSUMED] == 1
@@ -151,8 +151,8 @@ def test_the_watch_can_be_turned_off(api, watching):
     assert FAILURES not in server.metrics() and not api.seen
 
 
-def test_with_no_flag_it_says_what_it_assumes_and_lacks(start):
-    server = start("webhook")
+def test_with_no_list_it_says_what_it_assumes_and_lacks(start):
+    server = start("webhook", "--images")
     assert f"assuming the platforms {AMD64}, {ARM64} and windows/amd64, as" in server.log
     assert "give --platforms nodes" in server.log
     assert "private images need credentials, and their pods are not guarded" in server.log
@@ -170,4 +170,4 @@ def test_with_no_flag_it_says_what_it_assumes_and_lacks(start):
     ],
 )
 def test_bad_flags(flags, words):
-    assert words in refusal("webhook", *flags, env={})
+    assert words in refusal("webhook", "--images", *flags, env={})
