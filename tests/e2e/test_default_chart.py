@@ -126,7 +126,7 @@ def test_one_platform_and_then_more(cluster, install, registry):
     assert not {"nodeSelector", "affinity"} & set(admitted["spec"])
     assert "annotations" not in admitted["metadata"] and not cluster.warnings
     assert not probe_passes(cluster)
-    assert webhook.metric("webhook_images_total") == 0 and "unasked" not in registry.process.log()
+    assert webhook.metric("webhook_images_total") == registry.manifest_reads("unasked", "HEAD") == 0
 
     cluster.create(NODES, [node_on("arm-1", ARM64)])
     webhook.wait_for_platforms(AMD64, ARM64)

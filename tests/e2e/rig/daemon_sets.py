@@ -18,7 +18,7 @@ def agent(os: str = "", **spec: Any) -> Json:
 
 
 def kubectl(cluster: Cluster, command: str, manifest: Json) -> Any:
-    if command == "replace" and not cluster.has(AGENT):
+    if command == "replace" and not cluster.has(f"{DAEMON_SETS}/{manifest['metadata']['name']}"):
         command = "create"
     output = cluster.run("kubectl", *command.split(), "-f-", "-ojson", stdin=json.dumps(manifest))
     return json.loads(output)
