@@ -78,8 +78,8 @@ static enum exit_status report_on(struct host *host, struct pod_dump *dump,
         return print_wanted_logs(dump) && dump->walk.unreadable == 0 ? EXIT_FINE : EXIT_BAD_INPUT;
 
     struct pod_report report = { dump };
-    bool is_diagnosed =
-        (!host->reads_images || dump_read_images(dump, &host->images)) && diagnose_pods(&report);
+    bool is_diagnosed = (!host->reads_images || dump_read_images(dump, &host->images)) &&
+                        dump_parse_again(dump) && diagnose_pods(&report);
     if (dump->images && !host->requires_images)
         name_unread_images(dump->images);
     enum exit_status status = is_diagnosed ? print_report(&report, settings) : EXIT_BAD_INPUT;

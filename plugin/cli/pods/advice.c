@@ -190,8 +190,7 @@ static void advise_from_assessment(const struct adviser *adviser)
     put_lines_to_add(adviser);
     if (has_lines && d->state == POD_MISPLACED && dump->present &&
         !(a->remedy->platforms & dump->present))
-        buffer_puts(adviser->out,
-                    "  no node has such a platform, so it will be Pending until one does\n");
+        buffer_puts(adviser->out, "  no node fits that, so it will be Pending until one does\n");
 
     const bool is_advised = put_advice_of_rules(adviser) || has_lines;
     const osfilter_systems system = system_of_node(dump, d->pod->node);

@@ -28,6 +28,16 @@ bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *p
            dump->lib->pod_image(pod->parsed.pod, index, use) == OSFILTER_OK;
 }
 
+bool find_any_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
+                             osfilter_image_use *use)
+{
+    *use = (osfilter_image_use){ sizeof *use };
+    for (size_t i = 0; dump->lib->pod_image(replacement_of(pod)->pod, i, use) == OSFILTER_OK; i++)
+        if (use->doubt[0])
+            return true;
+    return false;
+}
+
 bool is_held_by_webhook(const struct pod_report *report, const struct dumped_pod *pod)
 {
     const struct pod_dump *dump = report->dump;
@@ -107,16 +117,31 @@ static bool fits_only_cordoned(const struct pod_dump *dump, const osfilter_verdi
     return true;
 }
 
+static bool fits_some_node(const struct pod_report *report, const struct dumped_pod *pod)
+{
+    return memchr(judge_nodes(report->assessor, &pod->parsed), OSFILTER_FITS,
+                  node_count(report->dump));
+}
+
 /* Whether it fits a listed platform that no node has yet. */
 static bool fits_a_node_to_come(const struct pod_dump *dump, const osfilter_assessment *a)
 {
     return !dump->platforms->is_assumed && (a->fitting | a->doubtful) & ~dump->present;
 }
 
-/* A DaemonSet's pod is not replaced once its node is gone. */
-static bool has_unplaceable_finding(struct diagnosis *d, const osfilter_assessment *a)
+/* A list from the Nodes leaves out those of an unknown architecture. */
+static bool fits_a_node_left_out(const struct pod_report *report, const struct dumped_pod *pod,
+                                 const osfilter_assessment *a)
 {
-    if (d->pod->status.has_succeeded || is_daemon_pod(d->pod))
+    return report->dump->platforms->needs_nodes && !a->schedulable && fits_some_node(report, pod);
+}
+
+/* A DaemonSet's pod is not replaced once its node is gone. */
+static bool has_unplaceable_finding(const struct pod_report *report, struct diagnosis *d,
+                                    const osfilter_assessment *a)
+{
+    if (d->pod->status.has_succeeded || is_daemon_pod(d->pod) ||
+        fits_a_node_left_out(report, d->pod, a))
         return false;
     for (size_t i = 0; i < a->finding_count; i++)
         if (a->findings[i]->rule->is_unplaceable && finding_holds(d->pod, a, a->findings[i]))
@@ -162,19 +187,26 @@ static bool is_unpinned(struct diagnosis *d, const osfilter_assessment *a)
     return false;
 }
 
-static enum basis remark_on(const struct pod_report *report, const struct dumped_pod *pod,
-                            const osfilter_assessment *a)
+/* That such pods run somewhere spares them a finding, but one node does not speak for all. */
+static bool is_doubted(const struct pod_report *report, const struct dumped_pod *pod)
+{
+    osfilter_image_use use;
+    return find_doubtful_image(report->dump, pod, &use) ||
+           (find_any_doubtful_image(report->dump, pod, &use) &&
+            assess(report->assessor, replacement_of(pod), (struct evidence){ 0 })->doubtful);
+}
+
+static enum basis remark_on(const struct pod_report *report, const struct dumped_pod *pod)
 {
     const struct pod_dump *dump = report->dump;
-    osfilter_image_use use;
     if (pod->status.has_succeeded)
         return BY_NOTHING;
     if (runs_anyway(report, pod))
         return BY_RUNNING_ANYWAY;
-    if (a->doubtful || find_doubtful_image(dump, pod, &use))
+    if (is_doubted(report, pod))
         return BY_DOUBT;
-    if (!pod->node_name[0] && fits_a_node_to_come(dump, a) && node_count(dump) > 0 &&
-        !memchr(judge_nodes(report->assessor, &pod->parsed), OSFILTER_FITS, node_count(dump)))
+    if (!pod->node_name[0] && node_count(dump) > 0 && !fits_some_node(report, pod) &&
+        fits_a_node_to_come(dump, assess_replacement(report->assessor, pod)))
         return BY_NODE_TO_COME;
     return BY_NOTHING;
 }
@@ -184,11 +216,11 @@ static enum pod_state diagnose(const struct pod_report *report, struct diagnosis
     if (is_misplaced(report, d))
         return POD_MISPLACED;
     const osfilter_assessment *a = assess_replacement(report->assessor, d->pod);
-    if (has_unplaceable_finding(d, a) || fits_no_node(report, d, a))
+    if (has_unplaceable_finding(report, d, a) || fits_no_node(report, d, a))
         return POD_UNPLACEABLE;
     if (is_unpinned(d, a))
         return POD_UNPINNED;
-    d->basis = remark_on(report, d->pod, a);
+    d->basis = remark_on(report, d->pod);
     return POD_OK;
 }
 

@@ -69,6 +69,10 @@ bool finding_holds(const struct dumped_pod *pod, const osfilter_assessment *a,
 bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
                          osfilter_image_use *use);
 
+/* The same for the first of its replacement's that is doubted anywhere. */
+bool find_any_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
+                             osfilter_image_use *use);
+
 /* Whether what the webhook added to a pod that has no node keeps it off one that was read. */
 bool is_held_by_webhook(const struct pod_report *report, const struct dumped_pod *pod);
 

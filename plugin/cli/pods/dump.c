@@ -51,20 +51,46 @@ static osfilter_status parse(const struct pod_dump *dump, struct parsed_pod *par
     return status;
 }
 
+/* Indentation is most of what kubectl prints, and no JSON string holds a line break. */
+static void put_unindented(struct buffer *out, struct span value)
+{
+    struct text rest = value.data ? span_json(value) : text_of("null");
+    for (const char *at = rest.data, *end = at + rest.len, *line_end; at < end; at = line_end) {
+        line_end = memchr(at, '\n', (size_t)(end - at));
+        line_end = line_end ? line_end : end;
+        buffer_append(out, at, (size_t)(line_end - at));
+        if (line_end < end)
+            line_end += strspn(line_end, "\n ");
+    }
+}
+
+static char *copy_pod(struct span metadata, struct span spec)
+{
+    struct buffer json = { 0 };
+    buffer_puts(&json, "{\"metadata\":");
+    put_unindented(&json, metadata);
+    buffer_puts(&json, ",\"spec\":");
+    put_unindented(&json, spec);
+    buffer_putc(&json, '}');
+    char *string = copy(buffer_text(&json));
+    buffer_free(&json);
+    return string;
+}
+
+/* The copy is quicker to parse, but only the original gives a fault its place in the file. */
 static bool parse_in_object(struct pod_dump *dump, const struct object *object, struct span pod,
                             struct parsed_pod *parsed)
 {
     osfilter_error error;
-    if (parse(dump, parsed, span_json(pod), &error) != OSFILTER_OK)
-        return document_complain(object->document, pod.data, &error);
-    buffer_append(&parsed->json, pod.data, pod.len);
-    return true;
+    return (parsed->json && parse(dump, parsed, text_of(parsed->json), &error) == OSFILTER_OK) ||
+           parse(dump, parsed, span_json(pod), &error) == OSFILTER_OK ||
+           document_complain(object->document, pod.data, &error);
 }
 
-bool dump_parse_again(const struct pod_dump *dump, struct parsed_pod *parsed)
+static bool parse_again(const struct pod_dump *dump, struct parsed_pod *parsed)
 {
     osfilter_error error;
-    return parse(dump, parsed, buffer_text(&parsed->json), &error) == OSFILTER_OK ||
+    return !parsed->pod || parse(dump, parsed, text_of(parsed->json), &error) == OSFILTER_OK ||
            complain("%s", error.message);
 }
 
@@ -73,7 +99,8 @@ static void free_parsed(const struct pod_dump *dump, struct parsed_pod *parsed)
     dump->lib->pod_free(parsed->pod);
     parsed->pod = NULL;
     buffer_free(&parsed->runtime_class);
-    buffer_free(&parsed->json);
+    free(parsed->json);
+    parsed->json = NULL;
 }
 
 /* ---- Pods ------------------------------------------------------------------------------------ */
@@ -194,10 +221,15 @@ static bool read_pod(struct pod_dump *dump, const struct object *object)
                     .shape = spec_shape_of(source, selector, affinity) },
     };
     pod.tolerates_cordon = node_name.len == 0 && tolerates_cordon(source, tolerations);
-    pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
-    pod.added_for = pod.added_os ? read_annotation(object, REASON_ANNOTATION) : NULL;
-    bool is_read = source_ok(source) && (!may_be_wanted(dump->wanted, &names) ||
-                                         parse_in_object(dump, object, object->whole, &pod.parsed));
+    if (span_may_hold(object->metadata, strchr(ADDED_OS_ANNOTATION, '/') + 1)) {
+        pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
+        pod.added_for = read_annotation(object, REASON_ANNOTATION);
+    }
+    bool is_read = source_ok(source);
+    if (is_read && may_be_wanted(dump->wanted, &names)) {
+        pod.parsed.json = copy_pod(object->metadata, object->spec);
+        is_read = parse_in_object(dump, object, object->whole, &pod.parsed);
+    }
     if (!is_read || !buffer_append(&dump->pods, &pod, sizeof pod))
         free_pod(dump, &pod);
     return is_read;
@@ -222,6 +254,7 @@ static bool read_daemon_set(struct pod_dump *dump, const struct object *object)
     if (!json.data || !source_ok(source))
         return true;
     buffer_append(&template.runtime_class, class.data, class.len);
+    template.json = copy_pod(member_if_object(source, json, "metadata"), spec);
     json_int_t index = (json_int_t)BUFFER_COUNT(&dump->templates, struct parsed_pod);
     bool is_parsed = parse_in_object(dump, object, json, &template);
     if (is_parsed && buffer_append(&dump->templates, &template, sizeof template))
@@ -342,11 +375,6 @@ static bool take_nodes(struct pod_dump *dump)
     return true;
 }
 
-static bool finish_parsing(const struct pod_dump *dump, struct parsed_pod *parsed)
-{
-    return !parsed->pod || dump_parse_again(dump, parsed);
-}
-
 static bool join(struct pod_dump *dump)
 {
     struct buffer key = { 0 };
@@ -357,12 +385,16 @@ static bool join(struct pod_dump *dump)
         return false;
     if (dump->wanted)
         keep_wanted(dump);
+    return true;
+}
 
-    bool is_parsed = true;
+bool dump_parse_again(struct pod_dump *dump)
+{
+    bool is_parsed = !memory_has_run_out();
     for (size_t i = 0; is_parsed && i < dump_pod_count(dump); i++)
-        is_parsed = finish_parsing(dump, &dump_pod_at(dump, i)->parsed);
+        is_parsed = parse_again(dump, &dump_pod_at(dump, i)->parsed);
     for (size_t i = 0; is_parsed && i < BUFFER_COUNT(&dump->templates, struct parsed_pod); i++)
-        is_parsed = finish_parsing(dump, &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[i]);
+        is_parsed = parse_again(dump, &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[i]);
     return is_parsed;
 }
 

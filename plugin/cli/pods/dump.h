@@ -17,7 +17,7 @@ struct parsed_pod {
     struct spec_shape shape;
     bool has_skip_label;         /* on the DaemonSet itself */
     struct buffer runtime_class; /* a template's; admission has given a Pod the class's selector */
-    struct buffer json;          /* kept only to parse it again, or to explain it */
+    char *json;                  /* its metadata and spec, to parse again and to explain */
 };
 
 /* The start of the logs of a pod's crashed containers. */
@@ -120,7 +120,8 @@ int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b);
 bool dump_read(struct pod_dump *dump, struct operands paths);
 void dump_free(struct pod_dump *dump);
 
-/* Parses the JSON that was kept, under the options as they are now. Complains on failure. */
-bool dump_parse_again(const struct pod_dump *dump, struct parsed_pod *parsed);
+/* Pods come before the Nodes and images that they are held against, so this parses each again once
+ * those are known. Complains on failure. */
+bool dump_parse_again(struct pod_dump *dump);
 
 #endif

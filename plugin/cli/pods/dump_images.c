@@ -2,31 +2,6 @@
 
 #include "cli/util/terminal.h"
 
-static bool visit_parsed_pods(struct pod_dump *dump, bool (*visit)(struct parsed_pod *, void *),
-                              void *context)
-{
-    for (size_t i = 0; i < dump_pod_count(dump); i++) {
-        struct dumped_pod *pod = dump_pod_at(dump, i);
-        /* Its images change nothing for a pod that has succeeded. */
-        if (!pod->parsed.pod || (pod->status.has_succeeded && !dump->wanted))
-            continue;
-        if (!visit(&pod->parsed, context) || (pod->template && !visit(pod->template, context)))
-            return false;
-    }
-    return true;
-}
-
-static bool parse_again(struct parsed_pod *parsed, void *dump)
-{
-    return dump_parse_again(dump, parsed);
-}
-
-static bool add_images(struct parsed_pod *parsed, void *batch)
-{
-    image_batch_add_missing(batch, parsed->pod);
-    return true;
-}
-
 void name_unread_images(const struct image_batch *batch)
 {
     const struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
@@ -40,6 +15,14 @@ void name_unread_images(const struct image_batch *batch)
 bool dump_read_images(struct pod_dump *dump, struct image_batch *batch)
 {
     dump->images = batch;
-    return visit_parsed_pods(dump, add_images, batch) && image_batch_fetch(batch) &&
-           visit_parsed_pods(dump, parse_again, dump);
+    for (size_t i = 0; i < dump_pod_count(dump); i++) {
+        const struct dumped_pod *pod = dump_pod_at(dump, i);
+        /* Its images change nothing for a pod that has succeeded. */
+        if (!pod->parsed.pod || (pod->status.has_succeeded && !dump->wanted))
+            continue;
+        image_batch_add_missing(batch, pod->parsed.pod);
+        if (pod->template)
+            image_batch_add_missing(batch, pod->template->pod);
+    }
+    return image_batch_fetch(batch);
 }

@@ -4,8 +4,7 @@
 
 #include "cli/pods/dump.h"
 
-/* Fetches the pods' images into the batch, whose set must be in `options`, and parses the pods
- * again. */
+/* Fetches the pods' images into the batch, whose set must be in `options`. */
 bool dump_read_images(struct pod_dump *dump, struct image_batch *batch);
 
 void name_unread_images(const struct image_batch *batch);

@@ -16,6 +16,7 @@ struct explanation {
     const struct dumped_pod *pod;
     struct buffer out;
     const char *heading; /* for the next line; then "" */
+    bool lacks_an_image; /* one was not read */
     struct buffer line;  /* users' text, on its way to `out` */
 };
 
@@ -83,7 +84,7 @@ static void put_field(struct explanation *e, const char *path, struct text value
 static void put_statements(struct explanation *e)
 {
     struct source source;
-    struct text json = buffer_text(&e->pod->parsed.json);
+    struct text json = text_of(e->pod->parsed.json);
     source_open(&source, json.data, json.len);
     struct span pod = { json.data, json.len }, spec = span_member(&source, pod, "spec");
     struct span labels = span_member(&source, span_member(&source, pod, "metadata"), "labels");
@@ -125,6 +126,7 @@ static void put_images(struct explanation *e)
     for (size_t i = 0; e->dump->lib->pod_image(e->pod->parsed.pod, i, &use) == OSFILTER_OK; i++) {
         buffer_printf(&e->line, "%s%s: %s", use.is_volume ? "the volume " : "", use.container,
                       use.image);
+        e->lacks_an_image |= use.is_missing || use.error[0];
         if (use.is_missing)
             put_line(e, ", not read under --images=false");
         else if (use.error[0])
@@ -136,16 +138,18 @@ static void put_images(struct explanation *e)
 
 static void put_listed_platforms(struct explanation *e)
 {
+    const osfilter_platform_set sure =
+        assess(e->report->assessor, replacement_of(e->pod), (struct evidence){ 0 })->fitting;
     const osfilter_assessment *a = assess_with_failure(e->report, e->diagnosis);
-    const osfilter_platform_set fitting =
-        a->fitting | (e->pod->siblings_run_on & a->schedulable & ~a->admitted);
+    const osfilter_platform_set seen = e->pod->siblings_run_on & a->schedulable & ~sure;
     const struct {
         const char *words;
         osfilter_platform_set set;
     } rows[] = {
-        { "fits ", fitting },
+        { e->lacks_an_image ? "may fit " : "fits ", a->fitting & sure },
+        { "is seen to run on ", seen },
         { "is in doubt on ", a->doubtful },
-        { "fails on ", a->schedulable & ~(fitting | a->doubtful) },
+        { "fails on ", a->schedulable & ~(a->fitting | seen | a->doubtful) },
         { "is kept off ", ~a->schedulable },
     };
 
@@ -168,7 +172,8 @@ static void put_diagnosis(struct explanation *e)
         put_line(e, "%s [%s]%s", pod_state_name(d->state), d->reason,
                  d->unseen ? ", and its failure is not explained" : "");
     else
-        put_line(e, "%s", d->unseen ? "not explained" : pod_state_name(d->state));
+        put_line(e, "%s%s", d->unseen ? "not explained" : pod_state_name(d->state),
+                 !d->unseen && e->lacks_an_image ? ", as far as it shows without its images" : "");
     put_pod_cause(e->report, d, &e->line);
     if (e->line.len > 0)
         end_line(e);
@@ -179,7 +184,7 @@ static void put_diagnosis(struct explanation *e)
         return;
     e->heading = "Status:";
     put_line(e, "%.*s", TEXT_ARGS(quote));
-    if (d->state == POD_UNPINNED || (d->unseen && d->basis != BY_NOTHING))
+    if (d->state == POD_UNPINNED || is_trouble_apart(e->report, d))
         put_no_evidence(e->report, d, &e->line);
     else
         put_log_quote(d, &e->line);
@@ -187,19 +192,34 @@ static void put_diagnosis(struct explanation *e)
         end_line(e);
 }
 
-/* Counts the nodes of each platform and verdict, by the verdict's byte, a byte that is '?' where a
- * doubt is all that lets it fit, and the platform's words. */
+/* How an image's doubt bears on a node that the verdict lets pass. */
+enum doubt {
+    NO_DOUBT = '.',
+    DOUBT_STANDS = '?',
+    DOUBT_SETTLED = '!', /* against it, as the pod has another node to go to */
+};
+
+static enum doubt doubt_on(const struct explanation *e, const osfilter_assessment *a, size_t node)
+{
+    size_t image;
+    if (e->dump->lib->pod_doubtful_image(e->pod->parsed.pod, e->dump->nodes, node, &image) !=
+        OSFILTER_OK)
+        return NO_DOUBT;
+    return listed_platform_of(e->dump, node) & ~a->doubtful ? DOUBT_SETTLED : DOUBT_STANDS;
+}
+
+/* Counts the nodes of each platform and verdict, by the verdict's byte, the doubt's, and the
+ * platform's words. */
 static json_t *count_platforms(struct explanation *e)
 {
     const osfilter_verdict *verdicts = judge_nodes(e->report->assessor, &e->pod->parsed);
+    const osfilter_assessment *a =
+        assess(e->report->assessor, &e->pod->parsed, (struct evidence){ 0 });
     json_t *counts = json_object();
     struct buffer key = { 0 };
     for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {
-        size_t image;
-        const bool is_doubted = verdicts[i] == OSFILTER_FITS &&
-                                e->dump->lib->pod_doubtful_image(e->pod->parsed.pod, e->dump->nodes,
-                                                                 i, &image) == OSFILTER_OK;
-        buffer_printf(&key, "%c%c", verdicts[i], is_doubted ? '?' : '.');
+        buffer_printf(&key, "%c%c", verdicts[i],
+                      verdicts[i] == OSFILTER_FITS ? doubt_on(e, a, i) : NO_DOUBT);
         put_node_platform(e->dump, i, &key);
         json_int_t count = json_integer_value(tree_get(counts, buffer_text(&key)));
         tree_set(counts, buffer_text(&key), json_integer(count + 1));
@@ -222,8 +242,10 @@ static void put_node_table(struct explanation *e)
         osfilter_verdict verdict = (osfilter_verdict)key[0];
         table_cell(&table, text_of(key + 2));
         table_count(&table, (size_t)json_integer_value(json_object_iter_value(at)));
-        if (key[1] == '?')
+        if (key[1] == DOUBT_STANDS)
             table_row(&table, (const char *[]){ "maybe", "image-doubtful", NULL });
+        else if (key[1] == DOUBT_SETTLED)
+            table_row(&table, (const char *[]){ "no", "image-not-scheduled", NULL });
         else
             table_row(&table, (const char *[]){ verdict == OSFILTER_FITS ? "yes" : "no",
                                                 e->dump->lib->verdict_reason(verdict), NULL });

@@ -62,10 +62,8 @@ static void put_rejection(const struct pod_dump *dump, const struct diagnosis *d
 static void put_doubt(const struct pod_dump *dump, const struct diagnosis *d, struct buffer *out)
 {
     osfilter_image_use use;
-    if (!find_doubtful_image(dump, d->pod, &use))
-        for (size_t i = 0; !use.doubt_message || !use.doubt_message[0]; i++)
-            if (dump->lib->pod_image(replacement_of(d->pod)->pod, i, &use) != OSFILTER_OK)
-                return;
+    if (!find_doubtful_image(dump, d->pod, &use) && !find_any_doubtful_image(dump, d->pod, &use))
+        return;
     if (d->state == POD_MISPLACED) {
         buffer_puts(out, "its image is likely not built for its node, which is ");
         put_node_platform(dump, d->pod->node, out);
@@ -291,17 +289,35 @@ void put_pod_cause(const struct pod_report *report, const struct diagnosis *d, s
     }
 }
 
+bool is_trouble_apart(const struct pod_report *report, const struct diagnosis *d)
+{
+    return d->basis != BY_NOTHING &&
+           (d->unseen || (d->state >= POD_UNPINNED && is_held_by_webhook(report, d->pod)));
+}
+
+static void put_unread_images(const struct pod_dump *dump, const struct dumped_pod *pod,
+                              size_t start, struct buffer *out)
+{
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; dump->lib->pod_image(pod->parsed.pod, i, &use) == OSFILTER_OK; i++)
+        if (use.error[0])
+            buffer_printf(out, "%sthe image %s was not read, so it is not judged",
+                          out->len > start ? "; " : "", use.image);
+}
+
 void put_pod_message(const struct pod_report *report, const struct diagnosis *d, struct buffer *out)
 {
     const struct dumped_pod *witness = log_witness(d->pod);
+    const size_t start = out->len;
     put_pod_cause(report, d, out);
     const osfilter_finding *other;
     for (size_t i = 0; (other = next_other_finding(report, d, &i));)
         buffer_printf(out, "; %s: %s", other->rule->name, other->message);
-    if (d->unseen && d->basis != BY_NOTHING) {
+    if (is_trouble_apart(report, d)) {
         buffer_puts(out, "; ");
         put_no_evidence(report, d, out);
     }
+    put_unread_images(report->dump, d->pod, start, out);
     if (d->pod->status.quote.len > 0)
         buffer_printf(out, "; %.*s", TEXT_ARGS(buffer_text(&d->pod->status.quote)));
     if (witness && witness->log.error) {

@@ -33,6 +33,9 @@ void put_log_quote(const struct diagnosis *d, struct buffer *out);
 void put_no_evidence(const struct pod_report *report, const struct diagnosis *d,
                      struct buffer *out);
 
+/* Whether that is to be said beside the cause, which is about something else. */
+bool is_trouble_apart(const struct pod_report *report, const struct diagnosis *d);
+
 /* The command that would explain a pod of which something is unseen. */
 void put_explaining_command(const struct diagnosis *d, struct buffer *out);
 

@@ -201,9 +201,29 @@ static void put_owners(struct pods_page *page)
     }
 }
 
+/* Pods that have no state to be listed under, and are yet to be named. */
+struct aside {
+    const char *heading;
+    enum unseen unseen;
+    enum basis remark; /* on a pod that is ok */
+};
+
+static const struct aside asides[] = {
+    { "Running where an image does not fit, probably emulated", .remark = BY_RUNNING_ANYWAY },
+    { "With an image in doubt", .remark = BY_DOUBT },
+    { "Failing, and not explained without their logs", UNSEEN_LOG },
+    { "Failing, and not explained without their images", UNSEEN_IMAGES },
+};
+
+static bool belongs_in(const struct aside *aside, const struct diagnosis *d)
+{
+    return aside->unseen ? d->unseen == aside->unseen
+                         : d->state == POD_OK && d->basis == aside->remark;
+}
+
 /* One line for each owner, and one command. */
-static void put_unexplained(struct pods_page *page, const struct diagnosis *pods, size_t count,
-                            enum unseen unseen)
+static void put_aside(struct pods_page *page, const struct diagnosis *pods, size_t count,
+                      const struct aside *aside)
 {
     const struct diagnosis *example = NULL;
     for (size_t start = 0, len; start < count; start += len) {
@@ -211,27 +231,27 @@ static void put_unexplained(struct pods_page *page, const struct diagnosis *pods
         const struct diagnosis *first = NULL;
         size_t more = 0;
         for (size_t i = start; i < start + len; i++) {
-            more += first && pods[i].unseen == unseen;
-            first = !first && pods[i].unseen == unseen ? &pods[i] : first;
+            more += first && belongs_in(aside, &pods[i]);
+            first = !first && belongs_in(aside, &pods[i]) ? &pods[i] : first;
         }
         if (!first)
             continue;
         if (!example)
-            buffer_printf(&page->out, "Failing, and not explained without their %s:\n",
-                          unseen == UNSEEN_LOG ? "logs" : "images");
+            buffer_printf(&page->out, "%s:\n", aside->heading);
         example = example ? example : first;
         buffer_puts(&page->line, "  ");
         put_owner_name(first->pod, &page->line);
         if (first->pod->owner_kind[0])
             buffer_printf(&page->line, ": %s", first->pod->name);
-        buffer_printf(&page->line, " on %s", first->pod->node_name);
+        if (first->pod->node_name[0])
+            buffer_printf(&page->line, " on %s", first->pod->node_name);
         if (more > 0)
             buffer_printf(&page->line, " and %zu more", more);
         end_line(page);
     }
     if (!example)
         return;
-    buffer_puts(&page->line, "  to read one: ");
+    buffer_puts(&page->line, aside->unseen ? "  to read one: " : "  to see why: ");
     put_explaining_command(example, &page->line);
     end_line(page);
     end_line(page);
@@ -257,8 +277,7 @@ static void put_summary(const struct pod_report *report, struct buffer *out)
         buffer_printf(out, "; %zu running where an image does not fit, probably emulated",
                       report->ok_totals[BY_RUNNING_ANYWAY]);
     if (report->ok_totals[BY_DOUBT] > 0)
-        buffer_printf(out, "; %zu with a doubtful image, which check names",
-                      report->ok_totals[BY_DOUBT]);
+        buffer_printf(out, "; %zu with an image in doubt", report->ok_totals[BY_DOUBT]);
     if (dump->images && dump->images->unread_count > 0) {
         buffer_puts(out, "; ");
         put_count(out, dump->images->unread_count, "image not read", "images not read");
@@ -276,10 +295,9 @@ bool print_pods_text(struct pod_report *report)
 
     gather_owners(&page, pods, count);
     put_owners(&page);
-    if (report->unexplained > 0) {
-        put_unexplained(&page, pods, count, UNSEEN_LOG);
-        put_unexplained(&page, pods, count, UNSEEN_IMAGES);
-    }
+    for (const struct aside *aside = asides; aside < asides + COUNT_OF(asides); aside++)
+        if (aside->unseen ? report->unexplained : report->ok_totals[aside->remark])
+            put_aside(&page, pods, count, aside);
     put_summary(report, &page.out);
 
     for (size_t i = 0; i < BUFFER_COUNT(&page.advice, struct advice); i++)

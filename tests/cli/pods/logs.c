@@ -32,7 +32,7 @@ START_TEST(the_recorded_crashes_need_their_logs)
     assert_contains("quote", run->out, "the log of container app starts: " RUNC "\n");
     assert_contains("advice", run->out, "kubernetes.io/arch: amd64\n");
     assert_contains("the other", RUN(NULL, "pods", "--logs=logs", RECORDED)->out,
-                    "3 misplaced, 0 unplaceable, 2 unpinned, 0 ok; 1 failing pod not explained.\n");
+                    "3 misplaced, 0 unplaceable, 0 unpinned, 2 ok; 1 failing pod not explained.\n");
 }
 END_TEST
 

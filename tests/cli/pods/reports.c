@@ -24,22 +24,23 @@ START_TEST(text_groups_pods_by_owner_worst_first)
                 "    the kubelet says of container app: ErrImagePull: no match for platform in "
                 "manifest: not found\n"
                 "  unpinned: web-a on lin\n"
-                "    its replacement could be scheduled on linux or windows, as it has no OS "
-                "selector [os-unpinned]\n"
+                "    for its replacement: windows/amd64:10.0.20348 may not run it, and it has no "
+                "OS selector [os-unpinned]\n"
                 "  add to spec.template.spec:\n"
                 "    nodeSelector:\n"
                 "      kubernetes.io/os: linux\n"
                 "\n"
                 "Pod shop/arm\n"
                 "  unplaceable: arm\n"
-                "    no node's platform fits: 2 node(s) didn't match the platform in the pod's "
-                "nodeSelector or affinity [NodeAffinity]\n"
-                "  add a node of a platform that it fits, or change what it asks for\n"
+                "    linux/amd64 and windows/amd64:10.0.20348 nodes cannot run it, and the cluster "
+                "has no others: its nodeSelector or node affinity selects another platform "
+                "[no-platform]\n"
+                "  change what it asks for, or add its platform to the cluster and to the list\n"
                 "\n"
                 "Pod shop/bare\n"
                 "  unpinned: bare on lin\n"
-                "    its replacement could be scheduled on linux or windows, as it has no OS "
-                "selector [os-unpinned]\n"
+                "    for its replacement: windows/amd64:10.0.20348 may not run it, and it has no "
+                "OS selector [os-unpinned]\n"
                 "  add to spec:\n"
                 "    nodeSelector:\n"
                 "      kubernetes.io/os: linux\n"
@@ -59,7 +60,9 @@ START_TEST(one_pod_is_explained)
                 "Owner:     Deployment/web\n"
                 "Node:      win, which is windows/amd64 10.0.20348\n"
                 "States:    nothing that rules out linux or windows\n"
-                "Images:    app: app (--images shows what it is built for)\n"
+                "Images:    app: app, not read under --images=false\n"
+                "Listed:    may fit linux/amd64\n"
+                "           fails on windows/amd64:10.0.20348\n"
                 "State:     misplaced [ImagePlatformMismatch]\n"
                 "           its image is not built for its node's platform (the node is "
                 "windows/amd64 10.0.20348)\n"
@@ -99,12 +102,17 @@ static const struct {
     { "a pod that runs outweighs the guess", NODES WEB("a", ON("win"), RUNNING), "kubernetes.io/os: windows\n", "--default-os=linux" },
     { "the guess", WEB("a", "", ""), "kubernetes.io/os: linux\n", "--default-os=linux" },
     { "nothing to go by", WEB("a", "nodeSelector: {pool: a}", ""), "spec.nodeSelector:\n    kubernetes.io/os: <linux or windows>\n" },
-    { "pods on both", NODES WEB("a", ON("win"), RUNNING) WEB("b", ON("lin"), RUNNING), "kubernetes.io/os Exists" },
+    { "pods on both", NODES WEB("a", ON("win"), RUNNING) WEB("b", ON("lin"), RUNNING), "{key: kubernetes.io/os, operator: Exists}" },
     { "the OS is selected, and the image still fails", NODES WEB("a", ON("lin") SELECTS("linux"), NO_MATCH), "\n  build its image for" },
     { "the OS may not be the cause", NODES WEB("a", ON("lin"), NO_MATCH), "if the OS is right, build its image" },
     { "with no Windows node it is the architecture", LINUX_NODE ARM_NODE WEB("a", ON("arm"), NO_MATCH),
       "build its image for linux/arm64, or keep it off those nodes:\n  add to spec.template.spec:\n    nodeSelector:\n"
-      "      kubernetes.io/os: linux\n      kubernetes.io/arch: amd64\n\n" },
+      "      kubernetes.io/arch: amd64\n\n" },
+    { "a wrong architecture shows that the OS is right", NODES ARM_NODE WEB("a", ON("arm"), CRASHING("Error", "exec /a: exec format error")),
+      "kubernetes.io/os: linux\n      kubernetes.io/arch: amd64\n\n" },
+    { "and so never sends it to the other", WINDOWS_NODE ARM_NODE WEB("a", ON("arm"), CRASHING("Error", "exec /a: exec format error")), "  build its image for linux/arm64\n\n" },
+    { "an earlier template's pods show the OS", NODES WEB("a", "", "") NAMED_POD("b", OWNER("ReplicaSet", "web-old") "labels: {pod-template-hash: old}", ON("win") SELECTS("windows"), RUNNING),
+      "kubernetes.io/os: windows\n" },
     { "with no other architecture nothing is selected", ARM_NODE WEB("a", ON("arm"), NO_MATCH), "  build its image for linux/arm64\n\n" },
     { "nor where the pod selects that one", LINUX_NODE ARM_NODE WEB("a", ON("arm") "nodeSelector: {kubernetes.io/arch: arm64}", NO_MATCH), "  build its image for linux/arm64\n\n" },
     { "a sibling shows that the OS is right", NODES ARM_NODE WEB("a", ON("arm"), NO_MATCH) WEB("b", ON("lin"), RUNNING), "kubernetes.io/arch: amd64\n" },
@@ -114,18 +122,18 @@ static const struct {
       "{key: node.kubernetes.io/windows-build, operator: NotIn, values: [10.0.17763]}" },
     { "an image of the other OS", NODES WEB("a", ON("lin"), WAITING("ErrImagePull", "failed to extract layer: link /Files/Program Files/x")), "kubernetes.io/os: windows\n\n" },
     { "no selector mends an old processor", NODES WEB("a", ON("lin"), CRASHING("Error", "Fatal glibc error: CPU does not support x86-64-v3")), "x86-64-v3\n  use an image that is built for older" },
-    { "an OS that no node has", LINUX_NODE WEB("a", ON("lin") FOR("windows"), ""), "no node runs windows, so it will be Pending" },
+    { "an OS that no node has", LINUX_NODE WEB("a", ON("lin") FOR("windows"), ""), "no node fits that, so it will be Pending" },
     { "with one OS in the list none is selected", LINUX_NODE ARM_NODE WEB("a", ON("arm"), NO_MATCH), "nodeSelector:\n      kubernetes.io/arch: amd64\n\n", "--platforms=nodes" },
-    { "no listed platform", NODES WEB("a", ON("win") SELECTS("windows"), RUNNING), "[no-platform]\n  change what it asks for to a listed platform", "--platforms=linux/amd64" },
+    { "no listed platform", NODES WEB("a", ON("win") SELECTS("windows"), RUNNING), "[no-platform]\n  change what it asks for, or add its platform", "--platforms=linux/amd64" },
     { "cordoned nodes", CORDONED_NODE("win", "windows") WEB("a", SELECTS("windows"), ""), "  uncordon one of them" },
     { "the way to opt out", ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, OFF_ARM, ""), "the pod label osfilter/skip" },
     { "even where some node fits", LINUX_NODE ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, SELECTS("linux") OFF_ARM, UNSCHEDULABLE("0/2")), "the pod label osfilter/skip", "--pod=p" },
     { "bound against its selector", NODES WEB("a", ON("win") SELECTS("linux"), ""), "check the node's labels" },
-    { "fields that disagree", NODES WEB("a", FOR("linux") SELECTS("windows"), ""), "agree on one OS" },
-    { "an OS with no name", NODES WEB("a", FOR(""), ""), "it asks for an OS with no name" },
+    { "fields that disagree", NODES WEB("a", FOR("linux") SELECTS("windows"), ""), "[os-conflict]\n  change one of the fields" },
+    { "an OS with no name", NODES WEB("a", FOR(""), ""), "it asks for \"\"" },
     { "an OS in the wrong case is named", NODES WEB("a", SELECTS("Linux"), ""), "it asks for \"Linux\"" },
-    { "and corrected", NODES WEB("a", SELECTS("Linux"), ""), "write linux or windows, in lower case" },
-    { "a failed pull with no cause", NODES WEB("a", ON("win"), WAITING("ImagePullBackOff", "Back-off")), "(--images would tell)", "--pod=a" },
+    { "and corrected", NODES WEB("a", SELECTS("Linux"), ""), "linux or windows, in lower case" },
+    { "a failed pull with no cause", NODES WEB("a", ON("win"), WAITING("ImagePullBackOff", "Back-off")), "(a run without --images=false would tell)", "--pod=a" },
     { "a Rollout", POD(OWNER("ReplicaSet", "web-5d9") "labels: {rollouts-pod-template-hash: 5d9}", "", ""), "Rollout shop/web\n" },
     { "a class's selector is not the DaemonSet's", NODES POD(OWNER("DaemonSet", "ds"), SELECTS("windows") MADE_FOR("lin"), ""), "DaemonSet's own template" },
     { "so the template gets the pods' OS", NODES DAEMON_SET("") POD(OWNER("DaemonSet", "ds"), SELECTS("windows") MADE_FOR("lin"), ""), "kubernetes.io/os: windows\n" },
@@ -153,9 +161,10 @@ START_TEST(advice_for_many_owners_is_given_once)
         NAMED_POD("a", OWNER("StatefulSet", "a"), "", "") NAMED_POD("b", OWNER("Job", "b"), "", "")
         NAMED_POD("c", OWNER("StatefulSet", "c"), "", "") NAMED_POD("d", OWNER("StatefulSet", "d"), "", "");
     /* clang-format on */
-#define UNPINNED(kind, name)                                                          \
-    kind " shop/" name "\n  unpinned: " name "\n    it can be scheduled on linux or " \
-         "windows, as it has no OS selector [os-unpinned]\n"
+#define UNPINNED(kind, name)                                     \
+    kind " shop/" name "\n  unpinned: " name                     \
+         "\n    windows/amd64 may not run it, and it has no OS " \
+         "selector; its OS is assumed from --default-os [os-unpinned]\n"
 #define ADD "  add to spec.template.spec:\n    nodeSelector:\n      kubernetes.io/os: linux\n"
     /* clang-format off */
     assert_same("out", RUN(input, "pods", "--default-os=linux", "-")->out,
@@ -236,6 +245,8 @@ START_TEST(nodes_may_be_in_another_file_or_in_none)
     write_file("dump/pods.yaml", POD("", ON("lin") FOR("windows"), ""));
     const struct run *run = RUN(NULL, "pods", "dump");
     assert_contains("err", run->err, "no nodes were read");
+    assert_contains("the list", run->err,
+                    "assumed to have linux/amd64, linux/arm64 and windows/amd64");
     assert_number("without", run->status, 0);
     write_file("dump/z.yaml", NODES);
     assert_number("with", RUN(NULL, "pods", "dump")->status, 1);

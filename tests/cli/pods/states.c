@@ -26,6 +26,9 @@
     "{kind: Node, metadata: {name: win, labels: {kubernetes.io/os: windows}}, status: {nodeInfo: " \
     "{"                                                                                            \
     "architecture: amd64, kubeletVersion: v1.33.0}}}\n"
+#define ODD_NODE                                                                 \
+    "---\n{kind: Node, metadata: {name: odd, labels: {kubernetes.io/os: linux, " \
+    "kubernetes.io/arch: z80}}}\n"
 #define WANTS_ARM "nodeSelector: {kubernetes.io/os: linux, kubernetes.io/arch: arm64},"
 #define ENDED(members) "state: {terminated: {reason: Error, " members "}}"
 #define CLASS(os) "---\n{kind: RuntimeClass, metadata: {name: c}, scheduling: {" SELECTS(os) "}}\n"
@@ -138,11 +141,11 @@ static const struct {
     { "nor for a crash", NODES POD("", ON("win"), CRASHING("Error", "")), "unpinned", "os-unpinned", "CrashLoopBackOff", GUESS },
 
     { "no node of its OS", LINUX_NODE POD("", SELECTS("windows"), UNSCHEDULABLE("0/1 nodes are available")),
-      "unplaceable", "NodeAffinity", "the scheduler says: Unschedulable: 0/1 nodes" },
-    { "the commonest verdict is the reason", NODES NODE("win2", "windows", "") POD("", SELECTS("windows") FOR("linux"), ""),
+      "unplaceable", "no-platform", "the scheduler says: Unschedulable: 0/1 nodes" },
+    { "the commonest verdict is the reason", NODES NODE("win2", "windows", "") POD("", FOR("linux") "nodeSelector: {beta.kubernetes.io/arch: amd64}", ""),
       "unplaceable", "PodOSNotSupported", "no node's platform fits: 2 node(s)" },
     { "with no nodes it is not unplaceable", POD("", SELECTS("windows"), ""), "ok" },
-    { "though it may be seen to run nowhere", POD("", SELECTS("Linux"), UNSCHEDULABLE("0/1")), "ok", NULL, "it asks for \"Linux\"" },
+    { "unless it runs on no OS", POD("", SELECTS("Linux"), UNSCHEDULABLE("0/1")), "unplaceable", "os-conflict", "it asks for \"Linux\"" },
     { "a taint is not the platform", NODES POD("", SELECTS("windows"), UNSCHEDULABLE("1 node(s) had untolerated taint")),
       "ok", NULL, "nothing shows that the platform is the trouble; the scheduler says: Unschedulable: 1 node(s) had untolerated taint" },
     { "its only nodes are cordoned", LINUX_NODE CORDONED_NODE("win", "windows") POD("", SELECTS("windows"), UNSCHEDULABLE("0/2")),
@@ -152,21 +155,24 @@ static const struct {
     { "it tolerates something else", CORDONED_NODE("win", "windows") POD("", SELECTS("windows") "tolerations: [{key: os}, {effect: NoExecute}]", ""),
       "unplaceable", "NodeUnschedulable", "cordoned" },
     { "the webhook's exclusion", ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, OFF_ARM, ""),
-      "unplaceable", "NodeAffinity", "osfilter's webhook keeps it off kubernetes.io/arch=arm64, which its images are not built for" },
+      "unplaceable", "no-platform", "osfilter's webhook keeps it off linux/arm64, which its images are not built for" },
     { "the webhook's selector", LINUX_NODE POD("annotations: {osfilter/added-os: windows, osfilter/reason: image}", SELECTS("windows"), ""),
-      "unplaceable", "NodeAffinity", "added the selector kubernetes.io/os=windows, for the reason image" },
+      "unplaceable", "no-platform", "added the selector kubernetes.io/os=windows, for the reason image" },
     { "a termination message is quoted, and not the back-off after it",
       LINUX_NODE POD("", SELECTS("linux"), "containerStatuses: [{name: a, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {reason: Error, message: no database}}}]"),
       "ok", NULL, "Error: no database" },
+    { "a volume may tie it to a node that the webhook excludes", TWO_ARCHITECTURES POD(KEPT_OFF_ARM_BY_WEBHOOK, OFF_ARM, UNSCHEDULABLE("1 node(s) had volume node affinity conflict")),
+      "ok", NULL, "webhook keeps it off linux/arm64, which its images are not built for; the scheduler says: Unschedulable: 1 node(s) had volume" },
+    { "which is said beside a finding too", NODES ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, OFF_ARM, UNSCHEDULABLE("0/3")), "unpinned", "os-unpinned", "webhook keeps it off linux/arm64" },
     { "an exclusion of no node is not the cause", LINUX_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, SELECTS("linux") OFF_ARM, UNSCHEDULABLE("0/1")), "ok", NULL, "nothing shows" },
     { "a DaemonSet's pod has one node", NODES POD(DAEMON, SELECTS("windows") MADE_FOR("lin"), ""),
       "unplaceable", "NodeAffinity", "made it for lin" },
     { "which no guess rejects", NODES POD(DAEMON, MADE_FOR("win"), ""), "unpinned", "os-unpinned", "", GUESS },
 
-    { "right by luck, even with no Windows node", LINUX_NODE POD("", ON("lin"), RUNNING), "unpinned", "os-unpinned", "no OS selector" },
+    { "right by luck", NODES POD("", ON("lin"), RUNNING), "unpinned", "os-unpinned", "no OS selector" },
     { "spec.os steers no scheduler", NODES POD("", ON("lin") FOR("linux"), RUNNING),
-      "unpinned", "os-not-scheduled", "on windows, whose kubelet refuses it for spec.os.name" },
-    { "fields that disagree", POD("", FOR("linux") SELECTS("windows"), ""), "unpinned", "os-conflict", "runs on no OS" },
+      "unpinned", "os-not-scheduled", "nodes refuse it for spec.os.name" },
+    { "fields that disagree", POD("", FOR("linux") SELECTS("windows"), ""), "unplaceable", "os-conflict", "runs on no OS" },
     { "a selector", NODES POD("", ON("lin") SELECTS("linux"), RUNNING), "ok" },
     { "affinity", NODES POD("", ON("lin") LINUX_BY_AFFINITY, RUNNING), "ok" },
     { "succeeded", NODES POD("", ON("win"), "phase: Succeeded"), "ok", .flag = GUESS },
@@ -181,18 +187,20 @@ static const struct {
     { "a DaemonSet may be skipped itself", POD(DAEMON, ON("lin"), RUNNING)
       "---\n{kind: DaemonSet, metadata: {namespace: shop, name: ds, labels: {osfilter/skip: 'true'}}, spec: {template: {spec: {}}}}", "ok" },
     { "its class confines its pods, and not where they are made", DAEMON_SET("runtimeClassName: c") POD(DAEMON, ON_AMD, RUNNING) CLASS("linux"),
-      "unpinned", "os-not-scheduled", "on windows, where its RuntimeClass keeps it Pending" },
+      "unpinned", "os-not-scheduled", "windows/amd64 nodes are given its pods, but RuntimeClass c keeps them Pending" },
 
     { "with one OS in the list nothing is unpinned", NODES POD("", ON("lin"), RUNNING), "ok", .flag = LINUX_ONLY },
     { "the nodes may give the list", POD("", ON("lin"), RUNNING) TWO_ARCHITECTURES, "ok", .flag = "--platforms=nodes" },
+    { "as they do with no flag", POD("", ON("lin"), RUNNING) TWO_ARCHITECTURES, "ok" },
+    { "a node that their list leaves out still counts", LINUX_NODE ODD_NODE POD("", ON("odd") "nodeSelector: {kubernetes.io/arch: z80}", RUNNING), "ok" },
     { "and then both count if both are there", POD("", ON("lin"), RUNNING) NODES, "unpinned", "os-unpinned", "no OS selector", "--platforms=nodes" },
     { "a finding opens with what fails", LINUX_NODE POD("", ON("lin") FOR("linux"), RUNNING), "unpinned", "os-not-scheduled",
-      "it fails on windows/amd64:10.0.20348, where its replacement could be scheduled: the kubelet refuses it for spec.os.name", WITH_2022 },
+      "for its replacement: windows/amd64:10.0.20348 nodes refuse it for spec.os.name", WITH_2022 },
     { "a running pod whose build goes", NODES POD("", ON("win") WANTS_2022, RUNNING), "unplaceable", "no-platform",
-      "its replacement would fit no listed platform: its nodeSelector or affinity rules out linux/amd64 and windows/amd64:10.0.26100", WITH_2025 },
+      "for its replacement: linux/amd64 and windows/amd64:10.0.26100 nodes cannot run it", WITH_2025 },
     { "and while it stays", NODES POD("", ON("win") WANTS_2022, RUNNING), "ok", .flag = WITH_2022 },
     { "a field that no listed kubelet allows", POD("", FOR("windows"), ""), "unplaceable", "no-platform",
-      "it can be scheduled on linux/amd64, but the kubelet refuses it for spec.os.name", LINUX_ONLY },
+      "it is refused for spec.os.name", LINUX_ONLY },
     { "a conflict keeps its name", POD("", FOR("linux") SELECTS("windows"), ""), "unplaceable", "os-conflict", "runs on no OS", WITH_2022 },
     { "misplaced still means its real node", NODES POD("", ON("lin") FOR("windows"), ""), "misplaced", "PodOSNotSupported", "", LINUX_ONLY },
     { "a running pod fits its node's platform", OLD_KUBELET POD("", ON("win") SELECTS("windows") "resources: {limits: {cpu: 1}}", RUNNING), "ok", .flag = WITH_2022 },
@@ -203,7 +211,7 @@ static const struct {
     { "nor a virtual node's", POD("", ON("v") WANTS_2022 "tolerations: [{key: virtual-kubelet.io/provider}]", RUNNING), "ok", .flag = LINUX_ONLY },
     { "a skipped pod still does", NODES POD("labels: {osfilter/skip: 'true'}", ON("win") WANTS_2022, RUNNING), "unplaceable", "no-platform", "", LINUX_ONLY },
     { "a listed platform may have no node yet", LINUX_NODE POD("", WANTS_ARM, ""), "ok", NULL, "it waits for a node of linux/arm64", "--platforms=linux/amd64,linux/arm64" },
-    { "a node that is not listed does not help", TWO_ARCHITECTURES POD("", WANTS_ARM, ""), "unplaceable", "no-platform", "it fits no listed platform", LINUX_ONLY },
+    { "a node that is not listed does not help", TWO_ARCHITECTURES POD("", WANTS_ARM, ""), "unplaceable", "no-platform", "linux/amd64 nodes cannot run it", LINUX_ONLY },
     { "a cordon counts with a list too", CORDONED_NODE("win", "windows") POD("", SELECTS("windows"), ""), "unplaceable", "NodeUnschedulable", "cordoned", WITH_2022 },
     /* clang-format on */
 };
