@@ -17,7 +17,8 @@ def assert_program_works(prefix, folder):
     write_inputs(folder)
     program = prefix / "bin/osfilter"
     assert f"from {prefix}/" in run(program, "--version")
-    assert "PodOSNotSupported" in run(program, "filter", "pod.json", "nodes.json", cwd=folder)
+    verdicts = run(program, "filter", "--images=false", "pod.json", "nodes.json", cwd=folder)
+    assert "PodOSNotSupported" in verdicts
     assert "why POD" in run(prefix / "bin/kubectl-osfilter", "--help")
     for name in (
         "osfilter/helm-plugin/plugin.yaml",
