@@ -1,7 +1,8 @@
 - id: osfilter-check
   name: osfilter check
-  description: Finds Kubernetes workloads that could land on an OS that they cannot run on.
+  description: Finds Kubernetes workloads that could land on a platform that they cannot run on.
   language: system
+  # Settings come from the repository's .osfilter.yaml. Only --fix belongs in `args`.
   entry: osfilter check --allow-empty --force-exclude
   types_or: [yaml, json]
   # One run sees all the files, so that a RuntimeClass or an owner in another is found.

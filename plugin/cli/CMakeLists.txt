@@ -54,6 +54,7 @@ add_subdirectory(pin)
 add_subdirectory(pods)
 add_subdirectory(registry)
 add_subdirectory(server)
+add_subdirectory(settings)
 add_subdirectory(webhook)
 
 add_executable(osfilter_program main.c)

@@ -260,6 +260,7 @@ static const struct row {
     { 1, "fixed", { "check", "--fix", "--images", MIRROR, "pods.yaml" } },
     { 0, "nodeSelector", { "pin", GUESS, "pods.yaml", "pod.json" } },
     { 0, "target", { "pin", "-opatches", GUESS, CORPUS("fix/resource-list.yaml"), "pods.yaml" } },
+    { 1, "fixed", { "check", "--fix", "--config", CORPUS("settings/all.yaml"), "pods.yaml" } },
     { 0, "functionConfig", { "pin", CORPUS("fix/resource-list.yaml") } },
     { 1,
       "legacy",

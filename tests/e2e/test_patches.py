@@ -165,7 +165,7 @@ def test_as_a_function_it_takes_its_settings_from_its_config(tmp_path, registry,
 def test_a_bad_setting_or_an_unread_image_fails_the_build(tmp_path, registry, workloads):
     built = kustomize(tmp_path, workloads, function(registry, defaultOS="linux"), *EXEC)
     assert built.returncode != 0
-    assert "functionConfig.spec.defaultOS: expected one of pin's flags" in built.stderr
+    assert "functionConfig.spec.defaultOS: unknown key" in built.stderr
     built = kustomize(tmp_path, workloads.replace("both:1", "both:2"), function(registry), *EXEC)
     assert built.returncode != 0
     assert "cannot read the image" in built.stderr

@@ -42,12 +42,14 @@ static void require_printable(struct text output)
 
 static void run(const struct invocation *invocation, char *path)
 {
-    char *argv[COUNT_OF(invocation->flags) + 3] = { "command" }, *output;
+    char *argv[COUNT_OF(invocation->flags) + 4] = { "command" }, *output;
     int argc = 1;
     for (char *const *flag = invocation->flags; *flag; flag++)
         argv[argc++] = *flag;
     if (invocation->run != nodes_command)
         argv[argc++] = "--images=false";
+    if (invocation->run == check_command || invocation->run == pin_command)
+        argv[argc++] = "--config=/dev/null";
     argv[argc++] = path;
 
     size_t len;

@@ -3,7 +3,6 @@
 #include "cli/input/reader.h"
 #include "cli/inventory/collect.h"
 #include "cli/inventory/findings.h"
-#include "cli/pin/function_config.h"
 #include "cli/pin/pin.h"
 #include "fuzz/input_file.h"
 
@@ -89,15 +88,12 @@ static void check_pin(struct inventory *before)
     buffer_free(&twice);
 }
 
-/* Its settings are read, and its patches are one document. */
+/* Its patches are one document. */
 static void check_patches(struct text bytes)
 {
     struct inventory inventory;
-    struct buffer arguments = { 0 }, patches = { 0 };
-    const struct usage usage = { .flags = { (struct flag[]){
-                                     { "images" }, { "platforms", "LIST" }, { 0 } } } };
+    struct buffer patches = { 0 };
     require(read_manifests(bytes, &inventory));
-    function_config_read(&inventory.walk, &usage, &arguments);
     require(pin_files(&inventory, PIN_PATCHES, &patches));
 
     struct reader reader;
@@ -105,7 +101,6 @@ static void check_patches(struct text bytes)
     require(reader_next(&reader) && text_starts_with(reader.document.json, "{\"patches\":["));
     require(!reader_next(&reader) && reader_close(&reader));
     inventory_free(&inventory);
-    buffer_free(&arguments);
     buffer_free(&patches);
 }
 

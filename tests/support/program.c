@@ -81,7 +81,7 @@ const struct run *run_program(const char *input, const char *const *args)
     do {
         buffer_append(&all, args, sizeof *args);
         if (!has_added && reads_images(*args))
-            has_added = buffer_append(&all, &no_images, sizeof no_images);
+            has_added = buffer_append(&all, &no_images, sizeof *args);
     } while (*args++);
     const struct run *run = run_as_typed(input, BUFFER_ITEMS(&all, const char *));
     buffer_free(&all);

@@ -5,7 +5,7 @@
 #include "cli/inventory/collect.h"
 #include "cli/util/terminal.h"
 
-struct settings {
+struct check_flags {
     const char *output;
     const char *fail_on;
     struct buffer ignored; /* const char * */
@@ -15,50 +15,51 @@ struct settings {
     bool hides_places;
 };
 
-static bool read_ignored_rules(const struct usage *usage, const struct buffer *lists,
-                               unsigned *ignored)
+static bool read_ignored_rules(const struct host *host, const struct usage *usage,
+                               const struct buffer *lists, unsigned *ignored)
 {
     for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++) {
-        struct text list = text_of(BUFFER_ITEMS(lists, const char *)[i]), name;
+        const char *value = BUFFER_ITEMS(lists, const char *)[i];
+        struct text list = text_of(value), name;
         while (next_rule_name(&list, &name)) {
             if (rule_named(name) == NO_RULE)
-                return flags_complain(usage, "--ignore takes a rule, not \"%.*s\"",
-                                      TEXT_ARGS(name));
+                return settings_complain(&host->settings, usage, value,
+                                         "ignore takes a rule, not \"%.*s\"", TEXT_ARGS(name));
             *ignored |= 1U << rule_named(name);
         }
     }
     return true;
 }
 
-static bool print_report(const struct inventory *inventory, const struct settings *settings)
+static bool print_report(const struct inventory *inventory, const struct check_flags *flags)
 {
-    const char *output = settings->output;
+    const char *output = flags->output;
     if (strcmp(output, "text") == 0)
-        return print_check_text(inventory, !settings->hides_places);
+        return print_check_text(inventory, !flags->hides_places);
     tell_what_was_not_judged(inventory);
     return strcmp(output, "json") == 0 ? print_check_json(inventory) : print_check_sarif(inventory);
 }
 
 static enum exit_status check(const struct host *host, struct inventory *inventory,
-                              const struct settings *settings)
+                              const struct check_flags *flags)
 {
-    const struct collect_options options = { .as_found = settings->force_exclude,
-                                             .will_fix = settings->fix };
+    const struct collect_options options = { .as_found = flags->force_exclude,
+                                             .will_fix = flags->fix };
     if (!collect(inventory, host->operands, options))
         return EXIT_BAD_INPUT;
-    bool is_fine = !settings->fix || (has_required_images(host)
-                                          ? fix_files(inventory)
-                                          : complain("fixed nothing, as an image cannot be read"));
-    is_fine &= print_report(inventory, settings);
+    bool is_fine = !flags->fix || (has_required_images(host)
+                                       ? fix_files(inventory)
+                                       : complain("fixed nothing, as an image cannot be read"));
+    is_fine &= print_report(inventory, flags);
 
     struct totals totals = count_findings(inventory);
     if (!is_fine || inventory->walk.unreadable > 0)
         return EXIT_BAD_INPUT;
-    if (totals.workloads == 0 && !settings->allow_empty) {
+    if (totals.workloads == 0 && !flags->allow_empty) {
         complain("found no workload to check; if that is as it should be, give --allow-empty");
         return EXIT_BAD_INPUT;
     }
-    bool fails_on_warning = strcmp(settings->fail_on, "warning") == 0;
+    bool fails_on_warning = strcmp(flags->fail_on, "warning") == 0;
     return totals.errors > 0 || (fails_on_warning && totals.warnings > 0) ? EXIT_NO : EXIT_FINE;
 }
 
@@ -70,7 +71,7 @@ static const char *describe(struct buffer *out)
         "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
         "folder, Helm templates\n"
         "and kustomize patches are passed over. Exits with 1 on errors, and with 2 if an image\n"
-        "cannot be read; --fix then writes nothing.\n\n"
+        "cannot be read; --fix then writes nothing.\n" SETTINGS_HELP "\n"
         "Rules, which the annotation " IGNORE_ANNOTATION " silences too:\n");
     for (size_t i = 0; i < RULE_COUNT; i++)
         buffer_printf(out, "  %-21s%-9s%s\n", rules[i].name, severity_name(rules[i].is_error),
@@ -78,11 +79,34 @@ static const char *describe(struct buffer *out)
     return buffer_string(out);
 }
 
+static struct flag_list own_flags(struct check_flags *flags, struct walk *walk)
+{
+    return (struct flag_list){ {
+        { "output", "text|json|sarif", "the format", 'o', .string = &flags->output },
+        { "fix", NULL, "write the missing nodeSelector into YAML files", .on = &flags->fix },
+        { "fail-on", "error|warning", "the least finding that gives exit status 1",
+          .string = &flags->fail_on },
+        { "ignore", "RULE", "silence a rule; repeatable", .strings = &flags->ignored },
+        { "exclude", "GLOB", "leave out the files and folders that match; repeatable",
+          .strings = &walk->excludes },
+        { "force-exclude", NULL, "pass over templates and patches even when they are named",
+          .on = &flags->force_exclude },
+        { "no-places", NULL, "leave FILE:LINE out of the text", .on = &flags->hides_places },
+        { "allow-empty", NULL, "finding no workload is no error", .on = &flags->allow_empty },
+    } };
+}
+
+bool check_has_flag(struct text name)
+{
+    return flags_find(own_flags(&(struct check_flags){ 0 }, &(struct walk){ 0 }).flags, name);
+}
+
 enum exit_status check_command(struct host *host, int argc, char **argv)
 {
-    struct settings settings = { .output = "text", .fail_on = "error" };
+    struct check_flags flags = { .output = "text", .fail_on = "error" };
     struct inventory inventory = { &host->lib, &host->options, .platforms = &host->platforms };
     struct buffer description = { 0 };
+    const struct flag_list own = own_flags(&flags, &inventory.walk);
     const struct usage usage = {
         .command = "osfilter check",
         .operands = "PATH...",
@@ -91,32 +115,23 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
                     "  helm template chart/ | osfilter check -\n"
                     "  osfilter check --platforms linux/amd64,linux/arm64 deploy/\n"
                     "  kubectl get all -A -o yaml | osfilter check -o json -\n",
-        .flags = { (struct flag[]){
-            { "output", "text|json|sarif", "the format", 'o', .string = &settings.output },
-            { "fix", NULL, "write the missing nodeSelector into YAML files", .on = &settings.fix },
-            { "fail-on", "error|warning", "the least finding that gives exit status 1",
-              .string = &settings.fail_on },
-            { "ignore", "RULE", "silence a rule; repeatable", .strings = &settings.ignored },
-            { "exclude", "GLOB", "leave out the files and folders that match; repeatable",
-              .strings = &inventory.walk.excludes },
-            { "force-exclude", NULL, "pass over templates and patches even when they are named",
-              .on = &settings.force_exclude },
-            { "no-places", NULL, "leave FILE:LINE out of the text", .on = &settings.hides_places },
-            { "allow-empty", NULL, "finding no workload is no error", .on = &settings.allow_empty },
-            { 0 },
-        } },
+        .flags = { own.flags },
     };
 
     if (command_start(host, usage,
-                      WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_NODE_PLATFORMS, argc,
-                      argv) &&
-        read_ignored_rules(&usage, &settings.ignored, &inventory.ignored_rules) &&
+                      WITH_SETTINGS | WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES |
+                          WITH_NODE_PLATFORMS,
+                      argc, argv) &&
+        read_ignored_rules(host, &usage, &flags.ignored, &inventory.ignored_rules) &&
         require_paths(host, &usage)) {
         inventory.images = host->reads_images ? &host->images : NULL;
-        host->status = check(host, &inventory, &settings);
+        const struct buffer *globs = &inventory.walk.excludes;
+        if (globs->len > 0 && settings_place(&host->settings, *BUFFER_ITEMS(globs, const char *)))
+            inventory.walk.exclude_root = host->settings_file.folder;
+        host->status = check(host, &inventory, &flags);
     }
     inventory_free(&inventory);
-    buffer_free(&settings.ignored);
+    buffer_free(&flags.ignored);
     buffer_free(&description);
     return host->status;
 }

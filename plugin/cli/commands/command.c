@@ -15,7 +15,8 @@ static bool set_options(struct host *host, const struct usage *usage, const char
     for (size_t i = 0; i < BUFFER_COUNT(keys, const char *); i++) {
         const char *key = BUFFER_ITEMS(keys, const char *)[i];
         if (!key[0] || strpbrk(key, "=, "))
-            return flags_complain(usage, "--neutral-label takes one label key, not \"%s\"", key);
+            return settings_complain(&host->settings, usage, key,
+                                     "neutral-label takes one label key, not \"%s\"", key);
         osfilter_text label = { key, strlen(key) };
         if (!buffer_append(&host->neutral_labels, &label, sizeof label))
             return complain("out of memory");
@@ -37,6 +38,7 @@ static bool set_platforms(struct host *host, const struct usage *usage, const st
     if (lists->len == 0)
         return true;
 
+    const char *first = *BUFFER_ITEMS(lists, const char *);
     struct buffer joined = { 0 };
     for (size_t i = 0; i < BUFFER_COUNT(lists, const char *); i++)
         buffer_printf(&joined, "%s%s", i > 0 ? "," : "", BUFFER_ITEMS(lists, const char *)[i]);
@@ -44,11 +46,12 @@ static bool set_platforms(struct host *host, const struct usage *usage, const st
     host->platforms.are_from_nodes = text_is(buffer_text(&joined), "nodes");
     bool is_fine = host->platforms.are_from_nodes ||
                    platforms_parse(&host->platforms, buffer_text(&joined), &error) ||
-                   flags_complain(usage, "--platforms: %s", error.message);
+                   settings_complain(&host->settings, usage, first, "platforms: %s", error.message);
     buffer_free(&joined);
     if (host->platforms.are_from_nodes && !may_be_nodes)
-        return flags_complain(usage, "only check and pods take --platforms nodes: give the list, "
-                                     "which 'osfilter nodes' prints");
+        return settings_complain(&host->settings, usage, first,
+                                 "platforms: only check and pods take nodes: give the list, which "
+                                 "'osfilter nodes' prints");
     return is_fine;
 }
 
@@ -68,6 +71,18 @@ static bool open_images(struct host *host)
     return is_open;
 }
 
+/* The commands with WITH_SETTINGS read one file, and take the same shared flags. */
+static bool is_of_any_command(struct text key)
+{
+    return check_has_flag(key) || pin_has_flag(key);
+}
+
+static bool read_settings(struct host *host, const struct usage *usage)
+{
+    return (!host->read_settings || host->read_settings(host, usage)) &&
+           settings_file_read(&host->settings_file, &host->settings, usage, is_of_any_command);
+}
+
 bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv)
 {
@@ -79,6 +94,9 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
         unsigned wanted_by;
         struct flag flag;
     } optional[] = {
+        { WITH_SETTINGS,
+          { "config", "FILE", "the settings, in place of the nearest " SETTINGS_FILE,
+            .string = &host->settings_file.named } },
         { WITH_GUESS,
           { "default-os", "linux|windows", "assume this OS for a pod that names none",
             .string = &default_os } },
@@ -116,11 +134,13 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
             *next++ = optional[i].flag;
     *next = plugin_flag(host);
     usage.flags[COUNT_OF(usage.flags) - 1] = shared;
+    usage.given = &host->settings.given;
     host->reads_images = shared_flags & (WITH_IMAGES | WITH_REGISTRY);
     host->requires_images = shared_flags & WITH_REQUIRED_IMAGES;
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
-    bool is_ready = parsed == PARSED && (!host->add_flags || host->add_flags(host, &usage)) &&
+    bool is_ready = parsed == PARSED &&
+                    (!(shared_flags & WITH_SETTINGS) || read_settings(host, &usage)) &&
                     set_options(host, &usage, default_os, &neutral_keys);
     host->options.trust_single_manifests = trusts_single_manifests;
     is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
@@ -143,6 +163,7 @@ void host_release(struct host *host)
     image_batch_close(&host->images);
     platforms_release(&host->platforms);
     plugin_unload(&host->lib);
+    settings_release(&host->settings);
     buffer_free(&host->neutral_labels);
     buffer_free(&host->registry_options.mirrors);
     buffer_free(&host->registry_options.allowed_hosts);

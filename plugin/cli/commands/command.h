@@ -3,7 +3,7 @@
 #define CLI_COMMANDS_COMMAND_H
 
 #include "cli/registry/batch.h"
-#include "cli/util/flags.h"
+#include "cli/settings/file.h"
 #include "cli/util/platforms.h"
 
 enum exit_status {
@@ -24,8 +24,10 @@ struct host {
     struct registry_options registry_options;
     struct image_batch images; /* open if `reads_images`; its set is in `options` */
     struct operands operands;
-    /* Set it, or leave it NULL. It runs between parsing the flags and using them, and may add more. */
-    bool (*add_flags)(struct host *host, const struct usage *usage);
+    struct settings settings;
+    struct settings_file settings_file;
+    /* Set it, or leave it NULL. What it reads yields to the flags, and outweighs the file. */
+    bool (*read_settings)(struct host *host, const struct usage *usage);
     void *context;           /* for that */
     enum exit_status status; /* to exit with, when command_start() says to stop */
 };
@@ -39,10 +41,14 @@ enum shared_flags {
     WITH_PLATFORMS = 8,       /* --platforms LIST */
     WITH_NODE_PLATFORMS = 16, /* the same, or --platforms nodes: call platforms_take_from_nodes() */
     WITH_REQUIRED_IMAGES = 32, /* --require-images */
+    WITH_SETTINGS = 64,        /* --config, and the file of settings; see is_of_any_command() */
 };
 
-/* Makes the shared flags the usage's last list, parses them all, loads the plugin, and
- * opens the batch of images if they are to be read.
+#define SETTINGS_HELP \
+    "A flag that is not given is taken from its key in the nearest " SETTINGS_FILE ".\n"
+
+/* Makes the shared flags the usage's last list, parses them all, reads the settings, loads the
+ * plugin, and opens the batch of images if they are to be read.
  * False if the command should return `host->status`. */
 bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv);
@@ -59,6 +65,10 @@ static inline bool has_required_images(const struct host *host)
 bool require_paths(const struct host *host, const struct usage *usage);
 
 struct flag plugin_flag(struct host *host);
+
+/* Whether it is one of the command's own, which it shares with no other. */
+bool check_has_flag(struct text name);
+bool pin_has_flag(struct text name);
 
 /* argv[0] is the command's name. */
 enum exit_status filter_command(struct host *host, int argc, char **argv);

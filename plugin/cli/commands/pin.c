@@ -9,11 +9,6 @@
 #include "cli/pin/function_config.h"
 #include "cli/util/terminal.h"
 
-struct pin_run {
-    struct inventory inventory;
-    struct buffer settings; /* from a functionConfig; the flags point into it */
-};
-
 /* The files of a chart or a kustomization are not yet what is applied. */
 static bool is_rendered(const struct input_file *file)
 {
@@ -41,32 +36,21 @@ static bool is_rendered(const struct input_file *file)
     return true;
 }
 
-static bool parse_settings(const struct usage *usage, const struct buffer *settings)
-{
-    struct operands none;
-    bool is_fine = true;
-    for (char *at = settings->data; is_fine && at < settings->data + settings->len;
-         at += strlen(at) + 1)
-        is_fine = flags_parse(usage, 2, (char *[]){ (char *)"pin", at, NULL }, &none) == PARSED;
-    return is_fine;
-}
-
-/* The input comes before the rest of the start, since it may hold flags. */
+/* The input comes before the rest of the start, since it may hold settings. */
 static bool load_input(struct host *host, const struct usage *usage)
 {
     static char *standard_input[] = { (char *)"-" };
 
-    struct pin_run *run = host->context;
-    const struct walk *walk = &run->inventory.walk;
+    struct inventory *inventory = host->context;
+    const struct walk *walk = &inventory->walk;
     if (host->operands.count == 0)
         host->operands = (struct operands){ standard_input, 1 };
-    if (!load_rendered(&run->inventory, host->operands))
+    if (!load_rendered(inventory, host->operands))
         return false;
     for (size_t i = 0; i < BUFFER_COUNT(&walk->files, struct input_file); i++)
         if (!is_rendered(&BUFFER_ITEMS(&walk->files, struct input_file)[i]))
             return false;
-    return function_config_read(walk, usage, &run->settings) && may_give_results() &&
-           (run->settings.len == 0 || parse_settings(usage, &run->settings));
+    return function_config_read(walk, usage, &host->settings) && may_give_results();
 }
 
 static bool pin(const struct host *host, struct inventory *inventory, enum pin_output output)
@@ -87,10 +71,24 @@ static bool pin(const struct host *host, struct inventory *inventory, enum pin_o
     return is_fine;
 }
 
+static struct flag_list own_flags(const char **output)
+{
+    return (struct flag_list){ {
+        { "output", "manifests|patches", "patches are kustomize's, as Flux takes them", 'o',
+          .string = output },
+    } };
+}
+
+bool pin_has_flag(struct text name)
+{
+    return flags_find(own_flags(NULL).flags, name);
+}
+
 enum exit_status pin_command(struct host *host, int argc, char **argv)
 {
-    struct pin_run run = { { &host->lib, &host->options } };
+    struct inventory inventory = { &host->lib, &host->options };
     const char *output = "manifests";
+    const struct flag_list own = own_flags(&output);
     const struct usage usage = {
         .command = "osfilter pin",
         .operands = "[PATH...]",
@@ -99,27 +97,24 @@ enum exit_status pin_command(struct host *host, int argc, char **argv)
             "'osfilter check' calls for. A PATH is a YAML or JSON file, a folder, or - for "
             "standard\n"
             "input, which is the default. What is left unpinned, and why, goes to standard error.\n"
-            "If an image cannot be read, it writes nothing and exits with 2.\n"
-            "As a KRM function, it takes more flags from the spec of its functionConfig.\n",
+            "If an image cannot be read, it writes nothing and exits with 2.\n" SETTINGS_HELP
+            "As a KRM function, it takes keys from the spec of its functionConfig first.\n",
         .examples = "  kustomize build overlays/prod | osfilter pin --default-os linux | kubectl "
                     "apply -f -\n"
                     "  helm template chart/ | osfilter pin --platforms linux/amd64,linux/arm64\n",
-        .flags = { (struct flag[]){
-            { "output", "manifests|patches", "patches are kustomize's, as Flux takes them", 'o',
-              .string = &output },
-            { 0 },
-        } },
+        .flags = { own.flags },
     };
 
-    host->add_flags = load_input;
-    host->context = &run;
-    if (command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_PLATFORMS,
+    host->read_settings = load_input;
+    host->context = &inventory;
+    if (command_start(host, usage,
+                      WITH_SETTINGS | WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES |
+                          WITH_PLATFORMS,
                       argc, argv)) {
-        run.inventory.images = host->reads_images ? &host->images : NULL;
+        inventory.images = host->reads_images ? &host->images : NULL;
         const enum pin_output form = strcmp(output, "patches") == 0 ? PIN_PATCHES : PIN_MANIFESTS;
-        host->status = pin(host, &run.inventory, form) ? EXIT_FINE : EXIT_BAD_INPUT;
+        host->status = pin(host, &inventory, form) ? EXIT_FINE : EXIT_BAD_INPUT;
     }
-    inventory_free(&run.inventory);
-    buffer_free(&run.settings);
+    inventory_free(&inventory);
     return host->status;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -39,10 +40,29 @@ static bool matches(const char *typed_glob, const char *path, const char *below,
     return true;
 }
 
+/* As in "deploy/web.yaml", however the path was typed. NULL if it is not below `root`. */
+static const char *path_from_root(const char *root, const char *path, char out[2 * PATH_MAX])
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    const char *slash = strrchr(path, '/');
+    if (!realpath(dirname(folder), out))
+        return NULL;
+    snprintf(strchr(out, '\0'), PATH_MAX, "/%s", slash ? slash + 1 : path);
+    const size_t len = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(out, root, len) == 0 && out[len] == '/' ? out + len + 1 : NULL;
+}
+
 static bool leaves_out(struct walk *walk, const char *path, const char *below, int flags)
 {
+    char real_path[2 * PATH_MAX];
+    const char *rooted =
+        walk->exclude_root ? path_from_root(walk->exclude_root, path, real_path) : NULL;
     for (size_t i = 0; i < BUFFER_COUNT(&walk->excludes, const char *); i++) {
-        if (matches(BUFFER_ITEMS(&walk->excludes, const char *)[i], path, below, flags)) {
+        const char *glob = BUFFER_ITEMS(&walk->excludes, const char *)[i];
+        /* A glob that starts with a slash is tied to the root, and so sees the slash after it. */
+        if (rooted ? matches(glob, rooted - (glob[0] == '/'), rooted, FNM_LEADING_DIR)
+                   : matches(glob, path, below, flags)) {
             walk->excluded++;
             return true;
         }

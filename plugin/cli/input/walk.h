@@ -14,15 +14,17 @@ struct input_file {
     bool is_named;       /* and not found in a folder */
 };
 
-/* Set `excludes` or leave it zero; the rest is the result. */
+/* Set the first two or leave them zero; the rest is the result. */
 struct walk {
     struct buffer excludes; /* const char *, globs */
-    struct buffer files;    /* struct input_file */
-    size_t excluded;        /* files and folders */
-    size_t unvisited;       /* what is hidden, node_modules, and links to folders */
-    size_t foreign;         /* files that cannot be read and are plainly no manifests */
-    size_t unreadable;      /* files and folders; each has had its complaint */
-    json_t *seen;           /* real path to index in `files` */
+    const char
+        *exclude_root;   /* a real path; the globs see what is below it by its path from there */
+    struct buffer files; /* struct input_file */
+    size_t excluded;     /* files and folders */
+    size_t unvisited;    /* what is hidden, node_modules, and links to folders */
+    size_t foreign;      /* files that cannot be read and are plainly no manifests */
+    size_t unreadable;   /* files and folders; each has had its complaint */
+    json_t *seen;        /* real path to index in `files` */
 };
 
 /* A folder gives its .yaml, .yml and .json files, at any depth. False if memory ran out. */

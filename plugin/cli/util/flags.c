@@ -83,13 +83,27 @@ bool flags_complain(const struct usage *usage, const char *format, ...)
     return false;
 }
 
-static bool is_allowed(const char *choices, const char *value)
+const struct flag *flags_find(const struct flag *list, struct text name)
 {
-    if (!strchr(choices, '|'))
-        return true;
+    for (const struct flag *flag = list; flag && flag->name; flag++)
+        if (text_is(name, flag->name))
+            return flag;
+    return NULL;
+}
+
+const struct flag *usage_find_flag(const struct usage *usage, struct text name)
+{
+    const struct flag *flag = NULL;
+    for (size_t i = 0; !flag && i < COUNT_OF(usage->flags); i++)
+        flag = flags_find(usage->flags[i], name);
+    return flag;
+}
+
+static bool is_among(const char *choices, struct text value)
+{
     for (const char *choice = choices;; choice++) {
         size_t len = strcspn(choice, "|");
-        if (text_is((struct text){ choice, len }, value))
+        if (text_equal((struct text){ choice, len }, value))
             return true;
         choice += len;
         if (!*choice)
@@ -97,24 +111,36 @@ static bool is_allowed(const char *choices, const char *value)
     }
 }
 
+bool flag_allows(const struct flag *flag, struct text value)
+{
+    return !strchr(flag->value, '|') || is_among(flag->value, value);
+}
+
+void flag_set_string(const struct flag *flag, const char *value)
+{
+    if (flag->strings)
+        buffer_append(flag->strings, &value, sizeof value);
+    else
+        *flag->string = value;
+}
+
 /* The spellings are those of kubectl. */
 static bool set_switch(const struct usage *usage, const struct flag *flag, const char *value)
 {
-    *flag->on = !value || is_allowed("true|True|TRUE|t|T|1", value);
-    return *flag->on || is_allowed("false|False|FALSE|f|F|0", value) ||
+    *flag->on = !value || is_among("true|True|TRUE|t|T|1", text_of(value));
+    return *flag->on || is_among("false|False|FALSE|f|F|0", text_of(value)) ||
            flags_complain(usage, "--%s takes true or false, not \"%s\"", flag->name, value);
 }
 
 static bool set_flag(const struct usage *usage, const struct flag *flag, const char *value)
 {
-    if (flag->on)
+    if (usage->given)
+        buffer_append(usage->given, &flag, sizeof(const struct flag *));
+    if (!flag->value)
         return set_switch(usage, flag, value);
-    if (!is_allowed(flag->value, value))
+    if (!flag_allows(flag, text_of(value)))
         return flags_complain(usage, "--%s takes %s, not \"%s\"", flag->name, flag->value, value);
-    if (flag->string)
-        *flag->string = value;
-    if (flag->strings)
-        buffer_append(flag->strings, &value, sizeof value);
+    flag_set_string(flag, value);
     return true;
 }
 

@@ -15,6 +15,11 @@ struct flag {
     struct buffer *strings; /* const char *, one for each time that it is given */
 };
 
+/* For a function to return. */
+struct flag_list {
+    struct flag flags[16];
+};
+
 struct usage {
     const char *command;  /* as in "osfilter filter" */
     const char *operands; /* NULL if it takes none */
@@ -22,6 +27,7 @@ struct usage {
     const char *examples;
     const struct flag *flags[3]; /* up to three lists */
     bool stops_at_operand;
+    struct buffer *given; /* if not NULL, gets each const struct flag * that is met */
 };
 
 struct operands {
@@ -37,6 +43,14 @@ enum parsed {
 
 enum parsed flags_parse(const struct usage *usage, int argc, char **argv,
                         struct operands *operands);
+
+/* NULL if there is none of that name. */
+const struct flag *flags_find(const struct flag *list, struct text name);
+const struct flag *usage_find_flag(const struct usage *usage, struct text name);
+
+/* For a flag that takes a value. It keeps the pointer. */
+bool flag_allows(const struct flag *flag, struct text value);
+void flag_set_string(const struct flag *flag, const char *value);
 
 /* Complains, and points to --help. Returns false. */
 PRINTF_LIKE(2, 3) bool flags_complain(const struct usage *usage, const char *format, ...);

@@ -201,7 +201,7 @@ static const struct {
     { { "pin", LINUXES, "--default-os=windows" },
       "",
       "the default OS is windows, and none of the" },
-    { { "pin", "--platforms=nodes" }, "", "only check and pods take --platforms nodes" },
+    { { "pin", "--platforms=nodes" }, "", "--platforms: only check and pods take nodes" },
     { { "filter", LINUXES }, "", "unknown flag --platforms" },
     { { "check", "--platforms=nodes" }, POD(""), "the input has no Node" },
     { { "check", "--platforms=nodes" },

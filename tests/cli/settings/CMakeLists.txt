@@ -1,0 +1,1 @@
+osfilter_test(settings settings.c ../check/harness.c)

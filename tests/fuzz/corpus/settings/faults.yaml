@@ -1,0 +1,4 @@
+fail-on: warning
+platforms:
+  -
+plugin: a.so
