@@ -12,7 +12,7 @@ Commands:
             what to do
   pods      find pods that are on a wrong node, fit no node, or could land on a wrong one
   nodes     report the OS, distribution and version that each node runs
-  check     find workloads that could land on the wrong OS
+  check     find workloads that could land on a wrong platform
 
 Flags for kubectl:
   -n, --namespace NAME, -A, --all-namespaces, -l, --selector SELECTOR, --context NAME,
@@ -21,12 +21,14 @@ Flags for kubectl:
   --insecure-skip-tls-verify, --request-timeout
 
 Other flags go to osfilter: see `osfilter pods --help` (for `why` too), `nodes` and `check`.
+The platforms are those of the cluster's Nodes, unless you give --platforms.
 Exit status: 0 fine, 1 the answer is no, 2 bad usage, a failed fetch or an unread image.
 
 Examples:
   kubectl osfilter why web-5d9c7b6f4-x2k8p -n shop
   kubectl osfilter why deploy/web
-  kubectl osfilter pods -A --platforms nodes --fail-on unpinned
+  kubectl osfilter pods -A --fail-on unpinned
+  kubectl osfilter check -A --platforms nodes,linux/arm64
 END
 }
 
@@ -51,6 +53,7 @@ is_on() {
 }
 
 login=() scope=() selector=() passed=() operands=() is_everywhere=false needs_nodes=false
+chooses_list=false
 while (($# > 0)); do
     flag=$1 value=()
     shift
@@ -87,7 +90,8 @@ while (($# > 0)); do
             --tls-server-name | --request-timeout) login+=("$flag=${value[0]}") ;;
         *) passed+=("$flag" "${value[0]}") ;;
         esac
-        if [[ $flag == --platforms && ${value[0]} == nodes ]]; then needs_nodes=true; fi
+        if [[ $flag == --platforms || $flag == --config ]]; then chooses_list=true; fi
+        if [[ $flag == --platforms && ,${value[0]// /,}, == *,nodes,* ]]; then needs_nodes=true; fi
         ;;
     *) operands+=("$flag") ;;
     esac
@@ -143,8 +147,20 @@ has_fetched() {
     grep -qF "$1" "$folder/objects"
 }
 
-fetch_surroundings() {
+# Nodes settle doubts under any list, and are the list unless the user gives one.
+fetch_nodes() {
     if $needs_nodes; then fetch nodes; else fetch_if_allowed nodes; fi
+    if $chooses_list; then
+        return
+    elif grep -qF '"kind": "Node"' "$folder/part"; then
+        passed+=(--platforms nodes)
+    else
+        say "with no Nodes to go by, the platforms are assumed; --platforms sets them"
+    fi
+}
+
+fetch_surroundings() {
+    fetch_nodes
     if has_fetched '"kind": "Job"'; then fetch_if_allowed jobs "${scope[@]}"; fi
     if has_fetched '"kind": "DaemonSet"'; then
         fetch_if_allowed daemonsets "${scope[@]}"
@@ -274,8 +290,9 @@ check)
     say "read ${kinds//,/, }$kinds_read; any other kind is judged only by the pods that it has made"
     fetch_if_allowed runtimeclasses
     fetch_if_allowed namespaces
-    if $needs_nodes; then fetch nodes; fi
-    passed+=(--no-places)
+    fetch_nodes
+    # The working directory's .osfilter.yaml is about a repository, and not about this cluster.
+    passed=(--config /dev/null --no-places "${passed[@]}")
     ;;
 esac
 

@@ -28,7 +28,9 @@ def plugin(cluster, tmp_path):
     def run(*arguments, status=0):
         no_images = [] if arguments[:1] == ("nodes",) else ["--images=false"]
         command = [cluster.bin / "kubectl", "osfilter", *no_images, *arguments]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(
+            command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=120
+        )
         assert done.returncode == status, done.stdout + done.stderr
         assert not list(tmp_path.glob("tmp.*"))
         return done
@@ -241,6 +243,24 @@ def test_the_platforms_are_passed_on_or_fetched(cluster, plugin):
     assert "is not in --platforms" in plugin("nodes", "--platforms", "linux/amd64", status=1).stdout
 
 
+def test_the_list_is_the_nodes_unless_one_is_given(cluster, plugin):
+    cluster.call("DELETE", f"{objects.NODES}/windows-0")
+    add_arm_node(cluster)
+    cluster.create(objects.PODS, [pod("web", nodeName="linux-0")])
+    for command in (["pods", "--fail-on=unpinned"], ["why", "web"], ["check", "--fail-on=warning"]):
+        done = plugin(*command)
+        assert "<linux or windows>" not in done.stdout and "assumed" not in done.stderr
+    listed = plugin("pods", "--platforms=linux/amd64,windows/amd64", "-ojson")
+    assert states(listed) == {"web": "unpinned"}
+
+
+def test_check_reads_a_file_of_settings_only_if_it_is_named(cluster, plugin, tmp_path):
+    cluster.create(objects.PODS, [pod("web")])
+    (tmp_path / ".osfilter.yaml").write_text("ignore: [os-unpinned]")
+    assert "[os-unpinned]" in plugin("check", "--fail-on=warning", status=1).stdout
+    plugin("check", "--fail-on=warning", "--config", ".osfilter.yaml")
+
+
 def test_a_daemon_sets_runtime_class_is_fetched(cluster, plugin):
     scheduling = {"nodeSelector": {OS_LABEL: "linux"}}
     runtime_class = {"metadata": {"name": "sandbox"}, "handler": "runsc", "scheduling": scheduling}
@@ -318,6 +338,7 @@ def test_a_user_who_may_not_list_nodes(cluster, plugin, developer):
     for command in (["why", "web"], ["pods"]):
         done = plugin(*command, *developer, status=1)
         assert NO_MATCH in done.stdout and "you may not list nodes" in done.stderr
+        assert "the platforms are assumed" in done.stderr
     for command in (["nodes"], ["pods", "-A"], ["check"], ["pods", "--platforms=nodes"]):
         done = plugin(*command, *developer, "--allow-empty", status=2)
         assert "Forbidden" in done.stderr and not done.stdout
