@@ -15,7 +15,8 @@ static bool set_options(struct host *host, const struct usage *usage, const char
     for (size_t i = 0; i < BUFFER_COUNT(keys, const char *); i++) {
         const char *key = BUFFER_ITEMS(keys, const char *)[i];
         if (!key[0] || strpbrk(key, "=, "))
-            return flags_complain(usage, "--neutral-label takes one label key, not \"%s\"", key);
+            return settings_complain(&host->settings, usage, key,
+                                     "neutral-label takes one label key, not \"%s\"", key);
         osfilter_text label = { key, strlen(key) };
         if (!buffer_append(&host->neutral_labels, &label, sizeof label))
             return complain("out of memory");
@@ -38,8 +39,9 @@ static bool set_platforms(struct host *host, const struct usage *usage, const st
         buffer_printf(&platforms->entries, "%s%s", i > 0 ? "," : "",
                       BUFFER_ITEMS(lists, const char *)[i]);
     osfilter_error error;
-    return platforms_parse(platforms, lists->len > 0, &error) ||
-           flags_complain(usage, "--platforms: %s", error.message);
+    const char *first = lists->len > 0 ? *BUFFER_ITEMS(lists, const char *) : NULL;
+    return platforms_parse(platforms, first, &error) ||
+           settings_complain(&host->settings, usage, first, "platforms: %s", error.message);
 }
 
 static bool open_images(struct host *host)
@@ -58,6 +60,18 @@ static bool open_images(struct host *host)
     return is_open;
 }
 
+/* The commands with WITH_SETTINGS read one file, and take the same shared flags. */
+static bool is_of_any_command(struct text key)
+{
+    return check_has_flag(key) || pin_has_flag(key);
+}
+
+static bool read_settings(struct host *host, const struct usage *usage)
+{
+    return (!host->read_settings || host->read_settings(host, usage)) &&
+           settings_file_read(&host->settings_file, &host->settings, usage, is_of_any_command);
+}
+
 bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv)
 {
@@ -69,6 +83,9 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
         unsigned wanted_by;
         struct flag flag;
     } optional[] = {
+        { WITH_SETTINGS,
+          { "config", "FILE", "the settings, in place of the nearest " SETTINGS_FILE,
+            .string = &host->settings_file.named } },
         { WITH_GUESS,
           { "default-os", "linux|windows", "assume this OS for a pod that names none",
             .string = &default_os } },
@@ -104,11 +121,13 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
             *next++ = optional[i].flag;
     *next = plugin_flag(host);
     usage.flags[COUNT_OF(usage.flags) - 1] = shared;
+    usage.given = &host->settings.given;
     host->reads_images = shared_flags & (WITH_IMAGES | WITH_REGISTRY);
     host->requires_images = shared_flags & WITH_REQUIRED_IMAGES;
 
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
-    bool is_ready = parsed == PARSED && (!host->add_flags || host->add_flags(host, &usage)) &&
+    bool is_ready = parsed == PARSED &&
+                    (!(shared_flags & WITH_SETTINGS) || read_settings(host, &usage)) &&
                     set_options(host, &usage, default_os, &neutral_keys);
     host->options.trust_single_manifests = trusts_single_manifests;
     is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
@@ -131,6 +150,7 @@ void host_release(struct host *host)
     image_batch_close(&host->images);
     platforms_release(&host->platforms);
     plugin_unload(&host->lib);
+    settings_release(&host->settings);
     buffer_free(&host->neutral_labels);
     buffer_free(&host->registry_options.mirrors);
     buffer_free(&host->registry_options.allowed_hosts);
