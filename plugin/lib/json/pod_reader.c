@@ -66,9 +66,11 @@ static void read_toleration(struct pod_reader r, struct span toleration)
                                { "effect", &effect },
                                { 0 } });
     struct toleration read = { .key = span_string(r.source, key) };
-    read.operator_name = span_string(r.source, operator_name);
     read.value = span_string(r.source, value);
-    read.effect = span_string(r.source, effect);
+    if (r.b->demands.are_wanted) {
+        read.operator_name = span_string(r.source, operator_name);
+        read.effect = span_string(r.source, effect);
+    }
     pod_builder_add_toleration(r.b, read);
 }
 

@@ -17,9 +17,9 @@ struct node_details *node_details_new(struct word_table *words, const osfilter_n
         (struct node_details){ fields->label_count, fields->taint_count, fields->is_unschedulable };
 
     word_id *next = details->words;
-    for (size_t i = 0; i < fields->label_count; i++)
+    for (size_t i = fields->label_count; i-- > 0;)
         *next++ = word_acquire(words, text_from(fields->labels[i].key));
-    for (size_t i = 0; i < fields->label_count; i++)
+    for (size_t i = fields->label_count; i-- > 0;)
         *next++ = word_acquire(words, text_from(fields->labels[i].value));
     for (size_t i = 0; i < fields->taint_count; i++, next += TAINT_WORDS) {
         next[TAINT_KEY] = word_acquire(words, text_from(fields->taints[i].key));
