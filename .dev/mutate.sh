@@ -5,11 +5,12 @@ need_toolchain
 need_library check check
 install_needs
 
-files=(rule.h guess.c doubt.c platform_list.c fit_table.c assess.c pin_policy.c)
+files=(rule/{rule.h,guess.c,doubt.c,platform_list.c,fit_table.c,assess.c,assumed_list.c,findings.c}
+    rule/{remedy.c,refusal.c,pin_policy.c,node_demands.c} nodeset/survey.c)
 # The quickest first, since a mutant ends at its first failure.
-tests=(rule/{rule,guess,doubt,platform_list,findings,assess,images}
-    protocol/{with_platforms,pod_updates,earlier_additions,daemon_sets,admission,listed_images}
-    rule/{platform_safety,pin_safety})
+tests=(rule/{findings,remedies,settling,doubt,platform_list,rule,guess,images} nodeset/open_nodes
+    protocol/{with_nodes,with_platforms,pod_updates,earlier_additions,daemon_sets,admission}
+    protocol/listed_images rule/{assumed_list,assess,node_safety,platform_safety,pin_safety})
 tests=("${tests[@]#*/}")
 
 # In a copy, each condition can be made never or always to hold, by the variable MUTANT. So one
@@ -34,17 +35,17 @@ for file in "${files[@]}"; do
             print file ":" NR " never\n" file ":" NR " always" >>"mutants"
             sub(/if \(/, "mutable_if(\"" file ":" NR "\", ")
         }
-        { print }' "$root/plugin/lib/rule/$file" >"plugin/lib/rule/$file"
+        { print }' "$root/plugin/lib/$file" >"plugin/lib/$file"
 done
 quietly cmake -S . -B build -DOSFILTER_PROGRAM=OFF -DCMAKE_BUILD_TYPE=Debug \
     "-DCMAKE_C_FLAGS=-w -include $PWD/mutant.h"
 quietly cmake --build build --parallel "$(nproc)" --target "${tests[@]/#/test_}"
 
-# Prints the mutant if every test passes with it.
+# Prints the mutant if every test passes with it. A process for each row would take most of the time.
 try_mutant() {
     local test
     for test in $all_tests; do
-        MUTANT=$1 "build/tests/lib/test_$test" >/dev/null 2>&1 || return 0
+        { CK_FORK=no MUTANT=$1 timeout 300 "build/tests/lib/test_$test"; } &>/dev/null || return 0
     done
     echo "$1"
 }
@@ -55,7 +56,7 @@ export all_tests=${tests[*]}
 # shellcheck disable=SC2016
 xargs -a mutants -d '\n' -n 1 -P "$(nproc)" bash -c 'try_mutant "$0"' >survivors
 while IFS=': ' read -r file line holds; do
-    say "no test fails if this $holds holds: $file:$line:$(sed -n "${line}s/^ */ /p" "$root/plugin/lib/rule/$file")"
+    say "no test fails if this $holds holds: $file:$line:$(sed -n "${line}s/^ */ /p" "$root/plugin/lib/$file")"
 done <survivors
 [[ ! -s survivors ]] || exit 1
 say "the tests caught all $(wc -l <mutants) mutants"

@@ -53,9 +53,11 @@ static void weigh_evidence(struct assessment *a)
         sets[fit] = (sets[fit] & ~a->seen.failing) | (sets[ADMITTED] & a->seen.running);
 }
 
-static struct system_fit listed_systems(const struct assessment *a)
+static struct system_fit listed_systems(const osfilter_pod *pod, const struct assessment *a)
 {
     const osfilter_platform_set *sets = a->table.sets;
+    if (!sets[ADMITTED] && !is_ours_to_place(pod, a)) /* Its node is not a listed one. */
+        return a->anywhere;
     if (!sets[ADMITTED])
         return (struct system_fit){ a->anywhere.schedulable, a->anywhere.runs_on,
                                     a->anywhere.runs_on };
@@ -146,6 +148,7 @@ static void choose_pin(const osfilter_pod *pod, struct assessment *a)
         return;
     }
     if (listed.runs_on != listed.schedulable) {
+        a->pin_is_precaution = a->has_no_platform && !lacks_a_platform(pod, a);
         pin_by_refusal(pod, a, listed.runs_on);
         return;
     }
@@ -202,7 +205,7 @@ struct assessment assess(const osfilter_pod *pod, struct evidence seen)
                                           : fit_table_of(pod, admitted, &a.list);
     settle_doubts(pod, &a);
     weigh_evidence(&a);
-    a.listed = listed_systems(&a);
+    a.listed = listed_systems(pod, &a);
     a.has_no_platform = a.anywhere.runs_on && !a.table.sets[ADMITTED];
     a.guess = guess_for_list(pod, &a);
     a.cause = a.guess.cause;

@@ -38,7 +38,7 @@ struct assessment {
     struct platform_list list;
     struct fit_table table;
     struct system_fit anywhere; /* whatever the list */
-    struct system_fit listed;   /* by the table; or, with no platform, by its own fields alone */
+    struct system_fit listed;   /* by the table; or, with no platform, without the list */
     bool has_no_platform;       /* it runs on an OS, but on no listed platform */
     const char *left_alone;
 

@@ -20,7 +20,7 @@ static void put_platforms(const struct wording *w, osfilter_platform_set set)
     buffer_append(w->out, words.data, words.len);
 }
 
-static void open_with_platforms(const struct wording *w, const char *then)
+static void start_with_platforms(const struct wording *w, const char *then)
 {
     put_platforms(w, w->finding->platforms);
     buffer_puts(w->out, then);
@@ -114,7 +114,7 @@ static const struct field *field_refused(const struct wording *w)
 void describe_no_platform(const struct wording *w)
 {
     const struct field *field = field_refused(w);
-    open_with_platforms(w, " nodes cannot run it, and the cluster has no others: ");
+    start_with_platforms(w, " nodes cannot run it, and the cluster has no others: ");
     if (field) {
         buffer_puts(w->out, "it is refused for ");
         put_field(w, field->path);
@@ -133,11 +133,11 @@ void describe_os_not_scheduled(const struct wording *w)
 {
     const struct field *field = field_refused(w);
     if (!field) {
-        open_with_platforms(w, " nodes are given its pods, but ");
+        start_with_platforms(w, " nodes are given its pods, but ");
         put_class(w, "", " keeps them Pending: a DaemonSet needs the selector in its own template");
         return;
     }
-    open_with_platforms(w, " nodes refuse it for ");
+    start_with_platforms(w, " nodes refuse it for ");
     put_field(w, field->path);
     buffer_puts(w->out, ", and it can be scheduled there");
     if (w->assessment->pin_is_withheld)
@@ -162,7 +162,7 @@ void describe_os_unpinned(const struct wording *w)
 
     const char *cause = w->assessment->cause;
     const struct symbol *label = &w->pod->selection.other_label;
-    open_with_platforms(w, w->assessment->pin.system ? " may not run it" : " may not all run it");
+    start_with_platforms(w, w->assessment->pin.system ? " may not run it" : " may not all run it");
     buffer_puts(w->out, ", and it has no OS selector");
     for (size_t i = 0; i < COUNT_OF(causes); i++)
         if (strcmp(cause, causes[i].cause) == 0)
@@ -210,7 +210,7 @@ void describe_image_conflict(const struct wording *w)
 {
     const bool is_tied = w->assessment->table.sets[FITTING];
     buffer_puts(w->out, w->finding->platforms ? "" : "its");
-    open_with_platforms(w, " nodes cannot run its images, and ");
+    start_with_platforms(w, " nodes cannot run its images, and ");
     buffer_puts(w->out, is_tied ? "it selects no other Node" : "it can be scheduled on no others");
     put_images(w, false);
     buffer_puts(w->out, is_tied ? "; change the image" : "");
@@ -219,7 +219,7 @@ void describe_image_conflict(const struct wording *w)
 void describe_image_not_scheduled(const struct wording *w)
 {
     const struct assessment *a = w->assessment;
-    open_with_platforms(w, " nodes cannot run its images, and it can be scheduled there");
+    start_with_platforms(w, " nodes cannot run its images, and it can be scheduled there");
     put_images(w, false);
     if (needs_choice(w->pod, a)) {
         buffer_puts(w->out, "; no one selector names just ");
@@ -230,6 +230,6 @@ void describe_image_not_scheduled(const struct wording *w)
 
 void describe_image_doubtful(const struct wording *w)
 {
-    open_with_platforms(w, " nodes may not run its images, and it can be scheduled there");
+    start_with_platforms(w, " nodes may not run its images, and it can be scheduled there");
     put_images(w, true);
 }

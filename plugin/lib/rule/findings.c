@@ -27,7 +27,8 @@ static bool finds_os_not_scheduled(const struct inquiry *q, struct finding *out)
 {
     out->platforms = fit_table_only(q->table, SCHEDULABLE);
     out->needs = NEEDS_OS;
-    return out->platforms && q->table.sets[ADMITTED] && !q->a->left_alone;
+    return out->platforms && q->a->anywhere.runs_on && !lacks_a_platform(q->pod, q->a) &&
+           !q->a->left_alone;
 }
 
 static bool finds_os_unpinned(const struct inquiry *q, struct finding *out)
@@ -76,7 +77,8 @@ static osfilter_platform_set selected_in_vain(const struct inquiry *q)
     const bool is_tied = pod->has_node_name || symbol_is_set(&pod->selection.other_label);
     if (!is_tied && q->a->table.sets[FITTING] & ~pod->survey.present)
         return 0;
-    if (q->a->left_alone || pod->survey.selected_unfit & q->a->seen.running)
+    if (q->a->left_alone || q->a->has_no_platform ||
+        pod->survey.selected_unfit & q->a->seen.running)
         return 0;
     return pod->survey.selected_unfit;
 }
@@ -86,7 +88,7 @@ static uint64_t images_for_other_os(const struct inquiry *q)
 {
     const struct pod_images *images = &q->pod->images;
     uint64_t unfit = 0;
-    for (size_t i = 0; !q->a->anywhere.fits_on && i < pod_images_count(images); i++)
+    for (size_t i = 0; i < pod_images_count(images); i++)
         for (osfilter_systems system = OSFILTER_LINUX; system <= OSFILTER_WINDOWS; system++)
             if (q->a->anywhere.runs_on & system &&
                 image_misfit(images, pod_images_at(images, i), system_code(system), 0, POSSIBLY).os)
@@ -96,16 +98,14 @@ static uint64_t images_for_other_os(const struct inquiry *q)
 
 static bool finds_image_conflict(const struct inquiry *q, struct finding *out)
 {
-    if (q->a->has_no_platform) {
-        out->images = is_ours_to_place(q->pod, q->a) ? 0 : images_for_other_os(q);
-        return out->images;
-    }
     if (!has_image_conflict(q->a))
         return blame_images(q, selected_in_vain(q), out);
     /* The list says nothing of a virtual node. */
     if (q->a->left_alone && q->a->anywhere.fits_on)
         return false;
-    return blame_images(q, q->a->table.sets[ADMITTED], out);
+    if (!blame_images(q, q->a->table.sets[ADMITTED], out))
+        out->images = images_for_other_os(q);
+    return true;
 }
 
 static bool finds_image_not_scheduled(const struct inquiry *q, struct finding *out)

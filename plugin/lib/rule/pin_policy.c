@@ -142,7 +142,7 @@ static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, 
     if (known.runs_on != BOTH_SYSTEMS || pod_states_os(pod) || is_contradicted(pod, a, pin))
         return false;
     if (is_one_system(known.fits_on))
-        return !a->pin.system; /* as the other OS has left the list */
+        return !a->pin.system && !pod_has_its_node(pod); /* as the other OS has left the list */
     if (text_is(pin.reason, CAUSE_IMAGE))
         return !pod->images.are_all_read || has_image_conflict(a);
     return text_is(pin.reason, CAUSE_DEFAULT_OS) && !pod_has_runtime_class(pod) &&
