@@ -213,6 +213,11 @@ def operator(cluster, registry, tmp_path):
         cluster.run("helm", "uninstall", "osfilter", "-n", "osfilter")
 
 
+def write_it_down(operator):
+    (command,) = commands("Write it down")
+    operator.shell(command)
+
+
 def find_what_would_fail(operator, status=1):
     """The findings in Git, and those on the cluster."""
     return [findings(operator.shell(each, status)) for each in commands("Find what would fail")]
@@ -248,19 +253,20 @@ def on_linux(operator, runbook):
     operator.write("Deployment", "vendor", "one-arch", path="vendor.yaml")
     assert harm(operator.apply("deploy/,vendor.yaml")) == {}
     (operator.list_of_platforms,) = commands(runbook)
+    write_it_down(operator)
     return operator
 
 
 def settle_the_doubt(operator, runbook):
-    """A pool's label raises a doubt about the architecture, and none about the OS."""
-    _, live = find_what_would_fail(operator)
-    doubted = having("image-doubtful", live)
+    """A pool's label raises a doubt about the architecture, which only the Nodes settle."""
+    in_git, live = find_what_would_fail(operator)
+    doubted = having("image-doubtful", in_git)
+    assert live["pooled"] == {"image-not-scheduled"}
     assert doubted == ({"pooled"} if runbook == ARM64_JOINS else set())
     if doubted:
         selector = POOL | {ARCH_LABEL: "amd64"}
         operator.write("Deployment", "pooled", "in-house", nodeSelector=selector)
         operator.apply()
-    return set(live) - doubted
 
 
 def after_joining(operator, name):
@@ -298,7 +304,7 @@ def test_fixing_it_in_git(on_linux, runbook, new, failing, fitting):
 
 @each_new_platform
 def test_fixing_it_with_the_webhook(on_linux, runbook, new, failing, fitting):
-    reported = settle_the_doubt(on_linux, runbook)
+    reported = set(find_what_would_fail(on_linux)[1])
     install, turn_on, restart = commands("Fix it with the webhook")
     on_linux.helm(install)
     on_linux.cluster.call("DELETE", f"{PODS}?labelSelector=app=spot")
@@ -343,6 +349,7 @@ def on_two_versions(operator):
     operator.wait_until_noticed("ltsc2022")
     assert harm(operator.settle()) == {}
     operator.list_of_platforms, _ = commands(RETIREMENT)
+    write_it_down(operator)
     return operator
 
 
