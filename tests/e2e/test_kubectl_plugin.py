@@ -268,7 +268,7 @@ def test_a_daemon_sets_runtime_class_is_fetched(cluster, plugin):
     cluster.start_controllers()
     cluster.create(objects.DAEMON_SETS, [workload("DaemonSet", "cni", runtimeClassName="sandbox")])
     wait_for("two pods", lambda: len(cluster.placements()) == 2)
-    assert "its RuntimeClass keeps it Pending" in plugin("pods", status=1).stdout
+    assert "RuntimeClass sandbox keeps them Pending" in plugin("pods", status=1).stdout
 
 
 def test_check_reads_custom_kinds_that_make_pods(cluster, plugin):

@@ -19,7 +19,7 @@ static const struct invocation {
     { pods_command, { "-otext", "--default-os=linux" } },
     { pods_command, { "-otext", "--pod=p" } },
     { pods_command, { "-ojson" } },
-    { pods_command, { "-otext", "--platforms=nodes" } },
+    { pods_command, { "-otext", "--platforms=linux/arm64,windows/amd64" } },
     { pods_command, { "-otext", "--pod=sts/web" } },
     { nodes_command, { "-owide", "--now=2026-01-01" } },
     { nodes_command, { "-ojson", "--now=2026-01-01" } },

@@ -192,7 +192,13 @@ static void advise_from_assessment(const struct adviser *adviser)
         !(a->remedy->platforms & dump->present))
         buffer_puts(adviser->out, "  no node fits that, so it will be Pending until one does\n");
 
-    const bool is_advised = put_advice_of_rules(adviser) || has_lines;
+    /* Where the webhook's exclusions leave it no platform, it asks for nothing wrong itself. */
+    const bool is_stranded = a->excluded && !a->schedulable;
+    if (is_stranded)
+        buffer_puts(adviser->out,
+                    "  see that its images are built for a listed platform, and create "
+                    "the pod again, so that the webhook judges it anew\n");
+    const bool is_advised = is_stranded || put_advice_of_rules(adviser) || has_lines;
     const osfilter_systems system = system_of_node(dump, d->pod->node);
     const bool may_not_be_os =
         is_inferred(d) && has_lines &&
@@ -201,11 +207,7 @@ static void advise_from_assessment(const struct adviser *adviser)
         buffer_printf(adviser->out, "  %s%s\n", may_not_be_os ? "if the OS is right, " : "",
                       advice_on_node(adviser));
 
-    if (d->state == POD_UNPLACEABLE && d->pod->node_name[0] && a->excluded && !a->schedulable)
-        buffer_puts(adviser->out,
-                    "  see that its images are built for a listed platform, and create "
-                    "the pod again, so that the webhook judges it anew\n");
-    else if (d->state == POD_UNPLACEABLE && is_held_by_webhook(adviser->report, d->pod))
+    if (d->state == POD_UNPLACEABLE && is_held_by_webhook(adviser->report, d->pod))
         buffer_puts(adviser->out, "  " OPT_OUT_ADVICE "\n");
 }
 

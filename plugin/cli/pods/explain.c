@@ -142,11 +142,14 @@ static void put_listed_platforms(struct explanation *e)
         assess(e->report->assessor, replacement_of(e->pod), (struct evidence){ 0 })->fitting;
     const osfilter_assessment *a = assess_with_failure(e->report, e->diagnosis);
     const osfilter_platform_set seen = e->pod->siblings_run_on & a->schedulable & ~sure;
+    const char *fits = e->lacks_an_image ? "may fit " : "fits ";
+    for (size_t i = 0; i < a->finding_count; i++)
+        fits = a->findings[i]->rule->is_unplaceable ? "selects no node of " : fits;
     const struct {
         const char *words;
         osfilter_platform_set set;
     } rows[] = {
-        { e->lacks_an_image ? "may fit " : "fits ", a->fitting & sure },
+        { fits, a->fitting & sure },
         { "is seen to run on ", seen },
         { "is in doubt on ", a->doubtful },
         { "fails on ", a->schedulable & ~(a->fitting | seen | a->doubtful) },
@@ -173,7 +176,7 @@ static void put_diagnosis(struct explanation *e)
                  d->unseen ? ", and its failure is not explained" : "");
     else
         put_line(e, "%s%s", d->unseen ? "not explained" : pod_state_name(d->state),
-                 !d->unseen && e->lacks_an_image ? ", as far as it shows without its images" : "");
+                 !d->unseen && e->lacks_an_image ? ", but not every image was read" : "");
     put_pod_cause(e->report, d, &e->line);
     if (e->line.len > 0)
         end_line(e);
@@ -192,20 +195,25 @@ static void put_diagnosis(struct explanation *e)
         end_line(e);
 }
 
-/* How an image's doubt bears on a node that the verdict lets pass. */
+/* How a doubt about an image bears on a node, which its verdict does not say. */
 enum doubt {
     NO_DOUBT = '.',
     DOUBT_STANDS = '?',
-    DOUBT_SETTLED = '!', /* against it, as the pod has another node to go to */
+    DOUBT_SETTLED = '!', /* against the node, as the pod has another to go to */
 };
 
-static enum doubt doubt_on(const struct explanation *e, const osfilter_assessment *a, size_t node)
+static enum doubt doubt_on(const struct explanation *e, const osfilter_assessment *a, size_t node,
+                           osfilter_verdict verdict)
 {
+    const osfilter_platform_set platform = listed_platform_of(e->dump, node);
     size_t image;
-    if (e->dump->lib->pod_doubtful_image(e->pod->parsed.pod, e->dump->nodes, node, &image) !=
-        OSFILTER_OK)
+    if (is_image_verdict(verdict) && platform & a->doubtful && e->diagnosis->verdict != verdict)
+        return DOUBT_STANDS;
+    if (verdict != OSFILTER_FITS ||
+        e->dump->lib->pod_doubtful_image(e->pod->parsed.pod, e->dump->nodes, node, &image) !=
+            OSFILTER_OK)
         return NO_DOUBT;
-    return listed_platform_of(e->dump, node) & ~a->doubtful ? DOUBT_SETTLED : DOUBT_STANDS;
+    return platform & ~(a->doubtful | e->pod->siblings_run_on) ? DOUBT_SETTLED : DOUBT_STANDS;
 }
 
 /* Counts the nodes of each platform and verdict, by the verdict's byte, the doubt's, and the
@@ -218,14 +226,24 @@ static json_t *count_platforms(struct explanation *e)
     json_t *counts = json_object();
     struct buffer key = { 0 };
     for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {
-        buffer_printf(&key, "%c%c", verdicts[i],
-                      verdicts[i] == OSFILTER_FITS ? doubt_on(e, a, i) : NO_DOUBT);
+        buffer_printf(&key, "%c%c", verdicts[i], doubt_on(e, a, i, verdicts[i]));
         put_node_platform(e->dump, i, &key);
         json_int_t count = json_integer_value(tree_get(counts, buffer_text(&key)));
         tree_set(counts, buffer_text(&key), json_integer(count + 1));
     }
     buffer_free(&key);
     return counts;
+}
+
+static const char *caveat_on_table(const struct explanation *e)
+{
+    if (!e->dump->images)
+        return "Images were not read, so this is only what the pod's fields allow.\n";
+    if (e->lacks_an_image)
+        return "This leaves out the images that were not read.\n";
+    return is_inferred(e->diagnosis)
+               ? "This is what the registry says of its images, which may be untrue.\n"
+               : "";
 }
 
 static void put_node_table(struct explanation *e)
@@ -251,11 +269,8 @@ static void put_node_table(struct explanation *e)
                                                 e->dump->lib->verdict_reason(verdict), NULL });
     }
     table_finish(&table, &e->out);
-    if (json_object_size(counts) > 0 && is_inferred(e->diagnosis))
-        buffer_puts(&e->out,
-                    e->dump->images
-                        ? "This is what the registry says of its images, which may be untrue.\n"
-                        : "Images were not read, so this is only what the pod's fields allow.\n");
+    if (json_object_size(counts) > 0)
+        buffer_puts(&e->out, caveat_on_table(e));
     json_decref(counts);
 }
 
@@ -266,7 +281,9 @@ static void put_what_to_do(struct explanation *e)
     if (d->state != POD_OK || d->unseen || is_held)
         buffer_puts(&e->out, "\nWhat to do:\n");
     if (is_held)
-        buffer_puts(&e->out, "  " OPT_OUT_ADVICE "\n");
+        buffer_puts(&e->out,
+                    "  if it must run there, as for a local volume, build its images for that "
+                    "platform, and create the pod again\n  " OPT_OUT_ADVICE "\n");
     if (d->unseen) {
         if (d->unseen == UNSEEN_IMAGES)
             buffer_puts(&e->line, "  read its images: ");
