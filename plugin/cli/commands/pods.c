@@ -1,6 +1,5 @@
 /* osfilter pods: which pods are on a wrong node, fit no node, or could land on a wrong one. */
 #include "cli/commands/command.h"
-#include "cli/pods/dump_images.h"
 #include "cli/pods/logs.h"
 #include "cli/pods/print.h"
 #include "cli/pods/siblings.h"
@@ -39,9 +38,13 @@ static void tell_what_was_assumed(const struct pod_dump *dump)
         inform("no nodes were read, so this is only what the pods themselves show");
     if (dump->platforms->is_assumed) {
         put_assumption(&assumption, dump->platforms);
-        inform("%s", buffer_string(&assumption));
+        const char *sentence = buffer_string(&assumption);
+        if (sentence[0])
+            inform("%c%s", ascii_lower(sentence[0]), sentence + 1);
     }
     buffer_free(&assumption);
+    if (!dump->images)
+        inform("with --images=false, what the images are built for was not judged");
 }
 
 static enum exit_status print_report(struct pod_report *report,
@@ -68,6 +71,31 @@ static enum exit_status print_report(struct pod_report *report,
     return EXIT_NO;
 }
 
+static void name_unread_images(const struct image_batch *batch)
+{
+    const struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
+    for (size_t i = 0; i < batch->fetched_count; i++)
+        if (images[i].answer.outcome != IMAGE_READ)
+            inform("cannot read the image %.*s, so it is not judged: %.*s",
+                   TEXT_ARGS(buffer_text(&images[i].name)),
+                   TEXT_ARGS(buffer_text(&images[i].answer.text)));
+}
+
+static bool fetch_images(struct pod_dump *dump, struct image_batch *batch)
+{
+    dump->images = batch;
+    for (size_t i = 0; i < dump_pod_count(dump); i++) {
+        const struct dumped_pod *pod = dump_pod_at(dump, i);
+        /* Its images change nothing for a pod that has succeeded. */
+        if (!pod->parsed.pod || (pod->status.has_succeeded && !dump->wanted))
+            continue;
+        image_batch_add_missing(batch, pod->parsed.pod);
+        if (pod->template)
+            image_batch_add_missing(batch, pod->template->pod);
+    }
+    return image_batch_fetch(batch);
+}
+
 static enum exit_status report_on(struct host *host, struct pod_dump *dump,
                                   const struct pods_settings *settings)
 {
@@ -78,7 +106,7 @@ static enum exit_status report_on(struct host *host, struct pod_dump *dump,
         return print_wanted_logs(dump) && dump->walk.unreadable == 0 ? EXIT_FINE : EXIT_BAD_INPUT;
 
     struct pod_report report = { dump };
-    bool is_diagnosed = (!host->reads_images || dump_read_images(dump, &host->images)) &&
+    bool is_diagnosed = (!host->reads_images || fetch_images(dump, &host->images)) &&
                         dump_parse_again(dump) && diagnose_pods(&report);
     if (dump->images && !host->requires_images)
         name_unread_images(dump->images);

@@ -3,11 +3,11 @@ target_sources(osfilter_cli PRIVATE
     assessment.c
     diagnosis.c
     dump.c
-    dump_images.c
     explain.c
     logs.c
     message.c
     owners.c
+    parsed_pod.c
     platform_errors.c
     print_json.c
     print_text.c

@@ -2,23 +2,13 @@
 #ifndef CLI_PODS_DUMP_H
 #define CLI_PODS_DUMP_H
 
-#include "cli/edit/selector_lines.h"
 #include "cli/input/walk.h"
+#include "cli/pods/parsed_pod.h"
 #include "cli/pods/status.h"
 #include "cli/registry/batch.h"
 #include "cli/util/platforms.h"
 
 #define NO_NODE SIZE_MAX
-
-/* A Pod, or a DaemonSet's template. */
-struct parsed_pod {
-    osfilter_pod *pod;
-    uint32_t read_as;
-    struct spec_shape shape;
-    bool has_skip_label;         /* on the DaemonSet itself */
-    struct buffer runtime_class; /* a template's; admission has given a Pod the class's selector */
-    char *json;                  /* its metadata and spec, to parse again and to explain */
-};
 
 /* The start of the logs of a pod's crashed containers. */
 struct pod_log {

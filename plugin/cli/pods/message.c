@@ -19,21 +19,15 @@ void put_qualified_name(const char *namespace, const char *name, struct buffer *
 
 /* ---- On one node ----------------------------------------------------------------------------- */
 
-static void put_unfit_image(const struct pod_dump *dump, const osfilter_pod *pod, size_t node,
-                            struct buffer *out)
-{
-    size_t index;
-    osfilter_image_use use = { sizeof use };
-    if (dump->lib->pod_unfit_image(pod, dump->nodes, node, &index) == OSFILTER_OK &&
-        dump->lib->pod_image(pod, index, &use) == OSFILTER_OK)
-        buffer_printf(out, "%s is for %s", use.image, use.built_for);
-}
-
 static void put_image_and_node(const struct pod_dump *dump, const struct dumped_pod *pod,
                                struct buffer *out)
 {
-    put_unfit_image(dump, pod->parsed.pod, pod->node, out);
-    buffer_puts(out, ", and the node is ");
+    size_t index;
+    osfilter_image_use use = { sizeof use };
+    if (dump->lib->pod_unfit_image(pod->parsed.pod, dump->nodes, pod->node, &index) ==
+            OSFILTER_OK &&
+        dump->lib->pod_image(pod->parsed.pod, index, &use) == OSFILTER_OK)
+        buffer_printf(out, "%s is for %s, and the node is ", use.image, use.built_for);
     put_node_platform(dump, pod->node, out);
 }
 
@@ -114,13 +108,9 @@ static void put_no_fit(const struct pod_report *report, const struct dumped_pod 
 {
     const struct pod_dump *dump = report->dump;
     const osfilter_verdict *verdicts = judge_nodes(report->assessor, &pod->parsed);
-    size_t tally[UINT8_MAX + 1] = { 0 }, unfit_count = 0, unfit_node = NO_NODE;
-    for (size_t i = 0; i < node_count(dump); i++) {
-        if (!is_image_verdict(verdicts[i]))
-            tally[verdicts[i]]++;
-        else if (unfit_count++ == 0)
-            unfit_node = i;
-    }
+    size_t tally[UINT8_MAX + 1] = { 0 };
+    for (size_t i = 0; i < node_count(dump); i++)
+        tally[verdicts[i]]++;
     const char *lead = "no node's platform fits: ";
     for (size_t verdict = 0; verdict < COUNT_OF(tally); verdict++) {
         if (tally[verdict] == 0)
@@ -128,10 +118,6 @@ static void put_no_fit(const struct pod_report *report, const struct dumped_pod 
         buffer_printf(out, "%s%zu %s", lead, tally[verdict],
                       dump->lib->verdict_message((osfilter_verdict)verdict));
         lead = ", ";
-    }
-    if (unfit_count > 0) {
-        buffer_printf(out, "%s%zu node(s) cannot run its images; ", lead, unfit_count);
-        put_unfit_image(dump, pod->parsed.pod, unfit_node, out);
     }
 }
 

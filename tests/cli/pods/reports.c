@@ -47,7 +47,8 @@ START_TEST(text_groups_pods_by_owner_worst_first)
                 "  then delete the pod and create it again, since its selector cannot change\n"
                 "\n"
                 "5 pods and 2 nodes read: 1 misplaced, 1 unplaceable, 2 unpinned, 1 ok.\n");
-    assert_same("err", run->err, "");
+    assert_same("err", run->err,
+                "osfilter: with --images=false, what the images are built for was not judged\n");
     assert_number("status", run->status, 1);
 }
 END_TEST
