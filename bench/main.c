@@ -111,10 +111,11 @@ static bool append_node(const struct object *object, void *context)
     struct node_list *list = context;
     osfilter_nodes *trial;
     osfilter_error error;
-    if (list->lib->nodes_parse(object->whole.data, object->whole.len, &trial, &error) !=
-        OSFILTER_OK)
-        return document_complain(object->document, object->whole.data, &error);
+    if (list->lib->nodes_new(&trial, &error) == OSFILTER_OK)
+        list->lib->nodes_add(trial, object->whole.data, object->whole.len, &error);
     list->lib->nodes_free(trial);
+    if (error.status != OSFILTER_OK)
+        return document_complain(object->document, object->whole.data, &error);
 
     list->count++;
     buffer_put_separator(&list->json);

@@ -10,12 +10,14 @@ struct job {
     struct text json;
 };
 
+/* The two calls that osfilter_nodes_parse() is made of. */
 osfilter_nodes *parse_nodes(const struct plugin *lib, struct text json)
 {
     osfilter_nodes *nodes;
     osfilter_error error;
-    require(lib->nodes_parse(json.data, json.len, &nodes, &error) == OSFILTER_OK, "nodes",
-            error.message);
+    require(lib->nodes_new(&nodes, &error) == OSFILTER_OK &&
+                lib->nodes_add(nodes, json.data, json.len, &error) == OSFILTER_OK,
+            "nodes", error.message);
     return nodes;
 }
 
