@@ -37,7 +37,7 @@ static void add_windows_builds(struct assumption *a, enum fit fit)
             : i == value_count
                 ? windows_version_of(symbol_text(&selection->selector[LABEL_BUILD]))
                 : BUFFER_ITEMS(variants, struct variant)[i - value_count - 1].version;
-        if (build && tries++ < SERVER_BUILD_COUNT + MAX_OTHER_BUILDS)
+        if (build && tries++ < SERVER_BUILD_COUNT + MAX_OTHER_BUILDS) /* saves time */
             add_row(a, OSFILTER_WINDOWS, build, fit);
     }
 }

@@ -19,7 +19,7 @@ struct architecture_fit architecture_fit_of(const osfilter_pod *pod, osfilter_sy
         symbol_of(build ? windows_version_name(build, room) : (struct text){ 0 });
     const architecture_set selected = schedulable_architectures(&pod->selection, system, &label);
     struct architecture_fit fit = { { selected } };
-    if (has_selector_from_class_alone(pod)) {
+    if (has_selector_from_class_alone(pod)) { /* saves time */
         const struct selection own = own_selection(pod);
         fit.sets[SCHEDULABLE] = schedulable_architectures(&own, system, &label);
     }

@@ -27,7 +27,7 @@ static struct requirement claim_values(struct node_demands *demands, enum match 
 void node_demands_select(struct node_demands *demands, enum demand_list list, struct text key,
                          struct text value)
 {
-    if (!demands->are_wanted)
+    if (!demands->are_wanted) /* saves time */
         return;
     struct demand *earlier = BUFFER_ITEMS(&demands->lists[list], struct demand);
     for (size_t i = 0; i < BUFFER_COUNT(&demands->lists[list], struct demand); i++)
@@ -52,7 +52,7 @@ static bool is_valid(const struct node_demands *demands, struct demand *demand)
 void node_demands_require(struct node_demands *demands, enum demand_target target, struct text key,
                           enum match match)
 {
-    if (!demands->are_wanted)
+    if (!demands->are_wanted) /* saves time */
         return;
     struct demand demand = { target, key, .requirement = claim_values(demands, match) };
     if (!is_valid(demands, &demand))
@@ -65,7 +65,7 @@ void node_demands_end_term(struct node_demands *demands)
     const struct buffer *terms = &demands->lists[REQUIRED_TERMS];
     if (terms->len > 0)
         BUFFER_ITEMS(terms, struct demand)
-        [BUFFER_COUNT(terms, struct demand) - 1].requirement.ends_term = true;
+    [BUFFER_COUNT(terms, struct demand) - 1].requirement.ends_term = true;
 }
 
 void node_demands_tolerate(struct node_demands *demands, struct toleration toleration)
@@ -83,7 +83,7 @@ bool node_demands_failed(const struct node_demands *demands)
 
 void node_demands_release(struct node_demands *demands)
 {
-    if (demands->count == 0)
+    if (demands->count == 0) /* saves time */
         return;
     for (size_t i = 0; i < DEMAND_LISTS; i++)
         buffer_free(&demands->lists[i]);

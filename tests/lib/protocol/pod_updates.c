@@ -19,6 +19,8 @@ static const struct review_row rows[] = {
     { "a gated pod gets no guess", NEW_POD(POD(GATED)), "unpinned/gated", NULL, NULL, GUESS },
     { "not even for hostProcess", NEW_POD(POD(GATED "," HOST_PROCESS)), "unpinned/gated", NULL,
       NULL, GUESS },
+    { "the gate is the cause only where there is a guess", NEW_POD(POD(GATED)),
+      "unpinned/no-default" },
     { "an empty list is no gate", NEW_POD(POD("'schedulingGates':[]")), "guessed/default-os",
       GUESSED("'schedulingGates':[]"), NULL, GUESS },
     { "it gets what its fields call for", NEW_POD(POD(FOR_LINUX "," GATED)), "patched/os-field",

@@ -86,6 +86,8 @@ static const struct assessment_row rows[] = {
       .message = "but RuntimeClass win keeps them Pending" },
     { "and is content with that", POD(CLASS("win") "," SELECTOR(BETA_OS, "windows")), "",
       TEMPLATE },
+    { "its class rules out an OS as a field does", POD(CLASS("win") "," SYSCTLS), "os-conflict",
+      TEMPLATE, .message = "spec.runtimeClassName rules out linux" },
     { "a class may contest a label", POD(CLASS("pooled") "," SELECTOR("pool", "b")), "os-conflict",
       .message = "spec.nodeSelector and RuntimeClass pooled differ on pool" },
     { "or a field", POD(CLASS("win") "," SYSCTLS), "os-conflict",

@@ -49,6 +49,8 @@ static const struct assessment_row rows[] = {
       CONTROL_PLANE },
     { "naming it for another OS does", POD(USES("one-amd64") "," SELECTOR(OS, "linux")), STANDS, 0,
       "nodes,windows/amd64", CONTROL_PLANE },
+    { "Nodes of another OS bring none back", POD(USES("one-amd64") "," SELECTOR(OS, "linux")),
+      SETTLED, 0, "nodes,linux/amd64", CONTROL_PLANE "," WIN("20348") },
     { "trust leaves none", POD(USES("one-amd64")), SETTLED, TRUST, .nodes = CONTROL_PLANE },
     { "nor does an index", POD(USES("amd64")), SETTLED, .nodes = CONTROL_PLANE },
 
