@@ -24,7 +24,9 @@ void source_fail(struct source *source, const char *at, osfilter_status status, 
     va_start(args, format);
     error_vset(&source->error, status, format, args);
     va_end(args);
-    error_locate(&source->error, source->json, (size_t)(at - source->json.data));
+    source->error.offset = (size_t)(at - source->json.data);
+    if (!source->omits_path)
+        error_locate(&source->error, source->json, source->error.offset);
 }
 
 void source_fail_memory(struct source *source)

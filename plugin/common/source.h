@@ -8,7 +8,8 @@
 struct source {
     struct text json;
     enum vector_path vector_path;
-    char *decoded; /* strings that had escapes, each at its own offset; allocated on demand */
+    bool omits_path; /* of a fault, which takes another pass over all that is before it */
+    char *decoded;   /* strings that had escapes, each at its own offset; allocated on demand */
     osfilter_error error;
 };
 
@@ -34,6 +35,7 @@ static inline void source_open(struct source *source, const char *json, size_t l
 {
     source->json = (struct text){ json, len };
     source->vector_path = best_vector_path();
+    source->omits_path = false;
     source->decoded = NULL;
     error_clear(&source->error);
 }

@@ -126,6 +126,7 @@ size_t span_measure_first(struct text stream, bool is_final, osfilter_error *err
     struct source source;
     struct scanner s;
     source_open(&source, stream.data, stream.len);
+    source.omits_path = true;
     scan_start(&s, &source);
     scan_skip(&s);
     size_t len = (size_t)(scan_position(&s) - stream.data);
@@ -133,5 +134,7 @@ size_t span_measure_first(struct text stream, bool is_final, osfilter_error *err
         return len;
     if (!is_final && error->offset + LONGEST_CUT > stream.len)
         error_clear(error);
+    else if (error->status != OSFILTER_ERROR_MEMORY)
+        error_locate(error, stream, error->offset);
     return 0;
 }
