@@ -190,11 +190,26 @@ void describe_image(struct buffer *out, const struct image_use *use)
     buffer_puts(out, symbol_text(&use->strings[USE_CONTAINER]).len == 0 ? "<unnamed>" : "");
 }
 
+/* Whether one of the uses in `others` is of the same image. */
+static bool is_image_among(const struct pod_images *images, const struct image_use *use,
+                           uint64_t others)
+{
+    for (; others; others &= others - 1) {
+        const struct image_use *other = pod_images_at(images, (size_t)__builtin_ctzll(others));
+        if (text_equal(symbol_text(&other->strings[USE_IMAGE]),
+                       symbol_text(&use->strings[USE_IMAGE])))
+            return true;
+    }
+    return false;
+}
+
 static void put_images(const struct wording *w, bool with_doubts)
 {
     const struct pod_images *images = &w->pod->images;
     for (uint64_t left = w->finding->images; left; left &= left - 1) {
         const struct image_use *use = pod_images_at(images, (size_t)__builtin_ctzll(left));
+        if (is_image_among(images, use, w->finding->images & ~left))
+            continue;
         buffer_puts(w->out, left == w->finding->images ? ": " : ", and ");
         describe_image(w->out, use);
         if (with_doubts && use->doubt) {
