@@ -85,10 +85,11 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
     list_skipped(inventory, skipped);
     const char *lead = ".\nPassed over: ";
     for (size_t i = 0; i < SKIPPED_KINDS; i++) {
-        if (skipped[i].count == 0)
+        const size_t count = skipped[i].count - skipped[i].read;
+        if (count == 0)
             continue;
         buffer_puts(out, lead);
-        put_count(out, skipped[i].count, skipped[i].one, skipped[i].many);
+        put_count(out, count, skipped[i].one, skipped[i].many);
         lead = "; ";
     }
     buffer_puts(out, ".\n");

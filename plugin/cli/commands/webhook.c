@@ -144,7 +144,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
           .strings = &host->registry_options.allowed_hosts },
         { "pull-secrets", NULL, "read pods' imagePullSecrets from the API server",
           .on = &sources.reads_pull_secrets },
-        { "watch-nodes", NULL, "under a list without nodes, let the Nodes settle doubts",
+        { "watch-nodes", NULL, "let the Nodes settle doubts under any list",
           .on = &sources.watches_nodes },
         { "kubeconfig", "FILE", "for those two, in place of the service account",
           .string = &sources.kubeconfig },

@@ -53,6 +53,7 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
     inventory->runtime_classes = json_object();
     inventory->namespaces = json_object();
     inventory->pod_makers = json_object();
+    inventory->read_kinds = json_object();
     inventory->other_kinds = json_object();
     if (inventory->platforms && (inventory->platforms->needs_nodes || inventory->images))
         memory_note(inventory->lib->nodes_new_whole(&inventory->nodes, NULL));

@@ -1,5 +1,6 @@
 #include "cli/inventory/describe.h"
 
+#include "cli/inventory/findings.h"
 #include "cli/util/terminal.h"
 
 struct text embedded_path(const struct inventory *inventory, const struct workload *workload)
@@ -34,6 +35,18 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
     }
 }
 
+static bool is_any_architecture_withheld(const struct inventory *inventory)
+{
+    for (size_t i = 0; i < workload_count(inventory); i++) {
+        const struct workload *workload = workload_at(inventory, i);
+        if (!workload->is_owned && has_placement_finding(workload) &&
+            selector_of(workload->placement.assessment->remedy).values[SELECTS_ARCH].data &&
+            !selector_to_fix(workload).values[SELECTS_ARCH].data)
+            return true;
+    }
+    return false;
+}
+
 void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
                    void *context)
 {
@@ -43,6 +56,8 @@ void tell_cautions(const struct inventory *inventory, void (*tell)(const char *,
         buffer_puts(&line, ", or in .osfilter.yaml.");
         tell(buffer_string(&line), context);
         buffer_free(&line);
+        if (inventory->images && is_any_architecture_withheld(inventory))
+            tell("--fix and pin write an architecture only for platforms that are given.", context);
     }
     if (!inventory->lib->platforms_name(inventory->platforms->list, 1, NULL))
         return;

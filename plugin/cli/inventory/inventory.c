@@ -16,6 +16,7 @@ void inventory_free(struct inventory *inventory)
         inventory->lib->nodes_free(inventory->nodes);
     json_decref(inventory->namespaces);
     json_decref(inventory->pod_makers);
+    json_decref(inventory->read_kinds);
     json_decref(inventory->other_kinds);
     json_decref(inventory->runtime_classes);
 }
@@ -77,7 +78,8 @@ void list_skipped(const struct inventory *inventory, struct skipped out[SKIPPED_
 {
     const struct walk *walk = &inventory->walk;
     const struct skipped all[SKIPPED_KINDS] = {
-        { "other_objects", inventory->other_objects, "other object", "other objects" },
+        { "other_objects", inventory->other_objects, "other object", "other objects",
+          inventory->read_objects },
         { "owned", inventory->owned, "object shown at its owner", "objects shown at their owners" },
         { "helm_templates", inventory->templates, "Helm template", "Helm templates" },
         { "patches", inventory->patches, "patch", "patches" },

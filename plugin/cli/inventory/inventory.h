@@ -98,10 +98,12 @@ struct inventory {
     json_t *namespaces;      /* as namespaces.c has them */
     osfilter_nodes *nodes;   /* NULL unless the list or the images may need them */
     json_t *pod_makers;      /* the part of `other_kinds` from which pods are made */
+    json_t *read_kinds;      /* the part of `other_kinds` that bears on workloads, as Nodes do */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
 
     bool has_replaced_images; /* by a kustomization */
     size_t other_objects;
+    size_t read_objects; /* those of these that are in `read_kinds` */
     size_t owned;
     size_t templates;
     size_t patches;
@@ -160,6 +162,7 @@ struct skipped {
     size_t count;
     const char *one;
     const char *many;
+    size_t read; /* how many of them bear on workloads, which the text tells apart */
 };
 
 enum {

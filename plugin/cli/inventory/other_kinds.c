@@ -60,12 +60,15 @@ static void add_one(json_t *counts, struct text kind)
     tree_set(counts, kind, json_integer(count_of(counts, kind) + 1));
 }
 
-void count_other_object(struct inventory *inventory, const struct object *object)
+void count_other_object(struct inventory *inventory, const struct object *object, bool is_read)
 {
     inventory->other_objects++;
+    inventory->read_objects += is_read;
     if (object->kind.len == 0)
         return;
     add_one(inventory->other_kinds, object->kind);
+    if (is_read)
+        add_one(inventory->read_kinds, object->kind);
     for (size_t i = 0; i < COUNT_OF(pod_makers); i++)
         if (has_api_version(object, pod_makers[i].group))
             for (const char *const *kind = pod_makers[i].kinds; *kind; kind++)
@@ -97,20 +100,38 @@ void tell_of_pod_makers(const struct inventory *inventory)
     buffer_free(&line);
 }
 
-void put_other_kinds(const struct inventory *inventory, struct buffer *out)
+static json_int_t count_passed_over(const struct inventory *inventory, struct text kind)
+{
+    return count_of(inventory->other_kinds, kind) - count_of(inventory->pod_makers, kind) -
+           count_of(inventory->read_kinds, kind);
+}
+
+static json_int_t count_read(const struct inventory *inventory, struct text kind)
+{
+    return count_of(inventory->read_kinds, kind);
+}
+
+static void put_kinds(const struct inventory *inventory, const char *lead,
+                      json_int_t (*count_kind)(const struct inventory *, struct text),
+                      struct buffer *out)
 {
     json_t *kinds = inventory->other_kinds;
     size_t shown = 0;
     for (void *at = json_object_iter(kinds); at; at = json_object_iter_next(kinds, at)) {
-        const struct text kind = text_of(json_object_iter_key(at));
-        const long long count =
-            json_integer_value(json_object_iter_value(at)) - count_of(inventory->pod_makers, kind);
+        const struct text kind = { json_object_iter_key(at), json_object_iter_key_len(at) };
+        const long long count = count_kind(inventory, kind);
         if (count == 0)
             continue;
-        buffer_printf(out, "%s%lld ", shown++ > 0 ? ", " : "Kinds passed over: ", count);
+        buffer_printf(out, "%s%lld ", shown++ > 0 ? ", " : lead, count);
         put_printable(out, text_clip(kind, 64));
     }
     buffer_puts(out, shown > 0 ? ".\n" : "");
+}
+
+void put_other_kinds(const struct inventory *inventory, struct buffer *out)
+{
+    put_kinds(inventory, "Kinds passed over: ", count_passed_over, out);
+    put_kinds(inventory, "Also read: ", count_read, out);
     for (enum maker maker = 0; maker < MAKER_COUNT; maker++)
         if (put_pod_makers(inventory, maker, out))
             buffer_putc(out, '\n');

@@ -4,7 +4,8 @@
 
 #include "cli/inventory/inventory.h"
 
-void count_other_object(struct inventory *inventory, const struct object *object);
+/* `is_read` if it bears on workloads, and so was not passed over. */
+void count_other_object(struct inventory *inventory, const struct object *object, bool is_read);
 
 /* Writes a line for the kinds that make no pods, and one for each sort of those that do, with what
  * to do about them. */

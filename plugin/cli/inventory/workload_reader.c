@@ -141,12 +141,11 @@ static void read_embedded(struct span template, const char *path, void *context)
     buffer_free(&fault);
 }
 
-/* False, having complained, if it is a Node that is needed and cannot be read. */
+/* False, having complained, if it cannot be read. */
 static bool add_node(const struct inventory *inventory, const struct object *object)
 {
     osfilter_error error;
-    return !inventory->nodes || !is_node(object) ||
-           memory_note(inventory->lib->nodes_add(inventory->nodes, object->whole.data,
+    return memory_note(inventory->lib->nodes_add(inventory->nodes, object->whole.data,
                                                  object->whole.len, &error)) == OSFILTER_OK ||
            document_complain(object->document, object->whole.data, &error);
 }
@@ -172,11 +171,14 @@ bool add_to_inventory(const struct object *object, void *context)
     }
 
     struct custom_reading custom = { r, object, pod };
-    if (text_is(object->kind, "RuntimeClass"))
+    const bool is_class = text_is(object->kind, "RuntimeClass");
+    const bool is_namespace = text_is(object->kind, "Namespace");
+    const bool is_needed_node = inventory->nodes && is_node(object);
+    if (is_class)
         runtime_classes_add(inventory->runtime_classes, object);
-    else if (text_is(object->kind, "Namespace"))
+    else if (is_namespace)
         namespaces_add(inventory, r->file, object);
-    else if (!add_node(inventory, object))
+    else if (is_needed_node && !add_node(inventory, object))
         return false;
     else if (!is_built_in && object->kind.len > 0 && source_ok(object->source))
         visit_embedded_templates(object, read_embedded, &custom);
@@ -186,6 +188,6 @@ bool add_to_inventory(const struct object *object, void *context)
     if (is_patch)
         inventory->patches++;
     else
-        count_other_object(inventory, object);
+        count_other_object(inventory, object, is_class || is_namespace || is_needed_node);
     return true;
 }
