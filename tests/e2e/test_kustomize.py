@@ -49,7 +49,7 @@ def test_the_base_of_a_windows_overlay_is_left_alone(tmp_path, name, given):
         ("images: [{name: nginx, newTag: windowsservercore-ltsc2022}]", "the same OS"),
         ("commonLabels: {kubernetes.io/os: windows}", "the same OS"),
         ("components: [../windows]", "the same OS"),
-        ("patches: [{path: missing.yaml}]", "missing.yaml"),
+        ("patches: [{path: missing.yaml}]", "kubectl kustomize fails on it"),
     ],
 )
 def test_an_overlay_is_judged_as_it_is_built(tree, fields, words):

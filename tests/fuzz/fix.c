@@ -6,19 +6,18 @@
 #include "cli/pin/pin.h"
 #include "fuzz/input_file.h"
 
+#define LINKED(name) .name = osfilter_##name,
+
 /* False if it cannot all be read. Free the inventory in either case. */
 static bool read_manifests(struct text bytes, struct inventory *inventory)
 {
-    static const struct plugin lib = {
-        .pod_parse = osfilter_pod_parse,
-        .pod_assess = osfilter_pod_assess,
-        .pod_free = osfilter_pod_free,
-        .status_message = osfilter_status_message,
-    };
-    static const osfilter_options options = { sizeof options, OSFILTER_LINUX };
+    static const struct plugin lib = { PLUGIN_FUNCTIONS(LINKED) };
+    static osfilter_options options = { sizeof options, OSFILTER_LINUX };
+    static struct cluster_platforms assumed = { &lib, &options };
+    require(assumed.list || platforms_parse(&assumed, false, NULL));
 
     struct input input = input_write(bytes.data, bytes.len);
-    *inventory = (struct inventory){ &lib, &options };
+    *inventory = (struct inventory){ &lib, &options, .platforms = &assumed };
     const struct operands paths = { (char *[]){ input.path }, 1 };
     require(load_rendered(inventory, paths) &&
             collect(inventory, paths, (struct collect_options){ .is_rendered = true }));
@@ -41,7 +40,7 @@ static size_t fix(const struct inventory *inventory, struct text bytes, struct b
         const struct workload *workload = workload_at(inventory, i);
         visit_findings(inventory, workload, check_finding, NULL);
         struct selector_edit edit = { workload->document, workload->spec_offset,
-                                      missing_selector(inventory, workload) };
+                                      selector_to_fix(workload) };
         if (selector_key_set(edit.selector) && !workload->is_custom)
             buffer_append(&list, &edit, sizeof edit);
     }

@@ -73,17 +73,32 @@ static bool reads_images(const char *word)
     return false;
 }
 
+static void take_out(char *printed, const char *line)
+{
+    char *found = strstr(printed, line);
+    if (found)
+        memmove(found, found + strlen(line), strlen(found + strlen(line)) + 1);
+}
+
 const struct run *run_program(const char *input, const char *const *args)
 {
     static const char *const no_images = "--images=false";
     struct buffer all = { 0 };
-    bool has_added = false;
+    const char *name = NULL;
     do {
         buffer_append(&all, args, sizeof *args);
-        if (!has_added && reads_images(*args))
-            has_added = buffer_append(&all, &no_images, sizeof *args);
+        if (!name && reads_images(*args)) {
+            name = *args;
+            buffer_append(&all, &no_images, sizeof *args);
+        }
     } while (*args++);
     const struct run *run = run_as_typed(input, BUFFER_ITEMS(&all, const char *));
     buffer_free(&all);
+    if (name && (strcmp(name, "check") == 0 || strcmp(name, "pin") == 0)) {
+        take_out(run->out, LIST_IS_ASSUMED);
+        take_out(run->out, IMAGES_ARE_OFF);
+        take_out(run->err, "osfilter: " LIST_IS_ASSUMED);
+        take_out(run->err, "osfilter: " IMAGES_ARE_OFF);
+    }
     return run;
 }

@@ -1,6 +1,6 @@
-/* `check --fix` and the webhook give the same pod the same selector. The random pods have none of
- * what the two are documented to differ on: osfilter/skip, osfilter/ignore, a RuntimeClass in the
- * input. A Windows pin by affinity alone, which only the webhook writes, is allowed for. */
+/* `pin` and the webhook give the same pod the same selector, and so does `check --fix` where there
+ * is a finding. The random pods have none of what they are documented to differ on: osfilter/skip,
+ * osfilter/ignore, a RuntimeClass in the input. */
 #include "common/buffer.h"
 #include "harness.h"
 #include "osfilter.h"
@@ -107,7 +107,7 @@ static const char *const guesses[] = {
     [OSFILTER_WINDOWS] = "--default-os=windows",
 };
 
-START_TEST(fix_and_the_webhook_write_the_same_selector)
+START_TEST(fix_pin_and_the_webhook_write_the_same_selector)
 {
     const char *objects[PODS];
     struct buffer file = { 0 };
@@ -116,8 +116,9 @@ START_TEST(fix_and_the_webhook_write_the_same_selector)
         objects[i] = random_object();
         buffer_printf(&file, "--- %s\n", objects[i]);
     }
-    const struct run *run =
-        RUN(NULL, "check", "--fix", write_file("a.yaml", buffer_string(&file)), guesses[_i]);
+    write_file("a.yaml", buffer_string(&file));
+    char *pinned_lines = lasting(strdup(RUN(NULL, "pin", "a.yaml", guesses[_i])->out));
+    const struct run *run = RUN(NULL, "check", "--fix", "a.yaml", guesses[_i]);
     assert_same("complaints", run->err, "");
     buffer_free(&file);
 
@@ -127,8 +128,12 @@ START_TEST(fix_and_the_webhook_write_the_same_selector)
         const char *fixed = strsep(&lines, "\n") + strlen("--- ");
         bool is_by_affinity;
         json_t *stored = admitted(objects[i], (osfilter_systems)_i, &is_by_affinity);
-        assert_same(objects[i], selector_of(tree_of(fixed)),
-                    selector_of(is_by_affinity ? tree_of(objects[i]) : stored));
+        assert_same(objects[i], selector_of(tree_of(strsep(&pinned_lines, "\n") + strlen("--- "))),
+                    selector_of(stored));
+        /* The assumed list has no Windows on arm64. */
+        const bool has_one_os = is_by_affinity || strstr(objects[i], "arm64");
+        if (!has_one_os || strcmp(fixed, objects[i]) != 0)
+            assert_same(objects[i], selector_of(tree_of(fixed)), selector_of(stored));
         pinned += strcmp(fixed, objects[i]) != 0;
     }
     ck_assert_uint_gt(pinned, PODS / 10);
@@ -138,5 +143,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    ADD_ROWS(tests, fix_and_the_webhook_write_the_same_selector, guesses);
+    ADD_ROWS(tests, fix_pin_and_the_webhook_write_the_same_selector, guesses);
 }

@@ -23,7 +23,7 @@ static const struct fault_file {
 
     { "namespace-selector", GUESS, UNPINNED,
       "its Namespace legacy has the annotation scheduler.alpha.kubernetes.io/node-selector" },
-    { "affinity-value", NULL, "linux: warning unknown-label-value", "write arm" },
+    { "affinity-value", NULL, ": warning unknown-label-value", "write arm" },
     { "preferred-placeholder", NULL, "windows:", "fixed: added",
       "    spec:\n      nodeSelector:\n        kubernetes.io/os: windows\n" },
 
@@ -42,8 +42,7 @@ static const struct fault_file {
     { "operator-bundle", GUESS, GUESSED,
       "\"path\":\"spec.install.spec.deployments[0].spec.template\"" },
     { "operator-cr", GUESS, "linux:", "\"other_kinds\":{\"Prometheus\": 1}" },
-    { "values-no-node-has", NULL,
-      "linux: warning unknown-label-value; windows: warning unknown-label-value",
+    { "values-no-node-has", NULL, ": warning unknown-label-value; : warning unknown-label-value",
       "\\\"ltsc2022\\\", which no node has: write 10.0.20348" },
     { "windows-image-linux-selector", NULL, "linux:", "is a Windows image" },
     { "ltsc2019-no-build", NULL, "windows:", "add 'node.kubernetes.io/windows-build: 10.0.17763'" },

@@ -23,7 +23,7 @@ static const struct {
     { "comments stay with their keys",
       "kind: Pod\nspec: # the pod\n«" PIN("linux") "»\n  # the containers\n" TAIL },
     { "a selector is joined", HEAD TAIL
-      "  nodeSelector:\n«     kubernetes.io/os: linux\n»     kubernetes.io/arch: arm64\n" },
+      "  nodeSelector:\n«     kubernetes.io/os: linux\n»     kubernetes.io/arch: amd64\n" },
     { "an empty selector is filled",
       HEAD "  nodeSelector: # none\n«    kubernetes.io/os: linux\n»" TAIL },
     { "the last line has no end", HEAD TAIL "  nodeSelector:«\n    kubernetes.io/os: linux»" },
@@ -45,7 +45,7 @@ static const struct {
     { "a spec in flow style",
       "kind: Pod\nspec: {«nodeSelector: {kubernetes.io/os: linux}, »containers: [{image: a}]}" },
     { "a selector in flow style",
-      HEAD "  nodeSelector: {«kubernetes.io/os: linux, »kubernetes.io/arch: arm64}\n" TAIL },
+      HEAD "  nodeSelector: {«kubernetes.io/os: linux, »kubernetes.io/arch: amd64}\n" TAIL },
     { "JSON that is read as YAML stays JSON",
       "\xEF\xBB\xBF--- {\"kind\": \"Pod\", \"é\": 1, \"spec\": {«\"nodeSelector\": "
       "{\"kubernetes.io/os\": \"linux\"}, »"

@@ -14,6 +14,9 @@
 #define POD(spec) POD_WITH("", spec)
 #define CONTROLLER(kind, metadata, spec) \
     OBJECT(kind, metadata, "spec: {template: {" SPEC(spec) "}}")
+#define NODE(name, os, arch)      \
+    OBJECT("Node", "name: " name, \
+           "status: {nodeInfo: {operatingSystem: " os ", architecture: " arch "}}")
 
 #define FOR_WINDOWS "os: {name: windows},"
 #define ON(os) "nodeSelector: {kubernetes.io/os: " os "},"

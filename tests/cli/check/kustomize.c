@@ -56,7 +56,7 @@ static const struct {
     { "harmless fields",
       USES_BASE
       "namespace: a\nnamePrefix: b\ncommonLabels: {c: d}\nreplicas: [{name: web, count: 2}]\n"
-      "images: [{name: app, newTag: '2'}]\nconfigMapGenerator: [{name: e, literals: [f=http://g]}]",
+      "configMapGenerator: [{name: e, literals: [f=http://g]}]",
       FIXED },
     { "a remote resource beside it", "resources: [../base, 'https://127.0.0.1/a']", FIXED },
     { "an overlay of another base", "resources: []\npatches: [{patch: a}]", FIXED },
@@ -65,7 +65,7 @@ static const struct {
     { "a field in another case", "Resources: [../base]\nPatches: []", NO_KUBECTL },
     { "the file by itself", "resources: [../base/web.yaml]\nreplacements: []", NO_KUBECTL },
     { "another image", USES_BASE "images: [{name: app, newName: b}]", NO_KUBECTL },
-    { "a Windows tag", USES_BASE "images: [{name: app, newTag: 3-nanoserver}]", NO_KUBECTL },
+    { "another tag", USES_BASE "images: [{name: app, newTag: '2'}]", NO_KUBECTL },
     { "the OS label", USES_BASE "commonLabels: {kubernetes.io/os: windows}", NO_KUBECTL },
     { "labels sent elsewhere", USES_BASE "labels: [{pairs: {a: b}, fields: []}]", NO_KUBECTL },
     { "a remote base", "resources: [../base, github.com/a/b]\npatches: []",

@@ -1,8 +1,9 @@
 #include "harness.h"
 
 #define WEB "kind: Service\n" CONTROLLER("Deployment", "name: web, namespace: shop", FOR_WINDOWS)
-#define CAUSE \
-    "it can be scheduled on linux nodes, whose kubelet refuses it for spec.template.spec.os.name"
+#define CAUSE                                                                                    \
+    "linux/amd64 and linux/arm64 nodes refuse it for spec.template.spec.os.name, and it can be " \
+    "scheduled there"
 #define REMEDY "; add 'kubernetes.io/os: windows' to spec.template.spec.nodeSelector"
 
 START_TEST(text_gives_the_place_the_cause_and_the_lines)
@@ -28,6 +29,42 @@ START_TEST(no_os_is_suggested_unless_it_is_known)
 }
 END_TEST
 
+START_TEST(what_is_assumed_and_what_is_not_judged_are_said_once)
+{
+#define TOLD "osfilter: " LIST_IS_ASSUMED "osfilter: " IMAGES_ARE_OFF
+    const char *input = POD(ON("linux")) POD(ON("linux"));
+    const struct run *run = RUN_AS_TYPED(input, "check", "--images=false", "-o", formats[_i], "-");
+    assert_same(formats[_i], run->err, _i == 0 ? "" : TOLD);
+    if (_i == 0)
+        assert_same("text", run->out,
+                    "2 workloads checked: 0 errors, 0 warnings.\n" LIST_IS_ASSUMED IMAGES_ARE_OFF);
+    assert_same("pin", RUN_AS_TYPED(input, "pin", "--images=false")->err, TOLD);
+    assert_same(
+        "with a list",
+        RUN_AS_TYPED(input, "pin", "--images=false", "--platforms=linux/arm,linux/386")->err,
+        "osfilter: " IMAGES_ARE_OFF);
+}
+END_TEST
+
+START_TEST(what_bears_on_workloads_is_not_called_passed_over)
+{
+    const char *input = POD(ON("linux")) OBJECT("RuntimeClass", "name: c", "")
+        OBJECT("Namespace", "name: a", "") NODE("a", "linux", "arm64") NODE("b", "linux", "amd64")
+            OBJECT("Node", "name: disk", "apiVersion: longhorn.io/v1beta2");
+    assert_same("text", RUN(input, "check", "--platforms=nodes", "-")->out,
+                "1 workload checked: 0 errors, 0 warnings.\n"
+                "Passed over: 1 other object.\n"
+                "Kinds passed over: 1 Node.\n"
+                "Also read: 1 RuntimeClass, 1 Namespace, 2 Node.\n");
+    assert_contains("Nodes that nothing needs", RUN(input, "check", "-")->out,
+                    "Kinds passed over: 3 Node.\n");
+    const struct run *run = CHECK_JSON(input, "--platforms=nodes", "-");
+    assert_number("JSON", skipped(run, "other_objects"), 5);
+    assert_json("its kinds", member_at(tree_of(run->out), "other_kinds"),
+                "{'RuntimeClass':1,'Namespace':1,'Node':3}");
+}
+END_TEST
+
 START_TEST(json_has_its_fixed_shape)
 {
     assert_same("the workloads",
@@ -35,6 +72,8 @@ START_TEST(json_has_its_fixed_shape)
                 "[{\"file\":\"<stdin>\",\"findings\":[{\"message\":\"" CAUSE REMEDY "\","
                 "\"rule\":\"os-not-scheduled\",\"severity\":\"error\"}],\"kind\":\"Deployment\","
                 "\"line\":3,\"name\":\"web\",\"namespace\":\"shop\",\"notes\":[],"
+                "\"platforms\":[\"windows/amd64:10.0.17763\",\"windows/amd64:10.0.20348\","
+                "\"windows/amd64:10.0.25398\",\"windows/amd64:10.0.26100\"],"
                 "\"runs_on\":[\"windows\"]}]");
 }
 END_TEST
@@ -115,6 +154,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, text_gives_the_place_the_cause_and_the_lines);
     ADD_ROWS(tests, no_os_is_suggested_unless_it_is_known, formats);
+    ADD_ROWS(tests, what_is_assumed_and_what_is_not_judged_are_said_once, formats);
+    tcase_add_test(tests, what_bears_on_workloads_is_not_called_passed_over);
     tcase_add_test(tests, json_has_its_fixed_shape);
     tcase_add_test(tests, sarif_has_rules_and_places);
     tcase_add_test(tests, a_fingerprint_is_one_results_own_and_outlasts_a_move);

@@ -4,9 +4,6 @@
 #define LINUXES "--platforms=linux/amd64,linux/arm64"
 #define MIXED "--platforms=linux/amd64,linux/arm64,windows/amd64"
 #define GUESS "--default-os=linux"
-#define NODE(name, os, arch)      \
-    OBJECT("Node", "name: " name, \
-           "status: {nodeInfo: {operatingSystem: " os ", architecture: " arch "}}")
 #define NAMESPACE(name, key, selector) \
     OBJECT("Namespace", "name: " name ", annotations: {" key "/node-selector: '" selector "'}", "")
 #define CLASS_FOR(labels) \
@@ -22,11 +19,7 @@ static const struct {
     int status;
     const char *words; /* in the text report */
 } rows[] = {
-    { "one OS needs no selector",
-      POD(""),
-      { LINUXES, GUESS },
-      0,
-      "0 errors, 0 warnings.\nImages were not read" },
+    { "one OS needs no selector", POD(""), { LINUXES, GUESS }, 0, "" },
     { "the flag may be repeated",
       POD(""),
       { LINUXES, "--platforms=windows/amd64:10.0.20348" },
@@ -60,10 +53,9 @@ static const struct {
     { "but not for a named node", POD(ON("windows") "nodeName: a,"), { LINUXES }, 0, "0 errors" },
     { "which no scheduler places",
       POD("nodeName: a,"),
-      { NULL },
+      { GUESS },
       0,
-      "the node that it names may run" },
-    { "whatever stands for its name", POD("nodeName: {a: b},"), { NULL }, 0, "0 errors" },
+      "no OS is assumed, as it has a nodeName" },
     { "a DaemonSet that selects none gets a note",
       CONTROLLER("DaemonSet", "name: d", ON("windows")),
       { LINUXES },
@@ -86,6 +78,16 @@ static const struct {
       { "--platforms=nodes" },
       1,
       "Pod p: linux/arm64 nodes cannot run it" },
+    { "they are one entry among others",
+      POD(FOR_WINDOWS) NODE("a", "linux", "amd64"),
+      { "--platforms=nodes,linux/arm64" },
+      1,
+      "Pod p: linux/amd64 and linux/arm64 nodes cannot run it" },
+    { "they may lack the default OS, whose group may be at zero",
+      POD("") NODE("a", "linux", "arm"),
+      { "--platforms=nodes", "--default-os=windows" },
+      0,
+      "0 errors" },
     { "and settle a note too",
       POD_OF("a/nanoserver", "") NODE("a", "linux", "arm64"),
       { "--platforms=nodes" },
@@ -185,7 +187,14 @@ START_TEST(json_has_each_workloads_platforms_and_each_build)
         requoted(
             "['windows/amd64:10.0.17763','windows/amd64:10.0.20348','windows/amd64:10.0.25398',"
             "'windows/amd64:10.0.26100'] ['linux/arm64'] []"));
-    ck_assert_ptr_null(strstr(CHECK_JSON(input, "-")->out, "platforms"));
+    assert_same(
+        "with none, another that it selects is no fault",
+        each_workload(
+            CHECK_JSON(POD(ON("linux")) POD(
+                           "nodeSelector: {kubernetes.io/os: linux, kubernetes.io/arch: s390x},"),
+                       "-"),
+            "platforms"),
+        requoted("['linux/amd64','linux/arm64'] ['linux/s390x']"));
 }
 END_TEST
 
@@ -201,7 +210,10 @@ static const struct {
     { { "pin", LINUXES, "--default-os=windows" },
       "",
       "the default OS is windows, and none of the" },
-    { { "pin", "--platforms=nodes" }, "", "--platforms: only check and pods take nodes" },
+    { { "pin", "--platforms=nodes" }, "", "the input has no Node" },
+    { { "check", "--arch=amd64" }, "", "unknown flag --arch" },
+    { { "pin", "--arch=amd64" }, "", "unknown flag --arch" },
+    { { "check" }, POD("nodeName: {a: b},"), "spec.nodeName: expected a string" },
     { { "filter", LINUXES }, "", "unknown flag --platforms" },
     { { "check", "--platforms=nodes" }, POD(""), "the input has no Node" },
     { { "check", "--platforms=nodes" },
@@ -210,9 +222,6 @@ static const struct {
     { { "check", "--platforms=nodes" },
       POD("") NODE("1", "linux", "arm"),
       "metadata.name: expected a string" },
-    { { "check", "--platforms=nodes", "--default-os=windows" },
-      POD("") NODE("a", "linux", "arm"),
-      "the default OS is windows" },
 };
 
 START_TEST(refuses)

@@ -185,8 +185,8 @@ def test_a_set_that_cannot_be_expressed_is_not_silent(rules):
 def test_a_pools_label_raises_a_doubt_that_two_flags_settle(osfilter, rules, settles):
     manifest = pod("amd64-single", nodeSelector={"pool": "a"})
     done = osfilter("check", LINUXES, "-", input=manifest)
-    assert done.returncode == 0
-    assert "warning: Pod p: linux/arm64 nodes may not run its images" in done.stdout
+    assert done.returncode == 1
+    assert "error: Pod p: linux/arm64 nodes may not run its images" in done.stdout
     assert "--neutral-label pool or --trust-single-manifests" in done.stdout
     assert rules(manifest, LINUXES, settles) == ["image-not-scheduled"]
     assert rules(manifest, "--platforms=linux/amd64") == []

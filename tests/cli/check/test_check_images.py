@@ -1,6 +1,7 @@
 """`check` and `pin` with images, against a real registry."""
 
 import json
+import re
 
 import pytest
 import yaml
@@ -8,6 +9,7 @@ from images import run
 
 OS = "kubernetes.io/os"
 LINUXES = "--platforms=linux/amd64,linux/arm64"
+AMD64_ONLY = "--platforms=linux/amd64,windows/amd64"
 WINDOWS_2022 = "windows/amd64/10.0.20348.1"
 
 
@@ -47,16 +49,16 @@ def test_a_finding_names_the_container_the_image_and_its_platforms(pod, names, f
     workload, findings = check(pod("both", "linux"), *flags)
     assert workload["runs_on"] == ["linux"]
     assert findings == {
-        "image-not-scheduled": "it can be scheduled on windows nodes where its images cannot run: "
-        f"the image {names['linux']} of container c1 is built for linux/amd64; "
-        f"add '{OS}: linux' to spec.nodeSelector"
+        "image-not-scheduled": "linux/arm64 and windows/amd64 nodes cannot run its images, and it "
+        f"can be scheduled there: the image {names['linux']} of container c1 is built for "
+        f"linux/amd64; add '{OS}: linux' and 'kubernetes.io/arch: amd64' to spec.nodeSelector"
     }
 
 
 @pytest.mark.parametrize(
     ("images", "system", "more", "rule", "words"),
     [
-        (["linux"], "linux", [], None, ""),
+        (["linux"], "linux", [AMD64_ONLY], None, ""),
         (["linux"], "linux", [LINUXES], "image-not-scheduled", "arch: amd64"),
         (["linux"], "windows", [], "image-conflict", "built for linux/amd64"),
         (["linux"], "windows", ["--ignore=image-conflict"], None, ""),
@@ -76,6 +78,7 @@ def test_what_is_found(pod, flags, images, system, more, rule, words):
 
 def test_an_unread_image_is_a_note_and_is_counted(pod, names, flags):
     manifest = pod("missing", "linux", nodeSelector={OS: "linux"}) * 2
+    flags += (AMD64_ONLY,)
     done = run("check", *flags, "-", input=manifest)
     assert done.returncode == 0
     assert done.stdout.count(f"note: Pod p: cannot read the image {names['missing']}, so") == 2
@@ -97,6 +100,7 @@ def test_the_images_of_an_owned_object_are_not_read(pod, flags):
 
 def test_fix_and_pin_write_the_os_that_images_show_and_no_exclusion(pod, flags, tmp_path):
     manifest = pod("linux") + pod("windows") + pod("both") + pod("windows", "linux")
+    flags += (AMD64_ONLY,)
     pinned = run("pin", *flags, "--default-os=linux", input=manifest)
     assert list(yaml.safe_load_all(pinned.stdout)) == list(
         yaml.safe_load_all(
@@ -113,7 +117,7 @@ def test_fix_and_pin_write_the_os_that_images_show_and_no_exclusion(pod, flags, 
     fixed = run("check", *flags, "--default-os=linux", "--fix", path)
     assert path.read_text() == pinned.stdout
     assert "2 errors, 0 warnings, 3 fixed." in fixed.stdout
-    assert "windows-build NotIn" in fixed.stdout
+    assert re.search(r"windows-build\W+operator: NotIn", fixed.stdout)
 
 
 def test_with_images_any_new_tag_needs_a_build(pod, flags, tmp_path, monkeypatch):

@@ -93,7 +93,7 @@ START_TEST(a_runtime_class_in_the_file_is_merged)
     write_file("pod.yaml",
                POD_OF_CLASS "  nodeSelector: {kubernetes.io/os: linux}\n" CLASS("b", "windows"));
     assert_contains("a conflict", RUN(TWO_NODES, "filter", "pod.yaml", "-")->err,
-                    "different values of kubernetes.io/os");
+                    "RuntimeClass b differ on kubernetes.io/os");
 
     write_file("pod.yaml", POD_OF_CLASS CLASS("b", "linux") CLASS("b", "windows"));
     assert_refused("namesakes", RUN(TWO_NODES, "filter", "pod.yaml", "-"),

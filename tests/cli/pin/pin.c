@@ -63,7 +63,8 @@ static const struct {
     const char *input;
     const char *words;
 } left_alone[] = {
-    { POD("nodeSelector: {pool: a},"), "<stdin>:2: Pod p: left unpinned: it has no OS selector" },
+    { POD("nodeSelector: {pool: a},"),
+      "<stdin>:2: Pod p: left unpinned: linux/amd64, linux/arm64 and" },
     { POD(FOR_WINDOWS ON("linux")), "error: it runs on no OS" },
     { POD("runtimeClassName: c,"), "RuntimeClass c is not in the input" },
     { POD("tolerations: [{key: virtual-kubelet.io/provider}],"), "meant for a virtual node" },

@@ -9,8 +9,13 @@ foreach(stub STRANGER EARLIER_MAJOR LATER_MAJOR INCOMPLETE UNRESOLVED LATER_MINO
     set_target_properties(stub_${stub} PROPERTIES PREFIX "" OUTPUT_NAME ${stub})
     add_dependencies(test_loader stub_${stub})
 endforeach()
-# This one gets its other functions from the real library.
-target_link_options(stub_LATER_MINOR PRIVATE LINKER:--no-as-needed)
-target_link_libraries(stub_LATER_MINOR PRIVATE osfilter)
+add_library(stub_LATER_RULE MODULE later_rule.c)
+set_target_properties(stub_LATER_RULE PROPERTIES PREFIX "" OUTPUT_NAME LATER_RULE)
+add_dependencies(test_loader stub_LATER_RULE)
+# These get their other functions from the real library.
+foreach(stub LATER_MINOR LATER_RULE)
+    target_link_options(stub_${stub} PRIVATE LINKER:--no-as-needed)
+    target_link_libraries(stub_${stub} PRIVATE osfilter ${CMAKE_DL_LIBS})
+endforeach()
 target_compile_definitions(test_loader PRIVATE
     STUB_DIR="${CMAKE_CURRENT_BINARY_DIR}" LIBRARY="$<TARGET_FILE:osfilter>")

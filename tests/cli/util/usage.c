@@ -5,7 +5,7 @@ START_TEST(version_names_the_abi_and_the_vector_path)
 {
     const struct run *run = RUN(NULL, "--version");
     assert_number(run->err, run->status, 0);
-    assert_contains("--version", run->out, "ABI 1.");
+    assert_contains("--version", run->out, "ABI 2.");
     ck_assert(strstr(run->out, "vector path avx2") || strstr(run->out, "vector path neon") ||
               strstr(run->out, "vector path portable"));
 }
@@ -18,7 +18,7 @@ START_TEST(help_has_flags_and_examples_and_needs_no_plugin)
     assert_number(run->err, run->status, 0);
     assert_contains("-h", run->out, "--default-os linux|windows");
     assert_contains("-h", run->out, "is built for; on by default\n");
-    assert_contains("-h", run->out, "in doubt\n");
+    assert_contains("-h", run->out, "and Nodes there are\n");
     assert_contains("-h", run->out, "kubectl get nodes -o json | osfilter filter pod.yaml -");
 }
 END_TEST
