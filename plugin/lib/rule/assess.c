@@ -118,6 +118,7 @@ static void pin_by_evidence(const osfilter_pod *pod, struct assessment *a, osfil
     } else if (a->guess.system) {
         pin_to(a, a->guess.system, (struct field){ a->guess.cause, a->guess.cause });
         a->pin_is_guess = true;
+        a->pin_is_precaution = has_image_conflict(a);
     }
 }
 

@@ -49,7 +49,7 @@ struct assessment {
     struct guess guess;
     struct os_pin pin;
     bool pin_is_guess;      /* or rests on where it is seen to run */
-    bool pin_is_precaution; /* no listed platform calls for it */
+    bool pin_is_precaution; /* no finding calls for it */
     bool pin_is_withheld; /* its spec.resources would call for one, but `cause` speaks against it */
     const char *cause;    /* a word for what calls for the pin, or for why there is none */
     struct exclusions exclusions;

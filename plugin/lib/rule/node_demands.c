@@ -63,9 +63,9 @@ void node_demands_require(struct node_demands *demands, enum demand_target targe
 void node_demands_end_term(struct node_demands *demands)
 {
     const struct buffer *terms = &demands->lists[REQUIRED_TERMS];
+    struct demand *all = BUFFER_ITEMS(terms, struct demand);
     if (terms->len > 0)
-        BUFFER_ITEMS(terms, struct demand)
-    [BUFFER_COUNT(terms, struct demand) - 1].requirement.ends_term = true;
+        all[BUFFER_COUNT(terms, struct demand) - 1].requirement.ends_term = true;
 }
 
 void node_demands_tolerate(struct node_demands *demands, struct toleration toleration)

@@ -44,14 +44,28 @@ static bool leaves_a_platform(const osfilter_pod *pod, const struct assessment *
                                        systems_left(a, additions.pin));
 }
 
-static struct exclusions unlisted(const struct assessment *a)
+static struct exclusions unlisted(const struct assessment *a, osfilter_systems systems)
 {
-    return a->list.kind == LIST_PARTIAL ? exclusions_outside(&a->list, ALL_PLATFORMS)
-                                        : (struct exclusions){ 0 };
+    return a->list.kind == LIST_PARTIAL
+               ? exclusions_outside(&a->list, platform_list_of(&a->list, systems))
+               : (struct exclusions){ 0 };
 }
 
-/* Those of the earlier exclusions that nothing speaks against. A doubt about a listed platform is
- * settled anew, and one about a platform that has left the list stays as it was settled. */
+/* A doubt is settled anew, but for one about a platform that has left the list, and a DaemonSet's
+ * once each platform that could settle it has. */
+static struct exclusions still_settled(const osfilter_pod *pod, const struct assessment *a,
+                                       osfilter_systems systems)
+{
+    const struct pod_images *images = &pod->images;
+    if (images->has_lasting_doubt)
+        return (struct exclusions){ 0 };
+    const struct exclusions settled = exclusions_borne_out(images, systems, settled_leniency(pod));
+    if (pod->is_daemon_set_template && !(a->table.sets[SURE] & platform_list_of(&a->list, systems)))
+        return settled;
+    return exclusions_among(settled, unlisted(a, systems));
+}
+
+/* Those of the earlier exclusions that nothing speaks against. */
 static struct exclusions exclusions_kept(const osfilter_pod *pod, const struct assessment *a,
                                          struct os_pin pin, struct exclusions earlier)
 {
@@ -61,11 +75,9 @@ static struct exclusions exclusions_kept(const osfilter_pod *pod, const struct a
     if (a->list.kind == LIST_EXACT)
         return (struct exclusions){ 0 };
     const osfilter_systems systems = systems_left(a, pin);
-    const struct exclusions once_settled = exclusions_borne_out(
-        images, systems, images->has_lasting_doubt ? POSSIBLY : settled_leniency(pod));
     return exclusions_among(earlier,
                             exclusions_union(exclusions_borne_out(images, systems, POSSIBLY),
-                                             exclusions_among(once_settled, unlisted(a))));
+                                             still_settled(pod, a, systems)));
 }
 
 static struct additions with_exclusions(const osfilter_pod *pod, const struct assessment *a,
@@ -133,16 +145,25 @@ bool additions_strand_pod(const osfilter_pod *pod, const struct assessment *a,
 
 /* A pin that the template's own fields called for goes with them. One from a guess or an image rests
  * on what the template does not show, and removing it would start pods on the other OS's nodes. */
-static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin)
+static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, struct os_pin pin,
+                           bool images_changed)
 {
     const struct system_fit known = known_systems(a);
     if (a->pin_is_withheld)
         return pin.system == OSFILTER_WINDOWS ||
                (strcmp(a->cause, CAUSE_OTHER_SELECTOR) == 0 && !pod->windows_hint);
-    if (known.runs_on != BOTH_SYSTEMS || pod_states_os(pod) || is_contradicted(pod, a, pin))
+    if (a->anywhere.runs_on != BOTH_SYSTEMS || is_contradicted(pod, a, pin))
+        return false;
+    /* The same images called for it among platforms that may have left the list since. */
+    if (text_is(pin.reason, CAUSE_IMAGE) && !images_changed && a->list.kind == LIST_PARTIAL &&
+        a->listed.fits_on != BOTH_SYSTEMS)
+        return true;
+    if (known.runs_on != BOTH_SYSTEMS)
         return false;
     if (is_one_system(known.fits_on))
         return !a->pin.system && !pod_has_its_node(pod); /* as the other OS has left the list */
+    if (pod_states_os(pod))
+        return false;
     if (text_is(pin.reason, CAUSE_IMAGE))
         return !pod->images.are_all_read || has_image_conflict(a);
     return text_is(pin.reason, CAUSE_DEFAULT_OS) && !pod_has_runtime_class(pod) &&
@@ -154,9 +175,11 @@ struct additions additions_for_template(const osfilter_pod *pod, const struct as
 {
     if (a->left_alone)
         return (struct additions){ 0 };
-    struct os_pin pin = template_keeps(pod, a, previous.pin) ? previous.pin : a->pin;
+    struct os_pin pin =
+        template_keeps(pod, a, previous.pin, images_changed) ? previous.pin : a->pin;
     /* What kept the old images off a listed platform must not keep unread ones off it. */
     if (images_changed && !pod->images.are_all_read)
-        previous.exclusions = exclusions_among(previous.exclusions, unlisted(a));
+        previous.exclusions =
+            exclusions_among(previous.exclusions, unlisted(a, systems_left(a, pin)));
     return with_exclusions(pod, a, pin, previous.exclusions);
 }

@@ -238,7 +238,61 @@ START_TEST(what_is_written_leaves_an_open_node_and_settles_only_by_one)
 }
 END_TEST
 
+static json_t *template_after(const char *review, json_t *nodes)
+{
+    osfilter_options options = with_images(0);
+    options.nodes = whole_nodes_of(dump_of(nodes));
+    options = on_platforms(options, "nodes");
+    json_t *patched = admit_with(review, &options, 0).patched;
+    return member_at(patched ? patched : member_at(tree_of(review), "request.object"),
+                     "spec.template");
+}
+
+/* Only Windows has a build. */
+static const char *platform_of(json_t *node)
+{
+    json_t *labels = member_at(node, "metadata.labels");
+    return formatted("%s %s", string_at(labels, BUILD), string_at(labels, ARCH));
+}
+
+START_TEST(a_daemon_set_gains_no_node_that_it_fails_on_because_a_platform_has_left)
+{
+    seed_random(100);
+    size_t kept_off = 0;
+    for (int i = 0; i < 600; i++) {
+        json_t *pod = random_pod_for_cluster(), *nodes = random_cluster(), *left = tree_of("[]"),
+               *node;
+        size_t at;
+        json_array_foreach(nodes, at, node)
+        {
+            if (!is(platform_of(node), platform_of(json_array_get(nodes, 0))))
+                json_array_append(left, node);
+        }
+        if (json_array_size(left) == 0 || !has_sure_node(&(struct trial){ .nodes = nodes }, pod))
+            continue;
+
+        json_t *before =
+            template_after(requoted(NEW_DAEMON_SET(DAEMON_SET("", "%s")), dump_of(pod)), nodes);
+        json_object_set_new(member_at(pod, "spec"), "hostname", json_string("new"));
+        json_t *after =
+            template_after(requoted(CHANGED_DAEMON_SET(DAEMON_SET("", "%s"), DAEMON_SET("", "%s")),
+                                    dump_of(before), dump_of(pod)),
+                           left);
+        json_array_foreach(nodes, at, node)
+        {
+            if (!selects(pod, node) || selects(before, node))
+                continue;
+            kept_off++;
+            ck_assert_msg(!selects(after, node), "%s became %s, which selects %s, among %.2000s",
+                          dump_of(before), dump_of(after), platform_of(node), dump_of(left));
+        }
+    }
+    ck_assert_uint_gt(kept_off, 100);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, what_is_written_leaves_an_open_node_and_settles_only_by_one, 0, 4);
+    tcase_add_test(tests, a_daemon_set_gains_no_node_that_it_fails_on_because_a_platform_has_left);
 }

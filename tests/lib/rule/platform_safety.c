@@ -124,7 +124,7 @@ static void try_webhook(const struct trial *t, json_t *pod)
     if (a->remedy->choices)
         assert_contains(t->what, result.warning, "no one selector");
     else if (is_scheduled_by_platform(pod, a))
-        assert_number(t->what, reaches(t, written), a->remedy->platforms);
+        assert_number(t->what, reaches(t, written), a->remedy->platforms & a->pin->platforms);
 }
 
 START_TEST(what_is_written_is_safe_and_enough)

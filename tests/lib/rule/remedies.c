@@ -58,6 +58,8 @@ static const struct assessment_row rows[] = {
 
     { "its images leave none, so nothing is written", POD(USES("amd64")), "image-conflict@0", GUESS,
       "linux/arm64," W2022, .fitting = "" },
+    { "but for a guess, which they do not speak against", POD(USES("amd64-anywhere")),
+      "image-conflict@0; pin os=linux", GUESS, "linux/arm64,windows/arm64" },
     { "one architecture is left of several", POD(USES("amd64")), UNFIT "arch=amd64", 0, LINUXES,
       .fitting = "linux/amd64" },
     { "several are left, which no selector can say", POD(USES("any-linux")),
