@@ -180,8 +180,8 @@ def test_where_no_registry_answers_only_the_first_pods_wait(cluster, install):
         for image in ("both", "iis", "amd64-index"):
             kubectl(cluster, "create --dry-run=server", pod("later", **running(image)))
             assert image in cluster.warnings
-        assert not probe_passes(cluster)
         assert webhook.metric("webhook_images_total", outcome="late") == 1
+        assert not probe_passes(cluster)
 
 
 @pytest.mark.parametrize(
