@@ -6,7 +6,8 @@ import json
 from mock_registry import index
 from program import WIRE, wait_for
 
-LINUX, WINDOWS = index("linux/amd64"), index("windows/amd64")
+# Each has every assumed architecture, so a pod gets a selector and no warning.
+LINUX, WINDOWS = index("linux/amd64", "linux/arm64"), index("windows/amd64")
 
 
 def review_of(*images, namespace="default", secrets=(), account=None, padding=0):

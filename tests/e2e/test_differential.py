@@ -12,7 +12,7 @@ from rig.twins import STEPS, UNCOVERED, Copy, Twins, make_twins, spec_of
 KINDS = ["Pod", "Pod", "DaemonSet", "Pod", "DaemonSet", "Pod", "Job"]
 LENGTH = 8
 AMD64, ARM64, LTSC2022 = "linux/amd64", "linux/arm64", "windows/amd64/10.0.20348.1"
-SETTINGS = {"nodes": ["nodes"], "list": [AMD64, ARM64, "windows/amd64"]}
+SETTINGS = {"nodes": ["nodes"], "platforms": [AMD64, ARM64, "windows/amd64"]}
 
 
 def push_images(registry):
