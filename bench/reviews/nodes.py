@@ -10,17 +10,20 @@ import argparse
 import json
 import time
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tests.cli.mock_api import MockApi
 from tests.e2e.rig.objects import Json, affinity, match, node_on
 from tests.e2e.rig.process import wait_for
 from tests.e2e.rig.registry import Registry
 
 from .images import ROOT, Webhook, receive, running_webhook
+
+# It has no annotations, so mypy must not follow it.
+mock_api = import_module("tests.cli.mock_api")
 
 TARGET_MIB, TARGET_MICROSECONDS = 15, 1000
 POOL, HOSTNAME = "karpenter.sh/nodepool", "kubernetes.io/hostname"
@@ -101,7 +104,7 @@ def microseconds(webhook: Webhook, request: bytes, is_patched: bool, count: int)
     return median(times) * 1e6
 
 
-def wait_for_watch(api: MockApi, webhook: Webhook, lists: int) -> None:
+def wait_for_watch(api: Any, webhook: Webhook, lists: int) -> None:
     wait_for("a list", lambda: webhook.metric("node_cache_lists_total") == lists)
     wait_for("the watch", lambda: api.seen[-1].kind == "watch")
 
@@ -111,7 +114,7 @@ def report_memory(when: str, plain: Webhook, watching: Webhook, field: str) -> N
     print(f"{when:<34}{without:>9.1f}{cost:>9.1f}{cost - without:>9.1f}", flush=True)
 
 
-def measure(api: MockApi, plain: Webhook, watching: Webhook, image: str, reviews: int) -> None:
+def measure(api: Any, plain: Webhook, watching: Webhook, image: str, reviews: int) -> None:
     wait_for_watch(api, watching, 1)
     print(f"{'Microseconds a round trip':<34}{'Without':>9}{'Watching':>9}")
     for name, (spec, is_settled) in cases(len(api.nodes)).items():
@@ -145,7 +148,7 @@ def main() -> None:
     if options.nodes < 2 or options.reviews < 1:
         parser.error("give at least 2 nodes and 1 review")
 
-    with closing(MockApi()) as api, Registry() as registry, TemporaryDirectory() as folder:
+    with closing(mock_api.MockApi()) as api, Registry() as registry, TemporaryDirectory() as folder:
         api.nodes = {name_of(number): realistic_node(number) for number in range(options.nodes)}
         print(f"{options.nodes} Nodes of {len(json.dumps(realistic_node(0))) / 1000:.0f} KB\n")
         registry.put_single("app", "1", "linux/amd64")

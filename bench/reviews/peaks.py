@@ -180,6 +180,7 @@ def start_webhook(program: str, released: threading.Event, stack: ExitStack) -> 
     argv = [
         *(program, "webhook", "--listen=127.0.0.1:0", "--tls-cert", cert, "--tls-key", key),
         *("--images", "--allow-registry=127.0.0.1", "--registry-ca", cert),
+        *("--platforms=linux/amd64,windows/amd64", "--watch-nodes=false"),
         *("--pull-secrets", "--kubeconfig", kubeconfig),
     ]
     process = Process(argv, folder / "log", {})
