@@ -117,6 +117,8 @@ static bool fix_file(struct file_fix *fix)
 
 bool fix_files(struct inventory *inventory)
 {
+    if (may_lack_nodes(inventory))
+        return complain("fixed nothing, as what cannot be read may hold Nodes");
     bool is_fine = true;
     for (size_t index = 0; index < workload_count(inventory);) {
         struct file_fix fix = { inventory, next_file(inventory, &index) };

@@ -8,6 +8,7 @@
 #include "cli/inventory/workload_reader.h"
 #include "cli/kustomize/layout.h"
 #include "cli/util/memory.h"
+#include "cli/util/terminal.h"
 
 static void read_file(struct object_reading *reading, enum role role)
 {
@@ -33,6 +34,13 @@ static void read_file(struct object_reading *reading, enum role role)
     walk_read(&inventory->walk, file->input, add_to_inventory, reading);
     if (inventory->walk.unreadable > unreadable)
         file->why_no_fix = "part of it cannot be read";
+}
+
+static bool take_nodes(const struct inventory *inventory)
+{
+    if (may_lack_nodes(inventory) && inventory->lib->nodes_count(inventory->nodes) == 0)
+        return complain("--platforms nodes: no Node is in the part of the input that can be read");
+    return !inventory->nodes || platforms_take_nodes(inventory->platforms, inventory->nodes);
 }
 
 bool load_rendered(struct inventory *inventory, struct operands paths)
@@ -76,10 +84,9 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
             read_file(&reading, ROLE_MANIFEST);
     }
 
-    bool is_fine =
-        !memory_has_run_out() && owners_resolve(inventory) &&
-        (!inventory->nodes || platforms_take_nodes(inventory->platforms, inventory->nodes)) &&
-        assess_kept_pods(inventory) && consult_overlays(inventory, &layout, options.will_fix);
+    bool is_fine = !memory_has_run_out() && owners_resolve(inventory) && take_nodes(inventory) &&
+                   assess_kept_pods(inventory) &&
+                   consult_overlays(inventory, &layout, options.will_fix);
     layout_free(&layout);
     return is_fine;
 }

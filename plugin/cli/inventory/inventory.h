@@ -121,6 +121,12 @@ static inline struct workload *workload_at(const struct inventory *inventory, si
     return &BUFFER_ITEMS(&inventory->workloads, struct workload)[index];
 }
 
+/* Whether the list is made of Nodes, and an unreadable file may hold more. */
+static inline bool may_lack_nodes(const struct inventory *inventory)
+{
+    return inventory->nodes && inventory->platforms->needs_nodes && inventory->walk.unreadable > 0;
+}
+
 struct file_workloads {
     struct workload *first;
     struct workload *end;

@@ -1,5 +1,10 @@
 #include "cli/inventory/kept_assessments.h"
 
+/* Only the latest are searched, or workloads that all differ would take quadratic time. */
+enum {
+    MOST_COMPARED = 64
+};
+
 static bool texts_equal(osfilter_text a, osfilter_text b)
 {
     return text_equal(text_from(a), text_from(b));
@@ -63,8 +68,9 @@ const osfilter_assessment *assessments_keep(struct buffer *kept, const struct pl
                                             osfilter_assessment *assessment)
 {
     osfilter_assessment **all = BUFFER_ITEMS(kept, osfilter_assessment *), *alike = NULL;
-    for (size_t i = 0; !alike && i < BUFFER_COUNT(kept, void *); i++)
-        alike = are_alike(lib, all[i], assessment) ? all[i] : NULL;
+    const size_t count = BUFFER_COUNT(kept, void *);
+    for (size_t i = 1; !alike && i <= count && i <= MOST_COMPARED; i++)
+        alike = are_alike(lib, all[count - i], assessment) ? all[count - i] : NULL;
     if (!alike && buffer_append(kept, &assessment, sizeof(void *)))
         return assessment;
     lib->assessment_free(assessment);

@@ -216,6 +216,7 @@ static const struct {
     { { "check" }, POD("nodeName: {a: b},"), "spec.nodeName: expected a string" },
     { { "filter", LINUXES }, "", "unknown flag --platforms" },
     { { "check", "--platforms=nodes" }, POD(""), "the input has no Node" },
+    { { "check", "--platforms=nodes" }, "a: [", "no Node is in the part of the input that can be" },
     { { "check", "--platforms=nodes" },
       POD("") NODE("odd", "linux", "''"),
       "left out the node odd" },
@@ -230,6 +231,17 @@ START_TEST(refuses)
     const struct run *run = RUN(refusals[_i].input, words[0], "-", words[1], words[2]);
     assert_contains(words[1], run->err, refusals[_i].message);
     assert_number(run->err, run->status, 2);
+}
+END_TEST
+
+START_TEST(a_list_of_nodes_that_may_be_partial_gives_a_report_and_no_fix)
+{
+    write_file("a.yaml", BLOCK_POD);
+    write_file("nodes.yaml", NODE("a", "linux", "arm64") NODE("b", "windows", "amd64") "---\na: [");
+    const struct run *run = RUN(NULL, "check", "--platforms=nodes", "--fix", ".");
+    assert_contains("the cause", run->err, "fixed nothing, as what cannot be read may hold Nodes");
+    assert_contains("the report", run->out, "[os-not-scheduled]");
+    assert_same("the file", lasting(read_file("a.yaml", NULL)), BLOCK_POD);
 }
 END_TEST
 
@@ -262,5 +274,6 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, reports, rows);
     tcase_add_test(tests, json_has_each_workloads_platforms_and_each_build);
     ADD_ROWS(tests, refuses, refusals);
+    tcase_add_test(tests, a_list_of_nodes_that_may_be_partial_gives_a_report_and_no_fix);
     tcase_add_test(tests, kinds_that_make_pods_get_lines_of_their_own);
 }
