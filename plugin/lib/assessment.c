@@ -107,7 +107,7 @@ static void fill_summary(struct handed_assessment *out, const osfilter_pod *pod,
     };
 }
 
-osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_context *given,
+osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_context *context,
                                     osfilter_assessment **out, osfilter_error *error)
 {
     if (!out)
@@ -115,13 +115,13 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_cont
     *out = NULL;
     if (!pod)
         return refuse_null(error, "pod");
-    osfilter_context context;
-    osfilter_status status = context_read(&context, given, error);
+    osfilter_context checked;
+    osfilter_status status = context_read(&checked, context, error);
     if (status != OSFILTER_OK)
         return status;
 
     const struct assessment a =
-        assess(pod, (struct evidence){ context.seen_running, context.seen_failing });
+        assess(pod, (struct evidence){ checked.seen_running, checked.seen_failing });
     const struct findings found = findings_of(pod, &a, ALL_PLATFORMS);
     size_t image_count = 0;
     for (size_t i = 0; i < found.count; i++)
@@ -133,11 +133,11 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_cont
     handed->messages = (struct buffer){ 0 };
     fill_summary(handed, pod, &a, found.count);
     const struct wording wording = { &handed->messages, pod, &a,
-                                     .pod_path = text_from(context.pod_path) };
-    const unsigned needs = fill_findings(handed, &found, &context, wording);
+                                     .pod_path = text_from(checked.pod_path) };
+    const unsigned needs = fill_findings(handed, &found, &checked, wording);
     remedy_advise(&handed->remedy, pod, &a, needs);
     remedy_fix(&handed->fix, pod, &a, needs);
-    remedy_fix(&handed->pin, pod, &a, needs | (takes_precaution(&a, &context) ? NEEDS_OS : 0));
+    remedy_fix(&handed->pin, pod, &a, needs | (takes_precaution(&a, &checked) ? NEEDS_OS : 0));
     if (handed->messages.failed) {
         osfilter_assessment_free(&handed->shown);
         return error_no_memory(error);

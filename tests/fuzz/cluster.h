@@ -5,11 +5,11 @@
 #include "fuzz/target.h"
 
 static const char *const cluster[] = {
-    "{\"metadata\":{\"name\":\"linux-0\",\"labels\":{\"kubernetes.io/os\":\"linux\","
-    "\"beta.kubernetes.io/os\":\"linux\",\"kubernetes.io/arch\":\"amd64\",\"pool\":\"1\"}},"
-    "\"spec\":{\"taints\":[{\"key\":\"k\",\"effect\":\"NoSchedule\"}]}}",
-    "{\"metadata\":{\"name\":\"windows-0\",\"labels\":{\"kubernetes.io/os\":\"windows\","
-    "\"beta.kubernetes.io/os\":\"windows\",\"node.kubernetes.io/windows-build\":\"20348\"}}}",
+    ("{\"metadata\":{\"name\":\"linux-0\",\"labels\":{\"kubernetes.io/os\":\"linux\","
+     "\"beta.kubernetes.io/os\":\"linux\",\"kubernetes.io/arch\":\"amd64\",\"pool\":\"1\"}},"
+     "\"spec\":{\"taints\":[{\"key\":\"k\",\"effect\":\"NoSchedule\"}]}}"),
+    ("{\"metadata\":{\"name\":\"windows-0\",\"labels\":{\"kubernetes.io/os\":\"windows\","
+     "\"beta.kubernetes.io/os\":\"windows\",\"node.kubernetes.io/windows-build\":\"20348\"}}}"),
     "{\"metadata\":{\"name\":\"unknown-0\"}}",
 };
 

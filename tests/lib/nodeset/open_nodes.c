@@ -3,7 +3,7 @@
 #include "lib/typed.h"
 
 #define NODE_WITH(labels, spec) \
-    WHOLE_NODE("n", LABEL(OS, "linux") "," LABEL(ARCH, "amd64") labels, spec)
+    WHOLE_NODE("n", LABEL(OS, "linux") "," LABEL(ARCH, "amd64") "" labels, spec)
 #define PLAIN_NODE NODE_WITH(",'pool':'a','size':'10','empty':''", "")
 #define REPELLING NODE_WITH("", TAINTED("NoSchedule"))
 #define IN_POOL(pool) MATCH("pool", "In", "'" pool "'")

@@ -309,8 +309,10 @@ END_TEST
 START_TEST(a_warning_stays_short)
 {
     const osfilter_options options = with_images(0);
-    const char *review = requoted(NEW_POD(POD("'containers':[%s{'image':'w2022'}]")),
-                                  repeated("{'image':'amd64'},", 63));
+    const char *name = repeated("x", 300);
+    const char *review = requoted(
+        NEW_POD(POD("'containers':[{'name':'%s','image':'amd64'},{'name':'%s','image':'w2022'}]")),
+        name, name);
     const char *warning = admit_with(review, &options, 0).warning;
     assert_contains("its end", warning, "... [image-conflict]");
     ck_assert_uint_lt(strlen(warning), 1024);

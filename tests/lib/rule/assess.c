@@ -1,5 +1,6 @@
 /* Where a pod can run, with no nodes at hand. */
 #include "common/buffer.h"
+#include "common/systems.h"
 #include "lib/fixtures.h"
 #include "support/random.h"
 
@@ -22,13 +23,14 @@ static const struct {
     osfilter_systems schedulable;
     const char *not_linux, *not_windows;
     const char *pin;
-    osfilter_systems default_os;
+    const char *default_os;
 } rows[] = {
     { "a silent pod runs on both", POD(""), BOTH },
-    { "a guess pins it, and rules nothing out", POD(""), BOTH, NULL, NULL, "windows", W },
+    { "a guess pins it, and rules nothing out", POD(""), BOTH, NULL, NULL, "windows", "windows" },
     { "spec.os", POD(SPEC_OS("windows")), BOTH, OS_FIELD, NULL, "windows" },
     { "the OS label", POD_WITH(OS_LABELLED("linux"), ""), BOTH, NULL, LABEL_FIELD, "linux" },
-    { "sysctls come before the guess", POD(SYSCTLS), BOTH, NULL, SYSCTLS_FIELD, "linux", W },
+    { "sysctls come before the guess", POD(SYSCTLS), BOTH, NULL, SYSCTLS_FIELD, "linux",
+      "windows" },
     { "pod-level resources", POD(POD_RESOURCES), BOTH, NULL, "spec.resources", "linux" },
     { "a third OS runs on neither", POD(SPEC_OS("darwin")), BOTH, OS_FIELD, OS_FIELD },
     { "two fields in conflict", POD(SPEC_OS("windows") "," SYSCTLS), BOTH, OS_FIELD,
@@ -53,13 +55,15 @@ static const struct {
     { "no architecture rules out an OS", POD(SELECTOR(ARCH, "riscv64")), L },
     { "but two do", POD(SELECTOR(ARCH, "arm64") "," AFFINITY(BETA_ARCH, "In", "'amd64'")), NONE,
       AFFINITY_FIELD, AFFINITY_FIELD },
-    { "no terms can never be met", POD(TERMS("")), NONE, AFFINITY_FIELD, AFFINITY_FIELD, NULL, L },
+    { "no terms can never be met", POD(TERMS("")), NONE, AFFINITY_FIELD, AFFINITY_FIELD, NULL,
+      "linux" },
 };
 
 START_TEST(assesses)
 {
-    const char *name = rows[_i].name;
-    const osfilter_assessment *a = assessment_of(rows[_i].pod, assuming(rows[_i].default_os));
+    const char *name = rows[_i].name, *guess = rows[_i].default_os;
+    const osfilter_assessment *a =
+        assessment_of(rows[_i].pod, assuming(guess ? system_named(text_of(guess)) : 0));
     for (osfilter_systems system = L; system <= W; system++)
         assert_number(name, !(a->schedulable & osfilter_platforms_of(a->platforms, system)),
                       !(rows[_i].schedulable & system));
