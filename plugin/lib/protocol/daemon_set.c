@@ -37,21 +37,25 @@ static struct stored_pin stored_pin_of(struct source *source, struct span templa
 
 /* ---- Against the old template ---------------------------------------------------------------- */
 
-static void remove_ours(json_t *template, struct stored_pin stored)
+static void remove_record(json_t *template)
 {
     json_t *metadata = json_object_get(template, "metadata");
-    json_t *spec = json_object_get(template, "spec");
     json_t *annotations = json_object_get(metadata, "annotations");
     json_object_del(annotations, ADDED_OS_ANNOTATION);
     json_object_del(annotations, REASON_ANNOTATION);
     json_object_del(annotations, EXCLUDED_ANNOTATION);
+    remove_if_empty(metadata, "annotations");
+    remove_if_empty(template, "metadata");
+}
+
+static void remove_additions(json_t *template, struct stored_pin stored)
+{
+    json_t *spec = json_object_get(template, "spec");
     if (our_os_pin(stored).system)
         json_object_del(json_object_get(spec, "nodeSelector"), OS_LABEL);
     affinity_remove_exclusions(spec, exclusions_parse(stored.excluded));
 
     /* Whether we made an empty parent or the user did makes no difference. */
-    remove_if_empty(metadata, "annotations");
-    remove_if_empty(template, "metadata");
     remove_if_empty(spec, "nodeSelector");
     remove_if_empty(json_object_get(spec, "affinity"), "nodeAffinity");
     remove_if_empty(spec, "affinity");
@@ -93,9 +97,13 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
     update.is_same = json_equal(old_tree, new_tree);
     update.old_pin = stored_pin_of(source, old);
     if (!update.is_same && (our_os_pin(update.old_pin).system || update.old_pin.excluded.data)) {
-        remove_ours(old_tree, update.old_pin);
-        remove_ours(new_tree, stored_pin_of(source, new));
+        remove_record(old_tree);
+        remove_record(new_tree);
+        /* The manifest may have come to say what we added, and so drop our record alone. */
         update.is_same_but_for_ours = json_equal(old_tree, new_tree);
+        remove_additions(old_tree, update.old_pin);
+        remove_additions(new_tree, stored_pin_of(source, new));
+        update.is_same_but_for_ours |= json_equal(old_tree, new_tree);
 
         json_t *images = json_object();
         add_images(source, images, old_tree);
