@@ -164,7 +164,8 @@ typedef struct osfilter_options {
     const osfilter_platforms *platforms;
     /* Its Nodes, from osfilter_nodes_new_whole(), or NULL. A Node is open to a pod if it is not
      * cordoned, meets the whole selector and required affinity, and has no taint that keeps the pod
-     * off. A platform in doubt is excluded if a Node is open on which every image surely runs. */
+     * off. A platform in doubt is excluded if a Node of its OS is open, has the OS and architecture
+     * labels, and surely runs every image, which no unread one does. */
     const osfilter_nodes *nodes;
 
     /* For a pod that no API server has admitted yet. */
