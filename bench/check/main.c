@@ -78,6 +78,7 @@ static bool time_check(struct trial *trial, size_t format, size_t round)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(trial->input), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(report), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(report), STDERR_FILENO);
     lseek(fileno(trial->input), 0, SEEK_SET);
 
     pid_t pid;
