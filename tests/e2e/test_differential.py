@@ -2,10 +2,24 @@
 For a longer run: ./dev e2e test_differential.py --sequences=2000 --seed=2"""
 
 import json
+from random import Random
 
 import pytest
 from rig.cluster import ApiError
-from rig.objects import NODES, OS_LABEL, REQUIRED, node_on, terms_of
+from rig.objects import (
+    ARCH_LABEL,
+    NODES,
+    OS_LABEL,
+    PODS,
+    REQUIRED,
+    affinity,
+    match,
+    node_on,
+    pod,
+    terms_of,
+    using,
+)
+from rig.process import wait_for
 from rig.servers import reading_from
 from rig.twins import STEPS, UNCOVERED, Copy, Twins, make_twins, spec_of
 
@@ -123,3 +137,97 @@ def test_what_works_without_the_webhook_works_with_it(
     assert accepted == {step for steps in STEPS.values() for step in steps}
     for cause in ("restored", "image", "default-os"):
         assert webhook.metric("webhook_reviews_total", cause=cause) > 0
+
+
+# ---- Over Nodes, with a real scheduler ---------------------------------------------------------
+
+POOLS = ["a", "b", "c", "d"]
+CLOSED = [{"taints": [{"key": "dedicated", "effect": "NoSchedule"}]}, {"unschedulable": True}]
+
+
+def push_doubtful_images(registry):
+    """Each name, to the platforms on which it really runs."""
+
+    def single(name, stated):
+        registry.put_single(name, "1", stated)
+        return f"{registry.host}/{name}:1"
+
+    return {
+        single("true-label", AMD64): {AMD64},
+        single("false-label", AMD64): {ARM64},
+        single("emulated", ARM64): {AMD64, ARM64},
+        registry.push("fallback-only", "linux/arm/v7"): {ARM64},
+        registry.push("with-fallback", AMD64, "linux/arm/v7"): {AMD64, ARM64},
+        registry.push("later-chip", AMD64, "linux/arm64/v9"): {AMD64, ARM64},
+        registry.push("plain-index", AMD64): {AMD64},
+    }
+
+
+def random_nodes(random, closed_platform):
+    """Each with its platform. Half of the pools have both architectures."""
+    places = [(pool, platform) for pool in POOLS[:2] for platform in (AMD64, ARM64)]
+    places += [(POOLS[2], AMD64), (POOLS[3], ARM64), (random.choice(POOLS), LTSC2022)]
+    for i, (pool, platform) in enumerate(places):
+        states = [{}] if pool in POOLS[2:] else [*CLOSED, {}, {}, {}]
+        spec = random.choice(CLOSED if platform == closed_platform else states)
+        if platform == LTSC2022:  # Or it would take many pods, none of which runs there.
+            spec = {"taints": [{"key": "last-choice", "effect": "PreferNoSchedule"}]}
+        made = node_on(f"node-{i}", platform, {"pool": pool}, **spec)
+        made["status"]["allocatable"]["pods"] = "500"
+        yield made, platform
+
+
+def random_spec(random, images, node_names):
+    selectors = [{"pool": random.choice(POOLS)}] * 4 + [
+        {OS_LABEL: "linux"},
+        {ARCH_LABEL: random.choice(["amd64", "arm64"])},
+        {"kubernetes.io/hostname": random.choice(node_names)},
+    ]
+    terms = [[match("pool", random.choice(["In", "NotIn"]), pool)] for pool in POOLS]
+    optional = {
+        "nodeSelector": random.choice(selectors),
+        "affinity": affinity(*random.sample(terms, random.randint(1, 2))),
+        "tolerations": [random.choice([{"key": "dedicated"}, {}]) | {"operator": "Exists"}],
+    }
+    chosen = {key: value for key, value in optional.items() if random.random() < 0.35}
+    return {"containers": using(random.choice(images)), **chosen}
+
+
+def once_tried(cluster, path):
+    """The pods' specs by name, when the scheduler has bound each or found no Node for it."""
+
+    def tried():
+        pods = cluster.items(path)
+        is_done = all(each["status"].get("conditions") for each in pods)
+        return is_done and {each["metadata"]["name"]: each["spec"] for each in pods}
+
+    return wait_for("the scheduler to try each pod", tried)
+
+
+@pytest.mark.parametrize("closed_platform", [None, AMD64, ARM64])
+def test_a_pod_that_ran_without_the_webhook_has_a_node_with_it(
+    cluster, start_webhook, registry, pytestconfig, closed_platform
+):
+    random = Random(f"{closed_platform}-{pytestconfig.getoption('seed')}")
+    nodes = list(random_nodes(random, closed_platform))
+    platform_of = {made["metadata"]["name"]: platform for made, platform in nodes}
+    cluster.create(NODES, [made for made, _ in nodes])
+    cluster.add_namespace(UNCOVERED)
+    cluster.start_scheduler()
+    runs_on = push_doubtful_images(registry)
+    start_webhook(**reading_from(registry), platforms=["nodes"])
+
+    count = min(4 * pytestconfig.getoption("sequences"), 250)
+    pods = [pod(f"p{i}", **random_spec(random, [*runs_on], [*platform_of])) for i in range(count)]
+    paths = PODS.replace("default", UNCOVERED), PODS
+    for path in paths:
+        cluster.create(path, pods)
+    plain, patched = (once_tried(cluster, path) for path in paths)
+
+    def runs(spec):
+        return platform_of.get(spec.get("nodeName")) in runs_on[spec["containers"][0]["image"]]
+
+    ran = [name for name, spec in plain.items() if runs(spec)]
+    for name in ran:
+        assert platform_of.get(patched[name].get("nodeName")) in (AMD64, ARM64), patched[name]
+    assert any(terms_of(patched[name]) != terms_of(plain[name]) for name in ran)
