@@ -111,7 +111,7 @@ static osfilter_platform_set infer_failing(const struct pod_report *report,
         dump->lib->platforms_of(dump->options.platforms, system_of_node(dump, pod->node));
     /* Admission may give a DaemonSet's pods a selector that its template lacks. */
     if (pod->template && d->state == POD_UNPLACEABLE)
-        return ~assess(report->assessor, &pod->parsed, (struct evidence){ 0 })->schedulable;
+        return ~assess_dumped(report->assessor, &pod->parsed, (struct evidence){ 0 })->schedulable;
 
     switch (infer_suspect(report, d)) {
     case SUSPECT_OS:
@@ -131,10 +131,10 @@ const osfilter_assessment *assess_with_failure(const struct pod_report *report,
     /* That it fails where a sibling runs says nothing for that platform. */
     if (seen.failing)
         seen.running &= ~listed_platform_of(report->dump, d->pod->node);
-    const osfilter_assessment *a = assess(report->assessor, replacement_of(d->pod), seen);
+    const osfilter_assessment *a = assess_dumped(report->assessor, replacement_of(d->pod), seen);
     /* The pods of another template may have other images, so they outweigh nothing. */
     seen.running |= d->pod->owner_runs_on & a->fitting;
-    return assess(report->assessor, replacement_of(d->pod), seen);
+    return assess_dumped(report->assessor, replacement_of(d->pod), seen);
 }
 
 /* ---- Advice ---------------------------------------------------------------------------------- */

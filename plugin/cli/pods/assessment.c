@@ -34,8 +34,8 @@ const osfilter_verdict *judge_nodes(struct assessor *assessor, const struct pars
     return assessor->verdicts;
 }
 
-const osfilter_assessment *assess(struct assessor *assessor, const struct parsed_pod *parsed,
-                                  struct evidence seen)
+const osfilter_assessment *assess_dumped(struct assessor *assessor, const struct parsed_pod *parsed,
+                                         struct evidence seen)
 {
     static const osfilter_remedy no_remedy;
     static const osfilter_assessment empty = { .remedy = &no_remedy };

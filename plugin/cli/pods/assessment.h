@@ -20,8 +20,8 @@ void assessor_free(struct assessor *assessor);
 const osfilter_verdict *judge_nodes(struct assessor *assessor, const struct parsed_pod *parsed);
 
 /* If memory runs out, that is noted, and the assessment is empty. */
-const osfilter_assessment *assess(struct assessor *assessor, const struct parsed_pod *parsed,
-                                  struct evidence seen);
+const osfilter_assessment *assess_dumped(struct assessor *assessor, const struct parsed_pod *parsed,
+                                         struct evidence seen);
 
 /* What its replacement would be made from. */
 static inline const struct parsed_pod *replacement_of(const struct dumped_pod *pod)
@@ -33,7 +33,7 @@ static inline const struct parsed_pod *replacement_of(const struct dumped_pod *p
 static inline const osfilter_assessment *assess_replacement(struct assessor *assessor,
                                                             const struct dumped_pod *pod)
 {
-    return assess(assessor, replacement_of(pod), (struct evidence){ pod->siblings_run_on });
+    return assess_dumped(assessor, replacement_of(pod), (struct evidence){ pod->siblings_run_on });
 }
 
 #endif

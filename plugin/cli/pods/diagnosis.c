@@ -193,7 +193,7 @@ static bool is_doubted(const struct pod_report *report, const struct dumped_pod 
     osfilter_image_use use;
     return find_doubtful_image(report->dump, pod, &use) ||
            (find_any_doubtful_image(report->dump, pod, &use) &&
-            assess(report->assessor, replacement_of(pod), (struct evidence){ 0 })->doubtful);
+            assess_dumped(report->assessor, replacement_of(pod), (struct evidence){ 0 })->doubtful);
 }
 
 static enum basis remark_on(const struct pod_report *report, const struct dumped_pod *pod)

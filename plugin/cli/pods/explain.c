@@ -104,8 +104,8 @@ static void put_statements(struct explanation *e)
     }
     source_close(&source, NULL);
 
-    const osfilter_assessment *a =
-        assess(e->report->assessor, &e->pod->parsed, (struct evidence){ e->pod->siblings_run_on });
+    const osfilter_assessment *a = assess_dumped(e->report->assessor, &e->pod->parsed,
+                                                 (struct evidence){ e->pod->siblings_run_on });
     const osfilter_systems systems =
         e->dump->node_systems | systems_of(e->dump->lib, a->platforms, ALL_PLATFORMS);
     const char *not_linux = systems & OSFILTER_LINUX ? a->linux_ruled_out_by : NULL;
@@ -139,7 +139,7 @@ static void put_images(struct explanation *e)
 static void put_listed_platforms(struct explanation *e)
 {
     const osfilter_platform_set sure =
-        assess(e->report->assessor, replacement_of(e->pod), (struct evidence){ 0 })->fitting;
+        assess_dumped(e->report->assessor, replacement_of(e->pod), (struct evidence){ 0 })->fitting;
     const osfilter_assessment *a = assess_with_failure(e->report, e->diagnosis);
     const osfilter_platform_set seen = e->pod->siblings_run_on & a->schedulable & ~sure;
     const char *fits = e->lacks_an_image ? "may fit " : "fits ";
@@ -222,7 +222,7 @@ static json_t *count_platforms(struct explanation *e)
 {
     const osfilter_verdict *verdicts = judge_nodes(e->report->assessor, &e->pod->parsed);
     const osfilter_assessment *a =
-        assess(e->report->assessor, &e->pod->parsed, (struct evidence){ 0 });
+        assess_dumped(e->report->assessor, &e->pod->parsed, (struct evidence){ 0 });
     json_t *counts = json_object();
     struct buffer key = { 0 };
     for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {

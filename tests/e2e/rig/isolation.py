@@ -35,7 +35,7 @@ def isolate() -> None:
     # Not for every program: the rig's registry would take this one for a setting of its own.
     os.environ.update(variables, REGISTRY_AUTH_FILE=f"{home}/auth.json")
 
-    start = subprocess.Popen.__init__
+    start: Any = subprocess.Popen.__init__
 
     def start_isolated(self: Any, *arguments: Any, env: Any = None, **options: Any) -> None:
         start(self, *arguments, env=None if env is None else {**variables, **env}, **options)
