@@ -13,6 +13,8 @@ enum {
     MAX_NODE_DEMANDS = 1024,
     MAX_ALIAS_VALUES = 1000000,
     MAX_ALIAS_BYTES = 128 << 20,
+    FREE_ALIAS_VALUES = 1, /* this and the next, for each character of a document */
+    FREE_ALIAS_BYTES = 10,
     MAX_SETTINGS_FILE = 64 << 10,
     MAX_KUSTOMIZE_SECONDS = 120,
     DEFAULT_MAX_EXTENDER_BODY = 256 << 20,
@@ -33,6 +35,7 @@ enum {
     MAX_REGISTRY_BODY = 4 << 20,
     ORDINARY_REGISTRY_BODY = 64 << 10,
     MAX_POOLED_REGISTRY_BODIES = 2 * MAX_REGISTRY_BODY,
+    MAX_REGISTRY_REASON = 300,
     MAX_REGISTRY_TOKEN = 16 << 10,
     MAX_PASSWORD = 12 << 10, /* with its user; in base64 it is as long as a token */
     MAX_HELPER_SECONDS = 20,

@@ -79,8 +79,11 @@ static void *serve(void *listener)
     for (int client; (client = accept(*(int *)listener, NULL, NULL)) >= 0; close(client)) {
         char request[4096] = "";
         recv(client, request, sizeof request - 1, 0);
-        dprintf(client, "HTTP/1.0 %d \r\nWWW-Authenticate: Basic\r\n\r\n%s",
-                strstr(request, "Basic YTpi") ? 200 : 401, request[0] == 'G' ? served_index : "");
+        const bool is_refused = strstr(request, "/refused/");
+        const int status = !strstr(request, "Basic YTpi") ? 401 : is_refused ? 412 : 200;
+        const char *body = is_refused ? "{\"message\": \"not\\u0020signed\"}" : served_index;
+        dprintf(client, "HTTP/1.0 %d \r\nWWW-Authenticate: Basic\r\n\r\n%s", status,
+                request[0] == 'G' ? body : "");
     }
     return NULL;
 }
@@ -281,6 +284,7 @@ static const struct row {
     { 0, "available", { "filter", FAULTS("runtimeclass-pool.yaml"), DEMO("nodes.yaml") } },
     { 0, "fits", { "filter", "-ojson", DEMO("iis.yaml"), DEMO("nodes.yaml") } },
     { 0, "10.0.20348", { "image", "-ojson", MIRROR, IMAGE } },
+    { 1, "not signed", { "image", "-ojson", MIRROR, "127.0.0.1/refused", "##[" } },
     { 1,
       "amd64",
       { "check", "--images", "--platforms=linux/amd64,linux/arm64", MIRROR, "pods.yaml" } },

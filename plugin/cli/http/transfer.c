@@ -258,7 +258,8 @@ static void set_outcome(const struct transfer *t, CURLcode code, struct buffer *
         curl_easy_getinfo(t->curl, CURLINFO_RETRY_AFTER, &seconds);
         curl_easy_getinfo(t->curl, CURLINFO_REDIRECT_URL, &location);
         response->outcome = HTTP_REFUSED;
-        response->retry_after = (double)seconds;
+        /* Before 8.12, libcurl gives a date in the past as negative. */
+        response->retry_after = seconds > 0 ? (double)seconds : 0;
         if (redirect && location)
             buffer_puts(redirect, location);
     } else if (code == CURLE_COULDNT_CONNECT && t->met_refused_address) {

@@ -13,6 +13,7 @@ target_sources(osfilter_cli PRIVATE
     mirrors.c
     outages.c
     platforms.c
+    reason.c
     reference.c
     registry.c
     repository.c

@@ -25,10 +25,12 @@ enum image_outcome {
 /* Starts zeroed. Free `text`. */
 struct image_answer {
     enum image_outcome outcome;
-    /* The image as manifest.h has it, or else the cause, which quotes no body, token or login. */
+    /* The image as manifest.h has it, or else the cause, which quotes no token or login, and in the
+     * webhook nothing of a body. */
     struct buffer text;
     const char *caveat; /* why the platforms may be out of date; borrowed, and may be NULL */
     struct digest digest;
+    long status;             /* of the response, if that is the failure */
     double retry_after;      /* seconds, if the registry asked for a pause */
     bool has_host_timed_out; /* and answered no other look-up meanwhile */
 };

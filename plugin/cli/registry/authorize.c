@@ -153,6 +153,7 @@ static double fetch_token(struct repository *r, struct challenge *challenge, con
 
     const char *refresh_token = after_prefix(login, LOGIN_REFRESH);
     if (refresh_token) {
+        repository_note_secret(r, login);
         buffer_puts(&form, "grant_type=refresh_token&client_id=osfilter");
         url_put_parameter(&form, "refresh_token", text_of(refresh_token));
     } else if (!strchr(buffer_string(url), '?')) {

@@ -119,13 +119,21 @@ static bool read_digest_header(const struct repository *r, struct digest *out)
     return is_there;
 }
 
+/* The answer to a HEAD has no body, and so no reason. These statuses say too little without one. */
+static bool lacks_reason(const struct repository *r)
+{
+    const long status = r->response.status;
+    return repository_quotes_reasons(r) && r->was_head && status / 100 == 4 && status != 401 &&
+           status != 404 && status != 408 && status != 429;
+}
+
 /* A GET spends the quota that the nodes share, so it is only for a registry whose HEAD is no use. */
 static bool resolve_tag(struct repository *r, struct digest *out)
 {
     bool has_answered = repository_fetch(r, "manifests", r->image->tag, true);
     if (has_answered && read_digest_header(r, out))
         return true;
-    if (!has_answered && r->response.status != 405 && r->response.status != 501)
+    if (!has_answered && r->response.status != 405 && r->response.status != 501 && !lacks_reason(r))
         return false;
 
     r->answer->outcome = IMAGE_READ;

@@ -93,11 +93,14 @@ static bool try_next_login(struct repository *r, struct image_answer *answer)
     bool is_refused = r->was_challenged &&
                       (attempt.outcome == IMAGE_DENIED || attempt.outcome == IMAGE_NOT_FOUND ||
                        attempt.outcome == IMAGE_NO_LOGIN);
+    /* Some registries answer a stale login with 400, and each login has its own quota. */
+    bool may_blame_login = r->was_challenged && attempt.outcome != IMAGE_READ &&
+                           attempt.status / 100 == 4 && attempt.status != 408;
     bool is_kept = !is_refused || answer->outcome == IMAGE_READ;
     buffer_free(is_kept ? &answer->text : &attempt.text);
     if (is_kept)
         *answer = attempt;
-    return is_refused && r->login[0];
+    return (is_refused || may_blame_login) && r->login[0];
 }
 
 /* Each once, since a wrong password may count towards a lock-out. */
@@ -161,6 +164,7 @@ void registry_read(struct registry *registry, const struct reference *image, str
     repository_note_outcome(&repository, start, answer);
     if (memory_failures() != failures)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "out of memory");
+    buffer_free(&repository.secrets);
     buffer_free(&url);
     buffer_free(&path);
 }

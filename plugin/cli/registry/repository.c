@@ -1,6 +1,7 @@
 #include "cli/registry/repository.h"
 
 #include "cli/registry/manifest.h"
+#include "cli/registry/reason.h"
 #include "cli/util/clock.h"
 #include "common/bounds.h"
 
@@ -10,20 +11,30 @@ static bool fail_by_status(struct repository *r, const char *server)
 {
     const long status = r->response.status;
     struct image_answer *answer = r->answer;
+    struct buffer reason = { 0 };
+    /* A 407 is a proxy's, and may repeat the proxy's own login. */
+    if (repository_quotes_reasons(r) && status != 407 && !r->secrets.failed)
+        put_reason(&reason, buffer_text(&r->response.refusal), buffer_text(&r->secrets));
+
     if (status == 404)
-        return image_answer_fail(answer, IMAGE_NOT_FOUND, "%s has no such image (status 404)",
-                                 server);
-    if (status == 401 || status == 403)
-        return image_answer_fail(answer, IMAGE_DENIED, "%s %s, or has no such image (status %ld)",
-                                 server, r->login[0] ? "refused the login" : "needs a login",
-                                 status);
-    if (status == 429)
+        image_answer_fail(answer, IMAGE_NOT_FOUND, "%s has no such image (status 404)", server);
+    else if (status == 403 && reason.len > 0)
+        image_answer_fail(answer, IMAGE_DENIED, "%s refused access (status 403)", server);
+    else if (status == 401 || status == 403)
+        image_answer_fail(answer, IMAGE_DENIED, "%s %s, or has no such image (status %ld)", server,
+                          r->login[0] ? "refused the login" : "needs a login", status);
+    else if (status == 429)
         image_answer_fail(answer, IMAGE_RATE_LIMITED, "%s has had too many requests (status 429)",
                           server);
     else
         image_answer_fail(answer, IMAGE_BAD_RESPONSE, "%s answered with status %ld", server,
                           status);
-    answer->retry_after = r->response.retry_after;
+    if (reason.len > 0)
+        buffer_printf(&answer->text, ": \"%.*s\"", TEXT_ARGS(reason));
+    buffer_free(&reason);
+    answer->status = status;
+    if (answer->outcome >= IMAGE_FIRST_TEMPORARY)
+        answer->retry_after = r->response.retry_after;
     return false;
 }
 

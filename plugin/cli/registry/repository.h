@@ -58,6 +58,8 @@ struct repository {
     struct image_answer *answer; /* every failure is put here */
     bool was_challenged;
     struct buffer authorization;
+    struct buffer secrets;         /* all that were sent, as reason.h has them */
+    bool was_head;                 /* the last request */
     struct http_response response; /* the last one */
     struct buffer body;
 };
@@ -72,6 +74,15 @@ static inline const char *repository_host(const struct repository *r)
 {
     return r->mirror ? r->mirror->host : r->image->host;
 }
+
+/* In the webhook, whoever chose the host would read its answers in a warning. */
+static inline bool repository_quotes_reasons(const struct repository *r)
+{
+    return !r->registry->options->is_multi_tenant;
+}
+
+/* Keeps a login that is about to be sent out of every reason that is quoted. */
+void repository_note_secret(struct repository *r, const char *login);
 
 /* Leaves a 200 response in `response` and `body`. `kind` is "manifests" or "blobs". */
 bool repository_fetch(struct repository *r, const char *kind, const char *name, bool is_head);

@@ -1,6 +1,7 @@
 /* One request to a registry or its token server, sent again while that may help. */
 #include <stdlib.h>
 
+#include "cli/registry/reason.h"
 #include "cli/registry/repository.h"
 #include "cli/util/clock.h"
 #include "common/bounds.h"
@@ -135,6 +136,12 @@ static bool await_turn(struct repository *r, double pause)
     return false;
 }
 
+void repository_note_secret(struct repository *r, const char *login)
+{
+    if (repository_quotes_reasons(r))
+        secrets_add(&r->secrets, login);
+}
+
 void repository_send(struct repository *r, struct http_request request)
 {
     request.max_redirects = MAX_REGISTRY_REDIRECTS;
@@ -144,8 +151,11 @@ void repository_send(struct repository *r, struct http_request request)
     request.allowed_scope = allowed_scope;
     request.context = r;
     r->requests_left--;
+    r->was_head = request.is_head;
     http_response_release(&r->response);
     r->response.outcome = HTTP_ENDED;
+    if (request.authorization)
+        repository_note_secret(r, request.authorization);
 
     double pause = 0, paused = 0;
     for (int tries = 1; await_turn(r, pause); tries++) {

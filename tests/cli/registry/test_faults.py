@@ -1,4 +1,4 @@
-"""Registries that misbehave. Each fault gives a cause, and nothing that the registry sent."""
+"""Registries that misbehave. Each fault gives a cause, and nothing of a document or a token."""
 
 import json
 import threading
@@ -63,8 +63,8 @@ def challenged(realm, token_body=b'{"token": "s3cr3t", "expires_in": 300}'):
         (lambda r: r.reply(307, headers={"Location": r.path}), "too many times: the limit is 10"),
         (lambda r: r.reply(302, headers={"Location": "http://127.0.0.1:1/"}), "to plain HTTP"),
         (lambda r: r.reply(302, headers={"Location": "file:///dev/null"}), "cannot be followed"),
-        (lambda r: r.reply(500, b"s3cr3t"), "answered with status 500"),
-        (lambda r: r.reply(429, b"s3cr3t", {"Retry-After": 3600}), "too many requests"),
+        (on_get(lambda r: r.reply(500, b"oh")), 'answered with status 500: "oh"'),
+        (lambda r: r.reply(429, headers={"Retry-After": 3600}), "too many requests"),
         (lambda r: r.reply(200, headers=dict.fromkeys("abc", "x" * 30000)), "limit of 64 KiB"),
         (lambda r: r.reply(401), "refused the login"),
         (challenged("http://{host}/token"), "the registry's realm is http://"),

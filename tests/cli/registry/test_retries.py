@@ -84,12 +84,19 @@ def test_a_handshake_that_is_dropped(make_mock_registry, serving_pair, authority
 
 @pytest.mark.parametrize(
     ("status", "headers", "tries"),
-    [(503, {}, 4), (400, {}, 1), (403, {}, 1), (404, {}, 1), (503, {"Retry-After": 11}, 1)],
+    [
+        (503, {}, 4),
+        (400, {}, 1),
+        (403, {}, 1),
+        (404, {}, 1),
+        (503, {"Retry-After": 11}, 1),
+        (503, {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, 4),
+    ],
 )
 def test_how_often_a_request_is_tried(mock, status, headers, tries):
     mock.fault = lambda r: r.reply(status, headers=headers)
     assert f"status {status}" in read(*mock.flags, "r.localhost/app")
-    times = [seen.time for seen in mock.seen]
+    times = [seen.time for seen in mock.seen if seen.method == "HEAD"]
     assert len(times) == tries
     assert all(times[i + 1] - times[i] >= 0.075 * 2**i for i in range(tries - 1))
 
