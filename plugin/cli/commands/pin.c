@@ -66,7 +66,7 @@ static bool pin(const struct host *host, struct inventory *inventory, enum pin_o
         return complain("wrote nothing, as an image cannot be read");
 
     struct buffer out = { 0 };
-    bool is_fine = pin_files(inventory, output, &out) && print_buffer(&out);
+    bool is_fine = pin_files(inventory, output, &out) && print_verbatim(&out);
     buffer_free(&out);
     return is_fine;
 }

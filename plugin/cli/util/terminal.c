@@ -39,6 +39,56 @@ void put_printable(struct buffer *out, struct text text)
     }
 }
 
+/* The runners compare by the rules of a language, which pass over many characters beyond ASCII. */
+static bool may_be_ignored(char c)
+{
+    return (unsigned char)c >= 0x7F;
+}
+
+/* What follows the character at `at` and a second one like it. NULL if there is no second. */
+static const char *after_pair(const char *at, const char *end)
+{
+    const char *second = at + 1;
+    while (second < end && may_be_ignored(*second))
+        second++;
+    return second < end && *second == *at ? second + 1 : NULL;
+}
+
+static bool opens_bracketed_command(const char *at, const char *end)
+{
+    at = after_pair(at, end);
+    while (at && at < end && (ascii_is_alnum(*at) || may_be_ignored(*at)))
+        at++;
+    return at && at < end && *at == '[';
+}
+
+/* CI runners obey "##[", "##vso[" and "##teamcity[" anywhere in a line, and "::" after nothing but
+ * white space. The first character is escaped as in JSON, where the value then stays the same. */
+static void put_without_commands(struct buffer *out, struct text lines)
+{
+    const char *copied = lines.data, *end = lines.data + lines.len;
+    bool starts_line = true;
+    for (const char *at = lines.data; at < end; at++) {
+        if (*at == '#' ? opens_bracketed_command(at, end)
+                       : starts_line && *at == ':' && after_pair(at, end)) {
+            buffer_append(out, copied, (size_t)(at - copied));
+            buffer_printf(out, "\\u%04x", (unsigned)*at);
+            copied = at + 1;
+        }
+        starts_line = *at == '\n' || (starts_line && (*at == ' ' || may_be_ignored(*at)));
+    }
+    buffer_append(out, copied, (size_t)(end - copied));
+}
+
+/* Replaces whole lines with the same, escaped. */
+static void escape_commands(struct buffer *lines)
+{
+    struct buffer escaped = { .failed = lines->failed };
+    put_without_commands(&escaped, buffer_text(lines));
+    buffer_free(lines);
+    *lines = escaped;
+}
+
 void put_count(struct buffer *out, size_t count, const char *one, const char *many)
 {
     buffer_printf(out, "%zu %s", count, count == 1 ? one : many);
@@ -87,6 +137,7 @@ PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, 
     buffer_vprintf(&message, format, args);
     put_printable(&line, buffer_text(&message));
     buffer_putc(&line, '\n');
+    escape_commands(&line);
     struct text whole =
         line.failed || message.failed ? text_of(no_memory_line) : buffer_text(&line);
     if (write_log_line)
@@ -121,7 +172,7 @@ static bool flush_output(void)
     return complain("cannot write to standard output: %s", strerror(errno));
 }
 
-bool print_buffer(struct buffer *out)
+bool print_verbatim(struct buffer *out)
 {
     bool is_whole = !out->failed && may_give_results();
     if (is_whole)
@@ -130,14 +181,10 @@ bool print_buffer(struct buffer *out)
     return is_whole ? flush_output() : complain("out of memory");
 }
 
-bool print_json(json_t *report)
+bool print_buffer(struct buffer *out)
 {
-    bool is_whole = report && may_give_results() &&
-                    json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII) == 0;
-    json_decref(report);
-    if (is_whole)
-        putchar('\n');
-    return flush_output() && (is_whole || complain("out of memory"));
+    escape_commands(out);
+    return print_verbatim(out);
 }
 
 void print_part(struct buffer *out)
@@ -148,8 +195,33 @@ void print_part(struct buffer *out)
 
     if (out->len < LARGE || out->failed || !may_give_results())
         return;
+    escape_commands(out);
+    if (out->failed)
+        return;
+    /* Flushed, or a line on standard error could come in the middle of one of these. */
     fwrite(out->data, 1, out->len, stdout);
+    fflush(stdout);
     out->len = 0;
+}
+
+static int take_json(const char *data, size_t len, void *out)
+{
+    if (!buffer_append(out, data, len))
+        return -1;
+    if (text_is((struct text){ data, len }, "\n"))
+        print_part(out);
+    return 0;
+}
+
+bool print_json(json_t *report)
+{
+    struct buffer out = { 0 };
+    if (!report ||
+        json_dump_callback(report, take_json, &out, JSON_INDENT(2) | JSON_ENSURE_ASCII) != 0)
+        out.failed = true;
+    json_decref(report);
+    buffer_putc(&out, '\n');
+    return print_buffer(&out);
 }
 
 bool wants_colour(void)

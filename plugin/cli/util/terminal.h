@@ -1,4 +1,5 @@
-/* Everything that the program prints passes through here, so that users' text stays text. */
+/* Everything that the program prints passes through here, so that users' text stays text. What a
+ * CI runner would take for a command is escaped on the way out. */
 #ifndef CLI_UTIL_TERMINAL_H
 #define CLI_UTIL_TERMINAL_H
 
@@ -35,8 +36,11 @@ bool had_memory_since(size_t failures);
 bool print_buffer(struct buffer *out);
 bool print_json(json_t *report);
 
+/* The same with nothing escaped, for manifests. */
+bool print_verbatim(struct buffer *out);
+
 /* Writes `out` to standard output and empties it, if it has grown large. For a long report, which
- * ends with print_buffer(). */
+ * ends with print_buffer(). Call it between lines, or between JSON's values. */
 void print_part(struct buffer *out);
 
 /* Whether standard output is a terminal whose user has not turned colour off. */
