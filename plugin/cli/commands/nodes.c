@@ -6,6 +6,7 @@
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/timestamp.h"
+#include "common/bounds.h"
 
 struct survey {
     const struct plugin *lib;
@@ -14,8 +15,8 @@ struct survey {
     bool allow_empty;
     struct walk walk;
     struct gardener gardener;
-    json_t *nodes;
-    osfilter_nodes *set; /* the same nodes */
+    struct node_reports reports;
+    json_t *nodes; /* their descriptions */
 };
 
 static bool add_to_survey(const struct object *object, void *context)
@@ -25,19 +26,24 @@ static bool add_to_survey(const struct object *object, void *context)
         gardener_read(&survey->gardener, object);
         return true;
     }
-    json_t *node = node_describe(survey->lib, survey->set, survey->list, object);
-    json_array_append_new(survey->nodes, node);
-    return node != NULL;
+    const bool is_added = node_reports_add(&survey->reports, object);
+    survey->walk.is_stopped =
+        !is_added && survey->lib->nodes_count(survey->reports.set) == MAX_NODES;
+    return is_added;
 }
 
 static bool read_nodes(struct survey *survey, struct operands paths)
 {
-    if (memory_note(survey->lib->nodes_new(&survey->set, NULL)) != OSFILTER_OK ||
+    if (memory_note(survey->lib->nodes_new(&survey->reports.set, NULL)) != OSFILTER_OK ||
         !walk_paths(&survey->walk, paths))
         return false;
     const struct input_file *files = BUFFER_ITEMS(&survey->walk.files, struct input_file);
-    for (size_t i = 0; i < BUFFER_COUNT(&survey->walk.files, struct input_file); i++)
+    for (size_t i = 0; i < BUFFER_COUNT(&survey->walk.files, struct input_file); i++) {
         walk_read(&survey->walk, &files[i], add_to_survey, survey);
+        if (survey->walk.is_stopped)
+            return false;
+    }
+    survey->nodes = node_reports_describe(&survey->reports, survey->list);
     for (size_t i = 0; i < json_array_size(survey->nodes); i++)
         gardener_describe(&survey->gardener, json_array_get(survey->nodes, i));
     return true;
@@ -47,7 +53,7 @@ static void put_list(const struct survey *survey, struct buffer *out)
 {
     const struct plugin *lib = survey->lib;
     osfilter_platforms *list;
-    memory_note(lib->platforms_from_nodes(survey->set, &list, NULL));
+    memory_note(lib->platforms_from_nodes(survey->reports.set, &list, NULL));
     for (size_t i = 0; lib->platforms_name(list, i, NULL); i++)
         buffer_printf(out, "%s%s", i > 0 ? "," : "", lib->platforms_name(list, i, NULL));
     lib->platforms_free(list);
@@ -75,7 +81,7 @@ static enum exit_status report(const struct survey *survey)
 
 enum exit_status nodes_command(struct host *host, int argc, char **argv)
 {
-    struct survey survey = { &host->lib, .output = "text" };
+    struct survey survey = { &host->lib, .output = "text", .reports = { &host->lib } };
     const char *date = NULL;
     const struct usage usage = {
         .command = "osfilter nodes",
@@ -105,13 +111,13 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
     }
 
     survey.list = host->platforms.is_assumed ? NULL : host->platforms.list;
-    survey.nodes = json_array();
     gardener_open(&survey.gardener, now);
     enum exit_status status =
         read_nodes(&survey, host->operands) ? report(&survey) : EXIT_BAD_INPUT;
     gardener_close(&survey.gardener);
     json_decref(survey.nodes);
-    host->lib.nodes_free(survey.set);
+    host->lib.nodes_free(survey.reports.set);
+    buffer_free(&survey.reports.fields);
     walk_free(&survey.walk);
     return status;
 }

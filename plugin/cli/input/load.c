@@ -101,33 +101,39 @@ osfilter_pod *pod_file_digest(const struct pod_file *file, const struct plugin *
     return pod;
 }
 
-struct node_search {
-    const struct plugin *lib;
-    osfilter_nodes *nodes;
-};
-
-static bool take_nodes(struct document *document, void *context)
+static bool add_nodes(const struct plugin *lib, osfilter_nodes *nodes, struct document *document)
 {
-    const struct node_search *search = context;
     osfilter_error error;
-    return search->lib->nodes_add(search->nodes, document->json.data, document->json.len, &error) ==
-               OSFILTER_OK ||
+    return lib->nodes_add(nodes, document->json.data, document->json.len, &error) == OSFILTER_OK ||
            document_complain(document, document->json.data, &error);
+}
+
+static bool load_node_file(const struct plugin *lib, osfilter_nodes *nodes, const char *path,
+                           struct alias_count *aliases)
+{
+    const size_t before = lib->nodes_count(nodes);
+    struct reader reader;
+    bool is_fine = true;
+    reader_open(&reader, path);
+    reader.yaml.earlier = *aliases;
+    while (is_fine && reader_next(&reader))
+        is_fine = add_nodes(lib, nodes, &reader.document);
+    *aliases = reader.yaml.earlier;
+    return reader_close(&reader) && is_fine &&
+           (lib->nodes_count(nodes) > before ||
+            complain("%s: there are no nodes in it", file_label(path)));
 }
 
 osfilter_nodes *load_nodes(const struct plugin *lib, const char *const *paths, size_t count)
 {
-    struct node_search search = { .lib = lib };
+    osfilter_nodes *nodes = NULL;
+    struct alias_count aliases = { 0 };
     const size_t failures = memory_failures();
-    bool is_fine = memory_note(lib->nodes_new(&search.nodes, NULL)) == OSFILTER_OK;
-    for (size_t i = 0; is_fine && i < count; i++) {
-        size_t before = lib->nodes_count(search.nodes);
-        is_fine = read_documents(paths[i], take_nodes, &search) &&
-                  (lib->nodes_count(search.nodes) > before ||
-                   complain("%s: there are no nodes in it", file_label(paths[i])));
-    }
+    bool is_fine = memory_note(lib->nodes_new(&nodes, NULL)) == OSFILTER_OK;
+    for (size_t i = 0; is_fine && i < count; i++)
+        is_fine = load_node_file(lib, nodes, paths[i], &aliases);
     if (had_memory_since(failures) && is_fine)
-        return search.nodes;
-    lib->nodes_free(search.nodes);
+        return nodes;
+    lib->nodes_free(nodes);
     return NULL;
 }

@@ -111,7 +111,7 @@ static void note_source_comment(struct reader *reader, struct text text)
 static struct text template_of_document(struct reader *reader)
 {
     struct document *document = &reader->document;
-    size_t first = reader->yaml.is_implicit ? 1 : reader->yaml.first_line;
+    size_t first = reader->yaml.is_implicit ? 1 : reader->yaml.start.line + 1;
     for (size_t i = 0; i < COUNT_OF(reader->comments); i++) {
         const struct source_comment *comment = &reader->comments[i];
         if (comment->line >= first && comment->line < document_line(document, document->json.data))

@@ -206,6 +206,7 @@ static bool is_foreign(const struct input_file *file, const struct reader *reade
 }
 
 struct tolerant_visit {
+    const struct walk *walk;
     bool (*visit)(const struct object *, void *);
     void *context;
     bool is_fine;
@@ -218,21 +219,23 @@ static bool visit_and_go_on(const struct object *object, void *context)
     if (source_ok(object->source))
         v->is_fine &= v->visit(object, v->context);
     v->is_fine &= document_recover(object->document, object->source);
-    return true;
+    return !v->walk->is_stopped;
 }
 
 void walk_read(struct walk *walk, const struct input_file *file,
                bool (*visit)(const struct object *, void *), void *context)
 {
-    struct tolerant_visit v = { visit, context, true };
+    struct tolerant_visit v = { walk, visit, context, true };
     struct reader reader;
     if (file->bytes.data)
         reader_open_text(&reader, file_label(file->path), buffer_text(&file->bytes));
     else
         reader_open(&reader, file->path);
-    while (reader_next(&reader))
+    reader.yaml.earlier = walk->aliases;
+    while (!walk->is_stopped && reader_next(&reader))
         if (!visit_objects(&reader.document, visit_and_go_on, &v))
             v.is_fine = false;
+    walk->aliases = reader.yaml.earlier;
 
     if (reader.problem.len > 0 && is_foreign(file, &reader)) {
         reader_close_quietly(&reader);

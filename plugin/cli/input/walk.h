@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "cli/input/objects.h"
+#include "cli/input/yaml_reader.h"
 #include "cli/util/flags.h"
 
 struct input_file {
@@ -25,6 +26,8 @@ struct walk {
     size_t foreign;      /* files that cannot be read and are plainly no manifests */
     size_t unreadable;   /* files and folders; each has had its complaint */
     json_t *seen;        /* real path to index in `files` */
+    struct alias_count aliases;
+    bool is_stopped; /* set by a visit, after which nothing more is read */
 };
 
 /* A folder gives its .yaml, .yml and .json files, at any depth. False if memory ran out. */

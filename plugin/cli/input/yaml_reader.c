@@ -56,11 +56,40 @@ static bool fits_depth(struct yaml_reader *r, size_t more)
            fail(r, "nesting is deeper than the limit of %d levels", MAX_DEPTH);
 }
 
+/* ---- The limits on aliases ------------------------------------------------------------------- */
+
+static const char *with_earlier(size_t added, size_t limit)
+{
+    return added <= limit ? ", with those of the documents and files before it" : "";
+}
+
 static bool count_alias_bytes(struct yaml_reader *r, size_t len)
 {
-    r->alias_bytes += len;
-    return r->alias_bytes <= MAX_ALIAS_BYTES ||
-           fail(r, "anchors and aliases add more than the limit of %d MiB", MAX_ALIAS_BYTES >> 20);
+    r->added.bytes += len;
+    return r->earlier.bytes + r->added.bytes <= MAX_ALIAS_BYTES ||
+           fail(r, "anchors and aliases add more than the limit of %d MiB%s", MAX_ALIAS_BYTES >> 20,
+                with_earlier(r->added.bytes, MAX_ALIAS_BYTES));
+}
+
+static bool count_alias_values(struct yaml_reader *r, size_t count)
+{
+    r->added.values += count;
+    return r->earlier.values + r->added.values <= MAX_ALIAS_VALUES ||
+           fail(r, "aliases add more values than the limit of %d%s", MAX_ALIAS_VALUES,
+                with_earlier(r->added.values, MAX_ALIAS_VALUES));
+}
+
+static size_t excess(size_t count, size_t allowed)
+{
+    return count > allowed ? count - allowed : 0;
+}
+
+/* Each document has an allowance by its length, so an input is never refused for being long. */
+static void carry_alias_count(struct yaml_reader *r)
+{
+    const size_t len = r->end.index - r->start.index;
+    r->earlier.values += excess(r->added.values, FREE_ALIAS_VALUES * len);
+    r->earlier.bytes += excess(r->added.bytes, FREE_ALIAS_BYTES * len);
 }
 
 /* ---- Merge keys ------------------------------------------------------------------------------ */
@@ -229,10 +258,10 @@ static bool on_alias(struct yaml_reader *r, const char *name)
     if (json_unpack(entry, "[IIII]", &start, &len, &values, &depth) != 0)
         return fail(r, "an alias is inside its own anchor, which makes a cycle");
 
-    r->alias_values += (size_t)values - 1;
-    if (r->alias_values > MAX_ALIAS_VALUES)
-        return fail(r, "aliases add more values than the limit of %d", MAX_ALIAS_VALUES);
-    if (!fits_depth(r, (size_t)depth) || !count_alias_bytes(r, (size_t)len))
+    /* A document that is written anew as block YAML has this much more. */
+    const size_t indentation = 2 * (size_t)values * (depth_of(r) + (size_t)depth);
+    if (!count_alias_values(r, (size_t)values - 1) || !fits_depth(r, (size_t)depth) ||
+        !count_alias_bytes(r, (size_t)len + indentation))
         return false;
     struct text json = { r->anchored.data + start, (size_t)len };
     if (at_key(r) && depth > 0)
@@ -287,7 +316,7 @@ static bool on_event(struct yaml_reader *r, const yaml_event_t *event)
     case YAML_ALIAS_EVENT:
         return on_alias(r, (const char *)event->data.alias.anchor);
     case YAML_DOCUMENT_START_EVENT:
-        r->first_line = r->line;
+        r->start = event->start_mark;
         r->opens_like_json = false;
         r->is_implicit = event->data.document_start.implicit;
         return true;
@@ -302,6 +331,7 @@ static bool on_event(struct yaml_reader *r, const yaml_event_t *event)
         return on_close(r);
     case YAML_DOCUMENT_END_EVENT:
         r->end = event->end_mark;
+        carry_alias_count(r);
         return true;
     case YAML_STREAM_END_EVENT:
     case YAML_NO_EVENT:
@@ -326,7 +356,7 @@ bool yaml_reader_next(struct yaml_reader *reader, struct document *document)
 {
     reader->marks = &document->marks;
     reader->json.len = reader->marks->len = reader->anchored.len = 0;
-    reader->values = reader->alias_values = reader->alias_bytes = 0;
+    reader->values = reader->added.values = reader->added.bytes = 0;
     json_object_clear(reader->anchors);
 
     if (reader->places)

@@ -22,6 +22,12 @@ struct yaml_place {
     } form;
 };
 
+/* What aliases have added, beyond what is free for documents of that length. */
+struct alias_count {
+    size_t values;
+    size_t bytes;
+};
+
 /* A zeroed reader may be closed. */
 struct yaml_reader {
     yaml_parser_t parser;
@@ -30,7 +36,7 @@ struct yaml_reader {
     struct buffer frames; /* the mappings and sequences that are open */
     yaml_event_t event;
     size_t line;
-    size_t first_line;     /* of the document */
+    yaml_mark_t start;     /* of the document */
     yaml_mark_t end;       /* of the document */
     struct buffer *places; /* if set, gets each document's struct yaml_place, in order */
     bool is_implicit;      /* the document has no --- */
@@ -39,8 +45,9 @@ struct yaml_reader {
     json_t *anchors;        /* name to [start, length, values, depth] */
     struct buffer anchored; /* the JSON of each */
     size_t values;
-    size_t alias_values;
-    size_t alias_bytes;
+    struct alias_count added; /* by this document */
+    /* By those before it. Hand it from one reader to the next, if what they read is kept together. */
+    struct alias_count earlier;
 
     struct buffer fault;
 };

@@ -1,4 +1,4 @@
-/* The node report. `nodes` is a list of what node_describe() gave. These complain on failure. */
+/* The node report. `nodes` is what node_reports_describe() gave. These complain on failure. */
 #ifndef CLI_NODES_PRINT_H
 #define CLI_NODES_PRINT_H
 
