@@ -6,6 +6,10 @@ static const struct plugin lib = {
     .nodes_put = osfilter_nodes_put,
     .nodes_remove = osfilter_nodes_remove,
     .nodes_free = osfilter_nodes_free,
+    .nodes_find = osfilter_nodes_find,
+    .nodes_os = osfilter_nodes_os,
+    .nodes_arch = osfilter_nodes_arch,
+    .nodes_build = osfilter_nodes_build,
 };
 
 /* Writes the version that the stream reached, and the nodes that it left. */
