@@ -264,7 +264,8 @@ why)
     [[ $found != *' '* ]] || fail "more than one namespace has it; give one of these: $found"
     scope=("--namespace=${found%%/*}")
     if [[ $found == */Pod/* ]]; then
-        fetch pods "${scope[@]}" -- "${found##*/}"
+        # Its managed fields show whether its author chose its node.
+        fetch pods "${scope[@]}" --show-managed-fields -- "${found##*/}"
         # Its siblings show where it runs.
         fetch_if_allowed pods "${scope[@]}" "--field-selector=metadata.name!=${found##*/}"
     else

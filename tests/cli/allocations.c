@@ -47,6 +47,13 @@ static const struct {
 } files[] = {
     { "pods.yaml", POD("name: &n a, labels: {<<: {app: *n}}", RUNS(IMAGE))
                        POD("name: b", "  os: {name: windows}\n" RUNS(IMAGE)) },
+    { "moved.yaml",
+      "{kind: Node, metadata: {name: z, labels: {kubernetes.io/os: linux, kubernetes.io/arch: "
+      "s390x}}}\n" POD(
+          "name: p", "  nodeName: z\n" RUNS(IMAGE)) "status: {phase: Running, containerStatuses: "
+                                                    "[{name: a, imageID: x, state: {running: {}}}],"
+                                                    " ephemeralContainerStatuses: [state: "
+                                                    "{waiting: {message: exec format error}}]}" },
     { "pod.json", "{\"kind\": \"Pod\", \"spec\": {\"containers\": [{\"image\": \"" IMAGE "\"}]}}" },
     { "k/base/kustomization.yaml", "resources: [a.yaml, b.yaml]" },
     { "k/base/a.yaml", POD("name: a", RUNS("a")) },
@@ -288,6 +295,7 @@ static const struct row {
     { 1,
       "amd64",
       { "check", "--images", "--platforms=linux/amd64,linux/arm64", MIRROR, "pods.yaml" } },
+    { 1, "imageID", { "pods", "--images", MIRROR, "--pod=p", "moved.yaml" } },
     { 0, "is built for", { "filter", "--images", MIRROR, "pod.json", DEMO("nodes.yaml") } },
     { 0, "s secret", { "a kubeconfig" }, read_kubeconfig },
     { 0, "2 nodes", { "the extender's nodes" }, read_fixed_nodes },

@@ -72,9 +72,11 @@ def crash(cluster, name, is_waiting=True):
 def add_replicas(cluster, **nodes):
     owner = {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "db", "uid": "u"}
     for name, node in nodes.items():
-        replica = pod(name, nodeName=node)
+        replica = pod(name)
         replica["metadata"]["ownerReferences"] = [owner]
         cluster.create(objects.PODS, [replica])
+        binding = {"metadata": {"name": name}, "target": {"name": node}}
+        cluster.call("POST", f"{objects.PODS}/{name}/binding", binding)
 
 
 @pytest.fixture
@@ -145,7 +147,7 @@ def test_getting_to_zero_with_real_controllers(cluster, plugin):
 
     plugin("pods")
     report = plugin("pods", "-A", "--fail-on", "unpinned", status=1).stdout
-    assert report.startswith("Deployment default/api\n") and "cni" not in report
+    assert "\nDeployment default/api\n" in report and "cni" not in report
     assert "Deployment default/api" in plugin("check", "-A", status=1).stdout
 
     template = {"spec": {"nodeSelector": {OS_LABEL: "linux"}}}
@@ -164,6 +166,12 @@ def test_why_takes_the_os_from_the_owners_other_pods(cluster, plugin):
     assert f"{OS_LABEL}: <linux or windows>\n" in plugin("why", "b", status=1).stdout
     cluster.call("PATCH", f"{objects.PODS}/a/status", {"status": {"phase": "Running"}})
     assert f"{OS_LABEL}: linux\n" in plugin("why", "b", status=1).stdout
+
+
+def test_why_knows_a_node_that_the_author_chose(cluster, plugin):
+    add_failing_pod(cluster)
+    why = plugin("why", "web", status=1).stdout
+    assert "its spec.nodeName puts it on that node" in why and "add to" not in why
 
 
 def test_logs_are_read_once_for_each_owner_and_platform(cluster, plugin):
@@ -205,7 +213,7 @@ def test_a_user_who_may_not_read_logs(cluster, plugin, developer):
         done = plugin("pods", *developer)
         assert done.stderr.count("you may not read logs in default") == 1
         assert "2 failing pods not explained" in done.stdout
-        assert "State:     not explained\n" in plugin("why", "a", *developer).stdout
+        assert plugin("why", "a", *developer).stdout.startswith("not explained: ")
         assert not kubelet.requests
 
 

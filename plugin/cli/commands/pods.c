@@ -101,13 +101,16 @@ static enum exit_status report_on(struct host *host, struct pod_dump *dump,
 {
     if (settings->logs && !read_logs(dump, settings->logs))
         return EXIT_BAD_INPUT;
-    compare_siblings(dump);
+    const bool is_ready =
+        settings->lists_logs ||
+        ((!host->reads_images || fetch_images(dump, &host->images)) && dump_parse_again(dump));
+    if (is_ready)
+        compare_siblings(dump);
     if (settings->lists_logs)
         return print_wanted_logs(dump) && dump->walk.unreadable == 0 ? EXIT_FINE : EXIT_BAD_INPUT;
 
     struct pod_report report = { dump };
-    bool is_diagnosed = (!host->reads_images || fetch_images(dump, &host->images)) &&
-                        dump_parse_again(dump) && diagnose_pods(&report);
+    bool is_diagnosed = is_ready && diagnose_pods(&report);
     if (dump->images && !host->requires_images)
         name_unread_images(dump->images);
     enum exit_status status = is_diagnosed ? print_report(&report, settings) : EXIT_BAD_INPUT;

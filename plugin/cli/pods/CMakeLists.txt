@@ -1,9 +1,12 @@
 target_sources(osfilter_cli PRIVATE
     advice.c
     assessment.c
+    cause.c
     diagnosis.c
     dump.c
     explain.c
+    fit_report.c
+    image_ids.c
     logs.c
     message.c
     owners.c

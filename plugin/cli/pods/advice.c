@@ -1,6 +1,6 @@
 #include "cli/pods/advice.h"
 
-#include "cli/pods/message.h"
+#include "cli/pods/cause.h"
 #include "cli/util/terminal.h"
 #include "common/systems.h"
 
@@ -71,6 +71,8 @@ static void put_lines_to_add(const struct adviser *adviser)
     put_selector_lines(adviser->out,
                        (struct selector_lines){ text_of(owner.pod_path), shape, a->remedy },
                        adviser->has_colour);
+    if (pod->names_its_node || (!pod->owner_kind[0] && adviser->diagnosis->state == POD_MISPLACED))
+        buffer_puts(adviser->out, "  and remove spec.nodeName, if its manifest has one\n");
     if (owner.then)
         buffer_printf(adviser->out, "  %s\n", owner.then);
 }
@@ -89,7 +91,7 @@ static enum suspect infer_suspect(const struct pod_report *report, const struct 
 {
     const struct dumped_pod *running = d->pod->runs_elsewhere;
     const osfilter_systems system = system_of_node(report->dump, d->pod->node);
-    if (!is_inferred(d) || !system)
+    if (!is_inferred(d) || !system || blames_one_node(d))
         return SUSPECT_UNKNOWN;
     if (d->error && d->error->suspect != SUSPECT_UNKNOWN)
         return d->error->suspect;
@@ -139,17 +141,36 @@ const osfilter_assessment *assess_with_failure(const struct pod_report *report,
 
 /* ---- Advice ---------------------------------------------------------------------------------- */
 
-/* Its node's OS is right, and its architecture or its Windows build is not. */
-static void advise_another_node(const struct adviser *adviser)
+static void put_its_platform(const struct adviser *adviser, const char *before, const char *after)
 {
     struct buffer platform = { 0 };
     put_node_platform(adviser->dump, adviser->diagnosis->pod->node, &platform);
-    buffer_puts(adviser->out, "  build its image for ");
+    buffer_puts(adviser->out, before);
     put_printable(adviser->out, buffer_text(&platform));
-    buffer_puts(adviser->out,
-                has_lines_to_add(adviser->assessment) ? ", or keep it off those nodes:\n" : "\n");
-    put_lines_to_add(adviser);
+    buffer_puts(adviser->out, after);
     buffer_free(&platform);
+}
+
+/* It is meant to run on its node's platform, and its image does not. */
+static void advise_another_build(const struct adviser *adviser)
+{
+    const bool has_lines = has_lines_to_add(adviser->assessment);
+    put_its_platform(adviser,
+                     adviser->diagnosis->basis == BY_FALSE_CLAIM
+                         ? "  rebuild its image so that all of its code is for "
+                         : "  build its image for ",
+                     has_lines ? ", or keep it off those nodes:\n" : "\n");
+    put_lines_to_add(adviser);
+}
+
+/* No scheduler sees such a pod, so no selector moves it. */
+static void advise_another_node_name(const struct adviser *adviser)
+{
+    const struct diagnosis *d = adviser->diagnosis;
+    buffer_puts(adviser->out, "  its spec.nodeName puts it on that node: name one that it fits");
+    if (d->pod->node != NO_NODE && (is_inferred(d) || is_image_verdict(d->verdict)))
+        put_its_platform(adviser, ", or use an image that is built for ", "");
+    buffer_putc(adviser->out, '\n');
 }
 
 /* For each finding that added lines do not mend. Returns whether there was one. */
@@ -211,22 +232,30 @@ static void advise_from_assessment(const struct adviser *adviser)
         buffer_puts(adviser->out, "  " OPT_OUT_ADVICE "\n");
 }
 
+#define PULL_AGAIN_ADVICE                                                                         \
+    "make that node pull the image again: cordon it, delete the pod, remove the image there, as " \
+    "with crictl rmi, and uncordon it"
+
 void put_advice(const struct pod_report *report, const struct diagnosis *d, bool has_colour,
                 struct buffer *out)
 {
     const enum suspect suspect = infer_suspect(report, d);
+    const bool needs_another_build =
+        suspect == SUSPECT_ARCHITECTURE || suspect == SUSPECT_BUILD ||
+        (d->pod->change.kind == IMAGE_MOVED && rests_on_image_change(report, d));
     const struct adviser adviser = { report,     report->dump, d, assess_with_failure(report, d),
                                      has_colour, out };
     if (d->basis == BY_CORDON)
         buffer_puts(out, "  uncordon one of them, or add a node of that platform\n");
-    else if (d->error && d->error->suspect == SUSPECT_PROCESSOR)
-        buffer_puts(out, "  use an image that is built for older processors, or a node with a "
-                         "newer one; on a virtual machine, check its CPU type\n");
+    else if (blames_one_node(d))
+        buffer_printf(out, "  %s\n", d->basis == BY_ERROR ? d->error->advice : PULL_AGAIN_ADVICE);
     else if (is_inferred(d) && d->pod->fails_everywhere)
         buffer_puts(out, "  it fails on every platform where it was tried, so check the image "
                          "itself: what it is built for, and a script's #! line\n");
-    else if (suspect == SUSPECT_ARCHITECTURE || suspect == SUSPECT_BUILD)
-        advise_another_node(&adviser);
+    else if (d->state == POD_MISPLACED && d->pod->names_its_node)
+        advise_another_node_name(&adviser);
+    else if (needs_another_build)
+        advise_another_build(&adviser);
     else
         advise_from_assessment(&adviser);
 }

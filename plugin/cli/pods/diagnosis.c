@@ -18,6 +18,48 @@ bool finding_holds(const struct dumped_pod *pod, const osfilter_assessment *a,
     return !allowed || finding->platforms & a->schedulable & ~allowed;
 }
 
+const osfilter_finding *finding_of(const struct pod_report *report, const struct diagnosis *d)
+{
+    static const osfilter_finding for_want_of_memory = { .message = "" };
+
+    const osfilter_assessment *a = assess_replacement(report->assessor, d->pod);
+    for (size_t i = 0; i < a->finding_count; i++)
+        if (a->findings[i]->rule->name == d->reason)
+            return a->findings[i];
+    return &for_want_of_memory;
+}
+
+bool rests_on_image_change(const struct pod_report *report, const struct diagnosis *d)
+{
+    const osfilter_platform_set own = listed_platform_of(report->dump, d->pod->node);
+    if (d->basis != BY_FINDING || d->pod->change.kind == IMAGE_UNCHANGED)
+        return false;
+    const osfilter_finding *finding = finding_of(report, d);
+    return finding->image_count > 0 && finding->platforms & own;
+}
+
+bool lacks_an_image(const struct pod_dump *dump, const struct dumped_pod *pod)
+{
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; dump->lib->pod_image(pod->parsed.pod, i, &use) == OSFILTER_OK; i++)
+        if (use.is_missing || use.error[0])
+            return true;
+    return false;
+}
+
+bool find_failing_image(const struct pod_dump *dump, const struct dumped_pod *pod,
+                        osfilter_image_use *use)
+{
+    const struct dumped_pod *witness = log_witness(pod);
+    const char *container =
+        witness && witness->log.error ? witness->log.container : pod->status.container;
+    *use = (osfilter_image_use){ sizeof *use };
+    for (size_t i = 0; dump->lib->pod_image(pod->parsed.pod, i, use) == OSFILTER_OK; i++)
+        if (!use->is_volume && strcmp(use->container, container) == 0)
+            return use->built_for[0];
+    return false;
+}
+
 bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
                          osfilter_image_use *use)
 {
@@ -64,11 +106,19 @@ static bool blame_verdict(const struct pod_report *report, struct diagnosis *d, 
     return blame(d, basis, report->dump->lib->verdict_reason(verdict));
 }
 
+/* Verdicts believe a single manifest that is doubted only for how its architecture came to be
+ * listed. While that doubt stands, the node is not known to be wrong. */
 static osfilter_verdict verdict_on_its_node(const struct pod_report *report,
                                             const struct dumped_pod *pod)
 {
-    return pod->node == NO_NODE ? OSFILTER_FITS
-                                : judge_nodes(report->assessor, &pod->parsed)[pod->node];
+    if (pod->node == NO_NODE)
+        return OSFILTER_FITS;
+    const osfilter_verdict verdict = judge_nodes(report->assessor, &pod->parsed)[pod->node];
+    const bool is_in_doubt =
+        is_image_verdict(verdict) &&
+        listed_platform_of(report->dump, pod->node) &
+            assess_dumped(report->assessor, &pod->parsed, (struct evidence){ 0 })->doubtful;
+    return is_in_doubt ? OSFILTER_FITS : verdict;
 }
 
 /* A program that writes to its log is of an architecture that its node can run. */
@@ -81,6 +131,22 @@ static bool fails_for_doubtful_image(const struct pod_dump *dump, const struct d
            strcmp(use.doubt, "runtime-class") != 0;
 }
 
+/* Code that does not run where its image says it should has one of three causes. */
+static enum basis basis_of_error(const struct pod_dump *dump, const struct diagnosis *d)
+{
+    const struct dumped_pod *pod = d->pod;
+    osfilter_image_use use;
+    if (d->error->suspect != SUSPECT_ARCHITECTURE || pod->node == NO_NODE ||
+        find_doubtful_image(dump, pod, &use))
+        return BY_ERROR;
+    if (pod->runs_alike)
+        return BY_BAD_COPY;
+    if (!find_failing_image(dump, pod, &use))
+        return BY_ERROR;
+    return image_change_of(dump, &pod->image_ids, &use).kind == IMAGE_MOVED ? BY_OLD_COPY
+                                                                            : BY_FALSE_CLAIM;
+}
+
 /* The rule says the most, then the kubelet or the runtime, and what is only inferred the least. */
 static bool is_misplaced(const struct pod_report *report, struct diagnosis *d)
 {
@@ -91,7 +157,7 @@ static bool is_misplaced(const struct pod_report *report, struct diagnosis *d)
         return blame_verdict(report, d, BY_VERDICT, verdict);
     d->error = witness ? witness->log.error : pod->status.platform_error;
     if (d->error)
-        return blame(d, BY_ERROR, d->error->reason);
+        return blame(d, basis_of_error(report->dump, d), d->error->reason);
     if (fails_for_doubtful_image(report->dump, pod))
         return blame(d, BY_DOUBT, "image-doubtful");
     if (is_guess && pod->status.has_start_error)
@@ -136,12 +202,14 @@ static bool fits_a_node_left_out(const struct pod_report *report, const struct d
     return report->dump->platforms->needs_nodes && !a->schedulable && fits_some_node(report, pod);
 }
 
-/* A DaemonSet's pod is not replaced once its node is gone. */
+/* A DaemonSet's pod is not replaced once its node is gone, so only a change of image strands it. */
 static bool has_unplaceable_finding(const struct pod_report *report, struct diagnosis *d,
                                     const osfilter_assessment *a)
 {
-    if (d->pod->status.has_succeeded || is_daemon_pod(d->pod) ||
-        fits_a_node_left_out(report, d->pod, a))
+    const bool may_be_stranded =
+        !is_daemon_pod(d->pod) ||
+        (d->pod->change.kind != IMAGE_UNCHANGED && listed_platform_of(report->dump, d->pod->node));
+    if (d->pod->status.has_succeeded || !may_be_stranded || fits_a_node_left_out(report, d->pod, a))
         return false;
     for (size_t i = 0; i < a->finding_count; i++)
         if (a->findings[i]->rule->is_unplaceable && finding_holds(d->pod, a, a->findings[i]))
@@ -149,8 +217,7 @@ static bool has_unplaceable_finding(const struct pod_report *report, struct diag
     return false;
 }
 
-static bool fits_no_node(const struct pod_report *report, struct diagnosis *d,
-                         const osfilter_assessment *a)
+static bool fits_no_node(const struct pod_report *report, struct diagnosis *d)
 {
     const struct dumped_pod *pod = d->pod;
     size_t count = node_count(report->dump);
@@ -164,7 +231,7 @@ static bool fits_no_node(const struct pod_report *report, struct diagnosis *d,
     }
     const osfilter_verdict *verdicts = judge_nodes(report->assessor, &pod->parsed);
     if (!memchr(verdicts, OSFILTER_FITS, count))
-        return !fits_a_node_to_come(report->dump, a) &&
+        return !fits_a_node_to_come(report->dump, assess_replacement(report->assessor, pod)) &&
                blame_verdict(report, d, BY_NO_FIT, commonest_verdict(verdicts, count));
     return !pod->tolerates_cordon && !pod->status.has_failed && !pod->status.has_succeeded &&
            fits_only_cordoned(report->dump, verdicts) && blame(d, BY_CORDON, "NodeUnschedulable");
@@ -201,6 +268,10 @@ static enum basis remark_on(const struct pod_report *report, const struct dumped
     const struct pod_dump *dump = report->dump;
     if (pod->status.has_succeeded)
         return BY_NOTHING;
+    /* A sibling on its platform may already run the new image. */
+    if (pod->change.kind != IMAGE_UNCHANGED)
+        return listed_platform_of(dump, pod->node) & pod->siblings_run_on ? BY_NOTHING
+                                                                          : BY_IMAGE_CHANGE;
     if (runs_anyway(report, pod))
         return BY_RUNNING_ANYWAY;
     if (is_doubted(report, pod))
@@ -215,10 +286,10 @@ static enum pod_state diagnose(const struct pod_report *report, struct diagnosis
 {
     if (is_misplaced(report, d))
         return POD_MISPLACED;
-    const osfilter_assessment *a = assess_replacement(report->assessor, d->pod);
-    if (has_unplaceable_finding(report, d, a) || fits_no_node(report, d, a))
+    if (has_unplaceable_finding(report, d, assess_replacement(report->assessor, d->pod)) ||
+        fits_no_node(report, d))
         return POD_UNPLACEABLE;
-    if (is_unpinned(d, a))
+    if (is_unpinned(d, assess_replacement(report->assessor, d->pod)))
         return POD_UNPINNED;
     d->basis = remark_on(report, d->pod);
     return POD_OK;
@@ -228,7 +299,9 @@ static enum unseen what_is_unseen(const struct pod_dump *dump, const struct dump
 {
     if (pod->status.crashed.len > 0 && !log_witness(pod))
         return UNSEEN_LOG;
-    return pod->status.has_bare_start_error && !dump->images ? UNSEEN_IMAGES : UNSEEN_NOTHING;
+    return pod->status.has_bare_start_error && (!dump->images || lacks_an_image(dump, pod))
+               ? UNSEEN_IMAGES
+               : UNSEEN_NOTHING;
 }
 
 bool diagnose_pods(struct pod_report *report)
@@ -241,8 +314,6 @@ bool diagnose_pods(struct pod_report *report)
         d.state = diagnose(report, &d);
         d.unseen = d.state == POD_MISPLACED ? UNSEEN_NOTHING : what_is_unseen(report->dump, d.pod);
         report->totals[d.state]++;
-        report->ok_totals[d.basis] += d.state == POD_OK;
-        report->unexplained += d.unseen != UNSEEN_NOTHING;
         buffer_append(&report->diagnoses, &d, sizeof d);
     }
     return report->assessor != NULL;

@@ -16,16 +16,19 @@ enum pod_state {
 /* What a state rests on; or, for a pod that is ok, what must be said of it. */
 enum basis {
     BY_NOTHING,
-    BY_VERDICT,  /* on its node, or its only node */
-    BY_ERROR,    /* in its status or its log */
-    BY_DOUBT,    /* about an image */
-    BY_SIBLINGS, /* that run on another platform */
-    BY_NO_FIT,   /* the verdict on every node */
-    BY_CORDON,   /* of every node that fits */
+    BY_VERDICT,     /* on its node, or its only node */
+    BY_ERROR,       /* in its status or its log */
+    BY_FALSE_CLAIM, /* that error, from an image that claims the node's platform */
+    BY_BAD_COPY,    /* that error, while a sibling runs the same image on that platform */
+    BY_OLD_COPY,    /* that error, from an earlier image of a tag that now fits */
+    BY_DOUBT,       /* about an image */
+    BY_SIBLINGS,    /* that run on another platform */
+    BY_NO_FIT,      /* the verdict on every node */
+    BY_CORDON,      /* of every node that fits */
     BY_NODE_TO_COME,
     BY_FINDING,        /* on its replacement */
     BY_RUNNING_ANYWAY, /* on a node that its images are not built for */
-    BASIS_COUNT,
+    BY_IMAGE_CHANGE,   /* it runs there, but perhaps from other images */
 };
 
 /* What might explain a pod that fails, and was not seen. */
@@ -41,7 +44,7 @@ struct diagnosis {
     enum basis basis;
     const char *reason;                 /* static; NULL if it is ok */
     osfilter_verdict verdict;           /* 0 unless the state rests on one */
-    const struct platform_error *error; /* with BY_ERROR */
+    const struct platform_error *error; /* with BY_ERROR and the three after it */
     enum unseen unseen;
 };
 
@@ -50,8 +53,6 @@ struct pod_report {
     const struct pod_dump *dump;
     struct buffer diagnoses; /* struct diagnosis, for each pod that was asked about, in order */
     size_t totals[POD_STATE_COUNT];
-    size_t ok_totals[BASIS_COUNT];
-    size_t unexplained;
     struct assessor *assessor;
 };
 
@@ -64,6 +65,19 @@ const char *pod_state_name(enum pod_state state);
 /* Whether a finding of assess_replacement() holds for the pod, given where it is seen to run. */
 bool finding_holds(const struct dumped_pod *pod, const osfilter_assessment *a,
                    const osfilter_finding *finding);
+
+/* The one that a diagnosis BY_FINDING rests on. It lasts as an assessment does. */
+const osfilter_finding *finding_of(const struct pod_report *report, const struct diagnosis *d);
+
+/* Whether that finding is about the platform that the pod runs on, from what may be other images. */
+bool rests_on_image_change(const struct pod_report *report, const struct diagnosis *d);
+
+/* Whether one of its images was not read. */
+bool lacks_an_image(const struct pod_dump *dump, const struct dumped_pod *pod);
+
+/* Fills in the image of the container whose status or log has the error. False if it was not read. */
+bool find_failing_image(const struct pod_dump *dump, const struct dumped_pod *pod,
+                        osfilter_image_use *use);
 
 /* Fills in the image that would not fit the pod's node, were it not doubted. False if none. */
 bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
@@ -80,6 +94,13 @@ bool is_held_by_webhook(const struct pod_report *report, const struct dumped_pod
 static inline bool is_inferred(const struct diagnosis *d)
 {
     return d->state == POD_MISPLACED && d->basis != BY_VERDICT;
+}
+
+/* Whether it is misplaced for something about its node that others of that platform need not share. */
+static inline bool blames_one_node(const struct diagnosis *d)
+{
+    return d->basis == BY_BAD_COPY || d->basis == BY_OLD_COPY ||
+           (d->basis == BY_ERROR && d->error->suspect == SUSPECT_NODE);
 }
 
 static inline bool is_image_verdict(osfilter_verdict verdict)

@@ -45,6 +45,7 @@ static void free_pod(const struct pod_dump *dump, struct dumped_pod *pod)
     free(pod->added_os);
     free(pod->added_for);
     pod_status_free(&pod->status);
+    buffer_free(&pod->image_ids.pairs);
     buffer_free(&pod->log.line);
     free_parsed(dump, &pod->parsed);
 }
@@ -97,6 +98,22 @@ static bool tolerates_cordon(struct source *source, struct span tolerations)
     return false;
 }
 
+static bool holds_bytes(struct span json, const char *bytes)
+{
+    return json.data && memmem(json.data, json.len, bytes, strlen(bytes));
+}
+
+/* The API server may have recorded what the author sent. Otherwise, binding a pod gives it a
+ * condition, so one with no owner and no such report is still as it was written. */
+static bool is_node_name_authored(const struct object *object, const struct object_names *names,
+                                  struct span status)
+{
+    return holds_bytes(object->metadata, "\"f:nodeName\"") ||
+           holds_bytes(object->metadata, "\\\"nodeName\\\":") ||
+           (names->owner.kind.len == 0 && !holds_bytes(status, "\"conditions\"") &&
+            !holds_bytes(status, "\"containerStatuses\"") && !holds_bytes(status, "\"reason\""));
+}
+
 static char *read_annotation(const struct object *object, const char *key)
 {
     struct span annotations = span_member(object->source, object->metadata, "annotations");
@@ -131,6 +148,7 @@ static bool read_pod(struct pod_dump *dump, const struct object *object)
                                { "containers", &containers },
                                { "tolerations", &tolerations },
                                { 0 } });
+    struct span status = span_member(source, object->whole, "status");
     struct text node_name = span_string(source, node);
     bool has_only_node = node_name.len == 0 && text_is(names.owner.kind, "DaemonSet");
 
@@ -144,7 +162,9 @@ static bool read_pod(struct pod_dump *dump, const struct object *object)
         .only_node = copy(has_only_node ? read_only_node(source, affinity) : (struct text){ 0 }),
         .is_named_by_controller =
             dump->wanted && means_typed_name(dump->wanted, names.namespace, names.controller),
-        .status = read_pod_status(source, span_member(source, object->whole, "status")),
+        .names_its_node = node_name.len > 0 && is_node_name_authored(object, &names, status),
+        .status = read_pod_status(source, status),
+        .image_ids = read_image_ids(source, object->spec, status),
         .parsed = { .read_as = OSFILTER_AS_UNBOUND,
                     .shape = spec_shape_of(source, selector, affinity) },
     };

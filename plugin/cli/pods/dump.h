@@ -3,7 +3,7 @@
 #define CLI_PODS_DUMP_H
 
 #include "cli/input/walk.h"
-#include "cli/pods/parsed_pod.h"
+#include "cli/pods/image_ids.h"
 #include "cli/pods/status.h"
 #include "cli/registry/batch.h"
 #include "cli/util/platforms.h"
@@ -31,21 +31,25 @@ struct dumped_pod {
     size_t node;     /* the index of either, or NO_NODE */
     bool is_named_by_controller; /* `wanted` means its ReplicaSet, its Job or that Job's owner */
 
+    bool names_its_node;   /* its author is known to have set nodeName, and not a scheduler */
     bool tolerates_cordon; /* read only for a pod that has no node */
     char *added_os;        /* these two are what the webhook recorded */
     char *added_for;
 
     struct pod_status status;
+    struct image_ids image_ids;
     struct pod_log log;
     struct parsed_pod parsed;    /* as if it were unbound; NULL `pod` if it was not asked about */
     struct parsed_pod *template; /* its DaemonSet's, if the dump has that */
 
     /* From compare_siblings(), and otherwise zero. */
+    struct image_change change; /* for which its running says nothing of its replacement */
     const struct dumped_pod *crashed_alike;  /* the first on its platform, which may be itself */
     const struct dumped_pod *runs_elsewhere; /* while all on its own platform fail */
-    osfilter_platform_set siblings_run_on;   /* it counts among its siblings */
-    osfilter_platform_set siblings_fail_on;  /* all that are there, and likely for the platform */
-    osfilter_platform_set owner_runs_on;     /* with any template */
+    const struct dumped_pod *runs_alike;   /* with its images and on its platform, while it fails */
+    osfilter_platform_set siblings_run_on; /* it counts among its siblings */
+    osfilter_platform_set siblings_fail_on; /* all that are there, and likely for the platform */
+    osfilter_platform_set owner_runs_on;    /* with any template */
     bool fails_everywhere; /* its siblings run nowhere, and several platforms refuse them */
 };
 

@@ -1,11 +1,9 @@
-/* One pod, in the manner of kubectl describe. */
+/* One pod: the answer, what to do, and then the facts, in the manner of kubectl describe. */
 #include "cli/pods/advice.h"
+#include "cli/pods/fit_report.h"
 #include "cli/pods/message.h"
 #include "cli/pods/print.h"
-#include "cli/util/memory.h"
-#include "cli/util/table.h"
 #include "cli/util/terminal.h"
-#include "cli/util/tree.h"
 #include "common/labels.h"
 #include "common/systems.h"
 
@@ -16,13 +14,13 @@ struct explanation {
     const struct dumped_pod *pod;
     struct buffer out;
     const char *heading; /* for the next line; then "" */
-    bool lacks_an_image; /* one was not read */
+    int indent;          /* the width of headings */
     struct buffer line;  /* users' text, on its way to `out` */
 };
 
 static void end_line(struct explanation *e)
 {
-    buffer_printf(&e->out, "%-11s", e->heading);
+    buffer_printf(&e->out, "%-*s", e->indent, e->heading);
     put_printable(&e->out, buffer_text(&e->line));
     buffer_putc(&e->out, '\n');
     e->line.len = 0;
@@ -38,6 +36,8 @@ PRINTF_LIKE(2, 3) static void put_line(struct explanation *e, const char *format
     va_end(args);
     end_line(e);
 }
+
+/* ---- The facts ------------------------------------------------------------------------------- */
 
 /* Of the pods of a workload. */
 static void put_tally(struct explanation *e)
@@ -126,7 +126,6 @@ static void put_images(struct explanation *e)
     for (size_t i = 0; e->dump->lib->pod_image(e->pod->parsed.pod, i, &use) == OSFILTER_OK; i++) {
         buffer_printf(&e->line, "%s%s: %s", use.is_volume ? "the volume " : "", use.container,
                       use.image);
-        e->lacks_an_image |= use.is_missing || use.error[0];
         if (use.is_missing)
             put_line(e, ", not read under --images=false");
         else if (use.error[0])
@@ -138,167 +137,154 @@ static void put_images(struct explanation *e)
 
 static void put_listed_platforms(struct explanation *e)
 {
-    const osfilter_platform_set sure =
-        assess_dumped(e->report->assessor, replacement_of(e->pod), (struct evidence){ 0 })->fitting;
-    const osfilter_assessment *a = assess_with_failure(e->report, e->diagnosis);
-    const osfilter_platform_set seen = e->pod->siblings_run_on & a->schedulable & ~sure;
-    const char *fits = e->lacks_an_image ? "may fit " : "fits ";
-    for (size_t i = 0; i < a->finding_count; i++)
-        fits = a->findings[i]->rule->is_unplaceable ? "selects no node of " : fits;
+    const struct diagnosis *d = e->diagnosis;
+    const struct listed_fit fit = listed_fit_of(e->report, d);
+    const char *fits = lacks_an_image(e->dump, e->pod) ? "may fit " : "fits ";
+    if (d->state == POD_UNPLACEABLE && d->basis == BY_FINDING)
+        fits = "selects no node of ";
     const struct {
         const char *words;
         osfilter_platform_set set;
     } rows[] = {
-        { fits, a->fitting & sure },
-        { "is seen to run on ", seen },
-        { "is in doubt on ", a->doubtful },
-        { "fails on ", a->schedulable & ~(a->fitting | seen | a->doubtful) },
-        { "is kept off ", ~a->schedulable },
+        { fits, fit.fitting },
+        { "is seen to run on ", fit.seen },
+        { "is in doubt on ", fit.doubtful },
+        { e->pod->status.runs ? "would fail on " : "fails on ", fit.failing },
+        { "is kept off ", fit.kept_off },
     };
 
+    const osfilter_platforms *list = assess_replacement(e->report->assessor, e->pod)->platforms;
     e->heading = e->dump->platforms->is_assumed ? "Assumed:" : "Listed:";
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         buffer_puts(&e->line, rows[i].words);
-        put_platforms(&e->line, e->dump->lib, a->platforms, rows[i].set);
+        put_platforms(&e->line, e->dump->lib, list, rows[i].set);
         if (e->line.len > strlen(rows[i].words))
             end_line(e);
         e->line.len = 0;
     }
 }
 
-static void put_diagnosis(struct explanation *e)
+/* ---- The answer ------------------------------------------------------------------------------ */
+
+/* Lines after the first are indented. */
+static void end_answer_line(struct explanation *e)
+{
+    if (e->line.len == 0)
+        return;
+    end_line(e);
+    e->indent = 2;
+}
+
+static void put_quotes(struct explanation *e)
+{
+    buffer_append(&e->line, e->pod->status.quote.data, e->pod->status.quote.len);
+    end_answer_line(e);
+    put_log_quote(e->diagnosis, &e->line);
+    end_answer_line(e);
+}
+
+static void put_trouble(struct explanation *e)
+{
+    const struct pod_status *status = &e->pod->status;
+    const bool fails = status->crashed.len > 0 || status->has_start_error || status->has_failed;
+    buffer_printf(&e->line, "%s: ",
+                  status->is_out_of_memory ? "OOMKilled"
+                  : e->diagnosis->unseen   ? "not explained"
+                  : fails                  ? "failing"
+                                           : "not running");
+    put_other_trouble(e->report, e->diagnosis, &e->line);
+    end_answer_line(e);
+    put_quotes(e);
+}
+
+/* For a pod whose state is ok. That word is kept for one of which nothing is doubted or unread. */
+static const char *word_for_ok(const struct explanation *e)
+{
+    const enum basis basis = e->diagnosis->basis;
+    if (basis == BY_DOUBT || basis == BY_IMAGE_CHANGE)
+        return "in doubt";
+    if (basis == BY_NODE_TO_COME)
+        return "not running";
+    return lacks_an_image(e->dump, e->pod) ? "partly judged" : "ok";
+}
+
+static void put_state(struct explanation *e)
 {
     const struct diagnosis *d = e->diagnosis;
-    struct text quote = buffer_text(&e->pod->status.quote);
-    e->heading = "State:";
     if (d->reason)
-        put_line(e, "%s [%s]%s", pod_state_name(d->state), d->reason,
-                 d->unseen ? ", and its failure is not explained" : "");
+        buffer_printf(&e->line, "%s [%s]: ", pod_state_name(d->state), d->reason);
     else
-        put_line(e, "%s%s", d->unseen ? "not explained" : pod_state_name(d->state),
-                 !d->unseen && e->lacks_an_image ? ", but not every image was read" : "");
+        buffer_printf(&e->line, "%s: ", word_for_ok(e));
     put_pod_cause(e->report, d, &e->line);
-    if (e->line.len > 0)
-        end_line(e);
+    if (d->basis == BY_NOTHING)
+        buffer_puts(&e->line, lacks_an_image(e->dump, e->pod)
+                                  ? "its own fields are in order, but not every image was read"
+                                  : "nothing is wrong with its platform");
+    end_answer_line(e);
     const osfilter_finding *other;
     for (size_t i = 0; (other = next_other_finding(e->report, d, &i));)
         put_line(e, "%s [%s]", other->message, other->rule->name);
-    if (quote.len == 0)
-        return;
-    e->heading = "Status:";
-    put_line(e, "%.*s", TEXT_ARGS(quote));
-    if (d->state == POD_UNPINNED || is_trouble_apart(e->report, d))
-        put_no_evidence(e->report, d, &e->line);
-    else
-        put_log_quote(d, &e->line);
-    if (e->line.len > 0)
+}
+
+/* What is wrong now comes before what could go wrong. */
+static void put_answer(struct explanation *e)
+{
+    const struct diagnosis *d = e->diagnosis;
+    const bool is_troubled = has_other_trouble(d);
+    if (is_troubled && d->state >= POD_UNPINNED) {
+        put_trouble(e);
+        if (d->basis != BY_NOTHING) {
+            buffer_puts(&e->line, "apart from that, ");
+            put_state(e);
+        }
+    } else {
+        put_state(e);
+        if (is_troubled) {
+            buffer_puts(&e->line, "apart from that, ");
+            put_trouble(e);
+        } else {
+            put_quotes(e);
+        }
+    }
+    put_pod_note(e->pod, &e->line);
+    end_answer_line(e);
+}
+
+static void put_advice_on_trouble(struct explanation *e)
+{
+    const struct diagnosis *d = e->diagnosis;
+    if (e->pod->status.is_out_of_memory)
+        put_line(e, "raise the memory limit of container %s, or make it use less",
+                 e->pod->status.container);
+    if (d->state >= POD_UNPINNED && is_held_by_webhook(e->report, d->pod)) {
+        put_line(e, "if it must run there, as for a local volume, build its images for that "
+                    "platform, and create the pod again");
+        put_line(e, OPT_OUT_ADVICE);
+    }
+    if (d->unseen == UNSEEN_IMAGES && e->dump->images) {
+        put_line(e, "see that its images can be read: the cause is below");
+    } else if (d->unseen) {
+        buffer_puts(&e->line, d->unseen == UNSEEN_IMAGES ? "read its images: "
+                              : e->dump->has_logs ? "ask someone who can read its log to run: "
+                                                  : "read its log: ");
+        put_explaining_command(d, &e->line);
         end_line(e);
-}
-
-/* How a doubt about an image bears on a node, which its verdict does not say. */
-enum doubt {
-    NO_DOUBT = '.',
-    DOUBT_STANDS = '?',
-    DOUBT_SETTLED = '!', /* against the node, as the pod has another to go to */
-};
-
-static enum doubt doubt_on(const struct explanation *e, const osfilter_assessment *a, size_t node,
-                           osfilter_verdict verdict)
-{
-    const osfilter_platform_set platform = listed_platform_of(e->dump, node);
-    size_t image;
-    if (is_image_verdict(verdict) && platform & a->doubtful && e->diagnosis->verdict != verdict)
-        return DOUBT_STANDS;
-    if (verdict != OSFILTER_FITS ||
-        e->dump->lib->pod_doubtful_image(e->pod->parsed.pod, e->dump->nodes, node, &image) !=
-            OSFILTER_OK)
-        return NO_DOUBT;
-    return platform & ~(a->doubtful | e->pod->siblings_run_on) ? DOUBT_SETTLED : DOUBT_STANDS;
-}
-
-/* Counts the nodes of each platform and verdict, by the verdict's byte, the doubt's, and the
- * platform's words. */
-static json_t *count_platforms(struct explanation *e)
-{
-    const osfilter_verdict *verdicts = judge_nodes(e->report->assessor, &e->pod->parsed);
-    const osfilter_assessment *a =
-        assess_dumped(e->report->assessor, &e->pod->parsed, (struct evidence){ 0 });
-    json_t *counts = json_object();
-    struct buffer key = { 0 };
-    for (size_t i = 0; i < node_count(e->dump); i++, key.len = 0) {
-        buffer_printf(&key, "%c%c", verdicts[i], doubt_on(e, a, i, verdicts[i]));
-        put_node_platform(e->dump, i, &key);
-        json_int_t count = json_integer_value(tree_get(counts, buffer_text(&key)));
-        tree_set(counts, buffer_text(&key), json_integer(count + 1));
     }
-    buffer_free(&key);
-    return counts;
-}
-
-static const char *caveat_on_table(const struct explanation *e)
-{
-    if (!e->dump->images)
-        return "Images were not read, so this is only what the pod's fields allow.\n";
-    if (e->lacks_an_image)
-        return "This leaves out the images that were not read.\n";
-    return is_inferred(e->diagnosis)
-               ? "This is what the registry says of its images, which may be untrue.\n"
-               : "";
-}
-
-static void put_node_table(struct explanation *e)
-{
-    struct table table = { 0 };
-    json_t *counts = count_platforms(e);
-    if (json_object_size(counts) > 0) {
-        buffer_putc(&e->out, '\n');
-        table_row(&table, (const char *[]){ "PLATFORM", "NODES", "FITS", "REASON", NULL });
-    }
-    for (void *at = json_object_iter(counts); at && !memory_has_run_out();
-         at = json_object_iter_next(counts, at)) {
-        const char *key = json_object_iter_key(at);
-        osfilter_verdict verdict = (osfilter_verdict)key[0];
-        table_cell(&table, text_of(key + 2));
-        table_count(&table, (size_t)json_integer_value(json_object_iter_value(at)));
-        if (key[1] == DOUBT_STANDS)
-            table_row(&table, (const char *[]){ "maybe", "image-doubtful", NULL });
-        else if (key[1] == DOUBT_SETTLED)
-            table_row(&table, (const char *[]){ "no", "image-not-scheduled", NULL });
-        else
-            table_row(&table, (const char *[]){ verdict == OSFILTER_FITS ? "yes" : "no",
-                                                e->dump->lib->verdict_reason(verdict), NULL });
-    }
-    table_finish(&table, &e->out);
-    if (json_object_size(counts) > 0)
-        buffer_puts(&e->out, caveat_on_table(e));
-    json_decref(counts);
 }
 
 static void put_what_to_do(struct explanation *e)
 {
     const struct diagnosis *d = e->diagnosis;
-    bool is_held = d->state == POD_OK && is_held_by_webhook(e->report, d->pod);
-    if (d->state != POD_OK || d->unseen || is_held)
-        buffer_puts(&e->out, "\nWhat to do:\n");
-    if (is_held)
-        buffer_puts(&e->out,
-                    "  if it must run there, as for a local volume, build its images for that "
-                    "platform, and create the pod again\n  " OPT_OUT_ADVICE "\n");
-    if (d->unseen) {
-        if (d->unseen == UNSEEN_IMAGES)
-            buffer_puts(&e->line, "  read its images: ");
-        else
-            buffer_puts(&e->line, e->dump->has_logs ? "  ask someone who can read its log to run: "
-                                                    : "  read its log: ");
-        put_explaining_command(d, &e->line);
-        put_printable(&e->out, buffer_text(&e->line));
-        buffer_putc(&e->out, '\n');
-    }
-    if (d->state == POD_OK)
-        return;
-    if (d->state == POD_UNPINNED && d->pod->status.quote.len > 0)
-        buffer_puts(&e->out, "  apart from its present trouble:\n");
-    put_advice(e->report, d, wants_colour(), &e->out);
+    const size_t start = e->out.len;
+    buffer_puts(&e->out, "\nWhat to do:\n");
+    const size_t first_line = e->out.len;
+    put_advice_on_trouble(e);
+    if (d->state == POD_UNPINNED && has_other_trouble(d))
+        put_line(e, "apart from its present trouble:");
+    if (d->state != POD_OK)
+        put_advice(e->report, d, wants_colour(), &e->out);
+    if (e->out.len == first_line)
+        e->out.len = start;
 }
 
 /* Lower is worse. A pod in trouble says more than one that merely could be. */
@@ -315,14 +301,16 @@ bool print_pod_explanation(const struct pod_report *report)
     for (size_t i = 1; i < BUFFER_COUNT(&report->diagnoses, struct diagnosis); i++)
         worst = rank_of(&all[i]) < rank_of(worst) ? &all[i] : worst;
 
-    struct explanation e = { report, report->dump, worst, worst->pod };
+    struct explanation e = { report, report->dump, worst, worst->pod, .heading = "" };
+    put_answer(&e);
+    put_what_to_do(&e);
+    buffer_putc(&e.out, '\n');
+    e.indent = 11;
     put_place(&e);
     put_statements(&e);
     put_images(&e);
     put_listed_platforms(&e);
-    put_diagnosis(&e);
-    put_node_table(&e);
-    put_what_to_do(&e);
+    put_node_table(report, worst, &e.out);
     buffer_free(&e.line);
     return print_buffer(&e.out);
 }

@@ -67,6 +67,17 @@ bool parse_again(const struct pod_dump *dump, struct parsed_pod *parsed)
            complain("%s", error.message);
 }
 
+osfilter_pod *parse_with_images(const struct pod_dump *dump, const struct parsed_pod *parsed,
+                                const osfilter_images *images)
+{
+    struct pod_dump with_images = *dump;
+    struct parsed_pod copy = *parsed;
+    with_images.options.images = images;
+    copy.pod = NULL;
+    parse(&with_images, &copy, text_of(copy.json), NULL);
+    return copy.pod;
+}
+
 void free_parsed(const struct pod_dump *dump, struct parsed_pod *parsed)
 {
     dump->lib->pod_free(parsed->pod);

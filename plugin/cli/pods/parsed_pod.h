@@ -24,6 +24,10 @@ bool parse_in_object(const struct pod_dump *dump, const struct object *object, s
                      struct parsed_pod *parsed);
 bool parse_again(const struct pod_dump *dump, struct parsed_pod *parsed);
 
+/* Another copy, for the caller to free, that knows only those images. NULL if memory ran out. */
+osfilter_pod *parse_with_images(const struct pod_dump *dump, const struct parsed_pod *parsed,
+                                const osfilter_images *images);
+
 void free_parsed(const struct pod_dump *dump, struct parsed_pod *parsed);
 
 #endif

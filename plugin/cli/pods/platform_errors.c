@@ -35,15 +35,31 @@ static const struct platform_error likely_wrong_build = {
 static const struct platform_error exec_format = {
     "ExecFormatError",
     SUSPECT_ARCHITECTURE,
-    "its image is likely built for another architecture, though a script with no #! line fails in "
-    "the same way",
+    "its image is likely built for another architecture",
+    .is_only_likely = true,
+    .may_be_script = true,
+};
+static const struct platform_error foreign_library = {
+    "ExecFormatError",
+    SUSPECT_ARCHITECTURE,
+    "a library in its image is likely built for another architecture",
     .is_only_likely = true,
 };
 static const struct platform_error old_processor = {
     "CPUNotSupported",
-    SUSPECT_PROCESSOR,
+    SUSPECT_NODE,
     "its image likely needs a newer processor than its node has",
     .is_only_likely = true,
+    .advice =
+        "use an image that is built for older processors, or a node with a newer one; on a virtual "
+        "machine, check its CPU type",
+};
+static const struct platform_error page_size = {
+    "PageSizeNotSupported",
+    SUSPECT_NODE,
+    "its image is likely built for smaller memory pages than its node's kernel has",
+    .is_only_likely = true,
+    .advice = "use an image that is built for 64 KiB pages, or a node whose kernel has 4 KiB pages",
 };
 
 /* From pkg/kubelet/lifecycle. A Linux kubelet gives the last reason too, in other words, when its
@@ -105,6 +121,12 @@ const struct platform_error *find_runtime_error(struct text message)
     return NULL;
 }
 
+/* containerd 2.1, of an index that fits only by a fallback; or of content that it has lost. */
+bool is_ambiguous_pull_error(struct text message)
+{
+    return text_contains_any_case(message, "get image config descriptor: content digest");
+}
+
 static bool is_space(char c)
 {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
@@ -133,7 +155,10 @@ const struct platform_error *find_logged_error(struct text output, struct text *
         { &exec_format, "\\[FATAL tini * failed: Exec format error" },
         { &exec_format, "\\[dumb-init] *: Exec format error" },
         { &exec_format, "?(*/)@(sh|ash|bash|dash|*.sh): *: Exec format error" },
-        { &exec_format, "*: cannot execute binary file: Exec format error" },      /* bash */
+        { &exec_format, "*: cannot execute binary file: Exec format error" }, /* bash */
+        { &foreign_library, "*.@(node|so|so.[0-9]*): Exec format error*" },   /* musl */
+        { &page_size, "<jemalloc>: Unsupported system page size*" },
+        { &page_size, "*: ELF load command * not page-aligned" },                  /* glibc */
         { &old_processor, "*CPU does not support x86-64-v[2-4]" },                 /* glibc */
         { &old_processor, "*: CPU ISA level is lower than required" },             /* glibc */
         { &old_processor, "This program can only be run on * processors with *" }, /* Go */

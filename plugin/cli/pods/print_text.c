@@ -1,4 +1,5 @@
 /* The pods that are not ok, by their owner. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "cli/pods/advice.h"
@@ -49,7 +50,9 @@ static int compare_causes(const struct diagnosis *a, const struct diagnosis *b)
     if (a->state != b->state)
         return a->state < b->state ? -1 : 1;
     int order = a->state == POD_OK ? 0 : strcmp(a->reason, b->reason);
-    return order != 0 ? order : (int)a->basis - (int)b->basis;
+    if (order == 0)
+        order = (int)a->basis - (int)b->basis;
+    return order != 0 ? order : (int)b->pod->change.kind - (int)a->pod->change.kind;
 }
 
 static int compare_diagnoses(const void *first, const void *second)
@@ -189,6 +192,8 @@ static void put_owners(struct pods_page *page)
     const struct owner *owners = BUFFER_ITEMS(&page->owners, struct owner);
     size_t count = BUFFER_COUNT(&page->owners, struct owner);
     for (size_t i = 0; i < count; i++) {
+        if (i == 0 || owners[i - 1].rank != owners[i].rank)
+            end_line(page);
         put_owner(page, &owners[i]);
         print_part(&page->out);
         if (i + 1 < count && owners[i + 1].rank == owners[i].rank)
@@ -197,47 +202,78 @@ static void put_owners(struct pods_page *page)
         if (advice->owner_count >= MANY_OWNERS)
             buffer_printf(&page->out, "For each of these %zu:\n", advice->owner_count);
         buffer_append(&page->out, advice->lines.data, advice->lines.len);
-        end_line(page);
     }
 }
 
-/* Pods that have no state to be listed under, and are yet to be named. */
-struct aside {
-    const char *heading;
-    enum unseen unseen;
-    enum basis remark; /* on a pod that is ok */
+/* ---- Pods that their state does not say enough of -------------------------------------------- */
+
+enum aside {
+    NO_LOG,
+    NO_IMAGES,
+    HELD_BY_WEBHOOK,
+    OUT_OF_MEMORY,
+    OTHER_TROUBLE,
+    NODE_TO_COME,
+    IMAGE_CHANGE,
+    RUNNING_ANYWAY,
+    IN_DOUBT,
+    WITH_NOTE,
+    ASIDE_COUNT,
 };
 
-static const struct aside asides[] = {
-    { "Running where an image does not fit, probably emulated", .remark = BY_RUNNING_ANYWAY },
-    { "With an image in doubt", .remark = BY_DOUBT },
-    { "Failing, and not explained without their logs", UNSEEN_LOG },
-    { "Failing, and not explained without their images", UNSEEN_IMAGES },
+/* Each follows a count in the first line, and heads the list of those pods. */
+static const char *const aside_words[ASIDE_COUNT] = {
+    [NO_LOG] = "failing, and not explained without their logs",
+    [NO_IMAGES] = "failing, and not explained without their images",
+    [HELD_BY_WEBHOOK] = "waiting, and kept off some nodes by the webhook",
+    [OUT_OF_MEMORY] = "OOMKilled",
+    [OTHER_TROUBLE] = "not running, with no sign that the platform is why",
+    [NODE_TO_COME] = "waiting for a node of a listed platform",
+    [IMAGE_CHANGE] = "running what their image's name may no longer give",
+    [RUNNING_ANYWAY] = "running where an image does not fit",
+    [IN_DOUBT] = "with an image in doubt",
+    [WITH_NOTE] = "with an ephemeral container for another platform",
 };
 
-static bool belongs_in(const struct aside *aside, const struct diagnosis *d)
+/* The first that applies, or ASIDE_COUNT. */
+static enum aside aside_of(const struct pod_report *report, const struct diagnosis *d)
 {
-    return aside->unseen ? d->unseen == aside->unseen
-                         : d->state == POD_OK && d->basis == aside->remark;
+    if (d->unseen)
+        return d->unseen == UNSEEN_LOG ? NO_LOG : NO_IMAGES;
+    if (has_other_trouble(d))
+        return is_held_by_webhook(report, d->pod) ? HELD_BY_WEBHOOK
+               : d->pod->status.is_out_of_memory  ? OUT_OF_MEMORY
+                                                  : OTHER_TROUBLE;
+    switch (d->state == POD_OK ? d->basis : BY_NOTHING) {
+    case BY_NODE_TO_COME:
+        return NODE_TO_COME;
+    case BY_IMAGE_CHANGE:
+        return IMAGE_CHANGE;
+    case BY_RUNNING_ANYWAY:
+        return RUNNING_ANYWAY;
+    case BY_DOUBT:
+        return IN_DOUBT;
+    default:
+        return d->pod->status.note.len > 0 ? WITH_NOTE : ASIDE_COUNT;
+    }
 }
 
 /* One line for each owner, and one command. */
 static void put_aside(struct pods_page *page, const struct diagnosis *pods, size_t count,
-                      const struct aside *aside)
+                      enum aside aside)
 {
     const struct diagnosis *example = NULL;
+    const char *words = aside_words[aside];
+    buffer_printf(&page->out, "\n%c%s:\n", toupper(words[0]), words + 1);
     for (size_t start = 0, len; start < count; start += len) {
         len = count_of_one_owner(&pods[start], count - start);
         const struct diagnosis *first = NULL;
-        size_t more = 0;
-        for (size_t i = start; i < start + len; i++) {
-            more += first && belongs_in(aside, &pods[i]);
-            first = !first && belongs_in(aside, &pods[i]) ? &pods[i] : first;
-        }
+        size_t found = 0;
+        for (size_t i = start; i < start + len; i++)
+            if (aside_of(page->report, &pods[i]) == aside && found++ == 0)
+                first = &pods[i];
         if (!first)
             continue;
-        if (!example)
-            buffer_printf(&page->out, "%s:\n", aside->heading);
         example = example ? example : first;
         buffer_puts(&page->line, "  ");
         put_owner_name(first->pod, &page->line);
@@ -245,19 +281,21 @@ static void put_aside(struct pods_page *page, const struct diagnosis *pods, size
             buffer_printf(&page->line, ": %s", first->pod->name);
         if (first->pod->node_name[0])
             buffer_printf(&page->line, " on %s", first->pod->node_name);
-        if (more > 0)
-            buffer_printf(&page->line, " and %zu more", more);
+        if (found > 1)
+            buffer_printf(&page->line, " and %zu more", found - 1);
         end_line(page);
     }
     if (!example)
         return;
-    buffer_puts(&page->line, aside->unseen ? "  to read one: " : "  to see why: ");
+    buffer_puts(&page->line, example->unseen ? "  to read one: " : "  to see why: ");
     put_explaining_command(example, &page->line);
-    end_line(page);
     end_line(page);
 }
 
-static void put_summary(const struct pod_report *report, struct buffer *out)
+/* ---- The whole ------------------------------------------------------------------------------- */
+
+static void put_summary(const struct pod_report *report, const size_t *aside_totals,
+                        struct buffer *out)
 {
     const struct pod_dump *dump = report->dump;
     put_count(out, dump_pod_count(dump), "pod and ", "pods and ");
@@ -265,19 +303,14 @@ static void put_summary(const struct pod_report *report, struct buffer *out)
     for (enum pod_state state = 0; state < POD_STATE_COUNT; state++)
         buffer_printf(out, "%s %zu %s", state == 0 ? ":" : ",", report->totals[state],
                       pod_state_name(state));
-    if (report->unexplained > 0) {
+    if (aside_totals[NO_LOG] + aside_totals[NO_IMAGES] > 0) {
         buffer_puts(out, "; ");
-        put_count(out, report->unexplained, "failing pod not explained",
+        put_count(out, aside_totals[NO_LOG] + aside_totals[NO_IMAGES], "failing pod not explained",
                   "failing pods not explained");
     }
-    if (report->ok_totals[BY_NODE_TO_COME] > 0)
-        buffer_printf(out, "; %zu waiting for a node of a listed platform",
-                      report->ok_totals[BY_NODE_TO_COME]);
-    if (report->ok_totals[BY_RUNNING_ANYWAY] > 0)
-        buffer_printf(out, "; %zu running where an image does not fit, probably emulated",
-                      report->ok_totals[BY_RUNNING_ANYWAY]);
-    if (report->ok_totals[BY_DOUBT] > 0)
-        buffer_printf(out, "; %zu with an image in doubt", report->ok_totals[BY_DOUBT]);
+    for (enum aside aside = NO_IMAGES + 1; aside < ASIDE_COUNT; aside++)
+        if (aside_totals[aside] > 0)
+            buffer_printf(out, "; %zu %s", aside_totals[aside], aside_words[aside]);
     if (dump->images && dump->images->unread_count > 0) {
         buffer_puts(out, "; ");
         put_count(out, dump->images->unread_count, "image not read", "images not read");
@@ -292,13 +325,16 @@ bool print_pods_text(struct pod_report *report)
     size_t count = BUFFER_COUNT(&report->diagnoses, struct diagnosis);
     if (count > 0)
         qsort(pods, count, sizeof *pods, compare_diagnoses);
+    size_t aside_totals[ASIDE_COUNT + 1] = { 0 };
+    for (size_t i = 0; i < count; i++)
+        aside_totals[aside_of(report, &pods[i])]++;
 
     gather_owners(&page, pods, count);
+    put_summary(report, aside_totals, &page.out);
     put_owners(&page);
-    for (const struct aside *aside = asides; aside < asides + COUNT_OF(asides); aside++)
-        if (aside->unseen ? report->unexplained : report->ok_totals[aside->remark])
+    for (enum aside aside = 0; aside < ASIDE_COUNT; aside++)
+        if (aside_totals[aside] > 0)
             put_aside(&page, pods, count, aside);
-    put_summary(report, &page.out);
 
     for (size_t i = 0; i < BUFFER_COUNT(&page.advice, struct advice); i++)
         buffer_free(&advice_at(&page, i)->lines);

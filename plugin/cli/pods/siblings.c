@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cli/pods/assessment.h"
+
 /* Where the platform of a pod's node is unknown, the node's name stands for it. */
 struct placed_pod {
     struct dumped_pod *pod;
@@ -69,42 +71,105 @@ static const char *first_crashed(const struct dumped_pod *pod)
     return BUFFER_ITEMS(&pod->status.crashed, struct crashed_container)->name;
 }
 
-/* Returns whether the platform is seen to refuse them all. */
-static bool compare_on_one_platform(const struct placed_pod *pods, size_t count,
-                                    const struct dumped_pod *running)
+static bool shows_where_it_runs(const struct placed_pod *placed)
 {
-    bool blames_platform = pods->has_known_platform && all_fail(pods, count);
-    bool has_platform_error = false;
+    return placed->has_known_platform && placed->pod->status.runs &&
+           placed->pod->change.kind == IMAGE_UNCHANGED;
+}
+
+struct siblings {
+    const struct placed_pod *pods;
+    size_t count;
+};
+
+/* One running pod for each set of images. A few are enough, and keep the search for one linear. */
+struct runners {
+    const struct placed_pod *pods[8];
+    size_t count;
+};
+
+static struct runners find_runners(struct siblings among)
+{
+    struct runners found = { 0 };
+    for (size_t i = 0; i < among.count && found.count < COUNT_OF(found.pods); i++) {
+        const struct text ids = buffer_text(&among.pods[i].pod->image_ids.pairs);
+        bool is_new = shows_where_it_runs(&among.pods[i]);
+        for (size_t j = 0; is_new && j < found.count; j++)
+            is_new = !text_equal(ids, buffer_text(&found.pods[j]->pod->image_ids.pairs));
+        if (is_new)
+            found.pods[found.count++] = &among.pods[i];
+    }
+    return found;
+}
+
+/* One that runs what `failing` has, for all that is known; or NULL. */
+static const struct dumped_pod *find_running(const struct runners *runners,
+                                             const struct placed_pod *failing)
+{
+    for (size_t i = 0; i < runners->count; i++)
+        if (!image_ids_differ(&runners->pods[i]->pod->image_ids, &failing->pod->image_ids,
+                              compare_platforms(runners->pods[i], failing) == 0))
+            return runners->pods[i]->pod;
+    return NULL;
+}
+
+/* Where a sibling runs, the platform does not refuse them all, and a log speaks only for its node. */
+static bool has_crashed_alike(const struct dumped_pod *pod, const struct dumped_pod *crashed)
+{
+    return strcmp(first_crashed(pod), first_crashed(crashed)) == 0 &&
+           !image_ids_differ(&pod->image_ids, &crashed->image_ids, true) &&
+           (!pod->runs_alike || pod->node == crashed->node);
+}
+
+/* Returns whether the platform is seen to refuse them all. */
+static bool compare_on_one_platform(struct siblings here, const struct runners *anywhere)
+{
+    const struct runners nearby = find_runners(here);
+    const bool blames_platform = here.pods->has_known_platform && all_fail(here.pods, here.count);
+    bool has_evidence = false;
     const struct dumped_pod *crashed = NULL;
-    for (size_t i = 0; i < count; i++) {
-        struct dumped_pod *pod = pods[i].pod;
-        if (blames_platform && fails_to_start(&pod->status))
-            pod->runs_elsewhere = running;
-        has_platform_error |= pod->status.platform_error || pod->log.error;
+    for (const struct placed_pod *placed = here.pods; placed < here.pods + here.count; placed++) {
+        struct dumped_pod *pod = placed->pod;
+        if (fails_to_start(&pod->status) && blames_platform)
+            pod->runs_elsewhere = find_running(anywhere, placed);
+        else if (fails_to_start(&pod->status))
+            pod->runs_alike = find_running(&nearby, placed);
+        has_evidence |= pod->status.platform_error || pod->log.error || pod->runs_elsewhere;
         if (!needs_log(pod))
             continue;
         crashed = crashed ? crashed : pod;
-        pod->crashed_alike =
-            strcmp(first_crashed(pod), first_crashed(crashed)) == 0 ? crashed : pod;
+        pod->crashed_alike = has_crashed_alike(pod, crashed) ? crashed : pod;
     }
-    return blames_platform && (has_platform_error || running);
+    return blames_platform && has_evidence;
 }
 
-static void compare_of_one_template(const struct placed_pod *pods, size_t count)
+/* Siblings have one replacement, and only those that were asked about are parsed. */
+static void find_image_changes(const struct pod_dump *dump, struct siblings all)
 {
-    const struct dumped_pod *running = NULL;
-    osfilter_platform_set run_on = 0, fail_on = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!pods[i].has_known_platform || !pods[i].pod->status.runs)
-            continue;
-        running = running ? running : pods[i].pod;
-        run_on |= pods[i].listed;
+    const struct parsed_pod *replacement = NULL;
+    for (size_t i = 0; dump->images && !replacement && i < all.count; i++)
+        replacement = all.pods[i].pod->parsed.pod ? replacement_of(all.pods[i].pod) : NULL;
+    for (size_t i = 0; replacement && i < all.count; i++) {
+        struct dumped_pod *pod = all.pods[i].pod;
+        if (pod->status.runs)
+            pod->change = find_harmful_change(dump, &pod->image_ids, replacement, pod->node);
     }
+}
+
+static void compare_of_one_template(const struct pod_dump *dump, const struct placed_pod *pods,
+                                    size_t count)
+{
+    const struct siblings all = { pods, count };
+    osfilter_platform_set run_on = 0, fail_on = 0;
+    find_image_changes(dump, all);
+    const struct runners runners = find_runners(all);
+    for (size_t i = 0; i < count; i++)
+        run_on |= shows_where_it_runs(&pods[i]) ? pods[i].listed : 0;
     size_t refusing_platforms = 0;
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_platforms(&pods[start], &pods[end]) == 0)
             end++;
-        if (compare_on_one_platform(&pods[start], end - start, running)) {
+        if (compare_on_one_platform((struct siblings){ &pods[start], end - start }, &runners)) {
             refusing_platforms++;
             fail_on |= pods[start].listed;
         }
@@ -113,17 +178,18 @@ static void compare_of_one_template(const struct placed_pod *pods, size_t count)
         struct dumped_pod *pod = pods[i].pod;
         pod->siblings_run_on = run_on;
         pod->siblings_fail_on = fail_on;
-        pod->fails_everywhere = !running && refusing_platforms > 1;
+        pod->fails_everywhere = runners.count == 0 && refusing_platforms > 1;
     }
 }
 
-static void compare_of_one_owner(const struct placed_pod *pods, size_t count)
+static void compare_of_one_owner(const struct pod_dump *dump, const struct placed_pod *pods,
+                                 size_t count)
 {
     osfilter_platform_set run_on = 0;
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_templates(&pods[start], &pods[end]) == 0)
             end++;
-        compare_of_one_template(&pods[start], end - start);
+        compare_of_one_template(dump, &pods[start], end - start);
         run_on |= pods[start].pod->siblings_run_on;
     }
     for (size_t i = 0; i < count; i++)
@@ -144,7 +210,7 @@ void compare_siblings(struct pod_dump *dump)
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && compare_owners(pods[start].pod, pods[end].pod) == 0)
             end++;
-        compare_of_one_owner(&pods[start], end - start);
+        compare_of_one_owner(dump, &pods[start], end - start);
     }
     buffer_free(&placed);
 }

@@ -6,7 +6,7 @@
 
 #include "cli/pods/dump.h"
 
-/* Sets the last fields of each pod. Read logs first. */
+/* Sets the last fields of each pod. Read logs and images first. */
 void compare_siblings(struct pod_dump *dump);
 
 #endif

@@ -12,9 +12,11 @@ enum {
 /* In rising order of what a report says about the platform. */
 enum relevance {
     NO_TROUBLE,
+    PAST_TROUBLE, /* of a container that runs again */
     STILL_STARTING,
     OTHER_TROUBLE,
     LAST_WORDS, /* a termination message, which says more than the back-off after it */
+    OUT_OF_MEMORY,
     START_ERROR,
     LIKELY_PLATFORM_ERROR,
     PLATFORM_ERROR,
@@ -76,9 +78,10 @@ static void read_state(struct status_reader *r, struct text container, struct sp
         trouble.relevance = START_ERROR;
         r->result.has_start_error = true;
         /* A failed pull states its cause; a back-off may repeat that, after a colon. */
-        r->result.has_bare_start_error |= text_is(trouble.reason, "ImagePullBackOff")
-                                              ? !text_contains_any_case(trouble.message, ": ")
-                                              : !text_is(trouble.reason, "ErrImagePull");
+        const bool states_cause = text_is(trouble.reason, "ImagePullBackOff")
+                                      ? text_contains_any_case(trouble.message, ": ")
+                                      : text_is(trouble.reason, "ErrImagePull");
+        r->result.has_bare_start_error |= !states_cause || is_ambiguous_pull_error(trouble.message);
     } else if (text_is(trouble.reason, "ContainerCreating") ||
                text_is(trouble.reason, "PodInitializing")) {
         trouble.relevance = STILL_STARTING;
@@ -120,7 +123,26 @@ static void note_crash(struct status_reader *r, struct text name, struct span en
     r->result.crashes_at_once |= ended_at_once(r->source, ended);
 }
 
-/* Returns whether it runs, or has run to its end. Its earlier failures are then past. */
+static bool has_just_started(struct source *source, struct span running)
+{
+    time_t start;
+    return parse_time(span_member_string(source, running, "startedAt"), &start) &&
+           time(NULL) - start <= LONGEST_START_SECONDS;
+}
+
+/* Returns whether that run ended so. */
+static bool note_out_of_memory(struct status_reader *r, struct span name, struct span ended,
+                               enum relevance relevance)
+{
+    if (!has_reason(r->source, ended, "OOMKilled"))
+        return false;
+    note(r, (struct trouble){ relevance, "the kubelet", span_string(r->source, name),
+                              text_of("OOMKilled"),
+                              text_of(relevance == PAST_TROUBLE ? "it has since restarted" : "") });
+    return true;
+}
+
+/* Returns whether it runs, or has run to its end or out of memory. */
 static bool read_container(struct status_reader *r, struct span container)
 {
     struct source *source = r->source;
@@ -137,21 +159,29 @@ static bool read_container(struct status_reader *r, struct span container)
             { "running", &running }, { "waiting", &waiting }, { "terminated", &ended }, { 0 } });
     last = span_member(source, last, "terminated");
 
-    /* One that crashes at each start shows as running until the kubelet looks again. */
-    bool may_have_crashed_again = ready.data && !span_is_true(source, ready) &&
-                                  has_reason(source, last, "Error") && ended_at_once(source, last);
-    if ((running.data && !may_have_crashed_again) || has_reason(source, ended, "Completed"))
+    /* One that crashes at each start shows as running until the kubelet looks again, and as ready
+     * too if it has no probe. */
+    bool may_have_crashed_again =
+        has_reason(source, last, "Error") && ended_at_once(source, last) &&
+        ((ready.data && !span_is_true(source, ready)) || has_just_started(source, running));
+    if (has_reason(source, ended, "Completed"))
+        return true;
+    if (running.data && !may_have_crashed_again) {
+        note_out_of_memory(r, name, last, PAST_TROUBLE);
+        return true;
+    }
+
+    struct span latest = ended.data ? ended : last;
+    bool is_backing_off = has_reason(source, waiting, "CrashLoopBackOff");
+    bool has_stopped = !waiting.data || is_backing_off;
+    if (has_stopped && note_out_of_memory(r, name, latest, OUT_OF_MEMORY))
         return true;
 
     struct text container_name = span_string(source, name);
     read_state(r, container_name, waiting, false);
     read_state(r, container_name, ended, true);
     read_state(r, container_name, last, true);
-
-    struct span latest = ended.data ? ended : last;
-    bool is_backing_off = has_reason(source, waiting, "CrashLoopBackOff");
-    if (latest.data ? has_reason(source, latest, "Error") && (!waiting.data || is_backing_off)
-                    : is_backing_off)
+    if (latest.data ? has_reason(source, latest, "Error") && has_stopped : is_backing_off)
         note_crash(r, container_name, latest, !ended.data && last.data);
     return false;
 }
@@ -205,10 +235,21 @@ static void put_quote(struct buffer *out, const struct trouble *trouble)
         buffer_printf(out, ": %.*s%s", TEXT_ARGS(message), rest);
 }
 
+static struct buffer read_ephemeral_containers(struct source *source, struct span list)
+{
+    struct status_reader r = { source };
+    struct buffer quote = { 0 };
+    read_containers(&r, list);
+    if (r.worst.platform_error)
+        put_quote(&quote, &r.worst);
+    pod_status_free(&r.result);
+    return quote;
+}
+
 struct pod_status read_pod_status(struct source *source, struct span status)
 {
     struct span phase = { 0 }, reason = { 0 }, message = { 0 };
-    struct span conditions = { 0 }, containers = { 0 }, init_containers = { 0 };
+    struct span conditions = { 0 }, containers = { 0 }, init_containers = { 0 }, ephemeral = { 0 };
     span_pick(source, status,
               (struct pick[]){ { "phase", &phase },
                                { "reason", &reason },
@@ -216,6 +257,7 @@ struct pod_status read_pod_status(struct source *source, struct span status)
                                { "conditions", &conditions },
                                { "containerStatuses", &containers },
                                { "initContainerStatuses", &init_containers },
+                               { "ephemeralContainerStatuses", &ephemeral },
                                { 0 } });
     struct text phase_name = span_string(source, phase);
     if (text_is(phase_name, "Succeeded"))
@@ -229,7 +271,11 @@ struct pod_status read_pod_status(struct source *source, struct span status)
         read_conditions(&r, conditions);
 
     r.result.has_failed = text_is(phase_name, "Failed");
-    r.result.runs = text_is(phase_name, "Running") && r.containers_running == r.containers;
+    r.result.is_out_of_memory = text_is(r.worst.reason, "OOMKilled");
+    r.result.runs = (text_is(phase_name, "Running") || r.result.is_out_of_memory) &&
+                    r.containers_running == r.containers;
+    r.result.note = read_ephemeral_containers(source, ephemeral);
+    snprintf(r.result.container, sizeof r.result.container, "%.*s", TEXT_ARGS(r.worst.container));
     r.result.platform_error = r.worst.platform_error;
     if (r.worst.relevance > NO_TROUBLE)
         put_quote(&r.result.quote, &r.worst);
@@ -244,5 +290,6 @@ struct pod_status read_pod_status(struct source *source, struct span status)
 void pod_status_free(struct pod_status *status)
 {
     buffer_free(&status->quote);
+    buffer_free(&status->note);
     buffer_free(&status->crashed);
 }

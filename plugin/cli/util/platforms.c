@@ -44,8 +44,9 @@ static void name_nodes_left_out(const struct plugin *lib, const osfilter_platfor
     osfilter_platform_set found;
     for (size_t i = 0; i < lib->nodes_count(nodes); i++)
         if (!of_nodes || lib->platforms_find(of_nodes, nodes, i, &found) != OSFILTER_OK)
-            inform("--platforms nodes: left out the node %s, whose OS or architecture is unknown",
-                   lib->nodes_name(nodes, i, NULL));
+            inform(
+                "left out the node %s in listing the platforms: its OS or architecture is unknown",
+                lib->nodes_name(nodes, i, NULL));
 }
 
 bool platforms_take_nodes(struct cluster_platforms *platforms, const osfilter_nodes *nodes)
@@ -69,7 +70,7 @@ bool platforms_take_nodes(struct cluster_platforms *platforms, const osfilter_no
             memory_note(lib->platforms_expand(entries.data, entries.len, of_nodes, &list, &error));
     lib->platforms_free(of_nodes);
     return (status == OSFILTER_OK && put_in_options(platforms, list, &error)) ||
-           complain("--platforms nodes: %s", error.message);
+           complain("cannot list the platforms of the nodes: %s", error.message);
 }
 
 void platforms_release(struct cluster_platforms *platforms)

@@ -1,5 +1,6 @@
 /* What `osfilter pods` makes of crashed containers' logs. */
 #include <string.h>
+#include <time.h>
 
 #include "objects.h"
 #include "support/files.h"
@@ -28,7 +29,7 @@ START_TEST(the_recorded_crashes_need_their_logs)
 
     write_file("logs/default_single-on-arm_app.log", RUNC "\n");
     run = RUN(NULL, "pods", "--logs=logs", "--pod=single-on-arm", RECORDED);
-    assert_contains("state", run->out, "State:     misplaced [ExecFormatError]\n");
+    assert_contains("state", run->out, "misplaced [ExecFormatError]: ");
     assert_contains("quote", run->out, "the log of container app starts: " RUNC "\n");
     assert_contains("advice", run->out, "kubernetes.io/arch: amd64\n");
     assert_contains("the other", RUN(NULL, "pods", "--logs=logs", RECORDED)->out,
@@ -53,6 +54,10 @@ static const struct {
     { "plugin refresh: helper: Exec format error\n", "not even the start of its log" },
     { "/entry.sh: 3: exec: /app: Exec format error\n", "ExecFormatError" },
     { "/entry: line 3: /app: cannot execute binary file: Exec format error\n", "ExecFormatError" },
+    { "Error: Error loading shared library /app/bcrypt_lib.node: Exec format error\n", "ExecFormatError" },
+    { "ImportError: Error loading shared library libz.so.1: Exec format error (needed by /a.so)\n", "ExecFormatError" },
+    { "<jemalloc>: Unsupported system page size\n", "PageSizeNotSupported" },
+    { "/app: error while loading shared libraries: a.so: ELF load command alignment not page-aligned\n", "PageSizeNotSupported" },
     { "Fatal glibc error: CPU does not support x86-64-v2\n", "CPUNotSupported" },
     { "/app: CPU ISA level is lower than required\n", "CPUNotSupported" },
     { "This program can only be run on AMD64 processors with v3 microarchitecture support.\n", "CPUNotSupported" },
@@ -71,7 +76,7 @@ START_TEST(only_the_runtimes_or_the_loaders_first_line_counts)
     write_file("logs/shop_p_app.log", logs[_i].log);
     const struct run *run = RUN(POD("", ON_ARM, CRASHED), "pods", "--logs=logs", "-ojson", "-");
     assert_contains(logs[_i].log, run->out, logs[_i].words);
-    assert_number(logs[_i].log, run->status, logs[_i].words[0] == 'E' || logs[_i].words[0] == 'C');
+    assert_number(logs[_i].log, run->status, strchr("ECP", logs[_i].words[0]) != NULL);
 }
 END_TEST
 
@@ -107,6 +112,41 @@ START_TEST(one_log_speaks_for_an_owners_pods_on_one_platform)
 }
 END_TEST
 
+START_TEST(where_a_sibling_runs_a_log_speaks_only_for_its_node)
+{
+    const char *input = LINUX_NODE NODE("two", "linux", "") NODE("three", "linux", "")
+        WEB("a", ON("lin"), CRASHED) WEB("b", ON("lin"), CRASHED) WEB("c", ON("two"), CRASHED)
+            WEB("d", ON("three"), RUNNING);
+    assert_same("listed", RUN(input, "pods", "--list-logs", "-")->out,
+                "shop a app previous\nshop c app previous\n");
+    write_file("logs/shop_a_app.log", RUNC);
+    const char *out = RUN(input, "pods", "--logs=logs", "-")->out;
+    assert_contains("states", out, "2 misplaced, 0 unplaceable, 0 unpinned, 2 ok; 1 failing");
+    assert_contains("cause", out,
+                    "the copy of its image on lin is suspect: d runs the same image on three");
+    ck_assert_msg(!strstr(out, "add to") && !strstr(out, "build its"), "%s", out);
+}
+END_TEST
+
+/* With no probe, the kubelet reports it as ready from each start until it sees the next crash. */
+START_TEST(a_container_that_has_just_restarted_is_not_yet_running)
+{
+    char started[32];
+    const time_t start = time(NULL) - (_i ? 3600 : 0);
+    strftime(started, sizeof started, "%FT%TZ", gmtime(&start));
+    const char *pod = formatted(
+        POD("", ON_ARM,
+            "phase: Running," CONTAINER("ready: true, state: {running: {startedAt: '%s'}}," STATE(
+                "lastState", "terminated", "Error", ""))),
+        started);
+    write_file("logs/shop_p_app.log", RUNC);
+    const struct run *run = RUN(pod, "pods", "--logs=logs", "--pod=p", "-");
+    assert_number(run->out, run->status, !_i);
+    run = RUN(pod, "pods", "--pod=p", "-");
+    assert_contains("with no log", run->out, _i ? "partly judged: " : "not explained: ");
+}
+END_TEST
+
 START_TEST(each_crashed_container_counts)
 {
 #define FAILED(name) "{name: " name ", state: {terminated: {reason: Error}}},"
@@ -138,6 +178,8 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, only_the_runtimes_or_the_loaders_first_line_counts, logs);
     tcase_add_test(tests, only_that_line_is_shown_and_as_text);
     tcase_add_test(tests, one_log_speaks_for_an_owners_pods_on_one_platform);
+    tcase_add_test(tests, where_a_sibling_runs_a_log_speaks_only_for_its_node);
+    tcase_add_loop_test(tests, a_container_that_has_just_restarted_is_not_yet_running, 0, 2);
     tcase_add_test(tests, each_crashed_container_counts);
     tcase_add_test(tests, the_list_has_a_limit_and_only_valid_names);
 }

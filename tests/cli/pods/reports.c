@@ -1,8 +1,11 @@
 /* What `osfilter pods` prints, and what it does with bad input. */
+#include <string.h>
+
 #include "objects.h"
 #include "support/files.h"
 #include "support/program.h"
 #include "support/suite.h"
+#include "support/test_strings.h"
 
 /* clang-format off */
 static const char *const cluster = NODES
@@ -17,6 +20,8 @@ START_TEST(text_groups_pods_by_owner_worst_first)
 {
     const struct run *run = RUN(cluster, "pods", "-");
     assert_same("out", run->out,
+                "5 pods and 2 nodes read: 1 misplaced, 1 unplaceable, 2 unpinned, 1 ok.\n"
+                "\n"
                 "Deployment shop/web\n"
                 "  misplaced: web-b on win\n"
                 "    its image is not built for its node's platform (the node is windows/amd64 "
@@ -44,9 +49,7 @@ START_TEST(text_groups_pods_by_owner_worst_first)
                 "  add to spec:\n"
                 "    nodeSelector:\n"
                 "      kubernetes.io/os: linux\n"
-                "  then delete the pod and create it again, since its selector cannot change\n"
-                "\n"
-                "5 pods and 2 nodes read: 1 misplaced, 1 unplaceable, 2 unpinned, 1 ok.\n");
+                "  then delete the pod and create it again, since its selector cannot change\n");
     assert_same("err", run->err,
                 "osfilter: with --images=false, what the images are built for was not judged\n");
     assert_number("status", run->status, 1);
@@ -57,6 +60,16 @@ START_TEST(one_pod_is_explained)
 {
     const struct run *run = RUN(cluster, "pods", "--default-os=linux", "--pod", "web-b", "-");
     assert_same("out", run->out,
+                "misplaced [ImagePlatformMismatch]: its image is not built for its node's platform "
+                "(the node is windows/amd64 10.0.20348)\n"
+                "  the kubelet says of container app: ErrImagePull: no match for platform in "
+                "manifest: not found\n"
+                "\n"
+                "What to do:\n"
+                "  add to spec.template.spec:\n"
+                "    nodeSelector:\n"
+                "      kubernetes.io/os: linux\n"
+                "\n"
                 "Pod:       shop/web-b\n"
                 "Owner:     Deployment/web\n"
                 "Node:      win, which is windows/amd64 10.0.20348\n"
@@ -64,21 +77,11 @@ START_TEST(one_pod_is_explained)
                 "Images:    app: app, not read under --images=false\n"
                 "Listed:    may fit linux/amd64\n"
                 "           fails on windows/amd64:10.0.20348\n"
-                "State:     misplaced [ImagePlatformMismatch]\n"
-                "           its image is not built for its node's platform (the node is "
-                "windows/amd64 10.0.20348)\n"
-                "Status:    the kubelet says of container app: ErrImagePull: no match for platform "
-                "in manifest: not found\n"
                 "\n"
                 "PLATFORM                   NODES   FITS   REASON\n"
                 "linux/amd64                1       yes    Fits\n"
                 "windows/amd64 10.0.20348   1       no     AssumedOSMismatch\n"
-                "Images were not read, so this is only what the pod's fields allow.\n"
-                "\n"
-                "What to do:\n"
-                "  add to spec.template.spec:\n"
-                "    nodeSelector:\n"
-                "      kubernetes.io/os: linux\n");
+                "Images were not read, so this leaves out what they are built for.\n");
 
     run = RUN(cluster, "pods", "--pod", "shop/fine", "-");
     assert_number("the other pods do not count", run->status, 0);
@@ -123,6 +126,16 @@ static const struct {
       "{key: node.kubernetes.io/windows-build, operator: NotIn, values: [10.0.17763]}" },
     { "an image of the other OS", NODES WEB("a", ON("lin"), WAITING("ErrImagePull", "failed to extract layer: link /Files/Program Files/x")), "kubernetes.io/os: windows\n\n" },
     { "no selector mends an old processor", NODES WEB("a", ON("lin"), CRASHING("Error", "Fatal glibc error: CPU does not support x86-64-v3")), "x86-64-v3\n  use an image that is built for older" },
+    { "nor a kernel's page size", NODES WEB("a", ON("lin"), CRASHING("Error", "<jemalloc>: Unsupported system page size")), "has 4 KiB pages\n\n" },
+    { "nor a nodeName that was written", NODES POD("", ON("lin") FOR("windows"), ""), "]\n  its spec.nodeName puts it on that node: name one that it fits\n\n" },
+    { "as the managed fields show", NODES POD("managedFields: [{fieldsV1: {'f:spec': {'f:nodeName': {}}}}]", ON("win"), NO_MATCH), "or use an image that is built for windows/amd64 10.0.20348\n\n" },
+    { "or what was applied", NODES POD("annotations: {a: '{\"nodeName\":\"win\"}'}", ON("win"), NO_MATCH), "its spec.nodeName puts it" },
+    { "which a bare pod may not show", NODES POD("", ON("lin") FOR("windows"), "conditions: [{type: PodScheduled}]"), "os: windows\n  and remove spec.nodeName, if" },
+    { "a pod that the webhook holds is named", LINUX_NODE ARM_NODE POD(KEPT_OFF_ARM_BY_WEBHOOK, SELECTS("linux") OFF_ARM, UNSCHEDULABLE("0/2")), "by the webhook:\n  Pod shop/p\n" },
+    { "so is one that fails for another cause", LINUX_NODE POD("", ON("lin"), REJECTED("Evicted", "")), "1 ok; 1 not running, with no sign that the platform is why." },
+    { "or waits for a node", LINUX_NODE POD("", "nodeSelector: {kubernetes.io/arch: arm64}", ""), "; 1 waiting for a node of a listed platform.", "--platforms=nodes,linux/arm64" },
+    { "or has a note", LINUX_NODE POD("", ON("lin"), RUNNING "ephemeralContainerStatuses: [{" STATE("state", "waiting", "ErrImagePull", "no match for platform in manifest") "}]"),
+      "With an ephemeral container for another platform:\n  Pod shop/p on lin\n" },
     { "an OS that no node has", LINUX_NODE WEB("a", ON("lin") FOR("windows"), ""), "no node fits that, so it will be Pending" },
     { "with one OS in the list none is selected", LINUX_NODE ARM_NODE WEB("a", ON("arm"), NO_MATCH), "nodeSelector:\n      kubernetes.io/arch: amd64\n\n", "--platforms=nodes" },
     { "no listed platform", NODES WEB("a", ON("win") SELECTS("windows"), RUNNING), "[no-platform]\n  change what it asks for, or add its platform", "--platforms=linux/amd64" },
@@ -151,7 +164,50 @@ static const struct {
 START_TEST(the_advice_fits_the_case)
 {
     const struct run *run = RUN(advice[_i].input, "pods", "-", advice[_i].flag);
-    assert_contains(advice[_i].name, run->out, advice[_i].words);
+    /* With an empty line at the end, words can say that nothing follows them for that owner. */
+    assert_contains(advice[_i].name, formatted("%s\n", run->out), advice[_i].words);
+}
+END_TEST
+
+static const struct {
+    const char *name;
+    const char *input;
+    const char *start;
+    const char *later;
+} answers[] = {
+    /* clang-format off */
+    { "a crash on arm64", LINUX_NODE ARM_NODE POD("", ON("arm"), CRASHING("Error", "exec /a: exec format error")),
+      "misplaced [ExecFormatError]: ", "linux/arm64   1       no     ExecFormatError\n" },
+    { "a pull that fails", NODES POD("", ON("win"), NO_MATCH), "misplaced [ImagePlatformMismatch]: ", "10.0.20348   1       no " },
+    { "other nodes may have that kernel", LINUX_NODE NODE("two", "linux", "") POD("", ON("lin"), CRASHING("Error", "<jemalloc>: Unsupported system page size")),
+      "misplaced [PageSizeNotSupported]: ", "no      PageSizeNotSupported\nlinux/amd64   1       maybe " },
+    { "out of memory", NODES POD("", ON("lin"), CRASHING("OOMKilled", "")),
+      "OOMKilled: container app ran out of memory", "What to do:\n  raise the memory limit of container app" },
+    { "and running again", LINUX_NODE POD("", ON("lin"), "phase: Running," CONTAINER("state: {running: {}}," STATE("lastState", "terminated", "OOMKilled", ""))),
+      "OOMKilled: ", "it has since restarted" },
+    { "beside a crash", LINUX_NODE POD("", ON("lin"), "containerStatuses: [{name: a, " STATE("state", "terminated", "Error", "") "}, {name: b, " STATE("state", "terminated", "OOMKilled", "") "}]"),
+      "OOMKilled: container b ", "for another container, its log was not read" },
+    { "what is wrong now comes first", NODES POD("", ON("lin") "nodeSelector: {kubernetes.io/arch: amd64}" , CRASHED), "not explained: ", "apart from that, unpinned [os-unpinned]" },
+    { "a rejection", LINUX_NODE POD("", ON("lin"), REJECTED("OutOfcpu", "")), "failing: nothing shows", "OutOfcpu" },
+    { "a taint", LINUX_NODE POD("", "", UNSCHEDULABLE("untolerated taint")), "not running: nothing shows", "untolerated taint" },
+    { "no selector", NODES POD("", ON("lin"), RUNNING), "unpinned [os-unpinned]: ", "10.0.20348   1       maybe   os-unpinned\n" },
+    /* clang-format on */
+};
+
+START_TEST(the_first_line_is_the_answer)
+{
+    const char *out = RUN(answers[_i].input, "pods", "--pod=p", "-")->out;
+    assert_same(out, formatted("%.*s", (int)strlen(answers[_i].start), out), answers[_i].start);
+    assert_contains(answers[_i].name, out, answers[_i].later);
+}
+END_TEST
+
+START_TEST(a_node_that_is_left_out_is_not_put_down_to_a_flag)
+{
+    const char *err =
+        RUN(LINUX_NODE "---\n{kind: Node, metadata: {name: odd}}\n" POD("", "", ""), "pods", "-")
+            ->err;
+    assert_contains("err", err, "osfilter: left out the node odd");
 }
 END_TEST
 
@@ -169,12 +225,12 @@ START_TEST(advice_for_many_owners_is_given_once)
 #define ADD "  add to spec.template.spec:\n    nodeSelector:\n      kubernetes.io/os: linux\n"
     /* clang-format off */
     assert_same("out", RUN(input, "pods", "--default-os=linux", "-")->out,
+                "4 pods and 0 nodes read: 0 misplaced, 0 unplaceable, 4 unpinned, 0 ok.\n\n"
                 UNPINNED("StatefulSet", "a") UNPINNED("StatefulSet", "c") UNPINNED("StatefulSet", "d")
                 "For each of these 3:\n" ADD
                 "  then delete any pod that is stuck, since the rollout waits for it\n\n"
                 UNPINNED("Job", "b") ADD
-                "  then delete the Job and create it again, or edit what made it\n\n"
-                "4 pods and 0 nodes read: 0 misplaced, 0 unplaceable, 4 unpinned, 0 ok.\n");
+                "  then delete the Job and create it again, or edit what made it\n");
     /* clang-format on */
 }
 END_TEST
@@ -260,6 +316,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, text_groups_pods_by_owner_worst_first);
     tcase_add_test(tests, one_pod_is_explained);
     ADD_ROWS(tests, the_advice_fits_the_case, advice);
+    ADD_ROWS(tests, the_first_line_is_the_answer, answers);
+    tcase_add_test(tests, a_node_that_is_left_out_is_not_put_down_to_a_flag);
     tcase_add_test(tests, advice_for_many_owners_is_given_once);
     ADD_ROWS(tests, a_workload_is_named_as_kubectl_names_it, subjects);
     ADD_ROWS(tests, bad_input_is_never_a_pass, refusals);

@@ -7,6 +7,7 @@
 #include "objects.h"
 #include "support/program.h"
 #include "support/suite.h"
+#include "support/test_strings.h"
 
 #define GUESS "--default-os=linux"
 #define OPTS_OUT REQUIRES("matchExpressions: [{key: kubernetes.io/os, operator: Exists}]")
@@ -31,6 +32,12 @@
     "kubernetes.io/arch: z80}}}\n"
 #define WANTS_ARM "nodeSelector: {kubernetes.io/os: linux, kubernetes.io/arch: arm64},"
 #define ENDED(members) "state: {terminated: {reason: Error, " members "}}"
+#define TWO_NODES LINUX_NODE NODE("two", "linux", "")
+#define EXEC "exec /a: exec format error"
+#define OLD "sha256:0000000000000000000000000000000000000000000000000000000000000000"
+#define NEW "sha256:1111111111111111111111111111111111111111111111111111111111111111"
+#define RUNS(id) "phase: Running," CONTAINER("imageID: '" id "', state: {running: {}}")
+#define FAILS_WITH(id, message) CONTAINER("imageID: '" id "'," ENDED("message: '" message "'"))
 #define CLASS(os) "---\n{kind: RuntimeClass, metadata: {name: c}, scheduling: {" SELECTS(os) "}}\n"
 
 static const struct {
@@ -119,8 +126,22 @@ static const struct {
       TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) NAMED_POD("q", OWNER("ReplicaSet", "web-old") "labels: {pod-template-hash: old}", ON_AMD, RUNNING),
       "ok", NULL, "log was not read" },
     { "nor with other images", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD "containers: [{image: other}]", RUNNING), "ok", NULL, "log was not read" },
+    { "nor with another image of the tag", TWO_ARCHITECTURES WEB("p", ON_ARM, FAILS_WITH("a@" NEW, "")) WEB("q", ON_AMD, RUNS("a@" OLD)), "ok", NULL, "log was not read" },
+    { "but CRI-O's ID may differ by platform", TWO_ARCHITECTURES WEB("p", ON_ARM, FAILS_WITH("a@" NEW "', containerID: 'cri-o://1", "")) WEB("q", ON_AMD, RUNS("a@" OLD)), "misplaced", "FailsOnPlatform", "" },
+    { "and a config's does", TWO_ARCHITECTURES WEB("p", ON_ARM, FAILS_WITH(NEW, "")) WEB("q", ON_AMD, RUNS(OLD)), "misplaced", "FailsOnPlatform", "" },
+    { "one node's copy of an image", TWO_NODES WEB("p", ON_AMD, FAILS_WITH("a@" OLD, EXEC)) WEB("q", ON("two"), RUNS("a@" OLD)),
+      "misplaced", "ExecFormatError", "the copy of its image on lin is suspect: q runs the same image on two" },
+    { "is not suspect if the sibling has another", TWO_NODES WEB("p", ON_AMD, FAILS_WITH("a@" NEW, EXEC)) WEB("q", ON("two"), RUNS("docker-pullable://a@" OLD)),
+      "misplaced", "ExecFormatError", "likely built for another architecture" },
+    { "as its config's digest shows too", TWO_NODES WEB("p", ON_AMD, FAILS_WITH(NEW, EXEC)) WEB("q", ON("two"), RUNS(OLD)),
+      "misplaced", "ExecFormatError", "likely built for another architecture" },
+    { "a pull that only the image can explain", POD("", ON_AMD, WAITING("ErrImagePull", "get image config descriptor: content digest sha256:1: not found")), "ok", NULL, "its images were not read, " },
+    { "an ephemeral container is only noted",
+      POD("", ON_AMD, RUNNING "ephemeralContainerStatuses: [{name: debug, " STATE("state", "waiting", "ErrImagePull", "no match for platform in manifest") "}]"),
+      "ok", NULL, "does the pod no harm: the kubelet says of container debug: ErrImagePull: no match" },
+    { "and only for its platform", POD("", ON_AMD, RUNNING "ephemeralContainerStatuses: [{name: debug, " ENDED("") "}]"), "ok" },
     { "nor with no nodes to go by", WEB("p", ON_ARM, CRASHED) WEB("q", ON_AMD, RUNNING), "ok", NULL, "log was not read" },
-    { "nor for want of memory", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHING("OOMKilled", "")) WEB("q", ON_AMD, RUNNING), "ok", NULL, "nothing shows" },
+    { "nor for want of memory", TWO_ARCHITECTURES WEB("p", ON_ARM, CRASHING("OOMKilled", "")) WEB("q", ON_AMD, RUNNING), "ok", NULL, "container app ran out of memory" },
     { "nor if it was killed", TWO_ARCHITECTURES WEB("p", ON_ARM, CONTAINER(ENDED("exitCode: 137"))) WEB("q", ON_AMD, RUNNING), "ok", NULL, "" },
     { "nor if it ran for an hour",
       TWO_ARCHITECTURES WEB("p", ON_ARM, CONTAINER(ENDED("startedAt: '2026-01-01T01:00:00Z', finishedAt: '2026-01-01T02:00:00Z'"))) WEB("q", ON_AMD, RUNNING), "ok", NULL, "" },
@@ -244,7 +265,13 @@ START_TEST(each_pod_gets_its_state)
     run =
         RUN(rows[_i].input, "pods", "--fail-on", "unpinned", "--pod", "shop/p", "-", rows[_i].flag);
     assert_number(name, run->status, strcmp(state, "ok") != 0);
-    assert_contains(name, run->out, is_unexplained && !rows[_i].reason ? "not explained" : state);
+    if (rows[_i].reason)
+        assert_contains(name, run->out, formatted("%s [%s]: ", state, rows[_i].reason));
+    /* The first line is the answer, and no node is said to fit a pod that has nowhere to run. */
+    assert_number(run->out, strncmp(run->out, state, strlen(state)) == 0 && is_wrong, is_wrong);
+    ck_assert_msg(strncmp(run->out, "ok", 2) != 0, "%s: its image was not read", name);
+    if (strcmp(state, "unplaceable") == 0 && !strstr(run->out, "DaemonSet"))
+        ck_assert_msg(!strstr(run->out, " yes "), "%s", run->out);
 
     run = RUN(rows[_i].input, "pods", "--fail-on", "misplaced", "--pod", "shop/p", "-",
               rows[_i].flag);

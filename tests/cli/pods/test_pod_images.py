@@ -14,6 +14,7 @@ CRASHED = {
     "phase": "Running",
     "containerStatuses": [{"name": "app", "state": {"terminated": {"reason": "Error"}}}],
 }
+SCHEDULED = {"conditions": [{"type": "PodScheduled", "status": "True"}]}
 POOL = {**LINUX, "pool": "a"}
 NOT_SCHEDULED = ("unpinned", "image-not-scheduled")
 DOUBTFUL = ("unpinned", "image-doubtful")
@@ -56,15 +57,26 @@ NODES = {
 @pytest.fixture(scope="module")
 def pods(registry):
     """Runs it on one pod and the named nodes."""
-    registry.put_index("pods/amd64", "latest", "linux/amd64")
-    registry.put_index("pods/linux", "latest", "linux/amd64", "linux/arm64")
-    registry.put_index("pods/2019", "latest", "windows/amd64/10.0.17763.1")
-    registry.put_index("pods/crossed", "latest", "linux/arm64", "windows/amd64/10.0.20348.1")
-    registry.put_index("pods/armv7", "latest", "linux/amd64", "linux/arm/v7")
-    registry.put_single("pods/single", "latest", "linux/amd64")
+    indexes = {
+        "amd64": ["linux/amd64"],
+        "linux": ["linux/amd64", "linux/arm64"],
+        "2019": ["windows/amd64/10.0.17763.1"],
+        "crossed": ["linux/arm64", "windows/amd64/10.0.20348.1"],
+        "armv7": ["linux/amd64", "linux/arm/v7"],
+    }
+    pushed = {
+        name: registry.put_index(f"pods/{name}", "latest", *each) for name, each in indexes.items()
+    }
+    pushed["single"] = registry.put_single("pods/single", "latest", "linux/amd64")
 
     def run_on(image, nodes, *flags, status=None, annotations=None, **spec):
-        spec["containers"] = [{"name": "app", "image": f"{registry.host}/pods/{image}"}]
+        name = f"{registry.host}/pods/{image}"
+        spec["containers"] = [{"name": "app", "image": name}]
+        if status is RUNNING:
+            container = RUNNING["containerStatuses"][0] | {
+                "imageID": f"{name}@{pushed[image]['digest']}"
+            }
+            status = RUNNING | {"containerStatuses": [container]}
         metadata = {"name": "p", "annotations": annotations}
         pod = {"kind": "Pod", "metadata": metadata, "spec": spec, "status": status}
         dump = json.dumps([pod, *map(NODES.get, nodes.split())])
@@ -95,6 +107,15 @@ def pods(registry):
         ("single", "amd arm", {"nodeSelector": POOL}, *NOT_SCHEDULED),
         ("single", "tainted arm", {"nodeSelector": POOL}, *DOUBTFUL),
         ("single", "", {"nodeSelector": POOL}, *DOUBTFUL),
+        ("single", "tainted arm", {"nodeName": "arm"}, *DOUBTFUL),
+        (
+            "single",
+            "tainted arm",
+            {"nodeName": "arm", "status": CRASHED},
+            "misplaced",
+            "image-doubtful",
+        ),
+        ("single", "amd arm", {"nodeName": "arm"}, "misplaced", "ImageArchMismatch"),
         ("armv7", "amd arm", {}, *NOT_SCHEDULED),
         ("armv7", "tainted arm", {}, *DOUBTFUL),
     ],
@@ -175,12 +196,14 @@ def test_the_lines_to_add(pods):
         "    nodeSelector:\n"
         "      kubernetes.io/os: linux\n"
         "      kubernetes.io/arch: amd64\n"
-    ) in pods("amd64", "amd arm 2022", nodeName="2022").stdout
+    ) in pods("amd64", "amd arm 2022", nodeName="2022", status=SCHEDULED).stdout
     assert (
         "operator: NotIn, values: [s390x]}\n"
         in pods("linux", "", "--platforms", EVERY_PLATFORM).stdout
     )
-    conflict = pods("linux", "amd 2022", nodeName="2022", nodeSelector=WINDOWS).stdout
+    conflict = pods(
+        "linux", "amd 2022", nodeName="2022", nodeSelector=WINDOWS, status=SCHEDULED
+    ).stdout
     assert "build the image for a platform that the pod selects, or use another image\n" in conflict
 
 
@@ -192,7 +215,8 @@ def test_the_image_and_the_node_are_named_in_one_sentence(pods):
 
 
 @pytest.mark.parametrize(
-    ("image", "heading"), [("amd64", "probably emulated"), ("armv7", "With an image in doubt")]
+    ("image", "heading"),
+    [("amd64", "where an image does not fit"), ("armv7", "With an image in doubt")],
 )
 def test_a_pod_that_runs_where_its_image_may_not_is_named(pods, image, heading):
     fields = {"nodeName": "arm", "status": RUNNING}
@@ -202,7 +226,9 @@ def test_a_pod_that_runs_where_its_image_may_not_is_named(pods, image, heading):
 
 
 @pytest.mark.parametrize("flags", [[], ["--pod=p"]], ids=str)
-@pytest.mark.parametrize("fields", [{}, {"nodeName": "arm"}, {"nodeSelector": LINUX}], ids=str)
+@pytest.mark.parametrize(
+    "fields", [{}, {"nodeName": "arm", "status": SCHEDULED}, {"nodeSelector": LINUX}], ids=str
+)
 def test_a_cluster_with_no_windows_hears_only_of_architectures(pods, flags, fields):
     done = pods("amd64", "amd arm", *flags, **fields)
     assert "kubernetes.io/arch: amd64\n" in done.stdout
@@ -217,6 +243,36 @@ def test_a_pod_that_is_tied_to_a_node_needs_another_image(pods, added):
     assert "or use another image\n" in done.stdout and "add to" not in done.stdout
     why = pods("amd64", "amd arm", "--pod=p", nodeSelector=tied, **added).stdout
     assert "Listed:    selects no node of linux/amd64\n" in why
+
+
+@pytest.mark.parametrize("flags", [[], ["--pod=p"]], ids=str)
+def test_no_selector_is_advised_to_a_pod_that_names_its_node(pods, flags):
+    done = pods("linux", "amd 2022", *flags, nodeName="2022")
+    assert done.returncode == 1 and "its image cannot run on that node" in done.stdout
+    assert "its spec.nodeName puts it" in done.stdout and "add to" not in done.stdout
+
+
+NO_CONFIG = "ErrImagePull", "get image config descriptor: content digest sha256:1: not found"
+NO_SNAPSHOT = "CreateContainerError", "parent snapshot sha256:1 does not exist"
+
+
+@pytest.mark.parametrize(
+    ("error", "image", "node_name", "answer"),
+    [
+        (NO_CONFIG, "armv7", "arm", "misplaced [image-doubtful]: its image is likely not"),
+        (NO_CONFIG, "linux", "arm", "failing: nothing shows"),
+        (NO_CONFIG, "absent", "arm", "not explained: its images were not read"),
+        (NO_SNAPSHOT, "single", "2022", "misplaced [ImageOSMismatch]"),
+        (NO_SNAPSHOT, "single", "amd", "failing: nothing shows"),
+    ],
+)
+def test_an_error_with_other_causes_needs_the_image_to_bear_it_out(
+    pods, error, image, node_name, answer
+):
+    waiting = dict(zip(("reason", "message"), error))
+    status = {"containerStatuses": [{"name": "app", "state": {"waiting": waiting}}]}
+    said = pods(image, "amd arm 2022", "--pod=p", nodeName=node_name, status=status).stdout
+    assert said.startswith(answer)
 
 
 def test_one_pod_shows_its_images(pods):
@@ -243,7 +299,7 @@ def test_a_pod_that_runs_where_it_rules_out_the_stated_architecture_settles_the_
         return pods("single", "amd arm", "--pod=p", nodeSelector=selector, **fields).stdout
 
     assert "unpinned [image-doubtful]" in why(status={"phase": "Pending"})
-    assert "State:     ok" in why(nodeName="arm", status=RUNNING)
+    assert why(nodeName="arm", status=RUNNING).startswith("in doubt: it runs, but ")
 
 
 def test_a_bound_pod_is_not_blamed_for_what_the_webhook_added():
