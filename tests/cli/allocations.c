@@ -45,8 +45,8 @@ struct allocations allocations;
 static const struct {
     const char *path, *text;
 } files[] = {
-    { "pods.yaml", POD("name: &n a, labels: {<<: {app: *n}}", RUNS(IMAGE))
-                       POD("name: b", "  os: {name: windows}\n" RUNS(IMAGE)) },
+    { "pods.yaml", POD("name: &n a, labels: {<<: {app: *n}}, annotations: {a: \"\\t\", b: 1}",
+                       RUNS(IMAGE)) POD("name: b", "  os: {name: windows}\n" RUNS(IMAGE)) },
     { "moved.yaml",
       "{kind: Node, metadata: {name: z, labels: {kubernetes.io/os: linux, kubernetes.io/arch: "
       "s390x}}}\n" POD(

@@ -8,7 +8,7 @@ isolate()
 
 
 def pytest_addoption(parser):
-    parser.addoption("--seed", type=int, default=1, help="for test_differential.py")
+    parser.addoption("--seed", type=int, default=1, help="for the tests of random input")
     parser.addoption("--sequences", type=int, default=28, help="how many it runs in each setting")
 
 

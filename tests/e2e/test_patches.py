@@ -7,6 +7,7 @@ import re
 import pytest
 import yaml
 from rig.objects import using, workload
+from rig.odd_objects import BUILT_IN, DAMAGED, Plain, dump, odd_documents
 from rig.registry import Registry
 from rig.tools import ROOT, as_kubectl_reads, output, run
 
@@ -28,94 +29,93 @@ def flags(registry, tmp_path, monkeypatch):
     return [f"--platforms={PLATFORMS}", f"--registry-ca={registry.ca}"]
 
 
-def named(made, namespace=None, **changes):
-    made["metadata"] |= {"namespace": namespace} if namespace else {}
-    return made | changes
-
-
 @pytest.fixture
-def workloads(registry):
-    """Each kind, and names that a careless target would confuse."""
-    amd64, both = (using(f"{registry.host}/{name}:1") for name in ("amd64", "both"))
-    placed = {"containers": both, "nodeSelector": {"kubernetes.io/os": "linux"}}
-    template = {"template": {"spec": {"containers": amd64}}}
-    return yaml.safe_dump_all(
-        [
-            workload("Deployment", "web.a", containers=amd64, nodeSelector={"pool": "a"}),
-            workload("Deployment", "web-a", **placed),
-            workload("Deployment", "twin", containers=amd64),
-            named(workload("Deployment", "twin", **placed), "other"),
-            named(workload("DaemonSet", "twin", containers=both), "other"),
-            workload("StatefulSet", "db", containers=amd64),
-            named(workload("StatefulSet", "db", **placed), apiVersion="apps.kruise.io/v1beta1"),
-            named(workload("Rollout", "next", containers=amd64), apiVersion="argoproj.io/v1alpha1"),
-            {"apiVersion": "batch/v1", "kind": "CronJob", "metadata": {"name": "2026"},
-             "spec": {"jobTemplate": {"spec": template}}},
-            {"apiVersion": "v1", "kind": "PodTemplate", "metadata": {"name": "no"}, **template},
-            {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "tool"},
-             "spec": {"containers": amd64, "nodeSelector": None}},
-        ]
-    )  # fmt: skip
+def images(registry):
+    return [f"{registry.host}/{name}:1" for name in ("amd64", "both")]
 
 
-def kustomize(folder, manifests, fields, *flags):
-    (folder / "all.yaml").write_text(manifests)
+def kustomize(folder, manifests, fields="", *flags, tool="kustomize"):
+    (folder / "all.yaml").write_bytes(manifests.encode())
     (folder / "kustomization.yaml").write_text(f"resources: [all.yaml]\n{fields}")
-    return run(os.environ["KUSTOMIZE"], "build", *flags, folder)
+    command = ("kubectl", "kustomize") if tool == "kubectl" else (os.environ["KUSTOMIZE"], "build")
+    return run(*command, *flags, folder)
+
+
+def build(*arguments, **options):
+    built = kustomize(*arguments, **options)
+    assert built.returncode == 0, built.stderr
+    return built.stdout
 
 
 def objects(manifests):
-    return sorted(json.dumps(one, sort_keys=True) for one in as_kubectl_reads(manifests))
+    def identity(one):
+        metadata = one["metadata"]
+        return one["apiVersion"], one["kind"], metadata.get("namespace") or "", metadata["name"]
+
+    return {identity(one): one for one in as_kubectl_reads(manifests)}
 
 
-def assert_patches_give_what_pin_gives(folder, manifests, *flags):
-    patches = output("osfilter", "pin", "-o", "patches", *flags, stdin=manifests)
-    built = kustomize(folder, manifests, patches)
-    assert built.returncode == 0, built.stderr
-    pinned = output("osfilter", "pin", *flags, stdin=manifests)
-    assert objects(built.stdout) == objects(pinned) != objects(manifests)
-    assert output("osfilter", "pin", "-opatches", *flags, stdin=built.stdout) == "patches: []\n"
-    return patches
+def pin(manifests, *flags):
+    return output("osfilter", "pin", *flags, stdin=manifests)
 
 
-def test_patches_give_what_pin_gives_in_any_order(tmp_path, workloads, flags):
-    patches = assert_patches_give_what_pin_gives(tmp_path, workloads, *flags)
-    assert len(yaml.safe_load(patches)["patches"]) == 8
-    reordered = yaml.safe_dump_all(reversed(list(yaml.safe_load_all(workloads))))
-    assert output("osfilter", "pin", "-opatches", *flags, stdin=reordered) == patches
+def assert_patches_give_what_pin_gives(folder, manifests, *flags, tool="kustomize"):
+    """Some objects kustomize changes with no patch at all, as by making `yes` a string. For
+    those, `pin` is given what it makes of them."""
+    patches = run("osfilter", "pin", "-opatches", *flags, stdin=manifests)
+    assert patches.returncode == 0, patches.stderr
+    unpatched = build(folder, manifests, tool=tool)
+    patched = build(folder, manifests, patches.stdout, tool=tool)
+    given, plain, found = objects(manifests), objects(unpatched), objects(patched)
+    pinned, pinned_plain = objects(pin(manifests, *flags)), objects(pin(unpatched, *flags))
+
+    assert found.keys() == given.keys() and found != plain
+    refused = [key for key in given if key[-1].startswith(DAMAGED) and pinned[key] != given[key]]
+    assert patches.stderr.count("left unpinned: with a patch, kustomize") == len(refused)
+    for key, one in found.items():
+        wanted = pinned[key] if plain[key] == given[key] else pinned_plain[key]
+        assert one == (plain[key] if key in refused else wanted), key
+    return patches.stdout
 
 
-def in_container(**fields):
-    return {"containers": [{"name": "app", "image": "app", **fields}]}
+@pytest.mark.parametrize("tool", ["kustomize", "kubectl"])
+def test_patches_give_what_pin_gives(tmp_path, images, flags, tool, request):
+    documents = odd_documents(f"{request.config.getoption('seed')} {tool}", images, 150)
+    patches = assert_patches_give_what_pin_gives(tmp_path, "".join(documents), *flags, tool=tool)
+    assert pin("".join(reversed(documents)), "-opatches", *flags) == patches
 
 
-LOST_IN_A_MERGE = [
-    in_container(ports=[{"name": name, "containerPort": 80} for name in ("http", "metrics")]),
-    in_container(ports=[{"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}]),
-    in_container(env=[{"name": name, "value": str(i)} for i, name in enumerate("ABA")]),
-    in_container(env=[None, {"name": "A", "value": None}, {"name": "B"}]),
-    in_container(env=[], resources={}, securityContext=None, args=["", "yes", "010"]),
-    {"imagePullSecrets": [{"name": None}, {"name": "real"}]},
-    {"imagePullSecrets": [{"name": "real"}, {"name": ""}]},
-    {"imagePullSecrets": [{}, {"name": "real"}]},
-    {"volumes": [{"name": "a", "emptyDir": None}, {"name": "b", "emptyDir": {}}]},
-    {"topologySpreadConstraints": [{"topologyKey": "a", "maxSkew": n} for n in (1, 2)]},
-    {"activeDeadlineSeconds": 2**53},
-]
+def test_the_api_server_accepts_those_objects(cluster, images, request):
+    for namespace in ("shop", "0"):
+        cluster.add_namespace(namespace)
+    seed = f"{request.config.getoption('seed')} kubectl"
+    manifests = "".join(odd_documents(seed, images, 150, kinds=BUILT_IN))
+    created = cluster.run(
+        "kubectl", "create", "--dry-run=server", "--validate=warn", "-oname", "-f-", stdin=manifests
+    )
+    assert len(created.split()) == len(objects(manifests)) and DAMAGED in created
 
 
 def web(name="web", **spec):
-    return workload("Deployment", name, "linux", **in_container() | spec)
+    return workload("Deployment", name, "linux", **spec)
 
 
-@pytest.mark.parametrize("selector", [{}, *({"nodeSelector": s} for s in (None, {}, {"a": "b"}))])
-def test_a_patch_changes_the_selector_alone(tmp_path, selector):
-    made = [web(f"web-{i}", **spec, **selector) for i, spec in enumerate(LOST_IN_A_MERGE)]
-    assert_patches_give_what_pin_gives(tmp_path, yaml.safe_dump_all(made), "--images=false")
+def test_an_annotation_that_only_kustomize_makes_a_string_is_not_changed(tmp_path):
+    """The API server would refuse these as they stand."""
+    typed = {DAMAGED: ["1000000", "1.10", "010", "1e2", "True"], "web": ["999999", "-1", "false"]}
+    made = [web(f"{name}-{i}") for name, values in typed.items() for i in range(len(values))]
+    for one, value in zip(made, [*typed[DAMAGED], *typed["web"]]):
+        one["metadata"]["annotations"] = {"a": Plain(value)}
+    manifests = "".join(map(dump, made))
+    patched = build(tmp_path, manifests, pin(manifests, "-opatches", "--images=false"))
+    for one, found in zip(made, yaml.safe_load_all(patched), strict=True):
+        assert found["metadata"] == one["metadata"]
+        has_selector = "nodeSelector" in found["spec"]["template"]["spec"]
+        assert has_selector != one["metadata"]["name"].startswith(DAMAGED)
 
 
 def build_after_change(folder, before, after):
-    patches = output("osfilter", "pin", "-opatches", "--images=false", stdin=yaml.safe_dump(before))
+    patches = pin(yaml.safe_dump(before), "-opatches", "--images=false")
     return kustomize(folder, yaml.safe_dump(after), patches)
 
 
@@ -155,10 +155,15 @@ def function(registry, **changes):
 EXEC = "--enable-alpha-plugins", "--enable-exec"
 
 
+@pytest.fixture
+def workloads(images):
+    made = [workload("Deployment", f"w{i}", containers=using(one)) for i, one in enumerate(images)]
+    return yaml.safe_dump_all(made)
+
+
 def test_as_a_function_it_takes_its_settings_from_its_config(tmp_path, registry, workloads, flags):
-    built = kustomize(tmp_path, workloads, function(registry), *EXEC)
-    assert built.returncode == 0, built.stderr
-    assert objects(built.stdout) == objects(output("osfilter", "pin", *flags, stdin=workloads))
+    built = build(tmp_path, workloads, function(registry), *EXEC)
+    assert objects(built) == objects(pin(workloads, *flags)) != objects(workloads)
 
 
 @pytest.mark.usefixtures("flags")

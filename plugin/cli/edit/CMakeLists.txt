@@ -1,6 +1,7 @@
 target_sources(osfilter_cli PRIVATE
     block_yaml.c
     edit.c
+    patch_damage.c
     replace.c
     selector.c
     selector_lines.c

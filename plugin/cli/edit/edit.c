@@ -1,6 +1,7 @@
 #include "cli/edit/edit.h"
 
 #include "cli/edit/block_yaml.h"
+#include "cli/edit/patch_damage.h"
 #include "cli/edit/splice.h"
 #include "cli/input/encoding.h"
 #include "cli/input/objects.h"
@@ -140,12 +141,14 @@ static struct text edit_document(struct editor *e, struct text original)
     else if (document->is_yaml && has_template_comments(original))
         obstacle = has_directives;
     else if (document->is_yaml && !(is_placed && reads_as_expected(e, false)) &&
-             !(e->mode == EDIT_OR_REWRITE && rewrite_document(e, original)))
+             !(e->mode != EDIT_IN_PLACE && rewrite_document(e, original)))
         obstacle = is_shared;
     source_close(&source, NULL);
 
     if (obstacle)
         refuse(e->edits, e->edits_end, obstacle);
+    else if (e->mode == EDIT_AS_PATCH)
+        refuse_damaging_patches(&e->reader.document, &e->places, e->cursor, e->edits, e->edits_end);
     return obstacle ? original : buffer_text(document->is_yaml ? &e->edited : &e->expected);
 }
 

@@ -21,6 +21,9 @@ enum edit_mode {
     /* For rendered ones: where that cannot be done, as through anchors, the document is written
      * anew. */
     EDIT_OR_REWRITE,
+    /* The same, for edits that will be made as JSON patches: one that would change more than the
+     * selector also gets an obstacle. The text is then of no use. */
+    EDIT_AS_PATCH,
 };
 
 /* Appends the file, with those of the edits that can be made. They are in the file's order. */

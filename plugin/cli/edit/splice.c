@@ -121,8 +121,7 @@ static int by_offset(const void *offset, const void *place)
     return (wanted > found) - (wanted < found);
 }
 
-/* A member's value. Its key's place is the one before, and its own first key's the one after. */
-static const struct yaml_place *place_of(const struct buffer *places, size_t offset)
+const struct yaml_place *place_of(const struct buffer *places, size_t offset)
 {
     const struct yaml_place *place =
         bsearch(&offset, places->data, BUFFER_COUNT(places, struct yaml_place),

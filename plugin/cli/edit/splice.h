@@ -31,6 +31,10 @@ struct yaml_cursor yaml_cursor_over(struct text yaml);
 /* Goes forward to the mark. What it passes is appended to `out`, unless that is NULL. */
 void yaml_cursor_advance(struct yaml_cursor *cursor, yaml_mark_t mark, struct buffer *out);
 
+/* Of the member's value at that offset in the JSON; NULL if it is an alias or merged in. Its key's
+ * place is the one before, and its own first key's the one after. */
+const struct yaml_place *place_of(const struct buffer *places, size_t offset);
+
 /* As splice_json(), in the style of what surrounds the site. `json` is the document's, and `places`
  * its struct yaml_place. False if the site is not written there, but is an alias or merged in. */
 bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,

@@ -60,8 +60,10 @@ static json_t *target_of(const struct inventory *inventory, const struct workloa
     buffer_free(&key);
 
     json_t *target = json_object();
-    set_pattern(target, "group",
-                (struct text){ version.data, slash ? (size_t)(slash - version.data) : 0 });
+    if (slash)
+        set_pattern(target, "group", (struct text){ version.data, (size_t)(slash - version.data) });
+    else if (version.len > 0) /* The core group has no name, and an empty pattern matches all. */
+        json_object_set_new(target, "group", json_string("^$"));
     set_pattern(target, "kind", pooled_text(inventory, workload->self.kind));
     set_pattern(target, "name", pooled_text(inventory, workload->self.name));
     set_pattern(target, "namespace", scope);

@@ -35,8 +35,54 @@ START_TEST(patches_are_sorted_and_their_targets_are_patterns)
               "pin", "-opatches");
     assert_same("beside other labels", strstr(run->out, "    patch:"),
                 "    patch: |\n" OS_LABEL_AT("/spec/template/spec", "windows"));
+    assert_contains("the core group", RUN(POD("") "apiVersion: v1", "pin", "-opatches", GUESS)->out,
+                    "group: \"^$\"\n");
     assert_same("none", RUN(POD(ON("linux")), "pin", "-opatches")->out, "patches: []\n");
     assert_contains("a failed render", RUN("", "pin", "-opatches")->err, "has no workload");
+}
+END_TEST
+
+#define ANNOTATED(value) POD_WITH("annotations: {a: b, c: " value "}", "")
+#define JSON_POD(value)                                                                   \
+    "{\"kind\": \"Pod\", \"metadata\": {\"name\": \"p\", \"annotations\": {\"a\": " value \
+    "}}, \"spec\": {\"containers\": [{\"image\": \"a\"}]}}"
+#define REWRITES "left unpinned: with a patch, kustomize may rewrite"
+#define ROUNDS "left unpinned: with a patch, kustomize would round"
+
+static const struct {
+    const char *name;
+    const char *manifest;
+    const char *obstacle;
+} damage[] = {
+    { "a date", ANNOTATED("2026-01-02"), REWRITES },
+    { "a date and a time", ANNOTATED("2026-1-2 3:04:05"), REWRITES },
+    { "a fraction of a second", ANNOTATED("2026-01-02T03:04:05.10Z"), REWRITES },
+    { "a time as Go writes it", ANNOTATED("2026-01-02T03:04:05Z") },
+    { "a quoted date", ANNOTATED("'2026-01-02'") },
+    { "what only starts like a date", ANNOTATED("2026-01-02-a, d: 2026-01-02.1, e: 1-2-3") },
+    { "a merged date", ANNOTATED("d, <<: {e: 2026-01-02}"), REWRITES },
+    { "no value", ANNOTATED(""), REWRITES },
+    { "a port and a boolean", ANNOTATED("9090, d: true") },
+    { "a million", ANNOTATED("1000000"), REWRITES },
+    { "a version", ANNOTATED("1.10"), REWRITES },
+    { "an alias of a number", ANNOTATED("&n 1, d: *n"), REWRITES },
+    { "JSON's date", JSON_POD("\"2026-01-02\"") },
+    { "JSON's version", JSON_POD("1.10"), REWRITES },
+    { "2^53", POD("terminationGracePeriodSeconds: 9007199254740992,") },
+    { "more", POD("terminationGracePeriodSeconds: 9007199254740993,"), ROUNDS },
+    { "digits of no integer", POD("a: 0.30000000000000004, b: '\" 9007199254740993',") },
+    { "another item of the list",
+      "kind: List\nitems: [{a: 9007199254740993}, {kind: Pod, metadata: {name: p}, " SPEC(
+          "") "}]" },
+};
+
+START_TEST(no_patch_is_written_that_would_change_more)
+{
+    const char *name = damage[_i].name, *obstacle = damage[_i].obstacle;
+    const struct run *run = RUN(damage[_i].manifest, "pin", "-opatches", GUESS);
+    assert_contains(name, run->out, obstacle ? "patches: []" : "target:");
+    assert_contains(name, run->err, obstacle ? obstacle : "");
+    assert_contains(name, RUN(damage[_i].manifest, "pin", GUESS)->out, "kubernetes.io/os");
 }
 END_TEST
 
@@ -116,6 +162,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, patches_are_sorted_and_their_targets_are_patterns);
+    ADD_ROWS(tests, no_patch_is_written_that_would_change_more, damage);
     ADD_ROWS(tests, a_function_takes_flags_from_its_config, configs);
     ADD_ROWS(tests, what_is_not_rendered_is_refused, unrendered);
     tcase_add_test(tests, windows_by_affinity_alone_gets_the_selector);
