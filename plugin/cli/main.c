@@ -55,8 +55,8 @@ static enum exit_status require_images(const struct host *host, enum exit_status
         if (images[i].answer.outcome != IMAGE_READ)
             complain("cannot read the image %.*s: %.*s", TEXT_ARGS(buffer_text(&images[i].name)),
                      TEXT_ARGS(buffer_text(&images[i].answer.text)));
-    inform("give --require-images=false to go on without those, or --images=false to ask no "
-           "registry");
+    inform("give --skip-image GLOB or --require-images=false to go on without those, or "
+           "--images=false to ask no registry");
     return EXIT_BAD_INPUT;
 }
 

@@ -4,6 +4,9 @@
 
 #include "common/text.h"
 
+#define DOCKER_HUB "docker.io"
+#define OFFICIAL_IMAGES "library/" /* the folder there of a path that has none */
+
 /* Each but `path` may be absent. None has been checked. */
 struct image_name {
     struct text host;
@@ -13,5 +16,11 @@ struct image_name {
 };
 
 struct image_name image_name_split(struct text name);
+
+static inline bool image_is_on_docker_hub(struct image_name name)
+{
+    return !name.host.data || text_is(name.host, DOCKER_HUB) ||
+           text_is(name.host, "index." DOCKER_HUB);
+}
 
 #endif

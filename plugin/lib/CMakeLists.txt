@@ -57,6 +57,7 @@ add_library(osfilter_objects OBJECT
     rule/schedulable.c
     rule/selection.c
     rule/selection_builder.c
+    rule/skipped_images.c
     rule/verdict_text.c
     rule/windows_hints.c
     rule/windows_version.c)

@@ -1,5 +1,6 @@
 #include "lib/arguments.h"
 
+#include "common/bounds.h"
 #include "lib/nodeset/node_set.h"
 #include "lib/rule/platform_list.h"
 
@@ -57,11 +58,11 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "options.read_as is %u, which this library does not know",
                          options->read_as);
-    if (options->reserved != 0)
-        return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.reserved is not 0");
-    if (options->trust_single_manifests > 1 || options->is_manifest > 1)
+    if ((options->trust_single_manifests | options->is_manifest | options->has_skip_label) > 1)
         return error_set(error, OSFILTER_ERROR_ARGUMENT, "options.%s is neither 0 nor 1",
-                         options->is_manifest > 1 ? "is_manifest" : "trust_single_manifests");
+                         options->is_manifest > 1      ? "is_manifest"
+                         : options->has_skip_label > 1 ? "has_skip_label"
+                                                       : "trust_single_manifests");
     if (options->nodes && !options->nodes->is_whole)
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "options.nodes is not from osfilter_nodes_new_whole()");
@@ -74,6 +75,15 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
         return refuse_null(error, "options.namespace_selector");
     if (!are_texts(options->neutral_labels, options->neutral_label_count))
         return refuse_null(error, "a label in options.neutral_labels");
+    if (!are_texts(options->skipped_images, options->skipped_image_count))
+        return refuse_null(error, "a glob in options.skipped_images");
+    for (size_t i = 0; i < options->skipped_image_count; i++) {
+        const struct text glob = text_from(options->skipped_images[i]);
+        if (glob.len > MAX_IMAGE_GLOB || memchr(glob.data, '\0', glob.len))
+            return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                             "options.skipped_images[%zu] has a NUL, or is over %d bytes long", i,
+                             MAX_IMAGE_GLOB);
+    }
     for (size_t i = 0; i < options->runtime_class_count; i++) {
         const osfilter_runtime_class *classes = options->runtime_classes;
         if (!classes || !is_text(classes[i].name) ||

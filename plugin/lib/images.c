@@ -56,7 +56,8 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
     if (status != OSFILTER_OK)
         return status;
 
-    if (!is_text(copy.name) || !is_text(copy.error) || !is_text(copy.caveat))
+    if (!is_text(copy.name) || !is_text(copy.error) || !is_text(copy.caveat) ||
+        !is_text(copy.index_digest))
         return refuse_null(error, "a string in fields");
     for (size_t i = 0; i < copy.platform_count; i++)
         if (!copy.platforms || !is_platform(&copy.platforms[i]))

@@ -90,6 +90,7 @@ osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilt
         .doubt = use->doubt ? use->doubt : "",
         .doubt_message = image_use_doubt_message(&pod->images, use),
         .is_volume = use->is_volume,
+        .skipped = use->skip ? use->skip->cause : "",
     };
     return fill_sized(out, &result, sizeof result);
 }

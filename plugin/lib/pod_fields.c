@@ -188,7 +188,7 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
 {
     osfilter_pod *pod = b->pod;
     pod->os_label = symbol_of(value_of(f->labels, f->label_count, OS_LABEL));
-    pod->has_skip_label = value_of(f->labels, f->label_count, SKIP_LABEL).data;
+    pod->has_skip_label |= value_of(f->labels, f->label_count, SKIP_LABEL).data != NULL;
     pod->is_mirror = value_of(f->annotations, f->annotation_count, MIRROR_ANNOTATION).data;
     if (f->flags & OSFILTER_HAS_OS || f->os_name.len > 0)
         pod_builder_set_os(b, text_from(f->os_name));

@@ -183,7 +183,8 @@ static bool read_fixed_nodes(void)
     return is_read;
 }
 
-/* Twice, since what the first reading left in the cache must not spoil the second. */
+/* Twice, since what the first reading left in the cache must not spoil the second.
+ * Then for whether a digest is one of its variants. */
 static bool read_index(void)
 {
     struct registry_options options = { .config_path = "config.json", .is_multi_tenant = true };
@@ -192,11 +193,15 @@ static bool read_index(void)
     struct reference image;
     require(!reference_parse(text_of(IMAGE), &image));
     bool is_read = registry;
-    for (int i = 0; registry && i < 2; i++) {
+    for (int i = 0; registry && i < 3; i++) {
         struct image_answer answer = { 0 };
+        if (i == 2)
+            image.digest = digest_of(text_of("another"));
         registry_read(registry, &image, text_of(""), &answer);
         if (answer.outcome != IMAGE_READ)
             is_read = complain("%s", buffer_string(&answer.text));
+        else if (i == 2)
+            printf("%.*s", TEXT_ARGS(answer.text));
         else
             print_strings(&answer.text);
         buffer_free(&answer.text);
@@ -296,6 +301,10 @@ static const struct row {
       "amd64",
       { "check", "--images", "--platforms=linux/amd64,linux/arm64", MIRROR, "pods.yaml" } },
     { 1, "imageID", { "pods", "--images", MIRROR, "--pod=p", "moved.yaml" } },
+    { 1, "built_for", { "check", "-ojson", "--images", MIRROR, "pods.yaml" } },
+    { 0,
+      "skip-image",
+      { "filter", "-ojson", "--images", "--skip-image=*", "pod.json", DEMO("nodes.yaml") } },
     { 0, "is built for", { "filter", "--images", MIRROR, "pod.json", DEMO("nodes.yaml") } },
     { 0, "s secret", { "a kubeconfig" }, read_kubeconfig },
     { 0, "2 nodes", { "the extender's nodes" }, read_fixed_nodes },

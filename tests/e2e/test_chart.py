@@ -26,6 +26,7 @@ EVERY_VALUE = {
     "readImages": {
         "enabled": True,
         "trustSingleManifests": True,
+        "skipImages": ["b.localhost/*"],
         "allowedRegistries": ["[::1]:5000"],
         "mirrors": {"a.localhost": "http://127.0.0.1:1"},
         "pullSecrets": True,

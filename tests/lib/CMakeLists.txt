@@ -52,7 +52,8 @@ foreach(path
         rule/platform_safety
         rule/remedies
         rule/rule
-        rule/settling)
+        rule/settling
+        rule/skipped_images)
     get_filename_component(name ${path} NAME)
     osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)
 endforeach()

@@ -278,7 +278,10 @@ static const struct {
     const char *message;
 } bad_options[] = {
     { { .read_as = 3 }, "options.read_as is 3" },
-    { { .reserved = 1 }, "options.reserved" },
+    { { .has_skip_label = 2 }, "options.has_skip_label" },
+    { { .skipped_image_count = 1 }, "options.skipped_images" },
+    { { .skipped_images = &(const osfilter_text){ "a\0b", 3 }, 1 }, "skipped_images[0] has a NUL" },
+    { { .skipped_images = &(const osfilter_text){ "", 1025 }, 1 }, "over 1024 bytes" },
     { { .trust_single_manifests = 2 }, "options.trust_single_manifests" },
     { { .is_manifest = 2 }, "options.is_manifest" },
     { { .namespace_selector = NO_DATA }, "options.namespace_selector" },

@@ -102,12 +102,17 @@ static const osfilter_images *known_images(void)
     };
     static const osfilter_image_fields broken = { sizeof broken, .name = { "broken", 6 },
                                                   .error = { "HTTP 429", 8 } };
+    static const osfilter_image_platform arm64 = { { "linux", 5 }, { "arm64", 5 } };
+    static const osfilter_image_fields variant = {
+        sizeof variant, 1, { "variant", 7 }, &arm64, 1, .index_digest = { "sha256:1d", 9 }
+    };
 
     static osfilter_images *images;
     if (images)
         return images;
     images = new_images();
     require(osfilter_images_put_fields(images, &broken, NULL) == OSFILTER_OK);
+    require(osfilter_images_put_fields(images, &variant, NULL) == OSFILTER_OK);
     for (size_t i = 0; i < COUNT_OF(known); i++)
         require(osfilter_images_put(images, WITH_LEN(known[i][0]),
                                     WITH_LEN(requoted("%s", known[i][1])), NULL) == OSFILTER_OK);

@@ -21,6 +21,7 @@ type ImageFields struct {
 	IsSingleManifest bool   // the platform is from a config, and not from an index
 	Error            string // why it could not be read, which admission repeats in a warning
 	Caveat           string // why Platforms may be out of date, which admission repeats too
+	IndexDigest      string // that of its tag's index, where its own digest is one variant
 }
 
 // An ImagePlatform is as in an index. An empty string is one that the image does not give.
@@ -75,6 +76,7 @@ func (s *Images) PutFields(image ImageFields) error {
 		name:               memory.text(image.Name),
 		error:              memory.text(image.Error),
 		caveat:             memory.text(image.Caveat),
+		index_digest:       memory.text(image.IndexDigest),
 	}
 	fields.platforms, fields.platform_count = list(&memory, image.Platforms, (*arena).imagePlatform)
 	return s.update(func(fault *C.osfilter_error) status {
@@ -107,6 +109,7 @@ func (s *Images) Get(name string) (ImageFields, error) {
 		IsSingleManifest: found.is_single_manifest != 0,
 		Error:            goString(found.error),
 		Caveat:           goString(found.caveat),
+		IndexDigest:      goString(found.index_digest),
 		Platforms: copyArray(found.platforms, found.platform_count, func(p C.osfilter_image_platform) ImagePlatform {
 			return ImagePlatform{
 				OS:           goString(p.os),

@@ -18,6 +18,11 @@ type Options struct {
 	// TrustSingleManifests believes a single manifest's architecture, without the doubts "label" and
 	// "nodes".
 	TrustSingleManifests bool
+	// SkippedImages are globs for the images that are neither listed as missing nor judged.
+	SkippedImages []string
+	// HasSkipLabel says that the pod's workload has the label osfilter/skip, which then counts as the
+	// pod's.
+	HasSkipLabel bool
 	// ReadAs is for the calls that make a Pod.
 	ReadAs Reading
 
@@ -101,8 +106,10 @@ func (a *arena) options(o *Options) *C.osfilter_options {
 		namespace_selector:     a.text(o.NamespaceSelector),
 		trust_single_manifests: flagIf(o.TrustSingleManifests, 1),
 		is_manifest:            flagIf(o.IsManifest, 1),
+		has_skip_label:         flagIf(o.HasSkipLabel, 1),
 	}
 	c.neutral_labels, c.neutral_label_count = a.texts(o.NeutralLabels)
+	c.skipped_images, c.skipped_image_count = a.texts(o.SkippedImages)
 	c.runtime_classes, c.runtime_class_count = list(a, o.RuntimeClasses, (*arena).runtimeClass)
 	return c
 }

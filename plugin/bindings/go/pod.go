@@ -75,6 +75,7 @@ type ImageUse struct {
 	IsVolume     bool
 	Doubt        string // why it may or may not run on some platform, as a stable word
 	DoubtMessage string // the same for people
+	Skipped      string // why it was not looked for, as a stable word that Error explains
 }
 
 // Images lists the pod's images, of containers, init containers and then volumes. A pod that was made
@@ -99,6 +100,7 @@ func (p *Pod) images() (uses []ImageUse) {
 			IsVolume:     use.is_volume != 0,
 			Doubt:        C.GoString(use.doubt),
 			DoubtMessage: C.GoString(use.doubt_message),
+			Skipped:      C.GoString(use.skipped),
 		})
 	}
 	return uses

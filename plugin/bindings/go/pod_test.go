@@ -94,7 +94,7 @@ func TestImagesAreKeptAsGiven(t *testing.T) {
 	images := must(osfilter.NewImages())
 	for _, image := range []osfilter.ImageFields{
 		{Name: "a", Error: "401 Unauthorized"},
-		{Name: "a", IsSingleManifest: true, Caveat: "read an hour ago", Platforms: []osfilter.ImagePlatform{
+		{Name: "a", IsSingleManifest: true, Caveat: "read an hour ago", IndexDigest: "sha256:1d", Platforms: []osfilter.ImagePlatform{
 			{OS: "windows", Architecture: "arm", Variant: "v7", OSVersion: "10.0.17763.1"},
 		}},
 	} {
@@ -104,6 +104,15 @@ func TestImagesAreKeptAsGiven(t *testing.T) {
 	_, err := images.Get("b")
 	expectError(t, err, osfilter.ErrNotFound)
 	expectError(t, images.Put("b", []byte(`{"manifests": `)), osfilter.ErrSyntax)
+}
+
+func TestSkippedImagesSayWhy(t *testing.T) {
+	options := osfilter.Options{Images: must(osfilter.NewImages()), SkippedImages: []string{"new"}}
+	for _, cause := range []string{"skip-image", "skip-label"} {
+		options.HasSkipLabel = cause == "skip-label"
+		pod := must(osfilter.ParsePod([]byte(`{"spec": {"containers": [{"image": "new:1"}]}}`), &options))
+		expect(t, must(pod.Images())[0].Skipped, cause)
+	}
 }
 
 func TestImagesAreJudged(t *testing.T) {

@@ -5,6 +5,7 @@
 #include "cli/check/print.h"
 #include "cli/input/reader.h"
 #include "cli/inventory/describe.h"
+#include "cli/inventory/placement.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -82,6 +83,54 @@ static void start_notes(struct report *r)
     r->in_notes = true;
 }
 
+static void put_platform_names(struct report *r, osfilter_platform_set set)
+{
+    const osfilter_platforms *list = r->workload->placement.assessment->platforms;
+    for (; set; set &= set - 1) {
+        struct text name;
+        name.data =
+            r->inventory->lib->platforms_name(list, (size_t)__builtin_ctzll(set), &name.len);
+        buffer_put_separator(&r->out);
+        buffer_put_quoted(&r->out, name);
+    }
+}
+
+/* The first `count` of its strings. */
+static void put_image(struct report *r, const struct listed_image *image, size_t count)
+{
+    static const char *const leads[LISTED_STRINGS] = {
+        "{\"container\":", ",\"image\":",   ",\"built_for\":",
+        ",\"doubt\":",     ",\"skipped\":", ",\"error\":",
+    };
+
+    buffer_put_separator(&r->out);
+    for (size_t i = 0; i < count; i++)
+        put_string(r, i == LISTED_CONTAINER && image->is_volume ? "{\"volume\":" : leads[i],
+                   image->strings[i]);
+    buffer_putc(&r->out, '}');
+}
+
+static void put_images(struct report *r)
+{
+    for (struct text list = pooled_text(r->inventory, r->workload->placement.images);
+         list.len > 0;) {
+        const struct listed_image image = take_listed_image(&list);
+        put_image(r, &image, LISTED_STRINGS);
+    }
+}
+
+static void put_images_at_fault(struct report *r, const osfilter_finding *found)
+{
+    struct text list = pooled_text(r->inventory, r->workload->placement.images);
+    for (size_t index = 0, next = 0; next < found->image_count; index++) {
+        const struct listed_image image = take_listed_image(&list);
+        if (index == found->images[next]) {
+            put_image(r, &image, LISTED_IMAGE + 1);
+            next++;
+        }
+    }
+}
+
 static void put_finding(const struct finding *finding, void *context)
 {
     struct report *r = context;
@@ -95,22 +144,12 @@ static void put_finding(const struct finding *finding, void *context)
     put_string(r, "{\"rule\":", text_of(finding->rule->name));
     put_string(r, ",\"severity\":", text_of(severity_name(finding->is_error)));
     put_message(r, ",\"message\":", finding);
-    buffer_putc(&r->out, '}');
-}
-
-static void put_fitting_platforms(struct report *r)
-{
-    const osfilter_assessment *assessment = r->workload->placement.assessment;
-    buffer_puts(&r->out, "],\"platforms\":[");
-    struct text name;
-    for (size_t i = 0;
-         (name.data = r->inventory->lib->platforms_name(assessment->platforms, i, &name.len));
-         i++) {
-        if (assessment->fitting & UINT64_C(1) << i) {
-            buffer_put_separator(&r->out);
-            buffer_put_quoted(&r->out, name);
-        }
-    }
+    buffer_puts(&r->out, ",\"platforms\":[");
+    put_platform_names(r, finding->found ? finding->found->platforms : 0);
+    buffer_puts(&r->out, "],\"images\":[");
+    if (finding->found)
+        put_images_at_fault(r, finding->found);
+    buffer_puts(&r->out, "]}");
 }
 
 static void put_workload(struct report *r)
@@ -137,7 +176,10 @@ static void put_workload(struct report *r)
     buffer_puts(
         &r->out,
         systems[systems_among(r->inventory, workload, assessment->fitting | assessment->doubtful)]);
-    put_fitting_platforms(r);
+    buffer_puts(&r->out, "],\"platforms\":[");
+    put_platform_names(r, assessment->fitting);
+    buffer_puts(&r->out, "],\"images\":[");
+    put_images(r);
     buffer_puts(&r->out, "],\"findings\":[");
     r->in_notes = false;
     visit_findings(r->inventory, workload, put_finding, r);

@@ -127,6 +127,7 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         read_ignored_rules(host, &usage, &flags.ignored, &inventory.ignored_rules) &&
         require_paths(host, &usage)) {
         inventory.images = host->reads_images ? &host->images : NULL;
+        inventory.lists_images = strcmp(flags.output, "json") == 0;
         const struct buffer *globs = &inventory.walk.excludes;
         if (globs->len > 0 && settings_place(&host->settings, *BUFFER_ITEMS(globs, const char *)))
             inventory.walk.exclude_root = host->settings_file.folder;

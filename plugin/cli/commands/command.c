@@ -1,6 +1,7 @@
 #include "cli/commands/command.h"
 
 #include "cli/util/terminal.h"
+#include "common/bounds.h"
 #include "common/systems.h"
 
 struct flag plugin_flag(struct host *host)
@@ -28,6 +29,24 @@ static bool set_options(struct host *host, const struct usage *usage, const char
     };
     if (default_os)
         host->options.default_os = system_named(text_of(default_os));
+    return true;
+}
+
+static bool set_skipped_images(struct host *host, const struct usage *usage,
+                               const struct buffer *globs)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(globs, const char *); i++) {
+        const char *glob = BUFFER_ITEMS(globs, const char *)[i];
+        const osfilter_text text = { glob, strlen(glob) };
+        if (text.len == 0 || text.len > MAX_IMAGE_GLOB || strpbrk(glob, ", "))
+            return settings_complain(&host->settings, usage, glob,
+                                     "skip-image takes one glob of up to %d bytes, not \"%.*s\"",
+                                     MAX_IMAGE_GLOB, TEXT_ARGS(text_clip(text_of(glob), 200)));
+        if (!buffer_append(&host->skipped_images, &text, sizeof text))
+            return complain("out of memory");
+    }
+    host->options.skipped_images = BUFFER_ITEMS(&host->skipped_images, osfilter_text);
+    host->options.skipped_image_count = BUFFER_COUNT(&host->skipped_images, osfilter_text);
     return true;
 }
 
@@ -76,7 +95,7 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
                    char **argv)
 {
     const char *default_os = NULL;
-    struct buffer neutral_keys = { 0 }, platform_lists = { 0 };
+    struct buffer neutral_keys = { 0 }, skipped_globs = { 0 }, platform_lists = { 0 };
     bool trusts_single_manifests = false;
     struct registry_options *registry = &host->registry_options;
     const struct {
@@ -103,6 +122,9 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
           { "require-images", NULL, "exit with 2 if an image cannot be read",
             .on = &host->requires_images } },
         { WITH_IMAGES,
+          { "skip-image", "GLOB", "do not look up or judge the images that match; repeatable",
+            .strings = &skipped_globs } },
+        { WITH_IMAGES,
           { "trust-single-manifests", NULL, "believe them whatever labels and Nodes there are",
             .on = &trusts_single_manifests } },
         { WITH_IMAGES | WITH_REGISTRY,
@@ -128,12 +150,14 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
     enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
     bool is_ready = parsed == PARSED &&
                     (!(shared_flags & WITH_SETTINGS) || read_settings(host, &usage)) &&
-                    set_options(host, &usage, default_os, &neutral_keys);
+                    set_options(host, &usage, default_os, &neutral_keys) &&
+                    set_skipped_images(host, &usage, &skipped_globs);
     host->options.trust_single_manifests = trusts_single_manifests;
     is_ready = is_ready && plugin_load(&host->lib, host->plugin_path) &&
                (!(shared_flags & WITH_PLATFORMS) || set_platforms(host, &usage, &platform_lists)) &&
                open_images(host);
     buffer_free(&platform_lists);
+    buffer_free(&skipped_globs);
     buffer_free(&neutral_keys);
     host->status = parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;
     return is_ready;
@@ -152,6 +176,7 @@ void host_release(struct host *host)
     plugin_unload(&host->lib);
     settings_release(&host->settings);
     buffer_free(&host->neutral_labels);
+    buffer_free(&host->skipped_images);
     buffer_free(&host->registry_options.mirrors);
     buffer_free(&host->registry_options.allowed_hosts);
 }

@@ -18,6 +18,7 @@ struct host {
     struct plugin lib;
     osfilter_options options;
     struct buffer neutral_labels; /* osfilter_text, for `options` */
+    struct buffer skipped_images; /* the same */
     struct cluster_platforms platforms;
     bool reads_images;
     bool requires_images;
@@ -36,7 +37,7 @@ struct host {
 enum shared_flags {
     WITHOUT_GUESS = 0,
     WITH_GUESS = 1,            /* --default-os and --neutral-label */
-    WITH_IMAGES = 2,           /* --images, --trust-single-manifests, and the registry's flags */
+    WITH_IMAGES = 2,           /* --images, the flags on how they are judged, and the registry's */
     WITH_REGISTRY = 4,         /* the registry's flags, for a command that always reads images */
     WITH_PLATFORMS = 8,        /* --platforms; call platforms_take_nodes() once the input is read */
     WITH_REQUIRED_IMAGES = 16, /* --require-images */

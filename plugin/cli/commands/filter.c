@@ -30,6 +30,17 @@ static struct text name_at(const struct result *result, size_t index)
     return name;
 }
 
+static json_t *describe_skipped_images(const struct result *result)
+{
+    json_t *images = json_array();
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++)
+        if (use.skipped[0])
+            tree_append(&images, json_pack("{so ss}", "image", tree_string(text_of(use.image)),
+                                           "skipped", use.skipped));
+    return images;
+}
+
 static json_t *build_report(const struct result *result)
 {
     json_t *nodes = json_array();
@@ -43,7 +54,9 @@ static json_t *build_report(const struct result *result)
         tree_append(&nodes, node);
     }
     if (result->images)
-        return json_pack("{so so}", "nodes", nodes, "images", image_batch_describe(result->images));
+        return json_pack("{so so so}", "nodes", nodes, "images",
+                         image_batch_describe(result->images), "skipped_images",
+                         describe_skipped_images(result));
     return json_pack("{so}", "nodes", nodes);
 }
 
@@ -121,7 +134,9 @@ static void explain_images(const struct result *result, struct buffer *out)
         buffer_printf(&line, "The image %s of %s %s ", use.image,
                       use.is_volume ? "volume" : "container",
                       use.container[0] ? use.container : "<unnamed>");
-        if (use.error[0])
+        if (use.skipped[0])
+            buffer_printf(&line, "is not judged, as %s, and so rejected no node.", use.error);
+        else if (use.error[0])
             buffer_printf(&line, "cannot be read: %s.", use.error);
         else if (use.doubt[0])
             buffer_printf(&line, "%s.", use.doubt_message);

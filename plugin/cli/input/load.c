@@ -5,6 +5,7 @@
 #include "cli/input/workload.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
+#include "common/labels.h"
 
 struct pod_search {
     const struct plugin *lib;
@@ -59,6 +60,8 @@ static bool take_pod(const struct object *object, void *context)
     const struct text class = span_member_string(
         object->source, span_member(object->source, pod, "spec"), "runtimeClassName");
     buffer_append(&search->file->runtime_class, class.data, class.len);
+    const struct span labels = member_if_object(object->source, object->metadata, "labels");
+    search->file->has_skip_label = member_if_object(object->source, labels, SKIP_LABEL).data;
     return true;
 }
 
@@ -88,6 +91,7 @@ osfilter_pod *pod_file_digest(const struct pod_file *file, const struct plugin *
     struct buffer labels = { 0 };
     osfilter_runtime_class class;
     osfilter_options merged = options ? *options : (osfilter_options){ sizeof merged };
+    merged.has_skip_label = file->has_skip_label;
     merged.runtime_classes = &class;
     merged.runtime_class_count = runtime_classes_find(
         file->runtime_classes, buffer_text(&file->runtime_class), &labels, &class);

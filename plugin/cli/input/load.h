@@ -11,6 +11,7 @@ struct pod_file {
     struct buffer json;          /* of the pod or template */
     struct buffer runtime_class; /* the name that it gives */
     json_t *runtime_classes;     /* as runtime_classes.h has them */
+    bool has_skip_label;         /* on the object */
 };
 
 /* Other objects, such as its Service, are passed over. Release the file in either case. */

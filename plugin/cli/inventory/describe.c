@@ -47,6 +47,15 @@ static bool is_any_architecture_withheld(const struct inventory *inventory)
     return false;
 }
 
+static bool is_any_image_skipped(const struct inventory *inventory)
+{
+    bool is_any = false;
+    for (size_t i = 0; i < workload_count(inventory); i++)
+        is_any |= !workload_at(inventory, i)->is_owned &&
+                  workload_at(inventory, i)->placement.has_skipped_image;
+    return is_any;
+}
+
 void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
                    void *context)
 {
@@ -59,6 +68,8 @@ void tell_cautions(const struct inventory *inventory, void (*tell)(const char *,
         if (inventory->images && is_any_architecture_withheld(inventory))
             tell("--fix and pin write an architecture only for platforms that are given.", context);
     }
+    if (is_any_image_skipped(inventory))
+        tell("Some images were skipped, so where they run was not judged.", context);
     if (!inventory->lib->platforms_name(inventory->platforms->list, 1, NULL))
         return;
     if (!inventory->images)

@@ -2,6 +2,7 @@
 
 #include "cli/inventory/namespaces.h"
 #include "cli/util/tree.h"
+#include "common/labels.h"
 
 static bool is_remark_reported(const struct inventory *inventory, const struct workload *workload,
                                const osfilter_rule *rule)
@@ -61,7 +62,9 @@ static struct selector selector_to_write(const struct workload *workload,
 
 struct selector selector_to_fix(const struct workload *workload)
 {
-    return selector_to_write(workload, workload->placement.assessment->fix);
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    return assessment->has_skip_label ? (struct selector){ 0 }
+                                      : selector_to_write(workload, assessment->fix);
 }
 
 struct selector selector_to_pin(const struct workload *workload)
@@ -110,6 +113,10 @@ static void give_remarked_notes(const struct inventory *inventory, const struct 
 static void give_notes_on_fix(const struct inventory *inventory, const struct workload *workload,
                               struct finding_visit *v)
 {
+    const osfilter_assessment *assessment = workload->placement.assessment;
+    if (assessment->has_skip_label &&
+        selector_key_set(selector_to_write(workload, assessment->fix)))
+        give_note(v, "it has the label " SKIP_LABEL ", so --fix leaves it alone");
     if (selector_key_set(workload->added)) {
         buffer_puts(&v->message, "fixed: added ");
         put_selector(&v->message, workload->added, "");
@@ -199,6 +206,7 @@ static void visit_rule_findings(const struct inventory *inventory, const struct 
             take_listed(&messages),
             { pooled_text(inventory, workload->pod_path), workload->shape, found->remedy },
             is_mended_below(workload, i),
+            found,
         };
         if (next_reported(workload, i) == i)
             visit(&finding, context);

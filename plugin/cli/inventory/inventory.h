@@ -37,12 +37,14 @@ struct manifest_file {
     const char *why_no_fix; /* NULL if --fix may try */
 };
 
-/* The library's answer. Each of the two lists has a NUL after each item. */
+/* The library's answer. Each of the lists has a NUL after each item. */
 struct placement {
     const osfilter_assessment
         *assessment;             /* shared with others, so its messages are not this one's */
     struct pooled messages;      /* one for each of its findings */
     struct pooled unread_images; /* a note for each */
+    struct pooled images;        /* as take_listed_image() reads them, if `lists_images` */
+    bool has_skipped_image;
 };
 
 struct workload {
@@ -86,6 +88,7 @@ struct inventory {
     const osfilter_options *options;
     rule_set ignored_rules;
     struct image_batch *images;          /* NULL unless they are read */
+    bool lists_images;                   /* for the report, even if they are not read */
     struct cluster_platforms *platforms; /* may be NULL */
 
     struct walk walk;

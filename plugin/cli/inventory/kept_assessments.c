@@ -36,7 +36,8 @@ static bool remedies_equal(const osfilter_remedy *a, const osfilter_remedy *b)
 static bool findings_are_alike(const osfilter_finding *a, const osfilter_finding *b)
 {
     return a->rule == b->rule && a->is_error == b->is_error && a->is_silenced == b->is_silenced &&
-           a->platforms == b->platforms && !a->image_count == !b->image_count &&
+           a->platforms == b->platforms && a->image_count == b->image_count &&
+           memcmp(a->images, b->images, a->image_count * sizeof *a->images) == 0 &&
            !a->remedy == !b->remedy;
 }
 

@@ -1,5 +1,5 @@
 /* An assessment takes some kilobytes, and those of many workloads differ only in their findings'
- * messages and images. So one is kept for all that are otherwise alike. */
+ * messages. So one is kept for all that are otherwise alike. */
 #ifndef CLI_INVENTORY_KEPT_ASSESSMENTS_H
 #define CLI_INVENTORY_KEPT_ASSESSMENTS_H
 

@@ -7,15 +7,61 @@
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
-static struct pooled note_unread_images(struct inventory *inventory, const osfilter_pod *pod)
+static void note_unread_images(struct inventory *inventory, const osfilter_pod *pod,
+                               struct placement *out)
 {
     const size_t start = inventory->pool.len;
     osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++)
-        if (use.error[0])
+    for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
+        out->has_skipped_image |= use.skipped[0] != '\0';
+        if (use.skipped[0])
+            pool_printf(inventory, "the image %s is not judged, as %s%c", use.image, use.error,
+                        '\0');
+        else if (use.error[0])
             pool_printf(inventory, "cannot read the image %s, so it is not judged: %s%c", use.image,
                         use.error, '\0');
+    }
+    out->unread_images = pooled_since(inventory, start);
+}
+
+static struct pooled list_images(struct inventory *inventory, const osfilter_pod *pod)
+{
+    const size_t start = inventory->pool.len;
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
+        const char *const strings[LISTED_STRINGS] = {
+            use.container, use.image,   use.built_for,
+            use.doubt,     use.skipped, use.is_missing ? "it was not read" : use.error,
+        };
+        pool_printf(inventory, "%s%c", use.is_volume ? "v" : "", '\0');
+        for (size_t j = 0; j < LISTED_STRINGS; j++)
+            buffer_append(&inventory->pool, strings[j], strlen(strings[j]) + 1);
+    }
     return pooled_since(inventory, start);
+}
+
+struct listed_image take_listed_image(struct text *list)
+{
+    struct listed_image image = { take_listed(list).len > 0 };
+    for (size_t i = 0; i < LISTED_STRINGS; i++)
+        image.strings[i] = take_listed(list);
+    return image;
+}
+
+/* With an empty set, the library lists a pod's images and judges none. */
+static struct pooled list_unread_images(struct inventory *inventory, struct text json,
+                                        osfilter_options options)
+{
+    const struct plugin *lib = inventory->lib;
+    osfilter_images *none = NULL;
+    osfilter_pod *pod = NULL;
+    memory_note(lib->images_new(&none, NULL));
+    options.images = none;
+    memory_note(lib->pod_parse(json.data, json.len, &options, &pod, NULL));
+    const struct pooled images = list_images(inventory, pod);
+    lib->pod_free(pod);
+    lib->images_free(none);
+    return images;
 }
 
 static struct pooled copy_messages(struct inventory *inventory,
@@ -44,28 +90,46 @@ static bool assess_pod(struct inventory *inventory, struct workload *workload,
     if (memory_note(inventory->lib->pod_assess(pod, &context, &assessment, error)) != OSFILTER_OK)
         return false;
     struct placement placement = { .messages = copy_messages(inventory, assessment) };
-    placement.unread_images = note_unread_images(inventory, pod);
+    note_unread_images(inventory, pod, &placement);
+    /* The first assessment comes before any image is read. */
+    placement.images =
+        inventory->lists_images && inventory->images && workload->placement.assessment
+            ? list_images(inventory, pod)
+            : workload->placement.images;
     placement.assessment = assessments_keep(&inventory->assessments, inventory->lib, assessment);
     if (placement.assessment)
         workload->placement = placement;
     return placement.assessment || error_no_memory(error) == OSFILTER_OK;
 }
 
+static osfilter_options options_for(const struct inventory *inventory,
+                                    const struct workload *workload)
+{
+    osfilter_options options = *inventory->options;
+    options.is_manifest = true;
+    options.has_skip_label = workload->has_skip_label;
+    options.read_as = workload->is_daemon_set ? OSFILTER_AS_DAEMON_SET_TEMPLATE : 0;
+    return options;
+}
+
 bool assess_workload(struct inventory *inventory, struct workload *workload, struct text json,
                      osfilter_error *error)
 {
+    /* Only the first time, when `json` does not yet lie in the pool. */
+    if (inventory->lists_images && !inventory->images && !workload->placement.assessment)
+        workload->placement.images =
+            list_unread_images(inventory, json, options_for(inventory, workload));
+
     const struct plugin *lib = inventory->lib;
     struct buffer labels = { 0 };
     osfilter_runtime_class class;
-    osfilter_options options = *inventory->options;
+    osfilter_options options = options_for(inventory, workload);
     options.runtime_classes = &class;
     options.runtime_class_count =
         runtime_classes_find(inventory->runtime_classes,
                              pooled_text(inventory, workload->runtime_class), &labels, &class);
     const struct text selector = namespace_selector_of(inventory, workload).selector;
     options.namespace_selector = (osfilter_text){ selector.data, selector.len };
-    options.is_manifest = true;
-    options.read_as = workload->is_daemon_set ? OSFILTER_AS_DAEMON_SET_TEMPLATE : 0;
     workload->lacks_runtime_class =
         workload->runtime_class.len > 0 && options.runtime_class_count == 0;
 
@@ -91,11 +155,12 @@ static bool fetch_images(const struct inventory *inventory)
     for (size_t i = 0; i < workload_count(inventory); i++) {
         const struct workload *workload = workload_at(inventory, i);
         struct text json = pooled_text(inventory, workload->pod);
+        const osfilter_options options = options_for(inventory, workload);
         osfilter_pod *pod;
         if (workload->is_owned)
             continue;
-        if (memory_note(inventory->lib->pod_parse(json.data, json.len, inventory->options, &pod,
-                                                  NULL)) != OSFILTER_OK)
+        if (memory_note(inventory->lib->pod_parse(json.data, json.len, &options, &pod, NULL)) !=
+            OSFILTER_OK)
             return false;
         image_batch_add_missing(inventory->images, pod);
         inventory->lib->pod_free(pod);

@@ -8,6 +8,25 @@
 bool assess_workload(struct inventory *inventory, struct workload *workload, struct text pod,
                      osfilter_error *error);
 
+/* The strings of an osfilter_image_use that a report gives. */
+enum {
+    LISTED_CONTAINER,
+    LISTED_IMAGE,
+    LISTED_BUILT_FOR,
+    LISTED_DOUBT,
+    LISTED_SKIPPED,
+    LISTED_ERROR,
+    LISTED_STRINGS
+};
+
+struct listed_image {
+    bool is_volume;
+    struct text strings[LISTED_STRINGS];
+};
+
+/* Takes the first off a placement's `images`. */
+struct listed_image take_listed_image(struct text *list);
+
 /* Whether it is assessed again once all the input has been read. */
 static inline bool awaits_other_input(const struct inventory *inventory,
                                       const struct workload *workload)

@@ -17,20 +17,15 @@ struct pinning {
     struct buffer patches; /* struct patch, one for each edit that was made */
 };
 
-static bool is_skipped(const struct workload *workload)
-{
-    return workload->has_skip_label || workload->placement.assessment->has_skip_label;
-}
-
 /* Of a workload that lacks a selector. Known before any edit is tried. */
 static const char *obstacle_of(const struct pinning *p, const struct workload *workload)
 {
     if (p->output == PIN_PATCHES && !can_be_patched(workload))
         return "a patch finds its target by kind and name, and it lacks one of those";
-    return is_skipped(workload)            ? "it has the label " SKIP_LABEL
-           : workload->is_custom           ? CUSTOM_KIND_OBSTACLE
-           : workload->has_ineffective_key ? INEFFECTIVE_KEY_OBSTACLE
-                                           : NULL;
+    return workload->placement.assessment->has_skip_label ? "it has the label " SKIP_LABEL
+           : workload->is_custom                          ? CUSTOM_KIND_OBSTACLE
+           : workload->has_ineffective_key                ? INEFFECTIVE_KEY_OBSTACLE
+                                                          : NULL;
 }
 
 static bool is_to_be_pinned(const struct pinning *p, const struct workload *workload)

@@ -285,6 +285,10 @@ static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffe
     else if (found)
         pod->template =
             &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[json_integer_value(found)];
+    /* Before its images are listed. Only memory can fail here, and that is noted. */
+    pod->parsed.has_skip_label = pod->template && pod->template->has_skip_label;
+    if (pod->parsed.has_skip_label)
+        parse_again(dump, &pod->parsed);
 }
 
 static bool is_wanted(const char *wanted, const struct dumped_pod *pod, bool is_workload)

@@ -128,6 +128,8 @@ static void put_images(struct explanation *e)
                       use.image);
         if (use.is_missing)
             put_line(e, ", not read under --images=false");
+        else if (use.skipped[0])
+            put_line(e, ", not judged, as %s", use.error);
         else if (use.error[0])
             put_line(e, ", which cannot be read: %s", use.error);
         else

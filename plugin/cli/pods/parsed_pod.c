@@ -14,6 +14,7 @@ static osfilter_status parse(const struct pod_dump *dump, struct parsed_pod *par
     osfilter_runtime_class class;
     osfilter_options options = dump->options;
     options.read_as = parsed->read_as;
+    options.has_skip_label = parsed->has_skip_label;
     options.runtime_classes = &class;
     options.runtime_class_count = runtime_classes_find(
         dump->runtime_classes, buffer_text(&parsed->runtime_class), &labels, &class);

@@ -11,7 +11,7 @@ struct parsed_pod {
     osfilter_pod *pod;
     uint32_t read_as;
     struct spec_shape shape;
-    bool has_skip_label;         /* on the DaemonSet itself */
+    bool has_skip_label;         /* on its DaemonSet itself */
     struct buffer runtime_class; /* a template's; admission has given a Pod the class's selector */
     char *json;                  /* its metadata and spec, to parse again and to explain */
 };

@@ -36,6 +36,7 @@ bool image_answer_put(struct image_answer *answer, struct text name, const struc
         fields.error = (osfilter_text){ answer->text.data, answer->text.len };
     else if (answer->caveat)
         fields.caveat = (osfilter_text){ answer->caveat, strlen(answer->caveat) };
+    fields.index_digest = text_to_abi(text_of(answer->index_digest.string));
     return lib->images_put_fields(set, &fields, NULL) == OSFILTER_OK;
 }
 

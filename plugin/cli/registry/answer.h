@@ -30,9 +30,10 @@ struct image_answer {
     struct buffer text;
     const char *caveat; /* why the platforms may be out of date; borrowed, and may be NULL */
     struct digest digest;
-    long status;             /* of the response, if that is the failure */
-    double retry_after;      /* seconds, if the registry asked for a pause */
-    bool has_host_timed_out; /* and answered no other look-up meanwhile */
+    struct digest index_digest; /* as osfilter_image_fields has it; only a batch sets it */
+    long status;                /* of the response, if that is the failure */
+    double retry_after;         /* seconds, if the registry asked for a pause */
+    bool has_host_timed_out;    /* and answered no other look-up meanwhile */
 };
 
 /* Replaces the answer with a failure. Returns false. */

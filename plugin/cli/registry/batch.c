@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/registry/manifest.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -42,7 +43,7 @@ static size_t index_of(struct image_batch *batch, struct buffer *key, size_t ind
     return known ? (size_t)json_integer_value(known) : index;
 }
 
-void image_batch_add(struct image_batch *batch, struct text name)
+static void add_name(struct image_batch *batch, struct text name, bool is_of_pod)
 {
     if (!batch->set)
         return;
@@ -53,7 +54,7 @@ void image_batch_add(struct image_batch *batch, struct text name)
         !buffer_reserve(&batch->images, sizeof(struct batch_image)))
         return;
 
-    struct batch_image image = { .first_spelling = count };
+    struct batch_image image = { .first_spelling = count, .is_of_pod = is_of_pod };
     struct reference reference;
     buffer_append(&image.name, name.data, name.len);
     if (!reference_parse(name, &reference)) {
@@ -63,20 +64,56 @@ void image_batch_add(struct image_batch *batch, struct text name)
     buffer_append(&batch->images, &image, sizeof image);
 }
 
+void image_batch_add(struct image_batch *batch, struct text name)
+{
+    add_name(batch, name, false);
+}
+
 bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
 {
     bool lacks_any = false;
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; batch->set && batch->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
         if (use.is_missing)
-            image_batch_add(batch, text_of(use.image));
+            add_name(batch, text_of(use.image), true);
         lacks_any |= use.is_missing;
     }
     return lacks_any;
 }
 
+static void read_image(struct image_batch *batch, size_t index)
+{
+    struct batch_image *image = &BUFFER_ITEMS(&batch->images, struct batch_image)[index];
+    struct reference reference;
+    if (image->first_spelling == index &&
+        image_name_parse(buffer_text(&image->name), &reference, &image->answer))
+        registry_read(batch->registry, &reference, text_of(""), &image->answer);
+}
+
+static bool may_be_variant(const struct image_batch *batch, size_t index, struct reference *out)
+{
+    const struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
+    const struct image_answer *answer = &images[images[index].first_spelling].answer;
+    return images[index].is_of_pod && answer->outcome == IMAGE_READ && answer->text.len > 0 &&
+           answer->text.data[0] == FROM_CONFIG &&
+           reference_parse_both(buffer_text(&images[index].name), out);
+}
+
+/* The tag only explains a finding, so a failure is passed over. */
+static void read_tag(struct image_batch *batch, size_t index)
+{
+    struct reference reference;
+    struct image_answer answer = { 0 };
+    if (may_be_variant(batch, index, &reference))
+        registry_read(batch->registry, &reference, text_of(""), &answer);
+    if (answer.outcome == IMAGE_READ && text_is(buffer_text(&answer.text), IS_VARIANT))
+        BUFFER_ITEMS(&batch->images, struct batch_image)[index].answer.index_digest = answer.digest;
+    buffer_free(&answer.text);
+}
+
 struct batch_work {
     struct image_batch *batch;
+    void (*read)(struct image_batch *batch, size_t index);
     bool shows_progress;
     pthread_mutex_t lock;
     size_t next, done, count;
@@ -104,20 +141,17 @@ static void *read_images(void *context)
     sigaddset(&broken_pipe, SIGPIPE);
     pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
 
-    for (size_t i = take_next(work, false); i < work->count; i = take_next(work, true)) {
-        struct batch_image *image = &BUFFER_ITEMS(&work->batch->images, struct batch_image)[i];
-        struct reference reference;
-        if (image->first_spelling == i &&
-            image_name_parse(buffer_text(&image->name), &reference, &image->answer))
-            registry_read(work->batch->registry, &reference, text_of(""), &image->answer);
-    }
+    for (size_t i = take_next(work, false); i < work->count; i = take_next(work, true))
+        work->read(work->batch, i);
     return NULL;
 }
 
-static bool read_side_by_side(struct image_batch *batch, size_t count)
+static bool read_side_by_side(struct image_batch *batch, size_t count,
+                              void (*read)(struct image_batch *, size_t))
 {
     struct batch_work work = {
-        batch, isatty(STDERR_FILENO), PTHREAD_MUTEX_INITIALIZER, batch->fetched_count, 0, count,
+        batch, read,  isatty(STDERR_FILENO), PTHREAD_MUTEX_INITIALIZER, batch->fetched_count,
+        0,     count,
     };
     pthread_t threads[MAX_IMAGES_AT_ONCE];
     size_t started = 0;
@@ -131,19 +165,33 @@ static bool read_side_by_side(struct image_batch *batch, size_t count)
     return started > 0 || complain("cannot start a thread");
 }
 
+/* Tags come last, so that a host which fails on one is not given up before its images are read. */
+static bool read_new_names(struct image_batch *batch, size_t count)
+{
+    if (!read_side_by_side(batch, count, read_image))
+        return false;
+    struct reference reference;
+    for (size_t i = batch->fetched_count; i < count; i++)
+        if (may_be_variant(batch, i, &reference))
+            return read_side_by_side(batch, count, read_tag);
+    return true;
+}
+
 bool image_batch_fetch(struct image_batch *batch)
 {
     struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
     const size_t count = BUFFER_COUNT(&batch->images, struct batch_image);
-    if (memory_has_run_out() || (batch->fetched_count < count && !read_side_by_side(batch, count)))
+    if (memory_has_run_out() || (batch->fetched_count < count && !read_new_names(batch, count)))
         return false;
     for (; batch->fetched_count < count; batch->fetched_count++) {
         struct batch_image *image = &images[batch->fetched_count];
         const struct image_answer *first = &images[image->first_spelling].answer;
+        const struct digest index_digest = image->answer.index_digest; /* each spelling's own */
         if (first != &image->answer)
             image_answer_copy(&image->answer, first);
         else if (first->outcome == IMAGE_UNREACHABLE && !batch->lacks_images_flag)
             buffer_puts(&image->answer.text, "; --images=false asks no registry");
+        image->answer.index_digest = index_digest;
         /* The library refuses a name that is empty or not UTF-8, which no pod asks for. */
         if (!image_answer_put(&image->answer, buffer_text(&image->name), batch->lib, batch->set) &&
             image->answer.outcome != IMAGE_BAD_NAME)

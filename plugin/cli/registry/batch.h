@@ -10,6 +10,7 @@ struct batch_image {
     struct buffer name;
     struct image_answer answer; /* once it has been fetched */
     size_t first_spelling;      /* the index of the first name for the same image */
+    bool is_of_pod;
 };
 
 /* A zeroed one is closed: it takes names and does nothing with them. */

@@ -1,5 +1,6 @@
 #include "cli/registry/manifest.h"
 
+#include "cli/util/memory.h"
 #include "common/bounds.h"
 #include "common/span.h"
 
@@ -185,6 +186,24 @@ void manifest_release(struct manifest *manifest)
 {
     buffer_free(&manifest->platforms);
     buffer_free(&manifest->children);
+}
+
+bool manifest_has_variant(struct text json, const struct digest *digest)
+{
+    struct source source;
+    struct scanner s;
+    struct span entry;
+    bool has_it = false, has_another = false;
+    source_open(&source, json.data, json.len);
+    span_elements(&s, &source, span_member(&source, span_of_source(&source), "manifests"));
+    while (span_next_element(&s, &entry)) {
+        const struct span platform = span_member(&source, entry, "platform");
+        if (text_is(span_member_string(&source, entry, "digest"), digest->string))
+            has_it = true;
+        else
+            has_another |= !text_is(span_member_string(&source, platform, "os"), "unknown");
+    }
+    return memory_note(source_close(&source, NULL)) == OSFILTER_OK && has_it && has_another;
 }
 
 bool manifest_is_of_schema_1(struct text json)

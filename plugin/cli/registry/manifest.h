@@ -38,6 +38,9 @@ struct manifest {
 bool manifest_read(struct text json, struct manifest *out, struct buffer *fault);
 void manifest_release(struct manifest *manifest);
 
+/* Whether it is an index with that entry, and with another that is no attestation. */
+bool manifest_has_variant(struct text json, const struct digest *digest);
+
 bool manifest_is_of_schema_1(struct text json);
 
 /* Appends the platform in an image's config. */

@@ -95,18 +95,39 @@ static bool put_image(struct repository *r, struct buffer *out)
     return is_fine;
 }
 
+static bool asks_for_variant(const struct repository *r)
+{
+    return r->image->tag[0] && r->image->digest.string[0];
+}
+
+static bool put_whether_variant(const struct repository *r, struct buffer *out)
+{
+    const bool is_variant = manifest_has_variant(buffer_text(&r->body), &r->image->digest);
+    buffer_puts(out, is_variant ? IS_VARIANT : "no variant");
+    return true;
+}
+
+/* What the answer is cached under. */
+static struct digest cache_name(const struct repository *r)
+{
+    char both[2 * sizeof(struct digest)];
+    stpcpy(stpcpy(both, r->answer->digest.string), r->image->digest.string);
+    return asks_for_variant(r) ? digest_of(text_of(both)) : r->answer->digest;
+}
+
 static double read_digest(void *repository, struct buffer *out)
 {
     struct repository *r = repository;
-    const struct digest *digest = &r->answer->digest;
+    const struct digest name = cache_name(r);
     bool uses_disk = !r->registry->options->is_multi_tenant;
-    if (uses_disk && disk_cache_read(digest, out))
+    if (uses_disk && disk_cache_read(&name, out))
         return INFINITY;
     bool is_fetched = r->body.len > 0; /* by its tag */
-    if (!(is_fetched || fetch_manifest(r, digest)) || !put_image(r, out))
+    if (!(is_fetched || fetch_manifest(r, &r->answer->digest)) ||
+        !(asks_for_variant(r) ? put_whether_variant(r, out) : put_image(r, out)))
         return CACHE_FAILED;
     if (uses_disk && !memory_has_run_out())
-        disk_cache_write(digest, buffer_text(out));
+        disk_cache_write(&name, buffer_text(out));
     return INFINITY;
 }
 
@@ -151,9 +172,12 @@ bool repository_read_platforms(struct repository *r)
     repository_recall_authorization(r);
     if (r->image->tag[0] && !resolve_tag(r, &answer->digest))
         return false;
+    if (asks_for_variant(r) && strcmp(answer->digest.string, r->image->digest.string) == 0)
+        return true;
 
     struct buffer key = { 0 }, platforms = { 0 };
-    repository_put_key(r, "digest", answer->digest.string, &key);
+    const struct digest name = cache_name(r);
+    repository_put_key(r, "digest", name.string, &key);
     bool is_read = repository_get_or_make(r, &key, read_digest, &platforms);
     buffer_free(is_read ? &answer->text : &platforms);
     if (is_read)

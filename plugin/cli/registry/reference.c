@@ -4,7 +4,6 @@
 
 #include "cli/http/address.h"
 #include "cli/http/url.h"
-#include "common/image_name.h"
 
 static bool has_only(struct text text, const char *allowed)
 {
@@ -79,11 +78,9 @@ const char *reference_parse(struct text name, struct reference *out)
 
     const struct image_name parts = image_name_split(name);
     const struct text path = parts.path, tag = parts.tag, digest = parts.digest;
-    const struct text host = !parts.host.data || text_is(parts.host, "index." DOCKER_HUB)
-                                 ? text_of(DOCKER_HUB)
-                                 : parts.host;
+    const struct text host = image_is_on_docker_hub(parts) ? text_of(DOCKER_HUB) : parts.host;
     bool is_official = text_is(host, DOCKER_HUB) && !memchr(path.data, '/', path.len);
-    const char *prefix = is_official ? "library/" : "";
+    const char *prefix = is_official ? OFFICIAL_IMAGES : "";
 
     *out = (struct reference){ .tag = "latest" };
     if (host.len >= sizeof out->host || !is_registry_host(host))
@@ -107,6 +104,15 @@ const char *reference_parse(struct text name, struct reference *out)
     if (tag.data || digest.data)
         snprintf(out->tag, sizeof out->tag, "%.*s", TEXT_ARGS(digest.data ? text_of("") : tag));
     return NULL;
+}
+
+bool reference_parse_both(struct text name, struct reference *out)
+{
+    const struct image_name parts = image_name_split(name);
+    if (!parts.tag.data || !parts.digest.data || reference_parse(name, out))
+        return false;
+    snprintf(out->tag, sizeof out->tag, "%.*s", TEXT_ARGS(parts.tag));
+    return true;
 }
 
 void reference_write(const struct reference *reference, struct buffer *out)

@@ -4,8 +4,7 @@
 
 #include "cli/registry/digest.h"
 #include "common/buffer.h"
-
-#define DOCKER_HUB "docker.io"
+#include "common/image_name.h"
 
 struct reference {
     char host[256]; /* in lower case, with its port if it has one */
@@ -16,6 +15,9 @@ struct reference {
 
 /* Returns NULL, or else what is wrong with the name. */
 const char *reference_parse(struct text name, struct reference *out);
+
+/* For a name with both a tag and a digest, keeps both: see registry_read(). False for any other. */
+bool reference_parse_both(struct text name, struct reference *out);
 
 /* Writes it in full, so that all spellings of one image come out the same. */
 void reference_write(const struct reference *reference, struct buffer *out);

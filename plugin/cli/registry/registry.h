@@ -4,6 +4,8 @@
 
 #include "cli/registry/answer.h"
 
+#define IS_VARIANT "variant"
+
 /* What the flags give. The strings must outlast the registry. */
 struct registry_options {
     struct buffer mirrors;       /* const char *, each HOST=URL */
@@ -32,7 +34,9 @@ void registry_match_logins(const struct registry *registry, const struct referen
 
 /* Tries those logins, then the configured ones, and then none. Blocks for up to MAX_IMAGE_SECONDS,
  * or on the command line for as long as a host that throttles keeps answering. There, a host that
- * cannot be reached is not asked again. */
+ * cannot be reached is not asked again.
+ * For a reference with both a tag and a digest, the answer has the tag's digest, and its text is
+ * IS_VARIANT if that is an index which lists the reference's digest beside another platform's. */
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer);
 

@@ -38,6 +38,8 @@ readImages:
   enabled: true
   # Believe an image that is one manifest, whichever node labels its pod selects on.
   trustSingleManifests: false
+  # Globs for images that are neither looked up nor judged, as in "registry.example/team/*".
+  skipImages: []
   # Hosts that may have a private address: HOST for every port, or HOST:PORT.
   allowedRegistries: []
   # Where to ask in a registry's place, as in {docker.io: "https://mirror.example"}.

@@ -23,7 +23,7 @@ static void read_labels(struct pod_reader r, struct span labels)
     struct span os, skip;
     span_pick(r.source, labels, (struct pick[]){ { OS_LABEL, &os }, { SKIP_LABEL, &skip }, { 0 } });
     r.b->pod->os_label = symbol_of(span_string(r.source, os));
-    r.b->pod->has_skip_label = skip.data != NULL;
+    r.b->pod->has_skip_label |= skip.data != NULL;
 }
 
 static void read_quantities(struct pod_reader r, struct span quantities)

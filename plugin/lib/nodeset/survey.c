@@ -144,12 +144,33 @@ static struct node_survey survey_nodes(const osfilter_pod *pod, const struct nod
     return survey;
 }
 
+static struct named_node find_named_node(const osfilter_pod *pod, struct text name,
+                                         const osfilter_nodes *nodes)
+{
+    size_t index;
+    if (name.len == 0 || !node_set_find(nodes, name, &index))
+        return (struct named_node){ 0 };
+    const struct platform_list list = pod_platform_list(pod);
+    const struct platform *node = node_set_platform(nodes, index);
+    struct named_node named = { symbol_of(name), node->os, node->arch, node->version,
+                                platform_list_find(&list, node) };
+    const struct pod_images *images = &pod->images;
+    for (size_t i = 0; i < pod_images_count(images); i++) {
+        const struct misfit misfit =
+            image_misfit(images, pod_images_at(images, i), node->os.code, node->version, POSSIBLY);
+        if (misfit_covers(misfit, node))
+            named.unfit_images |= UINT64_C(1) << i;
+    }
+    return named;
+}
+
 bool pod_builder_finish_among_nodes(struct pod_builder *b)
 {
     const bool is_finished = pod_builder_finish(b);
     if (is_finished && b->demands.are_wanted && pod_images_matter(&b->pod->images)) {
         look_up_keys(&b->demands, b->options->nodes);
         b->pod->survey = survey_nodes(b->pod, &b->demands, b->options->nodes);
+        b->pod->survey.named = find_named_node(b->pod, b->demands.node_name, b->options->nodes);
     }
     node_demands_release(&b->demands);
     return is_finished;

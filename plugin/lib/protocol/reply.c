@@ -33,7 +33,7 @@ osfilter_status exchange_run(struct call call, void (*answer)(struct exchange *)
     osfilter_status status = options_read(&exchange.options, call.options, error);
     if (status != OSFILTER_OK)
         return status;
-    exchange.options.read_as = 0;
+    exchange.options.read_as = exchange.options.has_skip_label = 0;
     osfilter_reply *reply = exchange.reply = calloc(1, sizeof *reply);
     if (!reply)
         return error_no_memory(error);

@@ -68,6 +68,13 @@ static inline bool is_ours_to_place(const osfilter_pod *pod, const struct assess
     return !assessment->left_alone && !pod_has_its_node(pod);
 }
 
+/* Whether its nodeName names a Node that cannot run its images. */
+static inline bool fails_on_named_node(const osfilter_pod *pod, const struct assessment *assessment)
+{
+    return pod->survey.named.unfit_images && !assessment->left_alone &&
+           !(pod->survey.named.platforms & assessment->seen.running);
+}
+
 /* How a doubt is read once it is settled. A DaemonSet is wanted on every node, so it is never kept
  * off one that may take a fallback. */
 static inline enum leniency settled_leniency(const osfilter_pod *pod)

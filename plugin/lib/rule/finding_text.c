@@ -218,11 +218,37 @@ static void put_images(const struct wording *w, bool with_doubts)
             buffer_puts(w->out, " is built for ");
             put_own(w->out, &use->strings[USE_BUILT_FOR]);
         }
+        if (image_use_is_one_variant(use)) {
+            buffer_puts(w->out, " (its digest is one variant of its tag: give the index's, ");
+            put_own(w->out, &use->strings[USE_INDEX_DIGEST]);
+            buffer_putc(w->out, ')');
+        }
     }
+}
+
+static void describe_named_node(const struct wording *w)
+{
+    const struct named_node *node = &w->pod->survey.named;
+    char room[WINDOWS_VERSION_SIZE];
+    buffer_puts(w->out, "its nodeName is ");
+    put_own(w->out, &node->name);
+    buffer_puts(w->out, ", and that ");
+    put_own(w->out, &node->os);
+    buffer_puts(w->out, symbol_text(&node->arch).len > 0 ? "/" : "");
+    put_own(w->out, &node->arch);
+    if (node->version)
+        buffer_printf(w->out, ":%s", windows_version_name(node->version, room).data);
+    buffer_puts(w->out, " node cannot run its images");
+    put_images(w, false);
+    buffer_puts(w->out, "; change the image or the nodeName");
 }
 
 void describe_image_conflict(const struct wording *w)
 {
+    if (fails_on_named_node(w->pod, w->assessment)) {
+        describe_named_node(w);
+        return;
+    }
     const bool is_tied = w->assessment->table.sets[FITTING];
     buffer_puts(w->out, w->finding->platforms ? "" : "its");
     start_with_platforms(w, " nodes cannot run its images, and ");
@@ -236,7 +262,7 @@ void describe_image_not_scheduled(const struct wording *w)
     const struct assessment *a = w->assessment;
     start_with_platforms(w, " nodes cannot run its images, and it can be scheduled there");
     put_images(w, false);
-    if (needs_choice(w->pod, a)) {
+    if (w->finding->needs && needs_choice(w->pod, a)) {
         buffer_puts(w->out, "; no one selector names just ");
         put_platforms(w, a->table.sets[FITTING] & a->left);
         buffer_puts(w->out, ", so choose among those, or give each a node affinity term");

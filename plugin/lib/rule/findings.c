@@ -28,7 +28,7 @@ static bool finds_os_not_scheduled(const struct inquiry *q, struct finding *out)
     out->platforms = fit_table_only(q->table, SCHEDULABLE);
     out->needs = NEEDS_OS;
     return out->platforms && q->a->anywhere.runs_on && !lacks_a_platform(q->pod, q->a) &&
-           !q->a->left_alone;
+           !q->a->left_alone && !fails_on_named_node(q->pod, q->a);
 }
 
 static bool finds_os_unpinned(const struct inquiry *q, struct finding *out)
@@ -37,6 +37,8 @@ static bool finds_os_unpinned(const struct inquiry *q, struct finding *out)
     if (a->has_no_platform || a->left_alone || fit_table_only(a->table, SCHEDULABLE))
         return false;
     if (q->pod->selection.names_os || q->pod->lacks_runtime_class)
+        return false;
+    if (symbol_is_set(&q->pod->survey.named.name)) /* Its images are judged on that Node. */
         return false;
     out->platforms = q->table.sets[SCHEDULABLE] & ~platform_list_of(&a->list, a->pin.system);
     out->needs = NEEDS_OS;
@@ -98,6 +100,11 @@ static uint64_t images_for_other_os(const struct inquiry *q)
 
 static bool finds_image_conflict(const struct inquiry *q, struct finding *out)
 {
+    if (fails_on_named_node(q->pod, q->a)) {
+        out->platforms = q->pod->survey.named.platforms;
+        out->images = q->pod->survey.named.unfit_images;
+        return true;
+    }
     if (!has_image_conflict(q->a))
         return blame_images(q, selected_in_vain(q), out);
     /* The list says nothing of a virtual node. */
@@ -116,8 +123,12 @@ static bool finds_image_not_scheduled(const struct inquiry *q, struct finding *o
     out->needs = NEEDS_EXCLUSIONS | (a->listed.fits_on != a->listed.runs_on ? NEEDS_OS : 0);
     /* The other OS is the subject of os-unpinned. */
     const osfilter_systems meant = a->pin_is_guess && a->pin.system ? a->pin.system : BOTH_SYSTEMS;
-    return blame_images(q, fit_table_only(q->table, ADMITTED) & platform_list_of(&a->list, meant),
-                        out);
+    blame_images(q, fit_table_only(q->table, ADMITTED) & platform_list_of(&a->list, meant), out);
+    /* A selector would keep it from platforms that its tag is built for. */
+    for (uint64_t left = out->images; left; left &= left - 1)
+        if (image_use_is_one_variant(pod_images_at(&q->pod->images, (size_t)__builtin_ctzll(left))))
+            out->needs = 0;
+    return out->platforms;
 }
 
 static bool finds_image_doubtful(const struct inquiry *q, struct finding *out)

@@ -81,7 +81,8 @@ static osfilter_text copy_text(osfilter_text text, char **room)
 
 static size_t strings_size(const osfilter_image_fields *fields)
 {
-    size_t size = fields->name.len + 1 + fields->error.len + 1 + fields->caveat.len + 1;
+    size_t size = fields->name.len + 1 + fields->error.len + 1 + fields->caveat.len + 1 +
+                  fields->index_digest.len + 1;
     for (size_t i = 0; i < fields->platform_count; i++) {
         const osfilter_image_platform *p = &fields->platforms[i];
         size += p->os.len + p->architecture.len + p->variant.len + p->os_version.len + 4;
@@ -112,6 +113,7 @@ static bool image_make(struct image *image, const osfilter_image_fields *fields)
     image->fields.name = copy_text(fields->name, &room);
     image->fields.error = copy_text(fields->error, &room);
     image->fields.caveat = copy_text(fields->caveat, &room);
+    image->fields.index_digest = copy_text(fields->index_digest, &room);
     image->fields.platforms = platforms;
     image->fields.platform_count = count;
     for (size_t i = 0; i < fields->platform_count; i++) {

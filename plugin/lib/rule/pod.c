@@ -29,6 +29,11 @@ static ALWAYS_INLINE void move_strings(struct mover *mover, osfilter_pod *pod)
     move(mover, &selection->contested_label, 1);
     move(mover, BUFFER_ITEMS(&selection->values, struct symbol),
          BUFFER_COUNT(&selection->values, struct symbol));
+    if (symbol_is_set(&pod->survey.named.name)) {
+        move(mover, &pod->survey.named.name, 1);
+        move(mover, &pod->survey.named.os, 1);
+        move(mover, &pod->survey.named.arch, 1);
+    }
     for (size_t i = 0; i < pod_images_count(&pod->images); i++)
         move(mover, pod_images_at(&pod->images, i)->strings, USE_STRINGS);
 }

@@ -11,11 +11,22 @@ struct guess {
     const char *cause;
 };
 
+/* The Node that its nodeName names, listed or not. */
+struct named_node {
+    struct symbol name; /* not set if the options' Nodes lack it */
+    struct symbol os;
+    struct symbol arch;
+    windows_version version;
+    osfilter_platform_set platforms;
+    uint64_t unfit_images; /* a bit for each */
+};
+
 /* What the options' Nodes show. Zero where there are none, or no image rules anything out. */
 struct node_survey {
     osfilter_platform_set present;        /* listed, and had by a Node */
     osfilter_platform_set selected_unfit; /* of the Nodes that it selects, if its images fit none */
     osfilter_systems surely_open;         /* a Node of which is open, and surely runs every image */
+    struct named_node named;
 };
 
 struct osfilter_pod {

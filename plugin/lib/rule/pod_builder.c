@@ -10,6 +10,7 @@ void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const osfilter_
     *b = (struct pod_builder){ .pod = pod, .options = options };
     b->demands.are_wanted = options->nodes && options->images;
     *pod = (osfilter_pod){
+        .has_skip_label = options->has_skip_label,
         .is_daemon_set_template = options->read_as == OSFILTER_AS_DAEMON_SET_TEMPLATE,
         .platforms = options->platforms ? &options->platforms->list : NULL,
     };
@@ -76,7 +77,8 @@ static void add_image(struct pod_builder *b, struct text user, struct text image
     if (text_is(pull_policy, "Never"))
         b->pod->images.has_local_image = true;
     else if (b->options->images && image.len > 0)
-        pod_images_add(&b->pod->images, b->options->images, user, image, is_volume);
+        pod_images_add(&b->pod->images, b->options->images, user, image, is_volume,
+                       skip_of_image(image, b->pod->has_skip_label, b->options));
 }
 
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,

@@ -14,6 +14,7 @@ static void take_from_set(struct pod_images *images, struct image_use *use,
     } else {
         use->strings[USE_BUILT_FOR] = symbol_of(known->built_for);
         use->strings[USE_CAVEAT] = symbol_of(text_from(known->fields.caveat));
+        use->strings[USE_INDEX_DIGEST] = symbol_of(text_from(known->fields.index_digest));
         use->is_single_manifest = known->fields.is_single_manifest;
         /* The runtime picks from a volume's index, but nothing in a volume has to run. */
         if (!(use->is_volume && use->is_single_manifest) &&
@@ -24,14 +25,17 @@ static void take_from_set(struct pod_images *images, struct image_use *use,
 }
 
 void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text user,
-                    struct text image, bool is_volume)
+                    struct text image, bool is_volume, const struct skip *skip)
 {
     struct image_use use = {
         .strings = { [USE_CONTAINER] = symbol_of(user), [USE_IMAGE] = symbol_of(image) },
+        .skip = skip,
         .is_volume = is_volume,
         .first_variant = BUFFER_COUNT(&images->variants, struct variant),
     };
-    if (pod_images_count(images) >= MAX_POD_IMAGES) {
+    if (skip) {
+        use.strings[USE_ERROR] = symbol_of(text_of(skip->words));
+    } else if (pod_images_count(images) >= MAX_POD_IMAGES) {
         use.strings[USE_ERROR] =
             symbol_of(text_of("the pod has more containers than osfilter reads"));
     } else if (memchr(image.data, '\0', image.len)) {

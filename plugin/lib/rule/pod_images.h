@@ -4,6 +4,7 @@
 
 #include "lib/rule/image_set.h"
 #include "lib/rule/platform.h"
+#include "lib/rule/skipped_images.h"
 
 /* What some image cannot run on, among the nodes of one OS and build. Zero rejects none. */
 struct misfit {
@@ -26,12 +27,14 @@ enum {
     USE_BUILT_FOR,
     USE_ERROR,
     USE_CAVEAT,
+    USE_INDEX_DIGEST,
     USE_STRINGS
 };
 
 struct image_use {
     struct symbol strings[USE_STRINGS];
-    bool is_looked_for; /* in the set */
+    const struct skip *skip; /* or NULL */
+    bool is_looked_for;      /* in the set */
     bool is_missing;
     bool is_single_manifest;
     bool is_volume;
@@ -70,6 +73,12 @@ static inline bool image_use_is_read(const struct image_use *use)
     return !use->is_missing && symbol_text(&use->strings[USE_ERROR]).len == 0;
 }
 
+/* Its digest is that of one platform's manifest, where its tag has several. */
+static inline bool image_use_is_one_variant(const struct image_use *use)
+{
+    return symbol_text(&use->strings[USE_INDEX_DIGEST]).len > 0;
+}
+
 /* Whether any of them can reject a node. */
 static inline bool pod_images_matter(const struct pod_images *images)
 {
@@ -97,7 +106,7 @@ static inline const char *image_use_doubt_message(const struct pod_images *image
 
 /* `user` is the container's or the volume's name. The strings are borrowed, from the set too. */
 void pod_images_add(struct pod_images *images, const osfilter_images *set, struct text user,
-                    struct text image, bool is_volume);
+                    struct text image, bool is_volume, const struct skip *skip);
 
 void pod_images_finish(struct pod_images *images);
 void pod_images_release(struct pod_images *images);

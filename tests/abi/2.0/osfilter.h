@@ -180,7 +180,17 @@ typedef struct osfilter_options {
     /* 1 says that this is such a pod. A class that is not among `runtime_classes` may then select
      * anything, so the pod is not "os-unpinned", and no `fix` has an architecture. */
     uint32_t is_manifest;
-    uint32_t reserved; /* 0 */
+
+    /* Images to skip, beside placeholders: see `skipped` in osfilter_image_use. */
+
+    /* 1 says that the pod's workload has the label osfilter/skip, which then counts as the pod's.
+     * The three messages ignore this. */
+    uint32_t has_skip_label;
+    /* Globs as fnmatch() takes them, of up to 1,024 bytes, in which `*` matches `/` too. Each is held
+     * against the name with and without its tag and digest: as it is written and, on Docker Hub, as
+     * in both "nginx" and "docker.io/library/nginx". */
+    const osfilter_text *skipped_images;
+    size_t skipped_image_count;
 } osfilter_options;
 
 /* Fails as every call that takes these options would. */
@@ -457,7 +467,7 @@ osfilter_status osfilter_platforms_describe(const osfilter_platforms *platforms,
 /* An osfilter_images says what images are built for, by their names exactly as pods spell them.
  * The host fetches and the library matches. Pass a set in the options, even an empty one; the pod
  * or reply then lists the images that it lacked. Fetch those, put them in the set, and ask again.
- * An image that is missing or unreadable rejects no node.
+ * An image that is missing, unreadable or skipped rejects no node.
  * Threads and failure are as for node sets. Pods and replies do not refer to the set. */
 
 /* Makes an empty set. Release *out with osfilter_images_free(), which ignores NULL. */
@@ -491,6 +501,10 @@ typedef struct osfilter_image_fields {
     osfilter_text error;
     /* Why `platforms` may be out of date. They are used, and admission repeats this. */
     osfilter_text caveat;
+    /* For a name with a tag and a digest: the digest of the tag's index, if that lists this manifest
+     * beside another platform's. The name is then the likely mistake, so a finding that blames the
+     * image gives this digest, and has no remedy. Verdicts and patches are the same without it. */
+    osfilter_text index_digest;
 } osfilter_image_fields;
 
 /* osfilter_images_put() without the JSON, and the way to record a failure. */
@@ -528,6 +542,11 @@ typedef struct osfilter_image_use {
     const char *doubt_message; /* for people, as in "says linux/amd64, but its name says arm64" */
     uint32_t is_volume; /* 1 for an image volume, where a single manifest is data and fits all */
     uint32_t reserved;  /* 0 */
+    /* Why it was not looked for, which `error` puts in words. It is never missing, and is not read.
+     *   "skip-label"   the pod has the label osfilter/skip
+     *   "placeholder"  a tool is yet to replace the name, as with "auto", "${IMAGE}" or "ko://app"
+     *   "skip-image"   it matches one of the options' `skipped_images` */
+    const char *skipped;
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
@@ -557,7 +576,7 @@ typedef struct osfilter_rule {
      *   "no-platform"          its own fields, selector and affinity leave no listed platform
      *   "os-not-scheduled"     it can be scheduled on a platform that refuses it
      *   "os-unpinned"          it runs on both systems, and neither it nor its images name one
-     *   "image-conflict"       it can be scheduled only where its images cannot run
+     *   "image-conflict"       it can be scheduled, or is bound, only where its images cannot run
      *   "image-not-scheduled"  it can be scheduled there too
      *   "image-doubtful"       it can be scheduled where a doubt about an image stands */
     const char *name;

@@ -67,14 +67,18 @@ END_TEST
 
 START_TEST(json_has_its_fixed_shape)
 {
-    assert_same("the workloads",
-                dump_of(member_at(tree_of(CHECK_JSON(WEB, "-")->out), "workloads")),
-                "[{\"file\":\"<stdin>\",\"findings\":[{\"message\":\"" CAUSE REMEDY "\","
-                "\"rule\":\"os-not-scheduled\",\"severity\":\"error\"}],\"kind\":\"Deployment\","
-                "\"line\":3,\"name\":\"web\",\"namespace\":\"shop\",\"notes\":[],"
-                "\"platforms\":[\"windows/amd64:10.0.17763\",\"windows/amd64:10.0.20348\","
-                "\"windows/amd64:10.0.25398\",\"windows/amd64:10.0.26100\"],"
-                "\"runs_on\":[\"windows\"]}]");
+    assert_same(
+        "the workloads", dump_of(member_at(tree_of(CHECK_JSON(WEB, "-")->out), "workloads")),
+        "[{\"file\":\"<stdin>\",\"findings\":[{\"images\":[],\"message\":\"" CAUSE REMEDY "\","
+        "\"platforms\":[\"linux/amd64\",\"linux/arm64\"],"
+        "\"rule\":\"os-not-scheduled\",\"severity\":\"error\"}],"
+        "\"images\":[{\"built_for\":null,\"container\":null,\"doubt\":null,"
+        "\"error\":\"it was not "
+        "read\",\"image\":\"app\",\"skipped\":null}],\"kind\":\"Deployment\","
+        "\"line\":3,\"name\":\"web\",\"namespace\":\"shop\",\"notes\":[],"
+        "\"platforms\":[\"windows/amd64:10.0.17763\",\"windows/amd64:10.0.20348\","
+        "\"windows/amd64:10.0.25398\",\"windows/amd64:10.0.26100\"],"
+        "\"runs_on\":[\"windows\"]}]");
 }
 END_TEST
 

@@ -23,6 +23,7 @@ static const struct {
       NEW_DAEMON_SET(DAEMON_SET("", POD(LACKING ",'imagePullSecrets':[{'name':'s'}]"))),
       "stopped: x y|| s|" },
     { "nothing if all are known", IN_TEAM(POD(USES_BOTH("amd64", "broken"))), "patched:|||" },
+    { "or are placeholders", IN_TEAM(POD(USES_BOTH("amd64", "auto"))), "patched:|||" },
     { "or the pod is bound", IN_TEAM(POD(LACKING ",'nodeName':'n'")), "unpinned:|||" },
     { "or left alone", NEW_DAEMON_SET(DAEMON_SET("", POD(LACKING "," TOLERATES_VIRTUAL_NODES))),
       "skipped:|||" },
@@ -70,6 +71,8 @@ static const struct {
       IN_TEAM(POD(USES_BOTH("amd64", "broken") ",'imagePullSecrets':[{'name':'s'}]")),
       "patched: amd64 broken|team| s|" },
     { "a missing one does", IN_TEAM(POD(USES_BOTH("amd64", "x"))), "stopped: amd64 x|team||" },
+    { "nor is a placeholder listed", IN_TEAM(POD(USES_BOTH("amd64", "auto"))),
+      "patched: amd64|team||" },
     { "a name with a NUL is never looked for", IN_TEAM(POD(USES_BOTH("amd64", "x\\u0000y"))),
       "patched: amd64|team||" },
 };

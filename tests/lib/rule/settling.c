@@ -5,6 +5,7 @@
 #define CONTROL_PLANE AMD("a", TAINTED("NoSchedule")) "," ARM("a", "")
 #define ONLY_AMD64 AMD("a", "")
 #define TIED(host) SELECTOR(HOST, host)
+#define ON_NODE(name) "'nodeName':'" name "'"
 #define SETTLED "image-not-scheduled@0 -> arch=amd64"
 #define STANDS "image-doubtful@0"
 #define CONFLICT "image-conflict@0"
@@ -129,6 +130,39 @@ static const struct assessment_row rows[] = {
     { "but not once it has", POD(USES("amd64") "," SELECTOR("spot", "1")), CONFLICT,
       .nodes = ONLY_AMD64
       "," WHOLE_NODE("n", LABEL(OS, "linux") "," LABEL(ARCH, "arm64") ",'spot':'1'", "") },
+
+    { "a Windows Node that is named cannot run a Linux image",
+      POD(USES_BOTH("multi", "any-linux") "," ON_NODE("win-20348")), "image-conflict@1", GUESS,
+      USUAL, WIN("20348"),
+      "its nodeName is win-20348, and that windows/amd64:10.0.20348 node cannot run its images: "
+      "the image any-linux of container b is built for linux/amd64, linux/arm64; change" },
+    { "though it is not listed", POD(USES("any-linux") "," ON_NODE("win-20348")), CONFLICT, 0,
+      LINUXES, WIN("20348") },
+    { "or has no architecture", POD(USES("any-linux") "," BOUND), CONFLICT, 0, USUAL,
+      WHOLE_NODE("n", LABEL(OS, "windows"), ""), "and that windows node cannot" },
+    { "and no selector is advised for its fields",
+      POD(USES("any-linux") "," SPEC_OS("linux") "," ON_NODE("win-20348")), CONFLICT, 0, USUAL,
+      WIN("20348") },
+    { "one that fits it needs no selector", POD(USES("any-linux") "," ON_NODE("amd-a")), "", 0,
+      USUAL, ONLY_AMD64 },
+    { "a Node that is not there says nothing", POD(USES("any-linux") "," BOUND),
+      "os-unpinned -> os=?; fix nothing", 0, USUAL, ONLY_AMD64 },
+    { "nor does one on whose platform such pods run", POD(USES("amd64") "," ON_NODE("arm-a")), "",
+      0, LINUXES, ARM("a", ""), .running = 2 },
+    { "nor a virtual one", POD(USES("amd64") "," ON_NODE("arm-a") "," TOLERATES_VIRTUAL_NODES),
+      "alone=virtual-node", .nodes = BOTH_IN_POOL },
+
+    { "a placeholder settles no doubt", POD(USES_BOTH("one-amd64", "auto")), STANDS,
+      .nodes = BOTH_IN_POOL },
+    { "a digest that is one variant of its tag gets no selector",
+      POD(USES_BOTH("any-linux", "variant")), "image-not-scheduled@0,1", 0, USUAL,
+      .message =
+          "linux/arm64 (its digest is one variant of its tag: give the index's, sha256:1d)" },
+    { "among Nodes too", POD(USES("variant")), "image-not-scheduled@0", .nodes = BOTH_IN_POOL },
+    { "but its fields still do", POD(USES("variant") "," SPEC_OS("linux")),
+      "os-not-scheduled image-not-scheduled@0 -> os=linux", 0, USUAL },
+    { "and it is no fault where it fits", POD(USES("variant")), "", 0, "linux/arm64" },
+
     { "a virtual node may run anything",
       POD(USES("amd64") "," TIED("arm-a") "," TOLERATES_VIRTUAL_NODES), "alone=virtual-node",
       .nodes = BOTH_IN_POOL },

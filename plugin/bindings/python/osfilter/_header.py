@@ -111,7 +111,9 @@ class Options(ctypes.Structure):
         ("runtime_class_count", c_size_t),
         ("namespace_selector", Text),
         ("is_manifest", c_uint32),
-        ("reserved", c_uint32),
+        ("has_skip_label", c_uint32),
+        ("skipped_images", POINTER(Text)),
+        ("skipped_image_count", c_size_t),
     )
 
 
@@ -233,6 +235,7 @@ class ImageFields(ctypes.Structure):
         ("platform_count", c_size_t),
         ("error", Text),
         ("caveat", Text),
+        ("index_digest", Text),
     )
 
 
@@ -248,6 +251,7 @@ class ImageUse(ctypes.Structure):
         ("doubt_message", c_char_p),
         ("is_volume", c_uint32),
         ("reserved", c_uint32),
+        ("skipped", c_char_p),
     )
 
 

@@ -33,6 +33,7 @@ class Image:
     is_single_manifest: bool
     error: str
     caveat: str = ""
+    index_digest: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class ImageUse:
     """Why it may or may not run on some platform, as a stable word. See osfilter_image_use."""
     doubt_message: str = ""
     is_volume: bool = False
+    skipped: str = ""
+    """Why it was not looked for, as a stable word such as "placeholder". `error` explains it."""
 
 
 class Images:
@@ -78,11 +81,12 @@ class Images:
         is_single_manifest: bool = False,
         error: str = "",
         caveat: str = "",
+        index_digest: str = "",
     ) -> None:
         """put() without the JSON.
 
         `error` records why the image could not be read, and `caveat` why `platforms` may be out
-        of date.
+        of date. `index_digest` is that of its tag's index, where its own digest is one variant.
         """
         fields = _header.ImageFields(
             ctypes.sizeof(_header.ImageFields),
@@ -91,6 +95,7 @@ class Images:
             *to_records(_header.ImagePlatform, platforms, *ImagePlatform.__annotations__),
             to_text(error),
             to_text(caveat),
+            to_text(index_digest),
         )
         with self._lock:
             call(lib.osfilter_images_put_fields, self._handle, fields)

@@ -49,6 +49,10 @@ class ExtenderOptions(TypedDict, total=False):
     """Believe a single manifest's architecture, without the doubts "label" and "nodes"."""
     is_manifest: bool
     """The pod is not yet admitted, so a RuntimeClass that is not given may select anything."""
+    has_skip_label: bool
+    """The pod's workload has the label osfilter/skip, which then counts as the pod's."""
+    skipped_images: Iterable[str]
+    """Globs for the images that are neither listed as missing nor judged."""
 
 
 class Options(ExtenderOptions, total=False):
@@ -86,6 +90,8 @@ def lent(options: Mapping[str, Any]) -> Iterator[_header.Options]:
         *to_array([_header.RuntimeClass(to_text(name), *to_labels(own)) for name, own in classes]),
         to_text(options.get("namespace_selector")),
         bool(options.get("is_manifest")),
+        bool(options.get("has_skip_label")),
+        *to_texts(options.get("skipped_images"), "skipped_images"),
     )
     with getattr(nodes, "_lock", nullcontext()), getattr(images, "_lock", nullcontext()):
         yield struct

@@ -56,6 +56,19 @@ def test_a_set_gives_back_what_was_put():
         copy.copy(images)
 
 
+def test_skipped_images_are_not_missing():
+    images, spec = Images(), pod_of("auto", "new:1", "app")
+    pod = Pod(spec, images=images, skipped_images=["new"])
+    assert [use.skipped for use in pod.images] == ["placeholder", "skip-image", ""]
+    assert Pod(spec, images=images, has_skip_label=True).missing_images == []
+
+
+def test_an_image_keeps_the_digest_of_its_index():
+    images = Images()
+    images.put_fields("app", index_digest="sha256:1d")
+    assert images["app"].index_digest == "sha256:1d"
+
+
 def test_a_pod_lists_what_is_missing_and_then_what_does_not_fit():
     images, spec = Images(), pod_of("private", "app", "app")
     images.put_fields("private", error="denied")

@@ -49,6 +49,8 @@ pub struct Image {
     pub error: String,
     /// Why `platforms` may be out of date, or empty.
     pub caveat: String,
+    /// The digest of its tag's index, where its own digest is one variant of that; or empty.
+    pub index_digest: String,
 }
 
 impl Image {
@@ -70,6 +72,11 @@ impl Image {
     /// Says why the platforms may be out of date. They are used, and admission repeats this.
     pub fn caveat(self, caveat: impl Into<String>) -> Self {
         Self { caveat: caveat.into(), ..self }
+    }
+
+    /// Says that its digest is one variant of its tag, whose index has this digest.
+    pub fn index_digest(self, digest: impl Into<String>) -> Self {
+        Self { index_digest: digest.into(), ..self }
     }
 }
 
@@ -121,6 +128,7 @@ impl Images {
             platform_count: platforms.len(),
             error: text::lend(&image.error),
             caveat: text::lend(&image.caveat),
+            index_digest: text::lend(&image.index_digest),
         };
         let set = self.write();
         call(|fault| unsafe { sys::osfilter_images_put_fields(set.raw, &fields, fault) })
@@ -144,6 +152,7 @@ impl Images {
                 is_single_manifest: found.is_single_manifest != 0,
                 error: text::copy(&found.error),
                 caveat: text::copy(&found.caveat),
+                index_digest: text::copy(&found.index_digest),
             })
         }
     }

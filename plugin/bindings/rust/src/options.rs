@@ -43,6 +43,8 @@ pub struct Options {
     is_manifest: bool,
     namespace_selector: String,
     trust_single_manifests: bool,
+    has_skip_label: bool,
+    skipped_images: Vec<String>,
 }
 
 impl Options {
@@ -69,6 +71,14 @@ impl Options {
         set is_manifest(is_manifest: bool);
         /// Sets the node selector of such a pod's namespace, as `KEY=V,KEY=V`.
         set namespace_selector(selector: impl Into<String> => selector.into());
+        /// Sets whether the pod's workload has the label `osfilter/skip`.
+        set has_skip_label(has_label: bool);
+    }
+
+    /// Adds a glob for images that are neither listed as missing nor judged.
+    pub fn skip_image(mut self, glob: impl Into<String>) -> Self {
+        self.skipped_images.push(glob.into());
+        self
     }
 
     /// Adds a key that a pod may select on and still be guessed for, beside architecture, zone and
@@ -125,7 +135,9 @@ impl Options {
             runtime_class_count: self.runtime_classes.len(),
             namespace_selector: text::lend(&self.namespace_selector),
             is_manifest: self.is_manifest.into(),
-            reserved: 0,
+            has_skip_label: self.has_skip_label.into(),
+            skipped_images: arrays.texts(&self.skipped_images),
+            skipped_image_count: self.skipped_images.len(),
         })
     }
 }

@@ -76,6 +76,7 @@ impl Pod {
                 doubt: text::terminated(found.doubt),
                 doubt_message: text::terminated(found.doubt_message),
                 is_volume: found.is_volume != 0,
+                skipped: text::terminated(found.skipped),
             })
         }
     }
@@ -101,4 +102,6 @@ pub struct ImageUse<'a> {
     pub doubt_message: &'a str,
     /// Whether it is an image volume's.
     pub is_volume: bool,
+    /// Why it was not looked for, as a stable word such as `placeholder`; or empty.
+    pub skipped: &'a str,
 }

@@ -104,7 +104,9 @@ pub struct osfilter_options {
     pub runtime_class_count: usize,
     pub namespace_selector: osfilter_text,
     pub is_manifest: u32,
-    pub reserved: u32,
+    pub has_skip_label: u32,
+    pub skipped_images: *const osfilter_text,
+    pub skipped_image_count: usize,
 }
 
 #[repr(C)]
@@ -216,6 +218,7 @@ pub struct osfilter_image_fields {
     pub platform_count: usize,
     pub error: osfilter_text,
     pub caveat: osfilter_text,
+    pub index_digest: osfilter_text,
 }
 
 #[repr(C)]
@@ -230,6 +233,7 @@ pub struct osfilter_image_use {
     pub doubt_message: *const c_char,
     pub is_volume: u32,
     pub reserved: u32,
+    pub skipped: *const c_char,
 }
 
 #[repr(C)]

@@ -11,7 +11,7 @@ fn a_set_gives_back_what_was_put() -> Result<()> {
     let windows = ImagePlatform::new("windows", "amd64").os_version("10.0.17763.1");
     for image in [
         Image::index([ImagePlatform::new("linux", "arm").variant("v7"), windows.clone()]),
-        Image::single_manifest(windows).caveat("read an hour ago"),
+        Image::single_manifest(windows).caveat("read an hour ago").index_digest("sha256:1d"),
         Image::unreadable("not found"),
     ] {
         images.put_fields("é", &image)?;
@@ -54,6 +54,17 @@ fn a_pod_lists_what_is_missing_and_then_what_does_not_fit() -> Result<()> {
     );
     assert_eq!(nodes.filter(&pod), [Verdict::FITS, Verdict::IMAGE_OS_MISMATCH]);
     assert_eq!([0, 1, 2].map(|node| nodes.unfit_image(&pod, node)), [None, unfit, None]);
+    Ok(())
+}
+
+#[test]
+fn skipped_images_say_why() -> Result<()> {
+    let options = Options::new().images(&Images::new()?).skip_image("new");
+    let fields = PodFields::new().containers([Container::new("main", "new:1")]);
+    for (has_label, cause) in [(false, "skip-image"), (true, "skip-label")] {
+        let pod = Pod::from_fields(&fields, &options.clone().has_skip_label(has_label))?;
+        assert!(pod.images().map(|one| one.skipped).eq([cause]));
+    }
     Ok(())
 }
 

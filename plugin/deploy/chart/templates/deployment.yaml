@@ -99,6 +99,9 @@ spec:
             {{- if .trustSingleManifests }}
             - --trust-single-manifests
             {{- end }}
+            {{- range .skipImages }}
+            - {{ print "--skip-image=" . | quote }}
+            {{- end }}
             {{- range .allowedRegistries }}
             - {{ print "--allow-registry=" . | quote }}
             {{- end }}
