@@ -107,12 +107,17 @@ static bool put_whether_variant(const struct repository *r, struct buffer *out)
     return true;
 }
 
-/* What the answer is cached under. */
+/* What the answer is cached under. No image has a digest with that prefix. */
 static struct digest cache_name(const struct repository *r)
 {
+    if (!asks_for_variant(r))
+        return r->answer->digest;
     char both[2 * sizeof(struct digest)];
     stpcpy(stpcpy(both, r->answer->digest.string), r->image->digest.string);
-    return asks_for_variant(r) ? digest_of(text_of(both)) : r->answer->digest;
+    const struct digest hash = digest_of(text_of(both));
+    struct digest name;
+    stpcpy(stpcpy(name.string, "variant-"), hash.string);
+    return name;
 }
 
 static double read_digest(void *repository, struct buffer *out)
