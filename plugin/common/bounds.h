@@ -17,7 +17,8 @@ enum {
     FREE_ALIAS_VALUES = 1, /* this and the next, for each character of a document */
     FREE_ALIAS_BYTES = 10,
     MAX_SETTINGS_FILE = 64 << 10,
-    MAX_KUSTOMIZE_SECONDS = 120,
+    MAX_RENDER_SECONDS = 120,
+    MAX_RENDER_OUTPUT = 64 << 20,
     DEFAULT_MAX_EXTENDER_BODY = 256 << 20,
     MAX_WEBHOOK_BODY = 8 << 20,
     ORDINARY_EXTENDER_BODY = 256 << 10,

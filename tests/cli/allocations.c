@@ -55,20 +55,23 @@ static const struct {
                                                     " ephemeralContainerStatuses: [state: "
                                                     "{waiting: {message: exec format error}}]}" },
     { "pod.json", "{\"kind\": \"Pod\", \"spec\": {\"containers\": [{\"image\": \"" IMAGE "\"}]}}" },
-    { "k/base/kustomization.yaml", "resources: [a.yaml, b.yaml]" },
+    { "k/.git/config", "" },
+    { "k/base/kustomization.yaml", "resources: [a.yaml]" },
     { "k/base/a.yaml", POD("name: a", RUNS("a")) },
-    { "k/base/b.yaml", POD("name: b", RUNS("b")) },
-    { "k/win/kustomization.yaml",
-      "{resources: [../base], patches: [path: patch.yaml], images: [{name: b, newTag: '2'}]}" },
-    { "k/win/patch.yaml", POD("name: a", "  os: {name: windows}\n") },
-    { "lost/base/kustomization.yaml", "resources: [a.yaml]" },
-    { "lost/base/a.yaml", POD("name: a", RUNS("a")) },
-    { "lost/top/kustomization.yaml", "{resources: [../base], components: [missing]}" },
-    /* The real one takes too long to be run for each allocation. */
+    { "k/one/kustomization.yaml", "{resources: [../base], patches: [path: patch.yaml]}" },
+    { "k/one/patch.yaml", "" },
+    { "k/two/kustomization.yaml", "resources: [../base]" },
+    { "k/class.yaml", "kind: RuntimeClass\nmetadata: {name: c}" },
+    { "c/chart/Chart.yaml", "annotations: {osfilter/ignore: os-unpinned}" },
+    { "c/remote/kustomization.yaml", "resources: ['a:b']" },
+    { "c/release.yaml", "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease}" },
+    /* The real ones take too long to be run for each allocation. */
     { "bin/kubectl",
-      "#!/bin/sh\nprintf %s \"" POD(
-          "name: a, annotations: {config.kubernetes.io/origin: 'path: ../k/base/a.yaml'}",
-          "  os: {name: windows}\n  containers: [{name: a, image: a}]\n") "\"" },
+      "#!/bin/sh\nIFS='\"' read -r _ way _ <kustomization.yaml; a=$way/../base/a.yaml\n"
+      "while IFS= read -r line; do case $line in metadata*) "
+      "echo \"metadata: {annotations: {config.kubernetes.io/origin: 'path: $a'}}\";; "
+      "*) printf '%s\\n' \"$line\"; esac; done <$a" },
+    { "bin/helm", "#!/bin/sh\necho '{kind: Pod, spec: {containers: [image: a]}}'" },
     { "nodes.yaml", "kind: Node\nmetadata: {name: a}\n---\nkind: Node\nmetadata: {name: &n b}" },
     { "logs/default_p_app.log", "exec /app: exec format error\n" },
     { "token", "secret\n" },
@@ -122,7 +125,7 @@ static void set_up(void)
     clearenv();
     isolate_environment();
     setenv("OSFILTER_PLUGIN", LIBRARY, 1);
-    setenv("PATH", "bin", 1);
+    setenv("PATH", formatted("%s/bin", here), 1);
     setenv("TMPDIR", here, 1);
     setenv("DOCKER_CONFIG", here, 1);
     setenv("DOCKER_AUTH_CONFIG", requoted(CONFIG("")), 1);
@@ -273,8 +276,9 @@ static const struct row {
       "workloads",
       { "check", GUESS, CORPUS("commands/custom.yaml"), FAULTS("operator-cr.yaml") } },
     { 0, "fixed", { "check", GUESS, "--fix", "pods.yaml" } },
-    { 1, "as built", { "check", GUESS, "--fix", "--exclude=old", "k" } },
-    { 1, "cannot be built", { "check", GUESS, "--fix", "lost" } },
+    { 0, "k/one and k/two): fixed", { "check", GUESS, "--fix", "--exclude=old", "k" } },
+    { 1, "were given", { "check", GUESS, "--fix", "--force-exclude", "k/one/patch.yaml" } },
+    { 1, "not-rendered", { "check", "-ojson", "c" } },
     { 1, "fixed", { "check", "--fix", "--images", MIRROR, "pods.yaml" } },
     { 0, "nodeSelector", { "pin", GUESS, "pods.yaml", "pod.json" } },
     { 0, "target", { "pin", "-opatches", GUESS, CORPUS("fix/resource-list.yaml"), "pods.yaml" } },

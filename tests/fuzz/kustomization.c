@@ -1,5 +1,5 @@
-/* A kustomization: only what exists is listed, and one that cannot be read is never built. */
-#include "cli/kustomize/kustomization.h"
+/* A kustomization or a Chart.yaml: only what exists is listed, and a hindrance has its line. */
+#include "cli/render/recipe.h"
 #include "fuzz/input_file.h"
 
 static void require_real_paths(const json_t *paths)
@@ -13,11 +13,15 @@ static void require_real_paths(const json_t *paths)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct input input = input_write(data, size);
-    struct kustomization k = kustomization_read(text_of(input.folder), input.path);
-    require(!k.is_unreadable || k.why_no_build);
-    require_real_paths(k.resources);
-    require_real_paths(k.patches);
-    kustomization_free(&k);
+    for (enum renderer renderer = 0; renderer < RENDERERS; renderer++) {
+        struct recipe recipe = { renderer, json_string(input.folder), json_string(input.path) };
+        (renderer == HELM ? chart_read : kustomization_read)(&recipe);
+        require(!recipe.hindrance || recipe.hindrance == IS_UNREADABLE ||
+                recipe.hindrance_line > 0);
+        require_real_paths(recipe.resources);
+        require_real_paths(recipe.inputs);
+        recipe_release(&recipe);
+    }
     input_remove(&input);
     return 0;
 }

@@ -1,4 +1,6 @@
 target_sources(osfilter_cli PRIVATE
     fix.c
     print_json.c
-    print_text.c)
+    print_text.c
+    report.c
+    verify.c)

@@ -2,7 +2,7 @@
 #ifndef CLI_CHECK_PRINT_H
 #define CLI_CHECK_PRINT_H
 
-#include "cli/inventory/findings.h"
+#include "cli/check/report.h"
 
 bool print_check_text(const struct inventory *inventory, bool has_places);
 bool print_check_json(const struct inventory *inventory);

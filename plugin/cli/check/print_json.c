@@ -5,6 +5,7 @@
 #include "cli/check/print.h"
 #include "cli/input/reader.h"
 #include "cli/inventory/describe.h"
+#include "cli/inventory/not_rendered.h"
 #include "cli/inventory/placement.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -14,7 +15,8 @@ struct report {
     const struct workload *workload;
     struct buffer out;
     struct buffer message;
-    struct buffer file; /* the workload's, as a JSON string */
+    const struct manifest_file *named; /* the last that `file` was written for */
+    struct buffer file;                /* as a JSON string */
     size_t items;
     bool in_notes;
     json_t *fingerprints; /* each, to how many results have had it */
@@ -40,30 +42,17 @@ static void put_string(struct report *r, const char *lead, struct text text)
         tree_write(&r->out, tree_string(text));
 }
 
-/* Writes what `message` holds, and then the finding with the lines to add. */
-static void put_message(struct report *r, const char *lead, const struct finding *finding)
+/* Writes what `message` holds, and then the finding with the lines to add, and any advice. */
+static void put_message(struct report *r, const char *lead, const struct finding *finding,
+                        struct text advice)
 {
     struct buffer *message = &r->message;
     buffer_append(message, finding->message.data, finding->message.len);
     put_selector_words(message, finding->lines);
+    if (advice.len > 0)
+        buffer_printf(message, "; %.*s", TEXT_ARGS(advice));
     put_string(r, lead, buffer_text(message));
     message->len = 0;
-}
-
-static void put_workloads(struct report *r, void (*name_file)(struct buffer *, const char *),
-                          void (*put)(struct report *))
-{
-    const struct manifest_file *file = NULL;
-    for (size_t i = 0; i < workload_count(r->inventory); i++) {
-        r->workload = workload_at(r->inventory, i);
-        if (r->workload->file != file) {
-            file = r->workload->file;
-            r->file.len = 0;
-            name_file(&r->file, file_label(file->input->path));
-        }
-        if (!r->workload->is_owned)
-            put(r);
-    }
 }
 
 static bool finish(struct report *r)
@@ -137,19 +126,35 @@ static void put_finding(const struct finding *finding, void *context)
     if (finding->rule == NO_RULE) {
         start_notes(r);
         buffer_put_separator(&r->out);
-        put_message(r, "", finding);
+        put_message(r, "", finding, text_of(""));
         return;
     }
     buffer_put_separator(&r->out);
     put_string(r, "{\"rule\":", text_of(finding->rule->name));
     put_string(r, ",\"severity\":", text_of(severity_name(finding->is_error)));
-    put_message(r, ",\"message\":", finding);
+    put_message(r, ",\"message\":", finding, text_of(""));
     buffer_puts(&r->out, ",\"platforms\":[");
     put_platform_names(r, finding->found ? finding->found->platforms : 0);
     buffer_puts(&r->out, "],\"images\":[");
     if (finding->found)
         put_images_at_fault(r, finding->found);
     buffer_puts(&r->out, "]}");
+}
+
+static void put_place(struct report *r, const struct manifest_file *file, size_t line)
+{
+    if (file != r->named) {
+        r->named = file;
+        r->file.len = 0;
+        tree_write(&r->file, tree_string(text_of(file_label(file->input->path))));
+    }
+    buffer_printf(&r->out, "{\"file\":%.*s,\"line\":%zu", TEXT_ARGS(r->file), line);
+}
+
+static void put_built_from(struct report *r, const struct render *render)
+{
+    if (render)
+        put_string(r, ",\"built_from\":", tree_text(render->name));
 }
 
 static void put_workload(struct report *r)
@@ -163,7 +168,8 @@ static void put_workload(struct report *r)
 
     const struct workload *workload = r->workload;
     start_item(r);
-    buffer_printf(&r->out, "{\"file\":%.*s,\"line\":%zu", TEXT_ARGS(r->file), workload->line);
+    put_place(r, workload->file, workload->line);
+    put_built_from(r, workload->render);
     put_string(r, ",\"kind\":", pooled_text(r->inventory, workload->self.kind));
     put_string(r, ",\"namespace\":", pooled_text(r->inventory, workload->namespace));
     put_string(r, ",\"name\":", pooled_text(r->inventory, workload->self.name));
@@ -187,16 +193,37 @@ static void put_workload(struct report *r)
     buffer_puts(&r->out, "]}");
 }
 
-static void name_by_path(struct buffer *out, const char *path)
+static void put_unrendered(const struct unrendered_finding *found, void *context)
 {
-    tree_write(out, tree_string(text_of(path)));
+    struct report *r = context;
+    buffer_puts(&r->out, r->items == 0 ? "\n],\"findings\":[" : "");
+    start_item(r);
+    put_string(r, "{\"rule\":", text_of(not_rendered.name));
+    put_string(r, ",\"severity\":", text_of(severity_name(true)));
+    buffer_printf(&r->message, "%.*s: ", TEXT_ARGS(found->subject));
+    put_message(r, ",\"message\":", &(struct finding){ .message = found->message }, found->command);
+    buffer_puts(&r->out, ",\"places\":[");
+    for (size_t i = 0; i < BUFFER_COUNT(found->all, void *); i++) {
+        const struct unrendered *one = BUFFER_ITEMS(found->all, const struct unrendered *)[i];
+        buffer_put_separator(&r->out);
+        put_place(r, one->file, one->line);
+        put_string(r, ",\"name\":", pooled_text(r->inventory, one->name));
+        buffer_putc(&r->out, '}');
+    }
+    buffer_puts(&r->out, "]}");
 }
 
 bool print_check_json(const struct inventory *inventory)
 {
     struct report r = { inventory };
     buffer_puts(&r.out, "{\"workloads\":[");
-    put_workloads(&r, name_by_path, put_workload);
+    for (size_t i = 0; i < workload_count(inventory); i++) {
+        r.workload = workload_at(inventory, i);
+        if (!r.workload->is_owned)
+            put_workload(&r);
+    }
+    r.items = 0;
+    visit_unrendered(inventory, put_unrendered, &r);
 
     struct skipped skipped[SKIPPED_KINDS];
     list_skipped(inventory, skipped);
@@ -232,6 +259,26 @@ static void name_by_uri(struct buffer *out, const char *path)
     buffer_putc(out, '"');
 }
 
+/* A stream is no file of the repository, though Helm's name for a template may be one. */
+static void name_file(struct report *r, const struct report_item *item)
+{
+    const struct input_file *input = item->file->input;
+    struct buffer template = { 0 };
+    struct stat status;
+    if (item->workload && !input->real_path)
+        buffer_printf(&template, "%.*s",
+                      TEXT_ARGS(pooled_text(r->inventory, item->workload->origin)));
+    const char *path = buffer_string(&template);
+    r->file.len = 0;
+    if (input->real_path && !text_starts_with(text_of(input->path), "/dev/fd/") &&
+        strcmp(input->path, "/dev/stdin") != 0)
+        name_by_uri(&r->file, input->path);
+    else if (path[0] != '/' && !strstr(path, "..") && stat(path, &status) == 0 &&
+             S_ISREG(status.st_mode))
+        name_by_uri(&r->file, path);
+    buffer_free(&template);
+}
+
 /* FNV-1a. */
 static uint64_t hash_more(uint64_t hash, struct text text)
 {
@@ -241,10 +288,11 @@ static uint64_t hash_more(uint64_t hash, struct text text)
 }
 
 /* Of the file, the workload's name and the rule, so that an alert outlasts edits that move it. */
-static void put_fingerprint(struct report *r, const struct finding *finding)
+static void put_fingerprint(struct report *r, const struct report_item *item)
 {
     uint64_t hash = hash_more(0xCBF29CE484222325, buffer_text(&r->file));
-    hash = hash_more(hash_more(hash, buffer_text(&r->message)), text_of(finding->rule->name));
+    hash = hash_more(hash_more(hash, item->workload ? item->subject : item->finding->message),
+                     text_of(item->finding->rule->name));
     char key[sizeof "0123456789abcdef"];
     snprintf(key, sizeof key, "%016" PRIx64, hash);
     long long count = json_integer_value(json_object_get(r->fingerprints, key)) + 1;
@@ -253,30 +301,32 @@ static void put_fingerprint(struct report *r, const struct finding *finding)
                   key, count);
 }
 
-static void put_result(const struct finding *finding, void *context)
+static void put_result(const struct report_item *item, void *context)
 {
     struct report *r = context;
+    const struct finding *finding = item->finding;
     if (finding->rule == NO_RULE)
         return;
     start_item(r);
+    name_file(r, item);
     put_string(r, "{\"ruleId\":", text_of(finding->rule->name));
     put_string(r, ",\"level\":", text_of(severity_name(finding->is_error)));
-    put_workload_name(&r->message, r->inventory, r->workload);
-    put_fingerprint(r, finding);
+    put_fingerprint(r, item);
+    put_item_name(&r->message, item);
     buffer_puts(&r->message, ": ");
-    put_message(r, ",\"message\":{\"text\":", finding);
+    put_message(r, ",\"message\":{\"text\":", finding, item->advice);
+    if (r->file.len == 0) {
+        buffer_puts(&r->out, "}}");
+        return;
+    }
     buffer_puts(&r->out, "},\"locations\":[{\"physicalLocation\":{\"artifactLocation\":{\"uri\":");
     buffer_append(&r->out, r->file.data, r->file.len);
     /* The whole line, with its end. */
+    const size_t line = item->file->input->real_path ? item->line : 1;
     buffer_printf(
         &r->out,
         "},\"region\":{\"startLine\":%zu,\"startColumn\":1,\"endLine\":%zu,\"endColumn\":1}}}]}",
-        r->workload->line, r->workload->line + 1);
-}
-
-static void put_results(struct report *r)
-{
-    visit_findings(r->inventory, r->workload, put_result, r);
+        line, line + 1);
 }
 
 bool print_check_sarif(const struct inventory *inventory)
@@ -297,7 +347,7 @@ bool print_check_sarif(const struct inventory *inventory)
     buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s}],\"results\":[",
                   inventory->walk.unreadable > 0 ? "false" : "true");
     r.items = 0;
-    put_workloads(&r, name_by_uri, put_results);
+    visit_report(inventory, put_result, &r);
     buffer_puts(&r.out, "\n]}]}\n");
     return finish(&r);
 }

@@ -10,12 +10,10 @@
 #define CYAN "\033[1;36m"
 #define PLAIN "\033[0m"
 
-#define HELM_ADVICE "Check what a chart renders: helm template CHART | osfilter check -"
-#define KUSTOMIZE_ADVICE "Check what patches make: kustomize build FOLDER | osfilter check -"
+#define HELM_ADVICE "A template is judged only with its chart: give the chart's folder."
+#define KUSTOMIZE_ADVICE "A patch is judged only with its kustomization: give that folder."
 
 struct page {
-    const struct inventory *inventory;
-    const struct workload *workload;
     struct buffer out;
     bool has_colour;
     bool has_places;
@@ -29,23 +27,25 @@ static void set_colour(struct page *page, const char *colour)
 }
 
 /* As a compiler words it, so that editors can jump to the line. */
-static void put_finding(const struct finding *finding, void *context)
+static void put_finding(const struct report_item *item, void *context)
 {
+    const struct finding *finding = item->finding;
     struct page *page = context;
     struct buffer *out = &page->out;
     bool is_note = finding->rule == NO_RULE;
+    buffer_puts(out, page->has_findings ? "" : "\n");
     page->has_findings = true;
 
     set_colour(page, BOLD);
     if (page->has_places) {
-        put_printable(out, text_of(file_label(page->workload->file->input->path)));
-        buffer_printf(out, ":%zu: ", page->workload->line);
+        put_printable(out, text_of(file_label(item->file->input->path)));
+        buffer_printf(out, ":%zu: ", item->line);
     }
     set_colour(page, is_note ? CYAN : finding->is_error ? RED : YELLOW);
     buffer_puts(out, is_note ? "note" : severity_name(finding->is_error));
     set_colour(page, PLAIN);
     buffer_puts(out, ": ");
-    put_workload_name(out, page->inventory, page->workload);
+    put_item_name(out, item);
     buffer_puts(out, ": ");
     put_printable(out, finding->message);
     if (!is_note) {
@@ -56,6 +56,12 @@ static void put_finding(const struct finding *finding, void *context)
     buffer_putc(out, '\n');
     if (!finding->has_lines_below)
         put_selector_lines(out, finding->lines, page->has_colour);
+    if (item->advice.len > 0) {
+        buffer_puts(out, "  ");
+        put_printable(out, item->advice);
+        buffer_putc(out, '\n');
+    }
+    print_part(out);
 }
 
 static size_t unread_image_count(const struct inventory *inventory)
@@ -68,7 +74,7 @@ static void put_caution(const char *caution, void *out)
     buffer_printf(out, "%s\n", caution);
 }
 
-static void put_summary(const struct inventory *inventory, struct buffer *out)
+static void put_answer(const struct inventory *inventory, struct buffer *out)
 {
     struct totals totals = count_findings(inventory);
     put_count(out, totals.workloads, "workload checked: ", "workloads checked: ");
@@ -80,10 +86,19 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
         buffer_puts(out, ", ");
         put_count(out, unread_image_count(inventory), "image not read", "images not read");
     }
+    if (totals.unrendered > 0)
+        buffer_printf(out, ", %zu not rendered", totals.unrendered);
+    if (inventory->walk.unreadable > 0)
+        buffer_puts(out, "; incomplete, as part of the input cannot be read");
+    buffer_puts(out, ".\n");
+}
 
+static void put_what_was_left_aside(const struct inventory *inventory, struct buffer *out)
+{
+    const size_t start = out->len;
     struct skipped skipped[SKIPPED_KINDS];
     list_skipped(inventory, skipped);
-    const char *lead = ".\nPassed over: ";
+    const char *lead = "Passed over: ";
     for (size_t i = 0; i < SKIPPED_KINDS; i++) {
         const size_t count = skipped[i].count - skipped[i].read;
         if (count == 0)
@@ -92,7 +107,7 @@ static void put_summary(const struct inventory *inventory, struct buffer *out)
         put_count(out, count, skipped[i].one, skipped[i].many);
         lead = "; ";
     }
-    buffer_puts(out, ".\n");
+    buffer_puts(out, out->len > start ? ".\n" : "");
     put_other_kinds(inventory, out);
     tell_cautions(inventory, put_caution, out);
     if (inventory->templates > 0)
@@ -116,15 +131,13 @@ void tell_what_was_not_judged(const struct inventory *inventory)
 
 bool print_check_text(const struct inventory *inventory, bool has_places)
 {
-    struct page page = { inventory, .has_colour = wants_colour(), .has_places = has_places };
-    for (size_t i = 0; i < workload_count(inventory); i++) {
-        page.workload = workload_at(inventory, i);
-        if (!page.workload->is_owned)
-            visit_findings(inventory, page.workload, put_finding, &page);
-        print_part(&page.out);
-    }
-    if (page.has_findings)
-        buffer_putc(&page.out, '\n');
-    put_summary(inventory, &page.out);
+    struct page page = { .has_colour = wants_colour(), .has_places = has_places };
+    struct buffer rest = { 0 };
+    put_answer(inventory, &page.out);
+    visit_report(inventory, put_finding, &page);
+    put_what_was_left_aside(inventory, &rest);
+    buffer_printf(&page.out, "%s%.*s", page.has_findings && rest.len > 0 ? "\n" : "",
+                  TEXT_ARGS(buffer_text(&rest)));
+    buffer_free(&rest);
     return print_buffer(&page.out);
 }

@@ -50,12 +50,13 @@ static enum exit_status check(const struct host *host, struct inventory *invento
     bool is_fine = !flags->fix || (has_required_images(host)
                                        ? fix_files(inventory)
                                        : complain("fixed nothing, as an image cannot be read"));
+    drop_witnesses(inventory);
     is_fine &= print_report(inventory, flags);
 
     struct totals totals = count_findings(inventory);
     if (!is_fine || inventory->walk.unreadable > 0)
         return EXIT_BAD_INPUT;
-    if (totals.workloads == 0 && !flags->allow_empty) {
+    if (totals.workloads + totals.errors == 0 && !flags->allow_empty) {
         complain("found no workload to check; if that is as it should be, give --allow-empty");
         return EXIT_BAD_INPUT;
     }
@@ -86,7 +87,7 @@ static struct flag_list own_flags(struct check_flags *flags, struct walk *walk)
         { "ignore", "RULE", "silence a rule; repeatable", .strings = &flags->ignored },
         { "exclude", "GLOB", "leave out the files and folders that match; repeatable",
           .strings = &walk->excludes },
-        { "force-exclude", NULL, "pass over templates and patches even when they are named",
+        { "force-exclude", NULL, "judge the named files as a run on their whole work tree would",
           .on = &flags->force_exclude },
         { "no-places", NULL, "leave FILE:LINE out of the text", .on = &flags->hides_places },
         { "allow-empty", NULL, "finding no workload is no error", .on = &flags->allow_empty },
@@ -98,6 +99,34 @@ bool check_has_flag(struct text name)
     return flags_find(own_flags(&(struct check_flags){ 0 }, &(struct walk){ 0 }).flags, name);
 }
 
+/* For the commands that hints give, which read a pipe. `words` are the flags, with their values. */
+static void keep_flags(struct inventory *inventory, const struct flag *own, char **words,
+                       char **end)
+{
+    static const char *const for_files[] = { "fix", "exclude", "force-exclude", "allow-empty" };
+
+    for (char **next; words < end && strcmp(*words, "--") != 0; words = next) {
+        const bool is_output = text_starts_with(text_of(*words), "-o");
+        const struct text name = { *words + 2, strlen(*words) < 2 ? 0 : strcspn(*words + 2, "=") };
+        const struct flag *flag = is_output ? flags_find(own, text_of("output"))
+                                  : text_starts_with(text_of(*words), "--") ? flags_find(own, name)
+                                                                            : NULL;
+        const bool has_value_apart =
+            flag && flag->value && (is_output ? !(*words)[2] : !strchr(*words, '='));
+        bool is_kept = true;
+        for (size_t i = 0; flag && i < COUNT_OF(for_files); i++)
+            is_kept &= strcmp(flag->name, for_files[i]) != 0;
+        for (next = words + 1 + has_value_apart; is_kept && words < next; words++) {
+            buffer_putc(&inventory->check_flags, ' ');
+            put_shell_word(&inventory->check_flags, *words);
+            if (!flag) {
+                buffer_putc(&inventory->pin_flags, ' ');
+                put_shell_word(&inventory->pin_flags, *words);
+            }
+        }
+    }
+}
+
 enum exit_status check_command(struct host *host, int argc, char **argv)
 {
     struct check_flags flags = { .output = "text", .fail_on = "error" };
@@ -107,14 +136,15 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         .command = "osfilter check",
         .operands = "PATH...",
         .description = "Finds workloads that could land on a platform that they cannot run on.\n"
-                       "A PATH is a YAML or JSON file, a folder, or - for standard input. In a "
-                       "folder, Helm templates\n"
-                       "and kustomize patches are passed over. Exits with 1 on errors, and with 2 "
-                       "if an image\n"
-                       "cannot be read; --fix then writes nothing.\n" SETTINGS_HELP,
+                       "A PATH is a YAML or JSON file, a folder, or - for standard input. "
+                       "Kustomizations and charts\n"
+                       "are rendered, with the kubectl and helm on the PATH. Exits with 1 on "
+                       "errors, and with 2 if\n"
+                       "a file or an image cannot be read; --fix writes nothing for such an "
+                       "image.\n" SETTINGS_HELP,
         .describe_more = list_rules,
         .examples = "  osfilter check --default-os linux --fix deploy/\n"
-                    "  helm template chart/ | osfilter check -\n"
+                    "  helm template -f prod.yaml chart/ | osfilter check -\n"
                     "  osfilter check --platforms linux/amd64,linux/arm64 deploy/\n"
                     "  kubectl get all -A -o yaml | osfilter check -o json -\n",
         .flags = { own.flags },
@@ -131,6 +161,7 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         const struct buffer *globs = &inventory.walk.excludes;
         if (globs->len > 0 && settings_place(&host->settings, *BUFFER_ITEMS(globs, const char *)))
             inventory.walk.exclude_root = host->settings_file.folder;
+        keep_flags(&inventory, own.flags, argv + 1, host->operands.items);
         host->status = check(host, &inventory, &flags);
     }
     inventory_free(&inventory);

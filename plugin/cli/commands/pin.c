@@ -5,8 +5,8 @@
 
 #include "cli/commands/command.h"
 #include "cli/inventory/collect.h"
-#include "cli/kustomize/path.h"
 #include "cli/pin/function_config.h"
+#include "cli/render/path.h"
 #include "cli/util/terminal.h"
 
 /* The files of a chart or a kustomization are not yet what is applied. */
@@ -55,6 +55,8 @@ static bool load_input(struct host *host, const struct usage *usage)
 
 static bool pin(const struct host *host, struct inventory *inventory, enum pin_output output)
 {
+    /* It renders nothing, and names a HelmRelease with the other kinds that make pods. */
+    inventory->ignored_rules = rule_named(&host->lib, text_of(not_rendered.name));
     if (!collect(inventory, host->operands, (struct collect_options){ .is_rendered = true }))
         return false;
     if (inventory->walk.unreadable > 0)

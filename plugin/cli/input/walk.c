@@ -93,7 +93,8 @@ static void add_file(struct walk *walk, const char *path, bool is_regular, bool 
 
 static void cannot_read(struct walk *walk, const char *path, int cause)
 {
-    complain("%s: %s", path, strerror(cause));
+    if (!walk->is_quiet)
+        complain("%s: %s", path, strerror(cause));
     walk->unreadable++;
 }
 
@@ -110,7 +111,7 @@ static bool visit_entry(struct walk *walk, const FTSENT *entry, size_t root_len)
     int cause = stat(entry->fts_path, &target) == 0 ? 0 : errno;
     bool is_folder = !cause && S_ISDIR(target.st_mode);
     if (!is_folder && !has_extension(path, ".yaml") && !has_extension(path, ".yml") &&
-        !has_extension(path, ".json"))
+        !has_extension(path, ".json") && strcmp(entry->fts_name, "Kustomization") != 0)
         return false;
     if (leaves_out(walk, path, without_prefix(entry->fts_path + root_len, "/"), 0))
         return false;

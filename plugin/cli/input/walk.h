@@ -26,11 +26,12 @@ struct walk {
     size_t foreign;      /* files that cannot be read and are plainly no manifests */
     size_t unreadable;   /* files and folders; each has had its complaint */
     json_t *seen;        /* real path to index in `files` */
+    bool is_quiet;       /* set it to pass over what cannot be entered */
     struct alias_count aliases;
     bool is_stopped; /* set by a visit, after which nothing more is read */
 };
 
-/* A folder gives its .yaml, .yml and .json files, at any depth. False if memory ran out. */
+/* A folder gives its .yaml, .yml and .json files and each Kustomization, at any depth. False if memory ran out. */
 bool walk_paths(struct walk *walk, struct operands paths);
 void walk_free(struct walk *walk);
 

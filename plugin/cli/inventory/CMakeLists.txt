@@ -1,4 +1,5 @@
 target_sources(osfilter_cli PRIVATE
+    built.c
     collect.c
     describe.c
     embedded.c
@@ -7,12 +8,13 @@ target_sources(osfilter_cli PRIVATE
     inventory.c
     kept_assessments.c
     namespaces.c
+    not_rendered.c
     other_kinds.c
-    overlays.c
     owners.c
     placement.c
     pod_parts.c
     rules.c
     selectors.c
+    sources.c
     validation.c
     workload_reader.c)

@@ -2,38 +2,143 @@
 
 #include <stdlib.h>
 
-#include "cli/inventory/overlays.h"
+#include "cli/input/reader.h"
+#include "cli/inventory/built.h"
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/workload_reader.h"
-#include "cli/kustomize/layout.h"
+#include "cli/render/choose.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
-static void read_file(struct object_reading *reading, enum role role)
+/* ---- The given files ------------------------------------------------------------------------- */
+
+static void note_file(struct manifest_file *file, enum role role)
 {
     static const char *const reasons[] = {
         [ROLE_UNSURE] = "it may be a patch of a kustomization that cannot be read",
-        [ROLE_PATCH] = "a kustomization names it as a patch",
+        [ROLE_PATCH] = "a kustomization names it as a patch, or as another input",
         [ROLE_TEMPLATE] = "it is a Helm chart's template",
+        [ROLE_RECIPE] = "it is not known which file the workload is written in",
     };
 
-    struct inventory *inventory = reading->inventory;
-    struct manifest_file *file = reading->file;
-    if (!file->input->is_named && role >= ROLE_PATCH) {
-        ++*(role == ROLE_PATCH ? &inventory->patches : &inventory->templates);
-        return;
-    }
-    if (file->input->real_path && stat(file->input->real_path, &file->status) == 0) {
-        file->why_no_fix = reasons[role];
-    } else {
-        file->why_no_fix = "it is a stream";
-    }
+    const char *path = file->input->real_path;
+    file->why_no_fix = path && stat(path, &file->status) == 0 ? reasons[role] : "it is a stream";
+}
 
-    size_t unreadable = inventory->walk.unreadable;
-    walk_read(&inventory->walk, file->input, add_to_inventory, reading);
+/* Whether it is seen only as built. A chart's folder may hold plain manifests too. */
+static bool is_rendered_with(const struct renders *renders, const struct input_file *file,
+                             enum role role, enum purpose least)
+{
+    for (size_t i = 0; file->real_path && i < render_count(renders); i++) {
+        const struct render *render = render_at(renders, i);
+        if (render->purpose >= least && render_uses(render, file->real_path) &&
+            (render->recipe->renderer == KUSTOMIZE || role == ROLE_TEMPLATE))
+            return true;
+    }
+    return false;
+}
+
+static void read_file(struct inventory *inventory, struct manifest_file *file, bool will_edit)
+{
+    const size_t unreadable = inventory->walk.unreadable;
+    walk_read(&inventory->walk, file->input, add_to_inventory,
+              &(struct object_reading){ inventory, file, will_edit });
     if (inventory->walk.unreadable > unreadable)
-        file->why_no_fix = "part of it cannot be read";
+        file->why_no_fix = PARTLY_UNREADABLE_OBSTACLE;
+}
+
+static void read_if_manifest(struct inventory *inventory, struct manifest_file *file, bool will_fix)
+{
+    const enum role role = layout_role(&inventory->renders.layout, file->input);
+    note_file(file, role);
+    if (role == ROLE_RECIPE ||
+        is_rendered_with(&inventory->renders, file->input, role, FOR_GIVEN_FILES))
+        return;
+    if (!file->input->is_named && role >= ROLE_PATCH)
+        ++*(role == ROLE_PATCH ? &inventory->patches : &inventory->templates);
+    else
+        read_file(inventory, file, will_fix);
+}
+
+/* ---- The rest of the work tree --------------------------------------------------------------- */
+
+static bool add_if_sound(const struct object *object, void *context)
+{
+    const struct object_reading *reading = context;
+    reading->inventory->walk.unreadable += !add_surroundings(object, context);
+    source_recover(object->source);
+    return true;
+}
+
+/* What is wrong with these is told when they are given. */
+static void read_surroundings(struct inventory *inventory, const struct walk *whole)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(&whole->files, struct input_file); i++) {
+        const struct input_file *input = &BUFFER_ITEMS(&whole->files, struct input_file)[i];
+        const enum role role = layout_role(&inventory->renders.layout, input);
+        if (!input->real_path || json_object_get(inventory->walk.seen, input->real_path) ||
+            role >= ROLE_PATCH ||
+            is_rendered_with(&inventory->renders, input, role, FOR_SURROUNDINGS))
+            continue;
+        struct manifest_file file = { input };
+        struct reader reader;
+        for (reader_open(&reader, input->path); reader_next(&reader);)
+            if (may_hold_surroundings(&reader.document))
+                visit_objects(&reader.document, add_if_sound,
+                              &(struct object_reading){ inventory, &file });
+        reader_close_quietly(&reader);
+    }
+    add_renders(inventory, true, false);
+}
+
+/* ---- All of it ------------------------------------------------------------------------------- */
+
+static bool open_inventory(struct inventory *inventory)
+{
+    const size_t count = BUFFER_COUNT(&inventory->walk.files, struct input_file);
+    inventory->files = calloc(count + 1, sizeof *inventory->files);
+    for (size_t i = 0; inventory->files && i < count; i++)
+        inventory->files[i] =
+            (struct manifest_file){ &BUFFER_ITEMS(&inventory->walk.files, struct input_file)[i],
+                                    i };
+    inventory->other_file_indexes = json_object();
+    inventory->runtime_classes = json_object();
+    inventory->namespaces = json_object();
+    inventory->pod_makers = json_object();
+    inventory->read_kinds = json_object();
+    inventory->other_kinds = json_object();
+    if (inventory->platforms->needs_nodes || inventory->images)
+        memory_note(inventory->lib->nodes_new_whole(&inventory->nodes, NULL));
+    return inventory->files;
+}
+
+static void read_rendered(struct inventory *inventory)
+{
+    for (struct manifest_file *file = inventory->files; file->input; file++)
+        if (file->input->bytes.len > 0)
+            read_file(inventory, file, true);
+}
+
+static void read_tree(struct inventory *inventory, struct operands paths,
+                      struct collect_options options)
+{
+    struct walk whole = { .exclude_root = inventory->walk.exclude_root, .is_quiet = true };
+    buffer_append(&whole.excludes, inventory->walk.excludes.data, inventory->walk.excludes.len);
+    for (size_t i = 0; i < BUFFER_COUNT(&inventory->walk.files, struct input_file); i++)
+        BUFFER_ITEMS(&inventory->walk.files, struct input_file)[i].is_named &= !options.as_found;
+    renders_choose(&inventory->renders,
+                   (struct choice){ paths, &inventory->walk, options.as_found ? &whole : NULL,
+                                    options.will_fix });
+
+    for (struct manifest_file *file = inventory->files; file->input && !memory_has_run_out();
+         file++)
+        read_if_manifest(inventory, file, options.will_fix);
+    add_renders(inventory, false, options.will_fix);
+    if (workload_count(inventory) > 0 || inventory->platforms->needs_nodes)
+        read_surroundings(inventory, &whole);
+    sort_by_place(inventory);
+    walk_free(&whole);
 }
 
 static bool take_nodes(const struct inventory *inventory)
@@ -53,40 +158,13 @@ bool load_rendered(struct inventory *inventory, struct operands paths)
 
 bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
 {
-    if (!options.is_rendered && !walk_paths(&inventory->walk, paths))
+    if ((!options.is_rendered && !walk_paths(&inventory->walk, paths)) ||
+        !open_inventory(inventory))
         return false;
-    struct input_file *inputs = BUFFER_ITEMS(&inventory->walk.files, struct input_file);
-    size_t count = BUFFER_COUNT(&inventory->walk.files, struct input_file);
-    inventory->files = calloc(count + 1, sizeof *inventory->files);
-    inventory->runtime_classes = json_object();
-    inventory->namespaces = json_object();
-    inventory->pod_makers = json_object();
-    inventory->read_kinds = json_object();
-    inventory->other_kinds = json_object();
-    if (inventory->platforms && (inventory->platforms->needs_nodes || inventory->images))
-        memory_note(inventory->lib->nodes_new_whole(&inventory->nodes, NULL));
-
-    struct layout layout = { 0 };
-    if (!options.is_rendered)
-        layout = layout_survey(&inventory->walk);
-    for (size_t i = 0; (options.as_found || options.will_fix) && i < paths.count; i++)
-        layout_search(&layout, paths.items[i]);
-
-    for (size_t i = 0; inventory->files && i < count; i++) {
-        inputs[i].is_named &= !options.as_found;
-        inventory->files[i].input = &inputs[i];
-        struct object_reading reading = { inventory, &inventory->files[i],
-                                          options.wants_kustomize_origin,
-                                          options.will_fix || options.is_rendered };
-        if (!options.is_rendered)
-            read_file(&reading, layout_role(&layout, &inputs[i]));
-        else if (inputs[i].bytes.len > 0)
-            read_file(&reading, ROLE_MANIFEST);
-    }
-
-    bool is_fine = !memory_has_run_out() && owners_resolve(inventory) && take_nodes(inventory) &&
-                   assess_kept_pods(inventory) &&
-                   consult_overlays(inventory, &layout, options.will_fix);
-    layout_free(&layout);
-    return is_fine;
+    if (options.is_rendered)
+        read_rendered(inventory);
+    else
+        read_tree(inventory, paths, options);
+    return !memory_has_run_out() && owners_resolve(inventory) && take_nodes(inventory) &&
+           assess_kept_pods(inventory);
 }

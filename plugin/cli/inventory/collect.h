@@ -5,16 +5,15 @@
 #include "cli/inventory/inventory.h"
 
 struct collect_options {
-    bool as_found; /* a file that was named is passed over if it would be in a folder */
+    bool as_found; /* the files are judged as they would be in a run on their whole work tree */
     bool will_fix;
     bool is_rendered; /* the walk is loaded already, and no chart or kustomization bears on it */
-    bool wants_kustomize_origin;
 };
 
 /* For files that are rendered: finds them, and keeps their bytes. False if memory ran out. */
 bool load_rendered(struct inventory *inventory, struct operands paths);
 
-/* An unreadable file is complained of and counted. False on any other failure. */
+/* Renders the kustomizations and charts among the paths. An unreadable file is complained of and counted. False on any other failure. */
 bool collect(struct inventory *inventory, struct operands paths, struct collect_options options);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "cli/inventory/findings.h"
 #include "cli/util/terminal.h"
+#include "cli/util/tree.h"
 
 struct text embedded_path(const struct inventory *inventory, const struct workload *workload)
 {
@@ -28,11 +29,48 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
         buffer_puts(out, " at ");
         put_printable(out, path);
     }
-    if (workload->origin.len > 0) {
+    /* Where the template is the place, it needs no second mention. */
+    if (workload->origin.len > 0 &&
+        (!workload->render ||
+         strcmp(name_in_path(workload->file->input->path), "Chart.yaml") == 0)) {
         buffer_puts(out, " (from ");
         put_printable(out, pooled_text(inventory, workload->origin));
         buffer_putc(out, ')');
     }
+}
+
+void put_listed_name(struct buffer *out, struct text name, size_t index, size_t count)
+{
+    enum {
+        MOST_NAMES = 6
+    };
+
+    if (index < MOST_NAMES || count == MOST_NAMES + 1) {
+        buffer_puts(out, index == 0 ? "" : index + 1 == count ? " and " : ", ");
+        put_printable(out, name);
+    } else if (index == MOST_NAMES) {
+        buffer_printf(out, " and %zu more", count - index);
+    }
+}
+
+/* Returns whether there are any. */
+static bool put_built(struct buffer *out, const struct inventory *inventory, enum renderer renderer)
+{
+    struct buffer names = { 0 };
+    for (size_t i = 0; i < render_count(&inventory->renders); i++) {
+        const struct render *render = render_at(&inventory->renders, i);
+        if (render->recipe->renderer == renderer && render->purpose >= FOR_GIVEN_FILES &&
+            !render->hindrance)
+            buffer_append(&names, &(struct text[]){ tree_text(render->name) }, sizeof(struct text));
+    }
+    const size_t count = BUFFER_COUNT(&names, struct text);
+    out->len = 0;
+    buffer_puts(out, renderer == HELM ? "Rendered with default values, which yours may override: "
+                                      : "Built with kustomize: ");
+    for (size_t i = 0; i < count; i++)
+        put_listed_name(out, BUFFER_ITEMS(&names, struct text)[i], i, count);
+    buffer_free(&names);
+    return count > 0;
 }
 
 static bool is_any_architecture_withheld(const struct inventory *inventory)
@@ -59,6 +97,11 @@ static bool is_any_image_skipped(const struct inventory *inventory)
 void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
                    void *context)
 {
+    struct buffer built = { 0 };
+    for (enum renderer renderer = 0; renderer < RENDERERS; renderer++)
+        if (put_built(&built, inventory, renderer))
+            tell(buffer_string(&built), context);
+    buffer_free(&built);
     if (inventory->platforms->is_assumed) {
         struct buffer line = { 0 };
         put_assumption(&line, inventory->platforms);
@@ -70,14 +113,8 @@ void tell_cautions(const struct inventory *inventory, void (*tell)(const char *,
     }
     if (is_any_image_skipped(inventory))
         tell("Some images were skipped, so where they run was not judged.", context);
-    if (!inventory->lib->platforms_name(inventory->platforms->list, 1, NULL))
-        return;
-    if (!inventory->images)
+    if (!inventory->images && inventory->lib->platforms_name(inventory->platforms->list, 1, NULL))
         tell("With --images=false, what the images are built for was not judged.", context);
-    else if (inventory->has_replaced_images)
-        tell("A kustomization replaces images. Check those too: kustomize build FOLDER | osfilter "
-             "check -",
-             context);
 }
 
 static void inform_of(const char *caution, void *unused)

@@ -11,6 +11,10 @@ struct text embedded_path(const struct inventory *inventory, const struct worklo
 void put_workload_name(struct buffer *out, const struct inventory *inventory,
                        const struct workload *workload);
 
+/* Writes one of `count` names, as printable text and with what joins it to those before. Past the
+ * first few, it writes only how many are left. */
+void put_listed_name(struct buffer *out, struct text name, size_t index, size_t count);
+
 /* Gives `tell` a sentence for each thing that the run assumed, or did not look at. */
 void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
                    void *context);

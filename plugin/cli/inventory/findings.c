@@ -15,7 +15,7 @@ static bool is_remark_reported(const struct inventory *inventory, const struct w
 /* The library's findings do not hold where something that it was not given selects. */
 static bool is_judged(const struct workload *workload)
 {
-    return !workload->has_placeholder && !workload->is_placed_by_overlay;
+    return !workload->has_placeholder;
 }
 
 /* The first that is reported, from that index on; or their count. */
@@ -31,15 +31,6 @@ static size_t next_reported(const struct workload *workload, size_t index)
 bool has_placement_finding(const struct workload *workload)
 {
     return next_reported(workload, 0) < workload->placement.assessment->finding_count;
-}
-
-bool has_image_finding(const struct workload *workload)
-{
-    const osfilter_assessment *assessment = workload->placement.assessment;
-    bool has_any = false;
-    for (size_t i = 0; i < assessment->finding_count; i++)
-        has_any |= assessment->findings[i]->image_count > 0;
-    return has_any;
 }
 
 bool is_silenced(const struct workload *workload)
@@ -118,16 +109,12 @@ static void give_notes_on_fix(const struct inventory *inventory, const struct wo
         selector_key_set(selector_to_write(workload, assessment->fix)))
         give_note(v, "it has the label " SKIP_LABEL ", so --fix leaves it alone");
     if (selector_key_set(workload->added)) {
-        buffer_puts(&v->message, "fixed: added ");
+        buffer_puts(&v->message, workload->has_lost_selector ? "added " : "fixed: added ");
         put_selector(&v->message, workload->added, "");
-        give_note(v, " to %.*sspec.nodeSelector",
-                  TEXT_ARGS(pooled_text(inventory, workload->pod_path)));
+        give_note(
+            v, " to %.*sspec.nodeSelector%s", TEXT_ARGS(pooled_text(inventory, workload->pod_path)),
+            workload->has_lost_selector ? ", but a patch replaces that: add it there too" : "");
     }
-    if (selector_key_set(workload->added) && workload->patching_overlay.len > 0)
-        give_note(v,
-                  "%.*s changes its nodeSelector, and a JSON patch there may replace what was "
-                  "added: check what 'kustomize build' makes of it",
-                  TEXT_ARGS(pooled_text(inventory, workload->patching_overlay)));
     if (workload->why_not_fixed.len > 0)
         give_note(v, "cannot fix %s, and left it alone: %.*s",
                   workload->is_custom ? "it" : "the file",
@@ -151,11 +138,6 @@ static void give_notes(const struct inventory *inventory, const struct workload 
     else if (!inventory->platforms->is_assumed && workload->is_daemon_set &&
              !assessment->schedulable && !assessment->left_alone && assessment->finding_count == 0)
         give_note(v, "it selects none of the cluster's platforms, so it makes no pods");
-    if (workload->is_placed_by_overlay)
-        give_note(v, "its %s: check what 'kustomize build' makes of it",
-                  assessment->findings[0]->image_count == 0
-                      ? "OS is not judged, as a patch selects one"
-                      : "images are not judged, as its kustomization changes them or its selector");
     const struct namespace_selector outer = namespace_selector_of(inventory, workload);
     if (outer.selector.data && (has_placement_finding(workload) || selects_a_platform(outer)))
         give_note(
@@ -222,24 +204,4 @@ void visit_findings(const struct inventory *inventory, const struct workload *wo
     give_notes(inventory, workload, &v);
     give_notes_on_fix(inventory, workload, &v);
     buffer_free(&v.message);
-}
-
-static void count(const struct finding *finding, void *context)
-{
-    struct totals *totals = context;
-    ++*(finding->is_error ? &totals->errors : &totals->warnings);
-}
-
-struct totals count_findings(const struct inventory *inventory)
-{
-    struct totals totals = { 0 };
-    for (size_t i = 0; i < workload_count(inventory); i++) {
-        const struct workload *workload = workload_at(inventory, i);
-        if (workload->is_owned)
-            continue;
-        totals.workloads++;
-        totals.fixed += selector_key_set(workload->added) != 0;
-        visit_rule_findings(inventory, workload, count, &totals);
-    }
-    return totals;
 }

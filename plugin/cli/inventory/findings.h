@@ -8,8 +8,6 @@
 #define CUSTOM_KIND_OBSTACLE                                                                   \
     "it is a custom resource, whose schema or operator may refuse a nodeSelector; add one by " \
     "hand if it takes one, or else let the webhook pin its pods"
-#define INEFFECTIVE_KEY_OBSTACLE \
-    "a key in it is mis-cased, misplaced or written twice, and may be meant to name the OS"
 
 struct finding {
     const osfilter_rule *rule; /* NO_RULE for a note */
@@ -28,9 +26,6 @@ void visit_findings(const struct inventory *inventory, const struct workload *wo
 /* Whether any of the library's findings is reported. */
 bool has_placement_finding(const struct workload *workload);
 
-/* Whether an image is at fault in one, reported or not. */
-bool has_image_finding(const struct workload *workload);
-
 /* Whether an error that lines would mend is silenced. */
 bool is_silenced(const struct workload *workload);
 
@@ -45,14 +40,5 @@ static inline osfilter_systems systems_among(const struct inventory *inventory,
 {
     return systems_of(inventory->lib, workload->placement.assessment->platforms, set);
 }
-
-struct totals {
-    size_t workloads;
-    size_t errors;
-    size_t warnings;
-    size_t fixed;
-};
-
-struct totals count_findings(const struct inventory *inventory);
 
 #endif

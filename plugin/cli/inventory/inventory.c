@@ -3,11 +3,27 @@
 #include <stdlib.h>
 
 #include "cli/inventory/kept_assessments.h"
+#include "cli/render/choose.h"
 
 void inventory_free(struct inventory *inventory)
 {
-    walk_free(&inventory->walk);
+    for (struct manifest_file *file = inventory->files; file && file->input; file++)
+        buffer_free(&file->sources);
     free(inventory->files);
+    for (size_t i = 0; i < BUFFER_COUNT(&inventory->other_files, void *); i++) {
+        struct other_file *other = BUFFER_ITEMS(&inventory->other_files, struct other_file *)[i];
+        buffer_free(&other->file.sources);
+        free(other->input.path);
+        free(other->input.real_path);
+        free(other);
+    }
+    buffer_free(&inventory->other_files);
+    json_decref(inventory->other_file_indexes);
+    walk_free(&inventory->walk);
+    renders_free(&inventory->renders);
+    buffer_free(&inventory->unrendered);
+    buffer_free(&inventory->check_flags);
+    buffer_free(&inventory->pin_flags);
     buffer_free(&inventory->workloads);
     buffer_free(&inventory->remarks);
     assessments_free(&inventory->assessments, inventory->lib);
@@ -21,12 +37,55 @@ void inventory_free(struct inventory *inventory)
     json_decref(inventory->runtime_classes);
 }
 
-struct file_workloads next_file(const struct inventory *inventory, size_t *index)
+static struct file_workloads next_alike(const struct inventory *inventory, size_t *index,
+                                        bool (*are_alike)(const struct workload *,
+                                                          const struct workload *))
 {
-    struct workload *first = workload_at(inventory, *index), *end = first;
-    for (; *index < workload_count(inventory) && end->file == first->file; ++*index)
+    struct workload *first = workload_at(inventory, *index), *end = first + 1;
+    for (++*index; *index < workload_count(inventory) && are_alike(first, end); ++*index)
         end++;
     return (struct file_workloads){ first, end };
+}
+
+static bool share_file(const struct workload *a, const struct workload *b)
+{
+    return a->file == b->file;
+}
+
+static bool share_site(const struct workload *a, const struct workload *b)
+{
+    const struct site one = site_of(a), other = site_of(b);
+    return a->file == b->file && one.document > 0 && one.document == other.document &&
+           one.spec_offset == other.spec_offset;
+}
+
+static bool share_source(const struct workload *a, const struct workload *b)
+{
+    return a->source && a->source == b->source;
+}
+
+struct file_workloads next_file(const struct inventory *inventory, size_t *index)
+{
+    return next_alike(inventory, index, share_file);
+}
+
+struct file_workloads next_site(const struct inventory *inventory, size_t *index)
+{
+    return next_alike(inventory, index, share_site);
+}
+
+struct file_workloads next_source(const struct inventory *inventory, size_t *index)
+{
+    return next_alike(inventory, index, share_source);
+}
+
+void drop_witnesses(struct inventory *inventory)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < workload_count(inventory); i++)
+        if (!workload_at(inventory, i)->is_witness)
+            *workload_at(inventory, kept++) = *workload_at(inventory, i);
+    inventory->workloads.len = kept * sizeof(struct workload);
 }
 
 json_t *kept_spec(const struct inventory *inventory, const struct workload *workload)

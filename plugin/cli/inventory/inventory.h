@@ -9,6 +9,7 @@
 #include "cli/input/walk.h"
 #include "cli/inventory/rules.h"
 #include "cli/registry/batch.h"
+#include "cli/render/render.h"
 #include "cli/util/platforms.h"
 
 /* A string in the inventory's pool. */
@@ -31,10 +32,52 @@ struct remark {
     bool is_moot_with_images; /* once they have been read */
 };
 
+#define INEFFECTIVE_KEY_OBSTACLE \
+    "a key in it is mis-cased, misplaced or written twice, and may be meant to name the OS"
+#define JSON_OBSTACLE "it is JSON, and only YAML is edited"
+#define PARTLY_UNREADABLE_OBSTACLE "part of it cannot be read"
+
+/* Where in a file a pod's spec is written, or else the object. */
+struct site {
+    size_t document;    /* its number */
+    size_t spec_offset; /* in that document's JSON */
+};
+
+/* An object as it is written, in a file that kustomize builds on. */
+struct source_object {
+    struct pooled kind;
+    struct pooled name;
+    struct pooled namespace;
+    size_t line;
+    struct site site;
+    unsigned selector_keys; /* those that it has */
+    const char *obstacle;   /* to a fix, or NULL */
+};
+
 struct manifest_file {
     const struct input_file *input;
-    struct stat status;     /* when it was read */
+    size_t order;           /* the walk's files come first */
+    struct stat status;     /* from before it was read */
     const char *why_no_fix; /* NULL if --fix may try */
+    struct buffer sources;  /* struct source_object */
+    bool has_read_sources;
+};
+
+/* One that a render uses, and that is not the walk's. */
+struct other_file {
+    struct manifest_file file;
+    struct input_file input;
+};
+
+/* A kustomization, a chart or a HelmRelease. */
+struct unrendered {
+    const struct manifest_file *file;
+    size_t line;
+    const struct render *render; /* a HelmRelease has the one that built it, if any */
+    enum hindrance hindrance;
+    struct pooled name;
+    bool is_silenced;
+    struct site site;
 };
 
 /* The library's answer. Each of the lists has a NUL after each item. */
@@ -50,14 +93,16 @@ struct placement {
 struct workload {
     const struct manifest_file *file;
     size_t line;
-    size_t document;    /* its number */
-    size_t spec_offset; /* of the pod's spec, in that document's JSON */
+    size_t document;                    /* its number, in the file or in what was built */
+    size_t spec_offset;                 /* of the pod's spec, in that document's JSON */
+    const struct render *render;        /* NULL if it is judged as it stands */
+    const struct source_object *source; /* what kustomize built it from, if that is known */
     struct identity self;
     struct identity controller;
     struct pooled api_version;
     struct pooled namespace;
     struct pooled pod_path; /* as in "spec.template." */
-    struct pooled origin;   /* the chart's template, or the file that kustomize built it from */
+    struct pooled origin;   /* the chart's template */
     struct placement placement;
 
     struct pooled runtime_class;
@@ -73,13 +118,12 @@ struct workload {
     bool is_custom;      /* it is not known to accept a selector, so it is never edited */
     bool has_skip_label; /* on the object, and not on its template */
     struct spec_shape shape;
-    bool has_ineffective_key;       /* so it may be meant to say more of its OS than it does */
-    bool has_placeholder;           /* in what would say its OS */
-    bool is_placed_by_overlay;      /* as its own kustomization builds it, it has no finding */
-    bool is_owned;                  /* and so reported at its top owner */
-    struct selector added;          /* by --fix */
-    struct pooled overlay_obstacle; /* why an overlay forbids a fix */
-    struct pooled patching_overlay; /* one that changes its nodeSelector */
+    bool has_ineffective_key; /* so it may be meant to say more of its OS than it does */
+    bool has_placeholder;     /* in what would say its OS */
+    bool is_witness;          /* it is not reported, but a fix must suit it */
+    bool is_owned;            /* and so reported at its top owner */
+    struct selector added;    /* by --fix */
+    bool has_lost_selector;   /* to a patch, after that */
     struct pooled why_not_fixed;
 };
 
@@ -87,12 +131,18 @@ struct inventory {
     const struct plugin *lib;
     const osfilter_options *options;
     rule_set ignored_rules;
-    struct image_batch *images;          /* NULL unless they are read */
-    bool lists_images;                   /* for the report, even if they are not read */
-    struct cluster_platforms *platforms; /* may be NULL */
+    struct image_batch *images; /* NULL unless they are read */
+    bool lists_images;          /* for the report, even if they are not read */
+    struct cluster_platforms *platforms;
+    struct buffer check_flags; /* the user's, for a command that a hint gives; each after a space */
+    struct buffer pin_flags;   /* those of these that `pin` takes */
 
     struct walk walk;
-    struct manifest_file *files; /* one for each of the walk's */
+    struct renders renders;
+    struct manifest_file *files; /* one for each of the walk's, and then a zeroed one */
+    struct buffer other_files;   /* struct other_file * */
+    json_t *other_file_indexes;  /* by real path */
+    struct buffer unrendered;    /* struct unrendered */
     struct buffer workloads;     /* struct workload, in the order read */
     struct buffer remarks;       /* struct remark */
     struct buffer assessments;   /* as kept_assessments.h has them */
@@ -104,7 +154,6 @@ struct inventory {
     json_t *read_kinds;      /* the part of `other_kinds` that bears on workloads, as Nodes do */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */
 
-    bool has_replaced_images; /* by a kustomization */
     size_t other_objects;
     size_t read_objects; /* those of these that are in `read_kinds` */
     size_t owned;
@@ -137,6 +186,20 @@ struct file_workloads {
 
 /* Those from *index on that are in one file. Moves *index past them. */
 struct file_workloads next_file(const struct inventory *inventory, size_t *index);
+
+/* The same for those that are written at one site; and for those that are also built from it. */
+struct file_workloads next_site(const struct inventory *inventory, size_t *index);
+struct file_workloads next_source(const struct inventory *inventory, size_t *index);
+
+/* Its document is 0 if that is not known. */
+static inline struct site site_of(const struct workload *workload)
+{
+    return workload->source   ? workload->source->site
+           : workload->render ? (struct site){ 0 }
+                              : (struct site){ workload->document, workload->spec_offset };
+}
+
+void drop_witnesses(struct inventory *inventory);
 
 /* The spec in the JSON that is kept of its pod, as a tree to release; or NULL. */
 json_t *kept_spec(const struct inventory *inventory, const struct workload *workload);

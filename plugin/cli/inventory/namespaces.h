@@ -12,10 +12,12 @@ struct namespace_selector {
     struct text selector;
 };
 
+/* `render` is the one that built it, or NULL. */
 void namespaces_add(struct inventory *inventory, const struct manifest_file *file,
-                    const struct object *object);
+                    const struct render *render, const struct object *object);
 
-/* A workload that names no namespace is taken to be in one that is declared in its own folder. */
+/* A workload that names no namespace is taken to be in one that is declared in its own folder, or
+ * built with it. What is built with it outweighs a Namespace of that name from elsewhere. */
 struct namespace_selector namespace_selector_of(const struct inventory *inventory,
                                                 const struct workload *workload);
 

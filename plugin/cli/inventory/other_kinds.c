@@ -1,6 +1,7 @@
 #include "cli/inventory/other_kinds.h"
 
 #include "cli/input/workload.h"
+#include "cli/inventory/not_rendered.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -80,6 +81,8 @@ void count_other_object(struct inventory *inventory, const struct object *object
 static bool put_pod_makers(const struct inventory *inventory, enum maker maker, struct buffer *out)
 {
     size_t shown = 0;
+    if (maker == FLUX && has_unrendered_finding(inventory, IS_HELM_RELEASE))
+        return false;
     for (size_t i = 0; i < COUNT_OF(pod_makers); i++) {
         for (const char *const *kind = pod_makers[i].kinds; *kind; kind++) {
             const long long count = count_of(inventory->pod_makers, text_of(*kind));

@@ -6,6 +6,7 @@
 #include "cli/inventory/namespaces.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
+#include "cli/util/tree.h"
 
 static void note_unread_images(struct inventory *inventory, const osfilter_pod *pod,
                                struct placement *out)
@@ -125,9 +126,12 @@ bool assess_workload(struct inventory *inventory, struct workload *workload, str
     osfilter_runtime_class class;
     osfilter_options options = options_for(inventory, workload);
     options.runtime_classes = &class;
+    /* Overlays for different clusters may each have their own. */
+    const struct text class_name = pooled_text(inventory, workload->runtime_class);
+    const json_t *own = workload->render ? workload->render->runtime_classes : NULL;
     options.runtime_class_count =
-        runtime_classes_find(inventory->runtime_classes,
-                             pooled_text(inventory, workload->runtime_class), &labels, &class);
+        runtime_classes_find(own && tree_get(own, class_name) ? own : inventory->runtime_classes,
+                             class_name, &labels, &class);
     const struct text selector = namespace_selector_of(inventory, workload).selector;
     options.namespace_selector = (osfilter_text){ selector.data, selector.len };
     workload->lacks_runtime_class =

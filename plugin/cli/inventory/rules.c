@@ -24,10 +24,18 @@ const osfilter_rule unknown_label_value = {
     "Use the value that the message names.",
 };
 
+const osfilter_rule not_rendered = {
+    "not-rendered",
+    "A kustomization, a chart or a HelmRelease was not judged",
+    "Rendering it needs a download, a plugin, values, or a program that is not on the PATH.",
+    "Pipe what the command in the message renders into osfilter check, and silence this rule.",
+    .is_error = true,
+};
+
 const osfilter_rule *rule_at(const struct plugin *lib, size_t index)
 {
     static const osfilter_rule *const own[] = { &os_invalid, &deprecated_label,
-                                                &unknown_label_value };
+                                                &unknown_label_value, &not_rendered };
 
     size_t count = 0;
     while (count <= index && lib->rule_at(count))

@@ -3,11 +3,10 @@
 #ifndef CLI_INVENTORY_RULES_H
 #define CLI_INVENTORY_RULES_H
 
+#include "cli/render/recipe.h"
 #include "cli/util/loader.h"
 
-#define IGNORE_ANNOTATION "osfilter/ignore"
-
-extern const osfilter_rule os_invalid, deprecated_label, unknown_label_value;
+extern const osfilter_rule os_invalid, deprecated_label, unknown_label_value, not_rendered;
 
 #define NO_RULE NULL /* a note */
 

@@ -4,6 +4,7 @@
 #include "cli/input/workload.h"
 #include "cli/inventory/embedded.h"
 #include "cli/inventory/namespaces.h"
+#include "cli/inventory/not_rendered.h"
 #include "cli/inventory/other_kinds.h"
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
@@ -50,14 +51,17 @@ static void read_metadata(const struct object_reading *r, const struct pod_parts
     workload->namespace = pool_add(inventory, span_string(source, namespace));
     workload->controller = controller_read(inventory, source, owners);
     workload->has_skip_label = member_if_object(source, labels, SKIP_LABEL).data != NULL;
-    workload->origin = pool_add(
-        inventory, r->wants_kustomize_origin
-                       ? span_member_string(source, annotations, "config.kubernetes.io/origin")
-                       : object->document->template);
+    workload->origin = pool_add(inventory, object->document->template);
 
     read_ignored_rules(pod, annotations);
     if (!is_pod)
         read_ignored_rules(pod, pod->annotations);
+}
+
+/* For what was built from no known line, that is the first of the template or the kustomization. */
+static size_t line_of(const struct object_reading *r, const struct object *object, const char *at)
+{
+    return r->source ? r->source->line : r->render ? 1 : document_line(object->document, at);
 }
 
 enum pod_reading {
@@ -76,8 +80,11 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     struct text text = span_json(json);
     struct workload workload = {
         .file = r->file,
-        .line = document_line(object->document, is_embedded ? json.data : object->whole.data),
+        .line = line_of(r, object, is_embedded ? json.data : object->whole.data),
         .document = object->document->number,
+        .render = r->render,
+        .source = r->source,
+        .is_witness = r->is_witness,
         .first_remark = BUFFER_COUNT(&inventory->remarks, struct remark),
         .is_daemon_set = text_is(object->kind, "DaemonSet"),
         .is_custom = is_embedded || (object->kind.len > 0 && !is_editable_workload(object)),
@@ -105,8 +112,9 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     workload.has_node_name = pod.node_name.data && !text_is(span_json(pod.node_name), "\"\"");
     workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
     const osfilter_assessment *assessment = workload.placement.assessment;
-    /* A Namespace that comes later may take back a guess. */
+    /* A Namespace that comes later may take back a guess or, if it is built with it, allow one. */
     if (awaits_other_input(inventory, &workload) || assessment->guessed ||
+        (r->render && json_object_size(inventory->namespaces) > 0) ||
         (r->will_edit && assessment->pin->selector_count > 0))
         workload.pod = pool_add(inventory, text);
     workload.spec_offset = (size_t)(pod.spec.data - object->document->json.data);
@@ -114,7 +122,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     workload.remark_count =
         BUFFER_COUNT(&inventory->remarks, struct remark) - workload.first_remark;
     if (!object->document->is_yaml && !r->file->why_no_fix)
-        r->file->why_no_fix = "it is JSON, and only YAML is edited";
+        r->file->why_no_fix = JSON_OBSTACLE;
     if (source_ok(source))
         buffer_append(&inventory->workloads, &workload, sizeof workload);
     return POD_ADDED;
@@ -150,6 +158,48 @@ static bool add_node(const struct inventory *inventory, const struct object *obj
            document_complain(object->document, object->whole.data, &error);
 }
 
+static bool bears_on_workloads(const struct inventory *inventory, const struct object *object)
+{
+    return text_is(object->kind, "RuntimeClass") || text_is(object->kind, "Namespace") ||
+           (inventory->nodes && is_node(object));
+}
+
+bool may_hold_surroundings(const struct document *document)
+{
+    const struct span root = document_root(document);
+    return span_may_hold(root, "RuntimeClass") || span_may_hold(root, "Namespace") ||
+           span_may_hold(root, "Node");
+}
+
+bool add_surroundings(const struct object *object, void *context)
+{
+    const struct object_reading *r = context;
+    if (!bears_on_workloads(r->inventory, object))
+        return true;
+    if (text_is(object->kind, "Namespace")) {
+        namespaces_add(r->inventory, r->file, r->render, object);
+    } else if (text_is(object->kind, "RuntimeClass")) {
+        runtime_classes_add(r->inventory->runtime_classes, object);
+        if (r->render)
+            runtime_classes_add(r->render->runtime_classes, object);
+    } else {
+        return add_node(r->inventory, object);
+    }
+    return true;
+}
+
+static void add_other_object(const struct object_reading *r, const struct object *object)
+{
+    const struct site site = { object->document->number,
+                               (size_t)(object->whole.data - object->document->json.data) };
+    count_other_object(r->inventory, object, bears_on_workloads(r->inventory, object));
+    if (is_helm_release(object))
+        note_helm_release(r->inventory, object,
+                          (struct unrendered){ r->file, line_of(r, object, object->whole.data),
+                                               r->render,
+                                               .site = r->source ? r->source->site : site });
+}
+
 bool add_to_inventory(const struct object *object, void *context)
 {
     const struct object_reading *r = context;
@@ -171,23 +221,17 @@ bool add_to_inventory(const struct object *object, void *context)
     }
 
     struct custom_reading custom = { r, object, pod };
-    const bool is_class = text_is(object->kind, "RuntimeClass");
-    const bool is_namespace = text_is(object->kind, "Namespace");
-    const bool is_needed_node = inventory->nodes && is_node(object);
-    if (is_class)
-        runtime_classes_add(inventory->runtime_classes, object);
-    else if (is_namespace)
-        namespaces_add(inventory, r->file, object);
-    else if (is_needed_node && !add_node(inventory, object))
+    if (!add_surroundings(object, context))
         return false;
-    else if (!is_built_in && object->kind.len > 0 && source_ok(object->source))
+    if (!is_built_in && !bears_on_workloads(inventory, object) && object->kind.len > 0 &&
+        source_ok(object->source))
         visit_embedded_templates(object, read_embedded, &custom);
 
-    if (workload_count(inventory) > count_before || !source_ok(object->source))
+    if (workload_count(inventory) > count_before || !source_ok(object->source) || r->is_witness)
         return true;
     if (is_patch)
         inventory->patches++;
     else
-        count_other_object(inventory, object, is_class || is_namespace || is_needed_node);
+        add_other_object(r, object);
     return true;
 }

@@ -7,11 +7,19 @@
 struct object_reading {
     struct inventory *inventory;
     struct manifest_file *file;
-    bool wants_kustomize_origin;
     bool will_edit;
+
+    /* For an object that was built. */
+    const struct render *render;
+    const struct source_object *source;
+    bool is_witness;
 };
 
 /* A visitor for walk_read(), whose context is a struct object_reading. */
 bool add_to_inventory(const struct object *object, void *context);
+
+/* The same, but it takes only what bears on other workloads: RuntimeClasses, Namespaces and Nodes. */
+bool add_surroundings(const struct object *object, void *context);
+bool may_hold_surroundings(const struct document *document);
 
 #endif

@@ -4,8 +4,10 @@
 
 #include "harness.h"
 
+/* Its recipes are left out, so nothing is rendered. */
 static void write_repository(void)
 {
+    write_file(".osfilter.yaml", "exclude: [Chart.yaml, kustomization.yaml]");
     write_file("app.yaml", POD(ON("linux")));
     write_file("chart/Chart.yaml", "name: chart\n");
     write_file("chart/values.yaml", SPEC(FOR_WINDOWS));
@@ -30,11 +32,11 @@ START_TEST(what_is_no_manifest_is_passed_over_and_counted)
     assert_number(run->err, run->status, 0);
     assert_same("files", each_workload(run, "file"), "app.yaml");
     assert_json("skipped", member_at(tree_of(run->out), "skipped"),
-                "{'other_objects':3,'owned':0,'helm_templates':2,'patches':4,'excluded':0,"
-                "'unvisited':2,'other_files':1,'unreadable':0}");
+                "{'other_objects':0,'owned':0,'helm_templates':2,'patches':4,'excluded':2,"
+                "'unvisited':3,'other_files':1,'unreadable':0}");
     run = RUN(NULL, "check", ".");
-    assert_contains("advice", run->out, "helm template CHART | osfilter check -");
-    assert_contains("advice", run->out, "kustomize build FOLDER | osfilter check -");
+    assert_contains("advice", run->out, "give the chart's folder");
+    assert_contains("advice", run->out, "only with its kustomization");
 }
 END_TEST
 

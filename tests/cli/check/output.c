@@ -9,12 +9,12 @@
 START_TEST(text_gives_the_place_the_cause_and_the_lines)
 {
     assert_same("the report", RUN(NULL, "check", write_file("web.yaml", WEB))->out,
+                "1 workload checked: 1 error, 0 warnings.\n\n"
                 "web.yaml:3: error: Deployment shop/web: " CAUSE " [os-not-scheduled]\n"
                 "  add to spec.template.spec:\n"
                 "    nodeSelector:\n"
                 "      kubernetes.io/os: windows\n"
                 "\n"
-                "1 workload checked: 1 error, 0 warnings.\n"
                 "Passed over: 1 other object.\n"
                 "Kinds passed over: 1 Service.\n");
 }
@@ -87,7 +87,7 @@ START_TEST(sarif_has_rules_and_places)
     json_t *log = tree_of(RUN(NULL, "check", "-o", "sarif", write_file("a b#.yaml", WEB))->out);
     assert_json("version", member_at(log, "version"), "'2.1.0'");
     json_t *run = json_array_get(member_at(log, "runs"), 0);
-    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 10);
+    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 11);
     for (size_t i = 0; i < json_array_size(member_at(run, "tool.driver.rules")); i++) {
         json_t *rule = json_array_get(member_at(run, "tool.driver.rules"), i);
         ck_assert(json_string_length(member_at(rule, "fullDescription.text")) > 0);

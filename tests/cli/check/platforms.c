@@ -255,8 +255,7 @@ START_TEST(kinds_that_make_pods_get_lines_of_their_own)
                 POD(ON("linux"));
     const char *out = RUN(input, "check", "-")->out;
     assert_contains("the rest", out, "Kinds passed over: 1 Cluster.\n");
-    assert_contains("Flux", out,
-                    "\nNot checked: 2 HelmRelease, whose charts make pods. Check what");
+    assert_contains("Flux", out, "error: 2 HelmReleases (a and a): not judged");
     assert_contains("operators", out, "\nNot checked: 1 Kafka, 1 Cluster, from which an operator");
 
     const struct run *run = CHECK_JSON(input, "-");
@@ -264,7 +263,7 @@ START_TEST(kinds_that_make_pods_get_lines_of_their_own)
                 "{'HelmRelease':2,'Kafka':1,'Cluster':1}");
     assert_json("as before", member_at(tree_of(run->out), "other_kinds"),
                 "{'HelmRelease':2,'Kafka':1,'Cluster':2}");
-    assert_contains("beside JSON", run->err, "2 HelmRelease");
+    assert_contains("beside JSON", run->err, "1 Kafka");
     assert_contains("pin", RUN(input, "pin")->err, "2 HelmRelease");
 }
 END_TEST

@@ -118,11 +118,3 @@ def test_fix_and_pin_write_the_os_that_images_show_and_no_exclusion(pod, flags, 
     assert path.read_text() == pinned.stdout
     assert "2 errors, 0 warnings, 3 fixed." in fixed.stdout
     assert re.search(r"windows-build\W+operator: NotIn", fixed.stdout)
-
-
-def test_with_images_any_new_tag_needs_a_build(pod, flags, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    (tmp_path / ".git").mkdir()
-    (tmp_path / "pod.yaml").write_text(pod("linux"))
-    (tmp_path / "kustomization.yaml").write_text("resources: [pod.yaml]\nimages: [{newTag: b}]")
-    assert "kubectl cannot be run" in run("check", *flags, "--fix", tmp_path).stdout

@@ -1,4 +1,0 @@
-target_sources(osfilter_cli PRIVATE
-    build.c
-    kustomization.c
-    layout.c)
