@@ -5,6 +5,9 @@
 source .dev/lib/kubernetes.sh
 need_program unshare util-linux
 need_program mount
+need_program git
+need_program curl
+need_program pre-commit
 need_registry
 prepare_for_cluster
 
@@ -12,7 +15,8 @@ prepare_for_cluster
 HELM3=$(conda_tools helm-3 kubernetes-helm=3.19.0)/helm
 # kubectl's own kustomize runs no program as a function.
 KUSTOMIZE=$(conda_tools kustomize kustomize=5.8.1)/kustomize
-export HELM3 KUSTOMIZE
+ACTIONLINT=$(conda_tools actionlint actionlint=1.7.12)/actionlint
+export HELM3 KUSTOMIZE ACTIONLINT
 
 run_tests() {
     export K8S_BIN
@@ -34,5 +38,7 @@ else
     for version in "${kubernetes_versions[@]}"; do
         K8S_BIN=$(kubernetes_bin "$version")
         run_tests "$@"
+        # test_ci.py needs this, and once is enough for it.
+        unset ACTIONLINT
     done
 fi
