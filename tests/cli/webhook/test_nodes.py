@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from load import repeatedly
+from mock_registry import index
 from program import refusal, wait_for
 from reviews import review_of
 from rig.objects import node_on
@@ -26,6 +27,12 @@ def watching(webhook, api, kubeconfig):
     return lambda *flags, **options: webhook(
         "--kubeconfig", kubeconfig({"server": api.url}), *flags, **options
     )
+
+
+@pytest.fixture
+def mock(mock):
+    mock.put(index(AMD64), "latest")
+    return mock
 
 
 def listed(server):
