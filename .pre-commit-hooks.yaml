@@ -5,6 +5,6 @@
   # Settings come from the repository's .osfilter.yaml. Only --fix belongs in `args`.
   entry: osfilter check --allow-empty --force-exclude
   types_or: [yaml, json]
-  # One run sees all the files, so that a RuntimeClass or an owner in another is found.
+  # One run sees all the staged files, and renders each overlay once.
   require_serial: true
   minimum_pre_commit_version: 2.9.0

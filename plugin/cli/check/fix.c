@@ -64,6 +64,10 @@ static const char *difference(const struct inventory *inventory, const struct wo
 {
     const struct selector ours = selector_to_fix(model), theirs = selector_to_fix(other);
     const osfilter_assessment *result = other->placement.assessment;
+    const struct text unread = pooled_text(inventory, other->placement.unread_images);
+    if (other->is_witness && unread.len > 0 &&
+        !text_equal(unread, pooled_text(inventory, model->placement.unread_images)))
+        return "has an image that was not read";
     const osfilter_systems their_systems =
         theirs.values[SELECTS_OS].data ? system_named(theirs.values[SELECTS_OS])
                                        : systems_among(inventory, other, result->schedulable);

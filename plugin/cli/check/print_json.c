@@ -264,7 +264,6 @@ static void name_file(struct report *r, const struct report_item *item)
 {
     const struct input_file *input = item->file->input;
     struct buffer template = { 0 };
-    struct stat status;
     if (item->workload && !input->real_path)
         buffer_printf(&template, "%.*s",
                       TEXT_ARGS(pooled_text(r->inventory, item->workload->origin)));
@@ -273,8 +272,7 @@ static void name_file(struct report *r, const struct report_item *item)
     if (input->real_path && !text_starts_with(text_of(input->path), "/dev/fd/") &&
         strcmp(input->path, "/dev/stdin") != 0)
         name_by_uri(&r->file, input->path);
-    else if (path[0] != '/' && !strstr(path, "..") && stat(path, &status) == 0 &&
-             S_ISREG(status.st_mode))
+    else if (path[0] != '/' && !strstr(path, "..") && is_regular_file(path))
         name_by_uri(&r->file, path);
     buffer_free(&template);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/inventory/describe.h"
 #include "cli/inventory/not_rendered.h"
+#include "cli/inventory/sources.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -80,6 +81,20 @@ static void put_built_from(struct reporting *r, const json_t *sharers, size_t co
                             shown++, renders);
 }
 
+/* The place may be a file that is no home for the lines. */
+static void put_where_lines_go(struct reporting *r, size_t sharer_count)
+{
+    const struct text folders = buffer_text(&r->built_from);
+    if (r->workload->render->recipe->renderer == HELM)
+        buffer_puts(&r->advice, "set that in the chart's values, or else in its template");
+    else if (sharer_count < (size_t)(r->results.end - r->results.first))
+        buffer_printf(&r->advice, "put that in a patch of %.*s, as other overlays use the file too",
+                      TEXT_ARGS(folders));
+    else if (!is_given_file(r->inventory, r->workload->file))
+        buffer_printf(&r->advice, "put that in a patch of %.*s, if other overlays use the file too",
+                      TEXT_ARGS(folders));
+}
+
 static void give_finding(const struct finding *finding, void *context)
 {
     struct reporting *r = context;
@@ -94,10 +109,8 @@ static void give_finding(const struct finding *finding, void *context)
         put_subject(r, sharers, count);
     if (r->wants_words && workload->render)
         put_built_from(r, sharers, count);
-    if (finding->lines.remedy && !finding->has_lines_below &&
-        count < (size_t)(r->results.end - r->results.first))
-        buffer_printf(&r->advice, "put that in a patch of %.*s, as other overlays use the file too",
-                      TEXT_ARGS(buffer_text(&r->built_from)));
+    if (finding->lines.remedy && !finding->has_lines_below && workload->render)
+        put_where_lines_go(r, count);
     r->visit(&(struct report_item){ finding, workload->file, workload->line, workload,
                                     buffer_text(&r->subject), buffer_text(&r->built_from),
                                     buffer_text(&r->advice) },

@@ -117,7 +117,8 @@ static bool visit_entry(struct walk *walk, const FTSENT *entry, size_t root_len)
         return false;
 
     if (is_unvisited_name(entry->fts_name) || (is_folder && entry->fts_info == FTS_SL)) {
-        walk->unvisited += strcmp(entry->fts_name, ".git") != 0;
+        walk->unvisited +=
+            strcmp(entry->fts_name, ".git") != 0 && strcmp(entry->fts_name, ".osfilter.yaml") != 0;
         return false;
     }
     if (cause)

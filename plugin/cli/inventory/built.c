@@ -24,11 +24,9 @@ static struct manifest_file *file_of_recipe(struct inventory *inventory,
 static bool find_template(const struct recipe *chart, struct text name, char real_path[PATH_MAX])
 {
     char path[PATH_MAX];
-    struct stat status;
     text_take_part(&name, "/");
     return path_join(path, tree_text(chart->folder), name) && realpath(path, real_path) &&
-           is_within(real_path, tree_text(chart->folder)) && stat(real_path, &status) == 0 &&
-           S_ISREG(status.st_mode);
+           is_within(real_path, tree_text(chart->folder)) && is_regular_file(real_path);
 }
 
 static bool find_origin(const struct render *render, const struct object *object,
@@ -86,6 +84,21 @@ static void read_output(struct render_reading *b, const struct buffer *output)
     buffer_free(&label);
 }
 
+/* Its Namespaces may still forbid a selector in some other file. */
+static void read_what_surrounds(struct inventory *inventory, const struct render *render)
+{
+    for (void *at = json_object_iter(render->files); at;
+         at = json_object_iter_next(render->files, at)) {
+        const char *path = json_object_iter_key(at);
+        struct manifest_file *file =
+            json_is_true(json_object_iter_value(at)) && is_regular_file(path)
+                ? file_at_path(inventory, path)
+                : NULL;
+        if (file)
+            read_surroundings(inventory, file);
+    }
+}
+
 static void take_render(struct render *render, struct buffer *output, void *context)
 {
     struct render_reading *b = context;
@@ -94,6 +107,7 @@ static void take_render(struct render *render, struct buffer *output, void *cont
         if (render->purpose >= FOR_GIVEN_FILES)
             note_hindered_render(b->inventory, render,
                                  file_of_recipe(b->inventory, render->hindered));
+        read_what_surrounds(b->inventory, render);
         return;
     }
     if (output->len > 0)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "cli/input/reader.h"
 #include "cli/inventory/built.h"
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
@@ -63,16 +62,7 @@ static void read_if_manifest(struct inventory *inventory, struct manifest_file *
 
 /* ---- The rest of the work tree --------------------------------------------------------------- */
 
-static bool add_if_sound(const struct object *object, void *context)
-{
-    const struct object_reading *reading = context;
-    reading->inventory->walk.unreadable += !add_surroundings(object, context);
-    source_recover(object->source);
-    return true;
-}
-
-/* What is wrong with these is told when they are given. */
-static void read_surroundings(struct inventory *inventory, const struct walk *whole)
+static void read_the_rest(struct inventory *inventory, const struct walk *whole)
 {
     for (size_t i = 0; i < BUFFER_COUNT(&whole->files, struct input_file); i++) {
         const struct input_file *input = &BUFFER_ITEMS(&whole->files, struct input_file)[i];
@@ -81,13 +71,7 @@ static void read_surroundings(struct inventory *inventory, const struct walk *wh
             role >= ROLE_PATCH ||
             is_rendered_with(&inventory->renders, input, role, FOR_SURROUNDINGS))
             continue;
-        struct manifest_file file = { input };
-        struct reader reader;
-        for (reader_open(&reader, input->path); reader_next(&reader);)
-            if (may_hold_surroundings(&reader.document))
-                visit_objects(&reader.document, add_if_sound,
-                              &(struct object_reading){ inventory, &file });
-        reader_close_quietly(&reader);
+        read_surroundings(inventory, &(struct manifest_file){ input });
     }
     add_renders(inventory, true, false);
 }
@@ -136,7 +120,7 @@ static void read_tree(struct inventory *inventory, struct operands paths,
         read_if_manifest(inventory, file, options.will_fix);
     add_renders(inventory, false, options.will_fix);
     if (workload_count(inventory) > 0 || inventory->platforms->needs_nodes)
-        read_surroundings(inventory, &whole);
+        read_the_rest(inventory, &whole);
     sort_by_place(inventory);
     walk_free(&whole);
 }

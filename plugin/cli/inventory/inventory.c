@@ -146,7 +146,8 @@ void list_skipped(const struct inventory *inventory, struct skipped out[SKIPPED_
         { "unvisited", walk->unvisited, "hidden, linked or node_modules path",
           "hidden, linked or node_modules paths" },
         { "other_files", walk->foreign, "file of another format", "files of other formats" },
-        { "unreadable", walk->unreadable, "unreadable file", "unreadable files" },
+        { "unreadable", walk->unreadable, "file or folder that cannot be read or built",
+          "files or folders that cannot be read or built" },
     };
     memcpy(out, all, sizeof all);
 }

@@ -61,6 +61,7 @@ struct manifest_file {
     const char *why_no_fix; /* NULL if --fix may try */
     struct buffer sources;  /* struct source_object */
     bool has_read_sources;
+    bool has_read_surroundings;
 };
 
 /* One that a render uses, and that is not the walk's. */

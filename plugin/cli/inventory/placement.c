@@ -154,14 +154,14 @@ static bool assess_again(struct inventory *inventory, struct workload *workload,
 }
 
 /* Not those of an owned workload, such as an old ReplicaSet, which is never reported. */
-static bool fetch_images(const struct inventory *inventory)
+static bool add_images(const struct inventory *inventory, bool of_witnesses)
 {
     for (size_t i = 0; i < workload_count(inventory); i++) {
         const struct workload *workload = workload_at(inventory, i);
         struct text json = pooled_text(inventory, workload->pod);
         const osfilter_options options = options_for(inventory, workload);
         osfilter_pod *pod;
-        if (workload->is_owned)
+        if (workload->is_owned || workload->is_witness != of_witnesses)
             continue;
         if (memory_note(inventory->lib->pod_parse(json.data, json.len, &options, &pod, NULL)) !=
             OSFILTER_OK)
@@ -169,7 +169,14 @@ static bool fetch_images(const struct inventory *inventory)
         image_batch_add_missing(inventory->images, pod);
         inventory->lib->pod_free(pod);
     }
-    return image_batch_fetch(inventory->images);
+    return true;
+}
+
+/* An image that only a witness has may be a stand-in, so to lack it is no failure of the run. */
+static bool fetch_images(const struct inventory *inventory)
+{
+    return add_images(inventory, false) && image_batch_fetch(inventory->images) &&
+           add_images(inventory, true) && image_batch_fetch_unlisted(inventory->images);
 }
 
 bool assess_kept_pods(struct inventory *inventory)

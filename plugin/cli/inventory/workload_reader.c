@@ -1,5 +1,6 @@
 #include "cli/inventory/workload_reader.h"
 
+#include "cli/input/reader.h"
 #include "cli/input/runtime_classes.h"
 #include "cli/input/workload.h"
 #include "cli/inventory/embedded.h"
@@ -164,13 +165,6 @@ static bool bears_on_workloads(const struct inventory *inventory, const struct o
            (inventory->nodes && is_node(object));
 }
 
-bool may_hold_surroundings(const struct document *document)
-{
-    const struct span root = document_root(document);
-    return span_may_hold(root, "RuntimeClass") || span_may_hold(root, "Namespace") ||
-           span_may_hold(root, "Node");
-}
-
 bool add_surroundings(const struct object *object, void *context)
 {
     const struct object_reading *r = context;
@@ -186,6 +180,30 @@ bool add_surroundings(const struct object *object, void *context)
         return add_node(r->inventory, object);
     }
     return true;
+}
+
+static bool add_if_sound(const struct object *object, void *context)
+{
+    const struct object_reading *r = context;
+    r->inventory->walk.unreadable += !add_surroundings(object, context);
+    source_recover(object->source);
+    return true;
+}
+
+void read_surroundings(struct inventory *inventory, struct manifest_file *file)
+{
+    if (file->has_read_surroundings)
+        return;
+    file->has_read_surroundings = true;
+    struct reader reader;
+    for (reader_open(&reader, file->input->real_path); reader_next(&reader);) {
+        const struct span root = document_root(&reader.document);
+        if (span_may_hold(root, "RuntimeClass") || span_may_hold(root, "Namespace") ||
+            span_may_hold(root, "Node"))
+            visit_objects(&reader.document, add_if_sound,
+                          &(struct object_reading){ inventory, file });
+    }
+    reader_close_quietly(&reader);
 }
 
 static void add_other_object(const struct object_reading *r, const struct object *object)

@@ -20,6 +20,8 @@ bool add_to_inventory(const struct object *object, void *context);
 
 /* The same, but it takes only what bears on other workloads: RuntimeClasses, Namespaces and Nodes. */
 bool add_surroundings(const struct object *object, void *context);
-bool may_hold_surroundings(const struct document *document);
+
+/* Takes those from a file that is not judged, once, and says nothing of its other faults. */
+void read_surroundings(struct inventory *inventory, struct manifest_file *file);
 
 #endif

@@ -227,6 +227,15 @@ static json_t *describe_image(const struct image_batch *batch, const struct batc
                                                    : tree_string(buffer_text(&answer->text)));
 }
 
+bool image_batch_fetch_unlisted(struct image_batch *batch)
+{
+    const size_t fetched = batch->fetched_count, unread = batch->unread_count;
+    const bool is_fine = image_batch_fetch(batch);
+    batch->fetched_count = fetched;
+    batch->unread_count = unread;
+    return is_fine;
+}
+
 json_t *image_batch_describe(const struct image_batch *batch)
 {
     json_t *images = json_array();

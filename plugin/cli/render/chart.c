@@ -1,6 +1,5 @@
 #include <fts.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "cli/input/objects.h"
 #include "cli/input/reader.h"
@@ -12,8 +11,7 @@
 /* Any fault in it is Helm's to find. */
 void chart_read(struct recipe *recipe)
 {
-    struct stat status;
-    if (stat(json_string_value(recipe->file), &status) != 0 || !S_ISREG(status.st_mode))
+    if (!is_regular_file(json_string_value(recipe->file)))
         return;
     struct reader reader;
     reader_open(&reader, json_string_value(recipe->file));

@@ -105,18 +105,20 @@ static void render_release(struct render *render)
     buffer_free(&render->output);
 }
 
+/* Takes over `render`. */
+static void keep(struct chooser *c, size_t index, struct render render)
+{
+    c->candidates[index].is_chosen = true;
+    render.name = name_of(c, index);
+    if (!render.name || !buffer_append(&c->renders->items, &render, sizeof render))
+        render_release(&render);
+}
+
 static void choose(struct chooser *c, size_t index)
 {
-    const bool is_found = c->candidates[index].is_found;
     struct render render = render_of(c, &c->recipes[index]);
-    render.purpose = is_found && !c->choice.whole
-                         ? FOR_ALL
-                         : purpose_by_files(c, &render, is_found ? FOR_GIVEN_FILES : FOR_FIX);
-    render.name = name_of(c, index);
-    c->candidates[index].is_chosen = true;
-    if ((!is_found && render.purpose != FOR_FIX) || !render.name ||
-        !buffer_append(&c->renders->items, &render, sizeof render))
-        render_release(&render);
+    render.purpose = c->choice.whole ? purpose_by_files(c, &render, FOR_GIVEN_FILES) : FOR_ALL;
+    keep(c, index, render);
 }
 
 static bool is_named(const struct chooser *c, size_t index)
@@ -126,32 +128,75 @@ static bool is_named(const struct chooser *c, size_t index)
            (given->is_named || tree_get(c->named_folders, tree_text(c->recipes[index].folder)));
 }
 
-static bool is_open(const struct chooser *c, size_t index, bool is_found)
+static bool is_open(const struct chooser *c, size_t index)
 {
-    return c->candidates[index].is_found == is_found && !c->candidates[index].is_chosen &&
-           !c->recipes[index].is_part;
+    return !c->candidates[index].is_chosen && !c->recipes[index].is_part;
 }
 
-/* Of those that were found, or of the others: each that is named, or that none of them includes. */
-static void choose_tops(struct chooser *c, bool is_found)
+static bool is_open_and_found(const struct chooser *c, size_t index)
+{
+    return is_open(c, index) && c->candidates[index].is_found;
+}
+
+static bool is_chosen(const struct chooser *c, size_t index)
+{
+    return c->candidates[index].is_chosen;
+}
+
+static void mark_included_by(struct chooser *c, bool (*counts)(const struct chooser *, size_t))
 {
     for (size_t i = 0; i < c->count; i++)
-        if (is_open(c, i, is_found) && !c->candidates[i].is_included)
+        if (counts(c, i) && (c->candidates[i].is_chosen || !c->candidates[i].is_included))
             json_decref(render_of(c, &c->recipes[i]).files);
+}
+
+static bool is_top(const struct chooser *c, size_t index)
+{
+    return !c->candidates[index].is_included && !c->recipes[index].is_subchart;
+}
+
+/* Of those that were found: each that is named, or that none of them includes. */
+static void choose_tops(struct chooser *c)
+{
+    mark_included_by(c, is_open_and_found);
     for (size_t i = 0; i < c->count; i++)
-        if (is_open(c, i, is_found) &&
-            (is_named(c, i) || !(c->candidates[i].is_included || c->recipes[i].is_subchart)))
+        if (is_open_and_found(c, i) && (is_named(c, i) || is_top(c, i)))
             choose(c, i);
 
     /* What is in a cycle is included, but by none of those. Its render will say so. */
     for (size_t i = 0; i < c->count; i++)
         c->candidates[i].is_included = false;
+    mark_included_by(c, is_chosen);
     for (size_t i = 0; i < c->count; i++)
-        if (c->candidates[i].is_chosen)
-            json_decref(render_of(c, &c->recipes[i]).files);
-    for (size_t i = 0; i < c->count; i++)
-        if (is_open(c, i, is_found) && !c->candidates[i].is_included && !c->recipes[i].is_subchart)
+        if (is_open_and_found(c, i) && is_top(c, i))
             choose(c, i);
+}
+
+static bool is_overlay(const struct chooser *c, const struct recipe *recipe)
+{
+    for (size_t i = 0; i < json_array_size(recipe->resources); i++) {
+        const struct recipe *used = layout_find(&c->renders->layout, KUSTOMIZE,
+                                                tree_text(json_array_get(recipe->resources, i)));
+        if (used && !used->is_part)
+            return true;
+    }
+    return false;
+}
+
+/* An overlay may be deployed though another builds on it, as staging is under prod. */
+static void choose_witnesses(struct chooser *c)
+{
+    mark_included_by(c, is_open);
+    for (size_t i = 0; i < c->count; i++) {
+        if (!is_open(c, i) || !(is_top(c, i) || is_overlay(c, &c->recipes[i])))
+            continue;
+        struct render render = render_of(c, &c->recipes[i]);
+        render.purpose = purpose_by_files(c, &render, FOR_FIX);
+        if (render.purpose == FOR_FIX)
+            keep(c, i, render);
+        else
+            render_release(&render);
+    }
 }
 
 static void mark_found(struct chooser *c, const struct walk *walk)
@@ -216,9 +261,9 @@ void renders_choose(struct renders *renders, struct choice choice)
         mark_found(&c, choice.given);
         if (choice.whole)
             mark_found(&c, choice.whole);
-        choose_tops(&c, true);
+        choose_tops(&c);
         if (choice.will_fix)
-            choose_tops(&c, false);
+            choose_witnesses(&c);
     }
     free(c.candidates);
     json_decref(c.named_folders);

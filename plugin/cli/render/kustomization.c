@@ -250,8 +250,7 @@ void kustomization_read(struct recipe *recipe)
     const char *path = json_string_value(recipe->file);
     recipe->resources = json_array();
     recipe->inputs = json_array();
-    struct stat status;
-    const bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const bool is_regular = is_regular_file(path);
     if (is_regular && read_fields(recipe, path))
         return;
     if (is_regular)

@@ -1,10 +1,17 @@
 #include "cli/render/path.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool path_exists(char out[PATH_MAX], struct text folder, const char *name)
 {
     return path_join(out, folder, text_of(name)) && access(out, F_OK) == 0;
+}
+
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 struct text folder_of_path(struct text path)

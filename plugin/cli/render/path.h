@@ -16,6 +16,8 @@ static inline bool path_join(char out[PATH_MAX], struct text folder, struct text
 /* Joins, and says whether there is such a thing. */
 bool path_exists(char out[PATH_MAX], struct text folder, const char *name);
 
+bool is_regular_file(const char *path);
+
 /* "." if it has no slash. */
 struct text folder_of_path(struct text path);
 const char *name_in_path(const char *path);

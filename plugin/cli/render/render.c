@@ -42,11 +42,9 @@ static void find_programs(struct workshop *shop)
             continue;
         buffer_printf(&shop->path, "%s%.*s", lead, TEXT_ARGS(folder));
         lead = ":";
-        struct stat status;
         for (size_t i = 0; i < RENDERERS; i++)
             if (!shop->programs[i][0] && path_join(path, folder, text_of(names[i])) &&
-                access(path, X_OK) == 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                is_outside(shop, path))
+                access(path, X_OK) == 0 && is_regular_file(path) && is_outside(shop, path))
                 memcpy(shop->programs[i], path, sizeof path);
     }
 }
@@ -149,6 +147,8 @@ static enum hindrance start_render(struct workshop *shop, const struct recipe *r
         "GIT_ALLOW_PROTOCOL=none",
         "HTTP_PROXY=127.0.0.1:0",
         "HTTPS_PROXY=127.0.0.1:0",
+        /* Each has one processor, so more threads would only cost time. */
+        "GOMAXPROCS=1",
         NULL,
     };
     /* A schema may have remote references. */

@@ -33,7 +33,7 @@ START_TEST(what_is_no_manifest_is_passed_over_and_counted)
     assert_same("files", each_workload(run, "file"), "app.yaml");
     assert_json("skipped", member_at(tree_of(run->out), "skipped"),
                 "{'other_objects':0,'owned':0,'helm_templates':2,'patches':4,'excluded':2,"
-                "'unvisited':3,'other_files':1,'unreadable':0}");
+                "'unvisited':2,'other_files':1,'unreadable':0}");
     run = RUN(NULL, "check", ".");
     assert_contains("advice", run->out, "give the chart's folder");
     assert_contains("advice", run->out, "only with its kustomization");

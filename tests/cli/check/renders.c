@@ -119,6 +119,8 @@ START_TEST(a_place_is_the_source_or_else_the_recipe)
     setenv("TMPDIR", "../../tmp", 1);
     assert_contains("from within", RUN(NULL, "check", ".")->out,
                     "\n../base/web.yaml:11: warning: Deployment a-web-win (built from .): ");
+    assert_contains("the advice", RUN(NULL, "check", ".")->out, "patch of ., if other overlays");
+    assert_contains("for a chart", RUN(NULL, "check", "../chart")->out, "in the chart's values");
 }
 END_TEST
 
@@ -168,6 +170,7 @@ static const struct {
 } unstaged[] = {
     { "far/namespace.yaml", WINDOWS_NAMESPACE POD(FOR_WINDOWS) },
     { "far/.build", PRINTS(WINDOWS_NAMESPACE POD(FOR_WINDOWS)) },
+    { "failing/a.yaml", WINDOWS_NAMESPACE },
 };
 
 START_TEST(what_is_not_staged_counts_and_is_not_reported)
@@ -178,7 +181,7 @@ START_TEST(what_is_not_staged_counts_and_is_not_reported)
     write_tree();
     write_file("broken.yaml", "kind: Namespace\na: [");
     ck_assert(symlink("gone", "gone.yaml") == 0);
-    write_overlay("failing", "", "exit 1");
+    write_overlay("failing", "resources: [a.yaml]", "exit 1");
     write_overlay("far", "", "");
     write_file(unstaged[_i].path, unstaged[_i].text);
     const struct run *run =
@@ -392,6 +395,16 @@ START_TEST(a_base_is_fixed_only_if_each_result_agrees)
 }
 END_TEST
 
+START_TEST(an_overlay_that_another_builds_on_must_agree_too)
+{
+    write_tree();
+    write_overlay("staging", USES_BASE, PRINTS(BUILT("web", FOR_WINDOWS)));
+    write_overlay("prod", "resources: [../staging]", FOLLOWS_BASE("web"));
+    assert_contains("the note", RUN(NULL, "check", GUESS, "--fix", ".")->out, "staging uses it");
+    ck_assert(!is_base_edited());
+}
+END_TEST
+
 START_TEST(a_selector_that_a_patch_replaces_is_still_a_finding)
 {
     write_tree();
@@ -476,6 +489,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_helm_releases_are_one_finding);
     tcase_add_test(tests, sarif_names_a_file_of_the_repository_or_none);
     ADD_ROWS(tests, a_base_is_fixed_only_if_each_result_agrees, builds);
+    tcase_add_test(tests, an_overlay_that_another_builds_on_must_agree_too);
     tcase_add_test(tests, a_selector_that_a_patch_replaces_is_still_a_finding);
     ADD_ROWS(tests, a_source_has_the_guards_of_any_file, guards);
     ADD_ROWS(tests, a_patch_is_known_from_anywhere_in_the_work_tree, namings);
