@@ -97,6 +97,8 @@ static void compare(struct render *render, struct buffer *output, void *context)
     const struct verification *v = context;
     render->is_verified =
         !render->hindrance && has_only_gained_selectors(v->inventory, render, buffer_text(output));
+    /* It builds as before once the edit is taken back. */
+    render->hindrance = NO_HINDRANCE;
 }
 
 void verify_edits(struct inventory *inventory, json_t *edited)

@@ -99,31 +99,43 @@ bool check_has_flag(struct text name)
     return flags_find(own_flags(&(struct check_flags){ 0 }, &(struct walk){ 0 }).flags, name);
 }
 
-/* For the commands that hints give, which read a pipe. `words` are the flags, with their values. */
+/* Which of the command's own flags the word is, if any. Sets whether the next word is its value. */
+static const struct flag *own_flag_in(const struct flag *own, const char *word, bool *takes_next)
+{
+    struct text rest = text_of(word);
+    const bool is_output = text_starts_with(rest, "-o");
+    const struct text typed = text_take_part(&rest, "=");
+    const struct flag *flag = is_output ? flags_find(own, text_of("output"))
+                              : text_starts_with(typed, "--")
+                                  ? flags_find(own, (struct text){ typed.data + 2, typed.len - 2 })
+                                  : NULL;
+    *takes_next = flag && flag->value && (is_output ? !word[2] : !strchr(word, '='));
+    return flag;
+}
+
+static void put_words(struct buffer *out, char **words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        buffer_putc(out, ' ');
+        put_shell_word(out, words[i]);
+    }
+}
+
+/* For the commands that hints give. Those read a pipe, which is empty if the render fails. */
 static void keep_flags(struct inventory *inventory, const struct flag *own, char **words,
                        char **end)
 {
-    static const char *const for_files[] = { "fix", "exclude", "force-exclude", "allow-empty" };
+    static const char *const left_out[] = { "fix", "exclude", "force-exclude", "allow-empty" };
 
-    for (char **next; words < end && strcmp(*words, "--") != 0; words = next) {
-        const bool is_output = text_starts_with(text_of(*words), "-o");
-        const struct text name = { *words + 2, strlen(*words) < 2 ? 0 : strcspn(*words + 2, "=") };
-        const struct flag *flag = is_output ? flags_find(own, text_of("output"))
-                                  : text_starts_with(text_of(*words), "--") ? flags_find(own, name)
-                                                                            : NULL;
-        const bool has_value_apart =
-            flag && flag->value && (is_output ? !(*words)[2] : !strchr(*words, '='));
+    for (bool takes_next; words < end && strcmp(*words, "--") != 0; words += 1 + takes_next) {
+        const struct flag *flag = own_flag_in(own, *words, &takes_next);
         bool is_kept = true;
-        for (size_t i = 0; flag && i < COUNT_OF(for_files); i++)
-            is_kept &= strcmp(flag->name, for_files[i]) != 0;
-        for (next = words + 1 + has_value_apart; is_kept && words < next; words++) {
-            buffer_putc(&inventory->check_flags, ' ');
-            put_shell_word(&inventory->check_flags, *words);
-            if (!flag) {
-                buffer_putc(&inventory->pin_flags, ' ');
-                put_shell_word(&inventory->pin_flags, *words);
-            }
-        }
+        for (size_t i = 0; flag && i < COUNT_OF(left_out); i++)
+            is_kept &= strcmp(flag->name, left_out[i]) != 0;
+        if (is_kept)
+            put_words(&inventory->check_flags, words, 1U + takes_next);
+        if (!flag)
+            put_words(&inventory->pin_flags, words, 1);
     }
 }
 
