@@ -4,7 +4,7 @@
   language: system
   # Settings come from the repository's .osfilter.yaml. Only --fix belongs in `args`.
   entry: osfilter check --allow-empty --force-exclude
-  types_or: [yaml, json]
+  files: (?i)\.(ya?ml|json)$|(^|/)(Kustomization|templates/(.*/)?_[^/]*)$
   # One run sees all the staged files, and renders each overlay once.
   require_serial: true
   minimum_pre_commit_version: 2.9.0

@@ -165,7 +165,7 @@ osfilter_status osfilter_platforms_parse(const char *list, size_t len, osfilter_
                                          osfilter_error *error)
 {
     osfilter_status status = osfilter_platforms_expand(list, len, NULL, out, error);
-    if (status != OSFILTER_OK || (*out)->list.kind == LIST_EXACT)
+    if (!out || !*out || (*out)->list.kind == LIST_EXACT)
         return status;
     osfilter_platforms_free(*out);
     *out = NULL;

@@ -186,6 +186,18 @@ def test_a_chart_reaches_nothing_outside(check_chart, tmp_path):
     assert "a link leads out" in done.stdout and "hunter2" not in done.stdout
 
 
+def test_no_render_reads_the_token_in_git(check_chart, tmp_path):
+    write(tmp_path / "tree/chart/.git/config", "hunter2")
+    done = check_chart(deployment('a{{ .Files.Get ".git/config" }}', "a"))
+    assert "chart/templates/web.yaml:1: error: Deployment a (built" in done.stdout, done.stdout
+
+    write(tmp_path / "top/.git/config", "hunter2")
+    generator = {"name": "a", "files": ["token=.git/config"]}
+    write(tmp_path / "top/kustomization.yaml", {"configMapGenerator": [generator]})
+    done = run("osfilter", "check", *GUESSING, tmp_path / "top")
+    assert done.returncode == 1 and "names a file in .git" in done.stdout
+
+
 # ---- --fix
 
 

@@ -22,6 +22,7 @@ static const struct {
     [NEEDS_DEPENDENCY] = { "a dependency is not in charts/", "helm template --dependency-update" },
     [NEEDS_KUBE_VERSION] = { "kubeVersion rules out Helm's default version of Kubernetes",
                              "helm template --kube-version VERSION" },
+    [READS_GIT] = { "a kustomization names a file in .git, which may hold a token" },
     [HAS_OUTWARD_LINK] = { "a link leads out of the work tree, or nowhere" },
     [IS_HELM_RELEASE] = { "Flux fetches and renders the chart in the cluster",
                           "helm template -f VALUES CHART" },

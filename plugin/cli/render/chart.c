@@ -1,5 +1,7 @@
+#include <dirent.h>
 #include <fts.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/input/objects.h"
 #include "cli/input/reader.h"
@@ -47,14 +49,12 @@ static bool add_link_targets(const char *folder, json_t *targets)
     return is_fine;
 }
 
-/* Git's own folder may hold a token. */
 static bool is_in_tree(const char *path, const struct recipe *chart, json_t *trees)
 {
     char git[PATH_MAX];
     return text_is(tree_text(chart->folder), path) ||
            ((is_within(path, tree_text(chart->folder)) || is_within_any(path, trees)) &&
-            !strstr(path, "/.git/") && strcmp(name_in_path(path), ".git") != 0 &&
-            !path_exists(git, text_of(path), ".git/config"));
+            !is_of_git(path) && !path_exists(git, text_of(path), ".git/config"));
 }
 
 bool chart_has_outward_link(const struct recipe *chart, json_t *trees)
@@ -69,6 +69,27 @@ bool chart_has_outward_link(const struct recipe *chart, json_t *trees)
     }
     json_decref(reached);
     return !is_inside;
+}
+
+bool chart_hide_git(const struct recipe *chart, const char *room, char folder[PATH_MAX])
+{
+    char target[PATH_MAX], link[PATH_MAX];
+    if (!path_exists(target, tree_text(chart->folder), ".git"))
+        return snprintf(folder, PATH_MAX, "%s", json_string_value(chart->folder)) < PATH_MAX;
+    DIR *entries = path_join(folder, text_of(room), text_of("chart-XXXXXX")) && mkdtemp(folder)
+                       ? opendir(json_string_value(chart->folder))
+                       : NULL;
+    if (!entries)
+        return false;
+    bool is_fine = true;
+    for (const struct dirent *entry; is_fine && (entry = readdir(entries));) {
+        const struct text name = text_of(entry->d_name);
+        if (!text_is(name, ".") && !text_is(name, "..") && !text_is(name, ".git"))
+            is_fine = path_join(target, tree_text(chart->folder), name) &&
+                      path_join(link, text_of(folder), name) && symlink(target, link) == 0;
+    }
+    closedir(entries);
+    return is_fine;
 }
 
 enum hindrance chart_hindrance(struct text errors)

@@ -15,11 +15,6 @@ struct kustomization_reading {
 
 typedef void entry_reader(struct kustomization_reading *, struct source *, struct span);
 
-static void add_path(json_t *list, const char *path)
-{
-    json_array_append_new(list, json_string_nocheck(path));
-}
-
 /* The first one is told. */
 static void hinder(const struct kustomization_reading *k, enum hindrance hindrance)
 {
@@ -27,6 +22,14 @@ static void hinder(const struct kustomization_reading *k, enum hindrance hindran
         return;
     k->recipe->hindrance = hindrance;
     k->recipe->hindrance_line = k->line;
+}
+
+static void add_path(const struct kustomization_reading *k, json_t *list, const char *path)
+{
+    if (is_of_git(path))
+        hinder(k, READS_GIT);
+    else
+        json_array_append_new(list, json_string_nocheck(path));
 }
 
 /* Sets `real_path`, and returns its S_IFMT bits; 0 if there is no such thing. As in kustomize, ".."
@@ -79,7 +82,7 @@ static void read_input(struct kustomization_reading *k, struct text entry)
     while (entry.len > 0 && resolve(k->recipe, entry, real_path) != S_IFREG)
         text_take_part(&entry, "=");
     if (entry.len > 0)
-        add_path(k->recipe->inputs, real_path);
+        add_path(k, k->recipe->inputs, real_path);
 }
 
 static bool holds_free_text(struct text key)
@@ -123,7 +126,7 @@ static void read_resource(struct kustomization_reading *k, struct source *source
     const struct text entry = span_string(source, json);
     const mode_t type = resolve(k->recipe, entry, real_path);
     if (type == S_IFREG || type == S_IFDIR)
-        add_path(k->recipe->resources, real_path);
+        add_path(k, k->recipe->resources, real_path);
     if (text_contains_any_case(entry, "://") || (type != S_IFREG && may_be_git_address(entry)))
         hinder(k, IS_REMOTE);
     else if (type != S_IFREG && type != S_IFDIR && entry.len > 0)
@@ -240,7 +243,7 @@ static void take_words_for_resources(struct recipe *recipe, const char *path)
     for (size_t len; *at; at += len + (at[len] != '\0')) {
         len = strcspn(at, " \t\r\n[],\"'");
         if (resolve(recipe, (struct text){ at, len }, real_path))
-            add_path(recipe->resources, real_path);
+            add_path(&(struct kustomization_reading){ recipe }, recipe->resources, real_path);
     }
     buffer_free(&bytes);
 }

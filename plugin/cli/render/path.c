@@ -85,3 +85,8 @@ void put_shell_word(struct buffer *out, const char *word)
             buffer_putc(out, *word);
     buffer_puts(out, is_plain ? "" : "'");
 }
+
+bool is_of_git(const char *path)
+{
+    return strstr(path, "/.git/") || strcmp(name_in_path(path), ".git") == 0;
+}

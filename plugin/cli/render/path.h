@@ -22,6 +22,9 @@ bool is_regular_file(const char *path);
 struct text folder_of_path(struct text path);
 const char *name_in_path(const char *path);
 
+/* Git's own folder may hold a token, so no render may read it. `path` is a real one. */
+bool is_of_git(const char *path);
+
 /* These take real paths. A folder is within itself. `folders` is a set. */
 bool is_within(const char *path, struct text folder);
 bool is_within_any(const char *path, json_t *folders);

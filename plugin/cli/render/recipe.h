@@ -4,6 +4,7 @@
 #define CLI_RENDER_RECIPE_H
 
 #include <jansson.h>
+#include <limits.h>
 
 #include "common/text.h"
 
@@ -24,6 +25,7 @@ enum hindrance {
     IS_REMOTE,
     HAS_HELM_CHARTS,
     HAS_PLUGIN,
+    READS_GIT,
     LACKS_HELM,
     NEEDS_VALUES,
     NEEDS_DEPENDENCY,
@@ -62,6 +64,10 @@ void chart_read(struct recipe *recipe);
 
 /* Helm would follow it, and put what it finds in a template's reach. `trees` is a set of real paths. */
 bool chart_has_outward_link(const struct recipe *chart, json_t *trees);
+
+/* Sets the folder to give Helm. For a chart at the top of a repository, that is a new one in `room`,
+ * with a link to each of its entries but Git's own. */
+bool chart_hide_git(const struct recipe *chart, const char *room, char folder[PATH_MAX]);
 
 /* From what Helm wrote to standard error. */
 enum hindrance chart_hindrance(struct text errors);

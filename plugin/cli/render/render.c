@@ -122,15 +122,14 @@ bool render_origin(const struct render *render, struct text annotation, char rea
 static enum hindrance start_render(struct workshop *shop, const struct recipe *recipe, size_t slot,
                                    struct process *process)
 {
-    char *program = shop->programs[recipe->renderer],
-         *folder = (char *)json_string_value(recipe->folder);
+    char *program = shop->programs[recipe->renderer];
     const bool is_chart = recipe->renderer == HELM;
     if (is_chart && chart_has_outward_link(recipe, shop->trees))
         return HAS_OUTWARD_LINK;
     if (!program[0])
         return is_chart ? LACKS_HELM : LACKS_KUBECTL;
 
-    char room[PATH_MAX];
+    char room[PATH_MAX], chart[PATH_MAX];
     if (!shop->folder[0] || snprintf(room, sizeof room, "%s/%zu", shop->folder, slot) >= PATH_MAX)
         return CANNOT_START;
     mkdir(room, S_IRWXU);
@@ -152,9 +151,11 @@ static enum hindrance start_render(struct workshop *shop, const struct recipe *r
         NULL,
     };
     /* A schema may have remote references. */
-    const char *const helm[] = { program, "template", "--skip-schema-validation", folder, NULL };
+    const char *const helm[] = { program, "template", "--skip-schema-validation", chart, NULL };
     const char *const kubectl[] = { program, "kustomize", room, NULL };
-    return (is_chart || write_wrapper(room, folder)) && !memory_has_run_out() &&
+    return (is_chart ? chart_hide_git(recipe, room, chart)
+                     : write_wrapper(room, json_string_value(recipe->folder))) &&
+                   !memory_has_run_out() &&
                    process_start(process, (char *const *)(is_chart ? helm : kubectl),
                                  (char *const *)environment, room)
                ? NO_HINDRANCE
