@@ -157,7 +157,9 @@ START_TEST(reads_options)
 }
 END_TEST
 
-static const osfilter_taint null_effect = { .effect = { NULL, 1 } };
+static const osfilter_taint null_taints[] = { { .key = { NULL, 1 } },
+                                              { .value = { NULL, 1 } },
+                                              { .effect = { NULL, 1 } } };
 static const osfilter_label null_labels[] = { { .key = { NULL, 1 } }, { .value = { NULL, 1 } } };
 
 static const struct {
@@ -168,7 +170,15 @@ static const struct {
     { "no size", { 0, 0, { "n", 1 } }, "fields.size" },
     { "a later value", { FIELDS_SIZE, 2, { "n", 1 } }, "is_unschedulable" },
     { "NULL taints", { FIELDS_SIZE, 0, { "n", 1 }, .taint_count = 1 }, "taints" },
-    { "a NULL effect", { FIELDS_SIZE, 0, { "n", 1 }, .taints = &null_effect, 1 }, "taints" },
+    { "a taint's NULL key",
+      { FIELDS_SIZE, 0, { "n", 1 }, .taints = &null_taints[0], 1 },
+      "taints" },
+    { "a taint's NULL value",
+      { FIELDS_SIZE, 0, { "n", 1 }, .taints = &null_taints[1], 1 },
+      "taints" },
+    { "a taint's NULL effect",
+      { FIELDS_SIZE, 0, { "n", 1 }, .taints = &null_taints[2], 1 },
+      "taints" },
     { "a NULL name", { FIELDS_SIZE, 0, { NULL, 1 } }, "NULL" },
     { "a NULL OS", { FIELDS_SIZE, 0, { "n", 1 }, { NULL, 1 } }, "NULL" },
     { "a NULL version", { FIELDS_SIZE, 0, { "n", 1 }, .kubelet_version = { NULL, 1 } }, "NULL" },

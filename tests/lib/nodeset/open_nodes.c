@@ -189,6 +189,42 @@ START_TEST(a_pod_with_more_demands_than_the_limit_is_not_held_against_nodes)
 }
 END_TEST
 
+/* A requirement on a key that no label can have is invalid, so not even DoesNotExist holds. */
+START_TEST(a_key_is_held_to_the_rules_for_labels)
+{
+    const osfilter_options options = among(whole_nodes_of(PLAIN_NODE));
+#define WITHOUT(key) has_open_node(formatted(AFFINITY("%s", "DoesNotExist", ""), key), options)
+    require(WITHOUT("a-b.c/A_b.c") && WITHOUT(formatted("%s/a", repeated("a", 253))));
+    const char *const invalid[] = {
+        "",        "/a",
+        "a/",      "a/b/c",
+        "A.com/a", "a..com/a",
+        "a.-b/a",  "a-.b/a",
+        "a_b/a",   "-a/a",
+        "a-/a",    ".a/a",
+        "a/_a",    formatted("%s/a", repeated("a", 254)),
+    };
+    for (size_t i = 0; i < sizeof invalid / sizeof *invalid; i++)
+        assert_number(invalid[i], WITHOUT(invalid[i]), false);
+}
+END_TEST
+
+START_TEST(a_scope_with_a_null_string_is_refused)
+{
+    const osfilter_toleration_scope scopes[] = { { .operator_name = { NULL, 1 } },
+                                                 { .effect = { NULL, 1 } } };
+    for (size_t i = 0; i < sizeof scopes / sizeof *scopes; i++) {
+        const osfilter_pod_fields fields = { sizeof fields, .tolerations = &(osfilter_label){ 0 },
+                                             .toleration_count = 1,
+                                             .toleration_scopes = &scopes[i] };
+        osfilter_pod *pod;
+        osfilter_error error;
+        require(osfilter_pod_from_fields(&fields, NULL, &pod, &error) == OSFILTER_ERROR_ARGUMENT);
+        assert_contains("the error", error.message, "toleration_scopes");
+    }
+}
+END_TEST
+
 START_TEST(tolerations_with_no_scopes_tolerate_nothing)
 {
     const osfilter_options options = among(whole_nodes_of(REPELLING));
@@ -209,5 +245,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, a_bad_node_is_named_and_leaves_the_set_as_it_was, bad_nodes);
     tcase_add_test(tests, a_node_is_found_behind_more_platforms_than_a_byte_counts);
     tcase_add_test(tests, a_pod_with_more_demands_than_the_limit_is_not_held_against_nodes);
+    tcase_add_test(tests, a_key_is_held_to_the_rules_for_labels);
+    tcase_add_test(tests, a_scope_with_a_null_string_is_refused);
     tcase_add_test(tests, tolerations_with_no_scopes_tolerate_nothing);
 }
