@@ -214,7 +214,8 @@ START_TEST(a_scope_with_a_null_string_is_refused)
     const osfilter_toleration_scope scopes[] = { { .operator_name = { NULL, 1 } },
                                                  { .effect = { NULL, 1 } } };
     for (size_t i = 0; i < sizeof scopes / sizeof *scopes; i++) {
-        const osfilter_pod_fields fields = { sizeof fields, .tolerations = &(osfilter_label){ 0 },
+        const osfilter_pod_fields fields = { sizeof fields,
+                                             .tolerations = &(osfilter_label){ { "k", 1 } },
                                              .toleration_count = 1,
                                              .toleration_scopes = &scopes[i] };
         osfilter_pod *pod;
