@@ -152,7 +152,9 @@ static void walk_folder(struct walk *walk, char *path)
 bool walk_paths(struct walk *walk, struct operands paths)
 {
     walk->seen = json_object();
-    for (size_t i = 0; i < paths.count; i++) {
+    if (walk->pages)
+        add_file(walk, walk->pages->label, false, true);
+    for (size_t i = 0; !walk->pages && i < paths.count; i++) {
         char *path = paths.items[i];
         struct stat target;
         if (strcmp(path, "-") == 0)
@@ -222,13 +224,13 @@ static bool visit_and_go_on(const struct object *object, void *context)
     return !v->walk->is_stopped;
 }
 
-void walk_read(struct walk *walk, const struct input_file *file,
-               bool (*visit)(const struct object *, void *), void *context)
+static void read_file(struct walk *walk, const struct input_file *file, struct text bytes,
+                      bool (*visit)(const struct object *, void *), void *context)
 {
     struct tolerant_visit v = { walk, visit, context, true };
     struct reader reader;
-    if (file->bytes.data)
-        reader_open_text(&reader, file_label(file->path), buffer_text(&file->bytes));
+    if (bytes.data)
+        reader_open_text(&reader, file_label(file->path), bytes);
     else
         reader_open(&reader, file->path);
     reader.yaml.earlier = walk->aliases;
@@ -243,4 +245,16 @@ void walk_read(struct walk *walk, const struct input_file *file,
     } else if (!reader_close(&reader) || !v.is_fine) {
         walk->unreadable++;
     }
+}
+
+void walk_read(struct walk *walk, const struct input_file *file,
+               bool (*visit)(const struct object *, void *), void *context)
+{
+    if (!walk->pages) {
+        read_file(walk, file, (struct text){ file->bytes.data, file->bytes.len }, visit, context);
+        return;
+    }
+    for (struct text page; !walk->is_stopped && walk->pages->next(walk->pages, &page);)
+        read_file(walk, file, page, visit, context);
+    walk->unreadable += walk->pages->has_failed;
 }

@@ -15,8 +15,17 @@ struct input_file {
     bool is_named;       /* and not found in a folder */
 };
 
-/* Set the first two or leave them zero; the rest is the result. */
+/* Input that is no file: whole JSON values, such as an API server's typed lists. */
+struct pages {
+    const char *label; /* stands for a file's name */
+    /* False at the end. A page lasts until the next call. */
+    bool (*next)(struct pages *pages, struct text *page);
+    bool has_failed; /* set by `next`, which has complained */
+};
+
+/* Set the first three or leave them zero; the rest is the result. */
 struct walk {
+    struct pages *pages;    /* read as the one file, in place of any path */
     struct buffer excludes; /* const char *, globs */
     const char
         *exclude_root;   /* a real path; the globs see what is below it by its path from there */
