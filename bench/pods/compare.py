@@ -77,6 +77,8 @@ def planted_state(index: int) -> str:
 def make_pod(recorded: Json, index: int, node_count: int) -> Json:
     state, owner = planted_state(index), f"app-{index // REPLICAS}-5d9c7b6f4"
     spec = {key: value for key, value in recorded["spec"].items() if key != "os"}
+    image = f"registry.example/app-{index // REPLICAS}:1"
+    spec["containers"] = [{**container, "image": image} for container in spec["containers"]]
     if state == "unplaceable":
         spec["nodeSelector"] = {"kubernetes.io/arch": "arm64"}
     else:

@@ -5,9 +5,11 @@ add_library(osfilter_host STATIC
     input/document.c
     input/encoding.c
     input/load.c
+    input/long_list.c
     input/objects.c
     input/reader.c
     input/runtime_classes.c
+    input/trimmed_pod.c
     input/walk.c
     input/workload.c
     input/yaml_reader.c

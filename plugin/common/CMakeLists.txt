@@ -3,6 +3,7 @@ add_library(osfilter_common STATIC
     error.c
     image_name.c
     index.c
+    outline.c
     platform_names.c
     scanner.c
     source.c

@@ -1,6 +1,7 @@
 #include "common/scanner.h"
 
 #include "common/bounds.h"
+#include "common/outline.h"
 #include "common/word.h"
 
 /* The token at the end of the input and after a fault. Nothing in the grammar matches it. */
@@ -42,6 +43,11 @@ static ALWAYS_INLINE const char *current(const struct scanner *s)
 const char *scan_position(const struct scanner *s)
 {
     return s->base == no_token ? s->tokenizer.end : current(s);
+}
+
+static ALWAYS_INLINE bool is_opener(char c)
+{
+    return c == '{' || c == '[';
 }
 
 static bool has_byte_order_mark(struct text text)
@@ -88,13 +94,27 @@ static const char *find_escape(struct scanner *s, const char *from)
     return s->next_escape;
 }
 
+static void start_in_outline(struct scanner *s, const struct outline *outline, const char *opener)
+{
+    s->tokenizer = outline->tokenizer;
+    s->base = s->source->json.data;
+    s->token = outline->tokens + outline->opener_at[opener - s->base];
+    s->tokens_end = outline->tokens + outline->count;
+}
+
 void scan_start_at(struct scanner *s, struct source *source, struct span value)
 {
     s->source = source;
     s->depth = 0;
     s->state = SCAN_AFTER_VALUE;
-    s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
-    refill(s);
+    s->outline =
+        source->outline && source_ok(source) && is_opener(value.data[0]) ? source->outline : NULL;
+    if (s->outline) {
+        start_in_outline(s, s->outline, value.data);
+    } else {
+        s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
+        refill(s);
+    }
     find_escape(s, value.data);
 }
 
@@ -256,7 +276,7 @@ item:
     }
     if (c == '"') {
         c = step(s, &cursor);
-    } else if (c == '{' || c == '[') {
+    } else if (is_opener(c)) {
         goto open;
     } else if (step_over_integer(s, &cursor, c)) {
         c = cursor.base[*cursor.token];
@@ -288,12 +308,16 @@ close:
 void scan_skip(struct scanner *s)
 {
     char c = scan_peek(s);
-    if (c == '"')
+    if (c == '"') {
         advance(s);
-    else if (c == '{' || c == '[')
-        skip_container(s);
-    else
+    } else if (!is_opener(c)) {
         skip_scalar(s);
+    } else if (s->outline) {
+        s->token = s->outline->tokens + s->outline->closer_of[s->token - s->outline->tokens];
+        advance(s);
+    } else {
+        skip_container(s);
+    }
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */

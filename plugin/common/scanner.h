@@ -20,6 +20,7 @@ struct scanner {
     const uint16_t *token; /* the current one; there always is one, if only to mark the end */
     const uint16_t *tokens_end;
     const char *next_escape; /* there is none between the last string that was read and this */
+    const struct outline *outline; /* the source's, if the tokens are its */
     size_t depth;
     enum {
         SCAN_AFTER_VALUE,

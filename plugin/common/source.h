@@ -10,6 +10,7 @@ struct source {
     enum vector_path vector_path;
     bool omits_path; /* of a fault, which takes another pass over all that is before it */
     char *decoded;   /* strings that had escapes, each at its own offset; allocated on demand */
+    const struct outline *outline; /* may be NULL; its owner sets it */
     osfilter_error error;
 };
 
@@ -37,6 +38,7 @@ static inline void source_open(struct source *source, const char *json, size_t l
     source->vector_path = best_vector_path();
     source->omits_path = false;
     source->decoded = NULL;
+    source->outline = NULL;
     error_clear(&source->error);
 }
 

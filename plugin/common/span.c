@@ -89,19 +89,38 @@ bool span_may_hold(struct span value, const char *word)
     return memchr(value.data, '\\', value.len) && memmem(value.data, value.len, "\\u", 2);
 }
 
+static ALWAYS_INLINE const struct pick *find_pick(const struct pick *picks, struct text key)
+{
+    for (; picks->key; picks++)
+        if ((key.len == 0 || key.data[0] == picks->key[0]) && text_is(key, picks->key))
+            return picks;
+    return NULL;
+}
+
+static NEVER_INLINE void pick_members(struct source *source, struct span object,
+                                      const struct pick *picks)
+{
+    struct scanner s;
+    struct text key;
+    for (span_members(&s, source, object); scan_member(&s, &key);) {
+        const struct pick *pick = find_pick(picks, key);
+        if (pick)
+            *pick->value = scan_span(&s);
+        else
+            scan_skip(&s);
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the picks */
 void span_pick(struct source *source, struct span object, const struct pick *picks)
 {
     for (const struct pick *pick = picks; pick->key; pick++)
         *pick->value = (struct span){ 0 };
-
-    struct scanner s;
-    struct text key;
-    for (span_members(&s, source, object); scan_member(&s, &key);) {
-        struct span value = scan_span(&s);
-        for (const struct pick *pick = picks; pick->key; pick++)
-            if (text_is(key, pick->key))
-                *pick->value = value;
-    }
+    if (object.data)
+        pick_members(source, object, picks);
+    for (const struct pick *pick = picks; pick->key; pick++)
+        if (pick->within)
+            span_pick(source, *pick->value, pick->within);
 }
 
 struct span span_member(struct source *source, struct span object, const char *key)
@@ -116,13 +135,18 @@ struct text span_member_string(struct source *source, struct span object, const 
     return span_string(source, span_member(source, object, key));
 }
 
-size_t span_measure_first(struct text stream, bool is_final, osfilter_error *error)
+bool may_be_cut(const osfilter_error *fault, size_t len)
 {
     /* A cut shows as a fault at the start of the word, number or escape that it went through. */
     enum {
         LONGEST_CUT = 64
     };
 
+    return fault->offset + LONGEST_CUT > len;
+}
+
+size_t span_measure_first(struct text stream, bool is_final, osfilter_error *error)
+{
     struct source source;
     struct scanner s;
     source_open(&source, stream.data, stream.len);
@@ -132,7 +156,7 @@ size_t span_measure_first(struct text stream, bool is_final, osfilter_error *err
     size_t len = (size_t)(scan_position(&s) - stream.data);
     if (source_close(&source, error) == OSFILTER_OK)
         return len;
-    if (!is_final && error->offset + LONGEST_CUT > stream.len)
+    if (!is_final && may_be_cut(error, stream.len))
         error_clear(error);
     else if (error->status != OSFILTER_ERROR_MEMORY)
         error_locate(error, stream, error->offset);

@@ -1,5 +1,5 @@
-/* Reads values that the scanner set aside. Each call scans its span again, so this is for the
- * small parts of a document. An absent span reads as absent or empty; a wrong type is a fault. */
+/* Reads values that the scanner set aside. Unless the source has an outline, each call scans its
+ * span again. An absent span reads as absent or empty; a wrong type is a fault. */
 #ifndef COMMON_SPAN_H
 #define COMMON_SPAN_H
 
@@ -20,7 +20,10 @@ struct text span_member_string(struct source *source, struct span object, const 
 struct pick {
     const char *key;
     struct span *value;
+    const struct pick *within; /* its own members to set aside, if any */
 };
+
+#define PICKS(...) ((const struct pick[]){ __VA_ARGS__, { 0 } })
 
 /* Several members in one pass. */
 void span_pick(struct source *source, struct span object, const struct pick *picks);
@@ -40,6 +43,9 @@ bool span_has_elements(struct source *source, struct span array);
 /* False only if no key or string in the value can have `word`, which holds no slash. It is much
  * quicker than a scan. */
 bool span_may_hold(struct span value, const char *word);
+
+/* Whether a fault in the first `len` bytes of a stream may be only that they end where they do. */
+bool may_be_cut(const osfilter_error *fault, size_t len);
 
 /* For streams of one JSON value after another: the length of the first, with the white space that
  * surrounds it. 0 if there is none yet, or it is invalid; *error is then set only if more input,

@@ -36,6 +36,25 @@ struct text text_clip(struct text text, size_t limit)
     return (struct text){ text.data, limit };
 }
 
+/* Counters of one byte let the compiler take a whole vector at a time. */
+size_t text_count(struct text text, char byte)
+{
+    enum {
+        RUN = 128
+    };
+
+    size_t count = 0, i = 0;
+    for (; i + RUN <= text.len; i += RUN) {
+        unsigned char in_run = 0;
+        for (size_t j = 0; j < RUN; j++)
+            in_run = (unsigned char)(in_run + (text.data[i + j] == byte));
+        count += in_run;
+    }
+    for (; i < text.len; i++)
+        count += text.data[i] == byte;
+    return count;
+}
+
 struct text text_take_part(struct text *text, const char *ends)
 {
     struct text part = { text->data, 0 };

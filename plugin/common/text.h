@@ -78,6 +78,8 @@ bool text_has_upper_case(struct text text);
 bool text_equal_any_case(struct text a, struct text b);
 bool text_contains_any_case(struct text text, const char *word);
 
+size_t text_count(struct text text, char byte);
+
 /* Takes the text up to any of `ends` off the front, and passes that one too. */
 struct text text_take_part(struct text *text, const char *ends);
 

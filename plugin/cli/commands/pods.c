@@ -87,9 +87,9 @@ static bool fetch_images(struct pod_dump *dump, struct image_batch *batch)
     for (size_t i = 0; i < dump_pod_count(dump); i++) {
         const struct dumped_pod *pod = dump_pod_at(dump, i);
         /* Its images change nothing for a pod that has succeeded. */
-        if (!pod->parsed.pod || (pod->status.has_succeeded && !dump->wanted))
+        if (!pod->parsed || (pod->status.has_succeeded && !dump->wanted))
             continue;
-        image_batch_add_missing(batch, pod->parsed.pod);
+        image_batch_add_missing(batch, pod->parsed->pod);
         if (pod->template)
             image_batch_add_missing(batch, pod->template->pod);
     }

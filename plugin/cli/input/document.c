@@ -25,10 +25,12 @@ size_t document_line(struct document *document, const char *at)
 
     /* Counting on from the last answer, in either direction, keeps a long list linear. */
     struct mark *counted = &document->counted;
-    while (counted->offset < offset)
-        counted->line += document->json.data[counted->offset++] == '\n';
-    while (counted->offset > offset)
-        counted->line -= document->json.data[--counted->offset] == '\n';
+    const char *last = document->json.data + counted->offset;
+    if (last < at)
+        counted->line += text_count((struct text){ last, (size_t)(at - last) }, '\n');
+    else
+        counted->line -= text_count((struct text){ at, (size_t)(last - at) }, '\n');
+    counted->offset = offset;
     return counted->line;
 }
 

@@ -31,6 +31,8 @@ struct document {
     /* The one being visited. A fault's path is worked out from its start, and not from the
      * document's, so that a long list with a fault in each item takes linear time. */
     const struct list_item *item;
+    struct text
+        item_kind; /* if `json` is but one item of a long list, the kind that that gives it */
 };
 
 static inline struct span document_root(const struct document *document)

@@ -1,6 +1,9 @@
 #include "cli/input/objects.h"
 
+#include <stdlib.h>
+
 #include "cli/input/reader.h"
+#include "common/outline.h"
 
 struct object_visit {
     bool (*visit)(const struct object *, void *);
@@ -13,10 +16,17 @@ enum {
     DEEPEST_LIST = 4
 };
 
-static bool is_list_kind(struct text kind)
+bool is_list_kind(struct text kind)
 {
     size_t len = strlen("List");
     return kind.len >= len && text_is((struct text){ kind.data + kind.len - len, len }, "List");
+}
+
+struct text kind_of_items(struct text list_kind)
+{
+    const size_t len = strlen("List");
+    return list_kind.len > len ? (struct text){ list_kind.data, list_kind.len - len }
+                               : (struct text){ 0 };
 }
 
 struct span member_if_object(struct source *source, struct span value, const char *key)
@@ -27,8 +37,7 @@ struct span member_if_object(struct source *source, struct span value, const cha
 
 struct span node_info_of(const struct object *object)
 {
-    struct span status = member_if_object(object->source, object->whole, "status");
-    return member_if_object(object->source, status, "nodeInfo");
+    return member_if_object(object->source, object->status, "nodeInfo");
 }
 
 bool is_node(const struct object *object)
@@ -95,6 +104,8 @@ static bool visit_value(struct object_visit *v, struct span value, struct text i
 {
     struct source source;
     source_open(&source, value.data, value.len);
+    struct outline *outline = value.data[0] == '{' ? outline_of(&source) : NULL;
+    source.outline = outline;
     struct object object = { v->document, &source, value, .kind = implied_kind };
     struct span kind = { 0 }, items = value.data[0] == '[' ? value : (struct span){ 0 };
     if (value.data[0] == '{')
@@ -103,6 +114,7 @@ static bool visit_value(struct object_visit *v, struct span value, struct text i
                                    { "apiVersion", &object.api_version },
                                    { "metadata", &object.metadata },
                                    { "spec", &object.spec },
+                                   { "status", &object.status },
                                    { "items", &items },
                                    { 0 } });
     if (kind.data && kind.data[0] == '"')
@@ -111,13 +123,12 @@ static bool visit_value(struct object_visit *v, struct span value, struct text i
     bool has_items = items.data && items.data[0] == '[';
     bool is_list =
         kind.data ? is_list_kind(object.kind) && (has_items || !object.spec.data) : has_items;
-    struct text item_kind = { 0 };
-    if (is_list && kind.data && !text_is(object.kind, "List"))
-        item_kind = (struct text){ object.kind.data, object.kind.len - strlen("List") };
+    const struct text item_kind = kind_of_items(kind.data ? object.kind : (struct text){ 0 });
 
     bool is_fine = is_list && depth < DEEPEST_LIST
                        ? visit_items(v, &object, items, item_kind, depth)
                        : source_ok(&source) && v->visit(&object, v->context);
+    free(outline);
     return document_close_source(v->document, &source) && is_fine;
 }
 
@@ -125,7 +136,7 @@ bool visit_objects(struct document *document, bool (*visit)(const struct object 
                    void *context)
 {
     return visit_value(&(struct object_visit){ visit, context, document }, document_root(document),
-                       (struct text){ 0 }, 0);
+                       document->item_kind, document->item ? 1 : 0);
 }
 
 bool read_objects(const char *path, bool (*visit)(const struct object *, void *), void *context)

@@ -12,7 +12,13 @@ struct object {
     struct span api_version;
     struct span metadata;
     struct span spec;
+    struct span status;
 };
+
+bool is_list_kind(struct text kind);
+
+/* Pod for PodList. Absent for List. */
+struct text kind_of_items(struct text list_kind);
 
 /* span_member(), but a wrong type is no fault: a custom kind may use the same keys for anything. */
 struct span member_if_object(struct source *source, struct span value, const char *key);

@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "cli/input/encoding.h"
+#include "cli/input/objects.h"
 #include "cli/util/terminal.h"
 
 static const char fence_hint[] = " (remove the Markdown fence)";
@@ -40,7 +41,8 @@ static bool read_more(struct reader *reader)
     };
 
     struct buffer *pending = &reader->pending;
-    size_t forgotten = reader->used > KEPT ? reader->used - KEPT : 0;
+    const size_t kept = reader->document.is_yaml ? KEPT : 0;
+    size_t forgotten = reader->used > kept ? reader->used - kept : 0;
     buffer_consume(pending, forgotten);
     reader->used -= forgotten;
     size_t wanted = pending->len > SMALLEST_READ ? pending->len : SMALLEST_READ;
@@ -72,9 +74,7 @@ static bool find_content(struct reader *reader)
 
 static void use(struct reader *reader, size_t len)
 {
-    const char *end = unused(reader).data + len;
-    for (const char *at = unused(reader).data; (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        reader->line++;
+    reader->line += text_count((struct text){ unused(reader).data, len }, '\n');
     reader->used += len;
 }
 
@@ -221,7 +221,54 @@ static void describe_json_fault(struct reader *reader, const osfilter_error *err
                     " (a file that opens with { or [ is read as JSON; open YAML with ---)");
 }
 
-static bool next_json(struct reader *reader)
+static bool next_item(struct reader *reader)
+{
+    struct document *document = &reader->document;
+    struct long_list *list = &reader->list;
+    enum list_step step;
+    while ((step = long_list_next(list, unused(reader))) == LIST_NEEDS_MORE && read_more(reader))
+        continue;
+    if (step != LIST_HAS_ITEM)
+        return false;
+    document->json = span_json(list->item.json);
+    document->item = &list->item;
+    document->item_kind = kind_of_items(buffer_text(&list->kind));
+    use(reader, (size_t)(document->json.data - unused(reader).data));
+    document->counted = (struct mark){ 0, reader->line };
+    use(reader, document->json.len);
+    return true;
+}
+
+/* What follows keeps its lines and its paths. */
+static bool rejoin_list(struct reader *reader)
+{
+    struct buffer rest = { 0 };
+    long_list_put_taken(&reader->list, &rest);
+    reader->line -= text_count(buffer_text(&rest), '\n');
+    buffer_append(&rest, unused(reader).data, unused(reader).len);
+    buffer_free(&reader->pending);
+    reader->pending = rest;
+    reader->used = 0;
+    reader->document.item = NULL;
+    reader->document.item_kind = (struct text){ 0 };
+    long_list_close(&reader->list);
+    return !has_problem(reader) && (!rest.failed || fail(reader, ENOMEM));
+}
+
+/* Opens the list that waits, if it is a long one. */
+static bool split_list(struct reader *reader)
+{
+    enum {
+        LONGEST_WHOLE_LIST = 256 << 10
+    };
+
+    if (unused(reader).len >= LONGEST_WHOLE_LIST)
+        use(reader, long_list_open(&reader->list, unused(reader)));
+    return reader->list.head.len > 0;
+}
+
+/* False too if it has opened a long list. */
+static bool next_whole_json(struct reader *reader, bool may_split)
 {
     struct document *document = &reader->document;
     if (!find_content(reader))
@@ -237,6 +284,8 @@ static bool next_json(struct reader *reader)
         /* A number may go on in the next read. */
         if (len > 0 && (is_final || len < unused(reader).len))
             break;
+        if (error.status == OSFILTER_OK && may_split && split_list(reader))
+            return false;
         if (error.status == OSFILTER_OK)
             read_more(reader);
     } while (error.status == OSFILTER_OK && !has_problem(reader));
@@ -253,6 +302,14 @@ static bool next_json(struct reader *reader)
         len--;
     document->json.len = len;
     return true;
+}
+
+static bool next_json(struct reader *reader)
+{
+    if (reader->list.head.len == 0 && next_whole_json(reader, reader->splits_lists))
+        return true;
+    return reader->list.head.len > 0 &&
+           (next_item(reader) || (rejoin_list(reader) && next_whole_json(reader, false)));
 }
 
 /* A line that libyaml has been given; empty if it is no longer at hand. */
@@ -317,9 +374,10 @@ bool reader_next(struct reader *reader)
 {
     if (has_problem(reader))
         return false;
+    const bool is_within_list = reader->list.head.len > 0;
     while (reader->document.is_yaml ? next_yaml(reader) : next_json(reader)) {
         if (!text_is(reader->document.json, "null")) {
-            reader->document.number++;
+            reader->document.number += !is_within_list;
             return true;
         }
     }
@@ -342,6 +400,7 @@ bool reader_close_quietly(struct reader *reader)
     if (reader->file && reader->file != stdin)
         fclose(reader->file);
     yaml_reader_close(&reader->yaml);
+    long_list_close(&reader->list);
     buffer_free(&reader->document.marks);
     buffer_free(&reader->pending);
     buffer_free(&reader->problem);

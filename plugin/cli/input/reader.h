@@ -5,11 +5,17 @@
 
 #include <stdio.h>
 
+#include "cli/input/long_list.h"
 #include "cli/input/yaml_reader.h"
 
 struct reader {
     struct document document; /* the current one */
     struct buffer problem;    /* why reading stopped early, as "file:line: cause" */
+
+    /* Set it once the reader is open. A long JSON list then comes as a document for each item, and
+     * one for the rest of it, all with one number. Only visit_objects() can read those. */
+    bool splits_lists;
+    struct long_list list;
 
     FILE *file;
     struct buffer pending; /* read from the file; what lies before `used` is done with */

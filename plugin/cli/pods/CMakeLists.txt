@@ -4,6 +4,7 @@ target_sources(osfilter_cli PRIVATE
     cause.c
     diagnosis.c
     dump.c
+    dumped_pod.c
     explain.c
     fit_report.c
     image_ids.c

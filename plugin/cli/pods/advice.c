@@ -113,7 +113,7 @@ static osfilter_platform_set infer_failing(const struct pod_report *report,
         dump->lib->platforms_of(dump->options.platforms, system_of_node(dump, pod->node));
     /* Admission may give a DaemonSet's pods a selector that its template lacks. */
     if (pod->template && d->state == POD_UNPLACEABLE)
-        return ~assess_dumped(report->assessor, &pod->parsed, (struct evidence){ 0 })->schedulable;
+        return ~assess_dumped(report->assessor, pod->parsed, (struct evidence){ 0 })->schedulable;
 
     switch (infer_suspect(report, d)) {
     case SUSPECT_OS:

@@ -9,7 +9,8 @@ struct assessor {
     const struct parsed_pod *assessed;
     struct evidence seen;
     osfilter_assessment *assessment; /* of those two; it is too large to keep for each pod */
-    osfilter_verdict verdicts[];
+    const struct parsed_pod *judged;
+    osfilter_verdict verdicts[]; /* on that one */
 };
 
 struct assessor *assessor_new(const struct pod_dump *dump)
@@ -30,7 +31,9 @@ void assessor_free(struct assessor *assessor)
 const osfilter_verdict *judge_nodes(struct assessor *assessor, const struct parsed_pod *parsed)
 {
     const struct pod_dump *dump = assessor->dump;
-    dump->lib->filter(parsed->pod, dump->nodes, assessor->verdicts, node_count(dump));
+    if (assessor->judged != parsed)
+        dump->lib->filter(parsed->pod, dump->nodes, assessor->verdicts, node_count(dump));
+    assessor->judged = parsed;
     return assessor->verdicts;
 }
 

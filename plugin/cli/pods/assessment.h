@@ -26,7 +26,7 @@ const osfilter_assessment *assess_dumped(struct assessor *assessor, const struct
 /* What its replacement would be made from. */
 static inline const struct parsed_pod *replacement_of(const struct dumped_pod *pod)
 {
-    return pod->template ? pod->template : &pod->parsed;
+    return pod->template ? pod->template : pod->parsed;
 }
 
 /* The one that its state rests on. */

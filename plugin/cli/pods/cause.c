@@ -23,9 +23,9 @@ static void put_image_and_node(const struct pod_dump *dump, const struct dumped_
 {
     size_t index;
     osfilter_image_use use = { sizeof use };
-    if (dump->lib->pod_unfit_image(pod->parsed.pod, dump->nodes, pod->node, &index) ==
+    if (dump->lib->pod_unfit_image(pod->parsed->pod, dump->nodes, pod->node, &index) ==
             OSFILTER_OK &&
-        dump->lib->pod_image(pod->parsed.pod, index, &use) == OSFILTER_OK)
+        dump->lib->pod_image(pod->parsed->pod, index, &use) == OSFILTER_OK)
         buffer_printf(out, "%s is for %s, and the node is ", use.image, use.built_for);
     put_node_platform(dump, pod->node, out);
 }
@@ -129,7 +129,7 @@ static void put_old_copy(const struct pod_dump *dump, const struct dumped_pod *p
 static bool has_image(const struct pod_dump *dump, const struct dumped_pod *pod, const char *image)
 {
     osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; dump->lib->pod_image(pod->parsed.pod, i, &use) == OSFILTER_OK; i++)
+    for (size_t i = 0; dump->lib->pod_image(pod->parsed->pod, i, &use) == OSFILTER_OK; i++)
         if (strcmp(use.image, image) == 0)
             return true;
     return false;
@@ -164,7 +164,7 @@ static void put_running_anyway(const struct pod_report *report, const struct dum
                                struct buffer *out)
 {
     bool is_emulated =
-        judge_nodes(report->assessor, &pod->parsed)[pod->node] == OSFILTER_IMAGE_ARCH_MISMATCH;
+        judge_nodes(report->assessor, pod->parsed)[pod->node] == OSFILTER_IMAGE_ARCH_MISMATCH;
     buffer_puts(out, is_emulated ? "it runs, probably emulated: " : "it runs, though ");
     put_image_and_node(report->dump, pod, out);
 }
@@ -175,7 +175,7 @@ static void put_no_fit(const struct pod_report *report, const struct dumped_pod 
                        struct buffer *out)
 {
     const struct pod_dump *dump = report->dump;
-    const osfilter_verdict *verdicts = judge_nodes(report->assessor, &pod->parsed);
+    const osfilter_verdict *verdicts = judge_nodes(report->assessor, pod->parsed);
     size_t tally[UINT8_MAX + 1] = { 0 };
     for (size_t i = 0; i < node_count(dump); i++)
         tally[verdicts[i]]++;
@@ -193,7 +193,7 @@ static void put_cordoned(const struct pod_report *report, const struct dumped_po
                          struct buffer *out)
 {
     const struct pod_dump *dump = report->dump;
-    const osfilter_verdict *verdicts = judge_nodes(report->assessor, &pod->parsed);
+    const osfilter_verdict *verdicts = judge_nodes(report->assessor, pod->parsed);
     size_t count = 0;
     buffer_puts(out, "every node whose platform fits is cordoned: ");
     for (size_t i = 0; i < node_count(dump); i++)

@@ -41,7 +41,7 @@ bool rests_on_image_change(const struct pod_report *report, const struct diagnos
 bool lacks_an_image(const struct pod_dump *dump, const struct dumped_pod *pod)
 {
     osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; dump->lib->pod_image(pod->parsed.pod, i, &use) == OSFILTER_OK; i++)
+    for (size_t i = 0; dump->lib->pod_image(pod->parsed->pod, i, &use) == OSFILTER_OK; i++)
         if (use.is_missing || use.error[0])
             return true;
     return false;
@@ -54,7 +54,7 @@ bool find_failing_image(const struct pod_dump *dump, const struct dumped_pod *po
     const char *container =
         witness && witness->log.error ? witness->log.container : pod->status.container;
     *use = (osfilter_image_use){ sizeof *use };
-    for (size_t i = 0; dump->lib->pod_image(pod->parsed.pod, i, use) == OSFILTER_OK; i++)
+    for (size_t i = 0; dump->lib->pod_image(pod->parsed->pod, i, use) == OSFILTER_OK; i++)
         if (!use->is_volume && strcmp(use->container, container) == 0)
             return use->built_for[0];
     return false;
@@ -65,9 +65,9 @@ bool find_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *p
 {
     size_t index;
     *use = (osfilter_image_use){ sizeof *use };
-    return dump->lib->pod_doubtful_image(pod->parsed.pod, dump->nodes, pod->node, &index) ==
+    return dump->lib->pod_doubtful_image(pod->parsed->pod, dump->nodes, pod->node, &index) ==
                OSFILTER_OK &&
-           dump->lib->pod_image(pod->parsed.pod, index, use) == OSFILTER_OK;
+           dump->lib->pod_image(pod->parsed->pod, index, use) == OSFILTER_OK;
 }
 
 bool find_any_doubtful_image(const struct pod_dump *dump, const struct dumped_pod *pod,
@@ -113,11 +113,11 @@ static osfilter_verdict verdict_on_its_node(const struct pod_report *report,
 {
     if (pod->node == NO_NODE)
         return OSFILTER_FITS;
-    const osfilter_verdict verdict = judge_nodes(report->assessor, &pod->parsed)[pod->node];
+    const osfilter_verdict verdict = judge_nodes(report->assessor, pod->parsed)[pod->node];
     const bool is_in_doubt =
         is_image_verdict(verdict) &&
         listed_platform_of(report->dump, pod->node) &
-            assess_dumped(report->assessor, &pod->parsed, (struct evidence){ 0 })->doubtful;
+            assess_dumped(report->assessor, pod->parsed, (struct evidence){ 0 })->doubtful;
     return is_in_doubt ? OSFILTER_FITS : verdict;
 }
 
@@ -185,7 +185,7 @@ static bool fits_only_cordoned(const struct pod_dump *dump, const osfilter_verdi
 
 static bool fits_some_node(const struct pod_report *report, const struct dumped_pod *pod)
 {
-    return memchr(judge_nodes(report->assessor, &pod->parsed), OSFILTER_FITS,
+    return memchr(judge_nodes(report->assessor, pod->parsed), OSFILTER_FITS,
                   node_count(report->dump));
 }
 
@@ -229,7 +229,7 @@ static bool fits_no_node(const struct pod_report *report, struct diagnosis *d)
         return verdict != OSFILTER_FITS && verdict != OSFILTER_ASSUMED_OS_MISMATCH &&
                blame_verdict(report, d, BY_VERDICT, verdict);
     }
-    const osfilter_verdict *verdicts = judge_nodes(report->assessor, &pod->parsed);
+    const osfilter_verdict *verdicts = judge_nodes(report->assessor, pod->parsed);
     if (!memchr(verdicts, OSFILTER_FITS, count))
         return !fits_a_node_to_come(report->dump, assess_replacement(report->assessor, pod)) &&
                blame_verdict(report, d, BY_NO_FIT, commonest_verdict(verdicts, count));
@@ -309,7 +309,7 @@ bool diagnose_pods(struct pod_report *report)
     report->assessor = assessor_new(report->dump);
     for (size_t i = 0; report->assessor && i < dump_pod_count(report->dump); i++) {
         struct diagnosis d = { dump_pod_at(report->dump, i) };
-        if (!d.pod->parsed.pod)
+        if (!d.pod->parsed)
             continue;
         d.state = diagnose(report, &d);
         d.unseen = d.state == POD_MISPLACED ? UNSEEN_NOTHING : what_is_unseen(report->dump, d.pod);

@@ -5,16 +5,9 @@
 #include "cli/input/runtime_classes.h"
 #include "cli/input/workload.h"
 #include "cli/nodes/node.h"
-#include "cli/pods/owners.h"
 #include "cli/util/memory.h"
 #include "cli/util/tree.h"
-#include "common/labels.h"
 #include "common/systems.h"
-
-static char *copy(struct text text)
-{
-    return strndup(text.data ? text.data : "", text.len);
-}
 
 static struct text key_of(struct buffer *key, struct text namespace, struct text name)
 {
@@ -33,94 +26,6 @@ static void index_object(json_t *index, const struct object_names *names, json_t
 
 /* ---- Pods ------------------------------------------------------------------------------------ */
 
-static void free_pod(const struct pod_dump *dump, struct dumped_pod *pod)
-{
-    free(pod->namespace);
-    free(pod->name);
-    free(pod->owner_kind);
-    free(pod->owner_name);
-    free(pod->revision);
-    free(pod->node_name);
-    free(pod->only_node);
-    free(pod->added_os);
-    free(pod->added_for);
-    pod_status_free(&pod->status);
-    buffer_free(&pod->image_ids.pairs);
-    buffer_free(&pod->log.line);
-    free_parsed(dump, &pod->parsed);
-}
-
-static struct span first_element(struct source *source, struct span array)
-{
-    struct scanner s;
-    struct span first = { 0 };
-    span_elements(&s, source, array);
-    return span_next_element(&s, &first) ? first : (struct span){ 0 };
-}
-
-/* The controller replaces the required affinity with one term that names the node. */
-static struct text read_only_node(struct source *source, struct span affinity)
-{
-    struct span required = span_member(source, span_member(source, affinity, "nodeAffinity"),
-                                       "requiredDuringSchedulingIgnoredDuringExecution");
-    struct span term = first_element(source, span_member(source, required, "nodeSelectorTerms"));
-    struct span field = first_element(source, span_member(source, term, "matchFields"));
-    return span_string(source, first_element(source, span_member(source, field, "values")));
-}
-
-/* Some owners label no revision, and some, such as a Workflow, make pods of several kinds. */
-static char *read_revision(struct source *source, struct text hash, struct span containers)
-{
-    struct buffer revision = { 0 };
-    buffer_append(&revision, hash.data, hash.len);
-    struct scanner s;
-    struct span container;
-    for (span_elements(&s, source, containers); span_next_element(&s, &container);) {
-        struct span image = member_if_object(source, container, "image");
-        buffer_append(&revision, image.data, image.len);
-    }
-    char *string = copy(buffer_text(&revision));
-    buffer_free(&revision);
-    return string;
-}
-
-static bool tolerates_cordon(struct source *source, struct span tolerations)
-{
-    struct scanner s;
-    struct span toleration;
-    for (span_elements(&s, source, tolerations); span_next_element(&s, &toleration);) {
-        struct text key = span_member_string(source, toleration, "key");
-        struct text effect = span_member_string(source, toleration, "effect");
-        if ((key.len == 0 || text_is(key, "node.kubernetes.io/unschedulable")) &&
-            (effect.len == 0 || text_is(effect, "NoSchedule")))
-            return true;
-    }
-    return false;
-}
-
-static bool holds_bytes(struct span json, const char *bytes)
-{
-    return json.data && memmem(json.data, json.len, bytes, strlen(bytes));
-}
-
-/* The API server may have recorded what the author sent. Otherwise, binding a pod gives it a
- * condition, so one with no owner and no such report is still as it was written. */
-static bool is_node_name_authored(const struct object *object, const struct object_names *names,
-                                  struct span status)
-{
-    return holds_bytes(object->metadata, "\"f:nodeName\"") ||
-           holds_bytes(object->metadata, "\\\"nodeName\\\":") ||
-           (names->owner.kind.len == 0 && !holds_bytes(status, "\"conditions\"") &&
-            !holds_bytes(status, "\"containerStatuses\"") && !holds_bytes(status, "\"reason\""));
-}
-
-static char *read_annotation(const struct object *object, const char *key)
-{
-    struct span annotations = span_member(object->source, object->metadata, "annotations");
-    struct text value = span_member_string(object->source, annotations, key);
-    return value.len > 0 ? copy(value) : NULL;
-}
-
 static bool is_named(const char *wanted, struct text namespace, struct text name)
 {
     return means_name(wanted, namespace, name) ||
@@ -138,48 +43,18 @@ static bool may_be_wanted(const char *wanted, const struct object_names *names)
 
 static bool read_pod(struct pod_dump *dump, const struct object *object)
 {
-    struct source *source = object->source;
     const struct object_names names = read_object_names(object);
-    struct span node, selector, affinity, containers, tolerations;
-    span_pick(source, object->spec,
-              (struct pick[]){ { "nodeName", &node },
-                               { "nodeSelector", &selector },
-                               { "affinity", &affinity },
-                               { "containers", &containers },
-                               { "tolerations", &tolerations },
-                               { 0 } });
-    struct span status = span_member(source, object->whole, "status");
-    struct text node_name = span_string(source, node);
-    bool has_only_node = node_name.len == 0 && text_is(names.owner.kind, "DaemonSet");
-
-    struct dumped_pod pod = {
-        .namespace = copy(names.namespace),
-        .name = copy(names.name),
-        .owner_kind = copy(names.owner.kind),
-        .owner_name = copy(names.owner.name),
-        .revision = read_revision(source, names.revision, containers),
-        .node_name = copy(node_name),
-        .only_node = copy(has_only_node ? read_only_node(source, affinity) : (struct text){ 0 }),
-        .is_named_by_controller =
-            dump->wanted && means_typed_name(dump->wanted, names.namespace, names.controller),
-        .names_its_node = node_name.len > 0 && is_node_name_authored(object, &names, status),
-        .status = read_pod_status(source, status),
-        .image_ids = read_image_ids(source, object->spec, status),
-        .parsed = { .read_as = OSFILTER_AS_UNBOUND,
-                    .shape = spec_shape_of(source, selector, affinity) },
-    };
-    pod.tolerates_cordon = node_name.len == 0 && tolerates_cordon(source, tolerations);
-    if (span_may_hold(object->metadata, strchr(ADDED_OS_ANNOTATION, '/') + 1)) {
-        pod.added_os = read_annotation(object, ADDED_OS_ANNOTATION);
-        pod.added_for = read_annotation(object, REASON_ANNOTATION);
-    }
-    bool is_read = source_ok(source);
+    struct parsed_pod how = { .read_as = OSFILTER_AS_UNBOUND };
+    struct dumped_pod pod = dumped_pod_read(object, &names, &how.shape);
+    pod.is_named_by_controller =
+        dump->wanted && means_typed_name(dump->wanted, names.namespace, names.controller);
+    bool is_read = source_ok(object->source);
     if (is_read && may_be_wanted(dump->wanted, &names)) {
-        pod.parsed.json = copy_pod(object->metadata, object->spec);
-        is_read = parse_in_object(dump, object, object->whole, &pod.parsed);
+        pod.parsed = parse_in_object(dump, object, object->whole, how);
+        is_read = pod.parsed != NULL;
     }
     if (!is_read || !buffer_append(&dump->pods, &pod, sizeof pod))
-        free_pod(dump, &pod);
+        dumped_pod_free(&pod);
     return is_read;
 }
 
@@ -190,26 +65,25 @@ static bool read_daemon_set(struct pod_dump *dump, const struct object *object)
 {
     struct source *source = object->source;
     const struct object_names names = read_object_names(object);
-    struct span json = span_member(source, object->spec, "template");
-    struct span spec = span_member(source, json, "spec");
-    struct text class = span_member_string(source, spec, "runtimeClassName");
-    struct parsed_pod template = {
+    struct span json, spec, class, selector, affinity;
+    span_pick(source, object->spec,
+              PICKS({ "template", &json,
+                      PICKS({ "spec", &spec,
+                              PICKS({ "runtimeClassName", &class }, { "nodeSelector", &selector },
+                                    { "affinity", &affinity }) }) }));
+    const struct parsed_pod how = {
         .read_as = OSFILTER_AS_DAEMON_SET_TEMPLATE,
-        .shape = spec_shape_of(source, span_member(source, spec, "nodeSelector"),
-                               span_member(source, spec, "affinity")),
+        .runtime_class = span_string(source, class),
+        .shape = spec_shape_of(source, selector, affinity),
         .has_skip_label = names.has_skip_label,
     };
     if (!json.data || !source_ok(source))
         return true;
-    buffer_append(&template.runtime_class, class.data, class.len);
-    template.json = copy_pod(member_if_object(source, json, "metadata"), spec);
-    json_int_t index = (json_int_t)BUFFER_COUNT(&dump->templates, struct parsed_pod);
-    bool is_parsed = parse_in_object(dump, object, json, &template);
-    if (is_parsed && buffer_append(&dump->templates, &template, sizeof template))
+    const json_int_t index = (json_int_t)BUFFER_COUNT(&dump->templates, void *);
+    const struct parsed_pod *template = parse_in_object(dump, object, json, how);
+    if (template && buffer_append(&dump->templates, &template, sizeof(void *)))
         index_object(dump->daemon_sets, &names, json_integer(index));
-    else
-        free_parsed(dump, &template);
-    return is_parsed;
+    return template != NULL;
 }
 
 static void read_job(struct pod_dump *dump, const struct object *object)
@@ -263,8 +137,8 @@ static void link_to_job_owner(const struct pod_dump *dump, struct dumped_pod *po
         return;
     free(pod->owner_kind);
     free(pod->owner_name);
-    pod->owner_kind = copy(owner.kind);
-    pod->owner_name = copy(owner.name);
+    pod->owner_kind = string_copy(owner.kind);
+    pod->owner_name = string_copy(owner.name);
 }
 
 static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffer *key)
@@ -284,11 +158,10 @@ static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffe
             (struct typed_name){ tree_member(found, "kind"), tree_member(found, "name") });
     else if (found)
         pod->template =
-            &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[json_integer_value(found)];
+            BUFFER_ITEMS(&dump->templates, const struct parsed_pod *)[json_integer_value(found)];
     /* Before its images are listed. Only memory can fail here, and that is noted. */
-    pod->parsed.has_skip_label = pod->template && pod->template->has_skip_label;
-    if (pod->parsed.has_skip_label)
-        parse_again(dump, &pod->parsed);
+    if (pod->parsed && pod->template && pod->template->has_skip_label)
+        pod->parsed = parse_as_skipped(dump, pod->parsed);
 }
 
 static bool is_wanted(const char *wanted, const struct dumped_pod *pod, bool is_workload)
@@ -307,7 +180,7 @@ static void keep_wanted(struct pod_dump *dump)
         is_workload &= !is_wanted(dump->wanted, dump_pod_at(dump, i), false);
     for (size_t i = 0; i < dump_pod_count(dump); i++)
         if (!is_wanted(dump->wanted, dump_pod_at(dump, i), is_workload))
-            free_parsed(dump, &dump_pod_at(dump, i)->parsed);
+            dump_pod_at(dump, i)->parsed = NULL;
 }
 
 static bool take_nodes(struct pod_dump *dump)
@@ -338,16 +211,6 @@ static bool join(struct pod_dump *dump)
     if (dump->wanted)
         keep_wanted(dump);
     return true;
-}
-
-bool dump_parse_again(struct pod_dump *dump)
-{
-    bool is_parsed = !memory_has_run_out();
-    for (size_t i = 0; is_parsed && i < dump_pod_count(dump); i++)
-        is_parsed = parse_again(dump, &dump_pod_at(dump, i)->parsed);
-    for (size_t i = 0; is_parsed && i < BUFFER_COUNT(&dump->templates, struct parsed_pod); i++)
-        is_parsed = parse_again(dump, &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[i]);
-    return is_parsed;
 }
 
 bool dump_read(struct pod_dump *dump, struct operands paths)
@@ -389,9 +252,8 @@ int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b)
 void dump_free(struct pod_dump *dump)
 {
     for (size_t i = 0; i < dump_pod_count(dump); i++)
-        free_pod(dump, dump_pod_at(dump, i));
-    for (size_t i = 0; i < BUFFER_COUNT(&dump->templates, struct parsed_pod); i++)
-        free_parsed(dump, &BUFFER_ITEMS(&dump->templates, struct parsed_pod)[i]);
+        dumped_pod_free(dump_pod_at(dump, i));
+    parsed_pods_free(dump);
     buffer_free(&dump->cordoned);
     buffer_free(&dump->pods);
     buffer_free(&dump->templates);

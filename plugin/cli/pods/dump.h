@@ -4,6 +4,7 @@
 
 #include "cli/input/walk.h"
 #include "cli/pods/image_ids.h"
+#include "cli/pods/owners.h"
 #include "cli/pods/status.h"
 #include "cli/registry/batch.h"
 #include "cli/util/platforms.h"
@@ -39,8 +40,8 @@ struct dumped_pod {
     struct pod_status status;
     struct image_ids image_ids;
     struct pod_log log;
-    struct parsed_pod parsed;    /* as if it were unbound; NULL `pod` if it was not asked about */
-    struct parsed_pod *template; /* its DaemonSet's, if the dump has that */
+    const struct parsed_pod *parsed;   /* as if it were unbound; NULL if it was not asked about */
+    const struct parsed_pod *template; /* its DaemonSet's, if the dump has that */
 
     /* From compare_siblings(), and otherwise zero. */
     struct image_change change; /* for which its running says nothing of its replacement */
@@ -53,6 +54,16 @@ struct dumped_pod {
     bool fails_everywhere; /* its siblings run nowhere, and several platforms refuse them */
 };
 
+static inline char *string_copy(struct text text)
+{
+    return strndup(text.data ? text.data : "", text.len);
+}
+
+/* Fills in what the object itself shows. A wrong type is a fault in its source. */
+struct dumped_pod dumped_pod_read(const struct object *object, const struct object_names *names,
+                                  struct spec_shape *shape);
+void dumped_pod_free(struct dumped_pod *pod);
+
 /* Set the first four; the rest is the result. */
 struct pod_dump {
     const struct plugin *lib;
@@ -62,11 +73,12 @@ struct pod_dump {
 
     struct walk walk;
     osfilter_nodes *nodes;
-    osfilter_platform_set present;    /* the listed platforms that some node has */
-    osfilter_systems node_systems;    /* those that some node has */
-    struct buffer cordoned;           /* bool, for each node */
-    struct buffer pods;               /* struct dumped_pod */
-    struct buffer templates;          /* struct parsed_pod */
+    osfilter_platform_set present; /* the listed platforms that some node has */
+    osfilter_systems node_systems; /* those that some node has */
+    struct buffer cordoned;        /* bool, for each node */
+    struct buffer pods;            /* struct dumped_pod */
+    struct parsed_pods parsed;
+    struct buffer templates;          /* const struct parsed_pod * */
     json_t *daemon_sets;              /* "namespace/name" to an index in `templates` */
     json_t *job_owners;               /* a Job's "namespace/name" to its owner's kind and name */
     json_t *runtime_classes;          /* as runtime_classes.h has them */
@@ -103,7 +115,7 @@ static inline bool is_daemon_pod(const struct dumped_pod *pod)
 /* Whether it was asked about, and crashes for a cause that its status does not give. */
 static inline bool needs_log(const struct dumped_pod *pod)
 {
-    return pod->parsed.pod && pod->status.crashed.len > 0 && !pod->status.platform_error;
+    return pod->parsed && pod->status.crashed.len > 0 && !pod->status.platform_error;
 }
 
 /* Orders pods by their owner, and is 0 for two of the same. A pod with none stands alone. */
@@ -113,9 +125,5 @@ int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b);
  * reported. */
 bool dump_read(struct pod_dump *dump, struct operands paths);
 void dump_free(struct pod_dump *dump);
-
-/* Pods come before the Nodes and images that they are held against, so this parses each again once
- * those are known. Complains on failure. */
-bool dump_parse_again(struct pod_dump *dump);
 
 #endif

@@ -84,7 +84,7 @@ static void put_field(struct explanation *e, const char *path, struct text value
 static void put_statements(struct explanation *e)
 {
     struct source source;
-    struct text json = text_of(e->pod->parsed.json);
+    struct text json = e->pod->parsed->json;
     source_open(&source, json.data, json.len);
     struct span pod = { json.data, json.len }, spec = span_member(&source, pod, "spec");
     struct span labels = span_member(&source, span_member(&source, pod, "metadata"), "labels");
@@ -104,7 +104,7 @@ static void put_statements(struct explanation *e)
     }
     source_close(&source, NULL);
 
-    const osfilter_assessment *a = assess_dumped(e->report->assessor, &e->pod->parsed,
+    const osfilter_assessment *a = assess_dumped(e->report->assessor, e->pod->parsed,
                                                  (struct evidence){ e->pod->siblings_run_on });
     const osfilter_systems systems =
         e->dump->node_systems | systems_of(e->dump->lib, a->platforms, ALL_PLATFORMS);
@@ -123,7 +123,7 @@ static void put_images(struct explanation *e)
 {
     e->heading = "Images:";
     osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; e->dump->lib->pod_image(e->pod->parsed.pod, i, &use) == OSFILTER_OK; i++) {
+    for (size_t i = 0; e->dump->lib->pod_image(e->pod->parsed->pod, i, &use) == OSFILTER_OK; i++) {
         buffer_printf(&e->line, "%s%s: %s", use.is_volume ? "the volume " : "", use.container,
                       use.image);
         if (use.is_missing)

@@ -65,7 +65,7 @@ static struct node_fit fit_by_rule(const struct table_maker *t, size_t node,
     const osfilter_platform_set platform = listed_platform_of(dump, node);
     size_t image;
     const bool is_for_images = verdict == OSFILTER_FITS
-                                   ? dump->lib->pod_doubtful_image(pod->parsed.pod, dump->nodes,
+                                   ? dump->lib->pod_doubtful_image(pod->parsed->pod, dump->nodes,
                                                                    node, &image) == OSFILTER_OK
                                    : is_image_verdict(verdict) && t->diagnosis->verdict != verdict;
     const bool runs_there = platform & pod->siblings_run_on ||
@@ -103,8 +103,8 @@ static struct node_fit fit_on(const struct table_maker *t, size_t node, osfilter
 static json_t *count_nodes(const struct pod_report *report, const struct diagnosis *d)
 {
     struct table_maker t = { report->dump, d, listed_fit_of(report, d) };
-    t.in_doubt = assess_dumped(report->assessor, &d->pod->parsed, (struct evidence){ 0 })->doubtful;
-    const osfilter_verdict *verdicts = judge_nodes(report->assessor, &d->pod->parsed);
+    t.in_doubt = assess_dumped(report->assessor, d->pod->parsed, (struct evidence){ 0 })->doubtful;
+    const osfilter_verdict *verdicts = judge_nodes(report->assessor, d->pod->parsed);
     json_t *counts = json_object();
     struct buffer key = { 0 };
     for (size_t i = 0; i < node_count(t.dump); i++, key.len = 0) {

@@ -39,21 +39,18 @@ static void read_reported_ids(struct source *source, struct span statuses, struc
     }
 }
 
-struct image_ids read_image_ids(struct source *source, struct span spec, struct span status)
+struct image_ids read_image_ids(struct source *source, struct span containers,
+                                struct span init_containers, struct span status)
 {
     struct image_ids ids = { 0 };
-    struct span lists[4];
+    struct span statuses, init_statuses;
     span_pick(
-        source, spec,
-        (struct pick[]){ { "containers", &lists[0] }, { "initContainers", &lists[1] }, { 0 } });
-    span_pick(source, status,
-              (struct pick[]){ { "containerStatuses", &lists[2] },
-                               { "initContainerStatuses", &lists[3] },
-                               { 0 } });
-    read_named_digests(source, lists[0], &ids);
-    read_named_digests(source, lists[1], &ids);
-    read_reported_ids(source, lists[2], &ids);
-    read_reported_ids(source, lists[3], &ids);
+        source, status,
+        PICKS({ "containerStatuses", &statuses }, { "initContainerStatuses", &init_statuses }));
+    read_named_digests(source, containers, &ids);
+    read_named_digests(source, init_containers, &ids);
+    read_reported_ids(source, statuses, &ids);
+    read_reported_ids(source, init_statuses, &ids);
     if (ids.pairs.failed)
         buffer_free(&ids.pairs);
     return ids;
@@ -110,12 +107,8 @@ bool image_ids_differ(const struct image_ids *a, const struct image_ids *b, bool
 /* NULL unless it was read. */
 static const struct batch_image *find_read_image(const struct image_batch *batch, const char *name)
 {
-    for (size_t i = 0; batch && i < batch->fetched_count; i++) {
-        const struct batch_image *image = &BUFFER_ITEMS(&batch->images, struct batch_image)[i];
-        if (text_is(buffer_text(&image->name), name))
-            return image->answer.outcome == IMAGE_READ ? image : NULL;
-    }
-    return NULL;
+    const struct batch_image *image = batch ? image_batch_find(batch, name) : NULL;
+    return image && image->answer.outcome == IMAGE_READ ? image : NULL;
 }
 
 struct image_change image_change_of(const struct pod_dump *dump, const struct image_ids *ids,

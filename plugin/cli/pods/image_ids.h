@@ -25,7 +25,8 @@ struct image_change {
     const char *named_digest;
 };
 
-struct image_ids read_image_ids(struct source *source, struct span spec, struct span status);
+struct image_ids read_image_ids(struct source *source, struct span containers,
+                                struct span init_containers, struct span status);
 
 /* Whether two siblings are known to have different images. */
 bool image_ids_differ(const struct image_ids *a, const struct image_ids *b, bool is_one_platform);

@@ -104,7 +104,8 @@ void put_pod_message(const struct pod_report *report, const struct diagnosis *d,
     add_clause(out, &clause);
 
     osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; report->dump->lib->pod_image(pod->parsed.pod, i, &use) == OSFILTER_OK; i++) {
+    for (size_t i = 0; report->dump->lib->pod_image(pod->parsed->pod, i, &use) == OSFILTER_OK;
+         i++) {
         if (use.skipped[0])
             buffer_printf(&clause, "the image %s is not judged, as %s", use.image, use.error);
         else if (use.error[0])

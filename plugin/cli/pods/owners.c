@@ -45,24 +45,21 @@ static struct text label_text(struct source *source, struct span value)
 struct object_names read_object_names(const struct object *object)
 {
     struct source *source = object->source;
-    struct span namespace, name, labels, references, deployment_hash, rollout_hash, hash, skip;
+    struct span namespace, name, labels, annotations, references;
+    struct span deployment_hash, rollout_hash, hash, skip;
     span_pick(source, object->metadata,
-              (struct pick[]){ { "namespace", &namespace },
-                               { "name", &name },
-                               { "labels", &labels },
-                               { "ownerReferences", &references },
-                               { 0 } });
-    span_pick(source, labels,
-              (struct pick[]){ { "pod-template-hash", &deployment_hash },
-                               { "rollouts-pod-template-hash", &rollout_hash },
-                               { "controller-revision-hash", &hash },
-                               { SKIP_LABEL, &skip },
-                               { 0 } });
+              PICKS({ "namespace", &namespace }, { "name", &name },
+                    { "labels", &labels,
+                      PICKS({ "pod-template-hash", &deployment_hash },
+                            { "rollouts-pod-template-hash", &rollout_hash },
+                            { "controller-revision-hash", &hash }, { SKIP_LABEL, &skip }) },
+                    { "annotations", &annotations }, { "ownerReferences", &references }));
     struct object_names names = {
         .namespace = span_string(source, namespace),
         .name = span_string(source, name),
         .controller = read_controller(source, references),
         .revision = label_text(source, hash),
+        .annotations = annotations,
         .has_skip_label = skip.data != NULL,
     };
     names.owner = names.controller;

@@ -15,6 +15,7 @@ struct object_names {
     struct typed_name controller;
     struct typed_name owner; /* the same, but for a ReplicaSet the Deployment or Rollout above it */
     struct text revision;    /* the hash of its owner's template, if it is labelled with one */
+    struct span annotations;
     bool has_skip_label;
 };
 

@@ -148,7 +148,7 @@ static void find_image_changes(const struct pod_dump *dump, struct siblings all)
 {
     const struct parsed_pod *replacement = NULL;
     for (size_t i = 0; dump->images && !replacement && i < all.count; i++)
-        replacement = all.pods[i].pod->parsed.pod ? replacement_of(all.pods[i].pod) : NULL;
+        replacement = all.pods[i].pod->parsed ? replacement_of(all.pods[i].pod) : NULL;
     for (size_t i = 0; replacement && i < all.count; i++) {
         struct dumped_pod *pod = all.pods[i].pod;
         if (pod->status.runs)

@@ -33,6 +33,8 @@ void image_batch_close(struct image_batch *batch)
     *batch = (struct image_batch){ 0 };
 }
 
+#define AS_GIVEN "as given: "
+
 /* The index that `key` has, which is `index` if the key is new. */
 static size_t index_of(struct image_batch *batch, struct buffer *key, size_t index)
 {
@@ -49,7 +51,7 @@ static void add_name(struct image_batch *batch, struct text name, bool is_of_pod
         return;
     const size_t count = BUFFER_COUNT(&batch->images, struct batch_image);
     struct buffer key = { 0 };
-    buffer_printf(&key, "as given: %.*s", TEXT_ARGS(name));
+    buffer_printf(&key, AS_GIVEN "%.*s", TEXT_ARGS(name));
     if (index_of(batch, &key, count) != count ||
         !buffer_reserve(&batch->images, sizeof(struct batch_image)))
         return;
@@ -67,6 +69,19 @@ static void add_name(struct image_batch *batch, struct text name, bool is_of_pod
 void image_batch_add(struct image_batch *batch, struct text name)
 {
     add_name(batch, name, false);
+}
+
+const struct batch_image *image_batch_find(const struct image_batch *batch, const char *name)
+{
+    struct buffer key = { 0 };
+    buffer_puts(&key, AS_GIVEN);
+    buffer_puts(&key, name);
+    const json_t *known = json_object_get(batch->index_by_name, buffer_string(&key));
+    const size_t index = (size_t)json_integer_value(known);
+    buffer_free(&key);
+    return known && index < batch->fetched_count
+               ? &BUFFER_ITEMS(&batch->images, struct batch_image)[index]
+               : NULL;
 }
 
 bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)

@@ -41,6 +41,9 @@ bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
  * False only if memory or threads ran out. */
 bool image_batch_fetch(struct image_batch *batch);
 
+/* NULL unless it has been fetched. */
+const struct batch_image *image_batch_find(const struct image_batch *batch, const char *name);
+
 /* It has no platforms if it could not be read. */
 osfilter_image_fields image_batch_fields(const struct image_batch *batch,
                                          const struct batch_image *image);

@@ -1,3 +1,4 @@
+/* A field that is read here must be in cli/input/trimmed_pod.c too. */
 #include "lib/json/pod_reader.h"
 
 #include "lib/nodeset/survey.h"

@@ -1,0 +1,133 @@
+#include "cli/input/trimmed_pod.h"
+
+#include "common/labels.h"
+
+/* A list of them ends with `{ 0 }`, and applies to an object or to each of a list's. */
+struct field {
+    struct text key;
+    const struct field *within; /* NULL keeps all of it */
+    bool is_required;           /* an element that lacks it is left out */
+};
+
+#define KEY(string)                \
+    {                              \
+        string, sizeof(string) - 1 \
+    }
+#define FIELDS(...) ((const struct field[]){ __VA_ARGS__, { { 0 } } })
+
+/* These must cover osfilter_pod_fields. */
+
+/* clang-format off */
+static const struct field metadata_fields[] = {
+    { KEY("labels"), FIELDS({ KEY(OS_LABEL) }, { KEY(SKIP_LABEL) }) },
+    { KEY("annotations"), FIELDS({ KEY(MIRROR_ANNOTATION) }, { KEY(ADDED_OS_ANNOTATION) },
+                                 { KEY(EXCLUDED_ANNOTATION) }) },
+    { KEY("ownerReferences"), FIELDS({ KEY("kind") }) },
+    { { 0 } },
+};
+
+static const struct field container_fields[] = {
+    { KEY("name") },
+    { KEY("image") },
+    { KEY("imagePullPolicy") },
+    { KEY("command") },
+    { KEY("securityContext"), FIELDS({ KEY("windowsOptions") }) },
+    { { 0 } },
+};
+
+static const struct field spec_fields[] = {
+    { KEY("os") },
+    { KEY("nodeSelector") },
+    { KEY("affinity"), FIELDS({ KEY("nodeAffinity") }) },
+    { KEY("tolerations") },
+    { KEY("runtimeClassName") },
+    { KEY("resources") },
+    { KEY("securityContext"), FIELDS({ KEY("sysctls") }, { KEY("windowsOptions") }) },
+    { KEY("containers"), container_fields },
+    { KEY("initContainers"), container_fields },
+    { KEY("volumes"), FIELDS({ KEY("name") }, { KEY("image"), .is_required = true }) },
+    /* By these it tells a workload from a pod. */
+    { KEY("template") },
+    { KEY("jobTemplate") },
+    { { 0 } },
+};
+
+static const struct field pod_fields[] = {
+    { KEY("metadata"), metadata_fields },
+    { KEY("spec"), spec_fields },
+    { { 0 } },
+};
+/* clang-format on */
+
+static const struct field *find_field(const struct field *fields, struct text key)
+{
+    for (; fields->key.data; fields++)
+        if (text_equal(fields->key, key))
+            return fields;
+    return NULL;
+}
+
+static bool put_value(struct buffer *out, struct scanner *s, const struct field *fields);
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
+static bool put_object(struct buffer *out, struct scanner *s, const struct field *fields)
+{
+    bool is_complete = true;
+    for (const struct field *field = fields; field->key.data; field++)
+        is_complete &= !field->is_required;
+
+    struct text key;
+    buffer_putc(out, '{');
+    for (scan_object(s); scan_member(s, &key);) {
+        const struct field *field = find_field(fields, key);
+        if (!field) {
+            scan_skip(s);
+            continue;
+        }
+        is_complete |= field->is_required;
+        buffer_put_separator(out);
+        buffer_putc(out, '"');
+        buffer_append(out, key.data, key.len);
+        buffer_puts(out, "\":");
+        put_value(out, s, field->within);
+    }
+    buffer_putc(out, '}');
+    return is_complete;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
+static void put_list(struct buffer *out, struct scanner *s, const struct field *fields)
+{
+    buffer_putc(out, '[');
+    for (scan_array(s); scan_element(s);) {
+        const size_t len_before = out->len;
+        buffer_put_separator(out);
+        if (!put_value(out, s, fields))
+            out->len = len_before;
+    }
+    buffer_putc(out, ']');
+}
+
+/* False if it lacks a required field. */
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
+static bool put_value(struct buffer *out, struct scanner *s, const struct field *fields)
+{
+    if (fields && scan_peek(s) == '{')
+        return put_object(out, s, fields);
+    if (fields && scan_peek(s) == '[') {
+        put_list(out, s, fields);
+        return true;
+    }
+    const char *start = scan_position(s);
+    scan_skip(s);
+    const struct span value = scan_span_since(s, start);
+    buffer_append(out, value.data, value.len);
+    return true;
+}
+
+void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod)
+{
+    struct scanner s;
+    scan_start_at(&s, source, pod);
+    put_value(out, &s, pod_fields);
+}
