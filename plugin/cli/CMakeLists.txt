@@ -37,6 +37,7 @@ add_library(osfilter_cli STATIC
     commands/extender.c
     commands/filter.c
     commands/image.c
+    commands/kubectl.c
     commands/nodes.c
     commands/pin.c
     commands/pods.c
@@ -50,6 +51,7 @@ add_subdirectory(edit)
 add_subdirectory(http)
 add_subdirectory(inventory)
 add_subdirectory(kube)
+add_subdirectory(live)
 add_subdirectory(nodes)
 add_subdirectory(pin)
 add_subdirectory(pods)
@@ -68,5 +70,7 @@ add_dependencies(osfilter_program osfilter)
 
 install(TARGETS osfilter_program)
 
-configure_file(kubectl-osfilter.sh ${PROGRAM_DIR}/kubectl-osfilter COPYONLY)
+# Under this name, the program is the kubectl plugin.
+file(MAKE_DIRECTORY ${PROGRAM_DIR})
+file(CREATE_LINK osfilter ${PROGRAM_DIR}/kubectl-osfilter SYMBOLIC)
 install(PROGRAMS ${PROGRAM_DIR}/kubectl-osfilter TYPE BIN)

@@ -99,7 +99,9 @@ int main(int argc, char **argv)
     memory_watch();
     struct host host = { 0 };
     struct buffer description = { 0 };
-    enum exit_status status = run(&host, describe(&description), argc, argv);
+    enum exit_status status = argc > 0 && strcmp(basename(argv[0]), "kubectl-osfilter") == 0
+                                  ? require_images(&host, kubectl_command(&host, argc, argv))
+                                  : run(&host, describe(&description), argc, argv);
     buffer_free(&description);
     host_release(&host);
     return (int)(terminal_finish() ? status : EXIT_BAD_INPUT);

@@ -66,4 +66,6 @@ END {
     print ".SH ENVIRONMENT\n.TP\n.B OSFILTER_PLUGIN"
     print "The library to load, in place of the one that was installed with the program."
     print ".SH SEE ALSO\n.I osfilter.h\nis the reference manual of the library."
+    print ".PP\n.B kubectl osfilter \\-\\-help\ndescribes the kubectl plugin, which is this program under the name"
+    print ".BR kubectl\\-osfilter ."
 }

@@ -19,7 +19,7 @@ def assert_program_works(prefix, folder):
     assert f"from {prefix}/" in run(program, "--version")
     verdicts = run(program, "filter", "--images=false", "pod.json", "nodes.json", cwd=folder)
     assert "PodOSNotSupported" in verdicts
-    assert "why POD" in run(prefix / "bin/kubectl-osfilter", "--help")
+    assert "kubectl osfilter why POD" in run(prefix / "bin/kubectl-osfilter", "--help")
     for name in (
         "osfilter/helm-plugin/plugin.yaml",
         "bash-completion/completions/osfilter",

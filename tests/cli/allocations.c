@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <pthread.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "cli/input/load.h"
@@ -67,7 +68,9 @@ static const struct {
     { "c/release.yaml", "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease}" },
     /* The real ones take too long to be run for each allocation. */
     { "bin/kubectl",
-      "#!/bin/sh\nIFS='\"' read -r _ way _ <kustomization.yaml; a=$way/../base/a.yaml\n"
+      "#!/bin/sh\nfor word; do case $word in --unix-socket=*)\n"
+      "  /bin/ln -s \"$PWD/api\" \"${word#*=}\"; echo Starting to serve; exit;; esac; done\n"
+      "IFS='\"' read -r _ way _ <kustomization.yaml; a=$way/../base/a.yaml\n"
       "while IFS= read -r line; do case $line in metadata*) "
       "echo \"metadata: {annotations: {config.kubernetes.io/origin: 'path: $a'}}\";; "
       "*) printf '%s\\n' \"$line\"; esac; done <$a" },
@@ -117,6 +120,56 @@ static void start_registry(void)
     write_file("config.json", requoted(CONFIG(":%d"), ntohs(address.sin_port)));
 }
 
+#define LIST(kind, more, item)                                                                   \
+    "{\"kind\": \"" kind "List\", \"metadata\": {\"continue\": \"" more "\"}, \"items\": [" item \
+    "]}"
+#define NAMED "\"metadata\": {\"name\": \"a\", \"namespace\": \"a\""
+
+/* What is behind `kubectl proxy`. It too allocates nothing. */
+static void *serve_api(void *listener)
+{
+    static const char *const answers[][2] = {
+        { "/log?", "exec /app: exec format error" },
+        { "/apis ",
+          "{\"kind\": \"A\", \"groups\": [{\"versions\": [{\"groupVersion\": \"a.io/v1\"}]}]}" },
+        { "/v1 ", "{\"kind\": \"A\", \"resources\": [{\"name\": \"ws\", \"kind\": \"W\", "
+                  "\"namespaced\": true}]}" },
+        { "/ws?", LIST("W", "", "{" NAMED "}}") },
+        { "/nodes?", LIST("Node", "", "{" NAMED "}}") },
+        { "continue=", LIST("Pod", "", "") },
+        { "/pods?",
+          LIST("Pod", "more",
+               "{" NAMED ", \"ownerReferences\": [{\"kind\": \"W\", \"name\": \"a\"}]}, \"spec\": "
+               "{\"nodeName\": \"a\"}, \"status\": {\"containerStatuses\": [{\"name\": \"a\", "
+               "\"state\": {\"terminated\": {\"reason\": \"Error\", \"exitCode\": 1}}}]}}") },
+        { "", "" },
+    };
+
+    for (int client; (client = accept(*(int *)listener, NULL, NULL)) >= 0; close(client)) {
+        char request[4096] = "", response[1024];
+        size_t i = 0;
+        recv(client, request, sizeof request - 1, 0);
+        while (!strstr(request, answers[i][0]))
+            i++;
+        snprintf(response, sizeof response, "HTTP/1.0 200 \r\nContent-Length: %zu\r\n\r\n%s",
+                 strlen(answers[i][1]), answers[i][1]);
+        send(client, response, strlen(response), MSG_NOSIGNAL);
+    }
+    return NULL;
+}
+
+static void start_api(void)
+{
+    static int listener;
+    const struct sockaddr_un address = { AF_UNIX, "api" };
+    pthread_t thread;
+    listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    require(bind(listener, (const struct sockaddr *)&address, sizeof address) == 0 &&
+            listen(listener, 8) == 0);
+    require(pthread_create(&thread, NULL, serve_api, &listener) == 0 &&
+            pthread_detach(thread) == 0);
+}
+
 static void set_up(void)
 {
     const char *here = lasting(getcwd(NULL, 0));
@@ -134,6 +187,7 @@ static void set_up(void)
     require(plugin_load(&lib, LIBRARY));
     base64_encode(text_of(requoted(CONFIG(""))), &secret);
     start_registry();
+    start_api();
 }
 
 /* ---- What the servers read, and keep --------------------------------------------------------- */
@@ -310,6 +364,7 @@ static const struct row {
       "skip-image",
       { "filter", "-ojson", "--images", "--skip-image=*", "pod.json", DEMO("nodes.yaml") } },
     { 0, "is built for", { "filter", "--images", MIRROR, "pod.json", DEMO("nodes.yaml") } },
+    { 1, "starts", { "why", "-A", "w", "a", "--as=b" } },
     { 0, "s secret", { "a kubeconfig" }, read_kubeconfig },
     { 0, "2 nodes", { "the extender's nodes" }, read_fixed_nodes },
     { 0, "YTpj", { "a pull Secret" }, read_pull_secret },
@@ -332,6 +387,8 @@ static int run_row(const struct row *row)
     }
     char *argv[COUNT_OF(row->args) + 2] = { "osfilter", row->args[0] };
     int argc = 2;
+    if (strcmp(argv[1], "why") == 0)
+        argv[0] = "kubectl-osfilter";
     if (strcmp(argv[1], "nodes") != 0 && strcmp(argv[1], "image") != 0)
         argv[argc++] = "--images=false";
     for (char *const *arg = row->args + 1; *arg; arg++)

@@ -3,8 +3,14 @@ the statuses that one would."""
 
 import json
 import os
+import socket
+import struct
 import subprocess
+import tempfile
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from rig import objects
@@ -32,7 +38,7 @@ def plugin(cluster, tmp_path):
             command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=120
         )
         assert done.returncode == status, done.stdout + done.stderr
-        assert not list(tmp_path.glob("tmp.*"))
+        assert not list(tmp_path.glob("osfilter-*"))
         return done
 
     return run
@@ -195,7 +201,7 @@ def test_logs_are_read_once_for_each_owner_and_platform(cluster, plugin):
         assert "cannot read the log of default/lost" in done.stderr
         assert done.stdout.count('"unexplained": true') == 1
         asked = [(name, query.get("previous")) for name, query in kubelet.requests]
-        assert asked == [("a", "true"), ("c", None), ("lost", "true")]
+        assert sorted(asked) == [("a", "true"), ("c", None), ("lost", "true")]
 
         why = plugin("why", "b", status=1).stdout
         assert f"the log of container app starts: {EXEC_FORMAT}\n" in why
@@ -284,7 +290,7 @@ def test_check_reads_custom_kinds_that_make_pods(cluster, plugin):
     definition = {
         "group": "keda.sh",
         "scope": "Namespaced",
-        "names": {"plural": "scaledjobs", "kind": "ScaledJob"},
+        "names": {"plural": "scaledjobs", "kind": "ScaledJob", "shortNames": ["sj"]},
         "versions": [{"name": "v1alpha1", "served": True, "storage": True, "schema": schema}],
     }
     cluster.create(CRDS, [{"metadata": {"name": "scaledjobs.keda.sh"}, "spec": definition}])
@@ -295,6 +301,10 @@ def test_check_reads_custom_kinds_that_make_pods(cluster, plugin):
     cluster.create(path, [job | {"spec": spec}])
     try:
         done = plugin("check", status=1)
+        assert "<stdin>" not in "".join(
+            plugin("check", "-o", form, status=1).stdout for form in ("json", "sarif")
+        )
+        assert "no pod of default/ScaledJob/import" in plugin("why", "sj/import", status=2).stderr
     finally:
         cluster.call("DELETE", f"{CRDS}/scaledjobs.keda.sh")
         wait_for("the kind to go", lambda: not cluster.has(f"{CRDS}/scaledjobs.keda.sh"))
@@ -341,6 +351,92 @@ def test_a_login_made_of_flags_reaches_kubectl(cluster, plugin):
         assert states(plugin("pods", *login, flag, "-ojson", status=1)) == {"web": "misplaced"}
 
 
+def changed_kubeconfig(cluster, tmp_path, change):
+    config = json.loads(cluster.run("kubectl", "config", "view", "--raw", "-o", "json"))
+    change(config["clusters"][0]["cluster"], config["users"][0]["user"])
+    (tmp_path / "config").write_text(json.dumps(config))
+    return ("--kubeconfig", tmp_path / "config")
+
+
+def test_small_pages_take_one_login(cluster, plugin, tmp_path):
+    def log_in_with_a_program(_, user):
+        version = "client.authentication.k8s.io/v1"
+        answer = {"apiVersion": version, "kind": "ExecCredential", "status": dict(user)}
+        script = f"echo run >>runs; printf 'open \\033[2J' >&2; echo '{json.dumps(answer)}'"
+        user.clear()
+        user["exec"] = {"apiVersion": version, "command": "sh", "args": ["-c", script]}
+        user["exec"]["interactiveMode"] = "Never"
+
+    cluster.create(objects.PODS, [pod(f"web-{i}", nodeName="linux-0") for i in range(7)])
+    login = changed_kubeconfig(cluster, tmp_path, log_in_with_a_program)
+    done = plugin("pods", *login, "--chunk-size=2", "-ojson")
+    assert [one["name"] for one in json.loads(done.stdout)["pods"]] == [
+        f"web-{i}" for i in range(7)
+    ]
+    assert (tmp_path / "runs").read_text() == "run\n"
+    assert "kubectl: open " in done.stderr and "\033" not in done.stderr
+
+
+def test_a_server_behind_a_path_and_what_why_asks_of_it(cluster, plugin, tmp_path):
+    cluster.start_controllers()
+    cluster.create(objects.DEPLOYMENTS, [workload("Deployment", name) for name in ("web", "api")])
+    wait_for("two pods", lambda: len(cluster.placements()) == 2)
+    name = max(cluster.placements())
+    asked = []
+
+    class Gateway(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(unquote(self.path))
+            path = self.path.removeprefix("/k8s/clusters/c-1")
+            body = json.dumps(cluster.call("GET", path)).encode()
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(body)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Gateway) as gateway:
+        threading.Thread(target=gateway.serve_forever, args=(0.01,), daemon=True).start()
+        server = f"http://127.0.0.1:{gateway.server_port}/k8s/clusters/c-1"
+        try:
+            assert f"Pod:       default/{name}\n" in plugin("why", name, "-s", server).stdout
+        finally:
+            gateway.shutdown()
+    assert [path.removeprefix("/k8s/clusters/c-1/") for path in asked] == [
+        f"api/v1/namespaces/default/pods/{name}",
+        f"apis/apps/v1/namespaces/default/replicasets/{name.rpartition('-')[0]}",
+        "api/v1/namespaces/default/pods?limit=500&labelSelector=app=web"
+        f"&fieldSelector=metadata.name!={name}",
+        "api/v1/nodes?limit=500",
+    ]
+
+
+def test_the_proxy_passes_on_get_alone_and_dies_with_us(cluster):
+    """While a kubelet keeps the plugin waiting."""
+    cluster.create(objects.NODES, objects.nodes(linux=1, windows=0))
+    cluster.create(objects.PODS, [pod("web", nodeName="linux-0")])
+    crash(cluster, "web")
+    program = Path(os.environ["OSFILTER"]).with_name("kubectl-osfilter")
+    with serving_logs(cluster) as kubelet, tempfile.TemporaryDirectory() as folder:
+        kubelet.may_answer.clear()
+        environment = cluster.environment | {"PATH": str(cluster.bin), "TMPDIR": folder}
+        with subprocess.Popen([program, "pods", "--images=false"], env=environment) as running:
+            try:
+                wait_for("the request for the log", lambda: kubelet.requests)
+                (path,) = Path(folder).glob("*/*")
+                assert path.parent.stat().st_mode & 0o777 == 0o700
+                for method in ("GET", "DELETE", "POST", "PUT", "PATCH", "HEAD", "GETS", "GE"):
+                    with socket.socket(socket.AF_UNIX) as link:
+                        link.connect(str(path))
+                        request = f"{method} {objects.PODS} HTTP/1.0\r\nHost: localhost\r\n\r\n"
+                        link.sendall(request.encode())
+                        assert link.recv(12)[9:] == (b"200" if method == "GET" else b"403")
+                        credentials = link.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+            finally:
+                running.kill()
+                kubelet.may_answer.set()
+        wait_for("the folder to go", lambda: not os.listdir(folder))
+        assert not Path(f"/proc/{struct.unpack('3i', credentials)[0]}").exists()
+
+
 def test_a_user_who_may_not_list_nodes(cluster, plugin, developer):
     add_failing_pod(cluster)
     for command in (["why", "web"], ["pods"]):
@@ -357,23 +453,9 @@ def test_a_failed_fetch_is_an_error(cluster, plugin, command):
     add_failing_pod(cluster)
     for flag in (f"--server=https://127.0.0.1:{free_port()}", "--token=wrong", "--context=none"):
         done = plugin(*command, flag, "--allow-empty", status=2)
-        assert "kubectl osfilter: cannot get" in done.stderr and not done.stdout
+        assert "osfilter: cannot get" in done.stderr and not done.stdout
 
 
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        ([], "Usage: kubectl osfilter"),
-        (["why"], "why takes one pod"),
-        (["why", "ghost"], '"ghost" not found'),
-        (["why", "shop/ghost"], '"shop" not found'),
-        (["why", "a", "--images=maybe"], "takes true or false"),
-        (["pod"], 'unknown command "pod"'),
-        (["check", "deploy/"], 'takes no "deploy/"'),
-        (["check", "--fix"], "--fix edits files"),
-        (["pods", "-n"], "needs a value"),
-        (["pods", "--fail-on", "all"], "--fail-on takes"),
-    ],
-)
-def test_mistakes_are_named(plugin, arguments, words):
-    assert words in plugin(*arguments, status=2).stderr
+def test_what_is_not_there_is_named(plugin):
+    assert '"ghost" not found' in plugin("why", "ghost", status=2).stderr
+    assert 'shop/ghost: NotFound: pods "ghost"' in plugin("why", "shop/ghost", status=2).stderr

@@ -129,7 +129,7 @@ static void keep_flags(struct inventory *inventory, const struct flag *own, char
 
 enum exit_status check_command(struct host *host, int argc, char **argv)
 {
-    struct check_flags flags = { .output = "text", .fail_on = "error" };
+    struct check_flags flags = { .output = "text", .fail_on = "error", .hides_places = host->live };
     struct inventory inventory = { &host->lib, &host->options, .platforms = &host->platforms };
     const struct flag_list own = own_flags(&flags, &inventory.walk);
     const struct usage usage = {
@@ -155,7 +155,9 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
                           WITH_PLATFORMS,
                       argc, argv) &&
         read_ignored_rules(host, &usage, &flags.ignored, &inventory.ignored_rules) &&
-        require_paths(host, &usage)) {
+        (!host->live || !flags.fix ||
+         complain("--fix edits files, and cannot be used on a cluster")) &&
+        open_input(host, &usage, &inventory.walk)) {
         inventory.images = host->reads_images ? &host->images : NULL;
         inventory.lists_images = strcmp(flags.output, "json") == 0;
         const struct buffer *globs = &inventory.walk.excludes;

@@ -1,5 +1,6 @@
 #include "cli/commands/command.h"
 
+#include "cli/live/live.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 #include "common/systems.h"
@@ -87,6 +88,9 @@ static bool is_of_any_command(struct text key)
 
 static bool read_settings(struct host *host, const struct usage *usage)
 {
+    /* The working directory's file is about a repository, and not about a cluster. */
+    if (host->live && !host->settings_file.named)
+        return true;
     return (!host->read_settings || host->read_settings(host, usage)) &&
            settings_file_read(&host->settings_file, &host->settings, usage, is_of_any_command);
 }
@@ -147,7 +151,8 @@ bool command_start(struct host *host, struct usage usage, unsigned shared_flags,
     host->reads_images = shared_flags & (WITH_IMAGES | WITH_REGISTRY);
     host->requires_images = shared_flags & WITH_REQUIRED_IMAGES;
 
-    enum parsed parsed = flags_parse(&usage, argc, argv, &host->operands);
+    enum parsed parsed = host->live ? parse_for_cluster(host, usage, argc, argv)
+                                    : flags_parse(&usage, argc, argv, &host->operands);
     bool is_ready = parsed == PARSED &&
                     (!(shared_flags & WITH_SETTINGS) || read_settings(host, &usage)) &&
                     set_options(host, &usage, default_os, &neutral_keys) &&
@@ -167,6 +172,20 @@ bool require_paths(const struct host *host, const struct usage *usage)
 {
     return host->operands.count > 0 ||
            flags_complain(usage, "expected a file, a folder, or - for standard input");
+}
+
+bool open_input(struct host *host, const struct usage *usage, struct walk *walk)
+{
+    if (!host->live)
+        return require_paths(host, usage);
+    const struct operands subject = host->operands;
+    host->operands.count = 0;
+    return live_start(host->live, &host->platforms, subject, walk);
+}
+
+bool is_input_cut_short(const struct host *host)
+{
+    return host->live && host->live->feed.pages.has_failed;
 }
 
 void host_release(struct host *host)

@@ -2,6 +2,7 @@
 #ifndef CLI_COMMANDS_COMMAND_H
 #define CLI_COMMANDS_COMMAND_H
 
+#include "cli/input/walk.h"
 #include "cli/registry/batch.h"
 #include "cli/settings/file.h"
 #include "cli/util/platforms.h"
@@ -29,7 +30,9 @@ struct host {
     struct settings_file settings_file;
     /* Set it, or leave it NULL. What it reads yields to the flags, and outweighs the file. */
     bool (*read_settings)(struct host *host, const struct usage *usage);
-    void *context;           /* for that */
+    void *context;                                 /* for that */
+    struct live *live;                             /* NULL unless this is `kubectl osfilter` */
+    const struct cluster_command *cluster_command; /* the one that it runs */
     enum exit_status status; /* to exit with, when command_start() says to stop */
 };
 
@@ -64,6 +67,16 @@ static inline bool has_required_images(const struct host *host)
 /* Complains if the command was given no operand. */
 bool require_paths(const struct host *host, const struct usage *usage);
 
+/* Gives the walk the cluster, for `kubectl osfilter`, and otherwise requires paths. */
+bool open_input(struct host *host, const struct usage *usage, struct walk *walk);
+
+/* Whether the cluster was read only in part. That has had its complaint, and gets no report. */
+bool is_input_cut_short(const struct host *host);
+
+/* flags_parse() for `kubectl osfilter`, with kubectl's flags. If the arguments name another command,
+ * it fails in silence and unsets `cluster_command`. */
+enum parsed parse_for_cluster(struct host *host, struct usage usage, int argc, char **argv);
+
 struct flag plugin_flag(struct host *host);
 
 /* Whether it is one of the command's own, which it shares with no other. */
@@ -79,5 +92,6 @@ enum exit_status pods_command(struct host *host, int argc, char **argv);
 enum exit_status nodes_command(struct host *host, int argc, char **argv);
 enum exit_status extender_command(struct host *host, int argc, char **argv);
 enum exit_status webhook_command(struct host *host, int argc, char **argv);
+enum exit_status kubectl_command(struct host *host, int argc, char **argv);
 
 #endif

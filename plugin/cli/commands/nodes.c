@@ -102,7 +102,7 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
             { 0 },
         } },
     };
-    if (!command_start(host, usage, WITH_PLATFORMS, argc, argv) || !require_paths(host, &usage))
+    if (!command_start(host, usage, WITH_PLATFORMS, argc, argv))
         return host->status;
     time_t now = time(NULL);
     if (date && (strlen(date) != strlen("YYYY-MM-DD") || !parse_time(text_of(date), &now))) {
@@ -110,10 +110,14 @@ enum exit_status nodes_command(struct host *host, int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
 
+    if (!open_input(host, &usage, &survey.walk))
+        return EXIT_BAD_INPUT;
+
     survey.list = host->platforms.is_assumed ? NULL : host->platforms.list;
     gardener_open(&survey.gardener, now);
-    enum exit_status status =
-        read_nodes(&survey, host->operands) ? report(&survey) : EXIT_BAD_INPUT;
+    enum exit_status status = read_nodes(&survey, host->operands) && !is_input_cut_short(host)
+                                  ? report(&survey)
+                                  : EXIT_BAD_INPUT;
     gardener_close(&survey.gardener);
     json_decref(survey.nodes);
     host->lib.nodes_free(survey.reports.set);

@@ -1,5 +1,7 @@
 /* osfilter pods: which pods are on a wrong node, fit no node, or could land on a wrong one. */
 #include "cli/commands/command.h"
+#include "cli/live/live.h"
+#include "cli/live/logs.h"
 #include "cli/pods/logs.h"
 #include "cli/pods/print.h"
 #include "cli/pods/siblings.h"
@@ -96,6 +98,16 @@ static bool fetch_images(struct pod_dump *dump, struct image_batch *batch)
     return image_batch_fetch(batch);
 }
 
+/* The siblings show which logs to fetch, and those are evidence about the siblings in turn. */
+static void consult_cluster_logs(struct live *live, struct pod_dump *dump)
+{
+    struct wanted_logs wanted = find_wanted_logs(dump);
+    fetch_logs(&live->session, &wanted);
+    judge_kept_logs(dump, &wanted);
+    if (wanted.count > 0)
+        compare_siblings(dump);
+}
+
 static enum exit_status report_on(struct host *host, struct pod_dump *dump,
                                   const struct pods_settings *settings)
 {
@@ -108,6 +120,8 @@ static enum exit_status report_on(struct host *host, struct pod_dump *dump,
         compare_siblings(dump);
     if (settings->lists_logs)
         return print_wanted_logs(dump) && dump->walk.unreadable == 0 ? EXIT_FINE : EXIT_BAD_INPUT;
+    if (is_ready && host->live && !settings->logs)
+        consult_cluster_logs(host->live, dump);
 
     struct pod_report report = { dump };
     bool is_diagnosed = is_ready && diagnose_pods(&report);
@@ -129,8 +143,9 @@ static enum exit_status examine(struct host *host, struct pod_dump *dump,
         dump->options.images = no_images;
     }
 
-    enum exit_status status =
-        dump_read(dump, host->operands) ? report_on(host, dump, settings) : EXIT_BAD_INPUT;
+    enum exit_status status = dump_read(dump, host->operands) && !is_input_cut_short(host)
+                                  ? report_on(host, dump, settings)
+                                  : EXIT_BAD_INPUT;
     dump_free(dump);
     host->lib.images_free(no_images);
     return status;
@@ -170,7 +185,9 @@ enum exit_status pods_command(struct host *host, int argc, char **argv)
     if (!command_start(host, usage,
                        WITH_GUESS | WITH_IMAGES | WITH_REQUIRED_IMAGES | WITH_PLATFORMS, argc,
                        argv) ||
-        !require_paths(host, &usage))
+        !open_input(host, &usage, &dump.walk))
         return host->status;
+    if (host->live && host->live->input == LIVE_SUBJECT)
+        dump.wanted = buffer_string(&host->live->subject.full_name);
     return examine(host, &dump, &settings);
 }

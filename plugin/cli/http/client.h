@@ -23,6 +23,8 @@ struct http_request {
     const char *accept;
     const char *authorization; /* is sent to the origin of `url` alone */
     const char *proxy;         /* in place of the environment's */
+    const char *unix_socket;   /* to connect to, with no proxy, in place of the URL's host */
+    bool accepts_gzip;
     struct http_tls tls;
     unsigned max_redirects;
     double silence_limit; /* seconds without a byte before the connection counts as dead */

@@ -196,6 +196,10 @@ static bool configure(struct transfer *t, const struct origin *origin, const cha
     curl_easy_setopt(curl, CURLOPT_URL, request->url);
     curl_easy_setopt(curl, CURLOPT_NOBODY, (long)request->is_head);
     set_if_given(curl, CURLOPT_POSTFIELDS, request->form);
+    set_if_given(curl, CURLOPT_ACCEPT_ENCODING, request->accepts_gzip ? "gzip" : NULL);
+    if (request->unix_socket &&
+        curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, request->unix_socket))
+        return false;
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, t->headers);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "osfilter/" OSFILTER_VERSION);
     if (origin->is_https)
@@ -301,7 +305,9 @@ static bool may_go_to_proxy(const char *host, enum address_scope allowed)
 void transfer_run(CURLM *pool, const struct http_request *request, const struct origin *origin,
                   struct http_response *response, struct buffer *redirect)
 {
-    const char *proxy = is_given(request->proxy) ? request->proxy : proxy_from_environment(origin);
+    const char *proxy = request->unix_socket       ? ""
+                        : is_given(request->proxy) ? request->proxy
+                                                   : proxy_from_environment(origin);
     const enum address_scope allowed = request->allowed_scope
                                            ? request->allowed_scope(request->context, origin)
                                            : SCOPE_LINK_LOCAL;

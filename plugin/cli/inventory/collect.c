@@ -92,7 +92,7 @@ static bool open_inventory(struct inventory *inventory)
     inventory->pod_makers = json_object();
     inventory->read_kinds = json_object();
     inventory->other_kinds = json_object();
-    if (inventory->platforms->needs_nodes || inventory->images)
+    if (inventory->platforms->needs_nodes || inventory->images || inventory->walk.pages)
         memory_note(inventory->lib->nodes_new_whole(&inventory->nodes, NULL));
     return inventory->files;
 }
@@ -102,6 +102,17 @@ static void read_rendered(struct inventory *inventory)
     for (struct manifest_file *file = inventory->files; file->input; file++)
         if (file->input->bytes.len > 0)
             read_file(inventory, file, true);
+}
+
+/* A cluster's platforms are its Nodes', unless the user gave others. */
+static bool read_cluster(struct inventory *inventory)
+{
+    if (!inventory->files->input || !inventory->nodes)
+        return false;
+    note_file(inventory->files, ROLE_MANIFEST);
+    read_file(inventory, inventory->files, false);
+    platforms_prefer_nodes(inventory->platforms, inventory->nodes);
+    return !inventory->walk.pages->has_failed;
 }
 
 static void read_tree(struct inventory *inventory, struct operands paths,
@@ -147,8 +158,10 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
         return false;
     if (options.is_rendered)
         read_rendered(inventory);
-    else
+    else if (!inventory->walk.pages)
         read_tree(inventory, paths, options);
+    else if (!read_cluster(inventory))
+        return false;
     return !memory_has_run_out() && owners_resolve(inventory) && take_nodes(inventory) &&
            assess_kept_pods(inventory);
 }

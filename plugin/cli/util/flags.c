@@ -6,7 +6,7 @@
 #include "cli/util/terminal.h"
 
 enum {
-    MAX_FLAGS = 32,
+    MAX_FLAGS = 48,
     FIRST_LONG_CODE = 256,
     HELP_COLUMN = 34,
 };
@@ -17,7 +17,7 @@ struct parser {
     bool is_on_by_default[MAX_FLAGS];
     size_t count;
     struct option options[MAX_FLAGS + 1];
-    char letters[2 * MAX_FLAGS + 3];
+    char letters[2 * MAX_FLAGS + sizeof "+=::"];
 };
 
 static void add_flag(struct parser *parser, const struct flag *flag)
@@ -164,18 +164,47 @@ static bool is_abbreviated(const struct flag *flag, char **argv)
     return strcspn(typed, "=") != strlen("--") + strlen(flag->name);
 }
 
+/* To getopt_long, the end of -A=false is a flag "=" with a value. */
+static void start_parser(struct parser *parser, const struct usage *usage, bool stops_at_operand)
+{
+    snprintf(parser->letters, sizeof parser->letters, "%s=::", stops_at_operand ? "+" : "");
+    for (size_t i = 0; i < COUNT_OF(usage->flags); i++)
+        for (const struct flag *flag = usage->flags[i]; flag && flag->name; flag++)
+            add_flag(parser, flag);
+    optind = 0;
+    opterr = 0;
+}
+
+const char *flags_first_operand(const struct usage *usage, int argc, char **argv)
+{
+    struct parser parser = { 0 };
+    start_parser(&parser, usage, true);
+    while (getopt_long(argc, argv, parser.letters, parser.options, NULL) != -1)
+        continue;
+    return optind < argc ? argv[optind] : NULL;
+}
+
+/* Sets the flag for which getopt_long has just given `code`. As in kubectl, -o=json is -o json. */
+static bool set_short_flag(const struct usage *usage, const struct parser *parser, int code,
+                           char **argv)
+{
+    if (code != '=') {
+        const bool has_equals = optarg && optarg != argv[optind - 1] && optarg[0] == '=';
+        return set_flag(usage, flag_of(parser, code), has_equals ? optarg + 1 : optarg);
+    }
+    const struct flag *flag = flag_of(parser, strchr(argv[optind - 1], '=')[-1]);
+    return flag ? set_flag(usage, flag, optarg ? optarg : "")
+                : flags_complain(usage, "unknown flag -=");
+}
+
 enum parsed flags_parse(const struct usage *usage, int argc, char **argv, struct operands *operands)
 {
     bool wants_help = false;
     const struct flag help = { "help", NULL, "show this help", 'h', .on = &wants_help };
-    struct parser parser = { .letters = { usage->stops_at_operand ? '+' : '\0' } };
-    for (size_t i = 0; i < COUNT_OF(usage->flags); i++)
-        for (const struct flag *flag = usage->flags[i]; flag && flag->name; flag++)
-            add_flag(&parser, flag);
+    struct parser parser = { 0 };
+    start_parser(&parser, usage, usage->stops_at_operand);
     add_flag(&parser, &help);
 
-    optind = 0;
-    opterr = 0;
     for (;;) {
         int long_index = -1;
         int code = getopt_long(argc, argv, parser.letters, parser.options, &long_index);
@@ -186,12 +215,15 @@ enum parsed flags_parse(const struct usage *usage, int argc, char **argv, struct
             flags_complain(usage, "write --%s in full", flag->name);
             return PARSED_BADLY;
         }
-        if (!(flag ? set_flag(usage, flag, optarg) : refuse_flag(usage, &parser, argv[optind - 1])))
+        if (!(code == '?'      ? refuse_flag(usage, &parser, argv[optind - 1])
+              : long_index < 0 ? set_short_flag(usage, &parser, code, argv)
+                               : set_flag(usage, flag, optarg)))
             return PARSED_BADLY;
     }
     if (wants_help)
         return print_help(usage, &parser) ? PARSED_HELP : PARSED_BADLY;
-    if (!usage->operands && optind < argc) {
+    optind += usage->names_itself;
+    if (!usage->operands && !usage->names_itself && optind < argc) {
         flags_complain(usage, "unexpected argument \"%s\"", argv[optind]);
         return PARSED_BADLY;
     }

@@ -26,8 +26,9 @@ struct usage {
     const char *description;
     void (*describe_more)(struct buffer *out); /* may be NULL */
     const char *examples;
-    const struct flag *flags[3]; /* up to three lists */
+    const struct flag *flags[4]; /* up to four lists */
     bool stops_at_operand;
+    bool names_itself;    /* its first operand is the command's name, and is dropped */
     struct buffer *given; /* if not NULL, gets each const struct flag * that is met */
 };
 
@@ -44,6 +45,9 @@ enum parsed {
 
 enum parsed flags_parse(const struct usage *usage, int argc, char **argv,
                         struct operands *operands);
+
+/* NULL if there is none. Sets no flag, and takes an unknown one for a switch. */
+const char *flags_first_operand(const struct usage *usage, int argc, char **argv);
 
 /* NULL if there is none of that name. */
 const struct flag *flags_find(const struct flag *list, struct text name);

@@ -1,6 +1,7 @@
 #include "cli/util/terminal.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -127,6 +128,31 @@ bool had_memory_since(size_t failures)
     return memory_failures() == failures || complain("out of memory");
 }
 
+static atomic_bool shows_progress;
+
+void end_progress(void)
+{
+    if (atomic_exchange(&shows_progress, false))
+        fputs("\r\033[K", stderr);
+}
+
+void show_progress(const char *format, ...)
+{
+    const char *terminal = getenv("TERM");
+    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+        return;
+    char words[64];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(words, sizeof words, format, args);
+    va_end(args);
+    struct buffer line = { 0 };
+    put_printable(&line, text_of(words));
+    fprintf(stderr, "\r\033[Kosfilter: %s", buffer_string(&line));
+    shows_progress = true;
+    buffer_free(&line);
+}
+
 PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, va_list args)
 {
     struct buffer line = { 0 }, message = { 0 };
@@ -140,6 +166,7 @@ PRINTF_LIKE(2, 0) static void print_line(const char *level, const char *format, 
     escape_commands(&line);
     struct text whole =
         line.failed || message.failed ? text_of(no_memory_line) : buffer_text(&line);
+    end_progress();
     if (write_log_line)
         write_log_line(whole);
     else if (may_give_results())

@@ -17,6 +17,10 @@ void put_count(struct buffer *out, size_t count, const char *one, const char *ma
 PRINTF_LIKE(1, 2) bool complain(const char *format, ...);
 PRINTF_LIKE(1, 2) void inform(const char *format, ...);
 
+/* If standard error is a terminal, shows a line there until the next, a message or end_progress(). */
+PRINTF_LIKE(1, 2) void show_progress(const char *format, ...);
+void end_progress(void);
+
 /* From now on those lines start with a time and a level, and go to `write_line`, each with its
  * newline. Call it before starting threads that print. */
 void terminal_start_log(void (*write_line)(struct text line));

@@ -24,6 +24,7 @@ class LogHandler(BaseHTTPRequestHandler):
         _, _, _, pod, _ = url.path.split("/")  # /containerLogs/NAMESPACE/POD/CONTAINER
         query = dict(parse_qsl(url.query))
         self.server.requests.append((pod, query))
+        self.server.may_answer.wait()
         log = self.server.logs.get(pod)
         body = b"no such container" if log is None else log[: int(query["limitBytes"])]
         self.send_response(404 if log is None else 200)
@@ -37,6 +38,8 @@ class LogServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), LogHandler)
         self.logs: dict[str, bytes] = {}  # by the pod's name
         self.requests: list[tuple[str, dict[str, str]]] = []
+        self.may_answer = threading.Event()
+        self.may_answer.set()
 
 
 @contextmanager
