@@ -16,19 +16,22 @@ static void list_tokens(struct outline *outline, const struct source *source)
 }
 
 /* While one is open, its place in `closer_of` holds the one around it. */
-static void pair_brackets(struct outline *outline, const char *json)
+static void pair_brackets(struct outline *outline)
 {
     uint16_t open = 0;
+    size_t depth = 0;
     for (size_t i = 0; i < outline->count; i++) {
-        const char c = (char)(json[outline->tokens[i]] | ('[' ^ '{'));
+        const char c = (char)(outline->base[outline->tokens[i]] | ('[' ^ '{'));
         if (c == '{') {
             outline->opener_at[outline->tokens[i]] = (uint16_t)i;
             outline->closer_of[i] = open;
             open = (uint16_t)i;
-        } else if (c == '}') {
+            depth++;
+        } else if (c == '}' && depth > 0) {
             const uint16_t around = outline->closer_of[open];
             outline->closer_of[open] = (uint16_t)i;
             open = around;
+            depth--;
         }
     }
 }
@@ -36,13 +39,15 @@ static void pair_brackets(struct outline *outline, const char *json)
 struct outline *outline_of(const struct source *source)
 {
     const size_t len = source->json.len, room = len + TOKENS_CAPACITY;
-    struct outline *outline =
-        len <= UINT16_MAX ? malloc(sizeof *outline + (room + 2 * len) * sizeof(uint16_t)) : NULL;
+    struct outline *outline = len <= LONGEST_OUTLINED
+                                  ? malloc(sizeof *outline + (room + 2 * len) * sizeof(uint16_t))
+                                  : NULL;
     if (!outline)
         return NULL;
+    outline->base = source->json.data;
     outline->opener_at = outline->tokens + room;
     outline->closer_of = outline->opener_at + len;
     list_tokens(outline, source);
-    pair_brackets(outline, source->json.data);
+    pair_brackets(outline);
     return outline;
 }

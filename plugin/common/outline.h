@@ -1,5 +1,5 @@
-/* The tokens of one valid value, and where each of its objects and lists ends. A source that has an
- * outline is not tokenized again, and a scanner skips any part of it in one step. So to look up a
+/* The tokens of a stretch of JSON, and where each object and list in it ends. A source that lies in
+ * an outline is not tokenized again, and a scanner skips any part of it in one step. So to look up a
  * member costs as much as its object has keys, however much lies under them. */
 #ifndef COMMON_OUTLINE_H
 #define COMMON_OUTLINE_H
@@ -7,16 +7,21 @@
 #include "common/source.h"
 #include "common/tokenizer.h"
 
+enum {
+    LONGEST_OUTLINED = UINT16_MAX
+};
+
 struct outline {
+    const char *base;
     struct tokenizer tokenizer; /* as it stands at the end */
     size_t count;
     uint16_t *opener_at; /* by the offset of a { or [, its index in `tokens` */
     uint16_t *closer_of; /* by that index, the index of its } or ] */
-    uint16_t tokens[];   /* offsets from the start of the source */
+    uint16_t tokens[];   /* offsets from `base` */
 };
 
-/* For a source that is known to hold a valid object or list. Release it with free().
- * NULL if the source is too long for one, or memory ran out; it is then read as any other. */
+/* It checks no grammar, so it serves only the values in it that are known to be valid.
+ * Release it with free(). NULL if the source is too long for one, or memory ran out. */
 struct outline *outline_of(const struct source *source);
 
 #endif

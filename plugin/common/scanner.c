@@ -89,33 +89,50 @@ static COLD void fail_separator(struct scanner *s, char closer)
 static const char *find_escape(struct scanner *s, const char *from)
 {
     const char *last = s->tokenizer.last_escape;
-    s->next_escape =
-        last && last >= from ? memchr(from, '\\', (size_t)(last - from) + 1) : s->tokenizer.at;
+    const char *found = last && last >= from ? memchr(from, '\\', (size_t)(last - from) + 1) : NULL;
+    s->next_escape = found ? found : s->tokenizer.at;
     return s->next_escape;
 }
 
-static void start_in_outline(struct scanner *s, const struct outline *outline, const char *opener)
+static void reset(struct scanner *s, struct source *source)
+{
+    s->source = source;
+    s->outline = NULL;
+    s->depth = 0;
+    s->state = SCAN_AFTER_VALUE;
+}
+
+static void take_tokens(struct scanner *s, const struct outline *outline, size_t first)
 {
     s->tokenizer = outline->tokenizer;
-    s->base = s->source->json.data;
-    s->token = outline->tokens + outline->opener_at[opener - s->base];
+    s->base = outline->base;
+    s->token = outline->tokens + first;
     s->tokens_end = outline->tokens + outline->count;
 }
 
 void scan_start_at(struct scanner *s, struct source *source, struct span value)
 {
-    s->source = source;
-    s->depth = 0;
-    s->state = SCAN_AFTER_VALUE;
-    s->outline =
-        source->outline && source_ok(source) && is_opener(value.data[0]) ? source->outline : NULL;
-    if (s->outline) {
-        start_in_outline(s, s->outline, value.data);
+    reset(s, source);
+    if (source->outline && source_ok(source) && is_opener(value.data[0])) {
+        s->outline = source->outline;
+        take_tokens(s, s->outline, s->outline->opener_at[value.data - s->outline->base]);
+        /* The search for an escape need not go past the value. */
+        if (s->tokenizer.last_escape && s->tokenizer.last_escape >= value.data + value.len)
+            s->tokenizer.last_escape = value.data + value.len - 1;
     } else {
         s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
         refill(s);
     }
     find_escape(s, value.data);
+}
+
+void scan_start_checking(struct scanner *s, struct source *source, const struct outline *outline)
+{
+    reset(s, source);
+    take_tokens(s, outline, 0);
+    if (outline->count == 0)
+        refill(s);
+    find_escape(s, outline->base);
 }
 
 void scan_start(struct scanner *s, struct source *source)

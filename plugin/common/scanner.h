@@ -20,7 +20,7 @@ struct scanner {
     const uint16_t *token; /* the current one; there always is one, if only to mark the end */
     const uint16_t *tokens_end;
     const char *next_escape; /* there is none between the last string that was read and this */
-    const struct outline *outline; /* the source's, if the tokens are its */
+    const struct outline *outline; /* by which to skip, or NULL */
     size_t depth;
     enum {
         SCAN_AFTER_VALUE,
@@ -34,6 +34,9 @@ struct scanner {
 /* Starts at the source's first value, or at one that was set aside. */
 void scan_start(struct scanner *s, struct source *source);
 void scan_start_at(struct scanner *s, struct source *source, struct span value);
+
+/* Starts on the tokens of the outline that was made of the source, and checks all that it passes. */
+void scan_start_checking(struct scanner *s, struct source *source, const struct outline *outline);
 
 /* Fails unless only white space is left. */
 void scan_finish(struct scanner *s);

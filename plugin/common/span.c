@@ -81,12 +81,8 @@ bool span_may_hold(struct span value, const char *word)
 {
     if (!value.data)
         return false;
-    /* memchr() takes a vector at a time, which memmem() does not. */
-    const char *end = value.data + value.len;
-    for (const char *at = value.data; (at = memchr(at, word[0], (size_t)(end - at))); at++)
-        if (text_starts_with((struct text){ at, (size_t)(end - at) }, word))
-            return true;
-    return memchr(value.data, '\\', value.len) && memmem(value.data, value.len, "\\u", 2);
+    return text_contains(span_json(value), word) ||
+           (memchr(value.data, '\\', value.len) && text_contains(span_json(value), "\\u"));
 }
 
 static ALWAYS_INLINE const struct pick *find_pick(const struct pick *picks, struct text key)

@@ -1,5 +1,10 @@
 #include "common/text.h"
 
+/* How many bytes a loop takes with no branch, which the compiler turns into a few vectors. */
+enum {
+    RUN = 64
+};
+
 bool text_has_upper_case(struct text text)
 {
     for (size_t i = 0; i < text.len; i++)
@@ -16,6 +21,36 @@ bool text_equal_any_case(struct text a, struct text b)
         if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
             return false;
     return true;
+}
+
+static bool starts_within(const char *places, size_t count, struct text word)
+{
+    const char *end = places + count;
+    for (const char *at = places; (at = memchr(at, word.data[0], (size_t)(end - at))); at++)
+        if (memcmp(at, word.data, word.len) == 0)
+            return true;
+    return false;
+}
+
+/* memmem() takes a byte at a time. This rules out a run of places at once, by the word's first,
+ * middle and last bytes. */
+bool text_contains(struct text text, const char *word)
+{
+    const struct text wanted = text_of(word);
+    if (text.len < wanted.len)
+        return false;
+    const size_t middle = wanted.len / 2, last = wanted.len - 1, places = text.len - last;
+    size_t i = 0;
+    for (; i + RUN <= places; i += RUN) {
+        const char *run = text.data + i;
+        unsigned char may_start = 0;
+        for (size_t j = 0; j < RUN; j++)
+            may_start |= (unsigned char)-((run[j] == word[0]) & (run[j + middle] == word[middle]) &
+                                          (run[j + last] == word[last]));
+        if (may_start && starts_within(run, RUN, wanted))
+            return true;
+    }
+    return starts_within(text.data + i, places - i, wanted);
 }
 
 bool text_contains_any_case(struct text text, const char *word)
@@ -36,13 +71,8 @@ struct text text_clip(struct text text, size_t limit)
     return (struct text){ text.data, limit };
 }
 
-/* Counters of one byte let the compiler take a whole vector at a time. */
 size_t text_count(struct text text, char byte)
 {
-    enum {
-        RUN = 128
-    };
-
     size_t count = 0, i = 0;
     for (; i + RUN <= text.len; i += RUN) {
         unsigned char in_run = 0;

@@ -76,6 +76,7 @@ static inline bool utf8_is_continuation(char byte)
 
 bool text_has_upper_case(struct text text);
 bool text_equal_any_case(struct text a, struct text b);
+bool text_contains(struct text text, const char *word); /* which is not empty */
 bool text_contains_any_case(struct text text, const char *word);
 
 size_t text_count(struct text text, char byte);

@@ -31,13 +31,24 @@ struct document {
     /* The one being visited. A fault's path is worked out from its start, and not from the
      * document's, so that a long list with a fault in each item takes linear time. */
     const struct list_item *item;
-    struct text
-        item_kind; /* if `json` is but one item of a long list, the kind that that gives it */
+
+    /* Zero unless `json` is but one item of a long list, or the rest of it. */
+    struct list_part {
+        size_t offset;         /* to add to one in `json` */
+        struct text item_kind; /* that the list gives the item */
+        const struct outline *outline;
+    } part;
 };
 
 static inline struct span document_root(const struct document *document)
 {
     return (struct span){ document->json.data, document->json.len };
+}
+
+/* Where the byte at `at` stands in the whole document's JSON. */
+static inline size_t document_offset(const struct document *document, const char *at)
+{
+    return document->part.offset + (size_t)(at - document->json.data);
 }
 
 /* The line of the file on which the byte at `at` was written. */

@@ -1,6 +1,9 @@
 #include "cli/input/long_list.h"
 
+#include <stdlib.h>
+
 #include "cli/input/objects.h"
+#include "common/outline.h"
 
 /* Stops at the items. Until its kind is known, only an object of v1, or of no version, counts as a
  * list: any other kind of those that has items is refused as a misspelt List. */
@@ -21,17 +24,24 @@ static bool find_items(struct scanner *s, struct text *kind)
     return false;
 }
 
-static void start_scanning(struct long_list *list, struct text text)
+static void start_scanning(struct long_list *list, struct text text, bool is_outlined)
 {
-    source_open(&list->source, text.data, text.len);
+    source_open(&list->source, text.data,
+                is_outlined && text.len > LONGEST_OUTLINED ? LONGEST_OUTLINED : text.len);
     list->source.omits_path = true;
-    scan_start(&list->scanner, &list->source);
+    list->outline = is_outlined ? outline_of(&list->source) : NULL;
+    if (list->outline)
+        scan_start_checking(&list->scanner, &list->source, list->outline);
+    else
+        scan_start(&list->scanner, &list->source);
     list->is_scanning = true;
 }
 
 static void stop_scanning(struct long_list *list)
 {
     source_close(&list->source, NULL);
+    free(list->outline);
+    list->outline = NULL;
     list->is_scanning = false;
 }
 
@@ -39,7 +49,7 @@ size_t long_list_open(struct long_list *list, struct text text)
 {
     struct scanner *s = &list->scanner;
     struct text kind = { 0 };
-    start_scanning(list, text);
+    start_scanning(list, text, false);
     const bool is_bare = scan_peek(s) == '[';
     if (is_bare || find_items(s, &kind)) {
         list->item = (struct list_item){ .key = is_bare ? "" : "items" };
@@ -48,7 +58,8 @@ size_t long_list_open(struct long_list *list, struct text text)
         buffer_append(&list->head, text.data, (size_t)(scan_position(s) + 1 - text.data));
     }
     stop_scanning(list);
-    return list->head.len;
+    list->len = list->head.len;
+    return list->len;
 }
 
 /* An item with no kind has that of its list, so it must wait until that is known. */
@@ -69,19 +80,25 @@ static bool take_item(struct long_list *list)
 
 enum list_step long_list_next(struct long_list *list, struct text text)
 {
-    if (!list->is_scanning) {
-        start_scanning(list, text);
-        list->scanner.depth = list->item.key[0] ? 2 : 1;
-        list->scanner.state = list->taken == 0 ? SCAN_OPENED : SCAN_AFTER_VALUE;
+    const struct text *scanned = &list->source.json;
+    /* An item that does not fit in an outline of its own is scanned without one. */
+    for (bool is_outlined = true;; is_outlined = scanned->data != text.data) {
+        if (!list->is_scanning) {
+            start_scanning(list, text, is_outlined);
+            list->scanner.depth = list->item.key[0] ? 2 : 1;
+            list->scanner.state = list->taken == 0 ? SCAN_OPENED : SCAN_AFTER_VALUE;
+        }
+        if (take_item(list))
+            break;
+        stop_scanning(list);
+        if (source_ok(&list->source) || !may_be_cut(&list->source.error, scanned->len))
+            return LIST_IS_DONE;
+        if (scanned->data + scanned->len == text.data + text.len)
+            return LIST_NEEDS_MORE;
     }
-    if (take_item(list)) {
-        list->item.index = list->taken++;
-        return LIST_HAS_ITEM;
-    }
-    stop_scanning(list);
-    return !source_ok(&list->source) && may_be_cut(&list->source.error, list->source.json.len)
-               ? LIST_NEEDS_MORE
-               : LIST_IS_DONE;
+    list->item.index = list->taken++;
+    list->len += (size_t)(list->item.json.data - text.data) + list->item.json.len;
+    return LIST_HAS_ITEM;
 }
 
 void long_list_put_taken(const struct long_list *list, struct buffer *out)

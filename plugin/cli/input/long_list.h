@@ -12,8 +12,10 @@ struct long_list {
     struct buffer kind; /* empty if it comes after the items, as kubectl prints it */
     struct list_item item;
     size_t taken;
+    size_t len; /* from its start to the end of the last item taken */
 
     bool is_scanning;
+    struct outline *outline; /* of the stretch that is being scanned, or NULL */
     struct source source;
     struct scanner scanner;
 };

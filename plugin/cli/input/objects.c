@@ -9,6 +9,7 @@ struct object_visit {
     bool (*visit)(const struct object *, void *);
     void *context;
     struct document *document;
+    const struct outline *outline; /* of a list that is being visited, or NULL */
 };
 
 /* Lists of lists are rare, and deeper ones are no manifests. */
@@ -104,8 +105,9 @@ static bool visit_value(struct object_visit *v, struct span value, struct text i
 {
     struct source source;
     source_open(&source, value.data, value.len);
-    struct outline *outline = value.data[0] == '{' ? outline_of(&source) : NULL;
-    source.outline = outline;
+    const struct outline *outer = v->outline;
+    struct outline *own = outer ? NULL : outline_of(&source);
+    source.outline = v->outline = outer ? outer : own;
     struct object object = { v->document, &source, value, .kind = implied_kind };
     struct span kind = { 0 }, items = value.data[0] == '[' ? value : (struct span){ 0 };
     if (value.data[0] == '{')
@@ -128,15 +130,16 @@ static bool visit_value(struct object_visit *v, struct span value, struct text i
     bool is_fine = is_list && depth < DEEPEST_LIST
                        ? visit_items(v, &object, items, item_kind, depth)
                        : source_ok(&source) && v->visit(&object, v->context);
-    free(outline);
+    v->outline = outer;
+    free(own);
     return document_close_source(v->document, &source) && is_fine;
 }
 
 bool visit_objects(struct document *document, bool (*visit)(const struct object *, void *),
                    void *context)
 {
-    return visit_value(&(struct object_visit){ visit, context, document }, document_root(document),
-                       document->item_kind, document->item ? 1 : 0);
+    return visit_value(&(struct object_visit){ visit, context, document, document->part.outline },
+                       document_root(document), document->part.item_kind, document->item ? 1 : 0);
 }
 
 bool read_objects(const char *path, bool (*visit)(const struct object *, void *), void *context)

@@ -232,25 +232,26 @@ static bool next_item(struct reader *reader)
         return false;
     document->json = span_json(list->item.json);
     document->item = &list->item;
-    document->item_kind = kind_of_items(buffer_text(&list->kind));
+    document->part = (struct list_part){ list->len - document->json.len,
+                                         kind_of_items(buffer_text(&list->kind)), list->outline };
     use(reader, (size_t)(document->json.data - unused(reader).data));
     document->counted = (struct mark){ 0, reader->line };
     use(reader, document->json.len);
     return true;
 }
 
-/* What follows keeps its lines and its paths. */
+/* What follows keeps its lines, its paths and its offsets. */
 static bool rejoin_list(struct reader *reader)
 {
     struct buffer rest = { 0 };
     long_list_put_taken(&reader->list, &rest);
+    reader->document.part = (struct list_part){ reader->list.len - rest.len };
     reader->line -= text_count(buffer_text(&rest), '\n');
     buffer_append(&rest, unused(reader).data, unused(reader).len);
     buffer_free(&reader->pending);
     reader->pending = rest;
     reader->used = 0;
     reader->document.item = NULL;
-    reader->document.item_kind = (struct text){ 0 };
     long_list_close(&reader->list);
     return !has_problem(reader) && (!rest.failed || fail(reader, ENOMEM));
 }
@@ -306,6 +307,7 @@ static bool next_whole_json(struct reader *reader, bool may_split)
 
 static bool next_json(struct reader *reader)
 {
+    reader->document.part = (struct list_part){ 0 };
     if (reader->list.head.len == 0 && next_whole_json(reader, reader->splits_lists))
         return true;
     return reader->list.head.len > 0 &&

@@ -6,6 +6,7 @@
 struct field {
     struct text key;
     const struct field *within; /* NULL keeps all of it */
+    bool is_binding;            /* to a node */
     bool is_required;           /* an element that lacks it is left out */
 };
 
@@ -36,6 +37,7 @@ static const struct field container_fields[] = {
 };
 
 static const struct field spec_fields[] = {
+    { KEY("nodeName"), .is_binding = true },
     { KEY("os") },
     { KEY("nodeSelector") },
     { KEY("affinity"), FIELDS({ KEY("nodeAffinity") }) },
@@ -67,11 +69,19 @@ static const struct field *find_field(const struct field *fields, struct text ke
     return NULL;
 }
 
-static bool put_value(struct buffer *out, struct scanner *s, const struct field *fields);
+struct trimming {
+    struct buffer *out;
+    struct scanner *scanner;
+    bool is_bound;
+};
+
+static bool put_value(const struct trimming *t, const struct field *fields);
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
-static bool put_object(struct buffer *out, struct scanner *s, const struct field *fields)
+static bool put_object(const struct trimming *t, const struct field *fields)
 {
+    struct buffer *out = t->out;
+    struct scanner *s = t->scanner;
     bool is_complete = true;
     for (const struct field *field = fields; field->key.data; field++)
         is_complete &= !field->is_required;
@@ -80,7 +90,7 @@ static bool put_object(struct buffer *out, struct scanner *s, const struct field
     buffer_putc(out, '{');
     for (scan_object(s); scan_member(s, &key);) {
         const struct field *field = find_field(fields, key);
-        if (!field) {
+        if (!field || (field->is_binding && !t->is_bound)) {
             scan_skip(s);
             continue;
         }
@@ -89,20 +99,22 @@ static bool put_object(struct buffer *out, struct scanner *s, const struct field
         buffer_putc(out, '"');
         buffer_append(out, key.data, key.len);
         buffer_puts(out, "\":");
-        put_value(out, s, field->within);
+        put_value(t, field->within);
     }
     buffer_putc(out, '}');
     return is_complete;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
-static void put_list(struct buffer *out, struct scanner *s, const struct field *fields)
+static void put_list(const struct trimming *t, const struct field *fields)
 {
+    struct buffer *out = t->out;
+    struct scanner *s = t->scanner;
     buffer_putc(out, '[');
     for (scan_array(s); scan_element(s);) {
         const size_t len_before = out->len;
         buffer_put_separator(out);
-        if (!put_value(out, s, fields))
+        if (!put_value(t, fields))
             out->len = len_before;
     }
     buffer_putc(out, ']');
@@ -110,12 +122,14 @@ static void put_list(struct buffer *out, struct scanner *s, const struct field *
 
 /* False if it lacks a required field. */
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH */
-static bool put_value(struct buffer *out, struct scanner *s, const struct field *fields)
+static bool put_value(const struct trimming *t, const struct field *fields)
 {
+    struct buffer *out = t->out;
+    struct scanner *s = t->scanner;
     if (fields && scan_peek(s) == '{')
-        return put_object(out, s, fields);
+        return put_object(t, fields);
     if (fields && scan_peek(s) == '[') {
-        put_list(out, s, fields);
+        put_list(t, fields);
         return true;
     }
     const char *start = scan_position(s);
@@ -125,9 +139,9 @@ static bool put_value(struct buffer *out, struct scanner *s, const struct field 
     return true;
 }
 
-void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod)
+void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod, bool is_bound)
 {
     struct scanner s;
     scan_start_at(&s, source, pod);
-    put_value(out, &s, pod_fields);
+    put_value(&(struct trimming){ out, &s, is_bound }, pod_fields);
 }

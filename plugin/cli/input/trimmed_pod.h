@@ -4,7 +4,7 @@
 
 #include "common/span.h"
 
-/* Writes it as JSON, with no spec.nodeName. A value of the wrong type is kept as it is. */
-void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod);
+/* Writes it as JSON, with spec.nodeName only if `is_bound`. A value of the wrong type is kept as it is. */
+void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod, bool is_bound);
 
 #endif

@@ -236,8 +236,7 @@ static void read_file(struct walk *walk, const struct input_file *file, struct t
     else
         reader_open(&reader, file->path);
     reader.yaml.earlier = walk->aliases;
-    /* Bytes that are kept are to be edited, at offsets in whole documents. */
-    reader.splits_lists = !file->bytes.data;
+    reader.splits_lists = true;
     while (!walk->is_stopped && reader_next(&reader))
         if (!visit_objects(&reader.document, visit_and_go_on, &v))
             v.is_fine = false;

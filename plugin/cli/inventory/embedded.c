@@ -84,11 +84,9 @@ void visit_embedded_templates(const struct object *object,
                               void (*visit)(struct span template, const char *path, void *),
                               void *context)
 {
-    static const char sign[] = "\"containers\"";
-
     if (text_is(object->kind, "CustomResourceDefinition") ||
         text_is(object->kind, "ControllerRevision") ||
-        !memmem(object->whole.data, object->whole.len, sign, strlen(sign)))
+        !text_contains(span_json(object->whole), "\"containers\""))
         return;
     struct template_search search = { .visit = visit, .context = context };
     scan_start_at(&search.scanner, object->source, object->whole);

@@ -10,7 +10,7 @@ static bool is_named_for_windows(struct text image)
                                          "dotnet/framework/" };
 
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (memmem(image.data, image.len, words[i], strlen(words[i])))
+        if (text_contains(image, words[i]))
             return true;
     return false;
 }

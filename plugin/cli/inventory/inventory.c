@@ -28,6 +28,7 @@ void inventory_free(struct inventory *inventory)
     buffer_free(&inventory->remarks);
     assessments_free(&inventory->assessments, inventory->lib);
     buffer_free(&inventory->pool);
+    buffer_free(&inventory->last_pod.json);
     if (inventory->nodes)
         inventory->lib->nodes_free(inventory->nodes);
     json_decref(inventory->namespaces);

@@ -107,7 +107,7 @@ struct workload {
     struct placement placement;
 
     struct pooled runtime_class;
-    struct pooled pod;        /* its JSON, if it may have to be assessed again */
+    struct pooled pod;        /* its trimmed JSON, if it may have to be assessed again */
     bool lacks_runtime_class; /* or has several of that name, which differ */
 
     size_t first_remark;
@@ -148,6 +148,10 @@ struct inventory {
     struct buffer remarks;       /* struct remark */
     struct buffer assessments;   /* as kept_assessments.h has them */
     struct buffer pool;
+    struct last_pod {
+        struct buffer json; /* trimmed */
+        struct workload workload;
+    } last_pod;              /* that was assessed as it was read */
     json_t *runtime_classes; /* as runtime_classes.h has them */
     json_t *namespaces;      /* as namespaces.c has them */
     osfilter_nodes *nodes;   /* NULL unless the list or the images may need them */

@@ -67,8 +67,8 @@ static bool add_source(const struct object *object, void *context)
         inventory->remarks.len = remarks;
     }
     found.site = (struct site){ object->document->number,
-                                (size_t)((pod.spec.data ? pod.spec : object->whole).data -
-                                         object->document->json.data) };
+                                document_offset(object->document,
+                                                (pod.spec.data ? pod.spec : object->whole).data) };
     found.obstacle = !object->document->is_yaml    ? JSON_OBSTACLE
                      : scratch.has_ineffective_key ? INEFFECTIVE_KEY_OBSTACLE
                      : !pod.spec.data || !source_ok(source)

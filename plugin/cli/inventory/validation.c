@@ -104,8 +104,7 @@ static void check_fields(const struct validation *v)
 /* Only a note: where the feature gate is off, the API server drops the field. */
 static void check_stop_signals(const struct pod_parts *pod, struct text os)
 {
-    if (text_is(os, "linux") || !pod->spec.data ||
-        !memmem(pod->spec.data, pod->spec.len, "stopSignal", strlen("stopSignal")))
+    if (text_is(os, "linux") || !text_contains(span_json(pod->spec), "stopSignal"))
         return;
     for (size_t list = 0; list < CONTAINER_LISTS; list++) {
         struct scanner s;

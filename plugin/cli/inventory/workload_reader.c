@@ -2,6 +2,7 @@
 
 #include "cli/input/reader.h"
 #include "cli/input/runtime_classes.h"
+#include "cli/input/trimmed_pod.h"
 #include "cli/input/workload.h"
 #include "cli/inventory/embedded.h"
 #include "cli/inventory/namespaces.h"
@@ -65,6 +66,50 @@ static size_t line_of(const struct object_reading *r, const struct object *objec
     return r->source ? r->source->line : r->render ? 1 : document_line(object->document, at);
 }
 
+static struct pooled keep_pod(struct inventory *inventory, struct source *source, struct span pod)
+{
+    const size_t start = inventory->pool.len;
+    put_trimmed_pod(&inventory->pool, source, pod, true);
+    return pooled_since(inventory, start);
+}
+
+/* Of all that assess_workload() asks of a Pod, beside its JSON. Which node it names matters only
+ * among Nodes, and those come later. */
+static bool is_asked_alike(const struct workload *a, const struct workload *b)
+{
+    return a->has_node_name == b->has_node_name && a->has_skip_label == b->has_skip_label &&
+           a->ignored_rules == b->ignored_rules;
+}
+
+/* A dump lists an owner's Pods in a row, and the first one's answer serves the rest. */
+static bool assess_unless_replica(const struct pod_parts *pod, struct span json,
+                                  osfilter_error *error)
+{
+    struct inventory *inventory = pod->inventory;
+    struct workload *workload = pod->workload;
+    struct last_pod *last = &inventory->last_pod;
+    if (pod->path[0] || (pod->node_name.data && pod->node_name.data[0] != '"') ||
+        namespace_selector_of(inventory, workload).selector.data)
+        return assess_workload(inventory, workload, span_json(json), error);
+
+    const size_t last_len = last->json.len;
+    put_trimmed_pod(&last->json, pod->source, json, false);
+    const struct text both = buffer_text(&last->json);
+    const bool is_replica =
+        last->workload.placement.assessment &&
+        text_equal((struct text){ both.data, last_len },
+                   (struct text){ both.data + last_len, both.len - last_len }) &&
+        is_asked_alike(&last->workload, workload);
+    buffer_consume(&last->json, last_len);
+    if (is_replica) {
+        workload->placement = last->workload.placement;
+        return true;
+    }
+    const bool is_assessed = assess_workload(inventory, workload, span_json(json), error);
+    last->workload = *workload;
+    return is_assessed;
+}
+
 enum pod_reading {
     POD_ADDED,
     POD_HAS_NO_IMAGE,
@@ -78,7 +123,6 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
 {
     struct inventory *inventory = r->inventory;
     struct source *source = object->source;
-    struct text text = span_json(json);
     struct workload workload = {
         .file = r->file,
         .line = line_of(r, object, is_embedded ? json.data : object->whole.data),
@@ -101,7 +145,8 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
         return POD_HAS_NO_IMAGE;
     read_metadata(r, &pod);
     workload.pod_path = pool_add(inventory, text_of(path));
-    if (!assess_workload(inventory, &workload, text, error))
+    workload.has_node_name = pod.node_name.data && !text_is(span_json(pod.node_name), "\"\"");
+    if (!assess_unless_replica(&pod, json, error))
         return POD_IS_FAULTY;
 
     check_validity(&pod);
@@ -110,15 +155,14 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     if (!workload.is_custom && object->kind.len > 0)
         check_stray_fields(&pod);
 
-    workload.has_node_name = pod.node_name.data && !text_is(span_json(pod.node_name), "\"\"");
     workload.runtime_class = pool_add(inventory, span_string(source, pod.runtime_class_name));
     const osfilter_assessment *assessment = workload.placement.assessment;
     /* A Namespace that comes later may take back a guess or, if it is built with it, allow one. */
     if (awaits_other_input(inventory, &workload) || assessment->guessed ||
         (r->render && json_object_size(inventory->namespaces) > 0) ||
         (r->will_edit && assessment->pin->selector_count > 0))
-        workload.pod = pool_add(inventory, text);
-    workload.spec_offset = (size_t)(pod.spec.data - object->document->json.data);
+        workload.pod = keep_pod(inventory, source, json);
+    workload.spec_offset = document_offset(object->document, pod.spec.data);
     workload.shape = spec_shape_of(source, pod.node_selector, pod.affinity);
     workload.remark_count =
         BUFFER_COUNT(&inventory->remarks, struct remark) - workload.first_remark;
@@ -209,7 +253,7 @@ void read_surroundings(struct inventory *inventory, struct manifest_file *file)
 static void add_other_object(const struct object_reading *r, const struct object *object)
 {
     const struct site site = { object->document->number,
-                               (size_t)(object->whole.data - object->document->json.data) };
+                               document_offset(object->document, object->whole.data) };
     count_other_object(r->inventory, object, bears_on_workloads(r->inventory, object));
     if (is_helm_release(object))
         note_helm_release(r->inventory, object,

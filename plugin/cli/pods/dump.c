@@ -183,6 +183,40 @@ static void keep_wanted(struct pod_dump *dump)
             dump_pod_at(dump, i)->parsed = NULL;
 }
 
+static int compare_owner_names(const void *first, const void *second)
+{
+    const struct dumped_pod *a = *(struct dumped_pod *const *)first;
+    const struct dumped_pod *b = *(struct dumped_pod *const *)second;
+    int order = strcmp(a->namespace, b->namespace);
+    if (order == 0)
+        order = strcmp(a->owner_kind[0] ? a->owner_name : a->name,
+                       b->owner_kind[0] ? b->owner_name : b->name);
+    return order != 0 ? order : strcmp(a->owner_kind, b->owner_kind);
+}
+
+/* An owner's pods mostly come in a row, so only the first of each row is sorted. */
+static void rank_owners(struct pod_dump *dump)
+{
+    struct buffer leaders = { 0 };
+    for (size_t i = 0; i < dump_pod_count(dump); i++) {
+        struct dumped_pod *pod = dump_pod_at(dump, i);
+        if (i == 0 || compare_owner_names(&pod, &(struct dumped_pod *){ pod - 1 }) != 0)
+            buffer_append(&leaders, &pod, sizeof(void *));
+    }
+    struct dumped_pod **sorted = BUFFER_ITEMS(&leaders, struct dumped_pod *);
+    const size_t count = BUFFER_COUNT(&leaders, void *);
+    if (count > 0)
+        qsort(sorted, count, sizeof(void *), compare_owner_names);
+    for (size_t i = 0, rank = 0; i < count; i++) {
+        rank += i == 0 || compare_owner_names(&sorted[i - 1], &sorted[i]) != 0;
+        sorted[i]->owner_rank = rank;
+    }
+    for (size_t i = 1; i < dump_pod_count(dump); i++)
+        if (dump_pod_at(dump, i)->owner_rank == 0)
+            dump_pod_at(dump, i)->owner_rank = dump_pod_at(dump, i - 1)->owner_rank;
+    buffer_free(&leaders);
+}
+
 static bool take_nodes(struct pod_dump *dump)
 {
     /* The nodes that it lacks may be in the file that has just had its complaint. */
@@ -206,6 +240,8 @@ static bool join(struct pod_dump *dump)
     for (size_t i = 0; i < dump_pod_count(dump) && !memory_has_run_out(); i++)
         link_pod(dump, dump_pod_at(dump, i), &key);
     buffer_free(&key);
+    if (!memory_has_run_out())
+        rank_owners(dump);
     if (!take_nodes(dump))
         return false;
     if (dump->wanted)
@@ -238,15 +274,6 @@ osfilter_platform_set listed_platform_of(const struct pod_dump *dump, size_t nod
     osfilter_platform_set set;
     dump->lib->platforms_find(dump->options.platforms, dump->nodes, node, &set);
     return set;
-}
-
-int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b)
-{
-    int order = strcmp(a->namespace, b->namespace);
-    if (order == 0)
-        order = strcmp(a->owner_kind[0] ? a->owner_name : a->name,
-                       b->owner_kind[0] ? b->owner_name : b->name);
-    return order != 0 ? order : strcmp(a->owner_kind, b->owner_kind);
 }
 
 void dump_free(struct pod_dump *dump)

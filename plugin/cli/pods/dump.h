@@ -26,7 +26,8 @@ struct dumped_pod {
     char *name;
     char *owner_kind; /* of the workload that users edit, as far as the dump shows it */
     char *owner_name;
-    char *revision; /* equal for an owner's pods that have the same template and images */
+    size_t owner_rank; /* from 1, in the order of names */
+    char *revision;    /* equal for an owner's pods that have the same template and images */
     char *node_name;
     char *only_node; /* while a DaemonSet's pod is unbound, the node that it was made for */
     size_t node;     /* the index of either, or NO_NODE */
@@ -119,7 +120,10 @@ static inline bool needs_log(const struct dumped_pod *pod)
 }
 
 /* Orders pods by their owner, and is 0 for two of the same. A pod with none stands alone. */
-int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b);
+static inline int compare_owners(const struct dumped_pod *a, const struct dumped_pod *b)
+{
+    return (a->owner_rank > b->owner_rank) - (a->owner_rank < b->owner_rank);
+}
 
 /* What cannot be read has its complaint and is counted in `walk`. False if nothing can be
  * reported. */

@@ -77,7 +77,7 @@ static bool tolerates_cordon(struct source *source, struct span tolerations)
 
 static bool holds_bytes(struct span json, const char *bytes)
 {
-    return json.data && memmem(json.data, json.len, bytes, strlen(bytes));
+    return text_contains(span_json(json), bytes);
 }
 
 /* The API server may have recorded what the author sent. Otherwise, binding a pod gives it a

@@ -80,7 +80,7 @@ const struct parsed_pod *parse_in_object(struct pod_dump *dump, const struct obj
 {
     struct buffer *trimmed = &dump->parsed.trimmed;
     trimmed->len = 0;
-    put_trimmed_pod(trimmed, object->source, pod);
+    put_trimmed_pod(trimmed, object->source, pod, false);
     how.json = buffer_text(trimmed);
     const struct parsed_pod *parsed = find_or_parse(dump, how);
     if (parsed)
