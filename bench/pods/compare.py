@@ -1,4 +1,4 @@
-"""Times `osfilter pods` against `osfilter check` on one dump of a cluster, as kubectl prints it."""
+"""Times `osfilter pods` and `check` on a cluster's dump, against 1.2.0 and against reading it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ import os
 import statistics
 import subprocess
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ Json = dict[str, Any]
 
 WIRE = Path(__file__).parents[2] / "tests/data/wire"
 OS_LABEL = "kubernetes.io/os"
-PODS_PER_NODE = 10
 REPLICAS = 5
 TIME = "2026-01-02T03:04:05Z"
 CONDITIONS = (
@@ -102,26 +100,50 @@ def make_pod(recorded: Json, index: int, node_count: int) -> Json:
     }
 
 
-def write_dump(path: Path, node_count: int) -> None:
+def write_dump(path: Path, node_count: int, pod_count: int) -> None:
     request = json.loads((WIRE / "filter-nodes.json").read_text())
-    pods = [make_pod(request["Pod"], i, node_count) for i in range(node_count * PODS_PER_NODE)]
+    pods = [make_pod(request["Pod"], i, node_count) for i in range(pod_count)]
     nodes = [make_node(request["Nodes"]["items"][0], i) for i in range(node_count)]
     with path.open("w") as file:
         json.dump({"apiVersion": "v1", "items": pods + nodes, "kind": "List"}, file, indent=4)
 
 
-def run(command: str, output: str, dump: Path, *flags: str) -> float:
-    """Returns the seconds that it took, and leaves its report beside the dump."""
-    with dump.with_name(f"{command}.{output}").open("w") as report:
-        start = time.perf_counter()
-        done = subprocess.run(
-            [os.environ["OSFILTER"], command, "--images=false", "-o", output, *flags, dump],
-            stdout=report,
+def run(command: list[str | Path], report: Path) -> tuple[float, float]:
+    """Returns the CPU seconds that it took, and its peak memory in MiB."""
+    usage = report.with_name("usage")
+    with report.open("w") as out:
+        # A child of this process would count this one's memory as its own.
+        child = subprocess.Popen(
+            ["/usr/bin/time", "-q", "-f%M", "-o", usage, *command],
+            stdout=out,
+            stderr=subprocess.DEVNULL,
         )
-        seconds = time.perf_counter() - start
-    if done.returncode not in (0, 1):
-        raise SystemExit(f"osfilter {command} failed")
-    return seconds
+        _, status, used = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise SystemExit(f"{command} failed")
+    return used.ru_utime + used.ru_stime, int(usage.read_text()) / 1024
+
+
+def compare(dump: Path, command: str, output: str, rounds: int) -> None:
+    """Leaves the report beside the dump."""
+    flags: list[str | Path] = ["-o", output, dump]
+    commands = {
+        f"{command}.{output}": [os.environ["OSFILTER"], command, "--images=false", *flags],
+        "lines": ["wc", "-l", dump],
+    }
+    if baseline := os.environ.get("OSFILTER_BASELINE"):
+        commands["baseline"] = [baseline, command, *flags]
+    # In turns, so that all meet the same machine.
+    turns = [[run(c, dump.with_name(name)) for name, c in commands.items()] for _ in range(rounds)]
+    (seconds, peak), (floor, _), *old = (
+        [statistics.median(values) for values in zip(*runs)] for runs in zip(*turns)
+    )
+    row = (
+        f"{command + ' -o ' + output:16}{floor * 1e3:7.0f} ms{seconds * 1e3:7.0f} ms{peak:6.0f} MiB"
+    )
+    for old_seconds, old_peak in old:
+        row += f"{old_seconds * 1e3:7.0f} ms{old_peak:6.0f} MiB{old_seconds / seconds:8.1f}x"
+    print(row, flush=True)
 
 
 def check_reports(folder: Path, pod_count: int) -> None:
@@ -135,23 +157,19 @@ def check_reports(folder: Path, pod_count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a small dump, to see that it runs")
-    node_count, rounds = (100, 1) if parser.parse_args().quick else (5000, 7)
+    parser.add_argument("--pods", type=int, default=50_000, help="how many, on 5,000 nodes")
+    parser.add_argument("--rounds", type=int, default=5)
+    args = parser.parse_args()
+    node_count, pod_count, rounds = (100, 1000, 1) if args.quick else (5000, args.pods, args.rounds)
 
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder, "dump.json")
-        write_dump(dump, node_count)
-        pod_count = node_count * PODS_PER_NODE
+        write_dump(dump, node_count, pod_count)
         print(f"{pod_count} pods on {node_count} nodes, {dump.stat().st_size / 1e6:.0f} MB")
-        print(f"{'FLAGS':28}{'PODS':>10}{'CHECK':>10}{'RATIO':>8}")
-        for output, *flags in (("text", "--platforms=nodes"), ("text",), ("json",)):
-            # In turns, so that both meet the same machine.
-            times = [
-                [run(command, output, dump, *flags) for command in ("pods", "check")]
-                for _ in range(rounds)
-            ]
-            pods, check = map(statistics.median, zip(*times))
-            name = " ".join(("-o", output, *flags))
-            print(f"{name:28}{pods * 1e3:7.0f} ms{check * 1e3:7.0f} ms{pods / check:7.2f}x")
+        print(f"{'CPU AND MEMORY':16}{'wc -l':>10}{'NOW':>20}{'1.2.0':>20}{'FASTER':>9}")
+        for output in ("text", "json"):
+            for command in ("pods", "check"):
+                compare(dump, command, output, rounds)
         check_reports(dump.parent, pod_count)
 
 

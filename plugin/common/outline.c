@@ -18,10 +18,14 @@ static void list_tokens(struct outline *outline, const struct source *source)
 /* While one is open, its place in `closer_of` holds the one around it. */
 static void pair_brackets(struct outline *outline)
 {
+    const char *base = outline->base;
+    const size_t count = outline->count;
     uint16_t open = 0;
     size_t depth = 0;
-    for (size_t i = 0; i < outline->count; i++) {
-        const char c = (char)(outline->base[outline->tokens[i]] | ('[' ^ '{'));
+    for (size_t i = 0; i < count; i++) {
+        const char c = (char)(base[outline->tokens[i]] | ('[' ^ '{'));
+        if (c < '{')
+            continue;
         if (c == '{') {
             outline->opener_at[outline->tokens[i]] = (uint16_t)i;
             outline->closer_of[i] = open;

@@ -170,11 +170,25 @@ static void start_api(void)
             pthread_detach(thread) == 0);
 }
 
+/* Long enough to be read an item at a time, in few allocations. */
+static void write_long_list(void)
+{
+    struct buffer list = { 0 };
+    for (size_t i = 0; i < 8; i++)
+        buffer_printf(&list,
+                      "%s{\"kind\": \"Pod\", \"spec\": {\"containers\": [{\"image\": \"a\"}]}}%*s",
+                      i == 0 ? "{\"kind\": \"List\", \"items\": [" : ",", 50000, "");
+    buffer_puts(&list, "]}");
+    write_file("long.json", buffer_string(&list));
+    buffer_free(&list);
+}
+
 static void set_up(void)
 {
     const char *here = lasting(getcwd(NULL, 0));
     for (size_t i = 0; i < COUNT_OF(files); i++)
         require(chmod(write_file(files[i].path, files[i].text), S_IRWXU) == 0);
+    write_long_list();
     clearenv();
     isolate_environment();
     setenv("OSFILTER_PLUGIN", LIBRARY, 1);
@@ -343,6 +357,8 @@ static const struct row {
       { "check", GUESS, "--platforms=nodes", FAULTS("namespace-selector.yaml"), "pods.yaml",
         DEMO("nodes.yaml") } },
     { 1, "misplaced", { "pods", GUESS, CORPUS("commands/pods.yaml") } },
+    { 0, "8 pods", { "pods", "long.json" } },
+    { 1, "8 workloads", { "check", "long.json" } },
     { 1, "misplaced", { "pods", "-ojson", CORPUS("commands/pods.yaml") } },
     { 1,
       "starts",

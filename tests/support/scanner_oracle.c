@@ -1,5 +1,8 @@
 #include "support/scanner_oracle.h"
 
+#include <stdlib.h>
+
+#include "common/outline.h"
 #include "common/span.h"
 #include "support/require.h"
 
@@ -54,6 +57,33 @@ static void require_reads_as(const char *json, size_t len, enum vector_path path
     json_decref(value);
 }
 
+/* An outline's tokens show the same fault; and where there is none, it skips to the same places. */
+static void require_outline_agrees(const char *json, size_t len, const json_t *expected,
+                                   const osfilter_error *skipped)
+{
+    struct source source;
+    struct scanner s;
+    source_open(&source, json, len);
+    struct outline *outline = outline_of(&source);
+    if (!outline)
+        return;
+    scan_start_checking(&s, &source, outline);
+    const struct span whole = scan_span(&s);
+    scan_finish(&s);
+    require(source.error.status == skipped->status && source.error.offset == skipped->offset);
+    if (source_ok(&source) && whole.data) {
+        source.outline = outline;
+        scan_start_at(&s, &source, whole);
+        require(span_equal(scan_span(&s), whole));
+        scan_start_at(&s, &source, whole);
+        json_t *value = read_value(&s);
+        require(source_ok(&source) && (!expected || json_equal(value, expected)));
+        json_decref(value);
+    }
+    source_close(&source, NULL);
+    free(outline);
+}
+
 bool require_scanners_agree(const char *json, size_t len)
 {
     osfilter_error portable = skip_all(json, len, VECTOR_PORTABLE);
@@ -71,6 +101,7 @@ bool require_scanners_agree(const char *json, size_t len)
     require(is_undecided || (expected != NULL) == (portable.status == OSFILTER_OK));
     for (enum vector_path path = VECTOR_PORTABLE; path <= best_vector_path(); path++)
         require_reads_as(json, len, path, expected, &portable);
+    require_outline_agrees(json, len, expected, &portable);
     json_decref(expected);
     return portable.status == OSFILTER_OK;
 }

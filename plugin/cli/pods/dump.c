@@ -48,7 +48,7 @@ static bool read_pod(struct pod_dump *dump, const struct object *object)
     struct dumped_pod pod = dumped_pod_read(object, &names, &how.shape);
     pod.is_named_by_controller =
         dump->wanted && means_typed_name(dump->wanted, names.namespace, names.controller);
-    bool is_read = source_ok(object->source);
+    bool is_read = pod.strings && source_ok(object->source);
     if (is_read && may_be_wanted(dump->wanted, &names)) {
         pod.parsed = parse_in_object(dump, object, object->whole, how);
         is_read = pod.parsed != NULL;
@@ -135,10 +135,8 @@ static void link_to_job_owner(const struct pod_dump *dump, struct dumped_pod *po
         dump->wanted && means_typed_name(dump->wanted, text_of(pod->namespace), owner);
     if (!text_is(owner.kind, "CronJob"))
         return;
-    free(pod->owner_kind);
-    free(pod->owner_name);
-    pod->owner_kind = string_copy(owner.kind);
-    pod->owner_name = string_copy(owner.name);
+    pod->owner_kind = owner.kind.data;
+    pod->owner_name = owner.name.data;
 }
 
 static void link_pod(struct pod_dump *dump, struct dumped_pod *pod, struct buffer *key)

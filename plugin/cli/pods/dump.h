@@ -22,21 +22,22 @@ struct pod_log {
 
 /* Its strings are never NULL, but for the annotations. */
 struct dumped_pod {
-    char *namespace;
-    char *name;
-    char *owner_kind; /* of the workload that users edit, as far as the dump shows it */
-    char *owner_name;
-    size_t owner_rank; /* from 1, in the order of names */
-    char *revision;    /* equal for an owner's pods that have the same template and images */
-    char *node_name;
-    char *only_node; /* while a DaemonSet's pod is unbound, the node that it was made for */
-    size_t node;     /* the index of either, or NO_NODE */
+    char *strings; /* the one block that they lie in */
+    const char *namespace;
+    const char *name;
+    const char *owner_kind; /* of the workload that users edit, as far as the dump shows it */
+    const char *owner_name;
+    size_t owner_rank;    /* from 1, in the order of names */
+    const char *revision; /* equal for an owner's pods that have the same template and images */
+    const char *node_name;
+    const char *only_node; /* while a DaemonSet's pod is unbound, the node that it was made for */
+    size_t node;           /* the index of either, or NO_NODE */
     bool is_named_by_controller; /* `wanted` means its ReplicaSet, its Job or that Job's owner */
 
     bool names_its_node;   /* its author is known to have set nodeName, and not a scheduler */
     bool tolerates_cordon; /* read only for a pod that has no node */
-    char *added_os;        /* these two are what the webhook recorded */
-    char *added_for;
+    const char *added_os;  /* these two are what the webhook recorded */
+    const char *added_for;
 
     struct pod_status status;
     struct image_ids image_ids;
@@ -55,12 +56,8 @@ struct dumped_pod {
     bool fails_everywhere; /* its siblings run nowhere, and several platforms refuse them */
 };
 
-static inline char *string_copy(struct text text)
-{
-    return strndup(text.data ? text.data : "", text.len);
-}
-
-/* Fills in what the object itself shows. A wrong type is a fault in its source. */
+/* Fills in what the object itself shows. A wrong type is a fault in its source.
+ * `strings` is NULL if memory ran out. */
 struct dumped_pod dumped_pod_read(const struct object *object, const struct object_names *names,
                                   struct spec_shape *shape);
 void dumped_pod_free(struct dumped_pod *pod);

@@ -4,29 +4,6 @@
 #include "cli/pods/dump.h"
 #include "common/labels.h"
 
-struct spec_fields {
-    struct span node_name;
-    struct span selector;
-    struct span affinity;
-    struct span tolerations;
-    struct span containers;
-    struct span init_containers;
-};
-
-static struct spec_fields pick_fields(const struct object *object)
-{
-    struct spec_fields f;
-    span_pick(object->source, object->spec,
-              (struct pick[]){ { "nodeName", &f.node_name },
-                               { "nodeSelector", &f.selector },
-                               { "affinity", &f.affinity },
-                               { "tolerations", &f.tolerations },
-                               { "containers", &f.containers },
-                               { "initContainers", &f.init_containers },
-                               { 0 } });
-    return f;
-}
-
 static struct span first_element(struct source *source, struct span array)
 {
     struct scanner s;
@@ -46,19 +23,16 @@ static struct text read_only_node(struct source *source, struct span affinity)
 }
 
 /* Some owners label no revision, and some, such as a Workflow, make pods of several kinds. */
-static char *read_revision(struct source *source, struct text hash, struct span containers)
+static void put_revision(struct buffer *out, struct source *source, struct text hash,
+                         struct span containers)
 {
-    struct buffer revision = { 0 };
-    buffer_append(&revision, hash.data, hash.len);
+    buffer_append(out, hash.data, hash.len);
     struct scanner s;
     struct span container;
     for (span_elements(&s, source, containers); span_next_element(&s, &container);) {
         struct span image = member_if_object(source, container, "image");
-        buffer_append(&revision, image.data, image.len);
+        buffer_append(out, image.data, image.len);
     }
-    char *string = string_copy(buffer_text(&revision));
-    buffer_free(&revision);
-    return string;
 }
 
 static bool tolerates_cordon(struct source *source, struct span tolerations)
@@ -91,58 +65,75 @@ static bool is_node_name_authored(const struct object *object, const struct obje
             !holds_bytes(status, "\"containerStatuses\"") && !holds_bytes(status, "\"reason\""));
 }
 
-static char *copy_unless_empty(struct text text)
-{
-    return text.len > 0 ? string_copy(text) : NULL;
-}
+struct pod_string {
+    const char **home;
+    struct text text;
+};
 
-static void read_webhook_record(struct source *source, struct span annotations,
-                                struct dumped_pod *pod)
+/* Returns the block, or NULL if memory ran out. */
+static char *copy_strings(const struct pod_string *strings, size_t count)
 {
-    if (!span_may_hold(annotations, strchr(ADDED_OS_ANNOTATION, '/') + 1))
-        return;
-    pod->added_os = copy_unless_empty(span_member_string(source, annotations, ADDED_OS_ANNOTATION));
-    pod->added_for = copy_unless_empty(span_member_string(source, annotations, REASON_ANNOTATION));
+    size_t size = count;
+    for (size_t i = 0; i < count; i++)
+        size += strings[i].text.len;
+    char *block = malloc(size), *next = block;
+    for (size_t i = 0; block && i < count; i++) {
+        *strings[i].home = next;
+        if (strings[i].text.len > 0)
+            next = mempcpy(next, strings[i].text.data, strings[i].text.len);
+        *next++ = '\0';
+    }
+    return block;
 }
 
 struct dumped_pod dumped_pod_read(const struct object *object, const struct object_names *names,
                                   struct spec_shape *shape)
 {
     struct source *source = object->source;
-    const struct spec_fields spec = pick_fields(object);
-    const struct text node_name = span_string(source, spec.node_name);
-    const bool has_only_node = node_name.len == 0 && text_is(names->owner.kind, "DaemonSet");
+    struct span node, selector, affinity, tolerations, containers, init_containers;
+    span_pick(source, object->spec,
+              PICKS({ "nodeName", &node }, { "nodeSelector", &selector }, { "affinity", &affinity },
+                    { "tolerations", &tolerations }, { "containers", &containers },
+                    { "initContainers", &init_containers }));
+    const struct text node_name = span_string(source, node);
+    const bool is_bound = node_name.len > 0;
+    struct buffer revision = { 0 };
+    put_revision(&revision, source, names->revision, containers);
+    const struct text only_node = !is_bound && text_is(names->owner.kind, "DaemonSet")
+                                      ? read_only_node(source, affinity)
+                                      : (struct text){ 0 };
 
-    struct dumped_pod pod = {
-        .namespace = string_copy(names->namespace),
-        .name = string_copy(names->name),
-        .owner_kind = string_copy(names->owner.kind),
-        .owner_name = string_copy(names->owner.name),
-        .revision = read_revision(source, names->revision, spec.containers),
-        .node_name = string_copy(node_name),
-        .only_node =
-            string_copy(has_only_node ? read_only_node(source, spec.affinity) : (struct text){ 0 }),
-        .names_its_node = node_name.len > 0 && is_node_name_authored(object, names),
-        .status = read_pod_status(source, object->status),
-        .image_ids = read_image_ids(source, spec.containers, spec.init_containers, object->status),
+    struct dumped_pod pod = { .names_its_node = is_bound && is_node_name_authored(object, names) };
+    pod.status = read_pod_status(source, object->status);
+    pod.image_ids = read_image_ids(source, containers, init_containers, object->status);
+    *shape = spec_shape_of(source, selector, affinity);
+    pod.tolerates_cordon = !is_bound && tolerates_cordon(source, tolerations);
+
+    struct span added_os = { 0 }, added_for = { 0 };
+    if (span_may_hold(names->annotations, strchr(ADDED_OS_ANNOTATION, '/') + 1))
+        span_pick(source, names->annotations,
+                  PICKS({ ADDED_OS_ANNOTATION, &added_os }, { REASON_ANNOTATION, &added_for }));
+    const struct pod_string strings[] = {
+        { &pod.namespace, names->namespace },
+        { &pod.name, names->name },
+        { &pod.owner_kind, names->owner.kind },
+        { &pod.owner_name, names->owner.name },
+        { &pod.revision, buffer_text(&revision) },
+        { &pod.node_name, node_name },
+        { &pod.only_node, only_node },
+        { &pod.added_os, span_string(source, added_os) },
+        { &pod.added_for, span_string(source, added_for) },
     };
-    pod.tolerates_cordon = node_name.len == 0 && tolerates_cordon(source, spec.tolerations);
-    read_webhook_record(source, names->annotations, &pod);
-    *shape = spec_shape_of(source, spec.selector, spec.affinity);
+    pod.strings = copy_strings(strings, COUNT_OF(strings));
+    pod.added_os = pod.strings && pod.added_os[0] ? pod.added_os : NULL;
+    pod.added_for = pod.strings && pod.added_for[0] ? pod.added_for : NULL;
+    buffer_free(&revision);
     return pod;
 }
 
 void dumped_pod_free(struct dumped_pod *pod)
 {
-    free(pod->namespace);
-    free(pod->name);
-    free(pod->owner_kind);
-    free(pod->owner_name);
-    free(pod->revision);
-    free(pod->node_name);
-    free(pod->only_node);
-    free(pod->added_os);
-    free(pod->added_for);
+    free(pod->strings);
     pod_status_free(&pod->status);
     buffer_free(&pod->image_ids.pairs);
     buffer_free(&pod->log.line);

@@ -82,9 +82,11 @@ const struct parsed_pod *parse_in_object(struct pod_dump *dump, const struct obj
     trimmed->len = 0;
     put_trimmed_pod(trimmed, object->source, pod, false);
     how.json = buffer_text(trimmed);
-    const struct parsed_pod *parsed = find_or_parse(dump, how);
-    if (parsed)
-        return parsed;
+    const struct parsed_pod **last = &dump->parsed.last;
+    if (!*last || !are_alike(*last, &how))
+        *last = find_or_parse(dump, how);
+    if (*last)
+        return *last;
 
     /* Only the original gives a fault its place in the file. If it has none, memory ran out. */
     osfilter_error error;

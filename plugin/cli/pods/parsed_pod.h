@@ -21,7 +21,8 @@ struct parsed_pod {
 struct parsed_pods {
     struct buffer all; /* struct parsed_pod *, each with its strings after it */
     struct index by_json;
-    struct buffer trimmed; /* room for the one at hand */
+    const struct parsed_pod *last; /* that was asked for; replicas come in a row */
+    struct buffer trimmed;         /* room for the one at hand */
 };
 
 /* Finds or makes the one for `pod`, with the dump's options as they are now. `how` has all but its

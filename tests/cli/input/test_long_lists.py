@@ -106,3 +106,28 @@ def test_the_items_of_what_is_no_list_are_no_pods(other):
 def test_pin_edits_each_item():
     done = run("pin", NO_IMAGES, input=printed(LISTS["as kubectl prints it"]))
     assert done.returncode == 0 and done.stdout.count("kubernetes.io/os") == COUNT
+
+
+@pytest.mark.parametrize(
+    ("metadata", "spec"),
+    [
+        ({"labels": {"osfilter/skip": "true"}}, {}),
+        ({"annotations": {"osfilter/ignore": "os-unpinned"}}, {}),
+        ({"namespace": "selecting"}, {}),
+        ({}, {"nodeName": "n"}),
+        ({}, {"nodeName": 5}),
+        ({}, {"nodeSelector": {"kubernetes.io/os": "linux"}}),
+    ],
+)
+def test_a_pod_is_judged_alike_after_one_that_it_nearly_repeats(metadata, spec):
+    selector = {"scheduler.alpha.kubernetes.io/node-selector": "kubernetes.io/os=linux"}
+    namespace = {"kind": "Namespace", "metadata": {"name": "selecting", "annotations": selector}}
+    first = {"kind": "Pod", "metadata": {"name": "a"}, "spec": {"containers": [{"image": "a"}]}}
+    second = {**first, "metadata": {"name": "b", **metadata}, "spec": {**first["spec"], **spec}}
+
+    def judged(before):
+        text = json.dumps([namespace, before, second])
+        done = run("check", NO_IMAGES, "--default-os=windows", "-o", "json", "-", input=text)
+        return [w for w in json.loads(done.stdout)["workloads"] if w["name"] == "b"]
+
+    assert judged(first) == judged(None)
