@@ -143,10 +143,10 @@ static osfilter_images *select_changed(const struct pod_dump *dump, const struct
     osfilter_image_use use = { sizeof use };
     memory_note(lib->images_new(&changed, NULL));
     for (size_t i = 0; changed && lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
-        if (!use.built_for[0] || image_change_of(dump, ids, &use).kind == IMAGE_UNCHANGED)
+        const struct batch_image *image = find_read_image(dump->images, use.image);
+        if (!image || !use.built_for[0] || image_change_of(dump, ids, &use).kind == IMAGE_UNCHANGED)
             continue;
-        const osfilter_image_fields fields =
-            image_batch_fields(dump->images, find_read_image(dump->images, use.image));
+        const osfilter_image_fields fields = image_batch_fields(dump->images, image);
         memory_note(lib->images_put_fields(changed, &fields, NULL));
     }
     return changed;
