@@ -127,7 +127,7 @@ def run(command: list[str | Path], report: Path) -> tuple[float, float]:
 def compare(dump: Path, command: str, output: str, rounds: int) -> None:
     """Leaves the report beside the dump."""
     flags: list[str | Path] = ["-o", output, dump]
-    commands = {
+    commands: dict[str, list[str | Path]] = {
         f"{command}.{output}": [os.environ["OSFILTER"], command, "--images=false", *flags],
         "lines": ["wc", "-l", dump],
     }

@@ -358,7 +358,7 @@ static const struct row {
         DEMO("nodes.yaml") } },
     { 1, "misplaced", { "pods", GUESS, CORPUS("commands/pods.yaml") } },
     { 0, "8 pods", { "pods", "long.json" } },
-    { 1, "8 workloads", { "check", "long.json" } },
+    { 0, "8 workloads", { "check", "long.json" } },
     { 1, "misplaced", { "pods", "-ojson", CORPUS("commands/pods.yaml") } },
     { 1,
       "starts",
