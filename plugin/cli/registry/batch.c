@@ -73,12 +73,11 @@ void image_batch_add(struct image_batch *batch, struct text name)
 
 const struct batch_image *image_batch_find(const struct image_batch *batch, const char *name)
 {
-    struct buffer key = { 0 };
-    buffer_puts(&key, AS_GIVEN);
-    buffer_puts(&key, name);
-    const json_t *known = json_object_get(batch->index_by_name, buffer_string(&key));
+    /* Nothing is allocated, so that asking twice gives one answer. No longer name is valid. */
+    char key[sizeof AS_GIVEN + 2 * sizeof(struct reference)];
+    snprintf(key, sizeof key, AS_GIVEN "%s", name);
+    const json_t *known = json_object_get(batch->index_by_name, key);
     const size_t index = (size_t)json_integer_value(known);
-    buffer_free(&key);
     return known && index < batch->fetched_count
                ? &BUFFER_ITEMS(&batch->images, struct batch_image)[index]
                : NULL;
