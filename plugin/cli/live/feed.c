@@ -21,7 +21,7 @@ static bool next_page(struct pages *pages, struct text *page)
 }
 
 /* Waits for the walk to ask. Then changes the state, and the page unless `page` is NULL. */
-static bool hand_over(struct feed *feed, struct buffer *page, int state)
+static bool hand_over(struct feed *feed, struct buffer *page, enum feed_state state)
 {
     pthread_mutex_lock(&feed->lock);
     while (feed->state == FEED_HAS_PAGE)

@@ -7,6 +7,14 @@
 
 #include "cli/input/walk.h"
 
+enum feed_state {
+    FEED_WANTS_PAGE,
+    FEED_HAS_PAGE, /* which the walk may be reading */
+    FEED_FINISHED,
+    FEED_FAILED,
+    FEED_ABANDONED,
+};
+
 /* Starts zeroed. */
 struct feed {
     struct pages pages;
@@ -18,13 +26,7 @@ struct feed {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct buffer page;
-    enum {
-        FEED_WANTS_PAGE,
-        FEED_HAS_PAGE, /* which the walk may be reading */
-        FEED_FINISHED,
-        FEED_FAILED,
-        FEED_ABANDONED,
-    } state;
+    enum feed_state state;
 };
 
 /* Runs `fetch` in a thread. It returns false, having complained, unless it has fetched all. */

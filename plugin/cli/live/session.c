@@ -200,7 +200,7 @@ bool is_plain_name(struct text name)
 {
     bool is_plain = name.len > 0 && ascii_is_alnum(name.data[0]);
     for (size_t i = 0; is_plain && i < name.len; i++)
-        is_plain = ascii_is_alnum(name.data[i]) || memchr("-._:", name.data[i], 4);
+        is_plain = ascii_is_alnum(name.data[i]) || (name.data[i] && strchr("-._:", name.data[i]));
     return is_plain;
 }
 

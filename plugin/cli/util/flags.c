@@ -17,7 +17,7 @@ struct parser {
     bool is_on_by_default[MAX_FLAGS];
     size_t count;
     struct option options[MAX_FLAGS + 1];
-    char letters[2 * MAX_FLAGS + sizeof "+=::"];
+    char letters[sizeof "+=::" + MAX_FLAGS * (sizeof "x:" - 1)];
 };
 
 static void add_flag(struct parser *parser, const struct flag *flag)
