@@ -98,8 +98,9 @@ static json_t *find_typed(struct session *session, char *typed, bool starts_with
 {
     const char *parts[3];
     size_t count = 0;
-    while (typed && count < COUNT_OF(parts) - 1)
+    do
         parts[count++] = strsep(&typed, "/");
+    while (typed && count < COUNT_OF(parts) - 1);
     if (typed)
         parts[count++] = typed;
     for (size_t i = 0; i < count; i++)

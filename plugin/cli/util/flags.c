@@ -188,13 +188,13 @@ const char *flags_first_operand(const struct usage *usage, int argc, char **argv
 static bool set_short_flag(const struct usage *usage, const struct parser *parser, int code,
                            char **argv)
 {
-    if (code != '=') {
-        const bool has_equals = optarg && optarg != argv[optind - 1] && optarg[0] == '=';
-        return set_flag(usage, flag_of(parser, code), has_equals ? optarg + 1 : optarg);
-    }
-    const struct flag *flag = flag_of(parser, strchr(argv[optind - 1], '=')[-1]);
-    return flag ? set_flag(usage, flag, optarg ? optarg : "")
-                : flags_complain(usage, "unknown flag -=");
+    const char *typed = argv[optind - 1], *value = optarg ? optarg : "";
+    const struct flag *flag = flag_of(parser, code == '=' ? typed[strcspn(typed, "=") - 1] : code);
+    if (!flag)
+        return flags_complain(usage, "unknown flag -=");
+    if (flag->value)
+        return set_flag(usage, flag, value != typed && value[0] == '=' ? value + 1 : value);
+    return set_flag(usage, flag, code == '=' ? value : "true");
 }
 
 enum parsed flags_parse(const struct usage *usage, int argc, char **argv, struct operands *operands)
