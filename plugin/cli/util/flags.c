@@ -215,9 +215,9 @@ enum parsed flags_parse(const struct usage *usage, int argc, char **argv, struct
             flags_complain(usage, "write --%s in full", flag->name);
             return PARSED_BADLY;
         }
-        if (!(code == '?'      ? refuse_flag(usage, &parser, argv[optind - 1])
-              : long_index < 0 ? set_short_flag(usage, &parser, code, argv)
-                               : set_flag(usage, flag, optarg)))
+        if (!(flag && long_index >= 0 ? set_flag(usage, flag, optarg)
+              : code == '?'           ? refuse_flag(usage, &parser, argv[optind - 1])
+                                      : set_short_flag(usage, &parser, code, argv)))
             return PARSED_BADLY;
     }
     if (wants_help)
