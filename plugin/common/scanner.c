@@ -1,6 +1,7 @@
 #include "common/scanner.h"
 
 #include "common/bounds.h"
+#include "common/outline.h"
 #include "common/word.h"
 
 /* The token at the end of the input and after a fault. Nothing in the grammar matches it. */
@@ -44,6 +45,11 @@ const char *scan_position(const struct scanner *s)
     return s->base == no_token ? s->tokenizer.end : current(s);
 }
 
+static ALWAYS_INLINE bool is_opener(char c)
+{
+    return c == '{' || c == '[';
+}
+
 static bool has_byte_order_mark(struct text text)
 {
     return text_starts_with(text, "\xEF\xBB\xBF") || text_starts_with(text, "\xFF\xFE") ||
@@ -83,19 +89,50 @@ static COLD void fail_separator(struct scanner *s, char closer)
 static const char *find_escape(struct scanner *s, const char *from)
 {
     const char *last = s->tokenizer.last_escape;
-    s->next_escape =
-        last && last >= from ? memchr(from, '\\', (size_t)(last - from) + 1) : s->tokenizer.at;
+    const char *found = last && last >= from ? memchr(from, '\\', (size_t)(last - from) + 1) : NULL;
+    s->next_escape = found ? found : s->tokenizer.at;
     return s->next_escape;
+}
+
+static void reset(struct scanner *s, struct source *source)
+{
+    s->source = source;
+    s->outline = NULL;
+    s->depth = 0;
+    s->state = SCAN_AFTER_VALUE;
+}
+
+static void take_tokens(struct scanner *s, const struct outline *outline, size_t first)
+{
+    s->tokenizer = outline->tokenizer;
+    s->base = outline->base;
+    s->token = outline->tokens + first;
+    s->tokens_end = outline->tokens + outline->count;
 }
 
 void scan_start_at(struct scanner *s, struct source *source, struct span value)
 {
-    s->source = source;
-    s->depth = 0;
-    s->state = SCAN_AFTER_VALUE;
-    s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
-    refill(s);
+    reset(s, source);
+    if (source->outline && source_ok(source) && is_opener(value.data[0])) {
+        s->outline = source->outline;
+        take_tokens(s, s->outline, s->outline->opener_at[value.data - s->outline->base]);
+        /* The search for an escape need not go past the value. */
+        if (s->tokenizer.last_escape && s->tokenizer.last_escape >= value.data + value.len)
+            s->tokenizer.last_escape = value.data + value.len - 1;
+    } else {
+        s->tokenizer = tokenizer_over(value.data, value.len, source->vector_path);
+        refill(s);
+    }
     find_escape(s, value.data);
+}
+
+void scan_start_checking(struct scanner *s, struct source *source, const struct outline *outline)
+{
+    reset(s, source);
+    take_tokens(s, outline, 0);
+    if (outline->count == 0)
+        refill(s);
+    find_escape(s, outline->base);
 }
 
 void scan_start(struct scanner *s, struct source *source)
@@ -256,7 +293,7 @@ item:
     }
     if (c == '"') {
         c = step(s, &cursor);
-    } else if (c == '{' || c == '[') {
+    } else if (is_opener(c)) {
         goto open;
     } else if (step_over_integer(s, &cursor, c)) {
         c = cursor.base[*cursor.token];
@@ -288,12 +325,16 @@ close:
 void scan_skip(struct scanner *s)
 {
     char c = scan_peek(s);
-    if (c == '"')
+    if (c == '"') {
         advance(s);
-    else if (c == '{' || c == '[')
-        skip_container(s);
-    else
+    } else if (!is_opener(c)) {
         skip_scalar(s);
+    } else if (s->outline) {
+        s->token = s->outline->tokens + s->outline->closer_of[s->token - s->outline->tokens];
+        advance(s);
+    } else {
+        skip_container(s);
+    }
 }
 
 /* ---- Reading --------------------------------------------------------------------------------- */

@@ -41,6 +41,9 @@ bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
  * False only if memory or threads ran out. */
 bool image_batch_fetch(struct image_batch *batch);
 
+/* NULL unless it has been fetched. */
+const struct batch_image *image_batch_find(const struct image_batch *batch, const char *name);
+
 /* The same, but they only go in the set: they are neither counted nor described. Call it last. */
 bool image_batch_fetch_unlisted(struct image_batch *batch);
 
