@@ -3,6 +3,9 @@
 Each language has a worker, started with a pod and the path of a node list. Given the line
 "SIDE CALLS", it answers with the nanoseconds that the calls took, and how many nodes the last one
 found to fit. The sides take turns on one processor, so that all meet the same machine.
+
+bench/ways gives a third argument, a file with a pod on each line. The side "assess" parses and
+assesses them all, and counts those that have a finding.
 """
 
 from __future__ import annotations
@@ -78,6 +81,14 @@ def write_nodes(path: Path, count: int) -> int:
     return sum(system == "windows" for system, _ in platforms)
 
 
+def start_worker(workers: Path, language: str, *arguments: str | Path) -> subprocess.Popen[str]:
+    command = [str(workers / language)]
+    if language == "python":
+        command = [sys.executable, str(Path(__file__).with_name("python_worker.py"))]
+    pipe = subprocess.PIPE
+    return subprocess.Popen([*command, *arguments], stdin=pipe, stdout=pipe, text=True)
+
+
 def measure(workers: Path, count: int, seconds: float) -> dict[tuple[str, str], float]:
     """Each side's median, in nanoseconds a call."""
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
@@ -86,12 +97,7 @@ def measure(workers: Path, count: int, seconds: float) -> dict[tuple[str, str], 
         nodes = Path(stack.enter_context(tempfile.TemporaryDirectory()), "nodes.json")
         fitting = write_nodes(nodes, count)
         for language, names in SIDES.items():
-            command = [str(workers / language)]
-            if language == "python":
-                command = [sys.executable, str(Path(__file__).with_name("python_worker.py"))]
-            pipe = subprocess.PIPE
-            worker = subprocess.Popen([*command, POD, nodes], stdin=pipe, stdout=pipe, text=True)
-            stack.enter_context(worker)
+            worker = stack.enter_context(start_worker(workers, language, POD, nodes))
             for name in names:
                 sides[language, name] = Side(worker, name, 0 if name == "empty" else fitting)
                 sides[language, name].calibrate()

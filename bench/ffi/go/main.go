@@ -5,6 +5,7 @@ package main
 import "C"
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 	"os"
@@ -78,6 +79,23 @@ func makeSides(pod *osfilter.Pod, nodes *osfilter.Nodes) map[string]side {
 	}
 }
 
+func assessing(path string) side {
+	text, err := os.ReadFile(path)
+	check(err)
+	pods := bytes.Split(bytes.TrimSpace(text), []byte("\n"))
+	hasFinding := make([]bool, len(pods))
+	return side{func() {
+		for i, json := range pods {
+			pod, err := osfilter.ParsePod(json, nil)
+			check(err)
+			assessment, err := pod.Assess(nil)
+			check(err)
+			hasFinding[i] = len(assessment.Findings) > 0
+			check(pod.Close())
+		}
+	}, func() int { return count(hasFinding, true) }}
+}
+
 func main() {
 	pod, err := osfilter.ParsePod([]byte(os.Args[1]), nil)
 	check(err)
@@ -86,6 +104,9 @@ func main() {
 	nodes, err := osfilter.ParseNodes(json)
 	check(err)
 	sides := makeSides(pod, nodes)
+	if len(os.Args) > 3 {
+		sides["assess"] = assessing(os.Args[3])
+	}
 	for {
 		var name string
 		var calls int

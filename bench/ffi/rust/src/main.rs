@@ -3,7 +3,7 @@
 use std::time::Instant;
 use std::{env, fs, io, ptr};
 
-use osfilter::{Nodes, Options, Pod};
+use osfilter::{Context, Nodes, Options, Pod};
 
 fn time(calls: u64, work: &mut dyn FnMut()) -> u128 {
     let start = Instant::now();
@@ -14,6 +14,10 @@ fn time(calls: u64, work: &mut dyn FnMut()) -> u128 {
     start.elapsed().as_nanos()
 }
 
+fn has_finding(json: &str) -> osfilter::Result<bool> {
+    Ok(!Pod::parse(json, &Options::new())?.assess(&Context::new())?.findings.is_empty())
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = env::args().collect();
     let pod = Pod::parse(&arguments[1], &Options::new())?;
@@ -21,6 +25,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let systems: Vec<String> = nodes.iter().map(|node| node.os.into()).collect();
     let mut verdicts = Vec::new();
     let mut fits = vec![false; nodes.len()];
+    let pods = arguments.get(3).map(fs::read_to_string).transpose()?.unwrap_or_default();
+    let pods: Vec<&str> = pods.lines().collect();
 
     for line in io::stdin().lines() {
         let line = line?;
@@ -28,6 +34,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if side == "filter" {
             let ns = time(calls.parse()?, &mut || nodes.filter_into(&pod, &mut verdicts));
             println!("{ns} {}", verdicts.iter().filter(|verdict| verdict.fits()).count());
+        } else if side == "assess" {
+            let mut found: osfilter::Result<usize> = Ok(0);
+            let ns = time(calls.parse()?, &mut || {
+                found = pods.iter().map(|json| has_finding(json).map(usize::from)).sum();
+            });
+            println!("{ns} {}", found?);
         } else {
             let ns = time(calls.parse()?, &mut || {
                 fits.iter_mut().zip(&systems).for_each(|(fit, system)| *fit = system == "windows");

@@ -1,0 +1,1 @@
+"""`osfilter check`, beside the tools that it is measured against."""

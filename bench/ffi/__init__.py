@@ -1,0 +1,1 @@
+"""The bindings, beside the same calls from C."""

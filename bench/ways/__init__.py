@@ -1,0 +1,1 @@
+"""Every other way in that users have, each beside its floor."""
