@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from ctypes import addressof
 from dataclasses import dataclass
+from functools import cache
 from itertools import count, takewhile
 
 from . import _header
@@ -12,6 +14,8 @@ from ._fields import Requirement
 from ._images import ImageUse
 from ._input import SYSTEM_BITS, System
 from ._platforms import named
+
+_SYSTEMS = {bit: system for system, bit in SYSTEM_BITS.items()}
 
 
 @dataclass(frozen=True)
@@ -81,34 +85,55 @@ def _requirement(found: _header.Requirement) -> Requirement:
     return Requirement(copied(found.key), copied(found.operator_name), values)
 
 
+@cache
+def _rule_at(address: int) -> Rule:
+    """Rules are static, so each is copied once."""
+    return plain(Rule, _header.Rule.from_address(address))
+
+
+def _remedy(found: _header.Remedy, names: tuple[str, ...]) -> Remedy:
+    return Remedy(
+        {copied(pair.key): copied(pair.value) for pair in found.selector[: found.selector_count]},
+        tuple(map(_requirement, found.requirements[: found.requirement_count])),
+        named(names, found.platforms),
+        named(names, found.choices),
+    )
+
+
+def _finding(found: _header.Finding, names: tuple[str, ...], images: Sequence[ImageUse]) -> Finding:
+    return Finding(
+        rule=_rule_at(addressof(found.rule[0])),
+        is_error=bool(found.is_error),
+        is_silenced=bool(found.is_silenced),
+        platforms=named(names, found.platforms),
+        images=tuple(images[index] for index in found.images[: found.image_count]),
+        message=found.message.decode(),
+        remedy=_remedy(found.remedy[0], names) if found.remedy else None,
+    )
+
+
+def _word(found: bytes | None) -> str | None:
+    return None if found is None else found.decode()
+
+
 def copy_assessment(found: _header.Assessment, images: Sequence[ImageUse]) -> Assessment:
     names = tuple(listed(lib.osfilter_platforms_name, found.platforms))
-
-    def remedy(one: _header.Remedy) -> Remedy:
-        return Remedy(
-            {copied(pair.key): copied(pair.value) for pair in one.selector[: one.selector_count]},
-            tuple(map(_requirement, one.requirements[: one.requirement_count])),
-            named(names, one.platforms),
-            named(names, one.choices),
-        )
-
-    def finding(one: _header.Finding) -> Finding:
-        return plain(
-            Finding,
-            one,
-            rule=plain(Rule, one.rule[0]),
-            platforms=named(names, one.platforms),
-            images=tuple(images[index] for index in one.images[: one.image_count]),
-            remedy=remedy(one.remedy[0]) if one.remedy else None,
-        )
-
-    sets = ("schedulable", "admitted", "fitting", "doubtful", "excluded")
-    return plain(
-        Assessment,
-        found,
-        findings=tuple(finding(one[0]) for one in found.findings[: found.finding_count]),
+    findings = found.findings[: found.finding_count]
+    return Assessment(
+        findings=tuple(_finding(one[0], names, images) for one in findings),
         platforms=names,
-        guessed=next((system for system, bit in SYSTEM_BITS.items() if bit == found.guessed), None),
-        **{field: named(names, getattr(found, field)) for field in sets},
-        **{field: remedy(getattr(found, field)[0]) for field in ("remedy", "fix", "pin")},
+        schedulable=named(names, found.schedulable),
+        admitted=named(names, found.admitted),
+        fitting=named(names, found.fitting),
+        doubtful=named(names, found.doubtful),
+        excluded=named(names, found.excluded),
+        remedy=_remedy(found.remedy[0], names),
+        fix=_remedy(found.fix[0], names),
+        pin=_remedy(found.pin[0], names),
+        linux_ruled_out_by=_word(found.linux_ruled_out_by),
+        windows_ruled_out_by=_word(found.windows_ruled_out_by),
+        guess_cause=_word(found.guess_cause),
+        left_alone=_word(found.left_alone),
+        guessed=_SYSTEMS.get(found.guessed),
+        has_skip_label=bool(found.has_skip_label),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Callable
 
 from . import _abi, _header
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from ._nodes import Nodes
 
 
-def named(names: Iterable[str], bits: int) -> frozenset[str]:
+@lru_cache(maxsize=1024)
+def named(names: tuple[str, ...], bits: int) -> frozenset[str]:
     """An osfilter_platform_set, given the names of its list."""
     return frozenset(name for index, name in enumerate(names) if bits >> index & 1)
 
@@ -77,7 +79,8 @@ class Platforms:
 
     def of(self, system: System) -> frozenset[str]:
         """Those of one system."""
-        return named(self, lib.osfilter_platforms_of(self._handle, to_system(system, "system")))
+        bits = lib.osfilter_platforms_of(self._handle, to_system(system, "system"))
+        return named(self._names, bits)
 
     def describe(self, names: Iterable[str]) -> str:
         """Some of the list for people, as in "linux/arm64 and windows/amd64"."""
@@ -95,7 +98,7 @@ class Platforms:
         with nodes._lock:
             node = nodes._position(index)
             status = lib.osfilter_platforms_find(self._handle, nodes._handle, node, bits)
-        return named(self, bits.value) if is_found(status) else frozenset()
+        return named(self._names, bits.value) if is_found(status) else frozenset()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
