@@ -23,23 +23,30 @@ bool text_equal_any_case(struct text a, struct text b)
     return true;
 }
 
-static bool starts_within(const char *places, size_t count, struct text word)
+/* It stops at each byte that is like the word's at `anchor`. */
+static bool starts_within(const char *places, size_t count, struct text word, size_t anchor)
 {
-    const char *end = places + count;
-    for (const char *at = places; (at = memchr(at, word.data[0], (size_t)(end - at))); at++)
-        if (memcmp(at, word.data, word.len) == 0)
+    const char *end = places + anchor + count;
+    for (const char *at = places + anchor; (at = memchr(at, word.data[anchor], (size_t)(end - at)));
+         at++)
+        if (memcmp(at - anchor, word.data, word.len) == 0)
             return true;
     return false;
 }
 
-/* memmem() takes a byte at a time. This rules out a run of places at once, by the word's first,
- * middle and last bytes. */
+/* memmem() takes a byte at a time. This goes from one capital to the next if the word has one, as
+ * those are rare. Or else it rules out a run of places at once, by the word's first, middle and last
+ * bytes. */
 bool text_contains(struct text text, const char *word)
 {
     const struct text wanted = text_of(word);
     if (text.len < wanted.len)
         return false;
     const size_t middle = wanted.len / 2, last = wanted.len - 1, places = text.len - last;
+    for (size_t i = 0; i < wanted.len; i++)
+        if (ascii_lower(word[i]) != word[i])
+            return starts_within(text.data, places, wanted, i);
+
     size_t i = 0;
     for (; i + RUN <= places; i += RUN) {
         const char *run = text.data + i;
@@ -47,10 +54,10 @@ bool text_contains(struct text text, const char *word)
         for (size_t j = 0; j < RUN; j++)
             may_start |= (unsigned char)-((run[j] == word[0]) & (run[j + middle] == word[middle]) &
                                           (run[j + last] == word[last]));
-        if (may_start && starts_within(run, RUN, wanted))
+        if (may_start && starts_within(run, RUN, wanted, 0))
             return true;
     }
-    return starts_within(text.data + i, places - i, wanted);
+    return starts_within(text.data + i, places - i, wanted, 0);
 }
 
 bool text_contains_any_case(struct text text, const char *word)

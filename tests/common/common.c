@@ -63,17 +63,21 @@ START_TEST(any_character_can_be_quoted)
 }
 END_TEST
 
+static const char words[][5] = { "word", "Word", "woRd", "worD" };
+
 START_TEST(a_word_is_found_wherever_it_stands_whole)
 {
+    const char *word = words[_i];
     char bytes[200];
-    for (size_t at = 0; at + strlen("word") <= sizeof bytes; at++) {
+    for (size_t at = 0; at + strlen(word) <= sizeof bytes; at++) {
         for (size_t i = 0; i < sizeof bytes; i++)
-            bytes[i] = "wxrd"[i % 4];
-        ck_assert(!text_contains((struct text){ bytes, sizeof bytes }, "word"));
-        memcpy(bytes + at, (char[]){ 'w', 'o', 'r', 'd' }, 4);
-        ck_assert(text_contains((struct text){ bytes, sizeof bytes }, "word"));
-        ck_assert(text_contains((struct text){ bytes, at + 4 }, "word"));
-        ck_assert(!text_contains((struct text){ bytes, at + 3 }, "word"));
+            bytes[i] = (char)(i % 4 == 1 ? 'x' : word[i % 4]);
+        ck_assert(!text_contains((struct text){ bytes, sizeof bytes }, word));
+        memcpy(bytes + at, word, 4);
+        ck_assert(text_contains((struct text){ bytes, sizeof bytes }, word));
+        ck_assert(text_contains((struct text){ bytes, at + 4 }, word));
+        ck_assert(!text_contains((struct text){ bytes, at + 3 }, word));
+        ck_assert(!text_contains((struct text){ bytes + at + 1, sizeof bytes - at - 1 }, word));
     }
 }
 END_TEST
@@ -83,6 +87,6 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, measures_the_first_value_of_a_stream, streams);
     tcase_add_test(tests, a_buffer_forgets_its_start);
     tcase_add_test(tests, a_buffer_refuses_a_size_that_would_wrap);
-    tcase_add_test(tests, a_word_is_found_wherever_it_stands_whole);
+    ADD_ROWS(tests, a_word_is_found_wherever_it_stands_whole, words);
     tcase_add_test(tests, any_character_can_be_quoted);
 }
