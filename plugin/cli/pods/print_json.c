@@ -3,22 +3,57 @@
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
-static json_t *pod_json(const struct pod_report *report, const struct diagnosis *d)
+static bool needs_no_escape(struct text text)
+{
+    unsigned char needs = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        needs |= (unsigned char)((c < ' ') | (c > '~') | (c == '"') | (c == '\\'));
+    }
+    return !needs;
+}
+
+/* An empty value is null. Only the rare one goes through jansson, which is slow for so many. */
+static void put_member(struct buffer *out, const char *key, struct text value)
+{
+    buffer_putc(out, '"');
+    buffer_puts(out, key);
+    buffer_puts(out, "\": ");
+    if (value.len == 0 || !needs_no_escape(value)) {
+        tree_write(out, tree_string(value));
+        return;
+    }
+    buffer_putc(out, '"');
+    buffer_append(out, value.data, value.len);
+    buffer_putc(out, '"');
+}
+
+static void put_pod(struct buffer *out, const struct pod_report *report, const struct diagnosis *d)
 {
     const struct dumped_pod *pod = d->pod;
     struct buffer owner = { 0 }, message = { 0 };
     if (pod->owner_kind[0])
         buffer_printf(&owner, "%s/%s", pod->owner_kind, pod->owner_name);
     put_pod_message(report, d, &message);
-    json_t *json = json_pack(
-        "{so so so so ss ss? so so*}", "namespace", tree_string(text_of(pod->namespace)), "name",
-        tree_string(text_of(pod->name)), "owner", tree_string(buffer_text(&owner)), "node",
-        tree_string(text_of(pod->node_name)), "state", pod_state_name(d->state), "reason",
-        d->reason, "message", tree_string(buffer_text(&message)), "unexplained",
-        d->unseen ? json_true() : NULL);
+    const struct {
+        const char *key;
+        struct text value;
+    } members[] = {
+        { "namespace", text_of(pod->namespace) },
+        { "name", text_of(pod->name) },
+        { "owner", buffer_text(&owner) },
+        { "node", text_of(pod->node_name) },
+        { "state", text_of(pod_state_name(d->state)) },
+        { "reason", text_of(d->reason ? d->reason : "") },
+        { "message", buffer_text(&message) },
+    };
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        buffer_puts(out, i > 0 ? ", " : "{");
+        put_member(out, members[i].key, members[i].value);
+    }
+    buffer_puts(out, d->unseen ? ", \"unexplained\": true}" : "}");
     buffer_free(&owner);
     buffer_free(&message);
-    return json;
 }
 
 bool print_pods_json(const struct pod_report *report)
@@ -27,7 +62,7 @@ bool print_pods_json(const struct pod_report *report)
     buffer_puts(&out, "{\"pods\": [");
     for (size_t i = 0; i < BUFFER_COUNT(&report->diagnoses, struct diagnosis); i++) {
         buffer_puts(&out, i > 0 ? ",\n  " : "\n  ");
-        tree_write(&out, pod_json(report, &BUFFER_ITEMS(&report->diagnoses, struct diagnosis)[i]));
+        put_pod(&out, report, &BUFFER_ITEMS(&report->diagnoses, struct diagnosis)[i]);
         print_part(&out);
     }
     buffer_puts(&out, "\n]}\n");
