@@ -92,7 +92,7 @@ def time_way(way: Way, osfilter: Path, events: Path, folder: Path, rounds: int) 
         found = (folder / "out").read_text().count(way.mark) - way.text.count(way.mark)
         if found != way.marks:
             sys.exit(f"{way.name}: expected {way.mark!r} {way.marks} times, found {found}")
-    # The first round fills the image cache.
+    # The first round fills the image cache. Later ones still confirm each tag, over TLS.
     return way.name, "libyaml's events", statistics.median(ours[1:]), statistics.median(floor[1:])
 
 
