@@ -13,7 +13,11 @@ def render(cluster, folder, init=None):
     phase = ["init", "phase", "control-plane", "scheduler", "--dry-run", f"--config={config}"]
     cluster.run("kubeadm", *phase, KUBEADM_INIT_DRYRUN_DIR=str(folder))
     (manifest,) = folder.rglob("kube-scheduler.yaml")
-    return yaml.safe_load(manifest.read_text())
+    pod = yaml.safe_load(manifest.read_text())
+    # kubeadm copies its own proxy variables, whose order differs from run to run.
+    for container in pod["spec"]["containers"]:
+        container.get("env", []).sort(key=lambda variable: variable["name"])
+    return pod
 
 
 @pytest.fixture
