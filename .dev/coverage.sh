@@ -5,6 +5,9 @@ need_toolchain
 need_library check check
 need_program gcc
 need_program gcovr
+need_program unshare util-linux
+need_program mount
+need_program ip iproute2
 need_pytest
 need_registry
 install_needs

@@ -54,13 +54,13 @@ static bool time_libyaml(FILE *input, double *seconds)
     return has_ended || complain("libyaml refused the workloads");
 }
 
-/* Both formats give an error a line of its own, and use the word nowhere else but in a plural. */
+/* Both formats give an error a line of its own. */
 static size_t count_errors(FILE *report)
 {
     char *line = NULL;
     size_t capacity = 0, errors = 0;
     for (rewind(report); getline(&line, &capacity, report) > 0;)
-        errors += strstr(line, ": error: ") || strstr(line, "\"error\"");
+        errors += strstr(line, ": error: ") || strstr(line, "\"severity\":\"error\"");
     free(line);
     return errors;
 }
