@@ -87,7 +87,7 @@ static enum leniency doubt_architecture(osfilter_pod *pod, struct image_use *use
                     ", but its name says %s (rebuild it for the platform that it is meant for)",
                     named.data);
     if (use->doubt) {
-        images->has_lasting_doubt = true;
+        images->has_lasting_doubt = use->has_lasting_doubt = true;
         return AS_JUDGED;
     }
 

@@ -70,6 +70,26 @@ osfilter_platform_set platforms_unfit(const struct pod_images *images, const str
     return unfit;
 }
 
+osfilter_platform_set platforms_proven_for(const struct pod_images *images,
+                                           const struct image_use *use,
+                                           const struct platform_list *list)
+{
+    const bool is_data = use->is_volume && use->is_single_manifest;
+    if ((use->variant_count == 0 && !is_data) || use->has_lasting_doubt)
+        return 0;
+    return platform_list_of(list, BOTH_SYSTEMS) & ~platforms_unfit(images, use, list, SURELY);
+}
+
+osfilter_platform_set platforms_proven(const struct pod_images *images,
+                                       const struct platform_list *list)
+{
+    const size_t count = pod_images_count(images);
+    osfilter_platform_set proven = count > 0 && !images->has_local_image ? ALL_PLATFORMS : 0;
+    for (size_t i = 0; i < count; i++)
+        proven &= platforms_proven_for(images, pod_images_at(images, i), list);
+    return proven;
+}
+
 /* ---- Exclusions ------------------------------------------------------------------------------ */
 
 static struct exclusions exclusions_covering(const struct platform_list *list,

@@ -40,6 +40,15 @@ static inline osfilter_platform_set fit_table_only(struct fit_table table, enum 
 osfilter_platform_set platforms_unfit(const struct pod_images *images, const struct image_use *use,
                                       const struct platform_list *list, enum leniency leniency);
 
+/* Those on which it is known to run: it was read, names them, and has no doubt against them. */
+osfilter_platform_set platforms_proven_for(const struct pod_images *images,
+                                           const struct image_use *use,
+                                           const struct platform_list *list);
+
+/* The same for all of a pod's images together, whatever the pod selects. */
+osfilter_platform_set platforms_proven(const struct pod_images *images,
+                                       const struct platform_list *list);
+
 /* The architectures and builds that none of these platforms has. */
 struct exclusions exclusions_outside(const struct platform_list *list, osfilter_platform_set set);
 

@@ -39,6 +39,7 @@ struct image_use {
     bool is_single_manifest;
     bool is_volume;
     bool waives_build;
+    bool has_lasting_doubt;
     enum leniency waives_architecture_from; /* 0 for never */
     const char *doubt;                      /* as osfilter_image_use has it, or NULL */
     size_t doubt_message;                   /* an offset in `doubt_messages` */
