@@ -1,4 +1,4 @@
-/* The limits on input. docs/limits.md says why each is enough. */
+/* The limits on input. docs/limits.md has those that users might meet. */
 #ifndef COMMON_BOUNDS_H
 #define COMMON_BOUNDS_H
 
@@ -27,7 +27,7 @@ enum {
     WEBHOOK_CONNECTION_BUFFER = 16 << 10,
     MAX_CONNECTIONS = 1024,
     SPARE_CONNECTIONS = 24, /* which waiting reviews leave to others */
-    MAX_IDLE_SECONDS = 120,
+    MAX_IDLE_SECONDS = 120, /* so that Go's clients, at 90, close first */
     MAX_REQUEST_SECONDS = 30,
     MAX_LOG_QUEUE = 1 << 20,
     MAX_WATCH_EVENT = 16 << 20,

@@ -1,4 +1,4 @@
-"""The recipes of docs/ci.md, each run as its runner would. Downloads come from a folder."""
+"""The recipes of docs/check.md, each run as its runner would. Downloads come from a folder."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from rig.tools import ROOT
 
 pytestmark = pytest.mark.skipif("ACTIONLINT" not in os.environ, reason="run for one version only")
 
-PAGE = (ROOT / "docs/ci.md").read_text()
+PAGE = (ROOT / "docs/check.md").read_text()
 RECIPES = dict(re.findall(r"```yaml\n# (\S+)\n(.*?)```", PAGE, re.S))
 WORKFLOW = ".github/workflows/osfilter.yaml"
 OSFILTER, K8S_BIN = Path(os.environ["OSFILTER"]), Path(os.environ["K8S_BIN"])

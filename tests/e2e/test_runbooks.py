@@ -1,4 +1,4 @@
-"""docs/runbooks.md, with the commands read from the page. Whether a pod can run on its node is
+"""docs/windows.md, with the commands read from the page. Whether a pod can run on its node is
 decided here, from what was pushed, and never by osfilter."""
 
 import pytest
@@ -28,7 +28,7 @@ ANY_OS = affinity([match(OS_LABEL, "Exists")])
 
 
 def commands(heading):
-    return pages.commands("runbooks.md", heading)
+    return pages.commands("windows.md", heading)
 
 
 @pytest.fixture(scope="module")

@@ -105,7 +105,7 @@ def test_the_schedulers_image_loads_the_plugin(repository, pull):
 
 
 def test_a_credential_helper_is_added_as_documented(repository, tmp_path):
-    recipe = documented("docs/images.md", "dockerfile", "amazon-ecr-credential-helper")
+    recipe = documented("docs/webhook.md", "dockerfile", "amazon-ecr-credential-helper")
     (tmp_path / "context").mkdir()
     recipe = recipe.replace("REPOSITORY:TAG", f"{repository}:{VERSION}")
     (tmp_path / "context/Containerfile").write_text(recipe)

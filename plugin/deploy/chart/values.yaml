@@ -33,7 +33,7 @@ platforms: [nodes]
 watchNodes: true
 
 # Ask registries what each image is built for. Private images need pullSecrets or configSecret, and
-# their pods are not guarded without. docs/images.md has more.
+# their pods are not guarded without. docs/webhook.md has more.
 readImages:
   enabled: true
   # Believe an image that is one manifest, whichever node labels its pod selects on.
