@@ -578,7 +578,8 @@ typedef struct osfilter_rule {
      *   "os-unpinned"          it runs on both systems, and neither it nor its images name one
      *   "image-conflict"       it can be scheduled, or is bound, only where its images cannot run
      *   "image-not-scheduled"  it can be scheduled there too
-     *   "image-doubtful"       it can be scheduled where a doubt about an image stands */
+     *   "image-doubtful"       it can be scheduled where a doubt about an image stands
+     *   "stale-pin"            its images run where the context's marked pin keeps it off */
     const char *name;
     const char *summary; /* these three are for people */
     const char *cause;
@@ -603,14 +604,19 @@ typedef struct osfilter_remedy {
     /* Not 0 if no one selector names just the platforms that fit, as with linux/arm64 and
      * windows/amd64. These are the ones to choose from, and `selector` is for one of them. */
     osfilter_platform_set choices;
+    /* For a DaemonSet's template, a sentence on the nodes that would then run without it; or NULL. */
+    const char *caution;
+    uint32_t lifts_pin; /* 1 if kubernetes.io/arch is first taken out of nodeSelector */
+    uint32_t reserved;  /* 0 */
 } osfilter_remedy;
 
 typedef struct osfilter_finding {
     const osfilter_rule *rule;
     uint32_t is_error;
-    uint32_t is_silenced;            /* by `ignored_rules` */
-    osfilter_platform_set platforms; /* on which the pod fails, or may fail */
-    const size_t *images;            /* each one at fault, as an index for osfilter_pod_image() */
+    uint32_t is_silenced; /* by `ignored_rules` */
+    osfilter_platform_set
+        platforms;        /* on which the pod fails or may fail; or is kept off in vain */
+    const size_t *images; /* each one at fault, as an index for osfilter_pod_image() */
     size_t image_count;
     /* One sentence, with no full stop, in which "it" is the pod. It may be reworded. It is UTF-8
      * but holds the pod's own text, so escape it for where it goes. */
@@ -636,8 +642,8 @@ typedef struct osfilter_assessment {
     /* None of these is NULL, and each may add nothing. The last two have only a selector. */
     const osfilter_remedy *remedy; /* to advise: it mends all that can be mended */
     const osfilter_remedy *fix;    /* to write unasked, for the findings that are not silenced */
-    /* `fix`, and an OS that no finding calls for: the one that EKS needs of a pod that affinity
-     * confines to Windows, or one for a list that may lack a platform. */
+    /* What `fix` adds where no pin is marked, and an OS that no finding calls for: the one that EKS
+     * needs of a pod that affinity confines to Windows, or one for a list that may lack a platform. */
     const osfilter_remedy *pin;
 
     /* The rest explains. Each string is a stable word or path, or NULL where it does not apply. */
@@ -659,7 +665,9 @@ typedef struct osfilter_assessment {
 /* What a host knows beside the pod. It works as osfilter_options does. */
 typedef struct osfilter_context {
     uint32_t size;
-    uint32_t reserved;      /* 0 */
+    /* 1 says that the kubernetes.io/arch in its nodeSelector was written for its images, as by an
+     * earlier `fix`, and may be lifted. */
+    uint32_t has_marked_pin;
     osfilter_text pod_path; /* goes before each field in a message, as "spec.template." does */
     const osfilter_text *ignored_rules; /* a name that is no rule's is passed over */
     size_t ignored_rule_count;

@@ -58,6 +58,7 @@ add_library(osfilter_objects OBJECT
     rule/selection.c
     rule/selection_builder.c
     rule/skipped_images.c
+    rule/stale_pin.c
     rule/verdict_text.c
     rule/windows_hints.c
     rule/windows_version.c)

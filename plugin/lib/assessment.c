@@ -3,7 +3,6 @@
 
 #include "lib/arguments.h"
 #include "lib/rule/finding_text.h"
-#include "lib/rule/guess.h"
 #include "lib/rule/refusal.h"
 #include "lib/rule/remedy.h"
 
@@ -11,7 +10,7 @@
 struct handed_assessment {
     osfilter_assessment shown;
     osfilter_platforms platforms;
-    struct remedy remedy, fix, pin;
+    struct remedies remedies;
     const osfilter_finding *pointers[RULE_COUNT];
     osfilter_finding findings[RULE_COUNT];
     struct buffer messages; /* each with a terminator */
@@ -26,50 +25,30 @@ static osfilter_status context_read(osfilter_context *context, const osfilter_co
         given ? copy_sized(context, sizeof *context, given, "context", error) : OSFILTER_OK;
     if (status != OSFILTER_OK)
         return status;
-    if (context->reserved != 0)
-        return error_set(error, OSFILTER_ERROR_ARGUMENT, "context.reserved is not 0");
+    if (context->has_marked_pin > 1)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT, "context.has_marked_pin is not 0 or 1");
     if (!is_text(context->pod_path) ||
         !are_texts(context->ignored_rules, context->ignored_rule_count))
         return refuse_null(error, "a string in context");
     return OSFILTER_OK;
 }
 
-static bool is_ignored(const osfilter_context *context, const char *rule)
-{
-    for (size_t i = 0; i < context->ignored_rule_count; i++)
-        if (text_is(text_from(context->ignored_rules[i]), rule))
-            return true;
-    return false;
-}
-
-/* A precaution stands in for the finding that a fuller list would give, and is silenced with it. */
-static bool takes_precaution(const struct assessment *a, const osfilter_context *context)
-{
-    const char *rule = a->pin_is_guess                       ? "os-unpinned"
-                       : text_is(a->pin.reason, CAUSE_IMAGE) ? "image-not-scheduled"
-                                                             : "os-not-scheduled";
-    return a->pin_is_precaution && !is_ignored(context, rule);
-}
-
-/* Returns what those that are not silenced need. */
-static unsigned fill_findings(struct handed_assessment *out, const struct findings *found,
-                              const osfilter_context *context, struct wording wording)
+static void fill_findings(struct handed_assessment *out, const struct findings *found,
+                          const osfilter_context *context, struct wording wording)
 {
     size_t starts[RULE_COUNT], *next_image = out->images;
-    unsigned needs = 0;
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *finding = wording.finding = &found->items[i];
         out->pointers[i] = &out->findings[i];
         out->findings[i] = (osfilter_finding){
             .rule = &finding->rule->shown,
             .is_error = finding->is_error,
-            .is_silenced = is_ignored(context, finding->rule->shown.name),
+            .is_silenced = is_rule_ignored(context, finding->rule->shown.name),
             .platforms = finding->platforms,
             .images = next_image,
             .image_count = (size_t)__builtin_popcountll(finding->images),
-            .remedy = finding->needs ? &out->remedy.shown : NULL,
+            .remedy = finding->needs ? &out->remedies.advice.shown : NULL,
         };
-        needs |= out->findings[i].is_silenced ? 0 : finding->needs;
         for (uint64_t left = finding->images; left; left &= left - 1)
             *next_image++ = (size_t)__builtin_ctzll(left);
         starts[i] = out->messages.len;
@@ -78,7 +57,6 @@ static unsigned fill_findings(struct handed_assessment *out, const struct findin
     }
     for (size_t i = 0; i < found->count && !out->messages.failed; i++)
         out->findings[i].message = out->messages.data + starts[i];
-    return needs;
 }
 
 static void fill_summary(struct handed_assessment *out, const osfilter_pod *pod,
@@ -95,9 +73,9 @@ static void fill_summary(struct handed_assessment *out, const osfilter_pod *pod,
         .fitting = a->table.sets[SURE],
         .doubtful = fit_table_only(a->table, FITTING),
         .excluded = platform_list_excluded(&a->list, pod->recorded),
-        .remedy = &out->remedy.shown,
-        .fix = &out->fix.shown,
-        .pin = &out->pin.shown,
+        .remedy = &out->remedies.advice.shown,
+        .fix = &out->remedies.fix.shown,
+        .pin = &out->remedies.pin.shown,
         .linux_ruled_out_by = ruled_out_by(pod, OSFILTER_LINUX),
         .windows_ruled_out_by = ruled_out_by(pod, OSFILTER_WINDOWS),
         .guess_cause = a->guess.cause,
@@ -121,7 +99,8 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_cont
         return status;
 
     const struct assessment a =
-        assess(pod, (struct evidence){ checked.seen_running, checked.seen_failing });
+        assess(pod, (struct evidence){ checked.seen_running, checked.seen_failing,
+                                       checked.has_marked_pin });
     const struct findings found = findings_of(pod, &a, ALL_PLATFORMS);
     size_t image_count = 0;
     for (size_t i = 0; i < found.count; i++)
@@ -134,11 +113,8 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_cont
     fill_summary(handed, pod, &a, found.count);
     const struct wording wording = { &handed->messages, pod, &a,
                                      .pod_path = text_from(checked.pod_path) };
-    const unsigned needs = fill_findings(handed, &found, &checked, wording);
-    remedy_advise(&handed->remedy, pod, &a, needs);
-    remedy_fix(&handed->fix, pod, &a, needs);
-    remedy_fix(&handed->pin, pod, &a, needs | (takes_precaution(&a, &checked) ? NEEDS_OS : 0));
-    if (handed->messages.failed) {
+    fill_findings(handed, &found, &checked, wording);
+    if (!remedies_fill(&handed->remedies, pod, &a, &found, &checked) || handed->messages.failed) {
         osfilter_assessment_free(&handed->shown);
         return error_no_memory(error);
     }
@@ -149,7 +125,9 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_cont
 void osfilter_assessment_free(osfilter_assessment *assessment)
 {
     struct handed_assessment *handed = (struct handed_assessment *)assessment;
-    if (handed)
-        buffer_free(&handed->messages);
+    if (!handed)
+        return;
+    buffer_free(&handed->messages);
+    remedies_release(&handed->remedies);
     free(handed);
 }

@@ -53,7 +53,8 @@ foreach(path
         rule/remedies
         rule/rule
         rule/settling
-        rule/skipped_images)
+        rule/skipped_images
+        rule/stale_pin)
     get_filename_component(name ${path} NAME)
     osfilter_test(${name} ${path}.c LINK test_fixtures osfilter)
 endforeach()

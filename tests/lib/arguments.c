@@ -202,7 +202,7 @@ static const struct {
     const char *cause;
 } contexts[] = {
     { { 0 }, "context.size" },
-    { { CONTEXT_SIZE, 1 }, "context.reserved" },
+    { { CONTEXT_SIZE, 2 }, "context.has_marked_pin" },
     { { CONTEXT_SIZE, .pod_path = { NULL, 1 } }, "NULL" },
     { { CONTEXT_SIZE, .ignored_rule_count = 1 }, "NULL" },
     { { CONTEXT_SIZE, .ignored_rules = &null_text, 1 }, "NULL" },

@@ -21,6 +21,8 @@ type Remedy struct {
 	Requirements []Requirement     // for each term of its required node affinity
 	Platforms    []string          // where it can then be scheduled
 	Choices      []string          // to choose from, if no one selector names just those that fit
+	Caution      string            // for a DaemonSet, the nodes that would then run without it; or ""
+	LiftsPin     bool              // kubernetes.io/arch is first taken out of nodeSelector
 }
 
 // A Finding is one thing that is wrong with a pod.
@@ -65,6 +67,7 @@ type Context struct {
 	_            mayGrow
 	PodPath      string // goes before each field in a message, as "spec.template." does
 	IgnoredRules []string
+	HasMarkedPin bool // its kubernetes.io/arch was written for its images, and may be lifted
 	// The platforms on which such pods are seen to run, and to fail for their platform. One that is
 	// not among the assessment's Platforms is ErrNotFound.
 	SeenRunning, SeenFailing []string
@@ -90,6 +93,9 @@ func (p *Pod) Assess(context *Context) (Assessment, error) {
 	var memory arena
 	defer memory.free()
 	c := &C.osfilter_context{size: C.sizeof_osfilter_context, pod_path: memory.text(context.PodPath)}
+	if context.HasMarkedPin {
+		c.has_marked_pin = 1
+	}
 	c.ignored_rules, c.ignored_rule_count = memory.texts(context.IgnoredRules)
 	if len(context.SeenRunning)+len(context.SeenFailing) > 0 {
 		// Only an assessment says which list the pod was made with.
@@ -178,5 +184,7 @@ func copyRemedy(remedy *C.osfilter_remedy, names platformNames) *Remedy {
 		}),
 		Platforms: names.in(remedy.platforms),
 		Choices:   names.in(remedy.choices),
+		Caution:   C.GoString(remedy.caution),
+		LiftsPin:  remedy.lifts_pin != 0,
 	}
 }

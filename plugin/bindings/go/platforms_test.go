@@ -107,6 +107,15 @@ func TestRequirementsAndChoices(t *testing.T) {
 	expect(t, found.Remedy.Choices, []string{arm, win22})
 }
 
+func TestAMarkedPinIsLifted(t *testing.T) {
+	options := withImages(t, platforms(amd, arm))
+	options.ReadAs = osfilter.AsDaemonSetTemplate
+	pod := must(osfilter.ParsePod([]byte(`{"spec": {"nodeSelector": {"kubernetes.io/arch": "arm64"}, "containers": [{"image": "amd"}]}}`), options))
+	expect(t, must(pod.Assess(nil)).Fix.LiftsPin, false)
+	fix := must(pod.Assess(&osfilter.Context{HasMarkedPin: true})).Fix
+	expect(t, both(fix.LiftsPin, strings.HasPrefix(fix.Caution, arm+" nodes will run without")), both(true, true))
+}
+
 func TestAnAssessmentExplains(t *testing.T) {
 	found := must(pod.Assess(&osfilter.Context{PodPath: "spec.template."}))
 	expect(t, both(found.LinuxRuledOutBy, found.WindowsRuledOutBy), both("spec.os.name", ""))

@@ -21,10 +21,11 @@ struct additions {
     struct exclusions exclusions;
 };
 
-/* Where a host has seen such pods run, and fail for their platform. */
+/* What a host has seen: where such pods run, and fail for their platform. */
 struct evidence {
     osfilter_platform_set running;
     osfilter_platform_set failing;
+    bool has_marked_pin;
 };
 
 /* Each is a part of the one before. */

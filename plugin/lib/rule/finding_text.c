@@ -274,3 +274,31 @@ void describe_image_doubtful(const struct wording *w)
     start_with_platforms(w, " nodes may not run its images, and it can be scheduled there");
     put_images(w, true);
 }
+
+void describe_stale_pin(const struct wording *w)
+{
+    start_with_platforms(w, " nodes can now run its images, but it is still pinned to ");
+    put_own(w->out, &w->pod->selection.selector[LABEL_ARCH]);
+}
+
+/* ---- What a remedy costs --------------------------------------------------------------------- */
+
+bool describe_lost_nodes(struct buffer *out, const osfilter_pod *pod,
+                         const struct assessment *assessment, osfilter_platform_set left)
+{
+    const osfilter_platform_set lost = assessment->table.sets[SCHEDULABLE] & ~left;
+    if (!pod->is_daemon_set_template || !lost)
+        return false;
+    const struct wording w = { out, pod, assessment };
+    put_platforms(&w, lost);
+    buffer_puts(out, " nodes will run without this DaemonSet");
+    const osfilter_platform_set unfit = lost & fit_table_only(assessment->table, ADMITTED);
+    if (unfit) {
+        buffer_puts(out, "; the other way is to rebuild its images for ");
+        if (unfit == lost)
+            buffer_puts(out, "them");
+        else
+            put_platforms(&w, unfit);
+    }
+    return true;
+}

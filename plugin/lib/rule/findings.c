@@ -1,6 +1,7 @@
 #include "lib/rule/findings.h"
 
 #include "lib/rule/finding_text.h"
+#include "lib/rule/stale_pin.h"
 
 struct inquiry {
     const osfilter_pod *pod;
@@ -142,6 +143,13 @@ static bool finds_image_doubtful(const struct inquiry *q, struct finding *out)
     return out->platforms;
 }
 
+static bool finds_stale_pin(const struct inquiry *q, struct finding *out)
+{
+    out->platforms = platforms_withheld(q->pod, q->a);
+    out->needs = NEEDS_LIFTING;
+    return out->platforms;
+}
+
 /* ---- The rules ------------------------------------------------------------------------------- */
 
 static const struct rule rules[] = {
@@ -208,6 +216,14 @@ static const struct rule rules[] = {
         finds_image_doubtful,
         describe_image_doubtful,
         .is_told_at_admission = true,
+    },
+    {
+        { "stale-pin", "The pod is kept off an architecture that its images now fit",
+          "Its kubernetes.io/arch was written for its images, which have since been built for "
+          "another.",
+          "Take the line out. To keep it, take out its comment." },
+        finds_stale_pin,
+        describe_stale_pin,
     },
 };
 

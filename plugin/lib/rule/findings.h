@@ -8,6 +8,7 @@
 enum {
     NEEDS_OS = 1,
     NEEDS_EXCLUSIONS = 2,
+    NEEDS_LIFTING = 4,
 };
 
 struct finding {
@@ -31,7 +32,7 @@ struct rule {
 };
 
 enum {
-    RULE_COUNT = 7
+    RULE_COUNT = 8
 };
 
 struct findings {

@@ -49,6 +49,7 @@ struct osfilter_pod {
     bool has_daemon_set_node; /* the one that it was made for */
     bool has_class_selector;  /* its RuntimeClass was among the options' */
     bool lacks_runtime_class; /* it was not, and the pod is a manifest */
+    bool has_class_architecture;
     struct symbol runtime_class;
     bool has_namespace_selector; /* on a label that may mean an OS */
     struct symbol namespace_os;  /* what that selector asks for */

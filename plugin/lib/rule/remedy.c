@@ -1,5 +1,9 @@
 #include "lib/rule/remedy.h"
 
+#include "lib/rule/finding_text.h"
+#include "lib/rule/guess.h"
+#include "lib/rule/stale_pin.h"
+
 static osfilter_text abi_string(const char *string)
 {
     return text_to_abi(text_of(string));
@@ -97,7 +101,7 @@ static void advise_an_os(struct remedy *out, const osfilter_pod *pod, const stru
         select_os(out, pod, a, is_one_system(seen_on) ? seen_on : 0);
 }
 
-void remedy_advise(struct remedy *out, const osfilter_pod *pod, const struct assessment *a,
+static void advise(struct remedy *out, const osfilter_pod *pod, const struct assessment *a,
                    unsigned needs)
 {
     start(out, a);
@@ -142,8 +146,8 @@ static bool may_write_architecture(const osfilter_pod *pod, const struct assessm
     return needs & NEEDS_OS || !a->pin.system || is_one_system(a->listed.schedulable);
 }
 
-void remedy_fix(struct remedy *out, const osfilter_pod *pod, const struct assessment *a,
-                unsigned needs)
+static void choose_fix(struct remedy *out, const osfilter_pod *pod, const struct assessment *a,
+                       unsigned needs)
 {
     start(out, a);
     if (needs & NEEDS_OS && a->pin.system)
@@ -153,4 +157,82 @@ void remedy_fix(struct remedy *out, const osfilter_pod *pod, const struct assess
         select_architecture(out, pod, a, only_architecture_left(a));
     if (contradicts_namespace(out, pod))
         start(out, a);
+}
+
+/* ---- All three ------------------------------------------------------------------------------- */
+
+bool is_rule_ignored(const osfilter_context *context, const char *rule)
+{
+    for (size_t i = 0; i < context->ignored_rule_count; i++)
+        if (text_is(text_from(context->ignored_rules[i]), rule))
+            return true;
+    return false;
+}
+
+static unsigned needs_of(const struct findings *found, const osfilter_context *context)
+{
+    unsigned needs = 0;
+    for (const struct finding *one = found->items; one < found->items + found->count; one++)
+        needs |= is_rule_ignored(context, one->rule->shown.name) ? 0 : one->needs;
+    return needs;
+}
+
+/* A precaution stands in for the finding that a fuller list would give, and is silenced with it. */
+static bool takes_precaution(const struct assessment *a, const osfilter_context *context)
+{
+    const char *rule = a->pin_is_guess                       ? "os-unpinned"
+                       : text_is(a->pin.reason, CAUSE_IMAGE) ? "image-not-scheduled"
+                                                             : "os-not-scheduled";
+    return a->pin_is_precaution && !is_rule_ignored(context, rule);
+}
+
+static void add_caution(struct remedy *out, const osfilter_pod *pod, const struct assessment *a)
+{
+    if (describe_lost_nodes(&out->caution, pod, a, out->shown.platforms))
+        out->shown.caution = buffer_string(&out->caution);
+}
+
+/* The pod is mended afresh, as if it had never had the pin. Returns whether that gave a `fix`. */
+static bool mend_without_pin(struct remedies *out, const osfilter_pod *pod,
+                             const struct assessment *pinned, const osfilter_context *context)
+{
+    const struct lifted_pod lifted = lift_pin(pod, pinned);
+    const struct assessment *a = &lifted.assessment;
+    const struct findings found = findings_of(&lifted.pod, a, ALL_PLATFORMS);
+    /* Silencing a rule is no reason to advise a change that breaks the pod. */
+    advise(&out->advice, &lifted.pod, a, needs_of(&found, &(osfilter_context){ 0 }));
+    add_caution(&out->advice, &lifted.pod, a);
+    out->advice.shown.lifts_pin = true;
+
+    choose_fix(&out->fix, &lifted.pod, a, needs_of(&found, context));
+    if (!is_safe_to_lift(&lifted, pinned, out->fix.shown.platforms))
+        return false;
+    add_caution(&out->fix, &lifted.pod, a);
+    out->fix.shown.lifts_pin = true;
+    return true;
+}
+
+bool remedies_fill(struct remedies *out, const osfilter_pod *pod, const struct assessment *a,
+                   const struct findings *found, const osfilter_context *context)
+{
+    const unsigned needs = needs_of(found, context);
+    out->advice.caution = out->fix.caution = out->pin.caution = (struct buffer){ 0 };
+    if (!(needs & NEEDS_LIFTING)) {
+        advise(&out->advice, pod, a, needs);
+        add_caution(&out->advice, pod, a);
+    }
+    if (!(needs & NEEDS_LIFTING) || !mend_without_pin(out, pod, a, context)) {
+        choose_fix(&out->fix, pod, a, needs);
+        add_caution(&out->fix, pod, a);
+    }
+    choose_fix(&out->pin, pod, a, needs | (takes_precaution(a, context) ? NEEDS_OS : 0));
+    add_caution(&out->pin, pod, a);
+    return !(out->advice.caution.failed | out->fix.caution.failed | out->pin.caution.failed);
+}
+
+void remedies_release(struct remedies *remedies)
+{
+    buffer_free(&remedies->advice.caution);
+    buffer_free(&remedies->fix.caution);
+    buffer_free(&remedies->pin.caution);
 }

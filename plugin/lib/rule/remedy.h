@@ -11,14 +11,20 @@ struct remedy {
     osfilter_requirement requirements[1 + EXCLUSION_KINDS];
     osfilter_text values[ARCHITECTURE_COUNT + SERVER_BUILD_COUNT];
     char build[WINDOWS_VERSION_SIZE];
+    struct buffer caution;
 };
 
-/* `needs` is that of the findings which are not silenced, together. */
-void remedy_advise(struct remedy *out, const osfilter_pod *pod, const struct assessment *assessment,
-                   unsigned needs);
+/* The three of an assessment. */
+struct remedies {
+    struct remedy advice, fix, pin;
+};
 
-/* The part that may be written with no one to look at it. */
-void remedy_fix(struct remedy *out, const osfilter_pod *pod, const struct assessment *assessment,
-                unsigned needs);
+/* For the findings that `context` does not silence. False if memory ran out. Release them even so. */
+bool remedies_fill(struct remedies *out, const osfilter_pod *pod,
+                   const struct assessment *assessment, const struct findings *found,
+                   const osfilter_context *context);
+void remedies_release(struct remedies *remedies);
+
+bool is_rule_ignored(const osfilter_context *context, const char *rule);
 
 #endif

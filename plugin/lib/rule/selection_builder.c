@@ -127,6 +127,7 @@ void pod_builder_end_selection(struct pod_builder *b)
     for (size_t i = 0; b->runtime_class && i < b->runtime_class->node_selector_count; i++) {
         const osfilter_label *label = &b->runtime_class->node_selector[i];
         select_label(b, text_from(label->key), text_from(label->value));
+        b->pod->has_class_architecture |= text_is(text_from(label->key), ARCH_LABEL);
     }
     mention_labels(selection, selection->selected_labels);
     mention_namespace_labels(b, text_from(b->options->namespace_selector));

@@ -16,7 +16,7 @@ static const char *short_key(osfilter_text key)
 
 static const char *remedy_words(const osfilter_remedy *remedy)
 {
-    const char *said = "";
+    const char *said = remedy->lifts_pin ? "lift" : "";
     for (size_t i = 0; i < remedy->selector_count; i++) {
         const osfilter_label label = remedy->selector[i];
         said = with(said, formatted("%s=", short_key(label.key)),
@@ -80,8 +80,10 @@ void assert_assessed(const struct assessment_row *row, const char *platforms)
     if (row->namespace_selector)
         options.namespace_selector = (osfilter_text){ WITH_LEN(row->namespace_selector) };
     const osfilter_text ignored = { WITH_LEN(row->ignored ? row->ignored : "no-such-rule") };
-    const osfilter_context context = { sizeof context, .ignored_rules = &ignored, 1, row->running,
-                                       row->failing };
+    const osfilter_context context = {
+        sizeof context, (row->settings & MARKED) != 0, .ignored_rules = &ignored, 1, row->running,
+        row->failing
+    };
 
     osfilter_pod *pod = pod_with(row->pod, &options);
     const osfilter_assessment *a = assessed(pod, &context);
@@ -89,6 +91,8 @@ void assert_assessed(const struct assessment_row *row, const char *platforms)
     assert_same(row->name, summary_of(a), row->said);
     if (row->message)
         assert_contains(row->name, messages_of(a), row->message);
+    if (row->caution)
+        assert_same(row->name, a->remedy->caution ? a->remedy->caution : "", row->caution);
     if (row->fitting)
         assert_same(row->name, names_of(a->platforms, a->fitting), row->fitting);
 }

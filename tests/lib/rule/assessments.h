@@ -10,6 +10,7 @@ enum setting {
     UNBOUND = 4,
     MANIFEST = 8,
     TRUST = 16,
+    MARKED = 32,
 };
 
 struct assessment_row {
@@ -20,6 +21,7 @@ struct assessment_row {
     const char *platforms; /* NULL for the table's */
     const char *nodes;
     const char *message; /* a part of the findings' messages */
+    const char *caution; /* the remedy's, whole; "" for none */
     const char *fitting;
     const char *namespace_selector;
     const char *ignored; /* a rule */
@@ -31,7 +33,8 @@ void assert_assessed(const struct assessment_row *row, const char *platforms);
 
 /* As in "image-not-scheduled@0,1 -> os=linux arch!=s390x; fix os=linux". Each finding has its
  * images after the @, and is in brackets if it is silenced. The remedy follows the arrow, and then
- * `fix` and `pin`, each only where it differs from the one before. */
+ * `fix` and `pin`, each only where it differs from the one before. One that lifts the pin
+ * starts with "lift". */
 const char *summary_of(const osfilter_assessment *assessment);
 
 /* The findings' messages, a line each. */

@@ -196,7 +196,7 @@ START_TEST(the_rules_are_those_that_users_store)
     }
     assert_same("the rules", all,
                 "os-conflict 11,no-platform 11,os-not-scheduled 10,os-unpinned 00,"
-                "image-conflict 11,image-not-scheduled 10,image-doubtful 10,");
+                "image-conflict 11,image-not-scheduled 10,image-doubtful 10,stale-pin 00,");
 }
 END_TEST
 

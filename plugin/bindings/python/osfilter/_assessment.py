@@ -38,6 +38,8 @@ class Remedy:
     requirements: tuple[Requirement, ...]
     platforms: frozenset[str]  # where it can then be scheduled
     choices: frozenset[str]  # to choose from, if no one selector names just those that fit
+    caution: str | None  # for a DaemonSet, the nodes that would then run without it
+    lifts_pin: bool  # kubernetes.io/arch is first taken out of nodeSelector
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ def _remedy(found: _header.Remedy, names: tuple[str, ...]) -> Remedy:
         tuple(map(_requirement, found.requirements[: found.requirement_count])),
         named(names, found.platforms),
         named(names, found.choices),
+        _word(found.caution),
+        bool(found.lifts_pin),
     )
 
 

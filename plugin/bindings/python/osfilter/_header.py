@@ -274,6 +274,9 @@ class Remedy(ctypes.Structure):
         ("requirement_count", c_size_t),
         ("platforms", c_uint64),
         ("choices", c_uint64),
+        ("caution", c_char_p),
+        ("lifts_pin", c_uint32),
+        ("reserved", c_uint32),
     )
 
 
@@ -315,7 +318,7 @@ class Assessment(ctypes.Structure):
 class Context(ctypes.Structure):
     _fields_ = (
         ("size", c_uint32),
-        ("reserved", c_uint32),
+        ("has_marked_pin", c_uint32),
         ("pod_path", Text),
         ("ignored_rules", POINTER(Text)),
         ("ignored_rule_count", c_size_t),

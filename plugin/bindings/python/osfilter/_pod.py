@@ -77,12 +77,13 @@ class Pod:
         ignored_rules: Iterable[str] = (),
         seen_running: Iterable[str] = (),
         seen_failing: Iterable[str] = (),
+        has_marked_pin: bool = False,
     ) -> Assessment:
         """Holds the pod against the platforms and nodes of its options. See osfilter_context."""
         names = self.assess().platforms if seen_running or seen_failing else ()
         context = _header.Context(
             ctypes.sizeof(_header.Context),
-            0,
+            bool(has_marked_pin),
             to_text(pod_path),
             *to_texts(ignored_rules, "ignored_rules"),
             to_bits(names, seen_running),

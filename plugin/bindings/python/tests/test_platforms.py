@@ -91,7 +91,8 @@ def test_findings_are_data(images):
     assert finding.rule.name == "image-not-scheduled" and finding.rule in osfilter.rules()
     assert (finding.is_error, finding.is_silenced, finding.platforms) == (True, False, {ARM})
     assert [use.image for use in finding.images] == ["amd", "single"] and ARM in finding.message
-    assert finding.remedy == osfilter.Remedy({"kubernetes.io/arch": "amd64"}, (), {AMD}, set())
+    selector = {"kubernetes.io/arch": "amd64"}
+    assert finding.remedy == osfilter.Remedy(selector, (), {AMD}, set(), None, False)
     assert (found.platforms, found.admitted, found.fitting) == ((ARM, AMD), {ARM, AMD}, {AMD})
 
     silenced = pod.assess(ignored_rules=[finding.rule.name])
@@ -108,6 +109,15 @@ def test_requirements_and_choices(images):
     wanted = osfilter.Requirement("kubernetes.io/arch", "NotIn", ("s390x",))
     assert remedy("two", AMD, ARM, "linux/s390x").requirements == (wanted,)
     assert remedy("odd", AMD, ARM, WIN22).choices == {ARM, WIN22}
+
+
+def test_a_marked_pin_is_lifted(images):
+    pinned = pod_of("amd", nodeSelector={"kubernetes.io/arch": "arm64"})
+    both = Platforms([AMD, ARM])
+    pod = Pod(pinned, images=images, platforms=both, read_as="daemon-set-template")
+    assert not pod.assess().fix.lifts_pin
+    fix = pod.assess(has_marked_pin=True).fix
+    assert fix.lifts_pin and fix.caution.startswith(f"{ARM} nodes will run without")
 
 
 def test_an_assessment_explains():

@@ -39,6 +39,8 @@ pub struct Remedy {
     pub requirements: Vec<Requirement>,
     pub platforms: Vec<String>,
     pub choices: Vec<String>,
+    pub caution: Option<String>,
+    pub lifts_pin: bool,
 }
 
 /// One thing that is wrong with a pod. See `osfilter_finding`. The message holds the pod's own
@@ -85,6 +87,7 @@ pub struct Context<'a> {
     ignored_rules: Vec<&'a str>,
     seen_running: Vec<&'a str>,
     seen_failing: Vec<&'a str>,
+    has_marked_pin: bool,
 }
 
 impl<'a> Context<'a> {
@@ -102,6 +105,8 @@ impl<'a> Context<'a> {
         texts seen_running;
         /// Adds platforms on which they are seen to fail for their platform.
         texts seen_failing;
+        /// Says that its `kubernetes.io/arch` was written for its images, and may be lifted.
+        set has_marked_pin(is_marked: bool);
     }
 }
 
@@ -121,7 +126,7 @@ impl Pod {
         let mut arrays = Arrays::default();
         let context = sys::osfilter_context {
             size: mem::size_of::<sys::osfilter_context>() as u32,
-            reserved: 0,
+            has_marked_pin: context.has_marked_pin.into(),
             pod_path: text::lend(context.pod_path),
             ignored_rules: arrays.texts(&context.ignored_rules),
             ignored_rule_count: context.ignored_rules.len(),
@@ -164,6 +169,8 @@ unsafe fn assessment<'a>(found: &sys::osfilter_assessment, pod: &'a Pod) -> Asse
         requirements: text::each(one.requirements, one.requirement_count, requirement),
         platforms: names(one.platforms),
         choices: names(one.choices),
+        caution: word(one.caution),
+        lifts_pin: one.lifts_pin != 0,
     };
     let image = |&index: &usize| pod.image(index).expect("the image is the pod's");
     let finding = |one: &sys::osfilter_finding| Finding {

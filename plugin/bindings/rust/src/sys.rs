@@ -254,6 +254,9 @@ pub struct osfilter_remedy {
     pub requirement_count: usize,
     pub platforms: osfilter_platform_set,
     pub choices: osfilter_platform_set,
+    pub caution: *const c_char,
+    pub lifts_pin: u32,
+    pub reserved: u32,
 }
 
 #[repr(C)]
@@ -292,7 +295,7 @@ pub struct osfilter_assessment {
 #[repr(C)]
 pub struct osfilter_context {
     pub size: u32,
-    pub reserved: u32,
+    pub has_marked_pin: u32,
     pub pod_path: osfilter_text,
     pub ignored_rules: *const osfilter_text,
     pub ignored_rule_count: usize,

@@ -101,6 +101,17 @@ fn findings_are_data() -> Result<()> {
 }
 
 #[test]
+fn a_marked_pin_is_lifted() -> Result<()> {
+    let options = with_images()?.platforms(&platforms(&[AMD, ARM]));
+    let pinned = pod_of(&["amd"]).node_selector([("kubernetes.io/arch", "arm64")]);
+    let pod = Pod::from_fields(&pinned, &options.read_as(ReadAs::DaemonSetTemplate))?;
+    assert!(!pod.assess(&Context::new())?.fix.lifts_pin);
+    let fix = pod.assess(&Context::new().has_marked_pin(true))?.fix;
+    assert!(fix.lifts_pin && fix.caution.unwrap().starts_with(ARM));
+    Ok(())
+}
+
+#[test]
 fn requirements_and_choices() -> Result<()> {
     let remedy = |image, list: &[&str]| {
         let pod = Pod::from_fields(&pod_of(&[image]), &with_images()?.platforms(&platforms(list)))?;
