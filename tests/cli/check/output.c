@@ -87,7 +87,7 @@ START_TEST(sarif_has_rules_and_places)
     json_t *log = tree_of(RUN(NULL, "check", "-o", "sarif", write_file("a b#.yaml", WEB))->out);
     assert_json("version", member_at(log, "version"), "'2.1.0'");
     json_t *run = json_array_get(member_at(log, "runs"), 0);
-    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 11);
+    assert_number("rules", json_array_size(member_at(run, "tool.driver.rules")), 12);
     for (size_t i = 0; i < json_array_size(member_at(run, "tool.driver.rules")); i++) {
         json_t *rule = json_array_get(member_at(run, "tool.driver.rules"), i);
         ck_assert(json_string_length(member_at(rule, "fullDescription.text")) > 0);
