@@ -545,13 +545,14 @@ typedef struct osfilter_image_use {
     /* Why it was not looked for, which `error` puts in words. It is never missing, and is not read.
      *   "skip-label"   the pod has the label osfilter/skip
      *   "placeholder"  a tool is yet to replace the name, as with "auto", "${IMAGE}" or "ko://app"
+     *   "pull-policy"  that is `Never`, so only the node's own copy counts
      *   "skip-image"   it matches one of the options' `skipped_images` */
     const char *skipped;
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
- * the others, and then image volumes. One that has no image, or the pull policy `Never`, is left
- * out, and all are if the options had no `images`.
+ * the others, and then image volumes. One that has no image is left out, and all are if the options
+ * had no `images`.
  * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
 

@@ -154,5 +154,7 @@ func TestImageVolumes(t *testing.T) {
 	pod := must(osfilter.PodFromFields(osfilter.PodFields{ImageVolumes: []osfilter.ImageVolume{
 		{Name: "local", Reference: "odd", PullPolicy: "Never"}, {Name: "data", Reference: "amd"},
 	}}, withImages(t, nil)))
-	expect(t, must(pod.Images()), []osfilter.ImageUse{{Container: "data", Image: "amd", BuiltFor: amd, IsVolume: true}})
+	uses := must(pod.Images())
+	expect(t, uses[0].Skipped, "pull-policy")
+	expect(t, uses[1:], []osfilter.ImageUse{{Container: "data", Image: "amd", BuiltFor: amd, IsVolume: true}})
 }

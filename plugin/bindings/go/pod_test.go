@@ -124,14 +124,15 @@ func TestImagesAreJudged(t *testing.T) {
 	options := &osfilter.Options{Images: images}
 	pod := must(osfilter.PodFromFields(osfilter.PodFields{Containers: []osfilter.Container{
 		{Name: "a", Image: "private"},
-		{Name: "local", Image: "local", ImagePullPolicy: "Never"},
 		{Name: "b", Image: "iis"},
 		{Name: "c", Image: "unread"},
+		{Name: "d", Image: "local", ImagePullPolicy: "Never"},
 	}}, options))
 	expect(t, must(pod.Images()), []osfilter.ImageUse{
 		{Container: "a", Image: "private", Error: "denied"},
 		{Container: "b", Image: "iis", BuiltFor: "windows/amd64 10.0.17763"},
 		{Container: "c", Image: "unread", IsMissing: true},
+		{Container: "d", Image: "local", Error: "its pull policy is Never", Skipped: "pull-policy"},
 	})
 
 	nodes := set()

@@ -38,13 +38,19 @@ bool rests_on_image_change(const struct pod_report *report, const struct diagnos
     return finding->image_count > 0 && finding->platforms & own;
 }
 
-bool lacks_an_image(const struct pod_dump *dump, const struct dumped_pod *pod)
+static bool has_unread_image(const struct pod_dump *dump, const struct parsed_pod *parsed)
 {
     osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; dump->lib->pod_image(pod->parsed->pod, i, &use) == OSFILTER_OK; i++)
+    for (size_t i = 0; dump->lib->pod_image(parsed->pod, i, &use) == OSFILTER_OK; i++)
         if (use.is_missing || use.error[0])
             return true;
     return false;
+}
+
+bool lacks_an_image(const struct pod_dump *dump, const struct dumped_pod *pod)
+{
+    return has_unread_image(dump, pod->parsed) ||
+           (pod->template && has_unread_image(dump, pod->template));
 }
 
 bool find_failing_image(const struct pod_dump *dump, const struct dumped_pod *pod,
@@ -299,7 +305,8 @@ static enum unseen what_is_unseen(const struct pod_dump *dump, const struct dump
 {
     if (pod->status.crashed.len > 0 && !log_witness(pod))
         return UNSEEN_LOG;
-    return pod->status.has_bare_start_error && (!dump->images || lacks_an_image(dump, pod))
+    return pod->status.has_bare_start_error &&
+                   (!dump->images || has_unread_image(dump, pod->parsed))
                ? UNSEEN_IMAGES
                : UNSEEN_NOTHING;
 }

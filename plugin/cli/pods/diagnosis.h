@@ -72,7 +72,7 @@ const osfilter_finding *finding_of(const struct pod_report *report, const struct
 /* Whether that finding is about the platform that the pod runs on, from what may be other images. */
 bool rests_on_image_change(const struct pod_report *report, const struct diagnosis *d);
 
-/* Whether one of its images was not read. */
+/* Whether one of its images, or of its replacement's, was not read. */
 bool lacks_an_image(const struct pod_dump *dump, const struct dumped_pod *pod);
 
 /* Fills in the image of the container whose status or log has the error. False if it was not read. */

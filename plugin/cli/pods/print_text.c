@@ -218,6 +218,7 @@ enum aside {
     RUNNING_ANYWAY,
     IN_DOUBT,
     WITH_NOTE,
+    PARTLY_JUDGED,
     ASIDE_COUNT,
 };
 
@@ -233,6 +234,7 @@ static const char *const aside_words[ASIDE_COUNT] = {
     [RUNNING_ANYWAY] = "running where an image does not fit",
     [IN_DOUBT] = "with an image in doubt",
     [WITH_NOTE] = "with an ephemeral container for another platform",
+    [PARTLY_JUDGED] = "with an image that was not judged",
 };
 
 /* The first that applies, or ASIDE_COUNT. */
@@ -254,8 +256,12 @@ static enum aside aside_of(const struct pod_report *report, const struct diagnos
     case BY_DOUBT:
         return IN_DOUBT;
     default:
-        return d->pod->status.note.len > 0 ? WITH_NOTE : ASIDE_COUNT;
+        break;
     }
+    if (d->pod->status.note.len > 0)
+        return WITH_NOTE;
+    const bool is_called_ok = d->state == POD_OK && !d->pod->status.has_succeeded;
+    return is_called_ok && lacks_an_image(report->dump, d->pod) ? PARTLY_JUDGED : ASIDE_COUNT;
 }
 
 /* One line for each owner, and one command. */

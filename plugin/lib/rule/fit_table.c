@@ -84,7 +84,7 @@ osfilter_platform_set platforms_proven(const struct pod_images *images,
                                        const struct platform_list *list)
 {
     const size_t count = pod_images_count(images);
-    osfilter_platform_set proven = count > 0 && !images->has_local_image ? ALL_PLATFORMS : 0;
+    osfilter_platform_set proven = count > 0 ? ALL_PLATFORMS : 0;
     for (size_t i = 0; i < count; i++)
         proven &= platforms_proven_for(images, pod_images_at(images, i), list);
     return proven;

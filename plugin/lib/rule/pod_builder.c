@@ -73,12 +73,9 @@ void pod_builder_add_toleration(struct pod_builder *b, struct toleration tolerat
 static void add_image(struct pod_builder *b, struct text user, struct text image,
                       struct text pull_policy, bool is_volume)
 {
-    /* With Never, the node's copy counts, and the registry's says nothing of it. */
-    if (text_is(pull_policy, "Never"))
-        b->pod->images.has_local_image = true;
-    else if (b->options->images && image.len > 0)
+    if (b->options->images && image.len > 0)
         pod_images_add(&b->pod->images, b->options->images, user, image, is_volume,
-                       skip_of_image(image, b->pod->has_skip_label, b->options));
+                       skip_of_image(image, pull_policy, b->pod->has_skip_label, b->options));
 }
 
 void pod_builder_add_container(struct pod_builder *b, struct text name, struct text image,

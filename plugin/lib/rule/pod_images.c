@@ -50,7 +50,7 @@ void pod_images_add(struct pod_images *images, const osfilter_images *set, struc
 void pod_images_finish(struct pod_images *images)
 {
     size_t count = pod_images_count(images);
-    images->are_all_read = !images->has_local_image;
+    images->are_all_read = true;
     for (size_t i = 0; i < count; i++)
         images->are_all_read &= image_use_is_read(pod_images_at(images, i));
 

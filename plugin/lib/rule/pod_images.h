@@ -52,7 +52,6 @@ struct pod_images {
     struct buffer uses;           /* struct image_use */
     struct buffer variants;       /* struct variant */
     struct buffer doubt_messages; /* each with a terminator */
-    bool has_local_image;         /* one that is never pulled, and is not among `uses` */
     bool are_all_read;
     bool has_doubt;
     bool has_lasting_doubt;                  /* one that no Node settles */

@@ -128,16 +128,20 @@ static bool is_named_to_skip(const osfilter_options *options, struct text image)
            matches_with_any_end(options, (struct text){ 0 }, "", &name);
 }
 
-const struct skip *skip_of_image(struct text image, bool has_skip_label,
+const struct skip *skip_of_image(struct text image, struct text pull_policy, bool has_skip_label,
                                  const osfilter_options *options)
 {
     static const struct skip labelled = { "skip-label", "its workload has the label " SKIP_LABEL },
                              placeholder = { "placeholder", "its name is a placeholder" },
+                             local = { "pull-policy", "its pull policy is Never" },
                              named = { "skip-image", "its name matches --skip-image" };
 
     if (has_skip_label)
         return &labelled;
     if (is_placeholder(image))
         return &placeholder;
+    /* The node's copy counts, and the registry's says nothing of it. */
+    if (text_is(pull_policy, "Never"))
+        return &local;
     return is_named_to_skip(options, image) ? &named : NULL;
 }

@@ -10,7 +10,7 @@ struct skip {
 };
 
 /* Static; NULL for an image that is to be read. */
-const struct skip *skip_of_image(struct text image, bool has_skip_label,
+const struct skip *skip_of_image(struct text image, struct text pull_policy, bool has_skip_label,
                                  const osfilter_options *options);
 
 #endif

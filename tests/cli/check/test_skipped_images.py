@@ -69,11 +69,17 @@ def test_an_invalid_name_is_still_an_error(mock, save):
     assert (done.returncode, "the name is invalid" in done.stderr) == (2, True)
 
 
+def never_pulled(workload):
+    workload["spec"]["template"]["spec"]["containers"][0]["imagePullPolicy"] = "Never"
+    return workload
+
+
 @pytest.mark.parametrize(
     ("workload", "flags", "cause"),
     [
         (daemon_set("${IMAGE}"), [], "its name is a placeholder"),
         (daemon_set("new:1"), ["--skip-image=a", "--skip-image=docker.io/*"], "--skip-image"),
+        (never_pulled(daemon_set("new:1")), [], "its pull policy is Never"),
         (daemon_set("new:1", labels=SKIP), [], "has the label osfilter/skip"),
         (daemon_set("new:1", pod_labels=SKIP), [], "has the label osfilter/skip"),
     ],
@@ -90,6 +96,8 @@ def test_no_command_asks_for_a_skipped_image(mock, save, nodes_file, workload, f
     ]:
         done = run(*command, *flags, save(*objects))
         assert (done.returncode, cause in done.stdout + done.stderr) == (0, True), command
+    said = run("pods", LINUXES, *flags, save(its_pod, workload)).stdout
+    assert "1 ok; 1 with an image that was not judged" in said
     done = run("filter", *flags, save(workload), nodes_file)
     assert (done.returncode, cause in done.stdout) == (0, True)
     report = json.loads(run("filter", "-ojson", *flags, save(workload), nodes_file).stdout)

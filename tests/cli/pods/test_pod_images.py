@@ -284,11 +284,11 @@ def test_one_pod_shows_its_images(pods):
 def test_an_unread_image_is_named_and_counted(pods):
     done = pods("absent", "amd", "--require-images=false", nodeName="amd", nodeSelector=LINUX)
     assert "pods/absent, so it is not judged" in done.stderr
-    assert done.stdout.endswith("1 ok; 1 image not read.\n")
+    assert "1 ok; 1 with an image that was not judged; 1 image not read.\n" in done.stdout
     assert done.returncode == 0
     done = pods("absent", "amd", nodeName="amd", nodeSelector=LINUX)
     assert done.returncode == 2 and done.stderr.count("cannot read") == 1
-    assert done.stdout.endswith("1 ok; 1 image not read.\n")
+    assert "1 ok; 1 with an image that was not judged; 1 image not read.\n" in done.stdout
     assert "pods/absent was not read" in pods("absent", "amd", "-ojson").stdout
     assert "pods/absent, which cannot be read: " in pods("absent", "amd", "--pod", "p").stdout
 
@@ -311,3 +311,17 @@ def test_a_bound_pod_is_not_blamed_for_what_the_webhook_added():
     said = run("pods", "--platforms=linux/arm64", "-", input=json.dumps(pod)).stdout
     assert "webhook keeps it off linux/arm64" in said
     assert "so that the webhook judges it anew" in said and "what it asks for" not in said
+
+
+def test_an_unread_image_of_its_replacement_is_not_called_ok(registry):
+    def spec(image):
+        return {"containers": [{"name": "app", "image": image}]}
+
+    owner = {"apiVersion": "apps/v1", "kind": "DaemonSet", "name": "d"}
+    pod = {"kind": "Pod", "metadata": {"name": "p", "ownerReferences": [owner]}, "status": RUNNING}
+    pod["spec"] = spec(registry.push("pods/before", "linux/amd64")) | {"nodeName": "amd"}
+    template = {"spec": spec("${IMAGE}")}
+    daemon_set = owner | {"metadata": {"name": "d"}, "spec": {"template": template}}
+    dump = json.dumps([pod, daemon_set, NODES["amd"]])
+    done = run("pods", "--registry-ca", registry.ca, "--pod=p", "-", input=dump)
+    assert done.stdout.startswith("partly judged: ")

@@ -204,7 +204,7 @@ static const struct review_row templates[] = {
     { "an image that is no longer pulled keeps its pin",
       UPDATE(BY_IMAGE("windows", USES("w2022")),
              BY_IMAGE("windows", "'containers':[{'image':'w2022','imagePullPolicy':'Never'}]")),
-      "unchanged/pinned", NULL, NULL, OSFILTER_LINUX, true },
+      "unchanged/pinned", NULL, "its pull policy is Never", OSFILTER_LINUX, true },
     { "so do images that run nowhere together",
       UPDATE(BY_IMAGE("linux", USES("any-linux")),
              BY_IMAGE("linux", USES_BOTH("any-linux", "w2022"))),

@@ -166,7 +166,8 @@ def test_a_doubt_stands_until_a_node_is_open(images, nodes):
 def test_image_volumes(images):
     volumes = [osfilter.ImageVolume("local", "odd", "Never"), osfilter.ImageVolume("data", "amd")]
     pod = Pod.from_fields(PodFields(image_volumes=volumes), images=images)
-    assert pod.images == [ImageUse("data", "amd", AMD, "", False, is_volume=True)]
+    assert pod.images[0].skipped == "pull-policy"
+    assert pod.images[1:] == [ImageUse("data", "amd", AMD, "", False, is_volume=True)]
 
 
 def test_a_caveat_is_kept_and_repeated(images):

@@ -28,14 +28,15 @@ fn a_pod_lists_what_is_missing_and_then_what_does_not_fit() -> Result<()> {
     let images = Images::new()?;
     let options = Options::new().images(&images);
     let fields = PodFields::new().containers([
-        Container::new("local", "here").image_pull_policy("Never"),
         Container::new("side", "private"),
         Container::new("main", "app"),
+        Container::new("local", "here").image_pull_policy("Never"),
     ]);
     images.put_fields("private", &Image::unreadable("denied"))?;
     let pod = Pod::from_fields(&fields, &options)?;
     let uses: Vec<_> = pod.images().map(|one| (one.image, one.is_missing, one.error)).collect();
-    assert_eq!(uses, [("private", false, "denied"), ("app", true, "")]);
+    let local = ("here", false, "its pull policy is Never");
+    assert_eq!(uses, [("private", false, "denied"), ("app", true, ""), local]);
 
     images.put("app", LINUX_CONFIG)?;
     let pod = Pod::from_fields(&fields, &options)?;

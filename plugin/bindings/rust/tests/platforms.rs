@@ -173,7 +173,7 @@ fn image_volumes() -> Result<()> {
     let local = ImageVolume::new("local", "odd").pull_policy("Never");
     let fields = pod_of(&["single"]).image_volumes([local, ImageVolume::new("data", "amd")]);
     let pod = Pod::from_fields(&fields, &with_images()?)?;
-    let uses: Vec<_> = pod.images().map(|one| (one.container, one.image, one.is_volume)).collect();
-    assert_eq!(uses, [("single", "single", false), ("data", "amd", true)]);
+    let uses: Vec<_> = pod.images().map(|one| (one.image, one.skipped, one.is_volume)).collect();
+    assert_eq!(uses, [("single", "", false), ("odd", "pull-policy", true), ("amd", "", true)]);
     Ok(())
 }
