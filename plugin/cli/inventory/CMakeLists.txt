@@ -1,6 +1,7 @@
 target_sources(osfilter_cli PRIVATE
     built.c
     collect.c
+    deployers.c
     describe.c
     embedded.c
     findings.c

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/inventory/built.h"
+#include "cli/inventory/deployers.h"
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/workload_reader.h"
@@ -89,6 +90,7 @@ static bool open_inventory(struct inventory *inventory)
     inventory->other_file_indexes = json_object();
     inventory->runtime_classes = json_object();
     inventory->namespaces = json_object();
+    inventory->patched_folders = json_object();
     inventory->pod_makers = json_object();
     inventory->read_kinds = json_object();
     inventory->other_kinds = json_object();
@@ -132,6 +134,7 @@ static void read_tree(struct inventory *inventory, struct operands paths,
     add_renders(inventory, false, options.will_fix);
     if (workload_count(inventory) > 0 || inventory->platforms->needs_nodes)
         read_the_rest(inventory, &whole);
+    guard_patched_folders(inventory);
     sort_by_place(inventory);
     walk_free(&whole);
 }

@@ -32,6 +32,7 @@ void inventory_free(struct inventory *inventory)
     if (inventory->nodes)
         inventory->lib->nodes_free(inventory->nodes);
     json_decref(inventory->namespaces);
+    json_decref(inventory->patched_folders);
     json_decref(inventory->pod_makers);
     json_decref(inventory->read_kinds);
     json_decref(inventory->other_kinds);

@@ -70,11 +70,11 @@ struct other_file {
     struct input_file input;
 };
 
-/* A kustomization, a chart or a HelmRelease. */
+/* A kustomization, a chart, or an object that deploys one. */
 struct unrendered {
     const struct manifest_file *file;
     size_t line;
-    const struct render *render; /* a HelmRelease has the one that built it, if any */
+    const struct render *render; /* an object has the one that built it, if any */
     enum hindrance hindrance;
     struct pooled name;
     bool is_silenced;
@@ -155,6 +155,7 @@ struct inventory {
     json_t *runtime_classes; /* as runtime_classes.h has them */
     json_t *namespaces;      /* as namespaces.c has them */
     osfilter_nodes *nodes;   /* NULL unless the list or the images may need them */
+    json_t *patched_folders; /* as deployers.c has them */
     json_t *pod_makers;      /* the part of `other_kinds` from which pods are made */
     json_t *read_kinds;      /* the part of `other_kinds` that bears on workloads, as Nodes do */
     json_t *other_kinds;     /* kind to the count of its objects that hold no workload */

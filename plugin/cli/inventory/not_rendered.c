@@ -1,6 +1,5 @@
 #include "cli/inventory/not_rendered.h"
 
-#include "cli/input/workload.h"
 #include "cli/inventory/describe.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -10,7 +9,8 @@ _Static_assert(MAX_RENDER_SECONDS == 120 && MAX_RENDER_OUTPUT == 64 << 20, "the 
 
 static const struct {
     const char *why;
-    const char *command; /* NULL for the renderer's usual one. The folder follows. */
+    const char *command; /* NULL for the renderer's usual one. Its folder follows. */
+    const char *kind;    /* if it is an object and no recipe; then nothing follows */
 } hindrances[HINDRANCES] = {
     [LACKS_KUBECTL] = { "kubectl is not on the PATH, outside the tree" },
     [IS_REMOTE] = { "a remote base or file would have to be downloaded" },
@@ -25,7 +25,15 @@ static const struct {
     [READS_GIT] = { "a kustomization names a file in .git, which may hold a token" },
     [HAS_OUTWARD_LINK] = { "a link leads out of the work tree, or nowhere" },
     [IS_HELM_RELEASE] = { "Flux fetches and renders the chart in the cluster",
-                          "helm template -f VALUES CHART" },
+                          "helm template -f VALUES CHART", "HelmRelease" },
+    [IS_K3S_CHART] = { "k3s fetches and renders the chart in the cluster",
+                       "helm template -f VALUES CHART", "HelmChart" },
+    [IS_FLUX_KUSTOMIZATION] = { "Flux deploys a folder that is not judged here, or patches it",
+                                "flux build kustomization NAME --path FOLDER",
+                                "Flux Kustomization" },
+    [IS_ARGO_APPLICATION] = { "Argo CD deploys a chart or a folder that is not judged here, or "
+                              "gives it values or patches",
+                              "argocd app manifests NAME", "Argo CD application" },
     [IS_UNREADABLE] = { "a kustomization, or a transformer that it names, cannot be read" },
     [LACKS_RESOURCE] = { "a resource is missing" },
     [RENDERER_FAILS] = { "rendering fails" },
@@ -90,18 +98,11 @@ void note_hindered_render(struct inventory *inventory, const struct render *rend
     inventory->walk.unreadable++;
 }
 
-bool is_helm_release(const struct object *object)
-{
-    return text_is(object->kind, "HelmRelease") &&
-           has_api_version(object, "helm.toolkit.fluxcd.io/");
-}
-
-void note_helm_release(struct inventory *inventory, const struct object *object,
-                       struct unrendered place)
+void note_unrendered_object(struct inventory *inventory, const struct object *object,
+                            struct unrendered place)
 {
     struct source *source = object->source;
     const struct span annotations = span_member(source, object->metadata, "annotations");
-    place.hindrance = IS_HELM_RELEASE;
     place.name = pool_add(inventory, span_member_string(source, object->metadata, "name"));
     place.is_silenced = silences(span_member_string(source, annotations, IGNORE_ANNOTATION));
     record(inventory, place);
@@ -119,21 +120,21 @@ static void list_reported(const struct inventory *inventory, enum hindrance hind
     }
 }
 
-bool has_unrendered_finding(const struct inventory *inventory, enum hindrance hindrance)
+bool is_any_deployer_reported(const struct inventory *inventory)
 {
-    struct buffer all = { 0 };
-    list_reported(inventory, hindrance, &all);
-    const bool has_any = all.len > 0;
-    buffer_free(&all);
-    return has_any;
+    const struct unrendered *all = BUFFER_ITEMS(&inventory->unrendered, struct unrendered);
+    for (size_t i = 0; i < BUFFER_COUNT(&inventory->unrendered, struct unrendered); i++)
+        if (hindrances[all[i].hindrance].kind && !all[i].is_silenced)
+            return true;
+    return false;
 }
 
 static void put_subject(struct buffer *out, const struct inventory *inventory,
                         const struct unrendered *const *all, size_t count)
 {
-    const char *kind = all[0]->hindrance == IS_HELM_RELEASE       ? "HelmRelease"
-                       : all[0]->render->recipe->renderer == HELM ? "chart"
-                                                                  : "kustomization";
+    const char *kind = hindrances[all[0]->hindrance].kind;
+    if (!kind)
+        kind = all[0]->render->recipe->renderer == HELM ? "chart" : "kustomization";
     if (count == 1)
         buffer_printf(out, "%s ", kind);
     else
@@ -157,7 +158,7 @@ void visit_unrendered(const struct inventory *inventory,
         put_subject(&subject, inventory, items, count);
         buffer_printf(&message, "not judged, as %s", hindrances[hindrance].why);
         buffer_puts(&command, count == 1 ? "check it with: " : "check each, as with: ");
-        if (hindrance == IS_HELM_RELEASE)
+        if (hindrances[hindrance].kind)
             buffer_puts(&command, hindrances[hindrance].command);
         else
             put_render_command(&command, items[0]->render);

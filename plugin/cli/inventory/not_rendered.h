@@ -8,11 +8,9 @@
 void note_hindered_render(struct inventory *inventory, const struct render *render,
                           const struct manifest_file *file);
 
-bool is_helm_release(const struct object *object);
-
-/* `place` has its file, line, render and site. */
-void note_helm_release(struct inventory *inventory, const struct object *object,
-                       struct unrendered place);
+/* `place` has its file, line, render, hindrance and site. */
+void note_unrendered_object(struct inventory *inventory, const struct object *object,
+                            struct unrendered place);
 
 /* Writes why, to follow "as ". */
 void put_hindrance(struct buffer *out, const struct render *render);
@@ -31,7 +29,7 @@ struct unrendered_finding {
 void visit_unrendered(const struct inventory *inventory,
                       void (*visit)(const struct unrendered_finding *, void *), void *context);
 
-/* Whether such a finding is reported. */
-bool has_unrendered_finding(const struct inventory *inventory, enum hindrance hindrance);
+/* Whether such a finding is reported for an object, such as a HelmRelease. */
+bool is_any_deployer_reported(const struct inventory *inventory);
 
 #endif

@@ -6,18 +6,15 @@
 #include "cli/util/tree.h"
 
 enum maker {
-    FLUX,
-    ARGO_CD,
+    DEPLOYER,
     OPERATOR,
     MAKER_COUNT,
 };
 
 static const char *const advice[MAKER_COUNT] = {
-    [FLUX] = "whose charts make pods. Check what 'helm template' renders of each; 'osfilter pin -o "
-             "patches' makes the patches for its postRenderers.",
-    [ARGO_CD] =
-        "whose sources make pods. Check what 'helm template' or 'kustomize build' renders of "
-        "each; 'osfilter pin -o patches' makes the patches for its kustomization.",
+    [DEPLOYER] =
+        "whose charts or folders make pods. Check what 'helm template' or 'kustomize build' "
+        "renders of each; 'osfilter pin -o patches' makes the patches for it.",
     [OPERATOR] =
         "from which an operator makes pods. 'kubectl osfilter pods' judges those; give them "
         "a selector in the resource's own settings, or with the webhook.",
@@ -28,10 +25,11 @@ static const struct {
     const char *kinds[6];
     enum maker maker;
 } pod_makers[] = {
-    { "helm.toolkit.fluxcd.io/", { "HelmRelease" }, FLUX },
-    { "argoproj.io/", { "Application", "ApplicationSet" }, ARGO_CD },
+    { "helm.toolkit.fluxcd.io/", { "HelmRelease" }, DEPLOYER },
+    { "kustomize.toolkit.fluxcd.io/", { "Kustomization" }, DEPLOYER },
+    { "helm.cattle.io/", { "HelmChart" }, DEPLOYER },
+    { "argoproj.io/", { "Application", "ApplicationSet" }, DEPLOYER },
     { "argoproj.io/", { "Workflow", "CronWorkflow", "WorkflowTemplate", "ArgoCD" }, OPERATOR },
-    { "helm.cattle.io/", { "HelmChart" }, OPERATOR },
     { "kafka.strimzi.io/",
       { "Kafka", "KafkaNodePool", "KafkaConnect", "KafkaMirrorMaker2", "KafkaBridge" },
       OPERATOR },
@@ -70,7 +68,7 @@ void count_other_object(struct inventory *inventory, const struct object *object
     add_one(inventory->other_kinds, object->kind);
     if (is_read)
         add_one(inventory->read_kinds, object->kind);
-    for (size_t i = 0; i < COUNT_OF(pod_makers); i++)
+    for (size_t i = 0; !is_read && i < COUNT_OF(pod_makers); i++)
         if (has_api_version(object, pod_makers[i].group))
             for (const char *const *kind = pod_makers[i].kinds; *kind; kind++)
                 if (text_is(object->kind, *kind))
@@ -81,7 +79,7 @@ void count_other_object(struct inventory *inventory, const struct object *object
 static bool put_pod_makers(const struct inventory *inventory, enum maker maker, struct buffer *out)
 {
     size_t shown = 0;
-    if (maker == FLUX && has_unrendered_finding(inventory, IS_HELM_RELEASE))
+    if (maker == DEPLOYER && is_any_deployer_reported(inventory))
         return false;
     for (size_t i = 0; i < COUNT_OF(pod_makers); i++) {
         for (const char *const *kind = pod_makers[i].kinds; *kind; kind++) {

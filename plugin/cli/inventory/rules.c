@@ -26,7 +26,7 @@ const osfilter_rule unknown_label_value = {
 
 const osfilter_rule not_rendered = {
     "not-rendered",
-    "A kustomization, a chart or a HelmRelease was not judged",
+    "A kustomization, a chart, or what deploys one was not judged",
     "Rendering it needs a download, a plugin, values, or a program that is not on the PATH.",
     "Pipe what the command in the message renders into osfilter check, and silence this rule.",
     .is_error = true,

@@ -4,9 +4,9 @@
 #include "cli/input/runtime_classes.h"
 #include "cli/input/trimmed_pod.h"
 #include "cli/input/workload.h"
+#include "cli/inventory/deployers.h"
 #include "cli/inventory/embedded.h"
 #include "cli/inventory/namespaces.h"
-#include "cli/inventory/not_rendered.h"
 #include "cli/inventory/other_kinds.h"
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
@@ -254,12 +254,12 @@ static void add_other_object(const struct object_reading *r, const struct object
 {
     const struct site site = { object->document->number,
                                document_offset(object->document, object->whole.data) };
-    count_other_object(r->inventory, object, bears_on_workloads(r->inventory, object));
-    if (is_helm_release(object))
-        note_helm_release(r->inventory, object,
-                          (struct unrendered){ r->file, line_of(r, object, object->whole.data),
-                                               r->render,
-                                               .site = r->source ? r->source->site : site });
+    const bool deploys_input =
+        read_deployer(r->inventory, object,
+                      (struct unrendered){ r->file, line_of(r, object, object->whole.data),
+                                           r->render, .site = r->source ? r->source->site : site });
+    count_other_object(r->inventory, object,
+                       deploys_input || bears_on_workloads(r->inventory, object));
 }
 
 bool add_to_inventory(const struct object *object, void *context)

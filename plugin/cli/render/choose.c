@@ -246,7 +246,7 @@ static void walk_searched(struct layout *layout, struct walk *whole)
 void renders_choose(struct renders *renders, struct choice choice)
 {
     struct layout *layout = &renders->layout;
-    *renders = (struct renders){ layout_new(), json_object() };
+    *renders = (struct renders){ layout_new(), json_object(), .is_of_whole_tree = choice.whole };
     struct chooser c = { renders, choice, .named_folders = json_object() };
     layout_survey(layout, choice.given);
     for (size_t i = 0; i < choice.paths.count; i++)

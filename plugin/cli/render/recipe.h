@@ -32,6 +32,9 @@ enum hindrance {
     NEEDS_KUBE_VERSION,
     HAS_OUTWARD_LINK,
     IS_HELM_RELEASE,
+    IS_K3S_CHART,
+    IS_FLUX_KUSTOMIZATION,
+    IS_ARGO_APPLICATION,
 
     /* It is unreadable input. */
     FIRST_FAULT,

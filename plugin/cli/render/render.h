@@ -30,8 +30,9 @@ struct render {
 
 struct renders {
     struct layout layout;
-    json_t *trees;       /* the set of the Git work trees, or else the folders, that were given */
-    struct buffer items; /* struct render */
+    json_t *trees;         /* the set of the Git work trees, or else the folders, that were given */
+    struct buffer items;   /* struct render */
+    bool is_of_whole_tree; /* the given files are a part of it, and the rest is taken as judged */
 };
 
 static inline size_t render_count(const struct renders *renders)

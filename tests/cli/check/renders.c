@@ -346,6 +346,75 @@ START_TEST(many_helm_releases_are_one_finding)
 }
 END_TEST
 
+#define DEPLOYER(group, kind, spec) \
+    OBJECT(kind, "name: a", "apiVersion: " group "/v1\nspec: {" spec "}")
+#define FLUX(spec) DEPLOYER("kustomize.toolkit.fluxcd.io", "Kustomization", spec)
+#define ARGO(spec) DEPLOYER("argoproj.io", "Application", spec)
+#define ARGO_SET(spec) DEPLOYER("argoproj.io", "ApplicationSet", "template: {spec: {" spec "}}")
+
+static const struct {
+    const char *name;
+    const char *object;
+    bool is_judged;
+    const char *args[2]; /* the whole tree by default */
+} deployers[] = {
+    { "a chart of k3s", DEPLOYER("helm.cattle.io", "HelmChart", ""), false },
+    { "Flux's source of that name", DEPLOYER("source.toolkit.fluxcd.io", "HelmChart", ""), true },
+    { "a chart", ARGO("source: {chart: a, path: plain}"), false },
+    { "a folder", ARGO("source: {path: plain}, sources: []"), true },
+    { "an overlay", FLUX("path: ./prod/, patches: []"), true },
+    { "a base that is judged only in its overlay", FLUX("path: base"), false },
+    { "that base, named", FLUX("path: base"), true, { ".", "base" } },
+    { "a chart of the tree", ARGO("source: {path: chart, helm: {releaseName: a}}"), true },
+    { "with values", ARGO("source: {path: chart, helm: {valueFiles: [a.yaml]}}"), false },
+    { "other images", FLUX("path: prod, images: [name: app]"), false },
+    { "a plugin", ARGO("source: {path: plain, plugin: {}}"), false },
+    { "a folder that is not here", ARGO("source: {path: gone}"), false },
+    { "or not given", ARGO("source: {path: plain}"), false, { "apps", "prod" } },
+    { "an overlay that is not given", FLUX("path: prod"), false, { "apps", "plain" } },
+    { "a folder that is not staged", FLUX("path: plain"), true, { "--force-exclude", "apps" } },
+    { "such an overlay", FLUX("path: prod"), true, { "--force-exclude", "apps" } },
+    { "any repository's top", FLUX("path: ./"), false },
+    { "a folder outside", FLUX("path: ../bin"), false, { "--force-exclude", "apps" } },
+    { "no source", ARGO(""), false },
+    { "each source", ARGO("sources: [path: plain, ref: a, path: prod]"), true },
+    { "all but one", ARGO("sources: [chart: a, path: prod]"), false },
+    { "a set", ARGO_SET("source: {path: plain}"), true },
+    { "a generated path", ARGO_SET("source: {path: '{{path}}'}"), false },
+    { "wrong types", ARGO_SET("sources: a, source: {path: 7}"), false },
+};
+
+START_TEST(what_a_deployer_deploys_is_judged_or_not_rendered)
+{
+    write_tree();
+    write_overlay("prod", USES_BASE, PRINTS(BUILT("web", "")));
+    write_chart("chart", "name: a", PRINTS(POD("")));
+    write_file("plain/a.yaml", POD(""));
+    write_file("apps/a.yaml", deployers[_i].object);
+    const char *const *args = deployers[_i].args;
+    const struct run *run = RUN(NULL, "check", "--allow-empty", args[0] ? args[0] : ".", args[1]);
+    assert_number(deployers[_i].name, run->status, !deployers[_i].is_judged);
+    assert_number(run->out, strstr(run->out, "apps/a.yaml:2: error: ") != NULL, run->status);
+    ck_assert_msg(!strstr(run->out, "Not checked"), "%s", run->out);
+}
+END_TEST
+
+START_TEST(what_a_deployer_patches_is_not_fixed)
+{
+    write_tree();
+    write_overlay("prod", USES_BASE, FOLLOWS_BASE("web"));
+    write_file("plain/a.yaml", BLOCK_POD);
+    write_file("other/a.yaml", BLOCK_POD);
+    write_file("z.yaml", FLUX("path: prod, images: [name: app]")
+                             ARGO("source: {path: plain, kustomize: {images: [a]}}"));
+    assert_contains("the note", RUN(NULL, "check", GUESS, "--fix", ".")->out,
+                    "Flux or Argo CD deploys it with patches");
+    ck_assert(!is_base_edited());
+    assert_same("the plain file", lasting(read_file("plain/a.yaml", NULL)), BLOCK_POD);
+    assert_contains("any other", lasting(read_file("other/a.yaml", NULL)), "nodeSelector");
+}
+END_TEST
+
 START_TEST(sarif_names_a_file_of_the_repository_or_none)
 {
     const char *rendered = "# Source: a/templates/b.yaml\n" BLOCK_POD;
@@ -487,6 +556,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_render_gets_none_of_our_environment);
     ADD_ROWS(tests, a_chart_with_a_link_out_of_the_work_tree_is_not_rendered, links);
     tcase_add_test(tests, many_helm_releases_are_one_finding);
+    ADD_ROWS(tests, what_a_deployer_deploys_is_judged_or_not_rendered, deployers);
+    tcase_add_test(tests, what_a_deployer_patches_is_not_fixed);
     tcase_add_test(tests, sarif_names_a_file_of_the_repository_or_none);
     ADD_ROWS(tests, a_base_is_fixed_only_if_each_result_agrees, builds);
     tcase_add_test(tests, an_overlay_that_another_builds_on_must_agree_too);
