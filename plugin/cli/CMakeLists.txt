@@ -7,6 +7,7 @@ add_library(osfilter_host STATIC
     input/load.c
     input/long_list.c
     input/objects.c
+    input/pin_comment.c
     input/reader.c
     input/runtime_classes.c
     input/trimmed_pod.c

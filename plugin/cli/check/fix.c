@@ -255,7 +255,8 @@ static bool record_outcome(const struct file_fix *fix)
             continue;
         workload->why_not_fixed = fix->obstacle;
         if (selector_key_set(workload->added) && !workload->has_lost_selector)
-            is_fine &= assess_as_pinned(fix->inventory, workload, needed);
+            is_fine &=
+                assess_as_mended(fix->inventory, workload, workload->placement.assessment->fix);
     }
     return is_fine;
 }

@@ -299,20 +299,12 @@ static void put_fingerprint(struct report *r, const struct report_item *item)
                   key, count);
 }
 
-static void put_result(const struct report_item *item, void *context)
+/* Ends a result or a notification. */
+static void put_message_and_place(struct report *r, const struct report_item *item)
 {
-    struct report *r = context;
-    const struct finding *finding = item->finding;
-    if (finding->rule == NO_RULE)
-        return;
-    start_item(r);
-    name_file(r, item);
-    put_string(r, "{\"ruleId\":", text_of(finding->rule->name));
-    put_string(r, ",\"level\":", text_of(severity_name(finding->is_error)));
-    put_fingerprint(r, item);
     put_item_name(&r->message, item);
     buffer_puts(&r->message, ": ");
-    put_message(r, ",\"message\":{\"text\":", finding, item->advice);
+    put_message(r, ",\"message\":{\"text\":", item->finding, item->advice);
     if (r->file.len == 0) {
         buffer_puts(&r->out, "}}");
         return;
@@ -325,6 +317,47 @@ static void put_result(const struct report_item *item, void *context)
         &r->out,
         "},\"region\":{\"startLine\":%zu,\"startColumn\":1,\"endLine\":%zu,\"endColumn\":1}}}]}",
         line, line + 1);
+}
+
+static void put_result(const struct report_item *item, void *context)
+{
+    struct report *r = context;
+    const struct finding *finding = item->finding;
+    if (finding->rule == NO_RULE)
+        return;
+    start_item(r);
+    name_file(r, item);
+    put_string(r, "{\"ruleId\":", text_of(finding->rule->name));
+    put_string(r, ",\"level\":", text_of(severity_name(finding->is_error)));
+    put_fingerprint(r, item);
+    put_message_and_place(r, item);
+}
+
+/* No later run would find it, so it is no result. Few viewers show notifications. */
+static void put_caution(const struct report_item *item, void *context)
+{
+    struct report *r = context;
+    if (!item->finding->is_caution)
+        return;
+    start_item(r);
+    name_file(r, item);
+    buffer_puts(&r->out, "{\"level\":\"warning\"");
+    put_message_and_place(r, item);
+    inform("%s:%zu: %.*s: %.*s", file_label(item->file->input->path), item->line,
+           TEXT_ARGS(item->subject), TEXT_ARGS(item->finding->message));
+}
+
+static void put_notifications(struct report *r)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < workload_count(r->inventory); i++)
+        has_any |= workload_at(r->inventory, i)->caution != NULL;
+    if (!has_any)
+        return;
+    r->items = 0;
+    buffer_puts(&r->out, ",\"toolExecutionNotifications\":[");
+    visit_report(r->inventory, put_caution, r);
+    buffer_puts(&r->out, "\n]");
 }
 
 bool print_check_sarif(const struct inventory *inventory)
@@ -342,8 +375,10 @@ bool print_check_sarif(const struct inventory *inventory)
                              "text", rule->advice, "defaultConfiguration", "level",
                              severity_name(rule->is_error)));
     }
-    buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s}],\"results\":[",
+    buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s",
                   inventory->walk.unreadable > 0 ? "false" : "true");
+    put_notifications(&r);
+    buffer_puts(&r.out, "}],\"results\":[");
     r.items = 0;
     visit_report(inventory, put_result, &r);
     buffer_puts(&r.out, "\n]}]}\n");

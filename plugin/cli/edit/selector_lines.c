@@ -123,6 +123,8 @@ void put_selector_lines(struct buffer *out, struct selector_lines lines, bool ha
         buffer_putc(out, '}');
         end_line(&block);
     }
+    if (lines.remedy->caution)
+        buffer_printf(out, "  with that, %s\n", lines.remedy->caution);
 }
 
 /* ---- As words -------------------------------------------------------------------------------- */
@@ -143,4 +145,6 @@ void put_selector_words(struct buffer *out, struct selector_lines lines)
                       requirement->key.data, requirement->operator_name.data);
         put_values(out, " ", requirement);
     }
+    if (lines.remedy->caution)
+        buffer_printf(out, "; with that, %s", lines.remedy->caution);
 }

@@ -22,11 +22,12 @@ struct document {
     const char *file; /* as it is shown to the user */
     struct text json; /* valid, and not null */
     bool is_yaml;
-    bool holds_credentials; /* set by whoever reads it, so that no fault quotes a value */
-    struct buffer marks;    /* YAML: struct mark, in order */
-    struct mark counted;    /* JSON: how far newlines were last counted */
-    size_t number;          /* in the file, from 1 and without the empty ones */
-    struct text template;   /* the chart's, as Helm's "# Source:" comment names it */
+    bool holds_credentials;     /* set by whoever reads it, so that no fault quotes a value */
+    struct buffer marks;        /* YAML: struct mark, in order */
+    struct buffer marked_lines; /* YAML: size_t, in order; see pin_comment.h */
+    struct mark counted;        /* JSON: how far newlines were last counted */
+    size_t number;              /* in the file, from 1 and without the empty ones */
+    struct text template;       /* the chart's, as Helm's "# Source:" comment names it */
 
     /* The one being visited. A fault's path is worked out from its start, and not from the
      * document's, so that a long list with a fault in each item takes linear time. */

@@ -5,6 +5,7 @@
 
 #include "cli/input/encoding.h"
 #include "cli/input/objects.h"
+#include "cli/input/pin_comment.h"
 #include "cli/util/terminal.h"
 
 static const char fence_hint[] = " (remove the Markdown fence)";
@@ -79,18 +80,27 @@ static void use(struct reader *reader, size_t len)
 }
 
 /* libyaml decodes all that it is given before it parses any. Giving it a document at a time keeps a
- * bad byte from hiding the documents before it. */
-static size_t use_document(struct reader *reader, struct text text)
+ * bad byte from hiding the documents before it. This also stops before a pin's comment, and after. */
+static size_t use_document(struct reader *reader, struct text text, size_t most)
 {
-    const char *at = text.data, *end = text.data + text.len;
-    for (bool is_marker = false; !is_marker && at < end;) {
+    const char *at = text.data, *end = text.data + most;
+    reader->is_in_pin_comment = most >= strlen(PIN_COMMENT) && text_starts_with(text, PIN_COMMENT);
+    for (bool is_last = reader->is_in_pin_comment; !is_last && at < end;) {
         const char *feed = memchr(at, '\n', (size_t)(end - at));
-        is_marker = text_starts_with((struct text){ at, (size_t)(end - at) }, "---");
+        is_last = text_starts_with((struct text){ at, (size_t)(end - at) }, "---");
         reader->line += feed != NULL;
         at = feed ? feed + 1 : end;
     }
-    reader->used += (size_t)(at - text.data);
-    return (size_t)(at - text.data);
+    size_t len = reader->is_in_pin_comment ? strlen(PIN_COMMENT) : (size_t)(at - text.data);
+    const size_t reach = len + strlen(PIN_COMMENT) - 1;
+    const char *comment =
+        find_pin_comment((struct text){ text.data, reach < text.len ? reach : text.len });
+    if (comment && comment > text.data) {
+        reader->line -= text_count((struct text){ comment, (size_t)(at - comment) }, '\n');
+        len = (size_t)(comment - text.data);
+    }
+    reader->used += len;
+    return len;
 }
 
 /* Helm writes one at the top of each document. */
@@ -120,15 +130,28 @@ static struct text template_of_document(struct reader *reader)
     return (struct text){ 0 };
 }
 
+/* libyaml is given nothing past a pin's comment. When it asks for more, it is on that line. */
+static void note_pin_comment(struct reader *reader)
+{
+    const struct text before = { reader->pending.data, reader->used - strlen(PIN_COMMENT) };
+    const size_t line = reader->yaml.parser.mark.line + 1;
+    if (marks_a_pin(before, unused(reader)) &&
+        !buffer_append(&reader->document.marked_lines, &line, sizeof line))
+        fail(reader, ENOMEM);
+}
+
 static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
 {
     struct reader *reader = context;
     if (unused(reader).len < PATH_MAX && !feof(reader->file))
         read_more(reader);
-    struct text waiting = unused(reader);
+    if (reader->is_in_pin_comment)
+        note_pin_comment(reader);
+    const struct text waiting = unused(reader);
     note_source_comment(reader, waiting);
-    *len = use_document(reader,
-                        (struct text){ waiting.data, waiting.len < room ? waiting.len : room });
+    /* The last bytes that have been read may be the start of a comment. */
+    const size_t whole = waiting.len - (waiting.len < PATH_MAX ? 0 : strlen(PIN_COMMENT));
+    *len = use_document(reader, waiting, whole < room ? whole : room);
     memcpy(out, waiting.data, *len);
     return !has_problem(reader);
 }
@@ -404,6 +427,7 @@ bool reader_close_quietly(struct reader *reader)
     yaml_reader_close(&reader->yaml);
     long_list_close(&reader->list);
     buffer_free(&reader->document.marks);
+    buffer_free(&reader->document.marked_lines);
     buffer_free(&reader->pending);
     buffer_free(&reader->problem);
     for (size_t i = 0; i < COUNT_OF(reader->comments); i++)

@@ -23,6 +23,7 @@ struct reader {
     size_t line;       /* the one at `used` */
     bool met_template; /* the problem is at a template's {{ */
     struct yaml_reader yaml;
+    bool is_in_pin_comment; /* libyaml has been given one, and nothing after it */
 
     /* The last two "# Source:" comments, the newer first: libyaml may read into the next document. */
     struct source_comment {

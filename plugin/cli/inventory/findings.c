@@ -115,6 +115,10 @@ static void give_notes_on_fix(const struct inventory *inventory, const struct wo
             v, " to %.*sspec.nodeSelector%s", TEXT_ARGS(pooled_text(inventory, workload->pod_path)),
             workload->has_lost_selector ? ", but a patch replaces that: add it there too" : "");
     }
+    if (workload->caution)
+        v->visit(
+            &(struct finding){ NO_RULE, .message = text_of(workload->caution), .is_caution = true },
+            v->context);
     if (workload->why_not_fixed.len > 0)
         give_note(v, "cannot fix %s, and left it alone: %.*s",
                   workload->is_custom ? "it" : "the file",

@@ -16,7 +16,8 @@ struct finding {
     struct selector_lines lines; /* what to add, with a blank where only the user can know */
     bool has_lines_below;        /* the next finding's lines mend this one too */
     const osfilter_finding
-        *found; /* for its platforms and images; NULL unless it is the library's */
+        *found;      /* for its platforms and images; NULL unless it is the library's */
+    bool is_caution; /* a note on what was written, which no output leaves out */
 };
 
 /* Gives each finding that is not silenced, and then each note. */

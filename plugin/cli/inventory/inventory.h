@@ -50,8 +50,9 @@ struct source_object {
     struct pooled namespace;
     size_t line;
     struct site site;
-    unsigned selector_keys; /* those that it has */
-    const char *obstacle;   /* to a fix, or NULL */
+    unsigned selector_keys;   /* those that it has */
+    struct pooled marked_pin; /* the architecture, if its line has the comment of --fix */
+    const char *obstacle;     /* to a fix, or NULL */
 };
 
 struct manifest_file {
@@ -118,6 +119,7 @@ struct workload {
     bool is_daemon_set;
     bool is_custom;      /* it is not known to accept a selector, so it is never edited */
     bool has_skip_label; /* on the object, and not on its template */
+    bool has_marked_pin; /* its architecture line has the comment of --fix, here or in its source */
     struct spec_shape shape;
     bool has_ineffective_key; /* so it may be meant to say more of its OS than it does */
     bool has_placeholder;     /* in what would say its OS */
@@ -125,6 +127,7 @@ struct workload {
     bool is_owned;            /* and so reported at its top owner */
     struct selector added;    /* by --fix */
     bool has_lost_selector;   /* to a patch, after that */
+    const char *caution;      /* that came with what --fix or pin wrote; or NULL */
     struct pooled why_not_fixed;
 };
 

@@ -20,9 +20,15 @@ static bool requirements_equal(const osfilter_requirement *a, const osfilter_req
     return is_equal;
 }
 
+static bool cautions_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 static bool remedies_equal(const osfilter_remedy *a, const osfilter_remedy *b)
 {
     bool is_equal = a->platforms == b->platforms && a->choices == b->choices &&
+                    a->lifts_pin == b->lifts_pin && cautions_equal(a->caution, b->caution) &&
                     a->selector_count == b->selector_count &&
                     a->requirement_count == b->requirement_count;
     for (size_t i = 0; is_equal && i < a->selector_count; i++)

@@ -194,11 +194,12 @@ bool assess_kept_pods(struct inventory *inventory)
     return true;
 }
 
-bool assess_as_pinned(struct inventory *inventory, struct workload *workload,
-                      struct selector selector)
+bool assess_as_mended(struct inventory *inventory, struct workload *workload,
+                      const osfilter_remedy *written)
 {
     struct buffer pod = { 0 };
-    put_pinned_pod(pooled_text(inventory, workload->pod), selector, &pod);
+    put_pinned_pod(pooled_text(inventory, workload->pod), selector_of(written), &pod);
+    workload->caution = written->caution;
     bool is_fine = assess_again(inventory, workload, buffer_text(&pod));
     buffer_free(&pod);
     workload->shape.has_selector = true;

@@ -38,8 +38,8 @@ static inline bool awaits_other_input(const struct inventory *inventory,
  * bears on. Complains on failure. */
 bool assess_kept_pods(struct inventory *inventory);
 
-/* As it is once its pod has that selector. Complains on failure. */
-bool assess_as_pinned(struct inventory *inventory, struct workload *workload,
-                      struct selector selector);
+/* As it is once its assessment's `fix` or `pin` has been written. Complains on failure. */
+bool assess_as_mended(struct inventory *inventory, struct workload *workload,
+                      const osfilter_remedy *written);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/input/pin_comment.h"
 #include "cli/input/reader.h"
 #include "cli/input/workload.h"
 #include "cli/inventory/pod_parts.h"
@@ -77,6 +78,8 @@ static bool add_source(const struct object *object, void *context)
     for (size_t key = 0; key < SELECTOR_KEYS; key++)
         if (span_member_string(source, pod.node_selector, selector_keys[key]).len > 0)
             found.selector_keys |= 1U << key;
+    found.marked_pin =
+        pool_add(inventory, marked_pin_in(object->document, source, pod.node_selector));
     source_recover(source);
     buffer_append(&r->file->sources, &found, sizeof found);
     return true;

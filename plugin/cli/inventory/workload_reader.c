@@ -1,5 +1,6 @@
 #include "cli/inventory/workload_reader.h"
 
+#include "cli/input/pin_comment.h"
 #include "cli/input/reader.h"
 #include "cli/input/runtime_classes.h"
 #include "cli/input/trimmed_pod.h"
@@ -66,6 +67,19 @@ static size_t line_of(const struct object_reading *r, const struct object *objec
     return r->source ? r->source->line : r->render ? 1 : document_line(object->document, at);
 }
 
+/* kustomize drops comments, and a patch may have replaced the value. */
+static bool has_marked_pin(const struct object_reading *r, const struct pod_parts *pod)
+{
+    if (!r->source)
+        return marked_pin_in(pod->object->document, pod->source, pod->node_selector).len > 0;
+    if (r->source->marked_pin.len == 0)
+        return false;
+    const struct span built = member_if_object(pod->source, pod->node_selector, ARCH_LABEL);
+    return built.data && built.data[0] == '"' &&
+           text_equal(span_string(pod->source, built),
+                      pooled_text(r->inventory, r->source->marked_pin));
+}
+
 static struct pooled keep_pod(struct inventory *inventory, struct source *source, struct span pod)
 {
     const size_t start = inventory->pool.len;
@@ -78,7 +92,7 @@ static struct pooled keep_pod(struct inventory *inventory, struct source *source
 static bool is_asked_alike(const struct workload *a, const struct workload *b)
 {
     return a->has_node_name == b->has_node_name && a->has_skip_label == b->has_skip_label &&
-           a->ignored_rules == b->ignored_rules;
+           a->ignored_rules == b->ignored_rules && a->has_marked_pin == b->has_marked_pin;
 }
 
 /* A dump lists an owner's Pods in a row, and the first one's answer serves the rest. */
@@ -146,6 +160,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     read_metadata(r, &pod);
     workload.pod_path = pool_add(inventory, text_of(path));
     workload.has_node_name = pod.node_name.data && !text_is(span_json(pod.node_name), "\"\"");
+    workload.has_marked_pin = has_marked_pin(r, &pod);
     if (!assess_unless_replica(&pod, json, error))
         return POD_IS_FAULTY;
 

@@ -1,1 +1,1 @@
-target_sources(osfilter_cli PRIVATE function_config.c join.c patches.c pin.c)
+target_sources(osfilter_cli PRIVATE function_config.c function_results.c join.c patches.c pin.c)

@@ -6,6 +6,7 @@
 #include "cli/inventory/findings.h"
 #include "cli/inventory/other_kinds.h"
 #include "cli/inventory/placement.h"
+#include "cli/pin/function_results.h"
 #include "cli/pin/join.h"
 #include "cli/pin/patches.h"
 #include "cli/util/terminal.h"
@@ -54,7 +55,7 @@ static void tell_finding(const struct finding *finding, void *context)
 {
     struct workload_report *report = context;
     if (finding->rule == NO_RULE) {
-        tell(report, "note", finding->message, NULL);
+        tell(report, finding->is_caution ? "warning" : "note", finding->message, NULL);
         return;
     }
     struct buffer words = { 0 };
@@ -79,7 +80,8 @@ static bool report_workload(struct pinning *p, struct workload *workload,
     const char *obstacle = edit                                          ? edit->obstacle
                            : selector_key_set(selector_to_pin(workload)) ? obstacle_of(p, workload)
                                                                          : NULL;
-    bool is_fine = !edit || obstacle || assess_as_pinned(inventory, workload, edit->selector);
+    bool is_fine = !edit || obstacle ||
+                   assess_as_mended(inventory, workload, workload->placement.assessment->pin);
     if (edit && !obstacle)
         buffer_append(&p->patches, &(struct patch){ workload, edit->selector },
                       sizeof(struct patch));
@@ -138,6 +140,9 @@ bool pin_files(struct inventory *inventory, enum pin_output output, struct buffe
     tell_of_pod_makers(inventory);
     inform_of_cautions(inventory);
 
+    if (is_fine && output == PIN_MANIFESTS &&
+        BUFFER_COUNT(&inventory->walk.files, struct input_file) == 1)
+        add_function_results(inventory, &files->bytes);
     if (is_fine && output == PIN_PATCHES)
         put_patches(inventory, BUFFER_ITEMS(&p.patches, struct patch),
                     BUFFER_COUNT(&p.patches, struct patch), out);

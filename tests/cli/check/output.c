@@ -154,8 +154,30 @@ START_TEST(a_long_report_is_whole)
 }
 END_TEST
 
+#define WITHOUT_IT "linux/amd64 and linux/arm64 nodes will run without this DaemonSet"
+
+static const char *const cautions[][3] = {
+    { "text", "\n  with that, " WITHOUT_IT "\n", "a.yaml:2: note: DaemonSet d: " WITHOUT_IT "\n" },
+    { "json", "nodeSelector; with that, " WITHOUT_IT "\"", "nodeSelector\",\"" WITHOUT_IT "\"]" },
+    { "sarif", "nodeSelector; with that, " WITHOUT_IT "\"",
+      "\"toolExecutionNotifications\":[\n{\"level\":\"warning\",\"message\":{\"text\":"
+      "\"DaemonSet d: " WITHOUT_IT "\"},\"locations\"" },
+};
+
+START_TEST(a_daemon_set_that_loses_nodes_is_said_aloud)
+{
+    const char *format = cautions[_i][0];
+    write_file("a.yaml", CONTROLLER("DaemonSet", "name: d", FOR_WINDOWS));
+    assert_contains("advice", RUN(NULL, "check", "-o", format, "a.yaml")->out, cautions[_i][1]);
+    assert_contains("a fix", RUN(NULL, "check", "--fix", "-o", format, "a.yaml")->out,
+                    cautions[_i][2]);
+    ck_assert(!strstr(RUN(NULL, "check", "--fix", "-o", format, "a.yaml")->out, WITHOUT_IT));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    ADD_ROWS(tests, a_daemon_set_that_loses_nodes_is_said_aloud, cautions);
     tcase_add_test(tests, text_gives_the_place_the_cause_and_the_lines);
     ADD_ROWS(tests, no_os_is_suggested_unless_it_is_known, formats);
     ADD_ROWS(tests, what_is_assumed_and_what_is_not_judged_are_said_once, formats);

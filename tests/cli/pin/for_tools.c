@@ -130,6 +130,39 @@ START_TEST(a_function_takes_flags_from_its_config)
 }
 END_TEST
 
+#define AGENT                                                                                      \
+    "{\"apiVersion\": \"apps/v1\", \"kind\": \"DaemonSet\", \"metadata\": {\"name\": \"agent\"}, " \
+    "\"spec\": {\"template\": {\"spec\": {\"containers\": [{\"image\": \"a\"}]}}}}"
+#define WITHOUT_AGENT "windows/amd64 nodes will run without this DaemonSet"
+
+static const struct {
+    const char *name, *input, *output, *result;
+} with_agent[] = {
+    { "a function's YAML", "kind: ResourceList\nitems:\n- " AGENT, "manifests",
+      "\nresults:\n  - message: \"" WITHOUT_AGENT "\"\n    severity: warning\n    resourceRef:\n"
+      "      apiVersion: apps/v1\n      kind: DaemonSet\n      name: agent\n" },
+    { "its JSON", "{\"kind\": \"ResourceList\", \"items\": [" AGENT "]}", "manifests",
+      "],\"results\":[{\"message\":\"" WITHOUT_AGENT "\",\"severity\":\"warning\"," },
+    { "another's results are kept", "kind: ResourceList\nresults: []\nitems:\n- " AGENT,
+      "manifests" },
+    { "a list in flow style", "---\n{kind: ResourceList, items: [" AGENT "]}", "manifests" },
+    { "a List has no results", "kind: List\nitems:\n- " AGENT, "manifests" },
+    { "nor have patches", AGENT, "patches" },
+};
+
+START_TEST(a_daemon_set_that_loses_nodes_is_said_aloud)
+{
+    const char *name = with_agent[_i].name;
+    const struct run *run = RUN(with_agent[_i].input, "pin", GUESS, "-o", with_agent[_i].output);
+    assert_contains(name, run->err, ": DaemonSet agent: warning: " WITHOUT_AGENT "\n");
+    assert_contains(name, run->out, "linux");
+    if (with_agent[_i].result)
+        assert_contains(name, run->out, with_agent[_i].result);
+    else
+        assert_number(name, strstr(run->out, WITHOUT_AGENT) != NULL, false);
+}
+END_TEST
+
 static const char *const unrendered[][3] = {
     { "a/kustomization.yaml", "a", "'kustomize build a | osfilter pin'" },
     { "a/Kustomization", ".", "kustomize build" },
@@ -161,6 +194,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    ADD_ROWS(tests, a_daemon_set_that_loses_nodes_is_said_aloud, with_agent);
     tcase_add_test(tests, patches_are_sorted_and_their_targets_are_patterns);
     ADD_ROWS(tests, no_patch_is_written_that_would_change_more, damage);
     ADD_ROWS(tests, a_function_takes_flags_from_its_config, configs);
