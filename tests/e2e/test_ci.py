@@ -202,3 +202,6 @@ def test_pre_commit_stops_a_bad_commit(repository, registry):
         done = repository.run("git", *AUTHOR, "commit", "-m", "Move to amd64")
         assert done.returncode == 1 and "[image-not-scheduled]" in done.stdout, done.stdout
         repository.git("reset", "--hard")
+    repository.change(".osfilter.yaml", "arm64", "s390x")
+    done = repository.run("git", *AUTHOR, "commit", "-m", "Add s390x")
+    assert done.returncode == 1 and "[image-not-scheduled]" in done.stdout, done.stdout

@@ -8,6 +8,9 @@ bool print_check_text(const struct inventory *inventory, bool has_places);
 bool print_check_json(const struct inventory *inventory);
 bool print_check_sarif(const struct inventory *inventory);
 
+/* For a CI log, which shows no SARIF: the text's first line, on standard error. */
+void tell_answer(const struct inventory *inventory);
+
 /* For the formats that have no summary: tells of what could not be judged on standard error. */
 void tell_what_was_not_judged(const struct inventory *inventory);
 

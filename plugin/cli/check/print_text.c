@@ -90,7 +90,14 @@ static void put_answer(const struct inventory *inventory, struct buffer *out)
         buffer_printf(out, ", %zu not rendered", totals.unrendered);
     if (inventory->walk.unreadable > 0)
         buffer_puts(out, "; incomplete, as part of the input cannot be read");
-    buffer_puts(out, ".\n");
+}
+
+void tell_answer(const struct inventory *inventory)
+{
+    struct buffer answer = { 0 };
+    put_answer(inventory, &answer);
+    inform("%s", buffer_string(&answer));
+    buffer_free(&answer);
 }
 
 static void put_what_was_left_aside(const struct inventory *inventory, struct buffer *out)
@@ -134,6 +141,7 @@ bool print_check_text(const struct inventory *inventory, bool has_places)
     struct page page = { .has_colour = wants_colour(), .has_places = has_places };
     struct buffer rest = { 0 };
     put_answer(inventory, &page.out);
+    buffer_puts(&page.out, ".\n");
     visit_report(inventory, put_finding, &page);
     put_what_was_left_aside(inventory, &rest);
     buffer_printf(&page.out, "%s%.*s", page.has_findings && rest.len > 0 ? "\n" : "",

@@ -1,4 +1,6 @@
 /* osfilter check: findings for each workload in the user's manifests. */
+#include <libgen.h>
+
 #include "cli/check/fix.h"
 #include "cli/check/print.h"
 #include "cli/commands/command.h"
@@ -36,8 +38,18 @@ static bool print_report(const struct inventory *inventory, const struct check_f
     const char *output = flags->output;
     if (strcmp(output, "text") == 0)
         return print_check_text(inventory, !flags->hides_places);
+    if (strcmp(output, "sarif") == 0)
+        tell_answer(inventory);
     tell_what_was_not_judged(inventory);
     return strcmp(output, "json") == 0 ? print_check_json(inventory) : print_check_sarif(inventory);
+}
+
+/* A change of the settings bears on all that is beside and below them. */
+static void widen_settings_to_folders(struct operands paths)
+{
+    for (size_t i = 0; i < paths.count; i++)
+        if (strcmp(name_in_path(paths.items[i]), SETTINGS_FILE) == 0)
+            paths.items[i] = dirname(paths.items[i]);
 }
 
 static enum exit_status check(const struct host *host, struct inventory *inventory,
@@ -45,6 +57,8 @@ static enum exit_status check(const struct host *host, struct inventory *invento
 {
     const struct collect_options options = { .as_found = flags->force_exclude,
                                              .will_fix = flags->fix };
+    if (flags->force_exclude)
+        widen_settings_to_folders(host->operands);
     if (!collect(inventory, host->operands, options))
         return EXIT_BAD_INPUT;
     bool is_fine = !flags->fix || (has_required_images(host)

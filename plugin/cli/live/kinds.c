@@ -122,7 +122,7 @@ static void search_version(struct search *s, struct text group_version)
 
     struct reply reply = { 0 };
     json_t *list = session_get_tree(s->session, root, &reply);
-    s->found->is_partial |= !list;
+    s->found->is_partial |= !list && reply.status != 404;
     const json_t *resources = json_object_get(list, "resources");
     for (size_t j = 0; j < json_array_size(resources); j++)
         take_resource(s, root, json_array_get(resources, j));

@@ -170,7 +170,8 @@ static bool fetch_custom_workloads(struct live *live)
     bool is_fine =
         discover_kinds(&found, &live->session, custom_workloads, COUNT_OF(custom_workloads));
     if (found.is_partial)
-        inform("not every API answered, so a custom kind may be missed");
+        is_fine = !live->session.is_cancelled &&
+                  complain("cannot get the custom workloads, as one of their APIs does not answer");
     for (size_t i = 0; is_fine && i < BUFFER_COUNT(&found.kinds, struct api_kind); i++)
         is_fine = fetch_selected(live, &BUFFER_ITEMS(&found.kinds, struct api_kind)[i], IF_ALLOWED);
     discovery_free(&found);

@@ -34,7 +34,8 @@ START_TEST(what_is_assumed_and_what_is_not_judged_are_said_once)
 #define TOLD "osfilter: " LIST_IS_ASSUMED "osfilter: " IMAGES_ARE_OFF
     const char *input = POD(ON("linux")) POD(ON("linux"));
     const struct run *run = RUN_AS_TYPED(input, "check", "--images=false", "-o", formats[_i], "-");
-    assert_same(formats[_i], run->err, _i == 0 ? "" : TOLD);
+    const char *told[] = { "", TOLD, "osfilter: 2 workloads checked: 0 errors, 0 warnings\n" TOLD };
+    assert_same(formats[_i], run->err, told[_i]);
     if (_i == 0)
         assert_same("text", run->out,
                     "2 workloads checked: 0 errors, 0 warnings.\n" LIST_IS_ASSUMED IMAGES_ARE_OFF);

@@ -75,6 +75,7 @@ static const struct {
     { { "chart/charts/sub" }, "chart/charts/sub" },
     { { "--force-exclude", "base/web.yaml" }, "dev prod" },
     { { "--force-exclude", "base/kustomization.yaml" }, "dev prod" },
+    { { "--force-exclude", ".osfilter.yaml" }, "dev prod chart" },
     { { "--force-exclude", "prod/patch.yaml" }, "prod" },
     { { "--force-exclude", "chart/charts/sub/values.yaml" }, "chart" },
     { { "--force-exclude", "--allow-empty", "library/Chart.yaml" }, "" },
@@ -92,6 +93,7 @@ START_TEST(what_is_named_or_not_included_is_rendered)
     write_chart("chart", "name: a", PRINTS(POD("")));
     write_chart("chart/charts/sub", "name: a", PRINTS(POD("")));
     write_chart("library", "type: library", "exit 1");
+    write_file(".osfilter.yaml", "");
     const char *const *args = choices[_i].args;
     const struct run *run = CHECK_JSON(NULL, args[0], args[1], args[2]);
     assert_number(run->err, run->status, 0);
@@ -415,6 +417,14 @@ START_TEST(what_a_deployer_patches_is_not_fixed)
 }
 END_TEST
 
+START_TEST(sarif_leaves_the_count_in_the_log)
+{
+    const struct run *run = RUN(BLOCK_POD, "check", "-osarif", "-");
+    assert_number(run->err, run->status, 1);
+    assert_contains("the count", run->err, "1 workload checked: 1 error, 0 warnings\n");
+}
+END_TEST
+
 START_TEST(sarif_names_a_file_of_the_repository_or_none)
 {
     const char *rendered = "# Source: a/templates/b.yaml\n" BLOCK_POD;
@@ -558,6 +568,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_helm_releases_are_one_finding);
     ADD_ROWS(tests, what_a_deployer_deploys_is_judged_or_not_rendered, deployers);
     tcase_add_test(tests, what_a_deployer_patches_is_not_fixed);
+    tcase_add_test(tests, sarif_leaves_the_count_in_the_log);
     tcase_add_test(tests, sarif_names_a_file_of_the_repository_or_none);
     ADD_ROWS(tests, a_base_is_fixed_only_if_each_result_agrees, builds);
     tcase_add_test(tests, an_overlay_that_another_builds_on_must_agree_too);

@@ -291,7 +291,9 @@ def serve_rollouts(api):
 def test_custom_kinds_are_found_while_an_api_is_down(api):
     serve_rollouts(api)
     _, errors = api.run("check")
-    assert "not every API answered" in errors and "pods, rollouts.argoproj.io;" in errors
+    assert "pods, rollouts.argoproj.io;" in errors
+    api.answers["/apis/argoproj.io/v2"] = [(503, {"kind": "Status"})]
+    assert "one of their APIs does not answer" in api.run("check", status=2)[1]
 
     rollout = {"apiVersion": "argoproj.io/v1", "kind": "Rollout", **pod("r")}
     api.answers["/apis/argoproj.io/v1/rollouts"] = [page("Rollout", [rollout])]
