@@ -191,6 +191,10 @@ typedef struct osfilter_options {
      * in both "nginx" and "docker.io/library/nginx". */
     const osfilter_text *skipped_images;
     size_t skipped_image_count;
+
+    /* A list of one platform, which need not be among `platforms`; or NULL. With it an assessment
+     * has `to_destination`, and is otherwise the same. */
+    const osfilter_platforms *destination;
 } osfilter_options;
 
 /* Fails as every call that takes these options would. */
@@ -518,6 +522,12 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
 osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
                                     osfilter_image_fields *out);
 
+/* Finds those of a list on which an image surely runs, by what it states. An unread one has none.
+ * Failure: *out is 0. OSFILTER_ERROR_NOT_FOUND. */
+osfilter_status osfilter_images_fitting(const osfilter_images *images, const char *name, size_t len,
+                                        const osfilter_platforms *platforms,
+                                        osfilter_platform_set *out);
+
 /* One container's or volume's image, and what was known of it when the pod was made. The strings
  * last as long as the pod, and are "" where they do not apply. */
 typedef struct osfilter_image_use {
@@ -568,7 +578,7 @@ osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfil
 
 /* ---- Assessments: where a pod can run, what is wrong, and what would mend it ----------------- */
 
-/* Only the library makes the next four structs, and callers only read them. */
+/* Only the library makes the next five structs, and callers only read them. */
 
 /* What a finding is about. Rules are static. */
 typedef struct osfilter_rule {
@@ -626,6 +636,33 @@ typedef struct osfilter_finding {
     const osfilter_remedy *remedy;
 } osfilter_finding;
 
+/* Whether a pod can move to the options' `destination`, and what holds it back. */
+typedef struct osfilter_move {
+    /* The first of these stable words that applies:
+     *   "left-out"  it is meant for another OS, or is a mirror pod. The rest is then zero.
+     *   "blocked"   an image is not built for the destination, or the Nodes settle a doubt so
+     *   "unknown"   an image is unread or in doubt, or none is listed
+     *   "pinned"    its images run there, and `pinned_by` keeps it off
+     *   "ready" */
+    const char *state;
+    /* What keeps it off, whatever its images; or NULL:
+     *   "webhook"      the exclusions that admission has recorded
+     *   "node-selector", "runtime-class", "affinity" or "namespace-selector"
+     *   "node-name"    unless that Node is known to be of the destination
+     *   "other-label"  the destination has Nodes, and the pod selects none of them */
+    const char *pinned_by;
+    /* The first key that it selects on and that is neither a platform label nor neutral; or NULL. */
+    const char *other_label;
+    const size_t *unfit_images; /* these two have indexes for osfilter_pod_image() */
+    size_t unfit_image_count;
+    const size_t *unknown_images;
+    size_t unknown_image_count;
+    /* 1 if the taint kubernetes.io/arch=ARCH:NoSchedule of that architecture would keep it off.
+     * Never for amd64, which is not tainted so. */
+    uint32_t lacks_toleration;
+    uint32_t reserved; /* 0 */
+} osfilter_move;
+
 /* All that it points to lasts until it is freed, even if the pod is freed first. */
 typedef struct osfilter_assessment {
     const osfilter_finding *const *findings; /* in the order of the rules */
@@ -661,6 +698,8 @@ typedef struct osfilter_assessment {
     const char *left_alone;   /* why it is never pinned: "mirror-pod" or "virtual-node" */
     osfilter_systems guessed; /* the one assumed under `default_os`, or 0 */
     uint32_t has_skip_label;  /* 1 if it has osfilter/skip, which admission honours */
+
+    const osfilter_move *to_destination; /* NULL unless the options have a `destination` */
 } osfilter_assessment;
 
 /* What a host knows beside the pod. It works as osfilter_options does. */

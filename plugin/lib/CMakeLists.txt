@@ -45,6 +45,7 @@ add_library(osfilter_objects OBJECT
     rule/fit_table.c
     rule/guess.c
     rule/image_set.c
+    rule/move.c
     rule/node_demands.c
     rule/pin_policy.c
     rule/platform.c

@@ -71,6 +71,10 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
                          "the default OS is %s, and none of the platforms is",
                          system_name(options->default_os));
+    if (options->destination && options->destination->list.count != 1)
+        return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                         "the destination is %u platforms, not one; for Windows, name the build",
+                         options->destination->list.count);
     if (!is_text(options->namespace_selector))
         return refuse_null(error, "options.namespace_selector");
     if (!are_texts(options->neutral_labels, options->neutral_label_count))

@@ -3,6 +3,7 @@
 
 #include "lib/arguments.h"
 #include "lib/rule/finding_text.h"
+#include "lib/rule/move.h"
 #include "lib/rule/refusal.h"
 #include "lib/rule/remedy.h"
 
@@ -13,6 +14,7 @@ struct handed_assessment {
     struct remedies remedies;
     const osfilter_finding *pointers[RULE_COUNT];
     osfilter_finding findings[RULE_COUNT];
+    osfilter_move move;
     struct buffer messages; /* each with a terminator */
     size_t images[];
 };
@@ -85,6 +87,24 @@ static void fill_summary(struct handed_assessment *out, const osfilter_pod *pod,
     };
 }
 
+/* An index for each image, and then the label. */
+static size_t room_for_move(const osfilter_pod *pod)
+{
+    return pod->destination ? pod_images_count(&pod->images) * sizeof(size_t) +
+                                  symbols_size(&pod->selection.other_label, 1)
+                            : 0;
+}
+
+static void fill_move(struct handed_assessment *out, const osfilter_pod *pod,
+                      const struct assessment *a, size_t *room)
+{
+    struct symbol label = pod->selection.other_label;
+    symbols_move(&label, 1, (char *)(room + pod_images_count(&pod->images)));
+    out->move = move_of(pod, a, room);
+    out->move.other_label = out->move.other_label ? label.data : NULL;
+    out->shown.to_destination = &out->move;
+}
+
 osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_context *context,
                                     osfilter_assessment **out, osfilter_error *error)
 {
@@ -105,12 +125,15 @@ osfilter_status osfilter_pod_assess(const osfilter_pod *pod, const osfilter_cont
     size_t image_count = 0;
     for (size_t i = 0; i < found.count; i++)
         image_count += (size_t)__builtin_popcountll(found.items[i].images);
-    struct handed_assessment *handed = malloc(sizeof *handed + image_count * sizeof(size_t));
+    struct handed_assessment *handed =
+        malloc(sizeof *handed + image_count * sizeof(size_t) + room_for_move(pod));
     if (!handed)
         return error_no_memory(error);
 
     handed->messages = (struct buffer){ 0 };
     fill_summary(handed, pod, &a, found.count);
+    if (pod->destination)
+        fill_move(handed, pod, &a, handed->images + image_count);
     const struct wording wording = { &handed->messages, pod, &a,
                                      .pod_path = text_from(checked.pod_path) };
     fill_findings(handed, &found, &checked, wording);

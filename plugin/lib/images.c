@@ -3,7 +3,7 @@
 
 #include "lib/arguments.h"
 #include "lib/json/image_reader.h"
-#include "lib/rule/image_set.h"
+#include "lib/rule/fit_table.h"
 
 osfilter_status osfilter_images_new(osfilter_images **out, osfilter_error *error)
 {
@@ -72,4 +72,25 @@ osfilter_status osfilter_images_get(const osfilter_images *images, const char *n
         return OSFILTER_ERROR_ARGUMENT;
     const struct image *image = image_set_find(images, (struct text){ name, len });
     return image ? fill_sized(out, &image->fields, sizeof image->fields) : OSFILTER_ERROR_NOT_FOUND;
+}
+
+osfilter_status osfilter_images_fitting(const osfilter_images *images, const char *name, size_t len,
+                                        const osfilter_platforms *platforms,
+                                        osfilter_platform_set *out)
+{
+    if (out)
+        *out = 0;
+    if (!images || !is_text((osfilter_text){ name, len }) || !platforms || !out)
+        return OSFILTER_ERROR_ARGUMENT;
+    const struct image *image = image_set_find(images, (struct text){ name, len });
+    if (!image)
+        return OSFILTER_ERROR_NOT_FOUND;
+
+    /* As a pod would hold it that says nothing against it. */
+    const struct pod_images alone = { .variants = { (char *)image->variants } };
+    const struct image_use use = {
+        .variant_count = image->fields.error.len > 0 ? 0 : image->fields.platform_count,
+    };
+    *out = platforms_proven_for(&alone, &use, &platforms->list);
+    return OSFILTER_OK;
 }

@@ -46,6 +46,7 @@ foreach(path
         rule/findings
         rule/guess
         rule/images
+        rule/move
         rule/node_safety
         rule/pin_safety
         rule/platform_list

@@ -76,6 +76,10 @@ static void read_shared(struct buffer *out)
                             &verdict, NULL));
     succeeds(osfilter_images_get(shared.options.images, WITH_LEN("multi"), &image));
     succeeds(osfilter_options_check(&shared.options, NULL));
+    osfilter_platform_set fitting;
+    succeeds(osfilter_images_fitting(shared.options.images, WITH_LEN("multi"),
+                                     shared.options.platforms, &fitting));
+    buffer_printf(out, "%llx ", (unsigned long long)fitting);
     buffer_printf(out, "%s %u %s %u %zu\n", osfilter_rule_at(0)->name, osfilter_abi_version(),
                   osfilter_vector_path(), verdict, image.platform_count);
     describe_pod(out, shared.pod);

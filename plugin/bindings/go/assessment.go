@@ -37,6 +37,16 @@ type Finding struct {
 	Remedy     *Remedy    // nil if nothing that could be added would mend this
 }
 
+// A Move says whether a pod can move to the Destination. The words are listed at osfilter_move.
+type Move struct {
+	_                          mayGrow
+	State                      string
+	PinnedBy                   string // or ""
+	OtherLabel                 string // or ""
+	UnfitImages, UnknownImages []ImageUse
+	LacksToleration            bool
+}
+
 // An Assessment says where a pod can run, what is wrong, and what would mend it. A string is "" where
 // it does not apply, and the words are listed at osfilter_assessment.
 type Assessment struct {
@@ -60,6 +70,8 @@ type Assessment struct {
 	LeftAlone         string  // why it is never pinned
 	Guessed           Systems // the one assumed under DefaultOS, or 0
 	HasSkipLabel      bool    // whether it has osfilter/skip
+
+	ToDestination *Move // nil unless the options have a Destination
 }
 
 // A Context is what a host knows beside the pod.
@@ -142,6 +154,7 @@ func (p *Pod) assess(context *C.osfilter_context) (Assessment, error) {
 		LeftAlone:         C.GoString(found.left_alone),
 		Guessed:           Systems(found.guessed),
 		HasSkipLabel:      found.has_skip_label != 0,
+		ToDestination:     copyMove(found.to_destination, images),
 	}, nil
 }
 
@@ -186,5 +199,20 @@ func copyRemedy(remedy *C.osfilter_remedy, names platformNames) *Remedy {
 		Choices:   names.in(remedy.choices),
 		Caution:   C.GoString(remedy.caution),
 		LiftsPin:  remedy.lifts_pin != 0,
+	}
+}
+
+func copyMove(move *C.osfilter_move, images []ImageUse) *Move {
+	if move == nil {
+		return nil
+	}
+	image := func(i C.size_t) ImageUse { return images[i] }
+	return &Move{
+		State:           C.GoString(move.state),
+		PinnedBy:        C.GoString(move.pinned_by),
+		OtherLabel:      C.GoString(move.other_label),
+		UnfitImages:     copyArray(move.unfit_images, move.unfit_image_count, image),
+		UnknownImages:   copyArray(move.unknown_images, move.unknown_image_count, image),
+		LacksToleration: move.lacks_toleration != 0,
 	}
 }

@@ -120,3 +120,16 @@ func (s *Images) Get(name string) (ImageFields, error) {
 		}),
 	}, nil
 }
+
+// Fitting gives those of a list on which an image surely runs, or ErrNotFound.
+func (s *Images) Fitting(name string, platforms *Platforms) ([]string, error) {
+	if platforms.handle() == nil || !s.rlockIfOpen() {
+		return nil, ErrClosed
+	}
+	defer s.mutex.RUnlock()
+	defer runtime.KeepAlive(platforms)
+	key := []byte(name)
+	var set C.osfilter_platform_set
+	result := C.osfilter_images_fitting(s.handle, chars(key), size(key), platforms.handle(), &set)
+	return platforms.named(set), statusError(result)
+}

@@ -31,6 +31,8 @@ type Options struct {
 	// Nodes are the cluster's, from NewWholeNodes. They settle doubts about images. An update waits
 	// for the calls that are reading them.
 	Nodes *Nodes
+	// Destination is a list of one platform. An assessment then says whether the pod can move there.
+	Destination *Platforms
 
 	// IsManifest says that no API server has admitted the pod yet, so that a RuntimeClass that is not
 	// given may select anything.
@@ -87,13 +89,11 @@ func (o *Options) call(function func(*C.osfilter_options, *C.osfilter_error) sta
 			defer o.Images.mutex.RUnlock()
 			converted.images = o.Images.handle
 		}
-		if o.Platforms != nil {
-			if o.Platforms.handle() == nil {
-				return ErrClosed
-			}
-			defer runtime.KeepAlive(o.Platforms.list)
-			converted.platforms = o.Platforms.list.handle
+		converted.platforms, converted.destination = o.Platforms.handle(), o.Destination.handle()
+		if (o.Platforms != nil && converted.platforms == nil) || (o.Destination != nil && converted.destination == nil) {
+			return ErrClosed
 		}
+		defer runtime.KeepAlive(o)
 	}
 	return call(func(fault *C.osfilter_error) status { return function(converted, fault) })
 }

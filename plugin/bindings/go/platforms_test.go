@@ -158,3 +158,17 @@ func TestImageVolumes(t *testing.T) {
 	expect(t, uses[0].Skipped, "pull-policy")
 	expect(t, uses[1:], []osfilter.ImageUse{{Container: "data", Image: "amd", BuiltFor: amd, IsVolume: true}})
 }
+
+func TestAMoveNamesWhatHoldsAPodBack(t *testing.T) {
+	options := withImages(t, nil)
+	options.Destination = platforms(arm)
+	pod := must(osfilter.ParsePod([]byte(`{"spec": {"nodeSelector": {"kubernetes.io/arch": "amd64", "pool": "a"},
+		"containers": [{"image": "unread"}, {"image": "amd"}]}}`), options))
+	move := must(pod.Assess(nil)).ToDestination
+	expect(t, []string{move.State, move.PinnedBy, move.OtherLabel, move.UnfitImages[0].Image, move.UnknownImages[0].Image},
+		[]string{"blocked", "node-selector", "pool", "amd", "unread"})
+	expect(t, move.LacksToleration, true)
+	expect(t, must(options.Images.Fitting("amd", platforms(arm, amd))), []string{amd})
+	_, err := options.Images.Fitting("unread", options.Destination)
+	expectError(t, err, osfilter.ErrNotFound)
+}

@@ -12,6 +12,7 @@
     X(extender_filter)       \
     X(extender_preempt)      \
     X(filter)                \
+    X(images_fitting)        \
     X(images_free)           \
     X(images_get)            \
     X(images_new)            \

@@ -164,13 +164,34 @@ static struct named_node find_named_node(const osfilter_pod *pod, struct text na
     return named;
 }
 
+static void survey_destination(osfilter_pod *pod, const struct node_demands *demands,
+                               const osfilter_nodes *nodes)
+{
+    const struct platform *last = NULL;
+    bool is_there = false;
+    for (size_t i = 0; pod->survey.at_destination != SELECTS_SOME_NODE && i < node_set_count(nodes);
+         i++) {
+        const struct platform *platform = node_set_platform(nodes, i);
+        is_there = platform == last ? is_there : platform_list_find(pod->destination, platform);
+        last = platform;
+        if (is_there)
+            pod->survey.at_destination = is_selected(demands, nodes, node_set_at(nodes, i))
+                                             ? SELECTS_SOME_NODE
+                                             : SELECTS_NO_NODE;
+    }
+}
+
 bool pod_builder_finish_among_nodes(struct pod_builder *b)
 {
     const bool is_finished = pod_builder_finish(b);
-    if (is_finished && b->demands.are_wanted && pod_images_matter(&b->pod->images)) {
+    if (is_finished && b->options->nodes && b->demands.are_wanted &&
+        pod_images_matter(&b->pod->images)) {
         look_up_keys(&b->demands, b->options->nodes);
         b->pod->survey = survey_nodes(b->pod, &b->demands, b->options->nodes);
         b->pod->survey.named = find_named_node(b->pod, b->demands.node_name, b->options->nodes);
+        if (b->pod->destination &&
+            (b->pod->has_node_name || symbol_is_set(&b->pod->selection.other_label)))
+            survey_destination(b->pod, &b->demands, b->options->nodes);
     }
     node_demands_release(&b->demands);
     return is_finished;

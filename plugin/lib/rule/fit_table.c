@@ -15,8 +15,7 @@ struct architecture_fit architecture_fit_of(const osfilter_pod *pod, osfilter_sy
                                             osfilter_systems system, windows_version build)
 {
     char room[WINDOWS_VERSION_SIZE];
-    const struct symbol label =
-        symbol_of(build ? windows_version_name(build, room) : (struct text){ 0 });
+    const struct symbol label = build_label(build, room);
     const architecture_set selected = schedulable_architectures(&pod->selection, system, &label);
     struct architecture_fit fit = { { selected } };
     if (has_selector_from_class_alone(pod)) { /* saves time */
@@ -75,9 +74,15 @@ osfilter_platform_set platforms_proven_for(const struct pod_images *images,
                                            const struct platform_list *list)
 {
     const bool is_data = use->is_volume && use->is_single_manifest;
-    if ((use->variant_count == 0 && !is_data) || use->has_lasting_doubt)
-        return 0;
-    return platform_list_of(list, BOTH_SYSTEMS) & ~platforms_unfit(images, use, list, SURELY);
+    osfilter_platform_set proven = is_data ? ALL_PLATFORMS : 0;
+    for (size_t i = 0; i < use->variant_count && !use->has_lasting_doubt; i++) {
+        /* An entry that names no architecture, or Wasm, rejects no node, but proves nothing. */
+        const struct image_use entry = { .first_variant = use->first_variant + i,
+                                         .variant_count = 1 };
+        if (image_use_variant(images, use, i)->architectures != ALL_ARCHITECTURES)
+            proven |= ~platforms_unfit(images, &entry, list, SURELY);
+    }
+    return proven & platform_list_of(list, BOTH_SYSTEMS);
 }
 
 osfilter_platform_set platforms_proven(const struct pod_images *images,

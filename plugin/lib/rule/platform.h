@@ -89,6 +89,12 @@ struct platform platform_stand_in(osfilter_systems system);
 bool platform_equal(const struct platform *a, const struct platform *b);
 uint64_t platform_hash(uint64_t seed, const struct platform *platform);
 
+/* As a node of that build has it. Absent for 0. */
+static inline struct symbol build_label(windows_version build, char room[WINDOWS_VERSION_SIZE])
+{
+    return symbol_of(build ? windows_version_name(build, room) : (struct text){ 0 });
+}
+
 static inline uint64_t system_code(osfilter_systems system)
 {
     return symbol_of(system_text(system)).code;

@@ -42,14 +42,17 @@ osfilter_pod *pod_detach(osfilter_pod *pod)
 {
     struct mover mover = { 0 };
     move_strings(&mover, pod);
-    const size_t list_size = pod->platforms ? sizeof *pod->platforms : 0;
-    osfilter_pod *copy = malloc(sizeof *copy + list_size + mover.size);
+    const size_t list_count = (size_t) !!pod->platforms + !!pod->destination;
+    osfilter_pod *copy = malloc(sizeof *copy + list_count * sizeof *pod->platforms + mover.size);
     if (!copy)
         return NULL;
     *copy = *pod;
+    struct platform_list *list = (struct platform_list *)(copy + 1);
     if (pod->platforms)
-        copy->platforms = memcpy(copy + 1, pod->platforms, list_size);
-    mover.room = (char *)(copy + 1) + list_size;
+        copy->platforms = memcpy(list++, pod->platforms, sizeof *list);
+    if (pod->destination)
+        copy->destination = memcpy(list++, pod->destination, sizeof *list);
+    mover.room = (char *)list;
     move_strings(&mover, copy);
     return copy;
 }

@@ -27,6 +27,12 @@ struct node_survey {
     osfilter_platform_set selected_unfit; /* of the Nodes that it selects, if its images fit none */
     osfilter_systems surely_open;         /* a Node of which is open, and surely runs every image */
     struct named_node named;
+    /* Of the destination's Nodes. Not asked of a pod that selects on no other label, nor a name. */
+    enum {
+        NOT_SEEN,
+        SELECTS_NO_NODE,
+        SELECTS_SOME_NODE
+    } at_destination;
 };
 
 struct osfilter_pod {
@@ -54,8 +60,10 @@ struct osfilter_pod {
     bool has_namespace_selector; /* on a label that may mean an OS */
     struct symbol namespace_os;  /* what that selector asks for */
     struct symbol namespace_architecture;
-    struct exclusions recorded;            /* ours, as far as its terms still have them */
-    const struct platform_list *platforms; /* NULL for the assumed ones */
+    struct exclusions recorded;              /* ours, as far as its terms still have them */
+    const struct platform_list *platforms;   /* NULL for the assumed ones */
+    const struct platform_list *destination; /* may be NULL */
+    bool lacks_destination_toleration;
     struct node_survey survey;
 
     /* The same, but known only where pod_builder_wants_clues(). */

@@ -8,11 +8,12 @@
 void pod_builder_start(struct pod_builder *b, osfilter_pod *pod, const osfilter_options *options)
 {
     *b = (struct pod_builder){ .pod = pod, .options = options };
-    b->demands.are_wanted = options->nodes && options->images;
+    b->demands.are_wanted = (options->nodes && options->images) || options->destination;
     *pod = (osfilter_pod){
         .has_skip_label = options->has_skip_label,
         .is_daemon_set_template = options->read_as == OSFILTER_AS_DAEMON_SET_TEMPLATE,
         .platforms = options->platforms ? &options->platforms->list : NULL,
+        .destination = options->destination ? &options->destination->list : NULL,
     };
 }
 
@@ -98,6 +99,15 @@ void pod_builder_add_windows_options(struct pod_builder *b, bool is_host_process
     b->pod->has_host_process |= is_host_process;
 }
 
+/* A cluster's first architecture is not tainted. */
+static bool is_repelled_from_destination(const struct pod_builder *b)
+{
+    const struct text name =
+        text_of(architecture_names[b->pod->destination->entries[0].architecture]);
+    return !text_is(name, "amd64") &&
+           taint_repels(&b->demands, text_of(ARCH_LABEL), name, text_of("NoSchedule"));
+}
+
 bool pod_builder_finish(struct pod_builder *b)
 {
     osfilter_pod *pod = b->pod;
@@ -112,6 +122,7 @@ bool pod_builder_finish(struct pod_builder *b)
         doubt_images(pod, b->doubting_label, options->trust_single_manifests);
         pod_images_finish(&pod->images);
     }
+    pod->lacks_destination_toleration = pod->destination && is_repelled_from_destination(b);
     pod->guess = guess_os(pod, options->default_os);
     return !pod->images.uses.failed && !pod->images.variants.failed &&
            !pod->images.doubt_messages.failed && !node_demands_failed(&b->demands);

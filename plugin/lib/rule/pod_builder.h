@@ -23,7 +23,7 @@ struct pod_builder {
 
     struct text added_os; /* the annotation, which the reader sets where the options have Nodes */
 
-    struct node_demands demands; /* filled only there too */
+    struct node_demands demands; /* filled only there too, and for a destination */
     const osfilter_runtime_class *runtime_class;
     struct exclusions recorded;
     struct text doubting_label; /* the first that may stand for an architecture */

@@ -6,7 +6,7 @@ osfilter.h are the reference for what each call does.
 """
 
 from ._abi import Status, abi_version, vector_path
-from ._assessment import Assessment, Finding, Remedy, Rule, rules
+from ._assessment import Assessment, Finding, Move, Remedy, Rule, rules
 from ._errors import Error
 from ._fields import (
     Container,
@@ -40,6 +40,7 @@ __all__ = [
     "ImageUse",
     "ImageVolume",
     "Images",
+    "Move",
     "Node",
     "Nodes",
     "Options",

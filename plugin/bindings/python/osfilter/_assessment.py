@@ -56,6 +56,18 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Move:
+    """Whether a pod can move to the `destination`. The words are listed at osfilter_move."""
+
+    state: str
+    pinned_by: str | None
+    other_label: str | None
+    unfit_images: tuple[ImageUse, ...]
+    unknown_images: tuple[ImageUse, ...]
+    lacks_toleration: bool
+
+
+@dataclass(frozen=True)
 class Assessment:
     """What Pod.assess() returns. See osfilter_assessment."""
 
@@ -75,6 +87,7 @@ class Assessment:
     left_alone: str | None
     guessed: System | None
     has_skip_label: bool
+    to_destination: Move | None
 
 
 def rules() -> list[Rule]:
@@ -120,6 +133,17 @@ def _word(found: bytes | None) -> str | None:
     return None if found is None else found.decode()
 
 
+def _move(found: _header.Move, images: Sequence[ImageUse]) -> Move:
+    return Move(
+        state=found.state.decode(),
+        pinned_by=_word(found.pinned_by),
+        other_label=_word(found.other_label),
+        unfit_images=tuple(images[i] for i in found.unfit_images[: found.unfit_image_count]),
+        unknown_images=tuple(images[i] for i in found.unknown_images[: found.unknown_image_count]),
+        lacks_toleration=bool(found.lacks_toleration),
+    )
+
+
 def copy_assessment(found: _header.Assessment, images: Sequence[ImageUse]) -> Assessment:
     names = tuple(listed(lib.osfilter_platforms_name, found.platforms))
     findings = found.findings[: found.finding_count]
@@ -140,4 +164,5 @@ def copy_assessment(found: _header.Assessment, images: Sequence[ImageUse]) -> As
         left_alone=_word(found.left_alone),
         guessed=_SYSTEMS.get(found.guessed),
         has_skip_label=bool(found.has_skip_label),
+        to_destination=_move(found.to_destination[0], images) if found.to_destination else None,
     )

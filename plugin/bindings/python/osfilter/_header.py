@@ -114,6 +114,7 @@ class Options(ctypes.Structure):
         ("has_skip_label", c_uint32),
         ("skipped_images", POINTER(Text)),
         ("skipped_image_count", c_size_t),
+        ("destination", Platforms),
     )
 
 
@@ -293,6 +294,20 @@ class Finding(ctypes.Structure):
     )
 
 
+class Move(ctypes.Structure):
+    _fields_ = (
+        ("state", c_char_p),
+        ("pinned_by", c_char_p),
+        ("other_label", c_char_p),
+        ("unfit_images", POINTER(c_size_t)),
+        ("unfit_image_count", c_size_t),
+        ("unknown_images", POINTER(c_size_t)),
+        ("unknown_image_count", c_size_t),
+        ("lacks_toleration", c_uint32),
+        ("reserved", c_uint32),
+    )
+
+
 class Assessment(ctypes.Structure):
     _fields_ = (
         ("findings", POINTER(POINTER(Finding))),
@@ -312,6 +327,7 @@ class Assessment(ctypes.Structure):
         ("left_alone", c_char_p),
         ("guessed", c_uint32),
         ("has_skip_label", c_uint32),
+        ("to_destination", POINTER(Move)),
     )
 
 
@@ -369,6 +385,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "osfilter_images_put": (c_int32, Images, c_char_p, c_size_t, c_char_p, c_size_t, POINTER(Error)),
     "osfilter_images_put_fields": (c_int32, Images, POINTER(ImageFields), POINTER(Error)),
     "osfilter_images_get": (c_int32, Images, c_char_p, c_size_t, POINTER(ImageFields)),
+    "osfilter_images_fitting": (c_int32, Images, c_char_p, c_size_t, Platforms, POINTER(c_uint64)),
     "osfilter_pod_image": (c_int32, Pod, c_size_t, POINTER(ImageUse)),
     "osfilter_pod_unfit_image": (c_int32, Pod, Nodes, c_size_t, POINTER(c_size_t)),
     "osfilter_pod_doubtful_image": (c_int32, Pod, Nodes, c_size_t, POINTER(c_size_t)),

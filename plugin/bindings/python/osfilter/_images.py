@@ -12,6 +12,7 @@ from . import _abi, _header
 from ._abi import lib, plain
 from ._errors import call, is_found
 from ._input import Document, counted, to_json, to_records, to_text
+from ._platforms import Platforms, named
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,17 @@ class Images:
                 return None
             platforms = found.platforms[: found.platform_count]
             return plain(Image, found, platforms=tuple(plain(ImagePlatform, p) for p in platforms))
+
+    def fitting(self, name: str, platforms: Platforms) -> frozenset[str]:
+        """Those of the list on which an image surely runs. Raises KeyError if the set lacks it."""
+        bits = ctypes.c_uint64()
+        with self._lock:
+            status = lib.osfilter_images_fitting(
+                self._handle, *counted(name), platforms._handle, bits
+            )
+        if not is_found(status):
+            raise KeyError(name)
+        return named(platforms._names, bits.value)
 
     def __getitem__(self, name: str) -> Image:
         if image := self.get(name):

@@ -117,3 +117,17 @@ def test_threads_share_a_set():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(pin, range(400))) == ["linux", "windows"] * 200
+
+
+def test_a_move_names_what_holds_a_pod_back():
+    images, to = Images(), osfilter.Platforms("linux/arm64")
+    images.put("amd", LINUX_CONFIG)
+    pod = pod_of("amd", "unread", nodeSelector={"kubernetes.io/arch": "amd64", "zone": "a"})
+    move = Pod(pod, images=images, destination=to, neutral_labels=["zone"]).assess().to_destination
+    assert (move.state, move.pinned_by, move.other_label) == ("blocked", "node-selector", None)
+    assert [use.image for use in move.unfit_images + move.unknown_images] == ["amd", "unread"]
+    assert move.lacks_toleration
+    assert Pod(pod).assess().to_destination is None
+    assert images.fitting("amd", osfilter.Platforms("linux/arm64,linux/amd64")) == {"linux/amd64"}
+    with pytest.raises(KeyError):
+        images.fitting("unread", to)

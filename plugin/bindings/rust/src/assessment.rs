@@ -57,6 +57,18 @@ pub struct Finding<'a> {
     pub remedy: Option<Remedy>,
 }
 
+/// Whether a pod can move to the destination. See `osfilter_move`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move<'a> {
+    pub state: String,
+    pub pinned_by: Option<String>,
+    pub other_label: Option<String>,
+    pub unfit_images: Vec<ImageUse<'a>>,
+    pub unknown_images: Vec<ImageUse<'a>>,
+    pub lacks_toleration: bool,
+}
+
 /// What [`Pod::assess`] gives. See `osfilter_assessment`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,6 +89,7 @@ pub struct Assessment<'a> {
     pub left_alone: Option<String>,
     pub guessed: Option<System>,
     pub has_skip_label: bool,
+    pub to_destination: Option<Move<'a>>,
 }
 
 /// What a host knows beside the pod.
@@ -201,5 +214,13 @@ unsafe fn assessment<'a>(found: &sys::osfilter_assessment, pod: &'a Pod) -> Asse
             .into_iter()
             .find(|&os| os as u32 == found.guessed),
         has_skip_label: found.has_skip_label != 0,
+        to_destination: found.to_destination.as_ref().map(|one| Move {
+            state: text::terminated(one.state).into(),
+            pinned_by: word(one.pinned_by),
+            other_label: word(one.other_label),
+            unfit_images: text::each(one.unfit_images, one.unfit_image_count, image),
+            unknown_images: text::each(one.unknown_images, one.unknown_image_count, image),
+            lacks_toleration: one.lacks_toleration != 0,
+        }),
     }
 }

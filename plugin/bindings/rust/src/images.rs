@@ -4,8 +4,9 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 use crate::error::{call, require};
 use crate::handle::{Handle, Shared};
 use crate::lend::setters;
+use crate::platforms::named;
 use crate::sys::osfilter_images_free as free;
-use crate::{sys, text, Result};
+use crate::{sys, text, Platforms, Result};
 
 /// As in an index. An empty string is one that the image does not give.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -132,6 +133,15 @@ impl Images {
         };
         let set = self.write();
         call(|fault| unsafe { sys::osfilter_images_put_fields(set.raw, &fields, fault) })
+    }
+
+    /// Those of a list on which an image surely runs. `None` if the set lacks it.
+    pub fn fitting<'a>(&self, name: &str, list: &'a Platforms) -> Option<Vec<&'a str>> {
+        let (name, set, mut bits) = (text::lend(name), self.0.read(), 0);
+        let status = unsafe {
+            sys::osfilter_images_fitting(set.raw, name.data, name.len, list.0.raw, &mut bits)
+        };
+        require(status).ok().map(|()| named(list.iter(), bits))
     }
 
     /// A copy of what the set holds of an image.

@@ -30,7 +30,7 @@ mod sys;
 mod text;
 mod verdict;
 
-pub use assessment::{rules, Assessment, Context, Finding, Remedy, Requirement, Rule};
+pub use assessment::{rules, Assessment, Context, Finding, Move, Remedy, Requirement, Rule};
 pub use error::{Error, ErrorKind, Result};
 pub use images::{Image, ImagePlatform, Images};
 pub use messages::{admission_review, extender_filter, extender_preempt, Flags, Reply};

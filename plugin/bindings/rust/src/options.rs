@@ -45,6 +45,7 @@ pub struct Options {
     trust_single_manifests: bool,
     has_skip_label: bool,
     skipped_images: Vec<String>,
+    destination: Option<Platforms>,
 }
 
 impl Options {
@@ -67,6 +68,8 @@ impl Options {
         /// Settles doubts about images by the cluster's nodes, from [`Nodes::new_whole`]. Every
         /// call with these options but the extender's takes the read lock, so do not hold it then.
         set nodes(nodes: &Arc<RwLock<Nodes>> => Some(Shared(nodes.clone())));
+        /// Sets a list of one platform. An assessment then says whether the pod can move there.
+        set destination(platform: &Platforms => Some(platform.clone()));
         /// Sets whether the pod is not yet admitted, so that an unknown class may select anything.
         set is_manifest(is_manifest: bool);
         /// Sets the node selector of such a pod's namespace, as `KEY=V,KEY=V`.
@@ -138,6 +141,7 @@ impl Options {
             has_skip_label: self.has_skip_label.into(),
             skipped_images: arrays.texts(&self.skipped_images),
             skipped_image_count: self.skipped_images.len(),
+            destination: self.destination.as_ref().map_or(ptr::null(), |list| list.0.raw),
         })
     }
 }

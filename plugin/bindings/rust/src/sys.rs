@@ -107,6 +107,7 @@ pub struct osfilter_options {
     pub has_skip_label: u32,
     pub skipped_images: *const osfilter_text,
     pub skipped_image_count: usize,
+    pub destination: *const osfilter_platforms,
 }
 
 #[repr(C)]
@@ -272,6 +273,19 @@ pub struct osfilter_finding {
 }
 
 #[repr(C)]
+pub struct osfilter_move {
+    pub state: *const c_char,
+    pub pinned_by: *const c_char,
+    pub other_label: *const c_char,
+    pub unfit_images: *const usize,
+    pub unfit_image_count: usize,
+    pub unknown_images: *const usize,
+    pub unknown_image_count: usize,
+    pub lacks_toleration: u32,
+    pub reserved: u32,
+}
+
+#[repr(C)]
 pub struct osfilter_assessment {
     pub findings: *const *const osfilter_finding,
     pub finding_count: usize,
@@ -290,6 +304,7 @@ pub struct osfilter_assessment {
     pub left_alone: *const c_char,
     pub guessed: osfilter_systems,
     pub has_skip_label: u32,
+    pub to_destination: *const osfilter_move,
 }
 
 #[repr(C)]
@@ -344,6 +359,7 @@ extern "C" {
     pub fn osfilter_images_put(images: *mut osfilter_images, name: *const c_char, name_len: usize, json: *const c_char, len: usize, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_images_put_fields(images: *mut osfilter_images, fields: *const osfilter_image_fields, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_images_get(images: *const osfilter_images, name: *const c_char, len: usize, out: *mut osfilter_image_fields) -> osfilter_status;
+    pub fn osfilter_images_fitting(images: *const osfilter_images, name: *const c_char, len: usize, platforms: *const osfilter_platforms, out: *mut osfilter_platform_set) -> osfilter_status;
     pub fn osfilter_pod_image(pod: *const osfilter_pod, index: usize, out: *mut osfilter_image_use) -> osfilter_status;
     pub fn osfilter_pod_unfit_image(pod: *const osfilter_pod, nodes: *const osfilter_nodes, node: usize, index: *mut usize) -> osfilter_status;
     pub fn osfilter_pod_doubtful_image(pod: *const osfilter_pod, nodes: *const osfilter_nodes, node: usize, index: *mut usize) -> osfilter_status;

@@ -177,3 +177,18 @@ fn image_volumes() -> Result<()> {
     assert_eq!(uses, [("single", "", false), ("odd", "pull-policy", true), ("amd", "", true)]);
     Ok(())
 }
+
+#[test]
+fn a_move_names_what_holds_a_pod_back() -> Result<()> {
+    let options = with_images()?.destination(&platforms(&[ARM]));
+    let pod = Pod::from_fields(&pod_of(&["unread", "amd"]), &options)?;
+    let found = pod.assess(&Context::new())?.to_destination.unwrap();
+    assert_eq!((&*found.state, found.pinned_by, found.lacks_toleration), ("blocked", None, true));
+    assert_eq!((found.unfit_images[0].image, found.unknown_images[0].image), ("amd", "unread"));
+
+    let (images, list) = (Images::new()?, platforms(&[ARM, AMD]));
+    images.put_fields("amd", &Image::index([ImagePlatform::new("linux", "amd64")]))?;
+    assert_eq!(images.fitting("amd", &list), Some(vec![AMD]));
+    assert_eq!(images.fitting("unread", &list), None);
+    Ok(())
+}
