@@ -195,6 +195,14 @@ typedef struct osfilter_options {
     /* A list of one platform, which need not be among `platforms`; or NULL. With it an assessment
      * has `to_destination`, and is otherwise the same. */
     const osfilter_platforms *destination;
+
+    /* For osfilter_admission_review() alone. */
+
+    /* Architectures, such as "arm64", whose nodes have the taint kubernetes.io/arch=NAME:NoSchedule.
+     * A Pod is given that toleration if each of its `images` is known to run there, whether or not
+     * `platforms` has that architecture. A DaemonSet never is. */
+    const osfilter_text *tolerated_architectures;
+    size_t tolerated_architecture_count;
 } osfilter_options;
 
 /* Fails as every call that takes these options would. */
@@ -769,7 +777,7 @@ osfilter_status osfilter_extender_preempt(const char *request, size_t len,
 /* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template gets a
  * patch with the OS selector and the NotIn requirements that it needs, and a warning for what those
  * do not mend. An object that cannot be read is allowed, with a warning. With one platform listed,
- * images are neither judged nor listed.
+ * images are neither judged nor listed, unless `tolerated_architectures` needs them.
  * A Pod with scheduling gates gets no guess and no new affinity until the UPDATE that lifts the
  * last one, and any Pod UPDATE gets back what it drops of ours. None of those is denied.
  * Failure: the request is no AdmissionReview. Answer with status 400. */
@@ -796,7 +804,8 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *   extender   "judged"      ""
  *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
  *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
- *                            "runtime-class", "image", or "restored" (what an update dropped)
+ *                            "runtime-class", "image", "toleration", or "restored" (what an
+ *                            update dropped)
  *              "guessed"     the assessment's guess_cause
  *              "unpinned"    the same, or "gated": the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"

@@ -23,5 +23,6 @@
 #define ADDED_OS_ANNOTATION "osfilter/added-os"
 #define REASON_ANNOTATION "osfilter/reason"
 #define EXCLUDED_ANNOTATION "osfilter/excluded"
+#define TOLERATED_ANNOTATION "osfilter/tolerated"
 
 #endif

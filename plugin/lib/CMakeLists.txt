@@ -33,6 +33,7 @@ add_library(osfilter_objects OBJECT
     protocol/extender_preempt.c
     protocol/pin_patch.c
     protocol/reply.c
+    protocol/tolerations.c
     protocol/tree.c
     protocol/warnings.c
     rule/architecture.c
@@ -60,6 +61,7 @@ add_library(osfilter_objects OBJECT
     rule/selection_builder.c
     rule/skipped_images.c
     rule/stale_pin.c
+    rule/toleration.c
     rule/verdict_text.c
     rule/windows_hints.c
     rule/windows_version.c)

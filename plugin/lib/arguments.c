@@ -48,6 +48,18 @@ bool are_labels(const osfilter_label *labels, size_t count)
     return true;
 }
 
+static osfilter_status check_tolerated(const osfilter_options *options, osfilter_error *error)
+{
+    if (!are_texts(options->tolerated_architectures, options->tolerated_architecture_count))
+        return refuse_null(error, "a name in options.tolerated_architectures");
+    for (size_t i = 0; i < options->tolerated_architecture_count; i++)
+        if (architecture_named(text_from(options->tolerated_architectures[i])) ==
+            UNKNOWN_ARCHITECTURE)
+            return error_set(error, OSFILTER_ERROR_ARGUMENT,
+                             "options.tolerated_architectures[%zu] is no value of " ARCH_LABEL, i);
+    return OSFILTER_OK;
+}
+
 static osfilter_status check_options(const osfilter_options *options, osfilter_error *error)
 {
     if (options->default_os > OSFILTER_WINDOWS)
@@ -94,7 +106,7 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
             !are_labels(classes[i].node_selector, classes[i].node_selector_count))
             return refuse_null(error, "a pointer in options.runtime_classes");
     }
-    return OSFILTER_OK;
+    return check_tolerated(options, error);
 }
 
 osfilter_status options_read(osfilter_options *options, const osfilter_options *given,

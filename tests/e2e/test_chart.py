@@ -23,6 +23,7 @@ EVERY_VALUE = {
     "neutralLabels": ["spot"],
     "platforms": ["linux/amd64", "windows/amd64:10.0.20348"],
     "watchNodes": True,
+    "tolerateArch": ["arm64"],
     "readImages": {
         "enabled": True,
         "trustSingleManifests": True,
@@ -101,6 +102,8 @@ def test_its_version_is_the_programs():
         ({"platforms": []}, "platforms is empty"),
         ({"watchNodes": False}, "cannot have the entry nodes"),
         ({"readImages": {"architectures": ["arm64"]}}, "set platforms in its place"),
+        ({"tolerateArch": ["aarch64"]}, "tolerateArch"),
+        ({"tolerateArch": ["arm64"], "readImages": {"enabled": False}}, "needs readImages"),
         ({"metricsPort": None}, "metricsPort"),
         ({"platforms": ["linux/amd64"], "defaultOS": "windows"}, "has no windows entry"),
         ({"matchConditions": [{"expression": "true"}]}, "matchConditions"),

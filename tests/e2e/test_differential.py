@@ -21,12 +21,24 @@ from rig.objects import (
 )
 from rig.process import wait_for
 from rig.servers import reading_from
-from rig.twins import STEPS, UNCOVERED, Copy, Twins, make_twins, spec_of
+from rig.twins import (
+    ARM64_TAINT,
+    ARM64_TOLERATION,
+    STEPS,
+    UNCOVERED,
+    Copy,
+    Twins,
+    make_twins,
+    spec_of,
+)
 
 KINDS = ["Pod", "Pod", "DaemonSet", "Pod", "DaemonSet", "Pod", "Job"]
 LENGTH = 8
 AMD64, ARM64, LTSC2022 = "linux/amd64", "linux/arm64", "windows/amd64/10.0.20348.1"
-SETTINGS = {"nodes": ["nodes"], "platforms": [AMD64, ARM64, "windows/amd64"]}
+SETTINGS = {
+    "nodes": {"platforms": ["nodes"]},
+    "platforms": {"platforms": [AMD64, ARM64, "windows/amd64"], "tolerateArch": ["arm64"]},
+}
 
 
 def push_images(registry):
@@ -74,6 +86,11 @@ def assert_only_additions(plain, patched):
         selector.pop(OS_LABEL, None)
     assert selector.items() <= ours.get("nodeSelector", {}).items()
     assert own.get("schedulingGates") == ours.get("schedulingGates")
+    assert all(each in ours["tolerations"] for each in own.get("tolerations", []))
+    if "osfilter/tolerated" in patched["metadata"].get("annotations", {}):
+        assert ARM64_TOLERATION in ours["tolerations"]
+    else:
+        assert own.get("tolerations") == ours.get("tolerations")
     if terms_of(own):
         for term, with_ours in zip(terms_of(own), terms_of(ours), strict=True):
             rest = iter(with_ours)
@@ -123,18 +140,19 @@ def test_what_works_without_the_webhook_works_with_it(
     if setting == "nodes":
         platforms = enumerate([AMD64, ARM64, LTSC2022])
         cluster.create(NODES, [node_on(f"node-{i}", platform) for i, platform in platforms])
-    images, accepted = push_images(registry), set()
+    images, accepted, tolerated = push_images(registry), set(), 0
     cluster.add_namespace(UNCOVERED)
-    webhook = start_webhook(
-        **reading_from(registry), defaultOS="linux", platforms=SETTINGS[setting]
-    )
+    webhook = start_webhook(**reading_from(registry), defaultOS="linux", **SETTINGS[setting])
 
     for i in range(pytestconfig.getoption("sequences")):
         capsys.readouterr()  # A failure shows only its own sequence.
         kind, name = KINDS[i % len(KINDS)], f"{setting}-{pytestconfig.getoption('seed')}-{i}"
-        run_sequence(make_twins(cluster, kind, name, images), kind, accepted)
+        twins = make_twins(cluster, kind, name, images)
+        run_sequence(twins, kind, accepted)
+        tolerated += "osfilter/tolerated" in json.dumps(twins.covered.history)
 
     assert accepted == {step for steps in STEPS.values() for step in steps}
+    assert bool(tolerated) == ("tolerateArch" in SETTINGS[setting])
     for cause in ("restored", "image", "default-os"):
         assert webhook.metric("webhook_reviews_total", cause=cause) > 0
 
@@ -160,10 +178,12 @@ def push_doubtful_images(registry):
         registry.push("with-fallback", AMD64, "linux/arm/v7"): {AMD64, ARM64},
         registry.push("later-chip", AMD64, "linux/arm64/v9"): {AMD64, ARM64},
         registry.push("plain-index", AMD64): {AMD64},
+        registry.push("both", AMD64, ARM64): {AMD64, ARM64},
+        f"{registry.host}/unread:1": {AMD64},
     }
 
 
-def random_nodes(random, closed_platform):
+def random_nodes(random, closed_platform, is_tainted):
     """Each with its platform. Half of the pools have both architectures."""
     places = [(pool, platform) for pool in POOLS[:2] for platform in (AMD64, ARM64)]
     places += [(POOLS[2], AMD64), (POOLS[3], ARM64), (random.choice(POOLS), LTSC2022)]
@@ -172,6 +192,8 @@ def random_nodes(random, closed_platform):
         spec = random.choice(CLOSED if platform == closed_platform else states)
         if platform == LTSC2022:  # Or it would take many pods, none of which runs there.
             spec = {"taints": [{"key": "last-choice", "effect": "PreferNoSchedule"}]}
+        if platform == ARM64 and is_tainted:
+            spec = {**spec, "taints": [*spec.get("taints", []), ARM64_TAINT]}
         made = node_on(f"node-{i}", platform, {"pool": pool}, **spec)
         made["status"]["allocatable"]["pods"] = "500"
         yield made, platform
@@ -204,18 +226,20 @@ def once_tried(cluster, path):
     return wait_for("the scheduler to try each pod", tried)
 
 
-@pytest.mark.parametrize("closed_platform", [None, AMD64, ARM64])
+@pytest.mark.parametrize(
+    ("closed_platform", "tolerated"), [(None, []), (AMD64, []), (ARM64, []), (None, ["arm64"])]
+)
 def test_a_pod_that_ran_without_the_webhook_has_a_node_with_it(
-    cluster, start_webhook, registry, pytestconfig, closed_platform
+    cluster, start_webhook, registry, pytestconfig, closed_platform, tolerated
 ):
     random = Random(f"{closed_platform}-{pytestconfig.getoption('seed')}")
-    nodes = list(random_nodes(random, closed_platform))
+    nodes = list(random_nodes(random, closed_platform, bool(tolerated)))
     platform_of = {made["metadata"]["name"]: platform for made, platform in nodes}
     cluster.create(NODES, [made for made, _ in nodes])
     cluster.add_namespace(UNCOVERED)
     cluster.start_scheduler()
     runs_on = push_doubtful_images(registry)
-    start_webhook(**reading_from(registry), platforms=["nodes"])
+    start_webhook(**reading_from(registry), platforms=["nodes"], tolerateArch=tolerated)
 
     count = min(4 * pytestconfig.getoption("sequences"), 250)
     pods = [pod(f"p{i}", **random_spec(random, [*runs_on], [*platform_of])) for i in range(count)]
@@ -231,3 +255,7 @@ def test_a_pod_that_ran_without_the_webhook_has_a_node_with_it(
     for name in ran:
         assert platform_of.get(patched[name].get("nodeName")) in (AMD64, ARM64), patched[name]
     assert any(terms_of(patched[name]) != terms_of(plain[name]) for name in ran)
+
+    let_in = [spec for spec in patched.values() if ARM64_TOLERATION in spec["tolerations"]]
+    assert all(ARM64 in runs_on[spec["containers"][0]["image"]] for spec in let_in)
+    assert any(platform_of.get(spec.get("nodeName")) == ARM64 for spec in let_in) == bool(tolerated)

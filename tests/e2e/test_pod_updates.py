@@ -22,6 +22,7 @@ from rig.objects import (
 )
 from rig.process import wait_for
 from rig.servers import reading_from
+from rig.twins import ARM64_TOLERATION
 
 LINUX, WINDOWS, POOL = {OS_LABEL: "linux"}, {OS_LABEL: "windows"}, {"pool": "a"}
 GATES = [{"name": "queue.example/admission"}]
@@ -126,6 +127,22 @@ def test_a_gate_from_a_later_webhook_takes_back_the_guess_and_the_affinity(
     assert "annotations" not in gated["metadata"]
 
 
+def test_a_toleration_is_given_back_and_a_later_sidecar_takes_it_away(cluster, start, registry):
+    webhook = start(tolerateArch=["arm64"])
+    both = registry.push("both", "linux/amd64", "linux/arm64")
+    manifest = pod("tool", containers=using(both), tolerations=[{"key": "a", "operator": "Exists"}])
+    for command in ("apply", "apply", "apply --server-side --force-conflicts"):
+        stored = kubectl(cluster, command, manifest)
+        assert stored["spec"]["tolerations"].count(ARM64_TOLERATION) == 1
+        assert stored["metadata"]["annotations"]["osfilter/tolerated"] == f"{ARCH_LABEL}=arm64"
+    assert webhook.metric("webhook_reviews_total", cause="restored") >= 2
+
+    with later_webhook(cluster, {"containers": using(both, f"{registry.host}/private:1")}):
+        injected = cluster.try_pod(pod("a", labels={"later": ""}, containers=using(both)))
+    assert ARM64_TOLERATION not in injected["spec"]["tolerations"]
+    assert "osfilter/tolerated" not in injected["metadata"]["annotations"]
+
+
 def test_a_gate_is_lifted_despite_a_conflict_and_while_we_are_down(cluster, start_webhook):
     webhook = start_webhook(defaultOS="linux", denyConflicts=True, failurePolicy="Fail")
     cluster.create(PODS, [pod(name, schedulingGates=GATES) for name in "ab"])
@@ -136,7 +153,7 @@ def test_a_gate_is_lifted_despite_a_conflict_and_while_we_are_down(cluster, star
 
 
 def test_an_ordinary_update_is_not_sent(cluster, start, amd64):
-    webhook = start()
+    webhook = start(tolerateArch=["amd64"])
     own = {"containers": amd64, "affinity": affinity([ZONE_A])}
     pods = [
         pod("ours", **own),

@@ -9,6 +9,8 @@ static json_t *answer(const char *request, size_t len, bool is_assumed, uint32_t
     osfilter_reply *reply;
     osfilter_error error;
     osfilter_options options = in_cluster();
+    options.tolerated_architectures = (const osfilter_text[]){ { "amd64", 5 }, { "arm64", 5 } };
+    options.tolerated_architecture_count = 2;
     options.platforms = is_assumed ? NULL : options.platforms;
     const osfilter_status status =
         osfilter_admission_review(request, len, &options, flags, &reply, &error);

@@ -37,6 +37,7 @@ foreach(path
         protocol/extender_preempt
         protocol/listed_images
         protocol/pod_updates
+        protocol/tolerations
         protocol/trees
         protocol/with_nodes
         protocol/with_platforms

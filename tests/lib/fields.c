@@ -279,6 +279,8 @@ static const struct {
 } bad_options[] = {
     { { .read_as = 3 }, "options.read_as is 3" },
     { { .has_skip_label = 2 }, "options.has_skip_label" },
+    { { .tolerated_architecture_count = 1 }, "options.tolerated_architectures" },
+    { { .tolerated_architectures = &(const osfilter_text){ "aarch64", 7 }, 1 }, "[0] is no value" },
     { { .skipped_image_count = 1 }, "options.skipped_images" },
     { { .skipped_images = &(const osfilter_text){ "a\0b", 3 }, 1 }, "skipped_images[0] has a NUL" },
     { { .skipped_images = &(const osfilter_text){ "", 1025 }, 1 }, "over 1024 bytes" },

@@ -16,7 +16,7 @@ static char *unescape(char *step)
     return step;
 }
 
-/* RFC 6902, as far as adding to objects and removing from them. */
+/* RFC 6902, as far as adding to objects and to the end of lists, and removing from both. */
 static void apply_operation(json_t *target, json_t *operation)
 {
     const char *verb, *pointer;
@@ -29,10 +29,14 @@ static void apply_operation(json_t *target, json_t *operation)
     char *key = unescape(strsep(&rest, "/"));
     for (; rest; key = unescape(strsep(&rest, "/")))
         target = json_object_get(target, key);
-    if (strcmp(verb, "add") == 0)
-        require(json_object_set(target, key, value) == 0);
+    const bool adds = strcmp(verb, "add") == 0;
+    require(adds || strcmp(verb, "remove") == 0);
+    if (!json_is_array(target))
+        require((adds ? json_object_set(target, key, value) : json_object_del(target, key)) == 0);
+    else if (adds)
+        require(strcmp(key, "-") == 0 && json_array_append(target, value) == 0);
     else
-        require(strcmp(verb, "remove") == 0 && json_object_del(target, key) == 0);
+        require(json_array_remove(target, strtoul(key, NULL, 10)) == 0);
     free(steps);
 }
 

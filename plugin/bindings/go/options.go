@@ -42,6 +42,10 @@ type Options struct {
 	RuntimeClasses []RuntimeClass
 	// NamespaceSelector is the node selector of such a pod's namespace, as "KEY=V,KEY=V".
 	NamespaceSelector string
+
+	// ToleratedArchitectures are for admission. A Pod is given a toleration for the taint
+	// kubernetes.io/arch=NAME:NoSchedule if each of its images is known to run there.
+	ToleratedArchitectures []string
 }
 
 // A RuntimeClass is reduced to what steers a pod.
@@ -110,6 +114,7 @@ func (a *arena) options(o *Options) *C.osfilter_options {
 	}
 	c.neutral_labels, c.neutral_label_count = a.texts(o.NeutralLabels)
 	c.skipped_images, c.skipped_image_count = a.texts(o.SkippedImages)
+	c.tolerated_architectures, c.tolerated_architecture_count = a.texts(o.ToleratedArchitectures)
 	c.runtime_classes, c.runtime_class_count = list(a, o.RuntimeClasses, (*arena).runtimeClass)
 	return c
 }

@@ -115,6 +115,13 @@ func TestSkippedImagesSayWhy(t *testing.T) {
 	}
 }
 
+func TestToleratedArchitecturesReachTheLibrary(t *testing.T) {
+	options := osfilter.Options{ToleratedArchitectures: []string{"arm64"}}
+	expectError(t, options.Check(), nil)
+	options.ToleratedArchitectures = []string{"arm64", "aarch64"}
+	expectError(t, options.Check(), osfilter.ErrArgument)
+}
+
 func TestImagesAreJudged(t *testing.T) {
 	const index = `{"schemaVersion": 2, "manifests": [{"mediaType": "application/vnd.oci.image.manifest.v1+json",
 		"platform": {"os": "windows", "architecture": "amd64", "os.version": "10.0.17763.1"}}]}`

@@ -196,6 +196,7 @@ void host_release(struct host *host)
     settings_release(&host->settings);
     buffer_free(&host->neutral_labels);
     buffer_free(&host->skipped_images);
+    buffer_free(&host->tolerated_architectures);
     buffer_free(&host->registry_options.mirrors);
     buffer_free(&host->registry_options.allowed_hosts);
 }

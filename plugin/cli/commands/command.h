@@ -18,8 +18,9 @@ struct host {
     const char *plugin_path;
     struct plugin lib;
     osfilter_options options;
-    struct buffer neutral_labels; /* osfilter_text, for `options` */
-    struct buffer skipped_images; /* the same */
+    struct buffer neutral_labels;          /* osfilter_text, for `options` */
+    struct buffer skipped_images;          /* the same */
+    struct buffer tolerated_architectures; /* the same */
     struct cluster_platforms platforms;
     bool reads_images;
     bool requires_images;

@@ -8,6 +8,8 @@
 #include "cli/util/terminal.h"
 #include "cli/webhook/review.h"
 #include "common/bounds.h"
+#include "common/labels.h"
+#include "common/platform_names.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:8443"
 #define DEFAULT_TAG_TTL "300"
@@ -87,6 +89,27 @@ static bool check_flags(const struct host *host, const struct usage *usage,
     return true;
 }
 
+static bool set_tolerated(struct host *host, const struct usage *usage, const struct buffer *given)
+{
+    struct buffer *names = &host->tolerated_architectures;
+    if (given->len > 0 && !host->reads_images)
+        return flags_complain(usage, "--tolerate-arch lets in only the pods whose images are read, "
+                                     "so it has no use with --images=false");
+    for (size_t i = 0; i < BUFFER_COUNT(given, const char *); i++) {
+        const char *name = BUFFER_ITEMS(given, const char *)[i];
+        const struct text meant = architecture_meant(text_of(name));
+        if (!meant.data || !text_is(meant, name))
+            return flags_complain(
+                usage, "--tolerate-arch takes one value of " ARCH_LABEL ", such as %s, not \"%s\"",
+                meant.data ? meant.data : "arm64", name);
+        if (!buffer_append(names, &(osfilter_text){ meant.data, meant.len }, sizeof(osfilter_text)))
+            return complain("out of memory");
+    }
+    host->options.tolerated_architectures = BUFFER_ITEMS(names, osfilter_text);
+    host->options.tolerated_architecture_count = BUFFER_COUNT(names, osfilter_text);
+    return true;
+}
+
 static void log_credentials(const struct host *host, const struct source_flags *flags)
 {
     if (!host->reads_images)
@@ -136,10 +159,13 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
     struct server_options options = { .listen = DEFAULT_LISTEN };
     struct server_flags shared = server_flags(&options);
     bool denies_conflicts = false;
+    struct buffer tolerated = { 0 };
     struct source_flags sources = { .watches_nodes = true, .tag_ttl = DEFAULT_TAG_TTL };
     const struct flag flags[] = {
         { "deny-conflicts", NULL, "refuse a pod that runs on no OS, rather than warn",
           .on = &denies_conflicts },
+        { "tolerate-arch", "ARCH", "let pods that run there past its taint; repeatable",
+          .strings = &tolerated },
         { "allow-registry", "HOST", "this host may have a private address; repeatable",
           .strings = &host->registry_options.allowed_hosts },
         { "pull-secrets", NULL, "read pods' imagePullSecrets from the API server",
@@ -167,7 +193,11 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .flags = { flags, shared.list },
     };
     host->registry_options.is_multi_tenant = true;
-    if (!command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_PLATFORMS, argc, argv))
+    const bool is_started =
+        command_start(host, usage, WITH_GUESS | WITH_IMAGES | WITH_PLATFORMS, argc, argv) &&
+        set_tolerated(host, &usage, &tolerated);
+    buffer_free(&tolerated);
+    if (!is_started)
         return host->status;
 
     struct webhook webhook = {

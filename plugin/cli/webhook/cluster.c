@@ -39,7 +39,10 @@ void cluster_log_platforms(struct cluster *cluster)
     else if (cluster->lib->platforms_name(list, 1, NULL))
         buffer_printf(&line, "guarding the platforms %s", words);
     else
-        buffer_printf(&line, "guarding the platform %s; with only one, no image is read", words);
+        buffer_printf(
+            &line,
+            "guarding the platform %s; with only one, no image is read but for --tolerate-arch",
+            words);
     if (!text_equal(buffer_text(&line), buffer_text(&cluster->last_logged)))
         inform("%s", buffer_string(&line));
     buffer_free(&cluster->last_logged);

@@ -31,6 +31,9 @@ platforms: [nodes]
 # Let the webhook list and watch Nodes. The entry `nodes` needs that; under an exact list they only
 # settle doubts about images.
 watchNodes: true
+# Architectures whose nodes have the taint kubernetes.io/arch=NAME:NoSchedule, as in [arm64]. A new pod
+# gets that toleration if every one of its images is known to run there. A DaemonSet never does.
+tolerateArch: []
 
 # Ask registries what each image is built for. Private images need pullSecrets or configSecret, and
 # their pods are not guarded without. docs/webhook.md has more.

@@ -57,22 +57,27 @@ static void read_owner(struct pod_reader r, struct span owner)
     pod_builder_add_owner(r.b, span_member_string(r.source, owner, "kind"));
 }
 
-static void read_toleration(struct pod_reader r, struct span toleration)
+struct toleration toleration_read(struct source *source, struct span toleration, bool is_whole)
 {
     struct span key, operator_name, value, effect;
-    span_pick(r.source, toleration,
+    span_pick(source, toleration,
               (struct pick[]){ { "key", &key },
                                { "operator", &operator_name },
                                { "value", &value },
                                { "effect", &effect },
                                { 0 } });
-    struct toleration read = { .key = span_string(r.source, key) };
-    read.value = span_string(r.source, value);
-    if (r.b->demands.are_wanted) {
-        read.operator_name = span_string(r.source, operator_name);
-        read.effect = span_string(r.source, effect);
+    struct toleration read = { .key = span_string(source, key) };
+    read.value = span_string(source, value);
+    if (is_whole) {
+        read.operator_name = span_string(source, operator_name);
+        read.effect = span_string(source, effect);
     }
-    pod_builder_add_toleration(r.b, read);
+    return read;
+}
+
+static void read_toleration(struct pod_reader r, struct span toleration)
+{
+    pod_builder_add_toleration(r.b, toleration_read(r.source, toleration, r.b->demands.are_wanted));
 }
 
 static void read_windows_options(struct pod_reader r, struct span options)

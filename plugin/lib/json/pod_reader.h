@@ -9,4 +9,7 @@
  * which the pod borrows from. */
 void pod_read(struct pod_builder *b, struct source *source, const struct pod_spans *spans);
 
+/* Its key and value; and, if it `is_whole`, the rest. */
+struct toleration toleration_read(struct source *source, struct span toleration, bool is_whole);
+
 #endif

@@ -11,6 +11,9 @@ bool admission_read_pod(struct admission *a)
     builder.os_selector_author = a->ours.pin.system ? AUTHOR_OSFILTER : AUTHOR_USER;
     builder.exclusions_author =
         exclusions_are_empty(a->ours.exclusions) ? AUTHOR_USER : AUTHOR_OSFILTER;
+    builder.our_tolerations = a->tolerations.ours;
+    for (unsigned left = a->counted_on; left; left &= left - 1)
+        node_demands_tolerate(&builder.demands, toleration_of_first((architecture_set)left));
     builder.needs_clues = a->is_template || a->found.added_os.data || a->found.excluded.data;
     a->pod.is_daemon_set_template = a->is_template;
     pod_read(&builder, source, &a->spans);
@@ -25,6 +28,21 @@ void admission_find_ours(struct admission *a, struct span pod)
     pod_spans_read_at(&a->spans, &a->exchange->source, pod);
     a->found = stored_pin_read(&a->exchange->source, &a->spans);
     a->ours = our_additions(&a->exchange->source, a->found, &a->spans);
+    if (!a->is_template &&
+        (a->found.tolerated.data || a->exchange->options.tolerated_architecture_count > 0))
+        a->tolerations =
+            tolerations_read(&a->exchange->source, a->spans.spec.tolerations, a->found.tolerated);
+    a->ours.tolerated = a->tolerations.ours;
+}
+
+/* The architectures whose taint only we can let it past. */
+static architecture_set offered_architectures(const struct admission *a)
+{
+    const osfilter_options *options = &a->exchange->options;
+    architecture_set offered = 0;
+    for (size_t i = 0; i < options->tolerated_architecture_count && !a->is_template; i++)
+        offered |= architecture_named(text_from(options->tolerated_architectures[i]));
+    return offered & ~a->tolerations.authors;
 }
 
 bool admission_skip(struct admission *a, const char *cause)
@@ -38,7 +56,7 @@ bool admission_stops_for_images(struct admission *a)
 {
     struct exchange *exchange = a->exchange;
     if (pod_has_its_node(&a->pod) || !a->assessment.listed.runs_on ||
-        a->assessment.has_no_platform ||
+        (a->assessment.has_no_platform && !offered_architectures(a)) ||
         !exchange_list_missing_images(exchange, &a->pod, &a->spans, a->is_template))
         return false;
     a->is_stopped = exchange->stops_for_images;
@@ -57,6 +75,18 @@ bool admission_is_ready(struct admission *a)
 {
     return !admission_skip(a, a->pod.has_skip_label ? "skip-label" : a->assessment.left_alone) &&
            !admission_stops_for_images(a);
+}
+
+bool admission_tolerates_anew(struct admission *a, struct additions *wanted)
+{
+    const architecture_set counted_on = a->counted_on;
+    wanted->tolerated =
+        pod_has_its_node(&a->pod)
+            ? a->ours.tolerated
+            : architectures_to_tolerate(&a->pod, &a->assessment, *wanted, offered_architectures(a));
+    a->counted_on |= wanted->tolerated;
+    wanted->tolerated = a->counted_on;
+    return a->counted_on != counted_on && a->pod.images.has_doubt && admission_read_pod(a);
 }
 
 /* ---- From what is wanted to the answer ------------------------------------------------------- */
@@ -85,6 +115,8 @@ void admission_report(struct admission *a, struct additions wanted)
         reply_set_outcome(exchange->reply, "conflict", "image");
     else if (lacks_a_platform(&a->pod, assessment))
         reply_set_outcome(exchange->reply, "conflict", "no-platform");
+    else if (wanted.tolerated != a->ours.tolerated)
+        reply_set_outcome(exchange->reply, "patched", "toleration");
     else if (!wanted.pin.system && assessment->listed.schedulable == BOTH_SYSTEMS &&
              !assessment->has_no_platform)
         reply_set_outcome(exchange->reply, "unpinned",
@@ -98,14 +130,14 @@ void admission_report(struct admission *a, struct additions wanted)
     if (assessment->has_no_platform)
         return;
     if (!pod_has_its_node(&a->pod))
-        warn_of_unread_images(exchange, &a->pod);
+        warn_of_unread_images(exchange, &a->pod, offered_architectures(a) & ~wanted.tolerated);
     if (a->is_template || !wanted.pin.system)
         warn_of_other_label(exchange, &a->pod, wanted.pin);
 }
 
 struct pin_change admission_change_of_pin(const struct admission *a, struct os_pin pin)
 {
-    struct pin_change change = { a->found, a->found };
+    struct pin_change change = { a->found, a->found, .tolerations = &a->tolerations };
 
     /* A selector that is not ours stays. A template loses any record that is no longer true. */
     if (pin.system) {
@@ -130,11 +162,16 @@ void admission_write_change(struct admission *a, const struct pin_change *change
 void admission_patch(struct admission *a, struct additions wanted)
 {
     struct pin_change change = admission_change_of_pin(a, wanted.pin);
-    char excluded[EXCLUSIONS_TEXT_SIZE];
+    char excluded[EXCLUSIONS_TEXT_SIZE], tolerated[EXCLUSIONS_TEXT_SIZE];
     if (a->is_template || (a->assessment.listed.runs_on && !pod_has_its_node(&a->pod))) {
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
         change.removed = a->ours.exclusions;
         change.added = wanted.exclusions;
+    }
+    if (!a->is_template && !pod_has_its_node(&a->pod)) {
+        change.wanted.tolerated = tolerations_format(wanted.tolerated, tolerated);
+        change.tolerations_removed = a->ours.tolerated & ~wanted.tolerated;
+        change.tolerations_added = wanted.tolerated & ~a->ours.tolerated;
     }
     admission_write_change(a, &change);
 }

@@ -17,8 +17,10 @@ struct admission {
     bool is_gated; /* a new pod that has a scheduling gate */
     struct pod_spans spans;
     struct stored_pin found;
-    struct additions ours; /* the part of `found` that we added */
-    osfilter_pod pod;      /* without that */
+    struct stored_tolerations tolerations; /* a Pod's, where we give or gave any */
+    struct additions ours;                 /* the part of those two that we added */
+    architecture_set counted_on;           /* the tolerations of ours that it is sure to end with */
+    osfilter_pod pod;                      /* without what is ours, but with those */
     struct assessment assessment;
 };
 
@@ -26,7 +28,7 @@ struct admission {
 void admit_pod_update(struct admission *a);
 void admit_daemon_set(struct admission *a);
 
-/* Fills `spans`, `found` and `ours`. */
+/* Fills `spans`, `found`, `tolerations` and `ours`. */
 void admission_find_ours(struct admission *a, struct span pod);
 
 /* Fills `pod` and `assessment` from those. False after a fault. */
@@ -42,6 +44,10 @@ bool admission_stops_for_images(struct admission *a);
 
 /* False if the pod is left alone, or has to wait for its images. */
 bool admission_is_ready(struct admission *a);
+
+/* The tolerations that a Pod should have beside `wanted`. Where they open Nodes that may settle a
+ * doubt, the pod is read again and this returns true: what is wanted must then be asked anew. */
+bool admission_tolerates_anew(struct admission *a, struct additions *wanted);
 
 /* Sets the outcome and the warnings. */
 void admission_report(struct admission *a, struct additions wanted);

@@ -1,6 +1,15 @@
 /* The ABI of admission: from a review to its answer. */
 #include "lib/protocol/admission.h"
 
+static struct additions wanted_for_pod(struct admission *a)
+{
+    if (!a->is_gated)
+        return additions_for_pod(&a->pod, &a->assessment, a->ours);
+    return additions_for_gated_pod(
+        &a->pod, &a->assessment, a->ours,
+        has_own_terms(&a->exchange->source, &a->spans, a->ours.exclusions));
+}
+
 static void admit_pod(struct admission *a)
 {
     admission_find_ours(a, a->request.object);
@@ -8,11 +17,10 @@ static void admit_pod(struct admission *a)
     a->is_gated = admission_has_gates(a, &a->spans);
     if (!admission_read_pod(a) || !admission_is_ready(a))
         return;
-    const struct additions wanted =
-        a->is_gated ? additions_for_gated_pod(
-                          &a->pod, &a->assessment, a->ours,
-                          has_own_terms(&a->exchange->source, &a->spans, a->ours.exclusions))
-                    : additions_for_pod(&a->pod, &a->assessment, a->ours);
+    struct additions wanted;
+    do
+        wanted = wanted_for_pod(a);
+    while (admission_tolerates_anew(a, &wanted));
     admission_report(a, wanted);
     admission_patch(a, wanted);
 }
@@ -48,9 +56,12 @@ static void answer(struct exchange *exchange)
     if (!source_ok(&exchange->source))
         return;
 
-    /* With one platform there is nowhere else to send a pod, so no registry need be asked. */
-    if (exchange->options.platforms && exchange->options.platforms->list.count == 1)
-        exchange->options.images = NULL;
+    /* With one platform there is nowhere else to send a pod, so no registry need be asked, unless
+     * the pod has a taint to get past. */
+    osfilter_options *options = &exchange->options;
+    if (options->platforms && options->platforms->list.count == 1 &&
+        (options->tolerated_architecture_count == 0 || !text_is(a.request.kind, "Pod")))
+        options->images = NULL;
 
     /* We must never be why a cluster cannot start pods. */
     admit(&a);

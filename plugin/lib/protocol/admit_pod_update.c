@@ -1,13 +1,15 @@
 /* Gives back what a pod's update drops of ours, and judges a pod whose last gate is lifted. */
 #include "lib/protocol/admission.h"
 
-/* The API server refuses an update that takes anything from a pod's selector or required terms. */
+/* The API server refuses an update that takes anything from a pod's selector, required terms or
+ * tolerations. */
 struct pod_update {
     struct span old_affinity;
     struct additions stored;   /* ours in the old object, which must stay */
     struct exclusions carried; /* ours in the new one */
     bool was_gated;
     bool lifts_last_gate;
+    architecture_set fixed_tolerations; /* those like ours in the old object, whoever wrote them */
 };
 
 /* Leaves in `ours` all that either object has. */
@@ -22,6 +24,13 @@ static struct pod_update read_pod_update(struct admission *a)
     struct pod_update update = { old.spec.affinity, our_additions(source, old_pin, &old),
                                  a->ours.exclusions, was_gated,
                                  was_gated && !admission_has_gates(a, &a->spans) };
+    if (old_pin.tolerated.data || a->found.tolerated.data) {
+        const struct stored_tolerations had =
+            tolerations_read(source, old.spec.tolerations, old_pin.tolerated);
+        a->counted_on = update.stored.tolerated = had.ours;
+        update.fixed_tolerations = had.like_ours;
+        a->tolerations = tolerations_read(source, a->spans.spec.tolerations, a->found.tolerated);
+    }
 
     /* With no gate, asking for another OS is refused without us too, and the user should know. */
     if (!was_gated && a->found.selector.data && !a->ours.pin.system &&
@@ -44,7 +53,7 @@ static void patch_update(struct admission *a, const struct pod_update *update,
                                   !span_equal(a->spans.spec.affinity, update->old_affinity);
     if (carries_outdated)
         change.removed = update->carried;
-    char excluded[EXCLUSIONS_TEXT_SIZE];
+    char excluded[EXCLUSIONS_TEXT_SIZE], tolerated[EXCLUSIONS_TEXT_SIZE];
     if (carries_outdated || !exclusions_are_empty(wanted.exclusions))
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
     change.restored = update->stored.exclusions;
@@ -54,6 +63,10 @@ static void patch_update(struct admission *a, const struct pod_update *update,
         if (values != change.restored.values[kind] && values != update->carried.values[kind])
             change.added.values[kind] = values;
     }
+    if (wanted.tolerated || a->ours.tolerated)
+        change.wanted.tolerated = tolerations_format(wanted.tolerated, tolerated);
+    change.tolerations_removed = a->ours.tolerated & ~wanted.tolerated & ~update->fixed_tolerations;
+    change.tolerations_added = wanted.tolerated & ~a->tolerations.like_ours;
     admission_write_change(a, &change);
 }
 
@@ -67,10 +80,12 @@ void admit_pod_update(struct admission *a)
         return;
 
     struct additions wanted = { update.was_gated ? a->ours.pin : update.stored.pin,
-                                update.stored.exclusions };
+                                update.stored.exclusions, update.stored.tolerated };
     if (update.lifts_last_gate && admission_is_ready(a)) {
-        wanted =
-            additions_for_ungated_pod(&a->pod, &a->assessment, a->ours, update.stored.pin.system);
+        do
+            wanted = additions_for_ungated_pod(&a->pod, &a->assessment, a->ours,
+                                               update.stored.pin.system);
+        while (admission_tolerates_anew(a, &wanted));
         admission_report(a, wanted);
         if (additions_strand_pod(&a->pod, &a->assessment, wanted))
             warn_of_stranding(a->exchange);
@@ -79,7 +94,8 @@ void admit_pod_update(struct admission *a)
         return;
     patch_update(a, &update, wanted);
     if (a->patch.len > 0 &&
-        (!update.was_gated || (pins_equal(wanted.pin, a->ours.pin) &&
-                               exclusions_equal(wanted.exclusions, update.stored.exclusions))))
+        (!update.was_gated ||
+         (pins_equal(wanted.pin, a->ours.pin) && wanted.tolerated == update.stored.tolerated &&
+          exclusions_equal(wanted.exclusions, update.stored.exclusions))))
         reply_set_outcome(a->exchange->reply, "patched", "restored");
 }

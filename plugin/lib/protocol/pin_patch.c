@@ -2,21 +2,25 @@
  * map is added whole, and only what is there is removed. */
 #include "lib/protocol/pin_patch.h"
 
+#include <stdio.h>
+
 #include "lib/protocol/affinity.h"
 
 struct stored_pin stored_pin_read(struct source *source, const struct pod_spans *pod)
 {
-    struct span added_os, reason, excluded;
+    struct span added_os, reason, excluded, tolerated;
     span_pick(source, pod->metadata.annotations,
               (struct pick[]){ { ADDED_OS_ANNOTATION, &added_os },
                                { REASON_ANNOTATION, &reason },
                                { EXCLUDED_ANNOTATION, &excluded },
+                               { TOLERATED_ANNOTATION, &tolerated },
                                { 0 } });
     return (struct stored_pin){
         .selector = span_member_string(source, pod->spec.node_selector, OS_LABEL),
         .added_os = span_string(source, added_os),
         .reason = span_string(source, reason),
         .excluded = span_string(source, excluded),
+        .tolerated = span_string(source, tolerated),
     };
 }
 
@@ -131,6 +135,29 @@ static void edit_affinity(struct patch patch, struct map *in_spec, struct source
     json_decref(spec);
 }
 
+/* A toleration has no name either, but the list may be long, so ours are addressed by their places. */
+static void edit_tolerations(struct patch patch, struct map *in_spec, bool has_list,
+                             const struct pin_change *change)
+{
+    for (unsigned left = change->tolerations_removed; left; left &= left - 1) {
+        const size_t *places = change->tolerations->places, place = places[__builtin_ctz(left)];
+        size_t gone_before = 0;
+        for (unsigned gone = change->tolerations_removed ^ left; gone; gone &= gone - 1)
+            gone_before += places[__builtin_ctz(gone)] < place;
+        char path[sizeof "/spec/tolerations/18446744073709551615"];
+        snprintf(path, sizeof path, "/spec/tolerations/%zu", place - gone_before);
+        start_operation(patch, "remove", path, NULL);
+        buffer_putc(patch.out, '}');
+    }
+    for (unsigned left = change->tolerations_added; left; left &= left - 1, has_list = true) {
+        ensure_parent(patch, in_spec);
+        start_operation(patch, "add", has_list ? "/spec/tolerations/-" : "/spec/tolerations", NULL);
+        buffer_puts(patch.out, has_list ? "" : "[");
+        toleration_write(patch.out, (architecture_set)left);
+        buffer_puts(patch.out, has_list ? "}" : "]}");
+    }
+}
+
 void pin_patch_write(struct source *source, const struct pod_spans *pod, const char *root,
                      const struct pin_change *change, struct buffer *out)
 {
@@ -144,6 +171,8 @@ void pin_patch_write(struct source *source, const struct pod_spans *pod, const c
     set_key(patch, &annotations, ADDED_OS_ANNOTATION, found.added_os, wanted.added_os);
     set_key(patch, &annotations, REASON_ANNOTATION, found.reason, wanted.reason);
     set_key(patch, &annotations, EXCLUDED_ANNOTATION, found.excluded, wanted.excluded);
+    set_key(patch, &annotations, TOLERATED_ANNOTATION, found.tolerated, wanted.tolerated);
+    edit_tolerations(patch, &selector, pod->spec.tolerations.data != NULL, change);
 
     bool has_exclusions = !exclusions_are_empty(exclusions_union(change->removed, change->added));
     if ((has_exclusions && pod->spec.affinity.data) || !exclusions_are_empty(change->restored)) {

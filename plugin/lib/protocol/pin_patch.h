@@ -3,14 +3,16 @@
 #define LIB_PROTOCOL_PIN_PATCH_H
 
 #include "lib/json/pod_spans.h"
+#include "lib/protocol/tolerations.h"
 #include "lib/rule/pin_policy.h"
 
-/* The OS selector, whoever wrote it, and our three annotations. Each may be absent. */
+/* The OS selector, whoever wrote it, and our annotations. Each may be absent. */
 struct stored_pin {
     struct text selector;
     struct text added_os;
     struct text reason;
     struct text excluded;
+    struct text tolerated;
 };
 
 struct stored_pin stored_pin_read(struct source *source, const struct pod_spans *pod);
@@ -36,6 +38,9 @@ struct pin_change {
     struct exclusions added;
     struct exclusions restored; /* where they are missing, to their places in `old_affinity` */
     struct span old_affinity;
+    const struct stored_tolerations *tolerations;
+    architecture_set tolerations_removed; /* a part of those that are ours */
+    architecture_set tolerations_added;
 };
 
 /* Writes the patch to an empty buffer, or nothing if it would change nothing. `root` is the JSON

@@ -86,7 +86,8 @@ static void warn_of_caveat(struct exchange *exchange, const osfilter_pod *pod)
     }
 }
 
-void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod)
+void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod,
+                           architecture_set withheld)
 {
     warn_of_caveat(exchange, pod);
     size_t count = 0;
@@ -102,6 +103,10 @@ void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod)
     }
     if (count > 1)
         start(exchange, "nor that of %zu more", count - 1);
+    char taints[EXCLUSIONS_TEXT_SIZE];
+    if (count > 0 && withheld)
+        start(exchange, "so it gives no toleration for %s",
+              tolerations_format(withheld, taints).data);
 }
 
 void warn_of_other_label(struct exchange *exchange, const osfilter_pod *pod, struct os_pin kept)
@@ -144,5 +149,12 @@ void warn_of_change(struct exchange *exchange, const struct pin_change *change)
             start(exchange, "%s exclude nodes with %.*s (image)", lead, TEXT_ARGS(wanted.excluded));
         else if (!exclusions_are_empty(change->removed))
             start(exchange, "%s remove the exclusions that it added", lead);
+    }
+    if (is_worth_telling(exchange, found.tolerated, wanted.tolerated)) {
+        if (wanted.tolerated.data)
+            start(exchange, "%s tolerate the taint %.*s (image)", lead,
+                  TEXT_ARGS(wanted.tolerated));
+        else if (change->tolerations_removed)
+            start(exchange, "%s remove the toleration that it added", lead);
     }
 }

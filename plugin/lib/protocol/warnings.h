@@ -12,8 +12,9 @@ void warn_of_findings(struct exchange *exchange, const osfilter_pod *pod,
 
 void warn_of_stranding(struct exchange *exchange);
 
-/* And of the first that may be out of date. */
-void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod);
+/* And of the first that may be out of date. `withheld` are the tolerations that the pod does not get. */
+void warn_of_unread_images(struct exchange *exchange, const osfilter_pod *pod,
+                           architecture_set withheld);
 
 /* Names the label that stops a guess: in a dry run, or where an earlier guess is `kept`. */
 void warn_of_other_label(struct exchange *exchange, const osfilter_pod *pod, struct os_pin kept);

@@ -91,19 +91,6 @@ void node_demands_release(struct node_demands *demands)
     buffer_free(&demands->tolerations);
 }
 
-/* As Toleration.ToleratesTaint. Gt and Lt are behind a feature gate, so they tolerate nothing. */
-static bool tolerates(const struct toleration *toleration, struct text key, struct text value,
-                      struct text effect)
-{
-    if (toleration->effect.len > 0 && !text_equal(toleration->effect, effect))
-        return false;
-    if (toleration->key.len > 0 && !text_equal(toleration->key, key))
-        return false;
-    if (toleration->operator_name.len == 0 || text_is(toleration->operator_name, "Equal"))
-        return text_equal(toleration->value, value);
-    return text_is(toleration->operator_name, "Exists");
-}
-
 bool taint_repels(const struct node_demands *demands, struct text key, struct text value,
                   struct text effect)
 {

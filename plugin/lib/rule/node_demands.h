@@ -4,6 +4,7 @@
 #define LIB_RULE_NODE_DEMANDS_H
 
 #include "lib/rule/selection.h"
+#include "lib/rule/toleration.h"
 
 enum demand_target {
     ON_LABEL,
@@ -23,13 +24,6 @@ enum demand_list {
     NAMESPACE_SELECTOR,
     REQUIRED_TERMS, /* term after term, without the empty ones */
     DEMAND_LISTS,
-};
-
-struct toleration {
-    struct text key;
-    struct text operator_name;
-    struct text value;
-    struct text effect;
 };
 
 /* Nothing is added unless `are_wanted`, which is cleared at MAX_NODE_DEMANDS. */

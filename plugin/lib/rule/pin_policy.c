@@ -134,6 +134,27 @@ struct additions additions_for_ungated_pod(const osfilter_pod *pod, const struct
     return both;
 }
 
+/* A toleration lets a pod in, so here a lack of evidence does take back what we added. */
+architecture_set architectures_to_tolerate(const osfilter_pod *pod, const struct assessment *a,
+                                           struct additions additions, architecture_set offered)
+{
+    if (!offered) /* saves time */
+        return 0;
+    /* A tainted pool that has no Node gets one only for a pod that tolerates it. */
+    struct platform_list list = a->list;
+    for (unsigned left = offered; left; left &= left - 1)
+        platform_list_add(&list, OSFILTER_LINUX, (architecture_set)(left & -left), 0);
+
+    const struct fit_table table = fit_table_of(pod, a->anywhere.runs_on, &list);
+    const osfilter_platform_set reached =
+        table.sets[SCHEDULABLE] & ~platform_list_excluded(&list, additions.exclusions) &
+        platform_list_of(&list, additions.pin.system ? additions.pin.system : BOTH_SYSTEMS);
+    const osfilter_platform_set proven =
+        table.sets[ADMITTED] & platforms_proven(&pod->images, &list);
+    return offered & platform_list_architectures(&list, reached) &
+           ~platform_list_architectures(&list, reached & ~proven);
+}
+
 bool additions_strand_pod(const osfilter_pod *pod, const struct assessment *a,
                           struct additions additions)
 {

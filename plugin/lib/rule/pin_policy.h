@@ -22,6 +22,12 @@ struct additions additions_for_ungated_pod(const osfilter_pod *pod,
                                            const struct assessment *assessment,
                                            struct additions earlier, bool pin_is_stored);
 
+/* Those of the `offered` architectures on which every image is known to run, wherever the pin and
+ * the exclusions let the pod go. */
+architecture_set architectures_to_tolerate(const osfilter_pod *pod,
+                                           const struct assessment *assessment,
+                                           struct additions additions, architecture_set offered);
+
 /* Whether the pod has a platform to run on, but none with these. */
 bool additions_strand_pod(const osfilter_pod *pod, const struct assessment *assessment,
                           struct additions additions);

@@ -65,6 +65,8 @@ void pod_builder_add_clue(struct pod_builder *b, struct text text)
 
 void pod_builder_add_toleration(struct pod_builder *b, struct toleration toleration)
 {
+    if (b->our_tolerations & architecture_if_written_as_ours(&toleration))
+        return;
     b->pod->seeks_virtual_node |= text_is(toleration.key, VIRTUAL_NODE_TAINT);
     pod_builder_add_clue(b, toleration.key);
     pod_builder_add_clue(b, toleration.value);

@@ -19,6 +19,7 @@ struct pod_builder {
     const osfilter_options *options;
     enum author os_selector_author;
     enum author exclusions_author;
+    architecture_set our_tolerations; /* left out too */
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
 
     struct text added_os; /* the annotation, which the reader sets where the options have Nodes */

@@ -312,6 +312,9 @@ def test_a_changed_config_is_read_and_its_store_serves_named_hosts(
         (["--images", "--kubeconfig", "config"], "--kubeconfig has no use"),
         (["--images", "--pull-secrets"], "outside a pod, use --kubeconfig"),
         (["--images=false", "--pull-secrets"], "--pull-secrets has no use"),
+        (["--images=false", "--tolerate-arch", "arm64"], "no use with --images=false"),
+        (["--images", "--tolerate-arch", "aarch64"], 'such as arm64, not "aarch64"'),
+        (["--images", "--tolerate-arch=amd64", "--tolerate-arch=amd64,arm64"], "takes one value"),
     ],
 )
 def test_bad_flags(flags, words):

@@ -76,7 +76,7 @@ def test_the_log_has_a_line_for_each_change_of_the_list_and_no_more(api, watchin
     assert re.findall(r"\w+ the platform.*", server.log) == [
         f"{assumed} the Nodes have not been listed yet",
         f"{assumed} no Node shows a known OS and architecture",
-        f"guarding the platform {AMD64}; with only one, no image is read",
+        f"guarding the platform {AMD64}; with only one, no image is read but for --tolerate-arch",
         f"guarding the platforms {AMD64} and {ARM64}",
         f"guarding the platforms {AMD64}, {ARM64} and linux/s390x",
     ]

@@ -16,6 +16,8 @@ from .objects import ARCH_LABEL, BUILD_LABEL, OS_LABEL, Json, affinity, match, t
 COVERED, UNCOVERED = "default", "kube-system"
 PATHS = {"Pod": objects.PODS, "Job": objects.JOBS, "DaemonSet": objects.DAEMON_SETS}
 
+ARM64_TAINT = {"key": ARCH_LABEL, "value": "arm64", "effect": "NoSchedule"}
+ARM64_TOLERATION = {**ARM64_TAINT, "operator": "Equal"}
 ZONE = "topology.kubernetes.io/zone"
 GATES = [{"name": "queue.example/admission"}, {"name": "quota.example/check"}]
 SELECTORS = [
@@ -34,6 +36,11 @@ REQUIREMENTS = [
     # Just like two of ours.
     match(ARCH_LABEL, "NotIn", "arm64"),
     match(BUILD_LABEL, "NotIn", "10.0.17763"),
+]
+TOLERATIONS = [
+    {"key": "dedicated", "operator": "Exists"},
+    {"key": ARCH_LABEL, "operator": "Exists"},
+    ARM64_TOLERATION,  # just like ours
 ]
 
 
@@ -105,6 +112,7 @@ class Twins:
             "os": {"name": random.choice(["linux", "windows"])},
             "nodeSelector": random.choice(SELECTORS),
             "affinity": random.choice([affinity(*self.some_terms())] * 3 + [{}]),
+            "tolerations": [random.choice(TOLERATIONS[:1] * 2 + TOLERATIONS)],
         }
         chosen = {key: value for key, value in optional.items() if random.random() < 0.35}
         return {"containers": using(random.choice(self.images)), **chosen}
@@ -120,6 +128,8 @@ class Twins:
             spec.pop("schedulingGates", None)
         if random.random() < 0.3 and self.manifest["kind"] == "Pod":
             spec["containers"] = using(random.choice(self.images))
+        if random.random() < 0.15 and self.manifest["kind"] == "Pod":
+            spec["tolerations"] = [*spec.get("tolerations", []), random.choice(TOLERATIONS)]
         if random.random() < 0.4 and self.manifest["kind"] == "DaemonSet":
             field = random.choice(["containers", "os", "nodeSelector", "affinity"])
             spec.pop(field, None)

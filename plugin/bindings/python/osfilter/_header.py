@@ -115,6 +115,8 @@ class Options(ctypes.Structure):
         ("skipped_images", POINTER(Text)),
         ("skipped_image_count", c_size_t),
         ("destination", Platforms),
+        ("tolerated_architectures", POINTER(Text)),
+        ("tolerated_architecture_count", c_size_t),
     )
 
 

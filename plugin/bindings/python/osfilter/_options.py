@@ -29,7 +29,7 @@ _READ_AS = {
 
 
 class ExtenderOptions(TypedDict, total=False):
-    """All but `nodes` and `destination`, on which no verdict depends."""
+    """All but `nodes`, `destination` and `tolerated_architectures`, on which no verdict depends."""
 
     default_os: System | None
     """The system to assume for a pod that says nothing of its own."""
@@ -62,6 +62,8 @@ class Options(ExtenderOptions, total=False):
     """The cluster's, from Nodes(whole=True). They settle doubts about images."""
     destination: Platforms | None
     """A list of one platform. An assessment then says whether the pod can move there."""
+    tolerated_architectures: Iterable[str]
+    """For admission: a Pod tolerates the taint of each that all its images are known to run on."""
 
 
 def _handle(value: Any, kind: type[_abi.Handle]) -> Any:
@@ -95,6 +97,7 @@ def lent(options: Mapping[str, Any]) -> Iterator[_header.Options]:
         bool(options.get("has_skip_label")),
         *to_texts(options.get("skipped_images"), "skipped_images"),
         _handle(options.get("destination"), _abi.Platforms),
+        *to_texts(options.get("tolerated_architectures"), "tolerated_architectures"),
     )
     with getattr(nodes, "_lock", nullcontext()), getattr(images, "_lock", nullcontext()):
         yield struct

@@ -55,3 +55,9 @@ def test_admission():
     review["request"]["object"]["spec"]["nodeSelector"] = {"kubernetes.io/os": "linux"}
     assert osfilter.admission_review(review).cause == "warned"
     assert osfilter.admission_review(review, deny_conflicts=True).cause == "denied"
+
+
+def test_tolerated_architectures_reach_the_library():
+    osfilter.check_options(tolerated_architectures=["arm64"])
+    with pytest.raises(osfilter.Error, match=r"tolerated_architectures\[1\]"):
+        osfilter.check_options(tolerated_architectures=["arm64", "aarch64"])

@@ -46,6 +46,7 @@ pub struct Options {
     has_skip_label: bool,
     skipped_images: Vec<String>,
     destination: Option<Platforms>,
+    tolerated_architectures: Vec<String>,
 }
 
 impl Options {
@@ -81,6 +82,13 @@ impl Options {
     /// Adds a glob for images that are neither listed as missing nor judged.
     pub fn skip_image(mut self, glob: impl Into<String>) -> Self {
         self.skipped_images.push(glob.into());
+        self
+    }
+
+    /// Has admission give a Pod a toleration for the taint `kubernetes.io/arch=NAME:NoSchedule`, if
+    /// each of its images is known to run there.
+    pub fn tolerate_architecture(mut self, name: impl Into<String>) -> Self {
+        self.tolerated_architectures.push(name.into());
         self
     }
 
@@ -142,6 +150,8 @@ impl Options {
             skipped_images: arrays.texts(&self.skipped_images),
             skipped_image_count: self.skipped_images.len(),
             destination: self.destination.as_ref().map_or(ptr::null(), |list| list.0.raw),
+            tolerated_architectures: arrays.texts(&self.tolerated_architectures),
+            tolerated_architecture_count: self.tolerated_architectures.len(),
         })
     }
 }

@@ -108,6 +108,8 @@ pub struct osfilter_options {
     pub skipped_images: *const osfilter_text,
     pub skipped_image_count: usize,
     pub destination: *const osfilter_platforms,
+    pub tolerated_architectures: *const osfilter_text,
+    pub tolerated_architecture_count: usize,
 }
 
 #[repr(C)]

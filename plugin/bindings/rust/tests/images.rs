@@ -70,6 +70,13 @@ fn skipped_images_say_why() -> Result<()> {
 }
 
 #[test]
+fn tolerated_architectures_reach_the_library() {
+    let options = Options::new().tolerate_architecture("arm64");
+    assert!(options.check().is_ok());
+    assert!(options.tolerate_architecture("aarch64").check().is_err());
+}
+
+#[test]
 fn admission_stops_for_images() -> Result<()> {
     let review = r#"{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
         "uid": "u", "operation": "CREATE", "namespace": "shop",

@@ -33,7 +33,7 @@ objectSelector:
 {{- $selector := "spec.?nodeSelector[?'kubernetes.io/os']" }}
 {{- $terms := "spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution" -}}
 has(oldObject.spec.schedulingGates) && size(object.spec.?schedulingGates.orValue([])) == 0 ||
-['osfilter/added-os', 'osfilter/reason', 'osfilter/excluded'].exists(key,
+['osfilter/added-os', 'osfilter/reason', 'osfilter/excluded', 'osfilter/tolerated'].exists(key,
   object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]) ||
 has(oldObject.metadata.annotations) && (
   'osfilter/added-os' in oldObject.metadata.annotations &&
@@ -41,5 +41,7 @@ has(oldObject.metadata.annotations) && (
     oldObject.{{ $selector }} ||
   'osfilter/excluded' in oldObject.metadata.annotations &&
     object.{{ $terms }} !=
-    oldObject.{{ $terms }})
+    oldObject.{{ $terms }} ||
+  'osfilter/tolerated' in oldObject.metadata.annotations &&
+    object.spec.?tolerations != oldObject.spec.?tolerations)
 {{- end }}

@@ -5,6 +5,9 @@
 {{- fail "containerPort and metricsPort must differ" }}
 {{- end }}
 {{- include "osfilter.checkPlatforms" . }}
+{{- if and .Values.tolerateArch (not $images) }}
+{{- fail "tolerateArch needs readImages.enabled: only a pod whose images are read gets the toleration" }}
+{{- end }}
 {{- $watchesNodes := include "osfilter.watchesNodes" . }}
 {{- $reference := print .Values.image.repository ":" (.Values.image.tag | default .Chart.AppVersion) }}
 {{- $image := dict "chart" . "values" .Values.image "reference" $reference "assumed" (list "amd64" "arm64") "affinity" .Values.affinity | include "osfilter.image" | fromYaml }}
@@ -94,6 +97,9 @@ spec:
             - {{ print "--platforms=" (join "," .Values.platforms) | quote }}
             {{- if not $watchesNodes }}
             - --watch-nodes=false
+            {{- end }}
+            {{- range .Values.tolerateArch }}
+            - --tolerate-arch={{ . }}
             {{- end }}
             {{- with $images }}
             {{- if .trustSingleManifests }}
