@@ -7,6 +7,7 @@
 
 #include "cli/edit/selector_lines.h"
 #include "cli/input/walk.h"
+#include "cli/inventory/kept_assessments.h"
 #include "cli/inventory/rules.h"
 #include "cli/registry/batch.h"
 #include "cli/render/render.h"
@@ -149,7 +150,7 @@ struct inventory {
     struct buffer unrendered;    /* struct unrendered */
     struct buffer workloads;     /* struct workload, in the order read */
     struct buffer remarks;       /* struct remark */
-    struct buffer assessments;   /* as kept_assessments.h has them */
+    struct kept_assessments assessments;
     struct buffer pool;
     struct last_pod {
         struct buffer json; /* trimmed */

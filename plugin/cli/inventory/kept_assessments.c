@@ -1,92 +1,114 @@
 #include "cli/inventory/kept_assessments.h"
 
-/* Only the latest are searched, or workloads that all differ would take quadratic time. */
-enum {
-    MOST_COMPARED = 64
+#include "common/hash.h"
+
+struct kept {
+    osfilter_assessment *assessment;
+    size_t key_at, key_len; /* in `keys` */
 };
 
-static bool texts_equal(osfilter_text a, osfilter_text b)
+static void put_number(struct buffer *key, uint64_t number)
 {
-    return text_equal(text_from(a), text_from(b));
+    buffer_append(key, &number, sizeof number);
 }
 
-static bool requirements_equal(const osfilter_requirement *a, const osfilter_requirement *b)
+static void put_text(struct buffer *key, struct text text)
 {
-    bool is_equal = texts_equal(a->key, b->key) &&
-                    texts_equal(a->operator_name, b->operator_name) &&
-                    a->value_count == b->value_count;
-    for (size_t i = 0; is_equal && i < a->value_count; i++)
-        is_equal = texts_equal(a->values[i], b->values[i]);
-    return is_equal;
+    put_number(key, text.len);
+    buffer_append(key, text.data, text.len);
 }
 
-static bool cautions_equal(const char *a, const char *b)
+static void put_string(struct buffer *key, const char *string)
 {
-    return a && b ? strcmp(a, b) == 0 : a == b;
+    put_text(key, text_of(string ? string : ""));
 }
 
-static bool remedies_equal(const osfilter_remedy *a, const osfilter_remedy *b)
+static void put_indexes(struct buffer *key, const size_t *indexes, size_t count)
 {
-    bool is_equal = a->platforms == b->platforms && a->choices == b->choices &&
-                    a->lifts_pin == b->lifts_pin && cautions_equal(a->caution, b->caution) &&
-                    a->selector_count == b->selector_count &&
-                    a->requirement_count == b->requirement_count;
-    for (size_t i = 0; is_equal && i < a->selector_count; i++)
-        is_equal = texts_equal(a->selector[i].key, b->selector[i].key) &&
-                   texts_equal(a->selector[i].value, b->selector[i].value);
-    for (size_t i = 0; is_equal && i < a->requirement_count; i++)
-        is_equal = requirements_equal(&a->requirements[i], &b->requirements[i]);
-    return is_equal;
+    put_text(key, (struct text){ (const char *)indexes, count * sizeof *indexes });
 }
 
-static bool findings_are_alike(const osfilter_finding *a, const osfilter_finding *b)
+static void put_remedy(struct buffer *key, const osfilter_remedy *remedy)
 {
-    return a->rule == b->rule && a->is_error == b->is_error && a->is_silenced == b->is_silenced &&
-           a->platforms == b->platforms && a->image_count == b->image_count &&
-           memcmp(a->images, b->images, a->image_count * sizeof *a->images) == 0 &&
-           !a->remedy == !b->remedy;
-}
-
-static bool lists_equal(const struct plugin *lib, const osfilter_platforms *a,
-                        const osfilter_platforms *b)
-{
-    for (size_t i = 0;; i++) {
-        const char *one = lib->platforms_name(a, i, NULL), *other = lib->platforms_name(b, i, NULL);
-        if (!one || !other || strcmp(one, other) != 0)
-            return one == other;
+    const uint64_t numbers[] = { remedy->platforms, remedy->choices, remedy->lifts_pin,
+                                 remedy->selector_count, remedy->requirement_count };
+    buffer_append(key, numbers, sizeof numbers);
+    put_string(key, remedy->caution);
+    for (size_t i = 0; i < remedy->selector_count; i++) {
+        put_text(key, text_from(remedy->selector[i].key));
+        put_text(key, text_from(remedy->selector[i].value));
+    }
+    for (size_t i = 0; i < remedy->requirement_count; i++) {
+        const osfilter_requirement *requirement = &remedy->requirements[i];
+        put_text(key, text_from(requirement->key));
+        put_text(key, text_from(requirement->operator_name));
+        put_number(key, requirement->value_count);
+        for (size_t j = 0; j < requirement->value_count; j++)
+            put_text(key, text_from(requirement->values[j]));
     }
 }
 
-/* But for the words that explain them, which the inventory does not read. */
-static bool are_alike(const struct plugin *lib, const osfilter_assessment *a,
-                      const osfilter_assessment *b)
+static void put_finding(struct buffer *key, const osfilter_finding *finding)
 {
-    bool is_alike = a->schedulable == b->schedulable && a->admitted == b->admitted &&
-                    a->fitting == b->fitting && a->doubtful == b->doubtful &&
-                    a->guessed == b->guessed && a->left_alone == b->left_alone &&
-                    a->has_skip_label == b->has_skip_label && a->finding_count == b->finding_count;
-    for (size_t i = 0; is_alike && i < a->finding_count; i++)
-        is_alike = findings_are_alike(a->findings[i], b->findings[i]);
-    return is_alike && remedies_equal(a->remedy, b->remedy) && remedies_equal(a->fix, b->fix) &&
-           remedies_equal(a->pin, b->pin) && lists_equal(lib, a->platforms, b->platforms);
+    const uint64_t numbers[] = { (uintptr_t)finding->rule, finding->is_error, finding->is_silenced,
+                                 finding->platforms, !finding->remedy };
+    buffer_append(key, numbers, sizeof numbers);
+    put_indexes(key, finding->images, finding->image_count);
 }
 
-const osfilter_assessment *assessments_keep(struct buffer *kept, const struct plugin *lib,
+/* All of it but the words that explain, which the inventory does not read. */
+static void put_key(struct buffer *key, const struct plugin *lib, const osfilter_assessment *a)
+{
+    const uint64_t numbers[] = { a->schedulable, a->admitted,       a->fitting,      a->doubtful,
+                                 a->guessed,     a->has_skip_label, a->finding_count };
+    buffer_append(key, numbers, sizeof numbers);
+    put_string(key, a->left_alone);
+    for (size_t i = 0; i < a->finding_count; i++)
+        put_finding(key, a->findings[i]);
+    put_remedy(key, a->remedy);
+    put_remedy(key, a->fix);
+    put_remedy(key, a->pin);
+    const char *name;
+    for (size_t i = 0; (name = lib->platforms_name(a->platforms, i, NULL)); i++)
+        put_string(key, name);
+}
+
+static const osfilter_assessment *find_alike(const struct kept_assessments *kept, struct text key,
+                                             uint64_t hash)
+{
+    for (const struct slot *slot = index_first(&kept->by_key, hash); slot;
+         slot = index_next(&kept->by_key, slot)) {
+        const struct kept *one = &BUFFER_ITEMS(&kept->all, struct kept)[slot->position];
+        if (text_equal(key, (struct text){ kept->keys.data + one->key_at, one->key_len }))
+            return one->assessment;
+    }
+    return NULL;
+}
+
+const osfilter_assessment *assessments_keep(struct kept_assessments *kept, const struct plugin *lib,
                                             osfilter_assessment *assessment)
 {
-    osfilter_assessment **all = BUFFER_ITEMS(kept, osfilter_assessment *), *alike = NULL;
-    const size_t count = BUFFER_COUNT(kept, void *);
-    for (size_t i = 1; !alike && i <= count && i <= MOST_COMPARED; i++)
-        alike = are_alike(lib, all[count - i], assessment) ? all[count - i] : NULL;
-    if (!alike && buffer_append(kept, &assessment, sizeof(void *)))
+    const size_t count = BUFFER_COUNT(&kept->all, struct kept), start = kept->keys.len;
+    put_key(&kept->keys, lib, assessment);
+    const struct text key = { buffer_text(&kept->keys).data + start, kept->keys.len - start };
+    const uint64_t hash = hash_text((uintptr_t)kept, key);
+    const osfilter_assessment *alike = find_alike(kept, key, hash);
+    if (!alike && !kept->keys.failed && index_reserve(&kept->by_key, count + 1) &&
+        buffer_append(&kept->all, &(struct kept){ assessment, start, key.len },
+                      sizeof(struct kept))) {
+        index_insert(&kept->by_key, hash, count);
         return assessment;
+    }
+    kept->keys.len = start;
     lib->assessment_free(assessment);
     return alike;
 }
 
-void assessments_free(struct buffer *kept, const struct plugin *lib)
+void assessments_free(struct kept_assessments *kept, const struct plugin *lib)
 {
-    for (size_t i = 0; i < BUFFER_COUNT(kept, void *); i++)
-        lib->assessment_free(BUFFER_ITEMS(kept, osfilter_assessment *)[i]);
-    buffer_free(kept);
+    for (size_t i = 0; i < BUFFER_COUNT(&kept->all, struct kept); i++)
+        lib->assessment_free(BUFFER_ITEMS(&kept->all, struct kept)[i].assessment);
+    buffer_free(&kept->all);
+    buffer_free(&kept->keys);
+    index_free(&kept->by_key);
 }
