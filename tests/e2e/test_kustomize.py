@@ -257,6 +257,54 @@ def test_a_base_gets_an_architecture_only_if_each_overlay_needs_it(tree, check, 
     assert ("win uses it, and" in said) == (written is None)
 
 
+def patched(*operations):
+    patch = json.dumps(json.dumps(operations))
+    return f"patches: [{{target: {{name: web}}, patch: {patch}}}]\n"
+
+
+PIN_PATH = "/spec/template/spec/nodeSelector/kubernetes.io~1arch"
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_lifted", "words"),
+    [
+        ("", True, "fixed: took"),
+        (replacing("both", "amd64-index"), False, "other uses it too, and may still need it"),
+        (replacing("both", "absent"), False, "other uses it too, and may still need it"),
+        ("commonAnnotations: {osfilter/ignore: stale-pin}", False, "other uses it too"),
+        (patched({"op": "add", "path": PIN_PATH, "value": "arm64"}), False, "without the pin"),
+        (patched({"op": "remove", "path": PIN_PATH}), False, "without the pin"),
+        (
+            patched({"op": "add", "path": os.path.dirname(PIN_PATH), "value": {"pool": "a"}}),
+            True,
+            "fixed: took",
+        ),
+    ],
+)
+def test_a_base_loses_its_pin_only_if_no_overlay_needs_it(
+    tmp_path, check, fields, is_lifted, words
+):
+    def base(pin):
+        return deployment("web", "registry.example/both:1", pin)
+
+    pin = f"      nodeSelector:\n        {ARCH_LABEL}: amd64 # osfilter: from its images\n"
+    tree = tmp_path / "tree"
+    write(tree / ".git/config", "")
+    write(tree / "base/web.yaml", base(pin) + deployment("old", "registry.example/amd64-index:1"))
+    write(tree / "base/kustomization.yaml", "resources: [web.yaml]")
+    write(tree / "prod/kustomization.yaml", "resources: [../base]")
+    write(tree / "other/kustomization.yaml", "resources: [../base]\n" + fields)
+    assert "[stale-pin]" in check(TWO_ARCHITECTURES, tree / "prod").stdout
+
+    assert words in check(TWO_ARCHITECTURES, "--fix", tree / "base").stdout
+    after = (tree / "base/web.yaml").read_text()
+    assert after.startswith(base("" if is_lifted else pin))
+    # A pin that is held keeps no other workload from getting its own.
+    assert after.endswith(deployment("old", "registry.example/amd64-index:1", pin)) == (
+        words != "without the pin"
+    )
+
+
 def test_an_overlay_may_move_a_base_to_a_namespace_that_selects_nodes(tree):
     (namespace, _) = (FAULTS / "namespace-selector.yaml").read_text().split("---")
     write(tree / "win/namespace.yaml", namespace)

@@ -1,4 +1,4 @@
-/* `check --fix` and `pin`: an edit can be read back, and leaves nothing more to be done. */
+/* `check --fix` and `pin`: an edit can be read back and undone, and leaves nothing more to be done. */
 #include "cli/edit/edit.h"
 #include "cli/input/reader.h"
 #include "cli/inventory/collect.h"
@@ -47,7 +47,7 @@ static size_t fix(const struct inventory *inventory, struct text bytes, struct b
     struct selector_edit *edits = BUFFER_ITEMS(&list, struct selector_edit);
     size_t count = BUFFER_COUNT(&list, struct selector_edit);
     if (count > 0)
-        add_selectors(bytes, edits, count, EDIT_IN_PLACE, out);
+        edit_selectors(bytes, edits, count, EDIT_IN_PLACE, out);
     *made = 0;
     for (size_t i = 0; i < count; i++)
         *made += !edits[i].obstacle;
@@ -70,6 +70,75 @@ static void check_fix(const struct inventory *before, struct text bytes)
     }
     buffer_free(&once);
     buffer_free(&twice);
+}
+
+/* Makes the one change to each workload that has a marked pin, or to each that has none. Returns how
+ * many could be made; `*lines` is what they added. */
+static size_t edit_each(const struct inventory *inventory, struct text bytes,
+                        struct selector selector, struct buffer *out, ptrdiff_t *lines)
+{
+    struct buffer list = { 0 };
+    for (size_t i = 0; i < workload_count(inventory); i++) {
+        const struct workload *workload = workload_at(inventory, i);
+        const struct selector_edit edit = { workload->document, workload->spec_offset, selector };
+        if (workload->has_marked_pin == selector.lifts_pin && !workload->is_custom)
+            buffer_append(&list, &edit, sizeof edit);
+    }
+    struct selector_edit *edits = BUFFER_ITEMS(&list, struct selector_edit);
+    const size_t count = BUFFER_COUNT(&list, struct selector_edit);
+    size_t made = 0;
+    if (count > 0)
+        edit_selectors(bytes, edits, count, EDIT_IN_PLACE, out);
+    for (size_t i = 0; i < count; i++) {
+        made += !edits[i].obstacle;
+        *lines += edits[i].lines_added;
+    }
+    buffer_free(&list);
+    return made;
+}
+
+static size_t marked_count(const struct inventory *inventory)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < workload_count(inventory); i++)
+        count += workload_at(inventory, i)->has_marked_pin;
+    return count;
+}
+
+/* Whatever the form of a marked line, lifting it takes that pin and no workload. */
+static size_t lift(const struct inventory *before, struct text bytes, struct buffer *out)
+{
+    struct inventory after;
+    const size_t made =
+        edit_each(before, bytes, (struct selector){ .lifts_pin = true }, out, &(ptrdiff_t){ 0 });
+    if (made == 0)
+        return 0;
+    require(read_manifests(buffer_text(out), &after));
+    require(workload_count(&after) == workload_count(before));
+    require(marked_count(&after) == marked_count(before) - made);
+    inventory_free(&after);
+    return made;
+}
+
+/* Two lines are a new nodeSelector in block style, with its pin. */
+static void check_lifting(const struct inventory *before, struct text bytes)
+{
+    struct buffer pinned = { 0 }, lifted = { 0 };
+    ptrdiff_t lines = 0;
+    lift(before, bytes, &lifted);
+    const struct selector amd64 = { { [SELECTS_ARCH] = text_of("amd64") } };
+    const size_t made = edit_each(before, bytes, amd64, &pinned, &lines);
+    if (made > 0) {
+        struct inventory after;
+        lifted.len = 0;
+        require(read_manifests(buffer_text(&pinned), &after));
+        const size_t undone = lift(&after, buffer_text(&pinned), &lifted);
+        if (marked_count(before) == 0 && (size_t)lines == 2 * made)
+            require(undone == made && text_equal(buffer_text(&lifted), bytes));
+        inventory_free(&after);
+    }
+    buffer_free(&pinned);
+    buffer_free(&lifted);
 }
 
 static void check_pin(struct inventory *before)
@@ -109,6 +178,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct inventory inventory;
     if (read_manifests(bytes, &inventory)) {
         check_fix(&inventory, bytes);
+        check_lifting(&inventory, bytes);
         check_pin(&inventory);
         check_patches(bytes);
     }

@@ -28,6 +28,12 @@ static struct selector selector_to_write(const struct workload *workload)
     return workload->is_custom ? (struct selector){ 0 } : selector_to_fix(workload);
 }
 
+/* What is still to be written for it. */
+static struct selector selector_due(const struct workload *workload)
+{
+    return workload->why_not_lifted.len > 0 ? (struct selector){ 0 } : selector_to_write(workload);
+}
+
 /* ---- Guards ---------------------------------------------------------------------------------- */
 
 /* The first one found is the one that is told. */
@@ -89,7 +95,7 @@ static const struct workload *neediest(struct file_workloads results)
     const struct workload *found = NULL;
     unsigned most = 0;
     for (const struct workload *result = results.first; result < results.end; result++) {
-        const unsigned keys = selector_key_set(selector_to_write(result));
+        const unsigned keys = selector_key_set(selector_due(result));
         if (!result->is_witness && keys > most) {
             found = result;
             most = keys;
@@ -98,9 +104,48 @@ static const struct workload *neediest(struct file_workloads results)
     return found;
 }
 
+/* The first result, of those that are reported, whose pin can be lifted; or NULL. */
+static const struct workload *first_to_lift(struct file_workloads results)
+{
+    for (const struct workload *result = results.first; result < results.end; result++)
+        if (!result->is_witness && selector_to_write(result).lifts_pin)
+            return result;
+    return NULL;
+}
+
+/* Whether a patch has put its own value in the pin's place, so that it stays as it is. */
+static bool is_beyond_lifting(const struct workload *result, struct selector lifting)
+{
+    return !result->has_marked_pin && !lifting.values[SELECTS_OS].data &&
+           !selector_changes_pod(selector_to_write(result));
+}
+
+/* Overlays take up new images one by one, so one that lags holds back only the pin that it shares,
+ * and not the rest of the file. */
+static bool is_pin_held(struct inventory *inventory, struct file_workloads results,
+                        struct selector lifting)
+{
+    const struct workload *holder = results.first;
+    while (holder < results.end && (holder->is_custom || is_beyond_lifting(holder, lifting) ||
+                                    selectors_equal(selector_to_write(holder), lifting)))
+        holder++;
+    if (holder == results.end)
+        return false;
+    const struct pooled why =
+        holder->render ? pool_printf(inventory, "the overlay %s uses it too, and may still need it",
+                                     json_string_value(holder->render->name))
+                       : pool_add(inventory, text_of("as it stands, the file may still need it"));
+    for (struct workload *result = results.first; result < results.end; result++)
+        if (selector_to_write(result).lifts_pin)
+            result->why_not_lifted = why;
+    return true;
+}
+
 static void list_edit(struct file_fix *fix, struct file_workloads results)
 {
-    const struct workload *model = neediest(results);
+    const struct workload *model = first_to_lift(results);
+    if (!model || is_pin_held(fix->inventory, results, selector_to_write(model)))
+        model = neediest(results);
     if (!model)
         return;
     const struct site site = site_of(model);
@@ -109,16 +154,18 @@ static void list_edit(struct file_fix *fix, struct file_workloads results)
     if (model->render && !model->source)
         add_obstacle(fix, "it is not known which object in it the workload is built from");
     for (struct workload *result = results.first; result < results.end; result++) {
-        if (result->is_custom)
+        if (result->is_custom || (edit.selector.lifts_pin && !result->has_marked_pin))
             continue;
         result->added = edit.selector;
         add_obstacle(fix, result->source ? result->source->obstacle : NULL);
         add_obstacle(fix, result->has_ineffective_key ? INEFFECTIVE_KEY_OBSTACLE : NULL);
-        const char *words = difference(fix->inventory, model, result);
+        const char *words =
+            edit.selector.lifts_pin ? NULL : difference(fix->inventory, model, result);
         if (words)
             add_overlay_obstacle(fix, result->render, words, model->render);
     }
-    if (model->source && model->source->selector_keys & selector_key_set(edit.selector))
+    if (model->source &&
+        model->source->selector_keys & selector_key_set(new_keys_of(edit.selector)))
         add_obstacle(fix, "it has that selector already, which a patch takes away");
 }
 
@@ -129,7 +176,7 @@ static void list_edits(struct file_fix *fix)
     add_obstacle(fix, file->why_no_fix);
     for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
          workload++)
-        if (workload->is_custom && selector_key_set(selector_to_fix(workload)))
+        if (workload->is_custom && selector_changes_pod(selector_to_fix(workload)))
             workload->why_not_fixed = pool_add(inventory, text_of(CUSTOM_KIND_OBSTACLE));
     for (size_t index = (size_t)(fix->workloads.first - workload_at(inventory, 0));
          workload_at(inventory, index) < fix->workloads.end;)
@@ -164,7 +211,7 @@ static bool rewrite(struct file_fix *fix)
                           : !file_is_untouched(r.path, r.status) ? CHANGED_MEANWHILE
                                                                  : NULL;
     if (!failure)
-        add_selectors(buffer_text(&fix->before), edits, count, EDIT_IN_PLACE, &fix->after);
+        edit_selectors(buffer_text(&fix->before), edits, count, EDIT_IN_PLACE, &fix->after);
     for (size_t i = 0; !r.obstacle && i < count; i++)
         r.obstacle = edits[i].obstacle;
 
@@ -200,18 +247,19 @@ static bool take_back(struct file_fix *fix, const char *overlay)
     buffer_free(&r.failure);
     if (fix->is_written)
         return complain("%s: its new selectors harm the overlay %s, and cannot be taken back: "
-                        "remove them by hand",
+                        "undo them by hand",
                         input->path, overlay);
-    fix->obstacle = pool_printf(fix->inventory,
-                                "with the selector, the overlay %s fails to build, or changes in "
-                                "more than that; add it with a patch where it is needed",
-                                overlay);
+    const bool lifts = BUFFER_ITEMS(&fix->edits, struct selector_edit)->selector.lifts_pin;
+    fix->obstacle = pool_printf(
+        fix->inventory, "%s, the overlay %s fails to build, or changes in more than that; %s",
+        lifts ? "without the pin" : "with the selector", overlay,
+        lifts ? "lift it by hand" : "add it with a patch where it is needed");
     return true;
 }
 
 /* ---- Afterwards ------------------------------------------------------------------------------ */
 
-/* `*line`, of something at that site, moves down by what was added above it. */
+/* `*line`, of something at that site, moves by the lines that came and went above it. */
 static void move_line(const struct file_fix *fix, struct site site, size_t *line)
 {
     const struct selector_edit *edits = BUFFER_ITEMS(&fix->edits, struct selector_edit);
@@ -224,7 +272,7 @@ static void move_line(const struct file_fix *fix, struct site site, size_t *line
         else
             high = (low + high) / 2;
     }
-    *line += low > 0 ? edits[low - 1].lines_added : 0;
+    *line = (size_t)((ptrdiff_t)*line + (low > 0 ? edits[low - 1].lines_added : 0));
 }
 
 static void move_lines(const struct file_fix *fix)
@@ -248,13 +296,13 @@ static bool record_outcome(const struct file_fix *fix)
         move_lines(fix);
     for (struct workload *workload = fix->workloads.first; workload < fix->workloads.end;
          workload++) {
-        const struct selector needed = selector_to_write(workload);
-        if (!fix->is_written || !selector_key_set(needed))
+        const bool is_due = selector_changes_pod(selector_due(workload));
+        if (!fix->is_written || !is_due)
             workload->added = (struct selector){ 0 };
-        if (!selector_key_set(needed))
+        if (!is_due)
             continue;
         workload->why_not_fixed = fix->obstacle;
-        if (selector_key_set(workload->added) && !workload->has_lost_selector)
+        if (selector_changes_pod(workload->added) && !workload->has_lost_selector)
             is_fine &=
                 assess_as_mended(fix->inventory, workload, workload->placement.assessment->fix);
     }

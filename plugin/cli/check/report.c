@@ -183,7 +183,7 @@ struct totals count_findings(const struct inventory *inventory)
         bool is_fixed = false;
         for (const struct workload *workload = all.first; workload < all.end; workload++) {
             totals.workloads += !workload->is_owned;
-            is_fixed |= selector_key_set(workload->added) && !workload->has_lost_selector;
+            is_fixed |= selector_changes_pod(workload->added) && !workload->has_lost_selector;
         }
         totals.fixed += is_fixed;
     }

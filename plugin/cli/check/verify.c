@@ -14,11 +14,24 @@ static json_t *tree_of(const struct document *document)
                       JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, NULL);
 }
 
-static void add_selector(json_t *object, struct text pod_path, struct selector selector)
+static json_t *spec_in(json_t *object, struct text pod_path)
 {
     while (pod_path.len > 0)
         object = tree_get(object, text_take_part(&pod_path, "."));
-    json_t *spec = json_object_get(object, "spec");
+    return json_object_get(object, "spec");
+}
+
+/* A patch may bring an empty one of its own. */
+static void drop_empty_selector(json_t *spec)
+{
+    if (json_object_size(json_object_get(spec, "nodeSelector")) == 0)
+        json_object_del(spec, "nodeSelector");
+}
+
+static void change_selector(json_t *spec, struct selector selector)
+{
+    if (selector.lifts_pin)
+        json_object_del(json_object_get(spec, "nodeSelector"), selector_keys[SELECTS_ARCH]);
     if (!json_is_object(json_object_get(spec, "nodeSelector")))
         json_object_set_new(spec, "nodeSelector", json_object());
     for (size_t key = 0; key < SELECTOR_KEYS; key++)
@@ -27,7 +40,7 @@ static void add_selector(json_t *object, struct text pod_path, struct selector s
                                 tree_string(selector.values[key]));
 }
 
-/* `workload` is the one in this document that should have gained a selector, if any. */
+/* `workload` is the one in this document that should have changed its selector, if any. */
 static bool is_as_expected(const struct inventory *inventory, struct workload *workload,
                            const struct document *before, const struct document *after)
 {
@@ -37,22 +50,26 @@ static bool is_as_expected(const struct inventory *inventory, struct workload *w
         return true;
     }
     json_t *expected = tree_of(before), *found = tree_of(after);
-    if (workload)
-        add_selector(expected, pooled_text(inventory, workload->pod_path), workload->added);
+    if (workload) {
+        const struct text pod_path = pooled_text(inventory, workload->pod_path);
+        change_selector(spec_in(expected, pod_path), workload->added);
+        drop_empty_selector(spec_in(expected, pod_path));
+        drop_empty_selector(spec_in(found, pod_path));
+    }
     const bool is_equal = json_equal(expected, found);
     json_decref(expected);
     json_decref(found);
     return is_equal;
 }
 
-static bool has_only_gained_selectors(const struct inventory *inventory,
+static bool differs_only_in_selectors(const struct inventory *inventory,
                                       const struct render *render, struct text output)
 {
     json_t *indexes = json_object();
     char number[sizeof "18446744073709551615"];
     for (size_t i = 0; i < workload_count(inventory); i++) {
         const struct workload *workload = workload_at(inventory, i);
-        if (workload->render == render && selector_key_set(workload->added)) {
+        if (workload->render == render && selector_changes_pod(workload->added)) {
             snprintf(number, sizeof number, "%zu", workload->document);
             json_object_set_new(indexes, number, json_integer((json_int_t)i));
         }
@@ -96,7 +113,7 @@ static void compare(struct render *render, struct buffer *output, void *context)
 {
     const struct verification *v = context;
     render->is_verified =
-        !render->hindrance && has_only_gained_selectors(v->inventory, render, buffer_text(output));
+        !render->hindrance && differs_only_in_selectors(v->inventory, render, buffer_text(output));
     /* It builds as before once the edit is taken back. */
     render->hindrance = NO_HINDRANCE;
 }

@@ -95,7 +95,8 @@ static struct flag_list own_flags(struct check_flags *flags, struct walk *walk)
 {
     return (struct flag_list){ {
         { "output", "text|json|sarif", "the format", 'o', .string = &flags->output },
-        { "fix", NULL, "write the missing nodeSelector into YAML files", .on = &flags->fix },
+        { "fix", NULL, "write missing selectors into YAML files, and lift stale pins",
+          .on = &flags->fix },
         { "fail-on", "error|warning", "the least finding that gives exit status 1",
           .string = &flags->fail_on },
         { "ignore", "RULE", "silence a rule; repeatable", .strings = &flags->ignored },

@@ -1,6 +1,7 @@
 target_sources(osfilter_cli PRIVATE
     block_yaml.c
     edit.c
+    lift.c
     patch_damage.c
     replace.c
     selector.c

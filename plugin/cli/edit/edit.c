@@ -1,21 +1,26 @@
 #include "cli/edit/edit.h"
 
 #include "cli/edit/block_yaml.h"
+#include "cli/edit/lift.h"
 #include "cli/edit/patch_damage.h"
 #include "cli/edit/splice.h"
 #include "cli/input/encoding.h"
 #include "cli/input/objects.h"
+#include "cli/input/pin_comment.h"
 #include "cli/input/reader.h"
 
 static const char is_shared[] =
     "a pod's spec or nodeSelector is shared through anchors, aliases or "
     "merge keys, or has a form that cannot be edited; add the selector by hand";
+static const char has_shared_pin[] =
+    "a pod's pin is shared through anchors, aliases or merge keys, or has a form that cannot be "
+    "edited; take it out by hand";
 static const char has_empty_os[] =
     "a nodeSelector has an empty OS label; write linux or windows there";
 static const char has_empty_architecture[] =
     "a nodeSelector has an empty architecture label; write its value there";
 static const char is_encrypted[] = "it is encrypted with sops, which refuses a file that was "
-                                   "edited; add the selector with 'sops edit'";
+                                   "edited; change the selector with 'sops edit'";
 static const char has_directives[] = "its comments are a template's directives, as for ytt; render "
                                      "it, and pipe the result through 'osfilter pin'";
 static const char has_changed[] = "it changed while it was being checked";
@@ -61,10 +66,46 @@ static void refuse(struct selector_edit *edit, const struct selector_edit *end,
     }
 }
 
+/* Why the edit does not suit the JSON that it is about; or NULL. */
+static const char *obstacle_at(struct document *document, struct source *source,
+                               struct selector selector, struct selector_site site,
+                               struct pin_site pin)
+{
+    const unsigned clashes = site.keys & selector_key_set(new_keys_of(selector));
+    if (clashes)
+        return clashes & 1U << SELECTS_OS ? has_empty_os : has_empty_architecture;
+    if (selector.lifts_pin && !pin.value.data)
+        return has_shared_pin;
+    if (selector.lifts_pin && !marked_pin_in(document, source, pin.selector).data)
+        return has_changed;
+    return source_ok(source) ? NULL : has_changed;
+}
+
+static void edit_json(struct buffer *out, const char **copied, struct selector selector,
+                      struct selector_site site, struct pin_site pin)
+{
+    if (selector_key_set(new_keys_of(selector)))
+        splice_json(out, copied, site, new_keys_of(selector));
+    if (pin.value.data)
+        lift_json(out, copied, pin, selector);
+}
+
+static bool edit_yaml(struct editor *e, struct yaml_cursor *cursor, struct selector_edit *edit,
+                      struct selector_site site, struct pin_site pin)
+{
+    const char *json = e->reader.document.json.data;
+    const struct selector added = new_keys_of(edit->selector);
+    return (!selector_key_set(added) ||
+            splice_yaml(&e->edited, cursor, json, &e->places, site, added, e->mode == EDIT_IN_PLACE,
+                        &edit->lines_added)) &&
+           (!pin.value.data || lift_yaml(&e->edited, cursor, json, &e->places, pin, edit->selector,
+                                         &edit->lines_added));
+}
+
 /* Fills `expected` and, for YAML, `edited`. Returns whether each edit had a place in the YAML. */
 static bool splice_document(struct editor *e, struct source *source)
 {
-    const struct document *document = &e->reader.document;
+    struct document *document = &e->reader.document;
     const char *json = document->json.data, *copied = json;
     struct yaml_cursor cursor = e->cursor;
     bool is_placed = document->is_yaml;
@@ -75,17 +116,13 @@ static bool splice_document(struct editor *e, struct source *source)
             edit->obstacle = has_changed;
             continue;
         }
-        struct selector_site site = find_selector_site(source, json + edit->spec_offset);
-        const unsigned clashes = site.keys & selector_key_set(edit->selector);
-        if (clashes || !source_ok(source)) {
-            edit->obstacle = !clashes                     ? has_changed
-                             : clashes & 1U << SELECTS_OS ? has_empty_os
-                                                          : has_empty_architecture;
+        const struct selector_site site = find_selector_site(source, json + edit->spec_offset);
+        const struct pin_site pin = find_pin_site(source, site.spec, edit->selector);
+        edit->obstacle = obstacle_at(document, source, edit->selector, site, pin);
+        if (edit->obstacle)
             continue;
-        }
-        splice_json(&e->expected, &copied, site, edit->selector);
-        is_placed = is_placed && splice_yaml(&e->edited, &cursor, json, &e->places, site,
-                                             edit->selector, &edit->lines_added);
+        edit_json(&e->expected, &copied, edit->selector, site, pin);
+        is_placed = is_placed && edit_yaml(e, &cursor, edit, site, pin);
     }
     buffer_append(&e->expected, copied, document->json.len - (size_t)(copied - json));
     if (is_placed)
@@ -142,7 +179,7 @@ static struct text edit_document(struct editor *e, struct text original)
         obstacle = has_directives;
     else if (document->is_yaml && !(is_placed && reads_as_expected(e, false)) &&
              !(e->mode != EDIT_IN_PLACE && rewrite_document(e, original)))
-        obstacle = is_shared;
+        obstacle = e->edits->selector.lifts_pin ? has_shared_pin : is_shared;
     source_close(&source, NULL);
 
     if (obstacle)
@@ -200,8 +237,8 @@ static void edit_utf8(struct text file, struct selector_edit *edits, size_t coun
     buffer_free(&e.edited);
 }
 
-void add_selectors(struct text file, struct selector_edit *edits, size_t count, enum edit_mode mode,
-                   struct buffer *out)
+void edit_selectors(struct text file, struct selector_edit *edits, size_t count,
+                    enum edit_mode mode, struct buffer *out)
 {
     const char *encoding = encoding_of(file);
     struct buffer before = { 0 }, after = { 0 };
@@ -212,14 +249,18 @@ void add_selectors(struct text file, struct selector_edit *edits, size_t count, 
     buffer_free(&after);
 }
 
-void put_pinned_pod(struct text pod, struct selector selector, struct buffer *out)
+bool put_mended_pod(struct text pod, struct selector selector, struct buffer *out)
 {
     struct source source;
     source_open(&source, pod.data, pod.len);
     struct span spec = span_member(&source, (struct span){ pod.data, pod.len }, "spec");
     const char *copied = pod.data;
-    if (spec.data)
-        splice_json(out, &copied, find_selector_site(&source, spec.data), selector);
+    struct pin_site pin = { 0 };
+    if (spec.data) {
+        pin = find_pin_site(&source, spec.data, selector);
+        edit_json(out, &copied, selector, find_selector_site(&source, spec.data), pin);
+    }
     buffer_append(out, copied, pod.len - (size_t)(copied - pod.data));
     source_close(&source, NULL);
+    return !pin.takes_selector;
 }

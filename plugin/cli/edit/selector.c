@@ -9,7 +9,7 @@ struct selector selector_of(const osfilter_remedy *remedy)
     static const char *const blanks[SELECTOR_KEYS] = { "<linux or windows>", "<architecture>",
                                                        "<build>" };
 
-    struct selector selector = { 0 };
+    struct selector selector = { .lifts_pin = remedy->lifts_pin };
     for (size_t i = 0; i < remedy->selector_count; i++) {
         const osfilter_label *label = &remedy->selector[i];
         for (size_t key = 0; key < SELECTOR_KEYS; key++)
@@ -26,6 +26,14 @@ unsigned selector_key_set(struct selector selector)
     for (unsigned key = 0; key < SELECTOR_KEYS; key++)
         keys |= selector.values[key].data ? 1U << key : 0;
     return keys;
+}
+
+bool selectors_equal(struct selector a, struct selector b)
+{
+    bool is_equal = a.lifts_pin == b.lifts_pin;
+    for (size_t key = 0; key < SELECTOR_KEYS; key++)
+        is_equal &= text_equal(a.values[key], b.values[key]);
+    return is_equal;
 }
 
 void put_label_value(struct buffer *out, struct text value)

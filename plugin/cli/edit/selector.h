@@ -1,4 +1,4 @@
-/* What is added to a pod's nodeSelector. */
+/* What is changed in a pod's nodeSelector. */
 #ifndef CLI_EDIT_SELECTOR_H
 #define CLI_EDIT_SELECTOR_H
 
@@ -16,6 +16,7 @@ extern const char *const selector_keys[SELECTOR_KEYS];
 /* A value is absent for a key that is not added. */
 struct selector {
     struct text values[SELECTOR_KEYS];
+    bool lifts_pin; /* its marked architecture goes, or gives way to the one in `values` */
 };
 
 /* It points into the remedy. A value that only the user can know is a description in <>. */
@@ -23,6 +24,21 @@ struct selector selector_of(const osfilter_remedy *remedy);
 
 /* A bit for each key that it has. */
 unsigned selector_key_set(struct selector selector);
+
+static inline bool selector_changes_pod(struct selector selector)
+{
+    return selector.lifts_pin || selector_key_set(selector);
+}
+
+bool selectors_equal(struct selector a, struct selector b);
+
+/* Less an architecture that takes the place of a pin. */
+static inline struct selector new_keys_of(struct selector selector)
+{
+    if (selector.lifts_pin)
+        selector.values[SELECTS_ARCH] = (struct text){ 0 };
+    return selector;
+}
 
 /* The quote that YAML needs around a label's value, as around 386; or "". */
 static inline const char *yaml_quote_for(struct text value)

@@ -2,6 +2,7 @@
 
 #include "cli/input/objects.h"
 #include "cli/util/terminal.h"
+#include "common/labels.h"
 
 #define GREEN "\033[32m"
 #define PLAIN "\033[0m"
@@ -108,6 +109,11 @@ void put_selector_lines(struct buffer *out, struct selector_lines lines, bool ha
         return;
     struct block block = { out, lines.pod_path, has_colour };
     const struct selector selector = selector_of(lines.remedy);
+    if (selector.lifts_pin) {
+        buffer_puts(out, "  take " ARCH_LABEL " out of ");
+        put_printable(out, lines.pod_path);
+        buffer_puts(out, "spec.nodeSelector\n");
+    }
     if (selector_key_set(selector))
         put_selector_block(&block, selector, lines.shape.has_selector);
 
@@ -134,6 +140,9 @@ void put_selector_words(struct buffer *out, struct selector_lines lines)
     if (!lines.remedy)
         return;
     const struct selector selector = selector_of(lines.remedy);
+    if (selector.lifts_pin)
+        buffer_printf(out, "; take " ARCH_LABEL " out of %.*sspec.nodeSelector",
+                      TEXT_ARGS(lines.pod_path));
     if (selector_key_set(selector)) {
         buffer_puts(out, "; add ");
         put_selector(out, selector, "'");

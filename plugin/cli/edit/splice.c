@@ -1,9 +1,9 @@
 #include "cli/edit/splice.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 
 #include "cli/input/encoding.h"
+#include "cli/input/pin_comment.h"
 #include "common/unicode.h"
 
 /* ---- JSON ------------------------------------------------------------------------------------ */
@@ -68,8 +68,6 @@ void splice_json(struct buffer *out, const char **copied, struct selector_site s
 }
 
 /* ---- The cursor ------------------------------------------------------------------------------ */
-
-#define END_OF_LINE SIZE_MAX
 
 struct yaml_cursor yaml_cursor_over(struct text yaml)
 {
@@ -137,7 +135,7 @@ static void put_key(struct buffer *out, const struct yaml_cursor *cursor, size_t
 
 bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
                  const struct buffer *places, struct selector_site site, struct selector selector,
-                 size_t *lines_added)
+                 bool marks_pin, ptrdiff_t *lines_added)
 {
     const struct yaml_place *spec = place_of(places, (size_t)(site.spec - json));
     const struct yaml_place *value =
@@ -150,7 +148,7 @@ bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *jso
         /* Right under the key, which parts no comment from what it describes. */
         size_t outer = spec[-1].start.column, inner = spec[1].start.column;
         size_t indent = inner + (inner > outer ? inner - outer : 2);
-        yaml_cursor_advance(cursor, (yaml_mark_t){ 0, value[-1].start.line, END_OF_LINE }, out);
+        yaml_cursor_advance(cursor, end_of_line(value[-1].start), out);
         if (!site.selector)
             put_key(out, cursor, inner, "nodeSelector");
         *lines_added = !site.selector;
@@ -161,6 +159,7 @@ bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *jso
                     selector_keys[key]);
             buffer_putc(out, ' ');
             put_label_value(out, selector.values[key]);
+            buffer_puts(out, marks_pin && key == SELECTS_ARCH ? " " PIN_COMMENT : "");
             ++*lines_added;
         }
         return true;
@@ -170,5 +169,10 @@ bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *jso
     yaml_cursor_advance(cursor, value->form == FORM_FLOW_MAPPING ? value->end : value->start, out);
     yaml_cursor_advance(cursor, value->end, NULL);
     put_flow_selector(out, site, selector, spec[1].form == FORM_QUOTED ? "\"" : "", " ");
+    /* A spec in flow style may share its line with other pods, or be JSON, which has no comments. */
+    if (marks_pin && selector.values[SELECTS_ARCH].data && spec->form == FORM_BLOCK_MAPPING) {
+        yaml_cursor_advance(cursor, end_of_line(value->end), out);
+        buffer_puts(out, " " PIN_COMMENT);
+    }
     return true;
 }

@@ -2,6 +2,8 @@
 #ifndef CLI_EDIT_SPLICE_H
 #define CLI_EDIT_SPLICE_H
 
+#include <stdint.h>
+
 #include "cli/edit/selector.h"
 #include "cli/input/yaml_reader.h"
 
@@ -28,6 +30,11 @@ struct yaml_cursor {
 
 struct yaml_cursor yaml_cursor_over(struct text yaml);
 
+static inline yaml_mark_t end_of_line(yaml_mark_t mark)
+{
+    return (yaml_mark_t){ 0, mark.line, SIZE_MAX };
+}
+
 /* Goes forward to the mark. What it passes is appended to `out`, unless that is NULL. */
 void yaml_cursor_advance(struct yaml_cursor *cursor, yaml_mark_t mark, struct buffer *out);
 
@@ -36,9 +43,10 @@ void yaml_cursor_advance(struct yaml_cursor *cursor, yaml_mark_t mark, struct bu
 const struct yaml_place *place_of(const struct buffer *places, size_t offset);
 
 /* As splice_json(), in the style of what surrounds the site. `json` is the document's, and `places`
- * its struct yaml_place. False if the site is not written there, but is an alias or merged in. */
+ * its struct yaml_place. False if the site is not written there, but is an alias or merged in.
+ * With `marks_pin`, an architecture gets its comment, unless the whole spec is in flow style. */
 bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
                  const struct buffer *places, struct selector_site site, struct selector selector,
-                 size_t *lines_added);
+                 bool marks_pin, ptrdiff_t *lines_added);
 
 #endif

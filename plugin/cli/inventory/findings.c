@@ -101,6 +101,24 @@ static void give_remarked_notes(const struct inventory *inventory, const struct 
     }
 }
 
+static void give_note_on_edit(const struct inventory *inventory, const struct workload *workload,
+                              struct finding_visit *v)
+{
+    const struct selector edit = workload->added;
+    buffer_puts(&v->message, workload->has_lost_selector ? "" : "fixed: ");
+    if (edit.lifts_pin)
+        buffer_puts(&v->message,
+                    selector_key_set(edit) ? "lifted its pin, and added " : "took " ARCH_LABEL);
+    else
+        buffer_puts(&v->message, "added ");
+    put_selector(&v->message, edit, "");
+    give_note(v, " %s %.*sspec.nodeSelector%s", selector_key_set(edit) ? "to" : "out of",
+              TEXT_ARGS(pooled_text(inventory, workload->pod_path)),
+              !workload->has_lost_selector ? ""
+              : edit.lifts_pin             ? ", but a patch puts the pin back: lift it there too"
+                                           : ", but a patch replaces that: add it there too");
+}
+
 static void give_notes_on_fix(const struct inventory *inventory, const struct workload *workload,
                               struct finding_visit *v)
 {
@@ -108,13 +126,11 @@ static void give_notes_on_fix(const struct inventory *inventory, const struct wo
     if (assessment->has_skip_label &&
         selector_key_set(selector_to_write(workload, assessment->fix)))
         give_note(v, "it has the label " SKIP_LABEL ", so --fix leaves it alone");
-    if (selector_key_set(workload->added)) {
-        buffer_puts(&v->message, workload->has_lost_selector ? "added " : "fixed: added ");
-        put_selector(&v->message, workload->added, "");
-        give_note(
-            v, " to %.*sspec.nodeSelector%s", TEXT_ARGS(pooled_text(inventory, workload->pod_path)),
-            workload->has_lost_selector ? ", but a patch replaces that: add it there too" : "");
-    }
+    if (selector_changes_pod(workload->added))
+        give_note_on_edit(inventory, workload, v);
+    if (workload->why_not_lifted.len > 0)
+        give_note(v, "left its pin, as %.*s",
+                  TEXT_ARGS(pooled_text(inventory, workload->why_not_lifted)));
     if (workload->caution)
         v->visit(
             &(struct finding){ NO_RULE, .message = text_of(workload->caution), .is_caution = true },

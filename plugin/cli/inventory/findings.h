@@ -30,7 +30,7 @@ bool has_placement_finding(const struct workload *workload);
 /* Whether an error that lines would mend is silenced. */
 bool is_silenced(const struct workload *workload);
 
-/* What `--fix` and `pin` add to its nodeSelector. It may have no key. */
+/* What `--fix` and `pin` change in its nodeSelector, which may be nothing. */
 struct selector selector_to_fix(const struct workload *workload);
 struct selector selector_to_pin(const struct workload *workload);
 

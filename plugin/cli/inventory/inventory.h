@@ -130,6 +130,7 @@ struct workload {
     bool has_lost_selector;   /* to a patch, after that */
     const char *caution;      /* that came with what --fix or pin wrote; or NULL */
     struct pooled why_not_fixed;
+    struct pooled why_not_lifted;
 };
 
 struct inventory {

@@ -80,7 +80,7 @@ static bool assess_pod(struct inventory *inventory, struct workload *workload,
                        const osfilter_pod *pod, osfilter_error *error)
 {
     osfilter_text ignored[MOST_RULES];
-    osfilter_context context = { sizeof context, .ignored_rules = ignored,
+    osfilter_context context = { sizeof context, workload->has_marked_pin, .ignored_rules = ignored,
                                  .pod_path =
                                      text_to_abi(pooled_text(inventory, workload->pod_path)) };
     for (rule_set left = inventory->ignored_rules | workload->ignored_rules; left; left &= left - 1)
@@ -198,10 +198,10 @@ bool assess_as_mended(struct inventory *inventory, struct workload *workload,
                       const osfilter_remedy *written)
 {
     struct buffer pod = { 0 };
-    put_pinned_pod(pooled_text(inventory, workload->pod), selector_of(written), &pod);
+    workload->shape.has_selector =
+        put_mended_pod(pooled_text(inventory, workload->pod), selector_of(written), &pod);
     workload->caution = written->caution;
     bool is_fine = assess_again(inventory, workload, buffer_text(&pod));
     buffer_free(&pod);
-    workload->shape.has_selector = true;
     return is_fine;
 }

@@ -107,8 +107,8 @@ static bool pin_file(struct pinning *p, struct file_workloads all, struct buffer
     }
     struct selector_edit *edit = BUFFER_ITEMS(&edits, struct selector_edit);
     if (edits.len > 0) {
-        add_selectors(buffer_text(bytes), edit, BUFFER_COUNT(&edits, struct selector_edit),
-                      p->output == PIN_PATCHES ? EDIT_AS_PATCH : EDIT_OR_REWRITE, &pinned);
+        edit_selectors(buffer_text(bytes), edit, BUFFER_COUNT(&edits, struct selector_edit),
+                       p->output == PIN_PATCHES ? EDIT_AS_PATCH : EDIT_OR_REWRITE, &pinned);
         buffer_free(bytes);
         *bytes = pinned;
     }

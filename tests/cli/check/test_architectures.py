@@ -86,7 +86,8 @@ def test_fix_and_pin_keep_an_amd64_image_off_arm64(osfilter, rules, tmp_path, na
         selector(manifest) | {ARCH: "amd64"},
     )
     assert f"fixed: added {ARCH}: amd64 to" in fixed.stdout
-    assert osfilter("pin", LINUXES, input=manifest).stdout == path.read_text()
+    unmarked = path.read_text().replace(" # osfilter: from its images", "")
+    assert osfilter("pin", LINUXES, input=manifest).stdout == unmarked
 
 
 @pytest.mark.parametrize(
