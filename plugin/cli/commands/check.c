@@ -187,6 +187,8 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         open_input(host, &usage, &inventory.walk)) {
         inventory.images = host->reads_images ? &host->images : NULL;
         inventory.lists_images = strcmp(flags.output, "json") == 0;
+        if (inventory.lists_images)
+            list_unread_images(host);
         const struct buffer *globs = &inventory.walk.excludes;
         if (globs->len > 0 && settings_place(&host->settings, *BUFFER_ITEMS(globs, const char *)))
             inventory.walk.exclude_root = host->settings_file.folder;

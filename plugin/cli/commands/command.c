@@ -1,6 +1,7 @@
 #include "cli/commands/command.h"
 
 #include "cli/live/live.h"
+#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 #include "common/systems.h"
@@ -188,8 +189,18 @@ bool is_input_cut_short(const struct host *host)
     return host->live && host->live->feed.pages.has_failed;
 }
 
+void list_unread_images(struct host *host)
+{
+    if (host->reads_images)
+        return;
+    memory_note(host->lib.images_new(&host->no_images, NULL));
+    host->options.images = host->no_images;
+}
+
 void host_release(struct host *host)
 {
+    if (host->no_images)
+        host->lib.images_free(host->no_images);
     image_batch_close(&host->images);
     platforms_release(&host->platforms);
     plugin_unload(&host->lib);

@@ -25,7 +25,8 @@ struct host {
     bool reads_images;
     bool requires_images;
     struct registry_options registry_options;
-    struct image_batch images; /* open if `reads_images`; its set is in `options` */
+    struct image_batch images;  /* open if `reads_images`; its set is in `options` */
+    osfilter_images *no_images; /* see list_unread_images() */
     struct operands operands;
     struct settings settings;
     struct settings_file settings_file;
@@ -57,6 +58,10 @@ enum shared_flags {
 bool command_start(struct host *host, struct usage usage, unsigned shared_flags, int argc,
                    char **argv);
 void host_release(struct host *host);
+
+/* With --images=false, puts an empty set in the options, with which the library lists a pod's images
+ * and judges none. */
+void list_unread_images(struct host *host);
 
 /* False if an image could not be read, unless --require-images=false. main() then says which, and
  * exits with 2, so a command asks only if it would write something. */

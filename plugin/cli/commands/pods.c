@@ -5,7 +5,6 @@
 #include "cli/pods/logs.h"
 #include "cli/pods/print.h"
 #include "cli/pods/siblings.h"
-#include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
 struct pods_settings {
@@ -135,19 +134,13 @@ static enum exit_status report_on(struct host *host, struct pod_dump *dump,
 static enum exit_status examine(struct host *host, struct pod_dump *dump,
                                 const struct pods_settings *settings)
 {
-    /* With an empty set, the library lists a pod's images and judges none. */
-    osfilter_images *no_images = NULL;
+    if (dump->wanted)
+        list_unread_images(host);
     dump->options = host->options;
-    if (dump->wanted && !host->reads_images) {
-        memory_note(host->lib.images_new(&no_images, NULL));
-        dump->options.images = no_images;
-    }
-
     enum exit_status status = dump_read(dump, host->operands) && !is_input_cut_short(host)
                                   ? report_on(host, dump, settings)
                                   : EXIT_BAD_INPUT;
     dump_free(dump);
-    host->lib.images_free(no_images);
     return status;
 }
 

@@ -86,10 +86,11 @@ struct unrendered {
 /* The library's answer. Each of the lists has a NUL after each item. */
 struct placement {
     const osfilter_assessment
-        *assessment;             /* shared with others, so its messages are not this one's */
-    struct pooled messages;      /* one for each of its findings */
-    struct pooled unread_images; /* a note for each */
-    struct pooled images;        /* as take_listed_image() reads them, if `lists_images` */
+        *assessment;              /* shared with others, so its messages are not this one's */
+    struct pooled messages;       /* one for each of its findings */
+    struct pooled missing_images; /* their names, until the inventory has fetched them */
+    struct pooled unread_images;  /* a note for each */
+    struct pooled images;         /* as take_listed_image() reads them, if `lists_images` */
     bool has_skipped_image;
 };
 
@@ -138,7 +139,8 @@ struct inventory {
     const osfilter_options *options;
     rule_set ignored_rules;
     struct image_batch *images; /* NULL unless they are read */
-    bool lists_images;          /* for the report, even if they are not read */
+    bool has_fetched_images;
+    bool lists_images; /* for the report; if they are not read, see list_unread_images() */
     struct cluster_platforms *platforms;
     struct buffer check_flags; /* the user's, for a command that a hint gives; each after a space */
     struct buffer pin_flags;   /* those of these that `pin` takes */

@@ -49,20 +49,26 @@ struct listed_image take_listed_image(struct text *list)
     return image;
 }
 
-/* With an empty set, the library lists a pod's images and judges none. */
-static struct pooled list_unread_images(struct inventory *inventory, struct text json,
-                                        osfilter_options options)
+static struct pooled list_missing_images(struct inventory *inventory, const osfilter_pod *pod)
 {
-    const struct plugin *lib = inventory->lib;
-    osfilter_images *none = NULL;
-    osfilter_pod *pod = NULL;
-    memory_note(lib->images_new(&none, NULL));
-    options.images = none;
-    memory_note(lib->pod_parse(json.data, json.len, &options, &pod, NULL));
-    const struct pooled images = list_images(inventory, pod);
-    lib->pod_free(pod);
-    lib->images_free(none);
-    return images;
+    const size_t start = inventory->pool.len;
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++)
+        if (use.is_missing)
+            buffer_append(&inventory->pool, use.image, strlen(use.image) + 1);
+    return pooled_since(inventory, start);
+}
+
+static void note_images(struct inventory *inventory, const osfilter_pod *pod, struct placement *out)
+{
+    if (inventory->images && !inventory->has_fetched_images) {
+        out->missing_images = list_missing_images(inventory, pod);
+        return;
+    }
+    if (inventory->images)
+        note_unread_images(inventory, pod, out);
+    if (inventory->lists_images)
+        out->images = list_images(inventory, pod);
 }
 
 static struct pooled copy_messages(struct inventory *inventory,
@@ -91,12 +97,7 @@ static bool assess_pod(struct inventory *inventory, struct workload *workload,
     if (memory_note(inventory->lib->pod_assess(pod, &context, &assessment, error)) != OSFILTER_OK)
         return false;
     struct placement placement = { .messages = copy_messages(inventory, assessment) };
-    note_unread_images(inventory, pod, &placement);
-    /* The first assessment comes before any image is read. */
-    placement.images =
-        inventory->lists_images && inventory->images && workload->placement.assessment
-            ? list_images(inventory, pod)
-            : workload->placement.images;
+    note_images(inventory, pod, &placement);
     placement.assessment = assessments_keep(&inventory->assessments, inventory->lib, assessment);
     if (placement.assessment)
         workload->placement = placement;
@@ -116,11 +117,6 @@ static osfilter_options options_for(const struct inventory *inventory,
 bool assess_workload(struct inventory *inventory, struct workload *workload, struct text json,
                      osfilter_error *error)
 {
-    /* Only the first time, when `json` does not yet lie in the pool. */
-    if (inventory->lists_images && !inventory->images && !workload->placement.assessment)
-        workload->placement.images =
-            list_unread_images(inventory, json, options_for(inventory, workload));
-
     const struct plugin *lib = inventory->lib;
     struct buffer labels = { 0 };
     osfilter_runtime_class class;
@@ -154,29 +150,25 @@ static bool assess_again(struct inventory *inventory, struct workload *workload,
 }
 
 /* Not those of an owned workload, such as an old ReplicaSet, which is never reported. */
-static bool add_images(const struct inventory *inventory, bool of_witnesses)
+static void add_images(const struct inventory *inventory, bool of_witnesses)
 {
     for (size_t i = 0; i < workload_count(inventory); i++) {
         const struct workload *workload = workload_at(inventory, i);
-        struct text json = pooled_text(inventory, workload->pod);
-        const osfilter_options options = options_for(inventory, workload);
-        osfilter_pod *pod;
-        if (workload->is_owned || workload->is_witness != of_witnesses)
-            continue;
-        if (memory_note(inventory->lib->pod_parse(json.data, json.len, &options, &pod, NULL)) !=
-            OSFILTER_OK)
-            return false;
-        image_batch_add_missing(inventory->images, pod);
-        inventory->lib->pod_free(pod);
+        struct text names = pooled_text(inventory, workload->placement.missing_images);
+        while (!workload->is_owned && workload->is_witness == of_witnesses && names.len > 0)
+            image_batch_add_of_pod(inventory->images, take_listed(&names));
     }
-    return true;
 }
 
 /* An image that only a witness has may be a stand-in, so to lack it is no failure of the run. */
-static bool fetch_images(const struct inventory *inventory)
+static bool fetch_images(struct inventory *inventory)
 {
-    return add_images(inventory, false) && image_batch_fetch(inventory->images) &&
-           add_images(inventory, true) && image_batch_fetch_unlisted(inventory->images);
+    add_images(inventory, false);
+    if (!image_batch_fetch(inventory->images))
+        return false;
+    add_images(inventory, true);
+    inventory->has_fetched_images = image_batch_fetch_unlisted(inventory->images);
+    return inventory->has_fetched_images;
 }
 
 bool assess_kept_pods(struct inventory *inventory)

@@ -71,6 +71,11 @@ void image_batch_add(struct image_batch *batch, struct text name)
     add_name(batch, name, false);
 }
 
+void image_batch_add_of_pod(struct image_batch *batch, struct text name)
+{
+    add_name(batch, name, true);
+}
+
 const struct batch_image *image_batch_find(const struct image_batch *batch, const char *name)
 {
     /* Nothing is allocated, so that asking twice gives one answer. No longer name is valid. */
@@ -89,7 +94,7 @@ bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; batch->set && batch->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
         if (use.is_missing)
-            add_name(batch, text_of(use.image), true);
+            image_batch_add_of_pod(batch, text_of(use.image));
         lacks_any |= use.is_missing;
     }
     return lacks_any;

@@ -33,6 +33,9 @@ void image_batch_close(struct image_batch *batch);
 
 void image_batch_add(struct image_batch *batch, struct text name);
 
+/* The same for a name that a pod gives. */
+void image_batch_add_of_pod(struct image_batch *batch, struct text name);
+
 /* Adds those that the set lacked when the pod was made. Returns whether there were any. */
 bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod);
 
