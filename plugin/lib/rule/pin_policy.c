@@ -191,20 +191,21 @@ static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, 
            !(pin.system == OSFILTER_LINUX && pod->windows_hint);
 }
 
-struct additions additions_for_template(const osfilter_pod *pod,
-                                        const struct assessment *assessment,
+struct additions additions_for_template(const osfilter_pod *pod, const struct assessment *a,
                                         struct additions previous, bool images_changed)
 {
-    if (assessment->left_alone)
+    if (a->left_alone)
         return (struct additions){ 0 };
     /* That the same images now fit only the other OS's listed platforms is no reason to move there. */
-    struct assessment known = *assessment;
-    const struct assessment *a = &known;
+    struct assessment staying = *a;
     if (a->list.kind == LIST_PARTIAL && !images_changed &&
         previous.pin.system & a->anywhere.fits_on & ~a->listed.fits_on)
-        known.listed.fits_on = 0;
-    struct os_pin pin =
-        template_keeps(pod, a, previous.pin, images_changed) ? previous.pin : a->pin;
+        staying.listed.fits_on = 0;
+    struct os_pin pin = a->pin;
+    if (template_keeps(pod, &staying, previous.pin, images_changed)) {
+        pin = previous.pin;
+        a = &staying;
+    }
     /* What kept the old images off a listed platform must not keep unread ones off it. */
     if (images_changed && !pod->images.are_all_read)
         previous.exclusions =
