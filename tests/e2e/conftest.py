@@ -1,4 +1,9 @@
+import os
+import subprocess
+from pathlib import Path
+
 import pytest
+from rig import objects
 from rig.cluster import running_cluster
 from rig.isolation import isolate
 from rig.registry import Registry
@@ -56,3 +61,23 @@ def start_webhook(cluster):
         return webhook
 
     return start
+
+
+@pytest.fixture
+def plugin(cluster, tmp_path):
+    """Runs `kubectl osfilter` on a Linux and a Windows node, and returns the finished process."""
+    cluster.create(objects.NODES, objects.nodes(linux=1, windows=1))
+    folders = (Path(os.environ["OSFILTER"]).parent, cluster.bin, os.environ["PATH"])
+    environment = cluster.environment | {"PATH": ":".join(map(str, folders)), "TMPDIR": tmp_path}
+
+    def run(*arguments, status=0):
+        no_images = [] if arguments[:1] == ("nodes",) else ["--images=false"]
+        command = [cluster.bin / "kubectl", "osfilter", *no_images, *arguments]
+        done = subprocess.run(
+            command, env=environment, cwd=tmp_path, capture_output=True, text=True, timeout=120
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert not list(tmp_path.glob("osfilter-*"))
+        return done
+
+    return run
