@@ -106,6 +106,20 @@ def test_a_stand_in_that_each_overlay_replaces_is_never_read(tree, check):
     assert check(TWO_ARCHITECTURES, "--fix", tree).returncode == 0
 
 
+@pytest.mark.parametrize(("image", "is_pinned"), [("both", False), ("stand-in", True)])
+def test_a_base_that_runs_as_it_stands_is_not_pinned_for_its_overlay(
+    tmp_path, check, image, is_pinned
+):
+    tree = tmp_path / "tree"
+    write(tree / "base/web.yaml", deployment("web", f"registry.example/{image}:1"))
+    write(tree / "base/kustomization.yaml", "resources: [web.yaml]")
+    write(
+        tree / "prod/kustomization.yaml", "resources: [../base]\n" + replacing(image, "amd64-index")
+    )
+    assert check(TWO_ARCHITECTURES, "--fix", tree).returncode == (0 if is_pinned else 1)
+    assert (ARCH_LABEL in (tree / "base/web.yaml").read_text()) == is_pinned
+
+
 def test_a_failed_build_does_not_quote_a_secret(tree):
     write(tree / "base/web.yaml", "kind: Secret\nmetadata: {name: a}\ndata: {a: *hunter2}")
     assert "hunter2" in run("kubectl", "kustomize", tree / "win").stderr

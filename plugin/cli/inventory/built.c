@@ -130,6 +130,27 @@ void add_renders(struct inventory *inventory, bool are_surroundings, bool will_f
                 &(struct render_reading){ inventory, are_surroundings, will_fix });
 }
 
+void dismiss_unfinished_bases(struct inventory *inventory)
+{
+    for (size_t i = 0; i < render_count(&inventory->renders); i++) {
+        struct render *render = render_at(&inventory->renders, i);
+        if (!render->is_bare_base)
+            continue;
+        bool is_unfinished = render->hindrance;
+        for (size_t j = 0; j < workload_count(inventory); j++)
+            is_unfinished |= workload_at(inventory, j)->render == render &&
+                             workload_at(inventory, j)->placement.unread_images.len > 0;
+        if (!is_unfinished)
+            continue;
+        json_object_clear(render->files);
+        size_t kept = 0;
+        for (size_t j = 0; j < workload_count(inventory); j++)
+            if (workload_at(inventory, j)->render != render)
+                *workload_at(inventory, kept++) = *workload_at(inventory, j);
+        inventory->workloads.len = kept * sizeof(struct workload);
+    }
+}
+
 static int by_place(const void *one, const void *other)
 {
     const struct workload *both[] = { one, other };

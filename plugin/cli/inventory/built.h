@@ -11,4 +11,8 @@ void add_renders(struct inventory *inventory, bool are_surroundings, bool will_f
 /* Puts the workloads in the order of their places, so that those of one source are together. */
 void sort_by_place(struct inventory *inventory);
 
+/* A base that does not build, or has a stand-in for an image, is deployed only through its overlays,
+ * so a fix need not suit it. */
+void dismiss_unfinished_bases(struct inventory *inventory);
+
 #endif

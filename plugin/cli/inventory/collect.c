@@ -165,6 +165,9 @@ bool collect(struct inventory *inventory, struct operands paths, struct collect_
         read_tree(inventory, paths, options);
     else if (!read_cluster(inventory))
         return false;
-    return !memory_has_run_out() && owners_resolve(inventory) && take_nodes(inventory) &&
-           assess_kept_pods(inventory);
+    if (memory_has_run_out() || !owners_resolve(inventory) || !take_nodes(inventory) ||
+        !assess_kept_pods(inventory))
+        return false;
+    dismiss_unfinished_bases(inventory);
+    return true;
 }

@@ -183,15 +183,16 @@ static bool is_overlay(const struct chooser *c, const struct recipe *recipe)
     return false;
 }
 
-/* An overlay may be deployed though another builds on it, as staging is under prod. */
+/* Any may be deployed though another builds on it, as staging is under prod. */
 static void choose_witnesses(struct chooser *c)
 {
     mark_included_by(c, is_open);
     for (size_t i = 0; i < c->count; i++) {
-        if (!is_open(c, i) || !(is_top(c, i) || is_overlay(c, &c->recipes[i])))
+        if (!is_open(c, i) || c->recipes[i].is_subchart)
             continue;
         struct render render = render_of(c, &c->recipes[i]);
         render.purpose = purpose_by_files(c, &render, FOR_FIX);
+        render.is_bare_base = !is_top(c, i) && !is_overlay(c, &c->recipes[i]);
         if (render.purpose == FOR_FIX)
             keep(c, i, render);
         else

@@ -15,7 +15,8 @@ enum purpose {
 struct render {
     const struct recipe *recipe;
     enum purpose purpose;
-    json_t *name; /* its folder, as it is shown */
+    bool is_bare_base; /* others build on it, and it on none, so it may not be whole by itself */
+    json_t *name;      /* its folder, as it is shown */
     json_t
         *files; /* the real path of each that a kustomization uses, to whether it is a manifest */
     enum hindrance hindrance;

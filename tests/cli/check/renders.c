@@ -484,6 +484,25 @@ START_TEST(an_overlay_that_another_builds_on_must_agree_too)
 }
 END_TEST
 
+static const struct {
+    const char *script;
+    const char *words;
+} bases[] = {
+    { PRINTS(BUILT("web", FOR_WINDOWS)), "base uses it, and would not be given the same OS" },
+    { "exit 1", FIXED },
+};
+
+START_TEST(so_must_a_base_if_it_builds_by_itself)
+{
+    write_tree();
+    write_file("base/.build", bases[_i].script);
+    write_overlay("prod", USES_BASE, FOLLOWS_BASE("web"));
+    const struct run *run = RUN(NULL, "check", GUESS, "--fix", ".");
+    assert_contains("the note", run->out, bases[_i].words);
+    assert_number(run->err, run->status, !is_base_edited());
+}
+END_TEST
+
 START_TEST(a_selector_that_a_patch_replaces_is_still_a_finding)
 {
     write_tree();
@@ -572,6 +591,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, sarif_names_a_file_of_the_repository_or_none);
     ADD_ROWS(tests, a_base_is_fixed_only_if_each_result_agrees, builds);
     tcase_add_test(tests, an_overlay_that_another_builds_on_must_agree_too);
+    ADD_ROWS(tests, so_must_a_base_if_it_builds_by_itself, bases);
     tcase_add_test(tests, a_selector_that_a_patch_replaces_is_still_a_finding);
     ADD_ROWS(tests, a_source_has_the_guards_of_any_file, guards);
     ADD_ROWS(tests, a_patch_is_known_from_anywhere_in_the_work_tree, namings);
