@@ -6,9 +6,12 @@ add_library(osfilter_host STATIC
     input/encoding.c
     input/load.c
     input/long_list.c
+    input/object_names.c
     input/objects.c
     input/pin_comment.c
+    input/quantity.c
     input/reader.c
+    input/requests.c
     input/runtime_classes.c
     input/trimmed_pod.c
     input/walk.c
@@ -41,6 +44,7 @@ add_library(osfilter_cli STATIC
     commands/kubectl.c
     commands/nodes.c
     commands/pin.c
+    commands/plan.c
     commands/pods.c
     commands/webhook.c
     util/base64.c
@@ -55,6 +59,7 @@ add_subdirectory(kube)
 add_subdirectory(live)
 add_subdirectory(nodes)
 add_subdirectory(pin)
+add_subdirectory(plan)
 add_subdirectory(pods)
 add_subdirectory(registry)
 add_subdirectory(render)

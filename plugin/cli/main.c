@@ -10,6 +10,7 @@ static const struct command {
     { "filter", filter_command, "judge one pod against nodes" },
     { "check", check_command, "find workloads in manifests that could land on a wrong platform" },
     { "pin", pin_command, "add the missing selectors to rendered manifests" },
+    { "plan", plan_command, "say what can move to a platform, and what to rebuild first" },
     { "image", image_command, "show which platforms an image is built for" },
     { "pods", pods_command, "find pods that are on a wrong node, or could be" },
     { "nodes", nodes_command, "report the OS, distribution and version that each node runs" },

@@ -16,6 +16,9 @@ static const struct invocation {
     { check_command, { "-otext", "--platforms=nodes" } },
     { check_command, { "-ojson", "--platforms=linux/arm64,windows/amd64" } },
     { pin_command, { "-opatches", "--default-os=linux", SOURCE_DIR "/docs/demo/iis.yaml" } },
+    { plan_command, { "-owide", "--to=linux/arm64", "--owner-label=team" } },
+    { plan_command, { "-ojson", "--to=windows/amd64:10.0.20348" } },
+    { plan_command, { "-ohtml", "--to=linux/arm64", "--owner-label=team" } },
     { pods_command, { "-otext", "--default-os=linux" } },
     { pods_command, { "-otext", "--pod=p" } },
     { pods_command, { "-ojson" } },
@@ -48,7 +51,8 @@ static void run(const struct invocation *invocation, char *path)
         argv[argc++] = *flag;
     if (invocation->run != nodes_command)
         argv[argc++] = "--images=false";
-    if (invocation->run == check_command || invocation->run == pin_command)
+    if (invocation->run == check_command || invocation->run == pin_command ||
+        invocation->run == plan_command)
         argv[argc++] = "--config=/dev/null";
     argv[argc++] = path;
 
@@ -64,6 +68,8 @@ static void run(const struct invocation *invocation, char *path)
     require(len > 0 || status == EXIT_BAD_INPUT);
     if (strcmp(argv[1], "-otext") == 0 || strcmp(argv[1], "-owide") == 0) {
         require_printable((struct text){ output, len });
+    } else if (strcmp(argv[1], "-ohtml") == 0) {
+        require(!memmem(output, len, "<script", strlen("<script")));
     } else if (len > 0 && invocation->run != pin_command) {
         json_t *report = json_loadb(output, len, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, NULL);
         require(json_is_object(report));

@@ -30,16 +30,8 @@ static void start_item(struct report *r)
 
 static void put_string(struct report *r, const char *lead, struct text text)
 {
-    unsigned char all_bits = 0;
-    for (size_t i = 0; i < text.len; i++)
-        all_bits |= (unsigned char)text.data[i];
     buffer_puts(&r->out, lead);
-    if (text.len == 0)
-        buffer_puts(&r->out, "null");
-    else if (all_bits < 0x80)
-        buffer_put_quoted(&r->out, text);
-    else /* Beyond ASCII lie controls that a terminal would obey. */
-        tree_write(&r->out, tree_string(text));
+    tree_write_string(&r->out, text);
 }
 
 /* Writes what `message` holds, and then the finding with the lines to add, and any advice. */
@@ -104,7 +96,7 @@ static void put_images(struct report *r)
     for (struct text list = pooled_text(r->inventory, r->workload->placement.images);
          list.len > 0;) {
         const struct listed_image image = take_listed_image(&list);
-        put_image(r, &image, LISTED_STRINGS);
+        put_image(r, &image, LISTED_DOUBT_MESSAGE);
     }
 }
 

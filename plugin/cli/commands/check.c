@@ -100,8 +100,7 @@ static struct flag_list own_flags(struct check_flags *flags, struct walk *walk)
         { "fail-on", "error|warning", "the least finding that gives exit status 1",
           .string = &flags->fail_on },
         { "ignore", "RULE", "silence a rule; repeatable", .strings = &flags->ignored },
-        { "exclude", "GLOB", "leave out the files and folders that match; repeatable",
-          .strings = &walk->excludes },
+        exclude_flag(walk),
         { "force-exclude", NULL, "judge the named files as a run on their whole work tree would",
           .on = &flags->force_exclude },
         { "no-places", NULL, "leave FILE:LINE out of the text", .on = &flags->hides_places },
@@ -189,9 +188,6 @@ enum exit_status check_command(struct host *host, int argc, char **argv)
         inventory.lists_images = strcmp(flags.output, "json") == 0;
         if (inventory.lists_images)
             list_unread_images(host);
-        const struct buffer *globs = &inventory.walk.excludes;
-        if (globs->len > 0 && settings_place(&host->settings, *BUFFER_ITEMS(globs, const char *)))
-            inventory.walk.exclude_root = host->settings_file.folder;
         keep_flags(&inventory, own.flags, argv + 1, host->operands.items);
         host->status = check(host, &inventory, &flags);
     }

@@ -12,6 +12,13 @@ struct flag plugin_flag(struct host *host)
                           .string = &host->plugin_path };
 }
 
+struct flag exclude_flag(struct walk *walk)
+{
+    return (struct flag){ "exclude", "GLOB",
+                          "leave out the files and folders that match; repeatable",
+                          .strings = &walk->excludes };
+}
+
 static bool set_options(struct host *host, const struct usage *usage, const char *default_os,
                         const struct buffer *keys)
 {
@@ -84,7 +91,7 @@ static bool open_images(struct host *host)
 /* The commands with WITH_SETTINGS read one file, and take the same shared flags. */
 static bool is_of_any_command(struct text key)
 {
-    return check_has_flag(key) || pin_has_flag(key);
+    return check_has_flag(key) || pin_has_flag(key) || plan_has_flag(key);
 }
 
 static bool read_settings(struct host *host, const struct usage *usage)
@@ -177,6 +184,9 @@ bool require_paths(const struct host *host, const struct usage *usage)
 
 bool open_input(struct host *host, const struct usage *usage, struct walk *walk)
 {
+    const struct buffer *globs = &walk->excludes;
+    if (globs->len > 0 && settings_place(&host->settings, *BUFFER_ITEMS(globs, const char *)))
+        walk->exclude_root = host->settings_file.folder;
     if (!host->live)
         return require_paths(host, usage);
     const struct operands subject = host->operands;

@@ -84,15 +84,18 @@ bool is_input_cut_short(const struct host *host);
 enum parsed parse_for_cluster(struct host *host, struct usage usage, int argc, char **argv);
 
 struct flag plugin_flag(struct host *host);
+struct flag exclude_flag(struct walk *walk);
 
 /* Whether it is one of the command's own, which it shares with no other. */
 bool check_has_flag(struct text name);
 bool pin_has_flag(struct text name);
+bool plan_has_flag(struct text name);
 
 /* argv[0] is the command's name. */
 enum exit_status filter_command(struct host *host, int argc, char **argv);
 enum exit_status check_command(struct host *host, int argc, char **argv);
 enum exit_status pin_command(struct host *host, int argc, char **argv);
+enum exit_status plan_command(struct host *host, int argc, char **argv);
 enum exit_status image_command(struct host *host, int argc, char **argv);
 enum exit_status pods_command(struct host *host, int argc, char **argv);
 enum exit_status nodes_command(struct host *host, int argc, char **argv);

@@ -33,6 +33,14 @@ static const struct cluster_command {
       { "kubectl osfilter check", NULL,
         "Finds workloads that could land on a wrong platform.\n" ON_PLATFORMS,
         .examples = "  kubectl osfilter check -A --platforms nodes,linux/arm64\n" } },
+    { "plan",
+      plan_command,
+      LIVE_WORKLOADS,
+      { "kubectl osfilter plan", NULL,
+        "Says how much can move to a platform, what blocks the rest, and what to rebuild first.\n",
+        .examples = "  kubectl osfilter plan -A --to linux/arm64\n"
+                    "  kubectl osfilter plan -A --to linux/arm64 --owner-label team -o html > "
+                    "plan.html\n" } },
     { "nodes",
       nodes_command,
       LIVE_NODES,
@@ -104,9 +112,10 @@ static enum exit_status run_without_command(const struct live *live, int argc, c
     else if (strcmp(first, "help") == 0)
         parsed = flags_parse(&usage, 2, help, &none);
     else
-        flags_complain(&usage, "unknown command \"%s\"; try why, pods, nodes or check", first);
+        flags_complain(&usage, "unknown command \"%s\"; try why, pods, nodes, check or plan",
+                       first);
     if (parsed == PARSED)
-        flags_complain(&usage, "no command given; try why, pods, nodes or check");
+        flags_complain(&usage, "no command given; try why, pods, nodes, check or plan");
     return parsed == PARSED_HELP ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 

@@ -18,4 +18,5 @@ target_sources(osfilter_cli PRIVATE
     selectors.c
     sources.c
     validation.c
+    weights.c
     workload_reader.c)

@@ -141,6 +141,8 @@ static void read_tree(struct inventory *inventory, struct operands paths,
 
 static bool take_nodes(const struct inventory *inventory)
 {
+    if (inventory->weighing && inventory->nodes) /* So a dump gives what its cluster would. */
+        platforms_prefer_nodes(inventory->platforms, inventory->nodes);
     if (may_lack_nodes(inventory) && inventory->lib->nodes_count(inventory->nodes) == 0)
         return complain("--platforms nodes: no Node is in the part of the input that can be read");
     return !inventory->nodes || platforms_take_nodes(inventory->platforms, inventory->nodes);

@@ -94,14 +94,20 @@ static bool is_any_image_skipped(const struct inventory *inventory)
     return is_any;
 }
 
-void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
-                   void *context)
+void tell_what_was_built(const struct inventory *inventory, void (*tell)(const char *, void *),
+                         void *context)
 {
     struct buffer built = { 0 };
     for (enum renderer renderer = 0; renderer < RENDERERS; renderer++)
         if (put_built(&built, inventory, renderer))
             tell(buffer_string(&built), context);
     buffer_free(&built);
+}
+
+void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
+                   void *context)
+{
+    tell_what_was_built(inventory, tell, context);
     if (inventory->platforms->is_assumed) {
         struct buffer line = { 0 };
         put_assumption(&line, inventory->platforms);

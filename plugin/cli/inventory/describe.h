@@ -15,7 +15,11 @@ void put_workload_name(struct buffer *out, const struct inventory *inventory,
  * first few, it writes only how many are left. */
 void put_listed_name(struct buffer *out, struct text name, size_t index, size_t count);
 
-/* Gives `tell` a sentence for each thing that the run assumed, or did not look at. */
+/* Gives `tell` a sentence on the kustomizations that were built, and one on the charts. */
+void tell_what_was_built(const struct inventory *inventory, void (*tell)(const char *, void *),
+                         void *context);
+
+/* Those, and one for each thing that the run assumed, or did not look at. */
 void tell_cautions(const struct inventory *inventory, void (*tell)(const char *, void *),
                    void *context);
 

@@ -127,9 +127,12 @@ struct workload {
     bool has_placeholder;     /* in what would say its OS */
     bool is_witness;          /* it is not reported, but a fix must suit it */
     bool is_owned;            /* and so reported at its top owner */
-    struct selector added;    /* by --fix */
-    bool has_lost_selector;   /* to a patch, after that */
-    const char *caution;      /* that came with what --fix or pin wrote; or NULL */
+    bool is_live_pod; /* this and the next are set only where the inventory has a weighing */
+    uint32_t weight;
+    const struct workload *top_owner; /* NULL if it has none; valid until witnesses are dropped */
+    struct selector added;            /* by --fix */
+    bool has_lost_selector;           /* to a patch, after that */
+    const char *caution;              /* that came with what --fix or pin wrote; or NULL */
     struct pooled why_not_fixed;
     struct pooled why_not_lifted;
 };
@@ -142,6 +145,7 @@ struct inventory {
     bool has_fetched_images;
     bool lists_images; /* for the report; if they are not read, see list_unread_images() */
     struct cluster_platforms *platforms;
+    struct weighing *weighing; /* NULL unless it is for a plan */
     struct buffer check_flags; /* the user's, for a command that a hint gives; each after a space */
     struct buffer pin_flags;   /* those of these that `pin` takes */
 

@@ -56,6 +56,16 @@ static void put_finding(struct buffer *key, const osfilter_finding *finding)
     put_indexes(key, finding->images, finding->image_count);
 }
 
+static void put_move(struct buffer *key, const osfilter_move *move)
+{
+    put_string(key, move->state);
+    put_string(key, move->pinned_by);
+    put_string(key, move->other_label);
+    put_indexes(key, move->unfit_images, move->unfit_image_count);
+    put_indexes(key, move->unknown_images, move->unknown_image_count);
+    put_number(key, move->lacks_toleration);
+}
+
 /* All of it but the words that explain, which the inventory does not read. */
 static void put_key(struct buffer *key, const struct plugin *lib, const osfilter_assessment *a)
 {
@@ -68,6 +78,8 @@ static void put_key(struct buffer *key, const struct plugin *lib, const osfilter
     put_remedy(key, a->remedy);
     put_remedy(key, a->fix);
     put_remedy(key, a->pin);
+    if (a->to_destination)
+        put_move(key, a->to_destination);
     const char *name;
     for (size_t i = 0; (name = lib->platforms_name(a->platforms, i, NULL)); i++)
         put_string(key, name);

@@ -86,19 +86,21 @@ static const struct workload *controller_of(const struct inventory *inventory,
 }
 
 /* Objects that own each other have no top owner, and are each reported. */
-static bool has_top_owner(const struct inventory *inventory, const struct entry *index,
-                          const struct workload *workload)
+static const struct workload *top_owner_of(const struct inventory *inventory,
+                                           const struct entry *index,
+                                           const struct workload *workload)
 {
     enum {
         LONGEST_CHAIN = 16
     };
 
     for (size_t links = 0; links < LONGEST_CHAIN; links++) {
-        workload = controller_of(inventory, index, workload);
-        if (!workload)
-            return links > 0;
+        const struct workload *owner = controller_of(inventory, index, workload);
+        if (!owner)
+            return links > 0 ? workload : NULL;
+        workload = owner;
     }
-    return false;
+    return NULL;
 }
 
 bool owners_resolve(struct inventory *inventory)
@@ -118,7 +120,8 @@ bool owners_resolve(struct inventory *inventory)
 
     for (size_t i = first; i < count; i++) {
         struct workload *workload = workload_at(inventory, i);
-        workload->is_owned = has_top_owner(inventory, index, workload);
+        workload->top_owner = top_owner_of(inventory, index, workload);
+        workload->is_owned = workload->top_owner && !workload->is_live_pod;
         inventory->owned += workload->is_owned;
     }
     free(index);

@@ -4,6 +4,7 @@
 #include "cli/input/runtime_classes.h"
 #include "cli/inventory/kept_assessments.h"
 #include "cli/inventory/namespaces.h"
+#include "cli/inventory/weights.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -31,8 +32,9 @@ static struct pooled list_images(struct inventory *inventory, const osfilter_pod
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
         const char *const strings[LISTED_STRINGS] = {
-            use.container, use.image,   use.built_for,
-            use.doubt,     use.skipped, use.is_missing ? "it was not read" : use.error,
+            use.container,     use.image,   use.built_for,
+            use.doubt,         use.skipped, use.is_missing ? "it was not read" : use.error,
+            use.doubt_message,
         };
         pool_printf(inventory, "%s%c", use.is_volume ? "v" : "", '\0');
         for (size_t j = 0; j < LISTED_STRINGS; j++)
@@ -89,6 +91,7 @@ static bool assess_pod(struct inventory *inventory, struct workload *workload,
     osfilter_context context = { sizeof context, workload->has_marked_pin, .ignored_rules = ignored,
                                  .pod_path =
                                      text_to_abi(pooled_text(inventory, workload->pod_path)) };
+    context.seen_running = platform_running(inventory, workload);
     for (rule_set left = inventory->ignored_rules | workload->ignored_rules; left; left &= left - 1)
         ignored[context.ignored_rule_count++] =
             text_to_abi(text_of(rule_at(inventory->lib, (size_t)__builtin_ctzll(left))->name));
@@ -110,7 +113,9 @@ static osfilter_options options_for(const struct inventory *inventory,
     osfilter_options options = *inventory->options;
     options.is_manifest = true;
     options.has_skip_label = workload->has_skip_label;
-    options.read_as = workload->is_daemon_set ? OSFILTER_AS_DAEMON_SET_TEMPLATE : 0;
+    options.read_as = workload->is_daemon_set ? OSFILTER_AS_DAEMON_SET_TEMPLATE
+                      : workload->is_live_pod ? OSFILTER_AS_UNBOUND
+                                              : 0;
     return options;
 }
 

@@ -12,6 +12,7 @@
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/pod_parts.h"
+#include "cli/inventory/weights.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
@@ -144,6 +145,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
         .render = r->render,
         .source = r->source,
         .is_witness = r->is_witness,
+        .is_live_pod = inventory->weighing && is_live_pod(object),
         .first_remark = BUFFER_COUNT(&inventory->remarks, struct remark),
         .is_daemon_set = text_is(object->kind, "DaemonSet"),
         .is_custom = is_embedded || (object->kind.len > 0 && !is_editable_workload(object)),
@@ -183,6 +185,8 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
         BUFFER_COUNT(&inventory->remarks, struct remark) - workload.first_remark;
     if (!object->document->is_yaml && !r->file->why_no_fix)
         r->file->why_no_fix = JSON_OBSTACLE;
+    if (inventory->weighing)
+        weigh_workload(&pod);
     if (source_ok(source))
         buffer_append(&inventory->workloads, &workload, sizeof workload);
     return POD_ADDED;
@@ -231,6 +235,8 @@ bool add_surroundings(const struct object *object, void *context)
         return true;
     if (text_is(object->kind, "Namespace")) {
         namespaces_add(r->inventory, r->file, r->render, object);
+        if (r->inventory->weighing)
+            weigh_namespace(r->inventory, object);
     } else if (text_is(object->kind, "RuntimeClass")) {
         runtime_classes_add(r->inventory->runtime_classes, object);
         if (r->render)
@@ -281,6 +287,8 @@ bool add_to_inventory(const struct object *object, void *context)
 {
     const struct object_reading *r = context;
     struct inventory *inventory = r->inventory;
+    if (inventory->weighing && weigh_known_pod(inventory, object))
+        return true;
     size_t count_before = workload_count(inventory);
     bool is_built_in = is_built_in_workload(object);
     bool is_patch = is_built_in && (object->metadata.data || object->spec.data);

@@ -10,7 +10,6 @@ target_sources(osfilter_cli PRIVATE
     image_ids.c
     logs.c
     message.c
-    owners.c
     parsed_pod.c
     platform_errors.c
     print_json.c

@@ -2,9 +2,9 @@
 #ifndef CLI_PODS_DUMP_H
 #define CLI_PODS_DUMP_H
 
+#include "cli/input/object_names.h"
 #include "cli/input/walk.h"
 #include "cli/pods/image_ids.h"
-#include "cli/pods/owners.h"
 #include "cli/pods/status.h"
 #include "cli/registry/batch.h"
 #include "cli/util/platforms.h"
@@ -67,7 +67,7 @@ struct pod_dump {
     const struct plugin *lib;
     struct cluster_platforms *platforms;
     osfilter_options options;
-    const char *wanted; /* a pod or a workload, as owners.h has it, to ask about that alone */
+    const char *wanted; /* a pod or a workload, as object_names.h has it, to ask about that alone */
 
     struct walk walk;
     osfilter_nodes *nodes;

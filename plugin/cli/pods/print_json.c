@@ -3,29 +3,12 @@
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
-static bool needs_no_escape(struct text text)
-{
-    unsigned char needs = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        const unsigned char c = (unsigned char)text.data[i];
-        needs |= (unsigned char)((c < ' ') | (c > '~') | (c == '"') | (c == '\\'));
-    }
-    return !needs;
-}
-
-/* An empty value is null. Only the rare one goes through jansson, which is slow for so many. */
 static void put_member(struct buffer *out, const char *key, struct text value)
 {
     buffer_putc(out, '"');
     buffer_puts(out, key);
     buffer_puts(out, "\": ");
-    if (value.len == 0 || !needs_no_escape(value)) {
-        tree_write(out, tree_string(value));
-        return;
-    }
-    buffer_putc(out, '"');
-    buffer_append(out, value.data, value.len);
-    buffer_putc(out, '"');
+    tree_write_string(out, value);
 }
 
 static void put_pod(struct buffer *out, const struct pod_report *report, const struct diagnosis *d)

@@ -18,4 +18,6 @@ target_sources(osfilter_cli PRIVATE
     registry.c
     repository.c
     request.c
+    side_by_side.c
+    tags.c
     throttle.c)

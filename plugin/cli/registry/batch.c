@@ -1,15 +1,11 @@
 #include "cli/registry/batch.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "cli/registry/manifest.h"
+#include "cli/registry/side_by_side.h"
 #include "cli/util/memory.h"
-#include "cli/util/terminal.h"
 #include "cli/util/tree.h"
-#include "common/bounds.h"
 
 bool image_batch_open(struct image_batch *batch, const struct plugin *lib,
                       const struct registry_options *options)
@@ -100,8 +96,9 @@ bool image_batch_add_missing(struct image_batch *batch, const osfilter_pod *pod)
     return lacks_any;
 }
 
-static void read_image(struct image_batch *batch, size_t index)
+static void read_image(void *context, size_t index)
 {
+    struct image_batch *batch = context;
     struct batch_image *image = &BUFFER_ITEMS(&batch->images, struct batch_image)[index];
     struct reference reference;
     if (image->first_spelling == index &&
@@ -119,8 +116,9 @@ static bool may_be_variant(const struct image_batch *batch, size_t index, struct
 }
 
 /* The tag only explains a finding, so a failure is passed over. */
-static void read_tag(struct image_batch *batch, size_t index)
+static void read_tag(void *context, size_t index)
 {
+    struct image_batch *batch = context;
     struct reference reference;
     struct image_answer answer = { 0 };
     if (may_be_variant(batch, index, &reference))
@@ -130,69 +128,15 @@ static void read_tag(struct image_batch *batch, size_t index)
     buffer_free(&answer.text);
 }
 
-struct batch_work {
-    struct image_batch *batch;
-    void (*read)(struct image_batch *batch, size_t index);
-    bool shows_progress;
-    pthread_mutex_t lock;
-    size_t next, done, count;
-};
-
-/* Counts the one just done, if any, and returns the index of another; `count` or more at the end. */
-static size_t take_next(struct batch_work *work, bool has_done_one)
-{
-    const size_t first = work->batch->fetched_count;
-    pthread_mutex_lock(&work->lock);
-    size_t index = work->next++;
-    work->done += has_done_one;
-    if (work->shows_progress && (has_done_one || index == first))
-        fprintf(stderr, "\rReading images: %zu of %zu\r", work->done, work->count - first);
-    pthread_mutex_unlock(&work->lock);
-    return index;
-}
-
-static void *read_images(void *context)
-{
-    struct batch_work *work = context;
-    /* libcurl cannot keep every write to a closed connection from raising SIGPIPE. */
-    sigset_t broken_pipe;
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, NULL);
-
-    for (size_t i = take_next(work, false); i < work->count; i = take_next(work, true))
-        work->read(work->batch, i);
-    return NULL;
-}
-
-static bool read_side_by_side(struct image_batch *batch, size_t count,
-                              void (*read)(struct image_batch *, size_t))
-{
-    struct batch_work work = {
-        batch, read,  isatty(STDERR_FILENO), PTHREAD_MUTEX_INITIALIZER, batch->fetched_count,
-        0,     count,
-    };
-    pthread_t threads[MAX_IMAGES_AT_ONCE];
-    size_t started = 0;
-    while (started < COUNT_OF(threads) && started < count - batch->fetched_count &&
-           pthread_create(&threads[started], NULL, read_images, &work) == 0)
-        started++;
-    for (size_t i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
-    if (work.shows_progress)
-        fprintf(stderr, "\r%40s\r", "");
-    return started > 0 || complain("cannot start a thread");
-}
-
 /* Tags come last, so that a host which fails on one is not given up before its images are read. */
 static bool read_new_names(struct image_batch *batch, size_t count)
 {
-    if (!read_side_by_side(batch, count, read_image))
+    if (!read_side_by_side("images", batch->fetched_count, count, read_image, batch))
         return false;
     struct reference reference;
     for (size_t i = batch->fetched_count; i < count; i++)
         if (may_be_variant(batch, i, &reference))
-            return read_side_by_side(batch, count, read_tag);
+            return read_side_by_side("images", batch->fetched_count, count, read_tag, batch);
     return true;
 }
 

@@ -86,7 +86,7 @@ static bool try_next_login(struct repository *r, struct image_answer *answer)
     r->login = *r->later_logins++;
     r->answer = &attempt;
     take_ticket(r);
-    repository_read_platforms(r);
+    r->read(r);
     repository_release(r);
     r->answer = NULL;
 
@@ -136,8 +136,9 @@ static void try_logins(struct repository *r, struct text of_pod, struct image_an
     buffer_free(&list);
 }
 
-void registry_read(struct registry *registry, const struct reference *image, struct text logins,
-                   struct image_answer *answer)
+static void ask_repository(struct registry *registry, const struct reference *image,
+                           struct text logins, bool (*read)(struct repository *),
+                           struct image_answer *answer)
 {
     const size_t failures = memory_failures();
     const struct mirror *mirror = registry_find_mirror(registry, text_of(image->host));
@@ -153,6 +154,7 @@ void registry_read(struct registry *registry, const struct reference *image, str
     struct repository repository = {
         .registry = registry,
         .image = image,
+        .read = read,
         .mirror = mirror,
         .url = buffer_string(&url),
         .path = buffer_string(&path),
@@ -167,4 +169,22 @@ void registry_read(struct registry *registry, const struct reference *image, str
     buffer_free(&repository.secrets);
     buffer_free(&url);
     buffer_free(&path);
+}
+
+void registry_read(struct registry *registry, const struct reference *image, struct text logins,
+                   struct image_answer *answer)
+{
+    ask_repository(registry, image, logins, repository_read_platforms, answer);
+}
+
+bool registry_find_later_tag(struct registry *registry, struct reference *image)
+{
+    struct image_answer answer = { 0 };
+    if (strpbrk(image->tag, "0123456789"))
+        ask_repository(registry, image, text_of(""), repository_read_later_tag, &answer);
+    const bool is_found = answer.outcome == IMAGE_READ && answer.text.len > 0;
+    if (is_found)
+        *(char *)mempcpy(image->tag, answer.text.data, answer.text.len) = '\0';
+    buffer_free(&answer.text);
+    return is_found;
 }

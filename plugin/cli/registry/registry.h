@@ -40,4 +40,8 @@ void registry_match_logins(const struct registry *registry, const struct referen
 void registry_read(struct registry *registry, const struct reference *image, struct text logins,
                    struct image_answer *answer);
 
+/* Replaces the tag with the highest in the repository that differs only in its numbers, as 1.27-alpine
+ * does from 1.9-alpine. False if none is higher, or they cannot all be listed. */
+bool registry_find_later_tag(struct registry *registry, struct reference *image);
+
 #endif

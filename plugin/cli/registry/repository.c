@@ -142,7 +142,8 @@ bool repository_fetch(struct repository *r, const char *kind, const char *name, 
         return image_answer_fail(r->answer, IMAGE_BAD_RESPONSE, "it takes over %d requests to read",
                                  MAX_REQUESTS_PER_IMAGE);
     struct buffer url = { 0 };
-    buffer_printf(&url, "%s%s/%s%s", r->url, kind, name, r->mirror ? "?" : "");
+    buffer_printf(&url, "%s%s/%s%s", r->url, kind, name,
+                  r->mirror && !strchr(name, '?') ? "?" : "");
     if (r->mirror)
         url_put_parameter(&url, "ns", text_of(r->image->host));
     struct http_request request = {

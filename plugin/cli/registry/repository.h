@@ -46,10 +46,11 @@ bool registry_allows(const struct registry *registry, const struct origin *origi
 struct repository {
     struct registry *registry;
     const struct reference *image;
-    const struct mirror *mirror; /* or NULL */
-    const char *url;             /* of the repository, ending with '/' */
-    const char *path;            /* its name at that host, where a mirror may put a project first */
-    const char *login;           /* "" for none */
+    bool (*read)(struct repository *r); /* what is asked, with each login in turn */
+    const struct mirror *mirror;        /* or NULL */
+    const char *url;                    /* of the repository, ending with '/' */
+    const char *path;  /* its name at that host, where a mirror may put a project first */
+    const char *login; /* "" for none */
     const char *const *later_logins; /* those still to try, up to "" */
     double deadline;
     int requests_left;
@@ -84,7 +85,7 @@ static inline bool repository_quotes_reasons(const struct repository *r)
 /* Keeps a login that is about to be sent out of every reason that is quoted. */
 void repository_note_secret(struct repository *r, const char *login);
 
-/* Leaves a 200 response in `response` and `body`. `kind` is "manifests" or "blobs". */
+/* Leaves a 200 response in `response` and `body`. `kind` is "manifests", "blobs" or "tags". */
 bool repository_fetch(struct repository *r, const char *kind, const char *name, bool is_head);
 void repository_release(struct repository *r);
 
@@ -122,7 +123,8 @@ void repository_note_outcome(struct repository *r, double start, struct image_an
 /* True, with the failure in the answer, if a command has given the host up. */
 bool repository_recall_outage(struct repository *r);
 
-/* Fills the answer. */
+/* These fill the answer. The second gives it a tag as its text, or nothing if none is later. */
 bool repository_read_platforms(struct repository *r);
+bool repository_read_later_tag(struct repository *r);
 
 #endif

@@ -54,3 +54,19 @@ void tree_write(struct buffer *out, json_t *value)
         out->failed = true;
     json_decref(value);
 }
+
+void tree_write_string(struct buffer *out, struct text text)
+{
+    unsigned char needs_escape = text.len == 0;
+    for (size_t i = 0; i < text.len; i++) {
+        const unsigned char c = (unsigned char)text.data[i];
+        needs_escape |= (unsigned char)((c < ' ') | (c > '~') | (c == '"') | (c == '\\'));
+    }
+    if (needs_escape) {
+        tree_write(out, tree_string(text));
+        return;
+    }
+    buffer_putc(out, '"');
+    buffer_append(out, text.data, text.len);
+    buffer_putc(out, '"');
+}

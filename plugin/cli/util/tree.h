@@ -31,4 +31,7 @@ void tree_append(json_t **array, json_t *value);
 /* Writes the value on one line, and releases it. NULL is one that could not be built. */
 void tree_write(struct buffer *out, json_t *value);
 
+/* tree_write() of tree_string(), but quick for the usual string, which needs no escape. */
+void tree_write_string(struct buffer *out, struct text text);
+
 #endif

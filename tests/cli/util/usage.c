@@ -23,7 +23,7 @@ START_TEST(help_has_flags_and_examples_and_needs_no_plugin)
 }
 END_TEST
 
-static const char *const commands[] = { "filter", "check", "pin",      "image",
+static const char *const commands[] = { "filter", "check", "pin",      "plan",   "image",
                                         "pods",   "nodes", "extender", "webhook" };
 
 START_TEST(help_fits_the_page_and_keeps_its_column)

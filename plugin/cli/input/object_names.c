@@ -1,4 +1,4 @@
-#include "cli/pods/owners.h"
+#include "cli/input/object_names.h"
 
 #include "common/labels.h"
 

@@ -1,6 +1,6 @@
 /* An object's names and its owner's, and the ways in which a user names a pod or a workload. */
-#ifndef CLI_PODS_OWNERS_H
-#define CLI_PODS_OWNERS_H
+#ifndef CLI_INPUT_OBJECT_NAMES_H
+#define CLI_INPUT_OBJECT_NAMES_H
 
 #include "cli/input/objects.h"
 

@@ -1,0 +1,55 @@
+/* What `plan` needs to know of each workload beside its assessment: what it requests, and whose it
+ * is. While an inventory has a weighing, a live Pod is judged even though it has an owner, since it
+ * may have containers and affinity that its template lacks. One record stands for a row of replicas. */
+#ifndef CLI_INVENTORY_WEIGHTS_H
+#define CLI_INVENTORY_WEIGHTS_H
+
+#include "cli/input/requests.h"
+#include "cli/inventory/pod_parts.h"
+
+struct weight {
+    struct requests requests; /* of all its pods: live ones, or those that its replicas would be */
+    size_t pods;
+    bool is_stored;            /* by an API server, so its pods are those that a dump has */
+    struct pooled owner_label; /* its value */
+
+    /* For a live Pod. */
+    struct pooled maker_kind, maker_name; /* the workload that its names lead to, if any */
+    struct pooled running_on;             /* a node's name */
+};
+
+/* Set the first; the rest starts zeroed. */
+struct weighing {
+    const char *owner_label; /* a key, or NULL */
+
+    struct buffer weights;    /* struct weight */
+    json_t *namespace_labels; /* a Namespace's name to its value of that key */
+    bool has_live_pods;
+    struct buffer last_pod; /* all that its replicas share with the last live Pod */
+    size_t last_pod_record; /* its index among the workloads */
+};
+
+void weighing_free(struct weighing *weighing);
+
+static inline struct weight *weight_of(const struct inventory *inventory,
+                                       const struct workload *workload)
+{
+    return &BUFFER_ITEMS(&inventory->weighing->weights, struct weight)[workload->weight];
+}
+
+/* A Pod that is from a cluster, and not from a manifest. */
+bool is_live_pod(const struct object *object);
+
+/* Takes a live Pod that needs no record of its own: it has finished, or is a replica of the last. */
+bool weigh_known_pod(struct inventory *inventory, const struct object *object);
+
+/* For the workload that is being read. What cannot be read is complained of, and weighs nothing. */
+void weigh_workload(const struct pod_parts *pod);
+
+void weigh_namespace(struct inventory *inventory, const struct object *object);
+
+/* The listed platform on which its pod runs; none if that is not known. */
+osfilter_platform_set platform_running(const struct inventory *inventory,
+                                       const struct workload *workload);
+
+#endif
