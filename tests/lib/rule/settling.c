@@ -37,7 +37,7 @@ static const struct assessment_row rows[] = {
     { "a pool's doubt is settled by a Node in the pool", POD(USES("one-amd64") "," IN_POOL),
       SETTLED, 0, LINUXES, BOTH_IN_POOL, .fitting = "linux/amd64" },
     { "and stands where the pool has none", POD(USES("one-amd64") "," IN_POOL), STANDS, 0, LINUXES,
-      AMD("b", "") "," ARM("a", ""), "selects on pool", "linux/amd64" },
+      AMD("b", "") "," ARM("a", ""), "selects on pool", .fitting = "linux/amd64" },
     { "or there are no Nodes", POD(USES("one-amd64") "," IN_POOL), STANDS, 0, LINUXES },
     { "the Node must be of a listed platform", POD(USES("amd64-armv7")), STANDS, 0,
       "linux/arm64,linux/arm", BOTH_IN_POOL },
