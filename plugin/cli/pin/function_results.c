@@ -81,7 +81,7 @@ void add_function_results(const struct inventory *inventory, struct buffer *file
         reader_open_text(&reader, "", buffer_text(file));
         if (reader_next(&reader) && is_list_without_results(&reader.document))
             append_results(file, &reader.document, buffer_text(&results), &edited);
-        if (reader_next(&reader))
+        if (edited.len > 0 && reader_next(&reader))
             buffer_free(&edited);
         reader_close_quietly(&reader);
     }
