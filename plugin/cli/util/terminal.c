@@ -63,20 +63,28 @@ static bool opens_bracketed_command(const char *at, const char *end)
     return at && at < end && *at == '[';
 }
 
+static void put_up_to_escape(struct buffer *out, const char **copied, const char *at)
+{
+    buffer_append(out, *copied, (size_t)(at - *copied));
+    buffer_printf(out, "\\u%04x", (unsigned)*at);
+    *copied = at + 1;
+}
+
 /* CI runners obey "##[", "##vso[" and "##teamcity[" anywhere in a line, and "::" after nothing but
  * white space. The first character is escaped as in JSON, where the value then stays the same. */
 static void put_without_commands(struct buffer *out, struct text lines)
 {
     const char *copied = lines.data, *end = lines.data + lines.len;
-    bool starts_line = true;
-    for (const char *at = lines.data; at < end; at++) {
-        if (*at == '#' ? opens_bracketed_command(at, end)
-                       : starts_line && *at == ':' && after_pair(at, end)) {
-            buffer_append(out, copied, (size_t)(at - copied));
-            buffer_printf(out, "\\u%04x", (unsigned)*at);
-            copied = at + 1;
-        }
-        starts_line = *at == '\n' || (starts_line && (*at == ' ' || may_be_ignored(*at)));
+    for (const char *at = lines.data, *next; at < end; at = next) {
+        const char *feed = memchr(at, '\n', (size_t)(end - at));
+        next = feed ? feed + 1 : end;
+        while (at < next && (*at == ' ' || may_be_ignored(*at)))
+            at++;
+        if (at < next && *at == ':' && after_pair(at, end))
+            put_up_to_escape(out, &copied, at);
+        for (; (at = memchr(at, '#', (size_t)(next - at))); at++)
+            if (opens_bracketed_command(at, end))
+                put_up_to_escape(out, &copied, at);
     }
     buffer_append(out, copied, (size_t)(end - copied));
 }
