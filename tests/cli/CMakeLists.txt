@@ -9,7 +9,8 @@ add_library(osfilter_failing MODULE)
 target_link_libraries(osfilter_failing PRIVATE osfilter_objects test_faults)
 target_link_options(osfilter_failing PRIVATE LINKER:-Bsymbolic-functions)
 
-osfilter_test(program_allocations allocations.c LINK osfilter_cli test_faults)
+osfilter_test(program_allocations allocations.c allocations/mocks.c allocations/server_work.c
+    LINK osfilter_cli test_faults)
 target_compile_definitions(test_program_allocations PRIVATE
     LIBRARY="$<TARGET_FILE:osfilter_failing>")
 set_target_properties(test_program_allocations PROPERTIES ENABLE_EXPORTS ON)

@@ -1,18 +1,12 @@
 /* Each allocation of the program, the library and jansson fails in turn, while a command runs in
  * this process. It then gives the clean result, or exits with 2 and says that memory ran out. */
-#include <arpa/inet.h>
 #include <glob.h>
 #include <pthread.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
-#include "cli/input/load.h"
-#include "cli/kube/access.h"
-#include "cli/registry/keyring.h"
-#include "cli/util/base64.h"
-#include "cli/util/clock.h"
-#include "cli/webhook/review.h"
+#include "allocations/mocks.h"
+#include "allocations/server_work.h"
 #include "support/allocations.h"
 #include "support/files.h"
 #include "support/isolation.h"
@@ -33,15 +27,11 @@ struct allocations allocations;
 
 /* ---- The surroundings ------------------------------------------------------------------------ */
 
-#define DEMO(name) (SOURCE_DIR "/docs/demo/" name)
 #define FAULTS(name) (DATA_DIR "/faults/" name)
 #define CORPUS(name) (SOURCE_DIR "/tests/fuzz/corpus/" name)
-#define IMAGE "127.0.0.1/app:1"
 #define POD(metadata, spec) \
     "---\n# Source: a/b.yaml\napiVersion: v1\nkind: Pod\nmetadata: {" metadata "}\nspec:\n" spec
 #define RUNS(image) "  containers: [{name: \"\\u0061\", image: '" image "'}]\n"
-#define CONFIG(port) \
-    "{'auths': {'127.0.0.1" port "': {'auth': 'YTpi'}, '*.0.0.1': {'auth': 'YTpj'}}}"
 
 static const struct {
     const char *path, *text;
@@ -55,6 +45,12 @@ static const struct {
                                                     "[{name: a, imageID: x, state: {running: {}}}],"
                                                     " ephemeralContainerStatuses: [state: "
                                                     "{waiting: {message: exec format error}}]}" },
+    { "pinned.yaml",
+      POD("name: a",
+          "  nodeSelector:\n    kubernetes.io/arch: arm64 # osfilter: from its images\n" RUNS(
+              IMAGE)) },
+    { "agent.yaml", "kind: ResourceList\nitems: [{kind: DaemonSet, spec: {template: {spec: "
+                    "{containers: [image: a]}}}}]" },
     { "pod.json", "{\"kind\": \"Pod\", \"spec\": {\"containers\": [{\"image\": \"" IMAGE "\"}]}}" },
     { "k/.git/config", "" },
     { "k/base/kustomization.yaml", "resources: [a.yaml]" },
@@ -83,93 +79,6 @@ static const struct {
                     "tls-server-name: s}}], users: [{name: u, user: {tokenFile: token}}]}" },
 };
 
-static const char *served_index;
-
-/* A registry with one index, which asks for a login. It ends with the test's process, and allocates
- * nothing, or it would take the failure that is meant for the command. */
-static void *serve(void *listener)
-{
-    for (int client; (client = accept(*(int *)listener, NULL, NULL)) >= 0; close(client)) {
-        char request[4096] = "";
-        recv(client, request, sizeof request - 1, 0);
-        const bool is_refused = strstr(request, "/refused/");
-        const int status = !strstr(request, "Basic YTpi") ? 401 : is_refused ? 412 : 200;
-        const char *body = is_refused ? "{\"message\": \"not\\u0020signed\"}" : served_index;
-        dprintf(client, "HTTP/1.0 %d \r\nWWW-Authenticate: Basic\r\n\r\n%s", status,
-                request[0] == 'G' ? body : "");
-    }
-    return NULL;
-}
-
-static char mirror[64];
-static struct buffer secret;
-static struct plugin lib;
-
-static void start_registry(void)
-{
-    static int listener;
-    struct sockaddr_in address = { AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
-    socklen_t size = sizeof address;
-    pthread_t thread;
-    served_index = lasting(read_file(DEMO("registry/v2/app/manifests/1"), NULL));
-    listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    require(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 8) == 0);
-    require(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
-    require(pthread_create(&thread, NULL, serve, &listener) == 0 && pthread_detach(thread) == 0);
-    snprintf(mirror, sizeof mirror, "127.0.0.1=http://127.0.0.1:%d", ntohs(address.sin_port));
-    write_file("config.json", requoted(CONFIG(":%d"), ntohs(address.sin_port)));
-}
-
-#define LIST(kind, more, item)                                                                   \
-    "{\"kind\": \"" kind "List\", \"metadata\": {\"continue\": \"" more "\"}, \"items\": [" item \
-    "]}"
-#define NAMED "\"metadata\": {\"name\": \"a\", \"namespace\": \"a\""
-
-/* What is behind `kubectl proxy`. It too allocates nothing. */
-static void *serve_api(void *listener)
-{
-    static const char *const answers[][2] = {
-        { "/log?", "exec /app: exec format error" },
-        { "/apis ",
-          "{\"kind\": \"A\", \"groups\": [{\"versions\": [{\"groupVersion\": \"a.io/v1\"}]}]}" },
-        { "/v1 ", "{\"kind\": \"A\", \"resources\": [{\"name\": \"ws\", \"kind\": \"W\", "
-                  "\"namespaced\": true}]}" },
-        { "/ws?", LIST("W", "", "{" NAMED "}}") },
-        { "/nodes?", LIST("Node", "", "{" NAMED "}}") },
-        { "continue=", LIST("Pod", "", "") },
-        { "/pods?",
-          LIST("Pod", "more",
-               "{" NAMED ", \"ownerReferences\": [{\"kind\": \"W\", \"name\": \"a\"}]}, \"spec\": "
-               "{\"nodeName\": \"a\"}, \"status\": {\"containerStatuses\": [{\"name\": \"a\", "
-               "\"state\": {\"terminated\": {\"reason\": \"Error\", \"exitCode\": 1}}}]}}") },
-        { "", "" },
-    };
-
-    for (int client; (client = accept(*(int *)listener, NULL, NULL)) >= 0; close(client)) {
-        char request[4096] = "", response[1024];
-        size_t i = 0;
-        recv(client, request, sizeof request - 1, 0);
-        while (!strstr(request, answers[i][0]))
-            i++;
-        snprintf(response, sizeof response, "HTTP/1.0 200 \r\nContent-Length: %zu\r\n\r\n%s",
-                 strlen(answers[i][1]), answers[i][1]);
-        send(client, response, strlen(response), MSG_NOSIGNAL);
-    }
-    return NULL;
-}
-
-static void start_api(void)
-{
-    static int listener;
-    const struct sockaddr_un address = { AF_UNIX, "api" };
-    pthread_t thread;
-    listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    require(bind(listener, (const struct sockaddr *)&address, sizeof address) == 0 &&
-            listen(listener, 8) == 0);
-    require(pthread_create(&thread, NULL, serve_api, &listener) == 0 &&
-            pthread_detach(thread) == 0);
-}
-
 /* Long enough to be read an item at a time, in few allocations. */
 static void write_long_list(void)
 {
@@ -197,133 +106,9 @@ static void set_up(void)
     setenv("DOCKER_CONFIG", here, 1);
     setenv("DOCKER_AUTH_CONFIG", requoted(CONFIG("")), 1);
     setenv("XDG_CACHE_HOME", here, 1);
-    /* Loaded once, for speed. */
-    require(plugin_load(&lib, LIBRARY));
-    base64_encode(text_of(requoted(CONFIG(""))), &secret);
+    prepare_server_work();
     start_registry();
     start_api();
-}
-
-/* ---- What the servers read, and keep --------------------------------------------------------- */
-
-static void print_log_line(struct text line)
-{
-    fwrite(line.data, 1, line.len, stderr);
-}
-
-static void print_strings(const struct buffer *strings)
-{
-    for (size_t i = 0; i < strings->len; i++)
-        putchar(strings->data[i] ? strings->data[i] : ' ');
-    putchar('\n');
-}
-
-static bool read_kubeconfig(void)
-{
-    struct access a = { 0 };
-    bool is_read = access_from_kubeconfig(&a, "./kubeconfig");
-    if (is_read)
-        printf("%.*s %.*s %.*s", TEXT_ARGS(buffer_text(&a.server)),
-               TEXT_ARGS(buffer_text(&a.tls_server_name)), TEXT_ARGS(buffer_text(&a.token)));
-    access_release(&a);
-    return is_read;
-}
-
-static bool read_pull_secret(void)
-{
-    struct buffer keyring = { 0 }, logins = { 0 };
-    const size_t failures = memory_failures();
-    bool is_read = keyring_add_secret(&keyring, buffer_text(&secret), false);
-    keyring_match(buffer_text(&keyring), "127.0.0.1", "app", &logins);
-    is_read &= had_memory_since(failures);
-    if (is_read)
-        print_strings(&logins);
-    buffer_free(&keyring);
-    buffer_free(&logins);
-    return is_read;
-}
-
-static bool read_fixed_nodes(void)
-{
-    osfilter_nodes *nodes = load_nodes(&lib, (const char *[]){ "nodes.yaml" }, 1);
-    const bool is_read = nodes;
-    if (is_read) {
-        printf("%zu nodes", lib.nodes_count(nodes));
-        lib.nodes_free(nodes);
-    }
-    return is_read;
-}
-
-/* Twice, since what the first reading left in the cache must not spoil the second.
- * Then for whether a digest is one of its variants. */
-static bool read_index(void)
-{
-    struct registry_options options = { .config_path = "config.json", .is_multi_tenant = true };
-    options.mirrors = (struct buffer){ (char *)&(char *){ mirror }, sizeof(char *) };
-    struct registry *registry = registry_open(&options);
-    struct reference image;
-    require(!reference_parse(text_of(IMAGE), &image));
-    bool is_read = registry;
-    for (int i = 0; registry && i < 3; i++) {
-        struct image_answer answer = { 0 };
-        if (i == 2)
-            image.digest = digest_of(text_of("another"));
-        registry_read(registry, &image, text_of(""), &answer);
-        if (answer.outcome != IMAGE_READ)
-            is_read = complain("%s", buffer_string(&answer.text));
-        else if (i == 2)
-            printf("%.*s", TEXT_ARGS(answer.text));
-        else
-            print_strings(&answer.text);
-        buffer_free(&answer.text);
-    }
-    registry_close(registry);
-    return is_read;
-}
-
-/* A look-up that failed for lack of memory leaves a warning that says so. */
-static bool print_review(struct webhook *webhook)
-{
-    static const char body[] =
-        "{\"request\": {\"uid\": \"u\", \"operation\": \"CREATE\", \"kind\": {\"group\": \"\", "
-        "\"kind\": \"Pod\"}, \"object\": {\"spec\": {\"containers\": [{\"image\": \"" IMAGE
-        "\"}]}}}}";
-    const struct posted posted = { text_of(body), clock_now(), .most_waiting = 1 };
-    osfilter_reply *reply = NULL;
-    const bool is_whole = webhook_review(webhook, &posted, &reply, NULL) != OSFILTER_ERROR_MEMORY &&
-                          !strstr(lib.reply_message(reply), "memory");
-    if (is_whole)
-        puts(lib.reply_body(reply, NULL));
-    lib.reply_free(reply);
-    return is_whole || complain("out of memory");
-}
-
-/* Twice, since the second goes by what the first left in the slot. */
-static bool review_pod(void)
-{
-    struct registry_options options = { .config_path = "config.json", .is_multi_tenant = true };
-    options.mirrors = (struct buffer){ (char *)&(char *){ mirror }, sizeof(char *) };
-    struct registry *registry = registry_open(&options);
-    osfilter_images *empty = NULL;
-    lib.images_new(&empty, NULL);
-    struct webhook webhook = {
-        .lib = &lib,
-        .options = &(osfilter_options){ sizeof(osfilter_options), .images = empty },
-        .waiting = WAITING_ROOM_INITIALIZER,
-        .lookups = registry && empty ? lookups_new(registry, 60) : NULL,
-    };
-    const struct cluster_platforms assumed = { .is_assumed = true };
-    cluster_init(&webhook.cluster, &lib, &assumed);
-    slots_start(&webhook.slots, &lib);
-    bool is_whole = webhook.lookups || complain("out of memory");
-    for (int i = 0; webhook.lookups && i < 2; i++)
-        is_whole &= print_review(&webhook);
-    slots_release(&webhook.slots);
-    cluster_release(&webhook.cluster);
-    lookups_free(webhook.lookups);
-    registry_close(registry);
-    lib.images_free(empty);
-    return is_whole;
 }
 
 /* ---- The test -------------------------------------------------------------------------------- */
@@ -348,6 +133,11 @@ static const struct row {
     { 1, "were given", { "check", GUESS, "--fix", "--force-exclude", "k/one/patch.yaml" } },
     { 1, "not-rendered", { "check", "-ojson", "c" } },
     { 1, "fixed", { "check", "--fix", "--images", MIRROR, "pods.yaml" } },
+    { 0,
+      "took",
+      { "check", "--fix", "--images", "--platforms=linux/amd64", MIRROR, "pinned.yaml" } },
+    { 0, "Notifications", { "check", GUESS, "--fix", "-osarif", "agent.yaml" } },
+    { 0, "results", { "pin", GUESS, "agent.yaml" } },
     { 0, "nodeSelector", { "pin", GUESS, "pods.yaml", "pod.json" } },
     { 0, "target", { "pin", "-opatches", GUESS, CORPUS("fix/resource-list.yaml"), "pods.yaml" } },
     { 1, "fixed", { "check", "--fix", "--config", CORPUS("settings/all.yaml"), "pods.yaml" } },

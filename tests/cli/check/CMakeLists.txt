@@ -1,4 +1,7 @@
-foreach(name custom_resources faults files fix folders output platforms renders rules)
+foreach(name custom_resources faults files fix folders output platforms rules)
     osfilter_test(check_${name} ${name}.c harness.c)
+endforeach()
+foreach(name fix_bases not_rendered renders)
+    osfilter_test(check_${name} ${name}.c harness.c tree.c)
 endforeach()
 osfilter_test(check_agreement agreement.c LINK osfilter)
