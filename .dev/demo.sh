@@ -28,6 +28,8 @@ read -r _ _ _ _ _ port _ <&"${registry[0]}"
 images=(--registry-mirror "registry.example=http://127.0.0.1:$port")
 platforms=(--platforms "linux/amd64,linux/arm64")
 
+show "How much of a cluster can move to arm64, and what to rebuild first." 0 \
+    plan --to linux/arm64 "${images[@]}" shop.yaml
 show "An amd64 image, in a cluster that is about to get arm64 nodes." 1 \
     check "${platforms[@]}" "${images[@]}" billing.yaml
 show "The same manifest, with the selector that it needs." 0 \
