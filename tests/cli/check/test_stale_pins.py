@@ -63,8 +63,8 @@ def test_a_pin_is_written_found_stale_and_lifted(repo):
         done = repo.run("check", given, input=text)
         assert done.returncode == 0
         assert (
-            "linux/arm64 nodes can now run its images, but it is still pinned to amd64 [stale-pin]\n"
-            f"  take {ARCH} out of spec.nodeSelector\n"
+            "linux/arm64 nodes can now run its images, but it is still pinned to amd64 "
+            f"[stale-pin]\n  take {ARCH} out of spec.nodeSelector\n"
         ) in done.stdout
     report = json.loads(repo.run("check", "-ojson", repo.path).stdout)
     (finding,) = report["workloads"][0]["findings"]

@@ -92,7 +92,7 @@ void assert_assessed(const struct assessment_row *row, const char *platforms)
     if (row->message)
         assert_contains(row->name, messages_of(a), row->message);
     if (row->caution)
-        assert_same(row->name, a->remedy->caution ? a->remedy->caution : "", row->caution);
+        assert_same(row->name, a->remedy->caution, row->caution[0] ? row->caution : NULL);
     if (row->fitting)
         assert_same(row->name, names_of(a->platforms, a->fitting), row->fitting);
 }
