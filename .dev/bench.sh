@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# run a benchmark: library (the default), arm64, extender, scheduler, plugin, webhook, reviews, nodes, peaks, ffi, live, check, images, overlays, pods or ways
+# run a benchmark: library (the default), arm64, extender, scheduler, plugin, webhook, reviews, nodes, peaks, ffi, live, check, images, overlays, pods, plan or ways
 
 suite=library
 if [[ ${1:-} =~ ^[a-z0-9]+$ && -f .dev/bench/$1.sh ]]; then

@@ -2,7 +2,6 @@
 #include "cli/commands/command.h"
 #include "cli/inventory/collect.h"
 #include "cli/inventory/not_rendered.h"
-#include "cli/inventory/other_kinds.h"
 #include "cli/plan/print.h"
 #include "cli/plan/rebuilds.h"
 #include "cli/plan/words.h"
@@ -62,7 +61,6 @@ static bool print_plan(struct plan *plan, const char *output)
     const bool is_brief = strcmp(output, "text") == 0;
     if (!find_newer_tags(plan, is_brief ? REBUILDS_ON_ONE_SCREEN : SIZE_MAX))
         return false;
-    tell_of_pod_makers(plan->inventory);
     if (is_brief || strcmp(output, "wide") == 0)
         return print_plan_text(plan, !is_brief);
     tell_limits(plan, inform_of, NULL);

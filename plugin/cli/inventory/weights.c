@@ -127,11 +127,10 @@ static size_t read_count(struct source *source, struct span value, size_t otherw
 {
     if (!value.data)
         return otherwise;
-    size_t count = 0, at = 0;
-    while (at < value.len && ascii_is_digit(value.data[at]) && count <= INT32_MAX)
-        count = count * 10 + (size_t)(value.data[at++] - '0');
-    if (at == value.len && count <= INT32_MAX)
-        return count;
+    /* The brace that closes its object ends the number. kubectl takes 3.0 for 3. */
+    const double count = ascii_is_digit(value.data[0]) ? strtod(value.data, NULL) : -1;
+    if (count >= 0 && count <= INT32_MAX && count == (int32_t)count)
+        return (size_t)count;
     source_fail_type(source, value, "a number of pods");
     return 0;
 }

@@ -190,32 +190,21 @@ static void put_chart(struct page *p)
 
 static void put_rebuild_table(struct page *p, size_t first, size_t end)
 {
-    enum {
-        MOST_OWNERS = 5
-    };
-
-    struct buffer owners = { 0 };
     buffer_puts(&p->out,
-                "<table class=\"cards\"><tr><th>Image<th class=\"number\">Holds back"
+                "<table class=\"cards\"><tr><th>Image<th class=\"number\">Blocks"
                 "<th class=\"number\">Frees<th class=\"number\">Then movable<th>Owners<th>Note\n");
     for (size_t i = first; i < end; i++) {
         const struct plan_image *image = rebuild_at(p->plan, i);
         buffer_printf(&p->words, "%zu. %.*s", i + 1, TEXT_ARGS(image->name));
         put_element(p, "<tr><td class=\"name\">", "</td>");
         put_share(&p->words, p->plan, image->blocks);
-        put_number(p, "holds back");
+        put_number(p, "blocks");
         put_share(&p->words, p->plan, image->frees);
         put_number(p, "frees");
         put_share(&p->words, p->plan, image->movable);
         put_number(p, "then movable");
 
-        list_owners(p->plan, image, &owners);
-        const size_t count = BUFFER_COUNT(&owners, struct text);
-        for (size_t j = 0; j < count && j < MOST_OWNERS; j++)
-            buffer_printf(&p->words, "%s%.*s", j > 0 ? ", " : "",
-                          TEXT_ARGS(BUFFER_ITEMS(&owners, struct text)[j]));
-        if (count > MOST_OWNERS)
-            buffer_printf(&p->words, " and %zu more", count - MOST_OWNERS);
+        put_owners_of(&p->words, p->plan, image, 4);
         put_element(p, "<td title=\"owners\">", "</td>");
 
         put_shortcut(&p->words, image);
@@ -225,7 +214,6 @@ static void put_rebuild_table(struct page *p, size_t first, size_t end)
         print_part(&p->out);
     }
     buffer_puts(&p->out, "</table>\n");
-    buffer_free(&owners);
 }
 
 static void put_rebuilds(struct page *p)

@@ -79,42 +79,26 @@ static void put_workloads(struct screen *s, const char *heading, size_t most,
     }
 }
 
-static void put_owners(struct screen *s, const struct plan_image *image)
-{
-    enum {
-        MOST_OWNERS = 2
-    };
-
-    struct buffer owners = { 0 };
-    list_owners(s->plan, image, &owners);
-    const size_t count = BUFFER_COUNT(&owners, struct text);
-    const size_t shown = s->is_whole || count <= MOST_OWNERS + 1 ? count : MOST_OWNERS;
-    for (size_t i = 0; i < shown; i++)
-        buffer_printf(&s->words, "%s%.*s", i > 0 ? ", " : "",
-                      TEXT_ARGS(BUFFER_ITEMS(&owners, struct text)[i]));
-    if (shown < count)
-        buffer_printf(&s->words, " and %zu more", count - shown);
-    buffer_free(&owners);
-}
-
 static void put_rebuilds(struct screen *s)
 {
     const struct plan *plan = s->plan;
     const size_t shown =
         put_heading(s, "Rebuild, in this order", rebuild_count(plan), REBUILDS_ON_ONE_SCREEN);
     if (shown > 0)
-        table_row(&s->table, (const char *[]){ "  IMAGE", "FREES", "THEN MOVABLE", "OWNERS",
-                                               "INSTEAD", NULL });
+        table_row(&s->table, (const char *[]){ "  IMAGE", "BLOCKS", "FREES", "THEN MOVABLE",
+                                               "OWNERS", "INSTEAD", NULL });
     for (size_t i = 0; i < shown; i++) {
         const struct plan_image *image = rebuild_at(plan, i);
         buffer_printf(&s->words, "  %.*s", TEXT_ARGS(image->name));
         end_cell(s);
+        put_share(&s->words, plan, image->blocks);
+        buffer_puts(&s->words, image->is_in_daemon_set ? " + DaemonSet" : "");
+        end_cell(s);
         put_share(&s->words, plan, image->frees);
-        buffer_puts(&s->words, image->is_in_daemon_set ? " (DaemonSet)" : "");
         end_cell(s);
         put_share(&s->words, plan, image->movable);
         end_cell(s);
-        put_owners(s, image);
+        put_owners_of(&s->words, plan, image, s->is_whole ? SIZE_MAX : 2);
         end_cell(s);
         put_shortcut(&s->words, image);
         end_cell(s);

@@ -56,6 +56,10 @@ void put_memory(struct buffer *out, int64_t bytes)
 void put_headline(struct buffer *out, const struct plan *plan)
 {
     const int64_t all = plan->whole.requests.cpu_millis;
+    if (plan->whole.workloads == 0) {
+        buffer_printf(out, "No workload was found to move to %s.", plan->destination);
+        return;
+    }
     put_share(out, plan, plan->totals[READY]);
     if (all > 0) {
         buffer_puts(out, " of the ");
@@ -236,6 +240,21 @@ void list_owners(const struct plan *plan, const struct plan_image *image, struct
     owners->len = kept * sizeof *all;
 }
 
+void put_owners_of(struct buffer *out, const struct plan *plan, const struct plan_image *image,
+                   size_t most)
+{
+    struct buffer owners = { 0 };
+    list_owners(plan, image, &owners);
+    const size_t count = BUFFER_COUNT(&owners, struct text),
+                 shown = count <= most ? count : most - 1;
+    for (size_t i = 0; i < shown; i++)
+        buffer_printf(out, "%s%.*s", i > 0 ? ", " : "",
+                      TEXT_ARGS(BUFFER_ITEMS(&owners, struct text)[i]));
+    if (shown < count)
+        buffer_printf(out, " and %zu more", count - shown);
+    buffer_free(&owners);
+}
+
 void put_shortcut(struct buffer *out, const struct plan_image *image)
 {
     if (image->newer_tag.len > 0)
@@ -273,6 +292,9 @@ void tell_limits(const struct plan *plan, void (*tell)(const char *, void *), vo
     if (inventory->walk.unreadable > 0)
         tell("This is incomplete, as part of the input cannot be read.", context);
     visit_unrendered(inventory, tell_unrendered, &t);
+    if (json_object_size(inventory->pod_makers) > 0 && !inventory->weighing->has_live_pods)
+        tell("Not counted: the pods that operators would make. A plan of the cluster has those.",
+             context);
     if (!inventory->images)
         tell("With --images=false, what the images are built for is unknown.", context);
     if (plan->whole.requests.cpu_millis == 0 && plan->whole.workloads > 0)

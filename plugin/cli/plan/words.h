@@ -40,6 +40,10 @@ void put_obstacles(struct buffer *out, const struct plan *plan,
 /* Sets `owners` to a struct text for each owner of a workload that uses it: sorted, and each once. */
 void list_owners(const struct plan *plan, const struct plan_image *image, struct buffer *owners);
 
+/* Names up to `most` of them, and counts the rest. */
+void put_owners_of(struct buffer *out, const struct plan *plan, const struct plan_image *image,
+                   size_t most);
+
 /* What may save the rebuild. It may be nothing. */
 void put_shortcut(struct buffer *out, const struct plan_image *image);
 

@@ -70,7 +70,7 @@ def test_a_manifest_weighs_its_replicas(planner):
     groups = [{"replicas": count, "template": {"spec": ONE_CPU}} for count in (2, 5)]
     custom = {"apiVersion": "a.example/v1", "kind": "Pool", "metadata": {"name": "groups"}}
     objects = [
-        workload("three", spec_of(limited), replicas=3),
+        workload("three", spec_of(limited), replicas=3.0),
         workload("default", ONE_CPU),
         workload("zero", ONE_CPU, replicas=0),
         workload("job", ONE_CPU, "Job", parallelism=8, completions=4),
@@ -225,6 +225,7 @@ def test_a_windows_upgrade_leaves_linux_out(planner):
     ("change", "message"),
     [
         ({"replicas": "${N}"}, "spec.replicas: expected a number of pods"),
+        ({"replicas": 1.5}, "spec.replicas: expected a number of pods"),
         ({"replicas": -1}, "spec.replicas: expected a number of pods"),
         ({"cpu": "1 core"}, "requests.cpu: expected a quantity, such as 250m or 1.5Gi"),
         ({"cpu": "1e400"}, "requests.cpu: expected a quantity from 0 to 9P"),
@@ -281,5 +282,12 @@ def test_settings_come_from_the_file_that_check_reads(planner, tmp_path):
 
 
 def test_no_workload_is_no_answer(planner):
-    assert "found no workload" in planner.run([]).stderr
+    done = planner.run([])
+    assert done.returncode == 2 and done.stdout.startswith("No workload was found")
     assert planner.report([], "--allow-empty")["workloads"] == []
+
+
+def test_what_operators_make_is_said_to_be_missing(planner):
+    kafka = {"apiVersion": "kafka.strimzi.io/v1beta2", "kind": "Kafka", "metadata": {"name": "k"}}
+    assert "operators would make" in planner.run([kafka, workload("web", ONE_CPU)]).stdout
+    assert "operators would make" not in planner.run([kafka, *deployed("web", ONE_CPU)]).stdout

@@ -56,9 +56,9 @@ DaemonSets that the new nodes would lack:
   DaemonSet shop/agent: blocked by r.example/agent:1; it does not tolerate the arm64 taint
 
 Rebuild, in this order:
-  IMAGE               FREES            THEN MOVABLE   OWNERS     INSTEAD
-  r.example/agent:1   0% (DaemonSet)   50%            shop       -
-  r.example/old-a:1   50%              100%           payments   -
+  IMAGE               BLOCKS           FREES   THEN MOVABLE   OWNERS     INSTEAD
+  r.example/agent:1   0% + DaemonSet   0%      50%            shop       -
+  r.example/old-a:1   50%              50%     100%           payments   -
 
 Pins to lift:
   Deployment shop/cart, 25%: pinned by its nodeSelector: take the platform out (objects.json:N)
@@ -69,7 +69,7 @@ Pins to lift:
 def test_it_fits_one_screen_unless_all_is_asked_for(planner):
     brief, wide = (planner.run(many(500), "-o", form).stdout for form in ("text", "wide"))
     assert len(brief.splitlines()) <= 32 and brief.endswith("-o wide lists them all.\n")
-    assert "and 5 more" in brief and " more" not in wide
+    assert "and 6 more" in brief and " more" not in wide
     assert len(re.findall(r"/w\d+\b", wide)) == 500 - 50
 
 

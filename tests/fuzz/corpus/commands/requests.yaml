@@ -4,7 +4,7 @@
   containers: [{name: a, image: a, resources: {requests: {cpu: 250m}}}]}}}}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: p, ownerReferences: [{kind: Deployment, name: web, controller: true}]},
- spec: {nodeName: n, containers: [{name: a, image: a}]},
+ spec: {nodeName: a, containers: [{name: a, image: a}]},
  status: {phase: Running, conditions: [{type: PodResizePending, reason: Infeasible}],
   containerStatuses: [{name: a, allocatedResources: {cpu: 2}, resources: {requests: {cpu: "1"}}}]}}
 ---
