@@ -56,9 +56,9 @@ struct osfilter_pod {
     bool has_class_selector;  /* its RuntimeClass was among the options' */
     bool lacks_runtime_class; /* it was not, and the pod is a manifest */
     bool has_class_architecture;
-    struct symbol runtime_class;
     bool has_namespace_selector; /* on a label that may mean an OS */
-    struct symbol namespace_os;  /* what that selector asks for */
+    struct symbol runtime_class;
+    struct symbol namespace_os; /* what that selector asks for */
     struct symbol namespace_architecture;
     struct exclusions recorded;              /* ours, as far as its terms still have them */
     const struct platform_list *platforms;   /* NULL for the assumed ones */
