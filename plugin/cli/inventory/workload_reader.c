@@ -271,16 +271,12 @@ void read_surroundings(struct inventory *inventory, struct manifest_file *file)
     reader_close_quietly(&reader);
 }
 
-static void add_other_object(const struct object_reading *r, const struct object *object)
+static struct unrendered place_of(const struct object_reading *r, const struct object *object)
 {
     const struct site site = { object->document->number,
                                document_offset(object->document, object->whole.data) };
-    const bool deploys_input =
-        read_deployer(r->inventory, object,
-                      (struct unrendered){ r->file, line_of(r, object, object->whole.data),
-                                           r->render, .site = r->source ? r->source->site : site });
-    count_other_object(r->inventory, object,
-                       deploys_input || bears_on_workloads(r->inventory, object));
+    return (struct unrendered){ r->file, line_of(r, object, object->whole.data), r->render,
+                                .site = r->source ? r->source->site : site };
 }
 
 bool add_to_inventory(const struct object *object, void *context)
@@ -312,11 +308,17 @@ bool add_to_inventory(const struct object *object, void *context)
         source_ok(object->source))
         visit_embedded_templates(object, read_embedded, &custom);
 
-    if (workload_count(inventory) > count_before || !source_ok(object->source) || r->is_witness)
+    if (!source_ok(object->source) || r->is_witness)
+        return true;
+    /* A template among a chart's values is not all that the chart makes. */
+    const bool deploys_input =
+        !is_built_in && read_deployer(inventory, object, place_of(r, object));
+    if (workload_count(inventory) > count_before)
         return true;
     if (is_patch)
         inventory->patches++;
     else
-        add_other_object(r, object);
+        count_other_object(inventory, object,
+                           deploys_input || bears_on_workloads(inventory, object));
     return true;
 }
