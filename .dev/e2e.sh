@@ -16,7 +16,8 @@ HELM3=$(conda_tools helm-3 kubernetes-helm=3.19.0)/helm
 # kubectl's own kustomize runs no program as a function.
 KUSTOMIZE=$(conda_tools kustomize kustomize=5.8.1)/kustomize
 ACTIONLINT=$(conda_tools actionlint actionlint=1.7.12)/actionlint
-export HELM3 KUSTOMIZE ACTIONLINT
+TOFU=$(conda_tools opentofu opentofu=1.11.5 terraform-provider-kubernetes=3.1.0)/tofu
+export HELM3 KUSTOMIZE ACTIONLINT TOFU
 
 run_tests() {
     export K8S_BIN
@@ -38,7 +39,7 @@ else
     for version in "${kubernetes_versions[@]}"; do
         K8S_BIN=$(kubernetes_bin "$version")
         run_tests "$@"
-        # test_ci.py needs this, and once is enough for it.
-        unset ACTIONLINT
+        # test_ci.py and test_terraform.py need these, and once is enough for them.
+        unset ACTIONLINT TOFU
     done
 fi

@@ -6,11 +6,11 @@ need_library check check
 install_needs
 
 files=(rule/{rule.h,guess.c,doubt.c,platform_list.c,fit_table.c,assess.c,assumed_list.c,findings.c}
-    rule/{remedy.c,stale_pin.c,refusal.c,pin_policy.c,node_demands.c,skipped_images.c,move.c} nodeset/survey.c)
+    rule/{remedy.c,stale_pin.c,refusal.c,pin_policy.c,node_demands.c,skipped_images.c,toleration.c,move.c} nodeset/survey.c)
 # The quickest first, since a mutant ends at its first failure.
 tests=(rule/{findings,remedies,stale_pin,settling,doubt,platform_list,rule,guess,images,skipped_images,move} nodeset/open_nodes
     protocol/{with_nodes,with_platforms,pod_updates,earlier_additions,daemon_sets,admission}
-    protocol/listed_images rule/{assumed_list,assess,node_safety,platform_safety,pin_safety})
+    protocol/{tolerations,own_terms,terraform,listed_images} rule/{assumed_list,assess,node_safety,platform_safety,pin_safety})
 tests=("${tests[@]#*/}")
 
 # In a copy, each condition can be made never or always to hold, by the variable MUTANT. So one

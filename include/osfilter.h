@@ -778,6 +778,8 @@ osfilter_status osfilter_extender_preempt(const char *request, size_t len,
  * patch with the OS selector and the NotIn requirements that it needs, and a warning for what those
  * do not mend. An object that cannot be read is allowed, with a warning. With one platform listed,
  * images are neither judged nor listed, unless `tolerated_architectures` needs them.
+ * A template with terms of its own gets a selector in their place, where one architecture is left.
+ * Nothing new is added to what Terraform's provider manages, or could then not be read again.
  * A Pod with scheduling gates gets no guess and no new affinity until the UPDATE that lifts the
  * last one, and any Pod UPDATE gets back what it drops of ours. None of those is denied.
  * Failure: the request is no AdmissionReview. Answer with status 400. */
@@ -810,7 +812,8 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *              "unpinned"    the same, or "gated": the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
  *              "conflict"    "warned" or "denied"; or "image" or "no-platform", never denied
- *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"
+ *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label";
+ *                            or "terraform" or "too-large": the warning says what to add
  *              "unreadable"  ""
  *              "stopped"     "missing-images" */
 const char *osfilter_reply_outcome(const osfilter_reply *reply);

@@ -23,6 +23,7 @@
 #define ADDED_OS_ANNOTATION "osfilter/added-os"
 #define REASON_ANNOTATION "osfilter/reason"
 #define EXCLUDED_ANNOTATION "osfilter/excluded"
+#define ADDED_ARCH_ANNOTATION "osfilter/added-arch"
 #define TOLERATED_ANNOTATION "osfilter/tolerated"
 
 #endif

@@ -91,10 +91,20 @@ spec:
         variables.stated.all(each, each.os == 'linux') ? 'linux' :
         variables.stated.all(each, each.os == 'windows') && !has(variables.pod.spec.resources)
           ? 'windows' : ''
+    # Terraform's provider replaces an object that differs from what it sent.
+    - name: isTerraforms
+      expression: >-
+        dyn(object).metadata.?managedFields.orValue([]).exists(entry,
+          entry.manager in ['HashiCorp', 'Terraform'] &&
+          ['f:containers', 'f:selector'].exists(field, entry.?fieldsV1[?'f:spec'][?field].hasValue()))
+    - name: hadSelector
+      expression: >-
+        !variables.isPod && request.operation == 'UPDATE' &&
+        oldObject.spec.template.metadata.?annotations[?'osfilter/added-os'].orValue('') == variables.os
     - name: needsSelector
       expression: >-
         variables.os != '' && variables.os != variables.selector[?'kubernetes.io/os'].orValue('') &&
-        !('osfilter/skip' in variables.labels) &&
+        !('osfilter/skip' in variables.labels) && (!variables.isTerraforms || variables.hadSelector) &&
         !variables.isMirror && !variables.seeksVirtualNode && !variables.maySelectOS
     # What to write, or an empty map.
     - name: pin

@@ -33,6 +33,8 @@ add_library(osfilter_objects OBJECT
     protocol/extender_preempt.c
     protocol/pin_patch.c
     protocol/reply.c
+    protocol/room.c
+    protocol/terraform.c
     protocol/tolerations.c
     protocol/tree.c
     protocol/warnings.c

@@ -204,6 +204,7 @@ bool pod_fields_read(struct pod_builder *b, const osfilter_pod_fields *f)
     pod_builder_set_runtime_class(b, text_from(f->runtime_class_name));
     if (b->demands.are_wanted)
         b->added_os = value_of(f->annotations, f->annotation_count, ADDED_OS_ANNOTATION);
+    b->added_arch = value_of(f->annotations, f->annotation_count, ADDED_ARCH_ANNOTATION);
     if (pod_builder_wants_clues(b))
         read_clues(b, f);
 

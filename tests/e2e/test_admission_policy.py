@@ -142,12 +142,40 @@ def pod_update_answers(cluster):
     return answers
 
 
+def terraform_answers(cluster):
+    """Its own objects; one that it took over with our selector; and one that it only labelled."""
+
+    def template(method, path, body):
+        return cluster.call(method, DAEMON_SETS + path, body)["spec"]["template"]
+
+    agent = workload("DaemonSet", "agent", "linux")
+    restart = {"spec": {"template": {"metadata": {"annotations": {"restarted": "now"}}}}}
+    label = {"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"labels": {"a": "b"}}}
+    answers = []
+    for method, name, manager in ("POST", "", "HashiCorp"), ("APPLY", "/agent", "Terraform"):
+        query = f"{name}?fieldManager={manager}"
+        admitted = cluster.call(method, f"{PODS}{query}&dryRun=All", pod("agent", "linux"))
+        assert pin_of(admitted) == (None, None)
+        answers += [template(method, query, agent), template("PATCH", "/agent", restart)]
+        cluster.call("DELETE", DAEMON_SETS)
+    for taken_over in agent, label:
+        cluster.create(DAEMON_SETS, [agent])
+        template("APPLY", "/agent?fieldManager=Terraform", taken_over)
+        answers.append(template("PUT", "/agent", agent))
+        answers.append(template("PUT", "/agent", workload("DaemonSet", "agent", "windows")))
+        cluster.call("DELETE", DAEMON_SETS)
+    systems = [each["spec"].get("nodeSelector", {}).get(OS_LABEL) for each in answers]
+    assert systems == [None] * 4 + ["linux", None, "linux", "windows"]
+    return answers
+
+
 def test_it_answers_as_the_webhook_does(cluster, start_webhook):
     pods, iis, untouched = list(stated_pods()), pod("iis", "windows"), (None, None)
     start_webhook()
     wanted = [answer(cluster, made) for made in pods]
     wanted_templates = daemon_set_answers(cluster)
     wanted_updates = pod_update_answers(cluster)
+    wanted_for_terraform = terraform_answers(cluster)
     pinned = answer(cluster, iis)
     assert pinned[0] == {OS_LABEL: "windows"}
     cluster.call("DELETE", WEBHOOKS)
@@ -162,6 +190,7 @@ def test_it_answers_as_the_webhook_does(cluster, start_webhook):
         assert answer(cluster, made) == webhooks, made
     assert daemon_set_answers(cluster) == wanted_templates
     assert pod_update_answers(cluster) == wanted_updates
+    assert terraform_answers(cluster) == wanted_for_terraform
 
     cluster.add_namespace("kube-system")
     assert answer(cluster, iis, "kube-system") == untouched

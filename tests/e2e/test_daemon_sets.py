@@ -1,9 +1,21 @@
 """DaemonSets, with the real controller and kubectl."""
 
+import json
+
 import pytest
 from rig.cluster import ApiError
 from rig.daemon_sets import AGENT, WAYS_TO_UPDATE, agent, kubectl, wait_for_pods_on
-from rig.objects import ARCH_LABEL, DAEMON_SETS, NODES, OS_LABEL, nodes, using
+from rig.objects import (
+    ARCH_LABEL,
+    DAEMON_SETS,
+    NODES,
+    OS_LABEL,
+    affinity,
+    match,
+    node_on,
+    nodes,
+    using,
+)
 from rig.servers import reading_from
 
 each_way_to_update = pytest.mark.parametrize("command", WAYS_TO_UPDATE)
@@ -112,6 +124,35 @@ def test_a_list_of_platforms_rolls_none_until_its_template_changes(
     manifest["spec"]["template"]["spec"]["hostname"] = "changed"
     excluded = {"osfilter/excluded": f"{ARCH_LABEL}=arm64"}
     assert pin(kubectl(cluster, command, manifest)) == (own, excluded)
+
+
+@each_way_to_update
+def test_one_with_terms_of_its_own_stays_as_a_local_diff_expects(
+    cluster, start_webhook, registry, command
+):
+    cluster.create(NODES, [node_on(name, f"linux/{name}") for name in ("amd64", "arm64")])
+    cluster.start_scheduler()
+    cluster.start_controllers()
+    webhook = start_webhook(**reading_from(registry), platforms=["nodes"])
+    own = affinity([match("eks.amazonaws.com/compute-type", "NotIn", "fargate")])
+    manifest = agent(containers=using(registry.push("amd64", "linux/amd64")), affinity=own)
+    live = kubectl(cluster, command, manifest)
+    said = "linux/arm64 nodes will run without this DaemonSet"
+    assert said in cluster.warnings
+    webhook.process.wait_for("the log", lambda: said in webhook.process.log())
+    wait_for_pods_on(cluster, "amd64")
+
+    # As Argo CD compares them.
+    path = cluster.write("live.json", live)
+    merged = cluster.run(
+        "kubectl", "patch", "--local", f"-f{path}", "-ojson", "-p", json.dumps(manifest)
+    )
+    assert json.loads(merged)["spec"] == live["spec"]
+    assert kubectl(cluster, command, manifest)["metadata"]["generation"] == 1
+
+    both = registry.push("both", "linux/amd64", "linux/arm64")
+    assert pin(kubectl(cluster, command, agent(containers=using(both), affinity=own))) == ({}, {})
+    wait_for_pods_on(cluster, "amd64", "arm64")
 
 
 def test_one_in_conflict_can_lose_its_finalizer(cluster, start_webhook):

@@ -86,15 +86,24 @@ def assert_only_additions(plain, patched):
         selector.pop(OS_LABEL, None)
     assert selector.items() <= ours.get("nodeSelector", {}).items()
     assert own.get("schedulingGates") == ours.get("schedulingGates")
-    assert all(each in ours["tolerations"] for each in own.get("tolerations", []))
-    if "osfilter/tolerated" in patched["metadata"].get("annotations", {}):
-        assert ARM64_TOLERATION in ours["tolerations"]
-    else:
-        assert own.get("tolerations") == ours.get("tolerations")
     if terms_of(own):
         for term, with_ours in zip(terms_of(own), terms_of(ours), strict=True):
             rest = iter(with_ours)
             assert all(requirement in rest for requirement in term)
+
+
+def was_let_in(copy):
+    return "osfilter/tolerated" in json.dumps(copy.history)
+
+
+def assert_only_our_toleration_differs(twins):
+    """One just like ours that an update adds is taken for ours, and may go in a restore."""
+    plain, patched = (copy.history[-1] for copy in (twins.uncovered, twins.covered))
+    own, ours = (spec_of(each).get("tolerations", []) for each in (plain, patched))
+    differing = [each for each in own + ours if (each in own) != (each in ours)]
+    assert differing in ([], [ARM64_TOLERATION] * was_let_in(twins.covered))
+    if "osfilter/tolerated" in patched["metadata"].get("annotations", {}):
+        assert ARM64_TOLERATION in ours
 
 
 def placement(copy):
@@ -129,6 +138,7 @@ def run_sequence(twins, kind, accepted):
         twins.covered.history.append(twins.covered.get())
         accepted.add(step)
         assert_only_additions(*(copy.history[-1] for copy in copies))
+        assert_only_our_toleration_differs(twins)
         if kind == "DaemonSet" and step is not Twins.restore_from_dump:
             assert rolled(twins.covered) <= rolled(twins.uncovered)
 
@@ -149,7 +159,7 @@ def test_what_works_without_the_webhook_works_with_it(
         kind, name = KINDS[i % len(KINDS)], f"{setting}-{pytestconfig.getoption('seed')}-{i}"
         twins = make_twins(cluster, kind, name, images)
         run_sequence(twins, kind, accepted)
-        tolerated += "osfilter/tolerated" in json.dumps(twins.covered.history)
+        tolerated += was_let_in(twins.covered)
 
     assert accepted == {step for steps in STEPS.values() for step in steps}
     assert bool(tolerated) == ("tolerateArch" in SETTINGS[setting])

@@ -86,6 +86,17 @@ def test_a_dump_is_applied_twice_after_its_image_changed(
     assert kubectl(cluster, "apply", dump)["spec"] == first["spec"]
 
 
+def test_a_pod_with_too_many_terms_for_ours_can_still_be_replaced(cluster, start, amd64):
+    start()
+    terms = affinity(*([match("pool", "In", str(i))] for i in range(3000)))
+    created = kubectl(cluster, "create", pod("wide", containers=amd64, affinity=terms))
+    assert "too large" in cluster.warnings
+    assert created["spec"]["nodeSelector"] == LINUX
+    as_written = {**created["spec"], "affinity": terms, "nodeSelector": None}
+    replaced = cluster.call("PUT", f"{PODS}/wide", pod("wide") | {"spec": as_written})
+    assert replaced["spec"] == created["spec"]
+
+
 def test_a_queue_places_a_gated_pod_and_then_we_add_the_rest(cluster, start, amd64):
     start()
     stored = cluster.call("POST", PODS, pod("queued", containers=amd64, schedulingGates=GATES))

@@ -36,7 +36,10 @@ foreach(path
         protocol/extender_filter
         protocol/extender_preempt
         protocol/listed_images
+        protocol/own_terms
         protocol/pod_updates
+        protocol/room
+        protocol/terraform
         protocol/tolerations
         protocol/trees
         protocol/with_nodes

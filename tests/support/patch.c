@@ -52,10 +52,12 @@ bool apply_answer(json_t *review, const json_t *answer)
     if (!base64)
         return false;
 
-    unsigned char bytes[4096];
-    int len = b64_pton(base64, bytes, sizeof bytes);
+    const size_t room = strlen(base64);
+    unsigned char *bytes = malloc(room);
+    int len = b64_pton(base64, bytes, room);
     require(len > 0);
     json_t *operations = json_loadb((const char *)bytes, (size_t)len, JSON_ALLOW_NUL, NULL);
+    free(bytes);
     require(json_array_size(operations) > 0);
     for (size_t i = 0; i < json_array_size(operations); i++)
         apply_operation(json_object_get(request, "object"), json_array_get(operations, i));

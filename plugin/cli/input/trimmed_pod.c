@@ -22,7 +22,7 @@ struct field {
 static const struct field metadata_fields[] = {
     { KEY("labels"), FIELDS({ KEY(OS_LABEL) }, { KEY(SKIP_LABEL) }) },
     { KEY("annotations"), FIELDS({ KEY(MIRROR_ANNOTATION) }, { KEY(ADDED_OS_ANNOTATION) },
-                                 { KEY(EXCLUDED_ANNOTATION) }) },
+                                 { KEY(EXCLUDED_ANNOTATION) }, { KEY(ADDED_ARCH_ANNOTATION) }) },
     { KEY("ownerReferences"), FIELDS({ KEY("kind") }) },
     { { 0 } },
 };

@@ -251,6 +251,8 @@ void pod_read(struct pod_builder *b, struct source *source, const struct pod_spa
     }
     if (b->demands.are_wanted && span_may_hold(annotations, "added-os"))
         b->added_os = span_member_string(source, annotations, ADDED_OS_ANNOTATION);
+    if (span_may_hold(spec->node_selector, "arch") && span_may_hold(annotations, "added-arch"))
+        b->added_arch = span_member_string(source, annotations, ADDED_ARCH_ANNOTATION);
     if (spec->node_selector.data)
         read_selector(r, spec->node_selector);
     if (spec->affinity.data)

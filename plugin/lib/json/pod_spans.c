@@ -19,6 +19,7 @@ void pod_metadata_read(struct pod_metadata *metadata, struct scanner *s)
                      : text_is(key, "labels")          ? &metadata->labels
                      : text_is(key, "annotations")     ? &metadata->annotations
                      : text_is(key, "ownerReferences") ? &metadata->owner_references
+                     : text_is(key, "managedFields")   ? &metadata->managed_fields
                                                        : NULL);
 }
 

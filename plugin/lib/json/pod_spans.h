@@ -15,6 +15,7 @@ struct pod_spans {
         struct span labels;
         struct span annotations;
         struct span owner_references;
+        struct span managed_fields;
     } metadata;
 
     struct pod_spec {

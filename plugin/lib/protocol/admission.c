@@ -1,6 +1,7 @@
 #include "lib/protocol/admission.h"
 
 #include "lib/json/pod_reader.h"
+#include "lib/protocol/room.h"
 
 bool admission_read_pod(struct admission *a)
 {
@@ -10,7 +11,7 @@ bool admission_read_pod(struct admission *a)
     pod_builder_start(&builder, &a->pod, &a->exchange->options);
     builder.os_selector_author = a->ours.pin.system ? AUTHOR_OSFILTER : AUTHOR_USER;
     builder.exclusions_author =
-        exclusions_are_empty(a->ours.exclusions) ? AUTHOR_USER : AUTHOR_OSFILTER;
+        exclude_alike(a->ours, (struct additions){ 0 }) ? AUTHOR_USER : AUTHOR_OSFILTER;
     builder.our_tolerations = a->tolerations.ours;
     for (unsigned left = a->counted_on; left; left &= left - 1)
         node_demands_tolerate(&builder.demands, toleration_of_first((architecture_set)left));
@@ -91,7 +92,7 @@ bool admission_tolerates_anew(struct admission *a, struct additions *wanted)
 
 /* ---- From what is wanted to the answer ------------------------------------------------------- */
 
-void admission_report(struct admission *a, struct additions wanted)
+static void report(struct admission *a, struct additions wanted)
 {
     struct exchange *exchange = a->exchange;
     const struct assessment *assessment = &a->assessment;
@@ -109,7 +110,7 @@ void admission_report(struct admission *a, struct additions wanted)
         reply_set_outcome(exchange->reply,
                           is_called_for && assessment->pin_is_guess ? "guessed" : "patched",
                           is_called_for ? assessment->cause : "restored");
-    else if (!exclusions_equal(wanted.exclusions, a->ours.exclusions))
+    else if (!exclude_alike(wanted, a->ours))
         reply_set_outcome(exchange->reply, "patched", "image");
     else if (has_image_conflict(assessment))
         reply_set_outcome(exchange->reply, "conflict", "image");
@@ -135,6 +136,39 @@ void admission_report(struct admission *a, struct additions wanted)
         warn_of_other_label(exchange, &a->pod, wanted.pin);
 }
 
+static bool is_same_effect(struct additions a, struct additions b)
+{
+    return a.pin.system == b.pin.system && exclusions_equal(a.exclusions, b.exclusions) &&
+           a.tolerated == b.tolerated;
+}
+
+static struct additions what_can_be_written(struct admission *a, struct additions wanted,
+                                            struct additions earlier)
+{
+    struct source *source = &a->exchange->source;
+    const struct room_inquiry room = { a->request.object, a->template, &a->spans, a->ours };
+    if (!a->terraform && has_room_for(source, &room, wanted))
+        return wanted;
+    const struct additions kept = additions_among(wanted, earlier);
+    struct additions with_pin = kept;
+    with_pin.pin = wanted.pin;
+    return !a->terraform && has_room_for(source, &room, with_pin) ? with_pin : kept;
+}
+
+struct additions admission_conclude(struct admission *a, struct additions wanted,
+                                    struct additions earlier)
+{
+    const struct additions written = what_can_be_written(a, wanted, earlier);
+    report(a, written);
+    if (a->assessment.listed.runs_on && !is_same_effect(written, wanted)) {
+        wanted.selected = architecture_to_select(&a->pod, &a->assessment, wanted);
+        warn_of_unwritten(a->exchange, wanted, a->terraform);
+        if (is_same_effect(written, a->ours))
+            admission_skip(a, a->terraform ? "terraform" : "too-large");
+    }
+    return written;
+}
+
 struct pin_change admission_change_of_pin(const struct admission *a, struct os_pin pin)
 {
     struct pin_change change = { a->found, a->found, .tolerations = &a->tolerations };
@@ -148,6 +182,15 @@ struct pin_change admission_change_of_pin(const struct admission *a, struct os_p
         change.wanted.added_os = change.wanted.reason = (struct text){ 0 };
     }
     return change;
+}
+
+void admission_change_architecture(const struct admission *a, struct pin_change *change,
+                                   architecture_set selected)
+{
+    change->wanted.added_arch =
+        selected ? text_of(architecture_names[__builtin_ctz(selected)]) : (struct text){ 0 };
+    if (selected || a->ours.selected)
+        change->wanted.arch_selector = change->wanted.added_arch;
 }
 
 void admission_write_change(struct admission *a, const struct pin_change *change)
@@ -165,8 +208,9 @@ void admission_patch(struct admission *a, struct additions wanted)
     char excluded[EXCLUSIONS_TEXT_SIZE], tolerated[EXCLUSIONS_TEXT_SIZE];
     if (a->is_template || (a->assessment.listed.runs_on && !pod_has_its_node(&a->pod))) {
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
-        change.removed = a->ours.exclusions;
-        change.added = wanted.exclusions;
+        change.removed = exclusions_in_terms(a->ours);
+        change.added = exclusions_in_terms(wanted);
+        admission_change_architecture(a, &change, wanted.selected);
     }
     if (!a->is_template && !pod_has_its_node(&a->pod)) {
         change.wanted.tolerated = tolerations_format(wanted.tolerated, tolerated);
@@ -174,4 +218,5 @@ void admission_patch(struct admission *a, struct additions wanted)
         change.tolerations_added = wanted.tolerated & ~a->ours.tolerated;
     }
     admission_write_change(a, &change);
+    warn_of_lost_nodes(a->exchange, &a->pod, &a->assessment, wanted);
 }

@@ -13,6 +13,8 @@ struct admission {
     bool is_denied;
     bool is_stopped;
 
+    enum terraform_resource terraform;
+    struct span template; /* a DaemonSet's */
     bool is_template;
     bool is_gated; /* a new pod that has a scheduling gate */
     struct pod_spans spans;
@@ -49,12 +51,16 @@ bool admission_is_ready(struct admission *a);
  * doubt, the pod is read again and this returns true: what is wanted must then be asked anew. */
 bool admission_tolerates_anew(struct admission *a, struct additions *wanted);
 
-/* Sets the outcome and the warnings. */
-void admission_report(struct admission *a, struct additions wanted);
+/* Sets the outcome and the warnings. Returns what of `wanted` is to be written, which is less where
+ * the object's owner or its size forbids more than the `earlier` additions. */
+struct additions admission_conclude(struct admission *a, struct additions wanted,
+                                    struct additions earlier);
 
-/* Writes the patch from `ours` to `wanted`. The next two are its parts. */
+/* Writes the patch from `ours` to `wanted`. The next three are its parts. */
 void admission_patch(struct admission *a, struct additions wanted);
 struct pin_change admission_change_of_pin(const struct admission *a, struct os_pin pin);
+void admission_change_architecture(const struct admission *a, struct pin_change *change,
+                                   architecture_set selected);
 void admission_write_change(struct admission *a, const struct pin_change *change);
 
 #endif

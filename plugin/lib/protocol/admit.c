@@ -7,13 +7,14 @@ static struct additions wanted_for_pod(struct admission *a)
         return additions_for_pod(&a->pod, &a->assessment, a->ours);
     return additions_for_gated_pod(
         &a->pod, &a->assessment, a->ours,
-        has_own_terms(&a->exchange->source, &a->spans, a->ours.exclusions));
+        has_own_terms(&a->exchange->source, &a->spans, exclusions_in_terms(a->ours)));
 }
 
 static void admit_pod(struct admission *a)
 {
     admission_find_ours(a, a->request.object);
     exchange_set_subject(a->exchange, &a->spans.metadata, a->request.namespace);
+    a->terraform = terraform_resource_of(&a->exchange->source, a->spans.metadata.managed_fields);
     a->is_gated = admission_has_gates(a, &a->spans);
     if (!admission_read_pod(a) || !admission_is_ready(a))
         return;
@@ -21,8 +22,7 @@ static void admit_pod(struct admission *a)
     do
         wanted = wanted_for_pod(a);
     while (admission_tolerates_anew(a, &wanted));
-    admission_report(a, wanted);
-    admission_patch(a, wanted);
+    admission_patch(a, admission_conclude(a, wanted, a->ours));
 }
 
 static void admit(struct admission *a)

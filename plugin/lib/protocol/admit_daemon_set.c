@@ -11,19 +11,36 @@ static void restore_template(struct admission *a, const struct template_update *
     buffer_puts(&a->patch, "}]");
 }
 
-static struct additions wanted_for_template(const struct admission *a,
-                                            const struct template_update *update)
+static struct additions previous_additions(struct admission *a,
+                                           const struct template_update *update)
 {
     struct additions previous = a->ours;
-    const struct os_pin old = our_os_pin(update->old_pin);
+    const struct additions old = recorded_additions(update->old_pin);
     /* An edit may drop only the reason, which decides whether the pin stays. */
     const bool lost_reason =
-        old.system && previous.pin.system == old.system && previous.pin.reason.len == 0;
+        old.pin.system && previous.pin.system == old.pin.system && previous.pin.reason.len == 0;
     if (!a->found.selector.data || lost_reason)
-        previous.pin = old;
-    if (update->old.data)
-        previous.exclusions = exclusions_parse(update->old_pin.excluded);
-    return additions_for_template(&a->pod, &a->assessment, previous, update->has_new_image);
+        previous.pin = old.pin;
+    if (update->old.data) {
+        previous.exclusions = old.exclusions;
+        previous.selected = old.selected;
+    }
+    /* Its author has written them, as we asked. */
+    if (a->terraform && !a->found.excluded.data &&
+        has_exclusions(&a->exchange->source, &a->spans, previous.exclusions))
+        previous = (struct additions){ previous.pin };
+    return previous;
+}
+
+static struct additions wanted_for_template(struct admission *a,
+                                            const struct template_update *update)
+{
+    struct source *source = &a->exchange->source;
+    const struct additions previous = previous_additions(a, update);
+    const bool has_terms = a->spans.spec.affinity.data &&
+                           has_own_terms(source, &a->spans, exclusions_in_terms(a->ours));
+    return additions_for_template(&a->pod, &a->assessment, previous, update->has_new_image,
+                                  has_terms);
 }
 
 /* Takes from `ours` what the user's manifest has, and returns whether there was any. But we may have
@@ -34,21 +51,22 @@ static bool yield_to_manifest(struct admission *a, const struct daemon_set *daem
 {
     struct source *source = &a->exchange->source;
     if (text_is(a->request.operation, "CREATE") ||
-        (!a->ours.pin.system && exclusions_are_empty(a->ours.exclusions)))
+        (!a->ours.pin.system && exclude_alike(a->ours, (struct additions){ 0 })))
         return false;
     struct text manager = span_member_string(source, a->request.options, "fieldManager");
-    struct applied applied = daemon_set_applied(daemon_set, source, manager, a->ours.exclusions);
+    struct applied applied = daemon_set_applied(daemon_set, source, manager, a->ours);
     if (update->old.data) {
         applied.os_selector &= text_equal(update->old_pin.added_os, a->found.added_os);
-        applied.exclusions &= text_equal(update->old_pin.excluded, a->found.excluded);
+        applied.exclusions &= text_equal(update->old_pin.excluded, a->found.excluded) &&
+                              text_equal(update->old_pin.added_arch, a->found.added_arch);
     }
     applied.os_selector &= wanted.pin.system != a->ours.pin.system;
-    applied.exclusions &= !exclusions_equal(wanted.exclusions, a->ours.exclusions);
+    applied.exclusions &= !exclude_alike(wanted, a->ours);
 
     if (applied.os_selector)
         a->ours.pin = (struct os_pin){ 0 };
     if (applied.exclusions)
-        a->ours.exclusions = (struct exclusions){ 0 };
+        a->ours = (struct additions){ a->ours.pin };
     return applied.os_selector || applied.exclusions;
 }
 
@@ -58,7 +76,9 @@ static void admit_template(struct admission *a, const struct daemon_set *daemon_
     admission_find_ours(a, daemon_set->template);
     if (!admission_read_pod(a) || admission_skip(a, a->pod.has_skip_label ? "skip-label" : NULL))
         return;
-    if (update->is_same_but_for_ours && !a->assessment.left_alone) {
+    /* Terraform would take even our record for a difference. */
+    if (update->is_same_but_for_ours && !a->assessment.left_alone &&
+        !(a->terraform && update->is_same_but_for_record)) {
         restore_template(a, update);
         return;
     }
@@ -72,7 +92,7 @@ static void admit_template(struct admission *a, const struct daemon_set *daemon_
         wanted = wanted_for_template(a, update);
     }
     if (!admission_skip(a, a->assessment.left_alone))
-        admission_report(a, wanted);
+        wanted = admission_conclude(a, wanted, previous_additions(a, update));
     admission_patch(a, wanted);
 }
 
@@ -89,6 +109,8 @@ void admit_daemon_set(struct admission *a)
     /* A patch would roll the pods of a DaemonSet that merely got a label or lost a finalizer. */
     struct template_update update = daemon_set_compare(&daemon_set, source, a->request.old_object);
     a->is_template = true;
+    a->template = daemon_set.template;
+    a->terraform = terraform_resource_of(source, daemon_set.metadata.managed_fields);
     if (update.is_same)
         reply_set_outcome(a->exchange->reply, "unchanged", "same-template");
     else

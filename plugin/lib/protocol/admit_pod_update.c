@@ -9,6 +9,7 @@ struct pod_update {
     struct exclusions carried; /* ours in the new one */
     bool was_gated;
     bool lifts_last_gate;
+    struct stored_pin old_pin;
     architecture_set fixed_tolerations; /* those like ours in the old object, whoever wrote them */
 };
 
@@ -21,9 +22,14 @@ static struct pod_update read_pod_update(struct admission *a)
     const struct stored_pin old_pin = stored_pin_read(source, &old);
     const bool was_gated = admission_has_gates(a, &old);
     admission_find_ours(a, a->request.object);
-    struct pod_update update = { old.spec.affinity, our_additions(source, old_pin, &old),
-                                 a->ours.exclusions, was_gated,
-                                 was_gated && !admission_has_gates(a, &a->spans) };
+    struct pod_update update = { old.spec.affinity,
+                                 our_additions(source, old_pin, &old),
+                                 exclusions_in_terms(a->ours),
+                                 was_gated,
+                                 was_gated && !admission_has_gates(a, &a->spans),
+                                 old_pin };
+    update.stored.exclusions = exclusions_in_terms(update.stored);
+    a->terraform = terraform_resource_of(source, a->spans.metadata.managed_fields);
     if (old_pin.tolerated.data || a->found.tolerated.data) {
         const struct stored_tolerations had =
             tolerations_read(source, old.spec.tolerations, old_pin.tolerated);
@@ -42,6 +48,22 @@ static struct pod_update read_pod_update(struct admission *a)
     return update;
 }
 
+/* A DaemonSet's pod has that selector from its template, and no update gives or takes it. */
+static void keep_arch_selector(const struct admission *a, const struct pod_update *update,
+                               struct pin_change *change)
+{
+    const struct stored_pin old = update->old_pin;
+    if (update->stored.selected) {
+        change->wanted.added_arch = old.added_arch;
+        change->wanted.excluded = old.excluded;
+        if (!a->found.arch_selector.data)
+            change->wanted.arch_selector = old.arch_selector;
+    } else if (a->ours.selected) {
+        change->wanted.added_arch = (struct text){ 0 };
+        change->wanted.arch_selector = old.arch_selector;
+    }
+}
+
 static void patch_update(struct admission *a, const struct pod_update *update,
                          struct additions wanted)
 {
@@ -54,7 +76,7 @@ static void patch_update(struct admission *a, const struct pod_update *update,
     if (carries_outdated)
         change.removed = update->carried;
     char excluded[EXCLUSIONS_TEXT_SIZE], tolerated[EXCLUSIONS_TEXT_SIZE];
-    if (carries_outdated || !exclusions_are_empty(wanted.exclusions))
+    if (carries_outdated || a->ours.selected || !exclusions_are_empty(wanted.exclusions))
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
     change.restored = update->stored.exclusions;
     change.old_affinity = update->old_affinity;
@@ -67,6 +89,7 @@ static void patch_update(struct admission *a, const struct pod_update *update,
         change.wanted.tolerated = tolerations_format(wanted.tolerated, tolerated);
     change.tolerations_removed = a->ours.tolerated & ~wanted.tolerated & ~update->fixed_tolerations;
     change.tolerations_added = wanted.tolerated & ~a->tolerations.like_ours;
+    keep_arch_selector(a, update, &change);
     admission_write_change(a, &change);
 }
 
@@ -80,13 +103,14 @@ void admit_pod_update(struct admission *a)
         return;
 
     struct additions wanted = { update.was_gated ? a->ours.pin : update.stored.pin,
-                                update.stored.exclusions, update.stored.tolerated };
+                                update.stored.exclusions, .tolerated = update.stored.tolerated };
     if (update.lifts_last_gate && admission_is_ready(a)) {
+        const struct additions earlier = wanted;
         do
             wanted = additions_for_ungated_pod(&a->pod, &a->assessment, a->ours,
                                                update.stored.pin.system);
         while (admission_tolerates_anew(a, &wanted));
-        admission_report(a, wanted);
+        wanted = admission_conclude(a, wanted, earlier);
         if (additions_strand_pod(&a->pod, &a->assessment, wanted))
             warn_of_stranding(a->exchange);
     }

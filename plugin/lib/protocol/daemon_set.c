@@ -15,7 +15,6 @@ void daemon_set_read(struct daemon_set *daemon_set, struct source *source, struc
         struct scanner s;
         scan_start_at(&s, source, metadata);
         pod_metadata_read(&daemon_set->metadata, &s);
-        daemon_set->managed_fields = span_member(source, metadata, "managedFields");
     }
     if (!daemon_set->template.data)
         source_fail(source, object.data, OSFILTER_ERROR_FIELD, "there is no spec.template");
@@ -44,6 +43,7 @@ static void remove_record(json_t *template)
     json_object_del(annotations, ADDED_OS_ANNOTATION);
     json_object_del(annotations, REASON_ANNOTATION);
     json_object_del(annotations, EXCLUDED_ANNOTATION);
+    json_object_del(annotations, ADDED_ARCH_ANNOTATION);
     remove_if_empty(metadata, "annotations");
     remove_if_empty(template, "metadata");
 }
@@ -51,9 +51,12 @@ static void remove_record(json_t *template)
 static void remove_additions(json_t *template, struct stored_pin stored)
 {
     json_t *spec = json_object_get(template, "spec");
-    if (our_os_pin(stored).system)
+    const struct additions recorded = recorded_additions(stored);
+    if (recorded.pin.system)
         json_object_del(json_object_get(spec, "nodeSelector"), OS_LABEL);
-    affinity_remove_exclusions(spec, exclusions_parse(stored.excluded));
+    if (recorded.selected)
+        json_object_del(json_object_get(spec, "nodeSelector"), ARCH_LABEL);
+    affinity_remove_exclusions(spec, exclusions_in_terms(recorded));
 
     /* Whether we made an empty parent or the user did makes no difference. */
     remove_if_empty(spec, "nodeSelector");
@@ -100,10 +103,11 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
         remove_record(old_tree);
         remove_record(new_tree);
         /* The manifest may have come to say what we added, and so drop our record alone. */
-        update.is_same_but_for_ours = json_equal(old_tree, new_tree);
+        update.is_same_but_for_record = json_equal(old_tree, new_tree);
         remove_additions(old_tree, update.old_pin);
         remove_additions(new_tree, stored_pin_of(source, new));
-        update.is_same_but_for_ours |= json_equal(old_tree, new_tree);
+        update.is_same_but_for_ours =
+            update.is_same_but_for_record || json_equal(old_tree, new_tree);
 
         json_t *images = json_object();
         add_images(source, images, old_tree);
@@ -119,7 +123,7 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
 
 /* A manifest that cannot be read says nothing. One saved from the cluster has our record too. */
 static struct applied applied_by_client(const struct daemon_set *daemon_set, struct source *source,
-                                        struct exclusions recorded)
+                                        struct additions ours)
 {
     struct text manifest = span_member_string(source, daemon_set->metadata.annotations,
                                               "kubectl.kubernetes.io/last-applied-configuration");
@@ -131,9 +135,12 @@ static struct applied applied_by_client(const struct daemon_set *daemon_set, str
     struct span template = template_of(&inner, span_of_source(&inner));
     struct stored_pin stored = stored_pin_of(&inner, template);
     struct applied applied = { stored.selector.data && !our_os_pin(stored).system };
-    if (template.data && !stored.excluded.data && !exclusions_are_empty(recorded)) {
+    if (ours.selected) {
+        applied.exclusions = stored.arch_selector.data && !has_our_arch_selector(stored);
+    } else if (template.data && !stored.excluded.data && !exclusions_are_empty(ours.exclusions)) {
         json_t *tree = tree_read(&inner, template);
-        applied.exclusions = affinity_remove_exclusions(json_object_get(tree, "spec"), recorded);
+        applied.exclusions =
+            affinity_remove_exclusions(json_object_get(tree, "spec"), ours.exclusions);
         json_decref(tree);
     }
     if (source_close(&inner, NULL) == OSFILTER_ERROR_MEMORY)
@@ -143,7 +150,8 @@ static struct applied applied_by_client(const struct daemon_set *daemon_set, str
 
 /* Server-side apply replaces the selector and the terms whole, so nothing that such a request
  * brings in them is left over from us. */
-static void add_managed(struct source *source, struct span fields, struct applied *applied)
+static void add_managed(struct source *source, struct span fields, struct additions ours,
+                        struct applied *applied)
 {
     struct span spec, metadata;
     span_pick(source, span_member(source, span_member(source, fields, "f:spec"), "f:template"),
@@ -151,21 +159,24 @@ static void add_managed(struct source *source, struct span fields, struct applie
     struct span annotations = span_member(source, metadata, "f:annotations");
     struct span affinity =
         span_member(source, span_member(source, spec, "f:affinity"), "f:nodeAffinity");
-    applied->os_selector |= span_member(source, spec, "f:nodeSelector").data &&
-                            !span_member(source, annotations, "f:" ADDED_OS_ANNOTATION).data;
-    applied->exclusions |= span_member(source, affinity, "f:" REQUIRED_AFFINITY).data &&
+    const bool has_selector = span_member(source, spec, "f:nodeSelector").data;
+    const bool has_terms = span_member(source, affinity, "f:" REQUIRED_AFFINITY).data;
+    applied->os_selector |=
+        has_selector && !span_member(source, annotations, "f:" ADDED_OS_ANNOTATION).data;
+    applied->exclusions |= (ours.selected ? has_selector : has_terms) &&
                            !span_member(source, annotations, "f:" EXCLUDED_ANNOTATION).data;
 }
 
 struct applied daemon_set_applied(const struct daemon_set *daemon_set, struct source *source,
-                                  struct text manager, struct exclusions recorded)
+                                  struct text manager, struct additions ours)
 {
-    struct applied applied = applied_by_client(daemon_set, source, recorded);
+    struct applied applied = applied_by_client(daemon_set, source, ours);
     struct scanner s;
     struct span entry;
-    for (span_elements(&s, source, daemon_set->managed_fields); span_next_element(&s, &entry);)
+    for (span_elements(&s, source, daemon_set->metadata.managed_fields);
+         span_next_element(&s, &entry);)
         if (text_is(span_member_string(source, entry, "operation"), "Apply") &&
             text_equal(span_member_string(source, entry, "manager"), manager))
-            add_managed(source, span_member(source, entry, "fieldsV1"), &applied);
+            add_managed(source, span_member(source, entry, "fieldsV1"), ours, &applied);
     return applied;
 }

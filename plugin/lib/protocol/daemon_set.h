@@ -6,7 +6,6 @@
 
 struct daemon_set {
     struct pod_metadata metadata;
-    struct span managed_fields;
     struct span template;
 };
 
@@ -18,7 +17,8 @@ struct template_update {
     struct span old; /* absent for a new object */
     struct stored_pin old_pin;
     bool is_same;
-    bool is_same_but_for_ours;
+    bool is_same_but_for_record;
+    bool is_same_but_for_ours; /* which that is a case of */
     bool has_new_image;
 };
 
@@ -33,6 +33,6 @@ struct applied {
 
 /* What the user's own manifest has, by `kubectl apply` or by this request's server-side apply. */
 struct applied daemon_set_applied(const struct daemon_set *daemon_set, struct source *source,
-                                  struct text manager, struct exclusions recorded);
+                                  struct text manager, struct additions ours);
 
 #endif

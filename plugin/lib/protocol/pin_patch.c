@@ -8,34 +8,57 @@
 
 struct stored_pin stored_pin_read(struct source *source, const struct pod_spans *pod)
 {
-    struct span added_os, reason, excluded, tolerated;
+    struct span added_os, reason, excluded, added_arch, tolerated, os, arch;
+    span_pick(source, pod->spec.node_selector, PICKS({ OS_LABEL, &os }, { ARCH_LABEL, &arch }));
     span_pick(source, pod->metadata.annotations,
               (struct pick[]){ { ADDED_OS_ANNOTATION, &added_os },
                                { REASON_ANNOTATION, &reason },
                                { EXCLUDED_ANNOTATION, &excluded },
+                               { ADDED_ARCH_ANNOTATION, &added_arch },
                                { TOLERATED_ANNOTATION, &tolerated },
                                { 0 } });
     return (struct stored_pin){
-        .selector = span_member_string(source, pod->spec.node_selector, OS_LABEL),
+        .selector = span_string(source, os),
         .added_os = span_string(source, added_os),
         .reason = span_string(source, reason),
         .excluded = span_string(source, excluded),
+        .arch_selector = span_string(source, arch),
+        .added_arch = span_string(source, added_arch),
         .tolerated = span_string(source, tolerated),
     };
+}
+
+struct additions recorded_additions(struct stored_pin stored)
+{
+    const struct os_pin pin = our_os_pin(stored);
+    struct additions recorded = { pin.system ? pin : (struct os_pin){ 0 },
+                                  exclusions_parse(stored.excluded) };
+    if (has_our_arch_selector(stored))
+        recorded.selected = architecture_named(stored.added_arch);
+    else if (stored.added_arch.data)
+        recorded.exclusions = (struct exclusions){ 0 };
+    return recorded;
+}
+
+bool has_exclusions(struct source *source, const struct pod_spans *pod,
+                    struct exclusions exclusions)
+{
+    if (exclusions_are_empty(exclusions))
+        return false;
+    json_t *spec = spec_with_affinity(source, pod->spec.affinity);
+    const bool has_them = affinity_remove_exclusions(spec, exclusions);
+    json_decref(spec);
+    return has_them;
 }
 
 struct additions our_additions(struct source *source, struct stored_pin stored,
                                const struct pod_spans *pod)
 {
-    const struct os_pin pin = our_os_pin(stored);
-    struct additions ours = { pin.system ? pin : (struct os_pin){ 0 } };
-    if (stored.excluded.data) {
-        const struct exclusions recorded = exclusions_parse(stored.excluded);
-        json_t *spec = spec_with_affinity(source, pod->spec.affinity);
-        if (affinity_remove_exclusions(spec, recorded))
-            ours.exclusions = recorded;
-        json_decref(spec);
-    }
+    if (!stored.added_os.data && !stored.excluded.data && !stored.added_arch.data) /* saves time */
+        return (struct additions){ 0 };
+    struct additions ours = recorded_additions(stored);
+    if (!ours.selected && !has_exclusions(source, pod, ours.exclusions))
+        ours.exclusions = (struct exclusions){ 0 };
     return ours;
 }
 
@@ -171,13 +194,16 @@ void pin_patch_write(struct source *source, const struct pod_spans *pod, const c
     set_key(patch, &annotations, ADDED_OS_ANNOTATION, found.added_os, wanted.added_os);
     set_key(patch, &annotations, REASON_ANNOTATION, found.reason, wanted.reason);
     set_key(patch, &annotations, EXCLUDED_ANNOTATION, found.excluded, wanted.excluded);
+    set_key(patch, &selector, ARCH_LABEL, found.arch_selector, wanted.arch_selector);
+    set_key(patch, &annotations, ADDED_ARCH_ANNOTATION, found.added_arch, wanted.added_arch);
     set_key(patch, &annotations, TOLERATED_ANNOTATION, found.tolerated, wanted.tolerated);
     edit_tolerations(patch, &selector, pod->spec.tolerations.data != NULL, change);
 
-    bool has_exclusions = !exclusions_are_empty(exclusions_union(change->removed, change->added));
-    if ((has_exclusions && pod->spec.affinity.data) || !exclusions_are_empty(change->restored)) {
+    const bool moves_exclusions =
+        !exclusions_are_empty(exclusions_union(change->removed, change->added));
+    if ((moves_exclusions && pod->spec.affinity.data) || !exclusions_are_empty(change->restored)) {
         edit_affinity(patch, &selector, source, pod->spec.affinity, change);
-    } else if (has_exclusions) {
+    } else if (moves_exclusions) {
         ensure_parent(patch, &selector);
         start_operation(patch, "add", "/spec/affinity", NULL);
         affinity_write(out, change->added);

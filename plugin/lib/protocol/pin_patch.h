@@ -6,12 +6,14 @@
 #include "lib/protocol/tolerations.h"
 #include "lib/rule/pin_policy.h"
 
-/* The OS selector, whoever wrote it, and our annotations. Each may be absent. */
+/* The OS and architecture selectors, whoever wrote them, and our annotations. Each may be absent. */
 struct stored_pin {
     struct text selector;
     struct text added_os;
     struct text reason;
     struct text excluded;
+    struct text arch_selector;
+    struct text added_arch; /* with it, that selector stands for `excluded`, and no term has ours */
     struct text tolerated;
 };
 
@@ -24,9 +26,22 @@ static inline struct os_pin our_os_pin(struct stored_pin stored)
     return (struct os_pin){ is_ours ? system_named(stored.selector) : 0, stored.reason };
 }
 
+static inline bool has_our_arch_selector(struct stored_pin stored)
+{
+    return text_equal(stored.arch_selector, stored.added_arch) &&
+           architecture_named(stored.added_arch) != UNKNOWN_ARCHITECTURE;
+}
+
+/* That pin, and the exclusions that the annotations name, whether or not those are still there. */
+struct additions recorded_additions(struct stored_pin stored);
+
 /* That pin, and the recorded exclusions if they are still there. Faults go to the source. */
 struct additions our_additions(struct source *source, struct stored_pin stored,
                                const struct pod_spans *pod);
+
+/* Whether its terms are as we would have left them for these, whoever wrote them. */
+bool has_exclusions(struct source *source, const struct pod_spans *pod,
+                    struct exclusions exclusions);
 
 /* Whether the pod has a required term that we did not make for `ours`. */
 bool has_own_terms(struct source *source, const struct pod_spans *pod, struct exclusions ours);

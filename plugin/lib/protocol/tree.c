@@ -96,6 +96,26 @@ json_t *tree_read(struct source *source, struct span value)
     return NULL;
 }
 
+size_t tree_size(struct source *source, struct span value)
+{
+    if (!value.data)
+        return 0;
+    struct scanner s;
+    struct text key;
+    bool is_object[MAX_DEPTH + 2]; /* by the scanner's depth */
+    size_t values = 0;
+    scan_start_at(&s, source, value);
+    do {
+        if (values > 0 && !(is_object[s.depth] ? scan_member(&s, &key) : scan_element(&s)))
+            continue;
+        const char first = scan_peek(&s);
+        is_object[s.depth + 1] = first == '{';
+        (first == '{' ? scan_object : first == '[' ? scan_array : scan_skip)(&s);
+        values++;
+    } while (s.depth > 0 && source_ok(source));
+    return values;
+}
+
 void remove_if_empty(json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);

@@ -56,6 +56,69 @@ void warn_of_findings(struct exchange *exchange, const osfilter_pod *pod,
     buffer_free(&words);
 }
 
+void warn_of_lost_nodes(struct exchange *exchange, const osfilter_pod *pod,
+                        const struct assessment *assessment, struct additions additions)
+{
+    if (!pod->is_daemon_set_template) /* saves time */
+        return;
+    struct buffer words = { 0 };
+    if (describe_lost_nodes(&words, pod, assessment, platforms_left(assessment, additions)))
+        put_plain(start(exchange, exchange->is_dry_run ? "osfilter: after that, " : "osfilter: "),
+                  buffer_text(&words), LONGEST_FINDING);
+    if (words.failed)
+        source_fail_memory(&exchange->source);
+    buffer_free(&words);
+}
+
+static void put_values(struct buffer *out, const char *const *names, unsigned values)
+{
+    for (unsigned left = values; left; left &= left - 1)
+        buffer_printf(out, "%s\"%s\"", left == values ? "" : ", ", names[__builtin_ctz(left)]);
+}
+
+/* In HCL. A typed resource has blocks in snake case, where a manifest has the API's own fields. */
+static void put_lines_to_add(struct buffer *out, struct additions wanted, bool is_typed)
+{
+    const char *between = "";
+    if (wanted.pin.system || wanted.selected) {
+        buffer_printf(out, "%s = {", is_typed ? "node_selector" : "nodeSelector");
+        if (wanted.pin.system)
+            buffer_printf(out, " \"" OS_LABEL "\" = \"%s\"%s", system_name(wanted.pin.system),
+                          wanted.selected ? "," : "");
+        buffer_puts(out, wanted.selected ? " \"" ARCH_LABEL "\" = " : "");
+        put_values(out, architecture_names, wanted.selected);
+        buffer_puts(out, " }");
+        between = ", and ";
+    }
+    const struct exclusions exclusions = exclusions_in_terms(wanted);
+    for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
+        if (!exclusions.values[kind])
+            continue;
+        buffer_printf(out,
+                      "%sin each required node affinity term { key = \"%s\", operator = \"NotIn\", "
+                      "values = [",
+                      between, excludables[kind].label);
+        put_values(out, excludables[kind].values, exclusions.values[kind]);
+        buffer_puts(out, "] }");
+        between = ", and ";
+    }
+    for (unsigned left = wanted.tolerated; left; left &= left - 1, between = ", and ")
+        buffer_printf(out,
+                      "%sthe toleration { key = \"" ARCH_LABEL "\", value = \"%s\", "
+                      "effect = \"NoSchedule\" }",
+                      between, architecture_names[__builtin_ctz(left)]);
+}
+
+void warn_of_unwritten(struct exchange *exchange, struct additions wanted,
+                       enum terraform_resource resource)
+{
+    const char *cause = resource ? "Terraform would replace it at every apply"
+                                 : "it is too large for osfilter to give back what an update drops";
+    put_lines_to_add(
+        start(exchange, "osfilter does not add all that this needs, as %s: give it ", cause),
+        wanted, resource == TYPED_RESOURCE);
+}
+
 void warn_of_stranding(struct exchange *exchange)
 {
     start(exchange, "osfilter: what it added while the pod was gated leaves it no node, and "
@@ -147,7 +210,8 @@ void warn_of_change(struct exchange *exchange, const struct pin_change *change)
     if (is_worth_telling(exchange, found.excluded, wanted.excluded)) {
         if (wanted.excluded.data)
             start(exchange, "%s exclude nodes with %.*s (image)", lead, TEXT_ARGS(wanted.excluded));
-        else if (!exclusions_are_empty(change->removed))
+        else if (!exclusions_are_empty(change->removed) ||
+                 !text_equal(found.arch_selector, wanted.arch_selector))
             start(exchange, "%s remove the exclusions that it added", lead);
     }
     if (is_worth_telling(exchange, found.tolerated, wanted.tolerated)) {

@@ -4,11 +4,20 @@
 
 #include "lib/protocol/pin_patch.h"
 #include "lib/protocol/reply.h"
+#include "lib/protocol/terraform.h"
 #include "lib/rule/pin_policy.h"
 
 /* Tells what is still wrong once the pod is kept to the platforms `left`. */
 void warn_of_findings(struct exchange *exchange, const osfilter_pod *pod,
                       const struct assessment *assessment, osfilter_platform_set left);
+
+/* For a DaemonSet's template that ends with these. */
+void warn_of_lost_nodes(struct exchange *exchange, const osfilter_pod *pod,
+                        const struct assessment *assessment, struct additions additions);
+
+/* Says what its author should add, since we cannot: for Terraform, or else for the object's size. */
+void warn_of_unwritten(struct exchange *exchange, struct additions wanted,
+                       enum terraform_resource resource);
 
 void warn_of_stranding(struct exchange *exchange);
 

@@ -19,6 +19,7 @@ static inline bool pins_equal(struct os_pin a, struct os_pin b)
 struct additions {
     struct os_pin pin;
     struct exclusions exclusions;
+    architecture_set selected;  /* the one that they leave, where a selector is written for them */
     architecture_set tolerated; /* those whose taint it is given a toleration for */
 };
 

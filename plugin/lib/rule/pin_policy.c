@@ -98,7 +98,7 @@ struct additions additions_for_pod(const osfilter_pod *pod, const struct assessm
 {
     const struct os_pin pin = pin_for_pod(pod, a, inherited.pin);
     if (pod_has_its_node(pod))
-        return (struct additions){ pin, inherited.exclusions };
+        return (struct additions){ pin, inherited.exclusions, inherited.selected };
     return with_exclusions(pod, a, pin, inherited.exclusions);
 }
 
@@ -191,8 +191,35 @@ static bool template_keeps(const osfilter_pod *pod, const struct assessment *a, 
            !(pin.system == OSFILTER_LINUX && pod->windows_hint);
 }
 
+static bool selects_architecture(const osfilter_pod *pod)
+{
+    return pod->selection.own_labels & 1U << LABEL_ARCH;
+}
+
+/* A selector also keeps it off the architectures that a partial list lacks. Where its images are
+ * not known, the one that was selected before stands for those. */
+architecture_set architecture_to_select(const osfilter_pod *pod, const struct assessment *a,
+                                        struct additions additions)
+{
+    const unsigned *excluded = additions.exclusions.values;
+    if (!excluded[EXCLUDED_ARCHITECTURES] || excluded[EXCLUDED_BUILDS] || selects_architecture(pod))
+        return 0;
+    const osfilter_systems systems = systems_left(a, additions.pin);
+    const unsigned unlisted_but_fitting =
+        additions.selected && !pod->images.are_all_read
+            ? additions.selected
+            : unlisted(a, systems).values[EXCLUDED_ARCHITECTURES] &
+                  ~exclusions_borne_out(&pod->images, systems, AS_STATED)
+                       .values[EXCLUDED_ARCHITECTURES];
+    const osfilter_platform_set listed = a->table.sets[ADMITTED] & platforms_left(a, additions);
+    const unsigned left = (platform_list_architectures(&a->list, listed) | unlisted_but_fitting) &
+                          ~excluded[EXCLUDED_ARCHITECTURES];
+    return __builtin_popcount(left) == 1 ? (architecture_set)left : 0;
+}
+
 struct additions additions_for_template(const osfilter_pod *pod, const struct assessment *a,
-                                        struct additions previous, bool images_changed)
+                                        struct additions previous, bool images_changed,
+                                        bool has_terms)
 {
     if (a->left_alone)
         return (struct additions){ 0 };
@@ -207,8 +234,28 @@ struct additions additions_for_template(const osfilter_pod *pod, const struct as
         a = &staying;
     }
     /* What kept the old images off a listed platform must not keep unread ones off it. */
-    if (images_changed && !pod->images.are_all_read)
+    if (images_changed && !pod->images.are_all_read) {
         previous.exclusions =
             exclusions_among(previous.exclusions, unlisted(a, systems_left(a, pin)));
-    return with_exclusions(pod, a, pin, previous.exclusions);
+        previous.selected = 0;
+    }
+    if (selects_architecture(pod))
+        previous.exclusions.values[EXCLUDED_ARCHITECTURES] = 0;
+
+    struct additions wanted = with_exclusions(pod, a, pin, previous.exclusions);
+    const struct additions as_before = { pin, wanted.exclusions, previous.selected };
+    wanted.selected = has_terms ? architecture_to_select(pod, a, as_before) : 0;
+    return wanted;
+}
+
+/* ---- Either ---------------------------------------------------------------------------------- */
+
+struct additions additions_among(struct additions wanted, struct additions earlier)
+{
+    return (struct additions){
+        .pin = wanted.pin.system == earlier.pin.system ? earlier.pin : (struct os_pin){ 0 },
+        .exclusions = exclusions_among(wanted.exclusions, earlier.exclusions),
+        .selected = wanted.selected & earlier.selected,
+        .tolerated = wanted.tolerated & earlier.tolerated,
+    };
 }

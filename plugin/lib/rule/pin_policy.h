@@ -32,8 +32,29 @@ architecture_set architectures_to_tolerate(const osfilter_pod *pod,
 bool additions_strand_pod(const osfilter_pod *pod, const struct assessment *assessment,
                           struct additions additions);
 
+/* A tool that compares locally replaces a list of terms whole, and would miss ours in it for ever.
+ * So where the template `has_terms` of its own, a selector stands for the exclusions if it can. */
 struct additions additions_for_template(const osfilter_pod *pod,
                                         const struct assessment *assessment,
-                                        struct additions previous, bool images_changed);
+                                        struct additions previous, bool images_changed,
+                                        bool has_terms);
+
+/* The one architecture whose selector would say all that the exclusions do; or 0. */
+architecture_set architecture_to_select(const osfilter_pod *pod,
+                                        const struct assessment *assessment,
+                                        struct additions additions);
+
+/* The part of `wanted` that is there already, written as it was. */
+struct additions additions_among(struct additions wanted, struct additions earlier);
+
+static inline bool exclude_alike(struct additions a, struct additions b)
+{
+    return exclusions_equal(a.exclusions, b.exclusions) && a.selected == b.selected;
+}
+
+static inline struct exclusions exclusions_in_terms(struct additions additions)
+{
+    return additions.selected ? (struct exclusions){ 0 } : additions.exclusions;
+}
 
 #endif

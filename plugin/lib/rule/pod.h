@@ -60,7 +60,7 @@ struct osfilter_pod {
     struct symbol runtime_class;
     struct symbol namespace_os; /* what that selector asks for */
     struct symbol namespace_architecture;
-    struct exclusions recorded;              /* ours, as far as its terms still have them */
+    struct exclusions recorded;              /* ours, as far as it still has them */
     const struct platform_list *platforms;   /* NULL for the assumed ones */
     const struct platform_list *destination; /* may be NULL */
     bool lacks_destination_toleration;

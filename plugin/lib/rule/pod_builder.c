@@ -65,7 +65,10 @@ void pod_builder_add_clue(struct pod_builder *b, struct text text)
 
 void pod_builder_add_toleration(struct pod_builder *b, struct toleration toleration)
 {
-    if (b->our_tolerations & architecture_if_written_as_ours(&toleration))
+    /* We add each once, so a second like it is the pod's own. */
+    const architecture_set ours = b->our_tolerations & architecture_if_written_as_ours(&toleration);
+    b->our_tolerations ^= ours;
+    if (ours)
         return;
     b->pod->seeks_virtual_node |= text_is(toleration.key, VIRTUAL_NODE_TAINT);
     pod_builder_add_clue(b, toleration.key);

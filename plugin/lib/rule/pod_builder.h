@@ -22,11 +22,13 @@ struct pod_builder {
     architecture_set our_tolerations; /* left out too */
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
 
-    struct text added_os; /* the annotation, which the reader sets where the options have Nodes */
+    struct text added_os;   /* the annotation, which the reader sets where the options have Nodes */
+    struct text added_arch; /* the annotation, which it sets before the selector and the affinity */
 
     struct node_demands demands; /* filled only there too, and for a destination */
     const osfilter_runtime_class *runtime_class;
     struct exclusions recorded;
+    bool selects_our_architecture;
     struct text doubting_label; /* the first that may stand for an architecture */
 
     /* The term and the requirement that are being read. */

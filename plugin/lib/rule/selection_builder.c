@@ -102,11 +102,24 @@ static void select_label(struct pod_builder *b, struct text key, struct text val
     }
 }
 
+/* Our selector of one architecture stands for our exclusions, and is read as they are. */
+static bool claim_architecture(struct pod_builder *b, struct text key, struct text value)
+{
+    if (b->added_arch.len == 0 || b->exclusions_author == AUTHOR_USER || !text_is(key, ARCH_LABEL))
+        return false;
+    b->selects_our_architecture = text_equal(value, b->added_arch);
+    return b->selects_our_architecture;
+}
+
 void pod_builder_add_selector(struct pod_builder *b, struct text key, struct text value)
 {
-    if (b->os_selector_author == AUTHOR_OSFILTER && text_is(key, OS_LABEL))
+    const bool is_our_architecture = claim_architecture(b, key, value);
+    if ((b->os_selector_author == AUTHOR_OSFILTER && text_is(key, OS_LABEL)) ||
+        (b->exclusions_author == AUTHOR_OSFILTER && is_our_architecture))
         return;
     select_label(b, key, value);
+    if (is_our_architecture)
+        node_demands_select(&b->demands, OWN_SELECTOR, key, (struct text){ 0 });
 
     struct symbol *contested = &b->pod->selection.contested_label;
     for (size_t i = 0; b->runtime_class && i < b->runtime_class->node_selector_count; i++) {
@@ -129,7 +142,13 @@ void pod_builder_end_selection(struct pod_builder *b)
         select_label(b, text_from(label->key), text_from(label->value));
         b->pod->has_class_architecture |= text_is(text_from(label->key), ARCH_LABEL);
     }
-    mention_labels(selection, selection->selected_labels);
+    unsigned meant = selection->selected_labels;
+    if (b->selects_our_architecture) {
+        meant &= b->pod->has_class_architecture ? ~0U : ~(1U << LABEL_ARCH);
+        b->pod->recorded.values[EXCLUDED_ARCHITECTURES] =
+            KNOWN_ARCHITECTURES & ~architecture_named(b->added_arch);
+    }
+    mention_labels(selection, meant);
     mention_namespace_labels(b, text_from(b->options->namespace_selector));
 
     /* The API server refuses such a pod, so it gets an affinity that nothing matches. */
@@ -144,7 +163,7 @@ void pod_builder_end_selection(struct pod_builder *b)
 void pod_builder_start_affinity(struct pod_builder *b, struct text excluded)
 {
     b->pod->selection.needs_term = b->demands.needs_term = true;
-    if (excluded.data && b->exclusions_author != AUTHOR_USER)
+    if (excluded.data && b->exclusions_author != AUTHOR_USER && !b->selects_our_architecture)
         b->recorded = exclusions_parse(excluded);
 }
 

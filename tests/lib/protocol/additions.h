@@ -21,6 +21,13 @@
     POD_WITH(NOTES(RECORD("linux", "image") "," NO_ARM_RECORD), ON_LINUX "," TERMS(terms) "," spec)
 #define OFF_ARM(spec) WITH_TERMS(TERM(NOT_ARM), spec)
 
+/* As we leave a template that has terms of its own. */
+#define AMD64_RECORD NO_ARM_RECORD "," LABEL("osfilter/added-arch", "amd64")
+#define ON_LINUX_AMD64 "'nodeSelector':{" LABEL(OS, "linux") "," LABEL(ARCH, "amd64") "}"
+#define SELECTING(terms, spec)                                 \
+    POD_WITH(NOTES(RECORD("linux", "image") "," AMD64_RECORD), \
+             ON_LINUX_AMD64 "," TERMS(terms) "," spec)
+
 #define UPDATE(old, new) CHANGED_DAEMON_SET(DAEMON_SET("", old), DAEMON_SET("", new))
 
 /* The last two fields of a review_row. */

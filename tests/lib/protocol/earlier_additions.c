@@ -198,9 +198,7 @@ static const struct review_row templates[] = {
       IMAGES },
     { "and such terms are no sync of ours",
       UPDATE(OFF_ARM(USES("amd64")), WITH_TERMS(TERM(NOT_ARM) "," TERM(IN_ZONE), USES("amd64"))),
-      "patched/image",
-      WITH_TERMS(TERM(NOT_ARM "," NOT_ARM) "," TERM(IN_ZONE "," NOT_ARM), USES("amd64")), NULL,
-      IMAGES },
+      "patched/image", SELECTING(TERM(NOT_ARM) "," TERM(IN_ZONE), USES("amd64")), NULL, IMAGES },
     { "an image that is no longer pulled keeps its pin",
       UPDATE(BY_IMAGE("windows", USES("w2022")),
              BY_IMAGE("windows", "'containers':[{'image':'w2022','imagePullPolicy':'Never'}]")),
@@ -284,7 +282,7 @@ static const struct review_row templates[] = {
       BY_IMAGE("linux", TERMS(TERM(NOT_ARM)) "," USES("any-linux")), NULL, IMAGES },
     { "but not what we add to it in the same request",
       APPLIES_TERMS("", POD(""), POD(USES("amd64") "," TERMS(TERM(IN_ZONE)))), "patched/image",
-      WITH_TERMS(TERM(IN_ZONE "," NOT_ARM), USES("amd64")), NULL, IMAGES },
+      SELECTING(TERM(IN_ZONE), USES("amd64")), NULL, IMAGES },
     { "nor one that is applied with our record",
       APPLIES_TERMS("'f:osfilter/excluded':{}", OFF_ARM(USES("amd64")), OFF_ARM(USES("any-linux"))),
       "patched/image", BY_IMAGE("linux", USES("any-linux")), "will remove", IMAGES },
@@ -326,8 +324,9 @@ START_TEST(an_affinity_of_too_many_values_is_left_whole)
 {
     const osfilter_options options = with_images(0);
     for (size_t over = 0; over <= 1; over++) {
-        const char *review = requoted(NEW_POD(POD(USES("amd64") ",'affinity':{'a':[%s1]}")),
-                                      repeated("1,", 29997 + over));
+        const char *review = requoted(
+            NEW_POD(POD_WITH(NOTES(NO_ARM_RECORD), USES("any-linux") ",'affinity':{'a':[%s1]}")),
+            repeated("1,", 29997 + over));
         osfilter_reply *reply;
         require(osfilter_admission_review(WITH_LEN(review), &options, 0, &reply, NULL) == 0);
         assert_same("the outcome", osfilter_reply_outcome(reply), over ? "unreadable" : "patched");

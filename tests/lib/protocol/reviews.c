@@ -2,6 +2,18 @@
 
 #include "support/patch.h"
 
+static void split_off_lost_nodes(struct admitted *result)
+{
+    const char *warning = result->warning;
+    const char *at = warning ? strstr(warning, " nodes will run without") : NULL;
+    if (!at)
+        return;
+    while (strncmp(at, "osfilter: ", strlen("osfilter: ")) != 0)
+        at--;
+    result->lost = at;
+    result->warning = at > warning ? formatted("%.*s", (int)(at - warning - 2), warning) : NULL;
+}
+
 /* Patches `review`. */
 static struct admitted pass(json_t *review, const char *json, const osfilter_options *options,
                             uint32_t flags)
@@ -27,6 +39,7 @@ static struct admitted pass(json_t *review, const char *json, const osfilter_opt
     /* The API server drops a warning that has a line break. */
     ck_assert_ptr_null(strchr(osfilter_reply_message(reply), '\n'));
     osfilter_reply_free(reply);
+    split_off_lost_nodes(&result);
     return result;
 }
 

@@ -22,6 +22,7 @@ struct admitted {
     const char *outcome; /* as outcome_of() gives it */
     const char *subject;
     const char *warning; /* or NULL */
+    const char *lost;    /* or NULL: the nodes that a DaemonSet loses, which end the warning */
     const char *denial;  /* or NULL */
     json_t *patched;     /* the object once it is patched, or NULL if there was no patch */
 };

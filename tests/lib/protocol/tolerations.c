@@ -82,6 +82,8 @@ static const struct {
     { "the pod's own does", ONLY_ARM64 "," AMD("a", TAINT("amd64")),
       NEW_POD(CARRYING(OURS "," FOR("amd64"), USES("one-amd64"))), "patched/image",
       "[" FOR("amd64") "]", NULL, "will remove the toleration", ARM64 },
+    { "even beside one of ours", MOVING, NEW_POD(CARRYING(OURS "," OURS, USES("one-arm64"))),
+      "patched/image", "[" OURS "]", NULL, "will remove the toleration", ARCH "=amd64" },
 
     { "a pod that has it needs no other", MOVING, NEW_POD(OWN(OURS, BOTH)), "unchanged/pinned",
       "[" OURS "]" },

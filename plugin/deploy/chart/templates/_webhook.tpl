@@ -33,8 +33,9 @@ objectSelector:
 {{- $selector := "spec.?nodeSelector[?'kubernetes.io/os']" }}
 {{- $terms := "spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution" -}}
 has(oldObject.spec.schedulingGates) && size(object.spec.?schedulingGates.orValue([])) == 0 ||
-['osfilter/added-os', 'osfilter/reason', 'osfilter/excluded', 'osfilter/tolerated'].exists(key,
-  object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]) ||
+['added-os', 'reason', 'excluded', 'added-arch', 'tolerated'].exists(name,
+  object.metadata.?annotations[?('osfilter/' + name)] !=
+  oldObject.metadata.?annotations[?('osfilter/' + name)]) ||
 has(oldObject.metadata.annotations) && (
   'osfilter/added-os' in oldObject.metadata.annotations &&
     object.{{ $selector }} !=
@@ -42,6 +43,9 @@ has(oldObject.metadata.annotations) && (
   'osfilter/excluded' in oldObject.metadata.annotations &&
     object.{{ $terms }} !=
     oldObject.{{ $terms }} ||
+  'osfilter/added-arch' in oldObject.metadata.annotations &&
+    object.spec.?nodeSelector[?'kubernetes.io/arch'] !=
+    oldObject.spec.?nodeSelector[?'kubernetes.io/arch'] ||
   'osfilter/tolerated' in oldObject.metadata.annotations &&
     object.spec.?tolerations != oldObject.spec.?tolerations)
 {{- end }}
