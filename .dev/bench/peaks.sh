@@ -3,6 +3,7 @@
 
 need_toolchain
 need_pytest
+need_program ss iproute2
 install_needs
 build_release
 OSFILTER=$root/build/release/bin/osfilter "$python" -m bench.reviews.peaks "$@"

@@ -1,7 +1,11 @@
 """The webhook's peak memory, over TLS, under each of several loads and under all at once.
 
-While a load waits for a registry that hangs, another namespace sends a 100 KB pod with a new image,
-which must be patched. Then the registry answers, so that the waiting reviews all end together.
+It watches 5,000 Nodes. While a load waits for a registry that hangs, another namespace sends a
+100 KB pod with a new image, which must be patched. Then the registry answers, so that the waiting
+reviews all end together. A pod whose image is cached must be patched too.
+
+The total is the peak of resident memory plus the peak of what the kernel holds for the webhook:
+sockets and their queues, threads' stacks, and page tables.
 """
 
 from __future__ import annotations
@@ -12,6 +16,7 @@ import json
 import os
 import re
 import resource
+import selectors
 import signal
 import socket
 import ssl
@@ -19,15 +24,15 @@ import sys
 import tempfile
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tests.e2e.rig.process import Process
 from tests.e2e.rig.registry import run
 
-from .upstreams import Upstream
+from .footprint import KernelShare
+from .upstreams import NODES, Upstream
 
 RECORDED = (Path(__file__).resolve().parents[2] / "tests/data/wire/admission-pod.json").read_text()
 TARGET_MIB, CHARTS_LIMIT_MIB = 100, 128
@@ -62,13 +67,35 @@ def ending_of(link: socket.socket) -> str:
     return "patched" if b'"patch"' in body and b'"warnings"' not in body else "warned"
 
 
+def send_all(unsent: dict[socket.socket, memoryview], patience: float) -> None:
+    """Sends on all the links at once, until none has taken more for `patience` seconds."""
+    with selectors.DefaultSelector() as selector:
+        for link in unsent:
+            link.setblocking(False)
+            selector.register(link, selectors.EVENT_WRITE, link)
+        while unsent and (ready := selector.select(patience)):
+            for link in (key.data for key, _ in ready):
+                try:
+                    with suppress(ssl.SSLWantWriteError):
+                        while unsent[link]:
+                            unsent[link] = unsent[link][link.send(unsent[link][: 16 << 10]) :]
+                except OSError:  # This shows as the review's ending.
+                    unsent[link] = memoryview(b"")
+                if not unsent[link]:
+                    del unsent[link]
+                    selector.unregister(link)
+                    link.settimeout(60)
+
+
 class Webhook:
-    def __init__(self, process: Process, trust: ssl.SSLContext, registry_ports: list[int]) -> None:
+    def __init__(self, process: Process, trust: ssl.SSLContext, ports: list[int]) -> None:
         self.child = process.child
         self.proc = Path(f"/proc/{process.child.pid}")
         listening = re.compile(r"listening on https://\S+:(\d+)\s")
         self.port = int(process.wait_for("the port", lambda: listening.search(process.log()))[1])
-        self.trust, self.registry_ports = trust, registry_ports
+        self.trust, self.registry_ports = trust, ports[1:]
+        self.kernel = KernelShare(process.child.pid, self.port, ports)
+        process.wait_for("the Nodes", lambda: f"listed {NODES} nodes" in process.log())
 
     def images(self, name: str, count: int = 1, registry: int = 0) -> list[str]:
         return [f"127.0.0.1:{self.registry_ports[registry]}/{name}-{i}" for i in range(count)]
@@ -83,15 +110,15 @@ class Webhook:
             link.sendall(request)
             return ending_of(link)
 
-    def send_at_once(self, sendings: list[tuple[socket.socket, bytes]]) -> None:
-        """The ends of the requests arrive while it is paused, as if it had been given no CPU."""
-        socket_takes = 32 << 10
-        for link, request in sendings:
-            link.sendall(request[:-socket_takes])
-        self.child.send_signal(signal.SIGSTOP)
-        for link, request in sendings:
-            link.sendall(request[-socket_takes:])
-        self.child.send_signal(signal.SIGCONT)
+    def send(self, links: list[socket.socket], requests: list[bytes], is_paused: bool) -> None:
+        """While it is paused, as if it had been given no CPU, its sockets fill up."""
+        unsent = {link: memoryview(request) for link, request in zip(links, requests)}
+        if is_paused:
+            self.child.send_signal(signal.SIGSTOP)
+            send_all(unsent, patience=0.3)
+            self.kernel.sample()
+            self.child.send_signal(signal.SIGCONT)
+        send_all(unsent, patience=60)
 
     def cache(self, images: list[str]) -> None:
         for start in range(0, len(images), 32):
@@ -105,9 +132,6 @@ class Webhook:
             before = ticks
             time.sleep(0.3)
             ticks = sum(map(int, (self.proc / "stat").read_text().split()[13:15]))
-
-    def peak_mebibytes(self) -> float:
-        return int(re.findall(r"VmHWM:\s+(\d+)", (self.proc / "status").read_text())[0]) / 1024
 
 
 def passwords(webhook: Webhook, size: int = 190_000, registry: int = 0) -> list[bytes]:
@@ -139,10 +163,17 @@ def large(webhook: Webhook) -> list[bytes]:
     return [review_of("large", webhook.images("hanging"), 1_425_000)] * 12
 
 
+def burst(webhook: Webhook) -> list[bytes]:
+    """1,000 pods of 100 KB, whose image is cached"""
+    webhook.cache(webhook.images("known"))
+    return [review_of("burst", webhook.images("known"), 100_000)] * 1000
+
+
 def together(webhook: Webhook) -> list[bytes]:
     """All of those, on as many connections as the webhook keeps"""
-    requests = platforms(webhook) + passwords(webhook) + large(webhook) + bodies(webhook)
-    return requests[:CONNECTIONS]
+    few = platforms(webhook) + passwords(webhook) + large(webhook)
+    many = [each for pair in zip(bodies(webhook), burst(webhook)) for each in pair]
+    return (few + many)[:CONNECTIONS]
 
 
 def limits(webhook: Webhook) -> list[bytes]:
@@ -156,7 +187,7 @@ def limits(webhook: Webhook) -> list[bytes]:
 
 
 Load = Callable[[Webhook], list[bytes]]
-LOADS: list[Load] = [passwords, platforms, connections, bodies, large, together, limits]
+LOADS: list[Load] = [passwords, platforms, connections, bodies, large, burst, together, limits]
 
 
 def start_webhook(program: str, released: threading.Event, stack: ExitStack) -> Webhook:
@@ -167,9 +198,9 @@ def start_webhook(program: str, released: threading.Event, stack: ExitStack) -> 
     run("openssl", "req", "-x509", *new_key, *subject, "-keyout", key, "-out", cert)
     serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     serving.load_cert_chain(cert, key)
-    api, *registries = (stack.enter_context(Upstream(serving, released)).port for _ in range(4))
+    ports = [stack.enter_context(Upstream(serving, released)).port for _ in range(4)]
 
-    cluster = {"server": f"https://127.0.0.1:{api}", "certificate-authority": str(cert)}
+    cluster = {"server": f"https://127.0.0.1:{ports[0]}", "certificate-authority": str(cert)}
     config = {
         "current-context": "c",
         "contexts": [{"name": "c", "context": {"cluster": "c", "user": "u"}}],
@@ -180,12 +211,11 @@ def start_webhook(program: str, released: threading.Event, stack: ExitStack) -> 
     argv = [
         *(program, "webhook", "--listen=127.0.0.1:0", "--tls-cert", cert, "--tls-key", key),
         *("--images", "--allow-registry=127.0.0.1", "--registry-ca", cert),
-        *("--platforms=linux/amd64,windows/amd64", "--watch-nodes=false"),
-        *("--pull-secrets", "--kubeconfig", kubeconfig),
+        *("--platforms=linux/amd64,windows/amd64", "--pull-secrets", "--kubeconfig", kubeconfig),
     ]
     process = Process(argv, folder / "log", {})
     stack.callback(process.kill)
-    return Webhook(process, ssl.create_default_context(cafile=cert), registries)
+    return Webhook(process, ssl.create_default_context(cafile=cert), ports)
 
 
 def measure(program: str, load: Load, at_once: bool) -> bool:
@@ -193,21 +223,20 @@ def measure(program: str, load: Load, at_once: bool) -> bool:
     with ExitStack() as stack:
         webhook = start_webhook(program, released, stack)
         requests = load(webhook)
+        kernel = stack.enter_context(webhook.kernel)
         links = [stack.enter_context(webhook.connect()) for _ in requests]
-        if at_once:
-            webhook.send_at_once(list(zip(links, requests)))
-        else:
-            for link, request in zip(links, requests):
-                link.sendall(request)
+        webhook.send(links, requests, at_once)
         webhook.settle()
         other = webhook.ask(review_of("other", webhook.images("new"), 100_000))
         released.set()
-        endings = Counter(map(ending_of, links))
-        peak = webhook.peak_mebibytes()
-    counts = "".join(f"{endings[each]:>9}" for each in ("patched", "warned", "failed"))
-    print(f"{load.__doc__:<72}{peak:>7.1f}{counts}  {other}", flush=True)
-    most = CHARTS_LIMIT_MIB if load is limits else TARGET_MIB
-    return peak < most and not endings["failed"] and other == "patched"
+        endings = [ending_of(link) for link in links]
+        resident, held = kernel.field("VmHWM") / 2**10, kernel.peak / 2**20
+    sizes = "".join(f"{size:>9.1f}" for size in (resident, held, resident + held))
+    counts = "".join(f"{endings.count(each):>9}" for each in ("patched", "warned", "failed"))
+    print(f"{load.__doc__:<72}{sizes}{counts}  {other}", flush=True)
+    of_known = {ending for ending, request in zip(endings, requests) if b"/known-" in request}
+    is_served = "failed" not in endings and {other, *of_known} == {"patched"}
+    return is_served and resident + held <= (CHARTS_LIMIT_MIB if load is limits else TARGET_MIB)
 
 
 def main() -> None:
@@ -215,19 +244,19 @@ def main() -> None:
         prog="./dev bench peaks",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog=f"Exits with 1 if a review fails, or at a peak of {TARGET_MIB} MiB; for `limits`, "
-        f"at the chart's {CHARTS_LIMIT_MIB}.",
+        epilog=f"Exits with 1 if a review fails or lacks its patch, or over {TARGET_MIB} MiB; "
+        f"for `limits`, over the chart's {CHARTS_LIMIT_MIB}.",
     )
     parser.add_argument("--only", choices=[load.__name__ for load in LOADS])
     parser.add_argument(
-        "--at-once", action="store_true", help="pause the webhook until all the reviews have come"
+        "--at-once", action="store_true", help="pause the webhook until its sockets are full"
     )
     parser.add_argument("--program", default=os.environ.get("OSFILTER"), help="another build")
     options = parser.parse_args()
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
-    print(f"{'Waiting for a registry':<72}{'MiB':>7}  Patched   Warned   Failed  The other pod")
+    print(f"{'MiB':>72} Resident   Kernel    Total  Patched   Warned   Failed  The other pod")
     loads = [load for load in LOADS if options.only in (None, load.__name__)]
     results = [measure(options.program, load, options.at_once) for load in loads]
     sys.exit(not all(results))

@@ -9,8 +9,21 @@ import ssl
 import threading
 from contextlib import suppress
 from functools import cache
+from urllib.parse import parse_qsl, urlsplit
 
 from tests.e2e.rig.registry import digest, platform
+
+from .nodes import realistic_node
+
+NODES, NODES_A_PAGE = 5000, 500
+
+
+@cache
+def nodes_page(start: int) -> bytes:
+    end = start + NODES_A_PAGE
+    metadata = {"resourceVersion": "1", "continue": str(end) if end < NODES else ""}
+    items = [realistic_node(number) for number in range(start, end)]
+    return json.dumps({"kind": "NodeList", "metadata": metadata, "items": items}).encode()
 
 
 @cache
@@ -44,7 +57,13 @@ class Handler(socketserver.StreamRequestHandler):
                 self.answer(*line.decode().split()[:2])
 
     def answer(self, method: str, path: str) -> None:
-        if "/secrets/" in path:
+        query = dict(parse_qsl(urlsplit(path).query))
+        if "watch" in query:
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
+            return
+        if path.startswith("/api/v1/nodes"):
+            body = nodes_page(int(query.get("continue", 0)))
+        elif "/secrets/" in path:
             body = secret(path.rsplit("/", 1)[1])
         else:
             body = index(256 if "/wide" in path else 1)
