@@ -747,10 +747,7 @@ enum {
     OSFILTER_DENY_CONFLICTS = 2,
     /* Admission only: if images are missing, list them and stop. That reply has an empty
      * body, and costs about half of a whole one. Ask again without this flag. */
-    OSFILTER_STOP_FOR_IMAGES = 4,
-    /* Admission only: list with the missing images those that the set has. They are
-     * used, and cause no stop. For a host that keeps one set, and checks what a reply rests on. */
-    OSFILTER_LIST_ALL_IMAGES = 8
+    OSFILTER_STOP_FOR_IMAGES = 4
 };
 
 /* Answers kube-scheduler's ExtenderArgs with an ExtenderFilterResult in the same form. Whole Node
@@ -823,6 +820,9 @@ const char *osfilter_reply_cause(const osfilter_reply *reply);
  * Both are UTF-8 but hold the sender's text, so escape them for where they go. */
 const char *osfilter_reply_subject(const osfilter_reply *reply);
 const char *osfilter_reply_message(const osfilter_reply *reply);
+
+/* How many distinct images the answer needed and found in the set. */
+size_t osfilter_reply_known_images(const osfilter_reply *reply);
 
 /* The images that the answer lacks, each once and counted from 0; NULL past the last. As with
  * unknown nodes, the reply can be sent as it is. `len` may be NULL. */

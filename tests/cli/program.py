@@ -142,6 +142,13 @@ class Server:
         wait_for(lambda: self.call("GET", "/readyz")[0] == 200)
         return self
 
+    def cpu_seconds(self):
+        times = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
+        return sum(map(int, times)) / os.sysconf("SC_CLK_TCK")
+
+    def thread_count(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/task"))
+
     def memory_mb(self, field="VmRSS"):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.search(field + r":\s+(\d+)", status)[1]) / 1024

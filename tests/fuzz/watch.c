@@ -18,7 +18,7 @@ static void follow(struct text stream, size_t piece_len, struct buffer *outcome)
     osfilter_nodes *nodes;
     struct node_cache cache;
     require(osfilter_nodes_new(&nodes, NULL) == OSFILTER_OK);
-    node_cache_init(&cache, &lib);
+    node_cache_init(&cache, &lib, NULL, NULL);
     node_cache_replace(&cache, nodes);
 
     struct buffer problem = { 0 };

@@ -59,6 +59,7 @@ static void describe_pod(struct buffer *out, const osfilter_pod *pod)
 
 static void describe_reply(struct buffer *out, const osfilter_reply *reply)
 {
+    buffer_printf(out, "%zu ", osfilter_reply_known_images(reply));
     buffer_printf(out, "%s %zu %zu %s %s %s %s %s %s %s %s\n", osfilter_reply_body(reply, NULL),
                   osfilter_reply_count(reply, OSFILTER_FITS), osfilter_reply_unknown_nodes(reply),
                   osfilter_reply_outcome(reply), osfilter_reply_cause(reply),

@@ -28,9 +28,6 @@ const (
 	// StopForImages, for admission only, lists the images that are missing, if any are, and stops.
 	// That reply has no body: ask again without this flag.
 	StopForImages Flags = C.OSFILTER_STOP_FOR_IMAGES
-	// ListAllImages, for admission only, adds to MissingImages those that the set has. They are
-	// used, and cause no stop.
-	ListAllImages Flags = C.OSFILTER_LIST_ALL_IMAGES
 )
 
 // A Reply is a response to send with HTTP status 200, and what a host needs for logs and metrics.
@@ -39,6 +36,7 @@ type Reply struct {
 	Body         []byte          // JSON
 	Counts       map[Verdict]int // how many of the request's nodes were given each verdict
 	UnknownNodes int             // how many names the node set lacks, where that could change the answer
+	KnownImages  int             // how many distinct images the answer needed and found in the set
 	Outcome      string          // a stable word, such as "judged" or "patched"
 	Cause        string          // why, as a stable word
 	Subject      string          // the object's "namespace/name", as the sender wrote it
@@ -129,6 +127,7 @@ func copyReply(reply *C.osfilter_reply) *Reply {
 		Body:         append([]byte(nil), unsafe.Slice((*byte)(unsafe.Pointer(body)), length)...),
 		Counts:       counts,
 		UnknownNodes: int(C.osfilter_reply_unknown_nodes(reply)),
+		KnownImages:  int(C.osfilter_reply_known_images(reply)),
 		Outcome:      C.GoString(C.osfilter_reply_outcome(reply)),
 		Cause:        C.GoString(C.osfilter_reply_cause(reply)),
 		Subject:      C.GoString(C.osfilter_reply_subject(reply)),

@@ -184,7 +184,7 @@ func TestAReplyListsTheImagesThatItLacks(t *testing.T) {
 
 	expect(t, options.Images.Put("a", []byte(`{"os": "linux", "architecture": "amd64", "rootfs": {}}`)), nil)
 	expect(t, must(osfilter.AdmissionReview(ofPod, options, 0)).MissingImages, []string{"b"})
-	expect(t, must(osfilter.AdmissionReview(ofPod, options, osfilter.ListAllImages)).MissingImages, []string{"a", "b"})
+	expect(t, must(osfilter.AdmissionReview(ofPod, options, 0)).KnownImages, 1)
 
 	ofDaemonSet := review(`{"group": "apps", "version": "v1", "resource": "daemonsets"}`,
 		`{"group": "apps", "version": "v1", "kind": "DaemonSet"}`,

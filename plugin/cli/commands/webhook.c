@@ -18,13 +18,13 @@ static struct metric reviews =
     METRIC("osfilter_webhook_reviews_total", "What became of each pod or DaemonSet, and why.",
            "outcome", "cause");
 
-static osfilter_status post_review(void *context, const struct posted *posted, osfilter_reply **out,
+static osfilter_status post_review(void *context, struct posted *posted, osfilter_reply **out,
                                    osfilter_error *error)
 {
     struct webhook *webhook = context;
     const struct plugin *lib = webhook->lib;
     osfilter_status status = webhook_review(webhook, posted, out, error);
-    if (status != OSFILTER_OK)
+    if (status != OSFILTER_OK || !*out)
         return status;
 
     /* A warning on a controller's pod is shown to nobody, so it is logged too. */
@@ -33,12 +33,6 @@ static osfilter_status post_review(void *context, const struct posted *posted, o
         inform("%s %s: %s", lib->reply_outcome(*out), lib->reply_subject(*out),
                lib->reply_message(*out));
     return OSFILTER_OK;
-}
-
-static void await_turn(void *context, size_t body_len)
-{
-    struct webhook *webhook = context;
-    slots_await_turn(&webhook->slots, body_len);
 }
 
 static bool is_ready(void *context)
@@ -206,6 +200,7 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .flags = (options.is_dry_run ? OSFILTER_DRY_RUN : 0U) |
                  (denies_conflicts ? OSFILTER_DENY_CONFLICTS : 0U),
         .waiting = WAITING_ROOM_INITIALIZER,
+        .ready = { PTHREAD_RWLOCK_INITIALIZER },
     };
     const struct service service = {
         .lib = webhook.lib,
@@ -214,7 +209,8 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .max_body = MAX_WEBHOOK_BODY,
         .ordinary_body = ORDINARY_WEBHOOK_BODY,
         .connection_buffer = WEBHOOK_CONNECTION_BUFFER,
-        .await_turn = await_turn,
+        .socket_buffer = WEBHOOK_SOCKET_BUFFER,
+        .forget = webhook_forget,
         .is_ready = is_ready,
         .write_metrics = write_metrics,
     };
@@ -227,11 +223,10 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
 
     server_prepare_process();
     cluster_init(&webhook.cluster, webhook.lib, &host->platforms);
-    slots_start(&webhook.slots, webhook.lib);
     bool has_served =
         start_sources(&webhook, host, &usage, &sources) && server_run(&options, &service);
-    slots_release(&webhook.slots);
     cluster_release(&webhook.cluster);
+    host->lib.images_free(webhook.ready.set);
     lookups_free(webhook.lookups);
     pull_secrets_close(webhook.pull_secrets);
     return has_served ? EXIT_FINE : EXIT_BAD_INPUT;

@@ -4,25 +4,25 @@
 
 #include "cli/util/clock.h"
 
-void node_cache_init(struct node_cache *cache, const struct plugin *lib)
+void node_cache_init(struct node_cache *cache, const struct plugin *lib, node_observer *observer,
+                     void *context)
 {
     /* By default a steady stream of readers would keep the watch out for ever. */
     *cache = (struct node_cache){
         .lib = lib,
+        .observer = observer,
+        .context = context,
         .nodes_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .current_at = clock_now(),
     };
-    clock_condition_init(&cache->changed);
 }
 
 void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
                            node_observer *observer, void *context)
 {
-    node_cache_init(cache, lib);
+    node_cache_init(cache, lib, observer, context);
     cache->is_whole = true;
-    cache->observer = observer;
-    cache->context = context;
     /* An update that waits for one slow reader must not hold up the others. */
     cache->nodes_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
 }
@@ -30,17 +30,10 @@ void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
 void node_cache_release(struct node_cache *cache)
 {
     cache->lib->nodes_free(cache->nodes);
-    pthread_cond_destroy(&cache->changed);
 }
 
-const osfilter_nodes *node_cache_lock(struct node_cache *cache, uint64_t *generation)
+const osfilter_nodes *node_cache_lock(struct node_cache *cache)
 {
-    /* Taken first, so that a change in between counts as not yet seen. */
-    if (generation) {
-        pthread_mutex_lock(&cache->lock);
-        *generation = cache->generation;
-        pthread_mutex_unlock(&cache->lock);
-    }
     pthread_rwlock_rdlock(&cache->nodes_lock);
     return cache->nodes;
 }
@@ -52,20 +45,16 @@ void node_cache_unlock(struct node_cache *cache)
 
 bool node_cache_is_loaded(struct node_cache *cache)
 {
-    const bool is_loaded = node_cache_lock(cache, NULL) != NULL;
+    const bool is_loaded = node_cache_lock(cache) != NULL;
     node_cache_unlock(cache);
     return is_loaded;
 }
 
-bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline)
+void node_cache_note_unknown_node(struct node_cache *cache)
 {
-    bool is_in_time = clock_now() < deadline;
     pthread_mutex_lock(&cache->lock);
-    while (is_in_time && cache->generation == generation)
-        is_in_time = clock_wait(&cache->changed, &cache->lock, deadline);
-    cache->unknown_node_seen |= !is_in_time;
+    cache->unknown_node_seen = true;
     pthread_mutex_unlock(&cache->lock);
-    return is_in_time;
 }
 
 double node_cache_age(struct node_cache *cache)
@@ -76,33 +65,23 @@ double node_cache_age(struct node_cache *cache)
     return age;
 }
 
-enum change {
-    NO_CHANGE,
-    SAME_PLATFORMS,
-    ANY_CHANGE,
-};
-
 /* Releases the write lock. */
-static void end_update(struct node_cache *cache, enum change change)
+static void end_update(struct node_cache *cache, bool may_have_other_platforms)
 {
     if (cache->observer)
-        cache->observer(cache->context, cache->nodes, change == ANY_CHANGE);
+        cache->observer(cache->context, cache->nodes, may_have_other_platforms);
     pthread_rwlock_unlock(&cache->nodes_lock);
 
     pthread_mutex_lock(&cache->lock);
     cache->current_at = clock_now();
     cache->unknown_node_seen = false;
-    if (change != NO_CHANGE) {
-        cache->generation++;
-        pthread_cond_broadcast(&cache->changed);
-    }
     pthread_mutex_unlock(&cache->lock);
 }
 
 void node_cache_mark_current(struct node_cache *cache)
 {
     pthread_rwlock_wrlock(&cache->nodes_lock);
-    end_update(cache, NO_CHANGE);
+    end_update(cache, false);
 }
 
 bool node_cache_take_unknown_node_seen(struct node_cache *cache)
@@ -119,7 +98,7 @@ void node_cache_replace(struct node_cache *cache, osfilter_nodes *nodes)
     pthread_rwlock_wrlock(&cache->nodes_lock);
     osfilter_nodes *old = cache->nodes;
     cache->nodes = nodes;
-    end_update(cache, ANY_CHANGE);
+    end_update(cache, true);
     cache->lib->nodes_free(old);
 }
 
@@ -147,7 +126,7 @@ osfilter_status node_cache_put(struct node_cache *cache, struct text name, struc
     osfilter_status status = cache->lib->nodes_put(cache->nodes, node.data, node.len, error);
     const struct platform_words after = platform_of_node(cache, name);
     if (status == OSFILTER_OK)
-        end_update(cache, strcmp(before.text, after.text) == 0 ? SAME_PLATFORMS : ANY_CHANGE);
+        end_update(cache, strcmp(before.text, after.text) != 0);
     else
         pthread_rwlock_unlock(&cache->nodes_lock);
     return status;
@@ -157,5 +136,5 @@ void node_cache_remove(struct node_cache *cache, struct text name)
 {
     pthread_rwlock_wrlock(&cache->nodes_lock);
     cache->lib->nodes_remove(cache->nodes, name.data, name.len);
-    end_update(cache, ANY_CHANGE);
+    end_update(cache, true);
 }

@@ -3,7 +3,6 @@
 #define CLI_KUBE_NODE_CACHE_H
 
 #include <pthread.h>
-#include <stdint.h>
 
 #include "cli/util/loader.h"
 
@@ -21,28 +20,25 @@ struct node_cache {
     osfilter_nodes *nodes; /* NULL until the first list is whole */
 
     pthread_mutex_t lock;
-    pthread_cond_t changed;
-    uint64_t generation;
     double current_at; /* when the API server last showed the cache to be current */
     bool unknown_node_seen;
 };
 
-void node_cache_init(struct node_cache *cache, const struct plugin *lib);
+void node_cache_init(struct node_cache *cache, const struct plugin *lib, node_observer *observer,
+                     void *context);
 /* The same for one that also keeps labels and taints, and has only a few readers. */
 void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
                            node_observer *observer, void *context);
 void node_cache_release(struct node_cache *cache);
 
-/* The nodes, or NULL before the first list; they do not change until node_cache_unlock().
- * `generation` may be NULL. */
-const osfilter_nodes *node_cache_lock(struct node_cache *cache, uint64_t *generation);
+/* The nodes, or NULL before the first list; they do not change until node_cache_unlock(). */
+const osfilter_nodes *node_cache_lock(struct node_cache *cache);
 void node_cache_unlock(struct node_cache *cache);
 
 bool node_cache_is_loaded(struct node_cache *cache);
 
-/* Waits, unlocked, for the nodes to change from `generation`. If the deadline comes first, this is
- * false, and the cache notes that the scheduler has named a node that the watch has not seen. */
-bool node_cache_await_change(struct node_cache *cache, uint64_t generation, double deadline);
+/* Notes that the scheduler has named a node which the watch has not shown in time. */
+void node_cache_note_unknown_node(struct node_cache *cache);
 
 /* Seconds since it was last known to be current, or else since it was made. */
 double node_cache_age(struct node_cache *cache);

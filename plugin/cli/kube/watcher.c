@@ -321,7 +321,7 @@ static void write_node_counts(struct node_cache *cache, struct buffer *out)
 {
     static const char *const systems[] = { "linux", "windows", "", "other" };
     size_t counts[COUNT_OF(systems)] = { 0 };
-    const osfilter_nodes *nodes = node_cache_lock(cache, NULL);
+    const osfilter_nodes *nodes = node_cache_lock(cache);
     for (size_t i = 0; i < cache->lib->nodes_count(nodes); i++) {
         struct text os;
         os.data = cache->lib->nodes_os(nodes, i, &os.len);

@@ -8,6 +8,5 @@ target_sources(osfilter_cli PRIVATE
     port.c
     request.c
     server.c
-    stack.c
     tls.c)
 target_link_libraries(osfilter_cli PUBLIC PkgConfig::HTTP -pthread)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 
 #include "cli/http/url.h"
 #include "cli/util/terminal.h"
+#include "common/bounds.h"
 
 /* Returns the port, or NULL. */
 static const char *split_address(const char *address, char host[NI_MAXHOST])
@@ -23,6 +25,14 @@ static const char *split_address(const char *address, char host[NI_MAXHOST])
     return is_port ? port.data : NULL;
 }
 
+void socket_set_buffers(int fd, int bytes)
+{
+    const int half = bytes / 2; /* The kernel doubles it. */
+    setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &half, sizeof half);
+    setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &half, sizeof half);
+    setsockopt(fd, IPPROTO_TCP, TCP_WINDOW_CLAMP, &bytes, sizeof bytes);
+}
+
 static int listen_at(const struct addrinfo *at)
 {
     const int on = 1, off = 0;
@@ -30,6 +40,7 @@ static int listen_at(const struct addrinfo *at)
     if (fd < 0)
         return -1;
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    socket_set_buffers(fd, NARROW_SOCKET_BUFFER);
     if (at->ai_family == AF_INET6)
         setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off);
     if (bind(fd, at->ai_addr, at->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0)

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/server/stack.h"
 #include "cli/util/clock.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
@@ -17,7 +16,6 @@ static struct {
     struct buffer lines;
     uint64_t queued_bytes, written_bytes; /* since the start */
     uint64_t dropped_lines;
-    size_t waiting; /* threads, for the writer */
     bool is_behind; /* a wait for the writer has timed out, and it has not caught up since */
 } queue = { .lock = PTHREAD_MUTEX_INITIALIZER, .queued = PTHREAD_COND_INITIALIZER };
 
@@ -92,24 +90,20 @@ static void await_writer(double seconds)
     const double deadline = clock_now() + seconds;
     const uint64_t goal = queue.queued_bytes;
     bool has_time = true;
-    queue.waiting++;
     while (queue.written_bytes < goal && has_time)
         has_time = clock_wait(&queue.written, &queue.lock, deadline);
-    queue.waiting--;
     queue.is_behind |= queue.written_bytes < goal;
 }
 
-/* While the reader keeps up, a line is in the log before its request is answered. In a burst only
- * some requests wait for that, since each holds its body meanwhile. */
+/* While the reader keeps up, a line is in the log before its request is answered. */
 static void enqueue(struct text line)
 {
     const double longest_wait = 0.1;
-    const size_t most_waiting = 16;
-    lock_trimming_stack(&queue.lock);
+    pthread_mutex_lock(&queue.lock);
     if (queue.lines.len < MAX_LOG_QUEUE && buffer_append(&queue.lines, line.data, line.len)) {
         queue.queued_bytes += line.len;
         pthread_cond_signal(&queue.queued);
-        if (!queue.is_behind && queue.waiting < most_waiting)
+        if (!queue.is_behind)
             await_writer(longest_wait);
     } else {
         queue.dropped_lines++;

@@ -5,13 +5,13 @@
 #include <unistd.h>
 
 #include "cli/server/listener.h"
-#include "cli/server/stack.h"
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
 struct port_client {
     struct connection connection;
     struct tls_credentials *credentials;
+    bool has_wide_socket;
     struct server_request request;
 };
 
@@ -40,8 +40,13 @@ static struct port_client *accept_client(struct port *port, struct MHD_Connectio
         free(client);
         return NULL;
     }
-    connections_add(&port->connections, &client->connection,
-                    MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    connections_add(&port->connections, &client->connection, http);
+    /* The usual few clients send at full speed, and a crowd takes little of the kernel's memory. */
+    client->has_wide_socket = atomic_fetch_add(&port->wide_sockets, 1) < WIDE_SOCKETS;
+    if (client->has_wide_socket)
+        socket_set_buffers(client->connection.socket, port->server->service->socket_buffer);
+    else
+        atomic_fetch_sub(&port->wide_sockets, 1);
     return client;
 }
 
@@ -53,8 +58,8 @@ static void on_connection(void *context, struct MHD_Connection *http, void **slo
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
         *slot = accept_client(port, http);
     } else if (client) {
-        connections_remove(&port->connections, &client->connection);
-        request_release(&client->request, port->server);
+        connection_remove(&client->connection);
+        atomic_fetch_sub(&port->wide_sockets, client->has_wide_socket);
         if (client->credentials)
             tls_finish(client->credentials, session_of(http));
         free(client);
@@ -63,15 +68,16 @@ static void on_connection(void *context, struct MHD_Connection *http, void **slo
 
 static void *on_request_line(void *context, const char *uri, struct MHD_Connection *http)
 {
+    (void)context;
     (void)uri;
-    struct port *port = context;
     struct port_client *client = client_of(http);
     if (client)
-        connection_set_phase(&port->connections, &client->connection, PHASE_RECEIVING);
+        connection_set_phase(&client->connection, PHASE_RECEIVING);
     return NULL;
 }
 
-/* Called with the headers, then with each piece of the body, and then once more. */
+/* Called with the headers, then with each piece of the body, and then once more. A call that
+ * suspends the connection is repeated when that is resumed. */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *http, const char *path,
                                   const char *method, const char *version, const char *piece,
                                   size_t *piece_len, void **slot)
@@ -82,37 +88,29 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
     if (!client)
         return MHD_NO;
 
+    struct server_request *request = &client->request;
     if (!*slot) {
-        *slot = client;
-        atomic_store(&client->connection.is_held_back, true);
-        const bool reads_body =
-            request_start(&client->request, port->server, http, method, path, port->is_health_only);
-        atomic_store(&client->connection.is_held_back, false);
-        if (reads_body)
+        *slot = request;
+        if (request_start(request, port->server, &client->connection, method, path,
+                          port->is_health_only))
             return MHD_YES;
     } else if (*piece_len > 0) {
-        request_receive(&client->request, port->server, (struct text){ piece, *piece_len });
-        *piece_len = 0;
-        return MHD_YES;
+        const enum turn turn = request_receive(request, (struct text){ piece, *piece_len });
+        if (turn == TURN_NOW)
+            *piece_len = 0;
+        return turn == TURN_NEVER ? MHD_NO : MHD_YES;
     }
-    connection_set_phase(&port->connections, &client->connection, PHASE_ANSWERING);
-    return request_answer(&client->request, port->server, http) ? MHD_YES : MHD_NO;
+    return request_answer(request) ? MHD_YES : MHD_NO;
 }
 
 static void on_completed(void *context, struct MHD_Connection *http, void **slot,
                          enum MHD_RequestTerminationCode code)
 {
+    (void)context;
     (void)http;
     (void)code;
-    struct port *port = context;
-    struct port_client *client = *slot;
-    if (client) {
-        request_release(&client->request, port->server);
-        connection_set_phase(&port->connections, &client->connection, PHASE_IDLE);
-    }
-    /* A few busy connections would only fault the pages in again. */
-    if (connections_count(&port->connections) > MAX_CONNECTIONS / 8)
-        stack_trim();
+    if (*slot)
+        request_finish(*slot);
 }
 
 /* libmicrohttpd wants a source of certificates, but each session gets its own from tls.c. */
@@ -123,24 +121,21 @@ static int no_certificate(void)
 
 static struct MHD_Daemon *start_daemon(struct port *port, int socket)
 {
-    enum {
-        STACK_SIZE = 512 << 10,
-    };
-
     struct MHD_OptionItem tls_options[] = {
         { MHD_OPTION_HTTPS_CERT_CALLBACK, 0, __extension__(void *) no_certificate },
         { MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2" },
         { MHD_OPTION_END, 0, NULL },
     };
-    unsigned flags = MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_THREAD_PER_CONNECTION |
-                     MHD_USE_POLL | MHD_USE_ITC | (tls_of(port) ? MHD_USE_TLS : 0);
+    /* Not epoll, with which libmicrohttpd spins while a TLS handshake waits for the client. */
+    unsigned flags =
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | (tls_of(port) ? MHD_USE_TLS : 0);
 
     /* clang-format off */
     return MHD_start_daemon(flags, 0, NULL, NULL, on_request, port,
         MHD_OPTION_LISTEN_SOCKET, socket,
         MHD_OPTION_CONNECTION_LIMIT, port->max_sockets,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, port->server->service->connection_buffer,
-        MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_SIZE,
+        MHD_OPTION_THREAD_POOL_SIZE, port->is_health_only ? 0U : SERVER_THREADS,
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, port,
         MHD_OPTION_URI_LOG_CALLBACK, on_request_line, port,
         MHD_OPTION_NOTIFY_COMPLETED, on_completed, port,
@@ -150,11 +145,12 @@ static struct MHD_Daemon *start_daemon(struct port *port, int socket)
 }
 
 /* libmicrohttpd spins if accept() finds no descriptor, so its own limit must come first. Ours is
- * lower still, since a connection that we close keeps its socket until its thread has ended. */
+ * lower still, since a connection that we close keeps its socket until it is cleaned up. */
 void port_set_limits(struct port *port, size_t descriptors)
 {
     port->max_sockets = (unsigned)MIN(descriptors, (size_t)2 * MAX_CONNECTIONS);
     port->connections.limit = MIN(descriptors * 3 / 4, (size_t)MAX_CONNECTIONS);
+    port->connections.room_limit = port->server->service->max_body;
 }
 
 bool port_open(struct port *port, const char *flag, const char *address)
@@ -193,6 +189,7 @@ void port_close(struct port *port)
 {
     if (!port->daemon)
         return;
+    connections_close_all(&port->connections);
     MHD_stop_daemon(port->daemon);
     if (port->quiesced_socket >= 0)
         close(port->quiesced_socket);

@@ -1,4 +1,4 @@
-/* One listening port: libmicrohttpd, with a thread for each connection so that handlers may wait. */
+/* One listening port: libmicrohttpd, with a few threads for all its connections. */
 #ifndef CLI_SERVER_PORT_H
 #define CLI_SERVER_PORT_H
 
@@ -9,6 +9,7 @@ struct port {
     struct connections connections;
     bool is_health_only;  /* and so without TLS */
     unsigned max_sockets; /* the open connections, and those that are closing */
+    atomic_uint wide_sockets;
     struct MHD_Daemon *daemon;
     int quiesced_socket;
 };

@@ -12,6 +12,7 @@
 
 enum {
     CONTENT_TOO_LARGE = 413, /* libmicrohttpd's name for it depends on its version */
+    LONGEST_TLS_RECORD = 16 << 10,
 };
 
 static struct metric requests_total =
@@ -60,7 +61,7 @@ static void get_readiness(struct server_request *request, struct server *server)
     const struct service *service = server->service;
     if (atomic_load(&server->is_draining))
         set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "draining");
-    else if (service->is_ready && !service->is_ready(service->context))
+    else if (!service->is_ready(service->context))
         set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE, "the nodes are not loaded yet");
     else
         set_text(request, MHD_HTTP_OK, "ok");
@@ -133,76 +134,23 @@ static void find_target(struct server_request *request, const struct route *rout
     }
 }
 
-static void drop_body(struct server_request *request, struct server *server)
+static size_t room_for(const struct server_request *request, size_t len)
 {
-    atomic_fetch_sub(&server->pooled_bytes, request->pooled_bytes);
-    request->pooled_bytes = 0;
-    buffer_free(&request->body);
+    return len > request->server->service->ordinary_body ? len : 0;
 }
 
-static void refuse_size(struct server_request *request, const struct server *server)
+static void refuse_size(struct server_request *request)
 {
     if (!request->status)
         set_text(request, CONTENT_TOO_LARGE, "the body is over the limit of %zu bytes",
-                 server->service->max_body);
+                 request->server->service->max_body);
 }
 
-bool request_start(struct server_request *request, struct server *server,
-                   struct MHD_Connection *http, const char *method, const char *path,
-                   bool is_health_only)
+static void refuse_for_memory(struct server_request *request)
 {
-    const struct service *service = server->service;
-    *request = (struct server_request){ .path = "other", .start = clock_now() };
-
-    const char *length = MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Content-Length");
-    if (length && MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Transfer-Encoding")) {
-        set_text(request, MHD_HTTP_BAD_REQUEST,
-                 "give Content-Length or Transfer-Encoding, not both");
-        return false;
-    }
-    find_target(request, is_health_only ? NULL : service->routes, method, path);
-
-    unsigned long long declared = length ? strtoull(length, NULL, 10) : 0;
-    if (declared > service->max_body) {
-        refuse_size(request, server);
-        return false;
-    }
-    if (request->route && !request->status) {
-        if (service->await_turn)
-            service->await_turn(service->context, (size_t)declared);
-        buffer_reserve(&request->body, MIN((size_t)declared, service->ordinary_body));
-    }
-    return true;
+    set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE,
+             "the requests in progress are at the limit on memory; try again");
 }
-
-/* The pool is charged for what has arrived, not for what was promised. */
-static bool charge_pool(struct server_request *request, struct server *server, size_t body_len)
-{
-    const struct service *service = server->service;
-    if (body_len <= service->ordinary_body)
-        return true;
-    size_t more = body_len - service->ordinary_body - request->pooled_bytes;
-    request->pooled_bytes += more;
-    return (atomic_fetch_add(&server->pooled_bytes, more) + more) / 2 <= service->max_body;
-}
-
-/* A refusal can be sent only once the body has ended, so the rest of it is read and dropped. */
-void request_receive(struct server_request *request, struct server *server, struct text piece)
-{
-    if (request->status || !request->route)
-        return;
-    size_t len = request->body.len + piece.len;
-    if (len > server->service->max_body)
-        refuse_size(request, server);
-    else if (!charge_pool(request, server, len) ||
-             !buffer_append(&request->body, piece.data, piece.len))
-        set_text(request, MHD_HTTP_SERVICE_UNAVAILABLE,
-                 "the requests in progress are at the limit on memory; try again");
-    if (request->status)
-        drop_body(request, server);
-}
-
-/* ---- Answering ------------------------------------------------------------------------------- */
 
 /* The API server sends whole seconds, as in "2s". */
 static double timeout_of(struct MHD_Connection *http)
@@ -213,29 +161,124 @@ static double timeout_of(struct MHD_Connection *http)
     return strcmp(unit, "s") == 0 ? count : strcmp(unit, "ms") == 0 ? count / 1000 : 0;
 }
 
-static void post(struct server_request *request, const struct server *server,
-                 struct MHD_Connection *http)
+bool request_start(struct server_request *request, struct server *server,
+                   struct connection *connection, const char *method, const char *path,
+                   bool is_health_only)
 {
-    const size_t connections = server->connections->limit;
-    const struct posted posted = { buffer_text(&request->body), request->start, timeout_of(http),
-                                   .most_waiting =
-                                       connections - MIN(connections / 2, SPARE_CONNECTIONS) };
-    osfilter_error error;
-    osfilter_status status =
-        request->route->post(server->service->context, &posted, &request->reply, &error);
-    if (status == OSFILTER_OK) {
-        request->status = MHD_HTTP_OK;
-        return;
+    struct MHD_Connection *http = connection->http;
+    *request = (struct server_request){
+        server,
+        .path = "other",
+        .posted = { connection, .received_at = clock_now(), .timeout = timeout_of(http),
+                    .most_waiting = server->connections->limit -
+                                    MIN(server->connections->limit / 2, SPARE_CONNECTIONS) },
+    };
+
+    const char *length = MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Content-Length");
+    if (length && MHD_lookup_connection_value(http, MHD_HEADER_KIND, "Transfer-Encoding")) {
+        set_text(request, MHD_HTTP_BAD_REQUEST,
+                 "give Content-Length or Transfer-Encoding, not both");
+        return false;
     }
-    bool is_our_fault = status == OSFILTER_ERROR_MEMORY || status == OSFILTER_ERROR_ARGUMENT;
-    request->status = is_our_fault ? MHD_HTTP_INTERNAL_SERVER_ERROR : MHD_HTTP_BAD_REQUEST;
-    error_describe(&error, &request->text);
+    find_target(request, is_health_only ? NULL : server->service->routes, method, path);
+
+    request->declared_len = length ? strtoul(length, NULL, 10) : 0;
+    if (request->declared_len <= server->service->max_body)
+        return true;
+    refuse_size(request);
+    return false;
 }
 
-/* The request holds the bytes until it is released. */
-static struct MHD_Response *make_response(struct server_request *request,
-                                          const struct server *server)
+/* A large body is read only once there is room for all of it, so none waits halfway for another. */
+static enum turn await_room(struct server_request *request, size_t len_so_far)
 {
+    const struct service *service = request->server->service;
+    const size_t declared = request->declared_len;
+    if (room_for(request, MAX(declared, len_so_far)) == 0)
+        return TURN_NOW;
+    const size_t in_our_buffers = service->connection_buffer + LONGEST_TLS_RECORD;
+    return connection_await_room(request->posted.connection,
+                                 declared ? declared : service->max_body,
+                                 declared - MIN(declared, in_our_buffers));
+}
+
+/* A refusal can be sent only once the body has ended, so the rest of it is read and dropped. */
+enum turn request_receive(struct server_request *request, struct text piece)
+{
+    if (request->status || !request->route)
+        return TURN_NOW;
+    const size_t len = request->body.len + piece.len;
+    const enum turn turn = await_room(request, len);
+    if (turn != TURN_NOW)
+        return turn;
+
+    connection_note_read(request->posted.connection);
+    if (len > request->server->service->max_body)
+        refuse_size(request);
+    else if (!buffer_reserve(&request->body, MAX(request->declared_len, len) - request->body.len) ||
+             !buffer_append(&request->body, piece.data, piece.len))
+        refuse_for_memory(request);
+    return TURN_NOW;
+}
+
+/* ---- Answering ------------------------------------------------------------------------------- */
+
+static void set_failure(struct server_request *request, const osfilter_error *error)
+{
+    bool is_ours =
+        error->status == OSFILTER_ERROR_MEMORY || error->status == OSFILTER_ERROR_ARGUMENT;
+    request->status = is_ours ? MHD_HTTP_INTERNAL_SERVER_ERROR : MHD_HTTP_BAD_REQUEST;
+    error_describe(error, &request->text);
+}
+
+/* Sets the status if its turn is now. */
+static enum turn post(struct server_request *request)
+{
+    struct posted *posted = &request->posted;
+    posted->body = buffer_text(&request->body);
+    enum turn turn = TURN_NOW;
+    while (turn == TURN_NOW && !request->status) {
+        osfilter_error error;
+        if (request->route->post(request->server->service->context, posted, &request->reply,
+                                 &error) != OSFILTER_OK) {
+            set_failure(request, &error);
+        } else if (request->reply) {
+            request->status = MHD_HTTP_OK;
+        } else {
+            connection_set_room(posted->connection, 0);
+            turn = connection_await_wake(posted->connection, posted->deadline);
+        }
+    }
+    return turn;
+}
+
+static void drop_body(struct server_request *request)
+{
+    const struct service *service = request->server->service;
+    if (request->posted.state)
+        service->forget(service->context, request->posted.state);
+    request->posted.state = NULL;
+    buffer_free(&request->body);
+}
+
+/* The reply takes the body's place in memory, for as long as the client takes to read it. */
+static void keep_only_reply(struct server_request *request)
+{
+    const struct plugin *lib = request->server->service->lib;
+    size_t len;
+    drop_body(request);
+    lib->reply_body(request->reply, &len);
+    if (connection_set_room(request->posted.connection, room_for(request, len)))
+        return;
+    lib->reply_free(request->reply);
+    request->reply = NULL;
+    refuse_for_memory(request);
+}
+
+/* The request holds the bytes until it is finished. */
+static struct MHD_Response *make_response(struct server_request *request)
+{
+    const struct server *server = request->server;
     struct text body;
     const char *type = "application/json";
     if (request->reply) {
@@ -259,13 +302,16 @@ static struct MHD_Response *make_response(struct server_request *request,
     return response;
 }
 
-bool request_answer(struct server_request *request, struct server *server,
-                    struct MHD_Connection *http)
+bool request_answer(struct server_request *request)
 {
+    struct connection *connection = request->posted.connection;
+    connection_set_phase(connection, PHASE_ANSWERING);
     if (!request->status && request->probe)
-        request->probe->get(request, server);
-    else if (!request->status)
-        post(request, server, http);
+        request->probe->get(request, request->server);
+    const enum turn turn = post(request);
+    if (turn != TURN_NOW)
+        return turn == TURN_LATER;
+    keep_only_reply(request);
 
     /* Neither the scheduler nor the API server shows the body of a refusal. */
     if (request->route && !request->reply)
@@ -273,21 +319,23 @@ bool request_answer(struct server_request *request, struct server *server,
                  buffer_string(&request->text));
     counter_add(&requests_total, LABELS(request->path, status_label(request->status)), 1);
     if (request->route)
-        histogram_observe(&request_duration, LABELS(request->path), clock_now() - request->start);
+        histogram_observe(&request_duration, LABELS(request->path),
+                          clock_now() - request->posted.received_at);
 
-    struct MHD_Response *response = request->text.failed ? NULL : make_response(request, server);
+    struct MHD_Response *response = request->text.failed ? NULL : make_response(request);
     if (!response)
         return false;
-    bool is_queued = MHD_queue_response(http, request->status, response) == MHD_YES;
+    connection_set_phase(connection, PHASE_SENDING);
+    bool is_queued = MHD_queue_response(connection->http, request->status, response) == MHD_YES;
     MHD_destroy_response(response);
     return is_queued;
 }
 
-/* The body's share of the pool stands for the reply too, which is about as large. */
-void request_release(struct server_request *request, struct server *server)
+void request_finish(struct server_request *request)
 {
-    drop_body(request, server);
-    server->service->lib->reply_free(request->reply);
+    drop_body(request);
+    request->server->service->lib->reply_free(request->reply);
     buffer_free(&request->text);
-    *request = (struct server_request){ 0 };
+    connection_set_room(request->posted.connection, 0);
+    connection_set_phase(request->posted.connection, PHASE_IDLE);
 }

@@ -61,8 +61,9 @@ void server_prepare_process(void)
         setrlimit(RLIMIT_NOFILE, &files);
     }
 
+    /* Each further arena would keep a peak of its own. */
 #ifdef M_ARENA_MAX
-    mallopt(M_ARENA_MAX, 4);
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 
@@ -70,8 +71,8 @@ void server_prepare_process(void)
 static void give_back_large_blocks(const struct service *service)
 {
 #ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 4 * (int)service->ordinary_body);
-    mallopt(M_TRIM_THRESHOLD, 16 * (int)service->ordinary_body);
+    mallopt(M_MMAP_THRESHOLD, 8 * (int)service->ordinary_body);
+    mallopt(M_TRIM_THRESHOLD, 32 * (int)service->ordinary_body);
 #else
     (void)service;
 #endif
@@ -120,11 +121,12 @@ static bool open_tls(struct server *server, const char *const paths[TLS_FILE_COU
 static void serve(struct server *server, struct port *primary, struct port *health)
 {
     const sigset_t signals = stop_signals();
-    const struct timespec tick = { .tv_sec = 1 };
-    while (sigtimedwait(&signals, NULL, &tick) < 0) {
-        connections_expire(&primary->connections, MAX_IDLE_SECONDS);
-        connections_expire(&health->connections, MAX_IDLE_SECONDS);
-        if (server->tls)
+    const struct timespec tick = clock_timespec(TICK_SECONDS);
+    const unsigned ticks_per_second = (unsigned)(1 / TICK_SECONDS);
+    for (unsigned ticks = 1; sigtimedwait(&signals, NULL, &tick) < 0; ticks++) {
+        connections_tick(&primary->connections, MAX_IDLE_SECONDS);
+        connections_tick(&health->connections, MAX_IDLE_SECONDS);
+        if (server->tls && ticks % ticks_per_second == 0)
             tls_refresh(server->tls);
     }
 }
@@ -135,7 +137,7 @@ static void drain(struct server *server, struct port *primary)
 {
     const double idle_grace = 1, longest_drain = 20;
     const sigset_t signals = stop_signals();
-    const struct timespec tick = clock_timespec(0.05);
+    const struct timespec tick = clock_timespec(TICK_SECONDS);
     const double start = clock_now();
 
     inform("draining");
@@ -144,8 +146,8 @@ static void drain(struct server *server, struct port *primary)
     for (;;) {
         bool has_second_signal = sigtimedwait(&signals, NULL, &tick) > 0;
         double spent = clock_now() - start;
-        size_t left = connections_expire(&primary->connections,
-                                         spent < idle_grace ? MAX_IDLE_SECONDS : idle_grace);
+        size_t left = connections_tick(&primary->connections,
+                                       spent < idle_grace ? MAX_IDLE_SECONDS : idle_grace);
         if (left == 0)
             return;
         if (has_second_signal || spent > longest_drain) {
@@ -158,8 +160,8 @@ static void drain(struct server *server, struct port *primary)
 bool server_run(const struct server_options *options, const struct service *service)
 {
     struct server server = { .service = service, .is_dry_run = options->is_dry_run };
-    struct port primary = { &server, CONNECTIONS_INITIALIZER };
-    struct port health = { &server, CONNECTIONS_INITIALIZER, .is_health_only = true };
+    struct port primary = { &server, { PTHREAD_MUTEX_INITIALIZER } };
+    struct port health = { &server, { PTHREAD_MUTEX_INITIALIZER }, .is_health_only = true };
     server.connections = &primary.connections;
     request_start_metrics(service->routes);
     give_back_large_blocks(service);

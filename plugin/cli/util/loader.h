@@ -49,6 +49,7 @@
     X(reply_cause)           \
     X(reply_count)           \
     X(reply_free)            \
+    X(reply_known_images)    \
     X(reply_message)         \
     X(reply_missing_image)   \
     X(reply_namespace)       \

@@ -4,7 +4,7 @@ target_sources(osfilter_cli PRIVATE
     lookups.c
     node_platforms.c
     pull_secrets.c
+    ready_images.c
     review.c
-    slots.c
     silent_hosts.c
     waiting.c)

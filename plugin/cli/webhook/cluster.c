@@ -89,7 +89,7 @@ bool cluster_watch(struct cluster *cluster, const char *kubeconfig)
 
 void cluster_lock(struct cluster *cluster, osfilter_options *options)
 {
-    options->nodes = node_cache_lock(&cluster->cache, NULL);
+    options->nodes = node_cache_lock(&cluster->cache);
     options->platforms = present_list(cluster);
 }
 
@@ -107,7 +107,7 @@ void cluster_write_metrics(struct cluster *cluster, struct buffer *out)
 {
     metric_write_heading(out, "osfilter_webhook_platform", "gauge",
                          "Each platform that is listed; always 1.");
-    node_cache_lock(&cluster->cache, NULL);
+    node_cache_lock(&cluster->cache);
     const char *name;
     for (size_t i = 0; (name = cluster->lib->platforms_name(present_list(cluster), i, NULL)); i++)
         buffer_printf(out, "osfilter_webhook_platform{platform=\"%s\"} 1\n", name);

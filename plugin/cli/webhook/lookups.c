@@ -1,7 +1,6 @@
 #include "cli/webhook/lookups.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,7 +23,6 @@ struct lookups {
     struct fetches *fetches;
     struct silent_hosts *silent_hosts;
     double tag_seconds;
-    atomic_uint_fast64_t last_serial;
 };
 
 static const char *const outcome_words[] = {
@@ -54,7 +52,6 @@ static struct metric lookup_duration =
  * outlast a failure that says nothing of the image. */
 struct record {
     enum image_outcome outcome; /* of the last look-up */
-    struct answer_stamp stamp;  /* zeroed if that failed */
     double ask_again_at;
     double read_at;
     size_t cause_len;
@@ -90,10 +87,11 @@ static struct recalled recall(struct lookups *lookups, struct text key, double t
     return old;
 }
 
-static bool is_fresh(struct lookups *lookups, struct text key, double time, struct record *record)
+static bool is_fresh(struct lookups *lookups, struct text key, double time)
 {
-    return cache_peek_as_of(lookups->cache, key, time, record, sizeof *record) &&
-           time < record->ask_again_at;
+    struct record record;
+    return cache_peek_as_of(lookups->cache, key, time, &record, sizeof record) &&
+           time < record.ask_again_at;
 }
 
 static double seconds_to_keep(const struct lookups *lookups, const struct reference *image,
@@ -113,10 +111,7 @@ static void remember(struct lookups *lookups, const struct fetch_order *order,
     const double now = clock_now();
     struct record record = { answer->outcome, .read_at = now,
                              .ask_again_at = now + seconds_to_keep(lookups, image, answer) };
-    if (answer->outcome == IMAGE_READ)
-        record.stamp = (struct answer_stamp){ atomic_fetch_add(&lookups->last_serial, 1) + 1,
-                                              order->logins.len > 0 ? 0 : record.ask_again_at };
-    else
+    if (answer->outcome != IMAGE_READ)
         record.cause_len = answer->text.len;
 
     struct recalled old = { 0 };
@@ -156,11 +151,9 @@ static void ask_registry(struct lookups *lookups, const struct fetch_order *orde
 
 static void look_up(void *context, const struct fetch_order *order)
 {
-    struct record record;
     struct reference image;
     /* Another may have ended since the review looked in the cache. */
-    if (!is_fresh(context, order->key, clock_now(), &record) &&
-        !reference_parse(order->name, &image))
+    if (!is_fresh(context, order->key, clock_now()) && !reference_parse(order->name, &image))
         ask_registry(context, order, &image);
 }
 
@@ -191,10 +184,8 @@ void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *
     put_key(&reference, buffer_text(&logins), &image->key);
     const struct fetch_order order = { buffer_text(&image->key), text_of(reference.host),
                                        image->name, buffer_text(&logins) };
-    struct record record;
-    if (is_fresh(lookups, order.key, waiter->since, &record)) {
-        image->stamp = record.stamp;
-    } else if (!image->key.failed) { /* Part of a key could give one login's answer to another. */
+    /* Part of a key could give one login's answer to another. */
+    if (!image->key.failed && !is_fresh(lookups, order.key, waiter->posted->received_at)) {
         image->is_host_silent = silent_hosts_has(lookups->silent_hosts, reference.host);
         fetches_request(lookups->fetches, &order, waiter, &image->ticket);
         if (image->is_host_silent) /* The look-up goes on, for the next pod. */
@@ -219,26 +210,24 @@ static void explain_absence(const struct waiter *waiter, const struct wanted_ima
     else if (image->ticket.limit)
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "too many look-ups are in flight%s",
                           image->ticket.limit);
-    else if (clock_now() >= waiter->deadline)
+    else if (clock_now() >= waiter->posted->deadline)
         image_answer_fail(answer, IMAGE_LATE, "the registry has not answered in time");
     else
         image_answer_fail(answer, IMAGE_OVER_LIMIT, "there was no memory to keep the answer");
 }
 
-void lookups_answer(struct lookups *lookups, const struct waiter *waiter,
-                    struct wanted_image *image, struct image_answer *answer, struct buffer *caveat)
+double lookups_answer(struct lookups *lookups, const struct waiter *waiter,
+                      const struct wanted_image *image, struct image_answer *answer,
+                      struct buffer *caveat)
 {
     struct reference reference;
     if (image->key.len == 0 && !image_name_parse(image->name, &reference, answer))
-        return;
-    struct recalled known = recall(lookups, buffer_text(&image->key), waiter->since);
-    image->stamp = (struct answer_stamp){ 0 };
-    if (waiter->since >= known.record.ask_again_at)
+        return 0;
+    struct recalled known = recall(lookups, buffer_text(&image->key), waiter->posted->received_at);
+    if (waiter->posted->received_at >= known.record.ask_again_at)
         explain_absence(waiter, image, answer);
     else if (known.record.outcome != IMAGE_READ)
         image_answer_fail(answer, known.record.outcome, "%.*s", TEXT_ARGS(known.cause));
-    else
-        image->stamp = known.record.stamp;
 
     if (known.platforms.len > 0 && answer->outcome != IMAGE_READ) {
         buffer_printf(caveat, "it was read %.0f s ago, and now %s",
@@ -248,6 +237,7 @@ void lookups_answer(struct lookups *lookups, const struct waiter *waiter,
     }
     buffer_append(&answer->text, known.platforms.data, known.platforms.len);
     buffer_free(&known.value);
+    return answer->outcome == IMAGE_READ && !answer->caveat ? known.record.ask_again_at : 0;
 }
 
 void lookups_count(enum image_outcome outcome, size_t images)

@@ -11,19 +11,11 @@ struct lookups *lookups_new(struct registry *registry, double tag_seconds);
 /* Ends those in flight. NULL is ignored. */
 void lookups_free(struct lookups *lookups);
 
-/* Stands for one answer of fresh platforms. A zeroed one stands for none. */
-struct answer_stamp {
-    uint64_t serial;
-    /* Until then it is the answer for any pod that has no login. 0 if a pod's login got it. */
-    double public_until;
-};
-
 /* All that a review holds of an image: the answer stays in the cache. Starts zeroed but for its
  * name. Free `key`. */
 struct wanted_image {
     struct text name;
     struct buffer key;
-    struct answer_stamp stamp;
     struct fetch_ticket ticket;
     bool is_host_silent; /* so the review does not wait for it */
 };
@@ -35,9 +27,11 @@ void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *
 void lookups_withdraw(struct lookups *lookups, struct wanted_image *image);
 
 /* Fills a zeroed answer with what is known by now. Expired platforms take the place of a failure
- * that says nothing of the image, with a caveat that is written in `caveat`. */
-void lookups_answer(struct lookups *lookups, const struct waiter *waiter,
-                    struct wanted_image *image, struct image_answer *answer, struct buffer *caveat);
+ * that says nothing of the image, with a caveat that is written in `caveat`. Returns the time until
+ * which the answer is fresh, if it is of platforms, and else 0. */
+double lookups_answer(struct lookups *lookups, const struct waiter *waiter,
+                      const struct wanted_image *image, struct image_answer *answer,
+                      struct buffer *caveat);
 
 /* For the metrics: what a review had of its images. */
 void lookups_count(enum image_outcome outcome, size_t images);

@@ -176,7 +176,7 @@ static const char *recall_or_request(const struct gathering *g, const struct obj
         return "has an invalid name";
     char path[LONGEST_PATH];
     snprintf(path, sizeof path, "/api/v1/namespaces/%s/%s/%s", g->namespace, kind->resource, name);
-    if (cache_get_as_of(g->secrets->cache, text_of(path), g->waiter->since, value))
+    if (cache_get_as_of(g->secrets->cache, text_of(path), g->waiter->posted->received_at, value))
         return value->data[0] == HAS_PROBLEM ? buffer_string(value) + 1 : NULL;
 
     const struct fetch_order order = { text_of(path), text_of(""), text_of(kind->resource) };

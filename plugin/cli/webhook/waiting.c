@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "cli/server/metrics.h"
-#include "cli/server/stack.h"
 #include "cli/util/clock.h"
 #include "common/bounds.h"
 
@@ -71,11 +70,11 @@ static void keep_to_budget(struct waiter *newcomer)
 {
     const struct waiting_room *room = newcomer->room;
     while (newcomer->tenant &&
-           (room->bytes > MAX_WAITING_BYTES || room->count > newcomer->most_waiters)) {
+           (room->bytes > MAX_WAITING_BYTES || room->count > newcomer->posted->most_waiting)) {
         struct waiter *leaving = next_to_give_way(newcomer);
         leaving->is_dismissed = true;
         unseat(leaving);
-        pthread_cond_signal(&leaving->woken);
+        connection_wake(leaving->posted->connection);
     }
 }
 
@@ -92,37 +91,24 @@ void waiter_notify(struct waiter *waiter)
 {
     pthread_mutex_lock(&waiter->room->lock);
     if (--waiter->awaited == 0 && waiter->tenant)
-        pthread_cond_signal(&waiter->woken);
+        connection_wake(waiter->posted->connection);
     pthread_mutex_unlock(&waiter->room->lock);
 }
 
-bool waiter_enter(struct waiter *waiter)
+bool waiter_must_wait(struct waiter *waiter)
 {
     pthread_mutex_lock(&waiter->room->lock);
-    if (waiter->awaited > 0 && !waiter->is_dismissed && clock_now() < waiter->deadline) {
-        clock_condition_init(&waiter->woken);
+    const bool would_wait =
+        waiter->awaited > 0 && !waiter->is_dismissed && clock_now() < waiter->posted->deadline;
+    if (would_wait && !waiter->tenant) {
         seat(waiter);
         keep_to_budget(waiter);
-        if (!waiter->tenant)
-            pthread_cond_destroy(&waiter->woken);
-    }
-    const bool has_entered = waiter->tenant != NULL;
-    pthread_mutex_unlock(&waiter->room->lock);
-    return has_entered;
-}
-
-void waiter_wait(struct waiter *waiter)
-{
-    pthread_mutex_t *lock = &waiter->room->lock;
-    stack_trim();
-    pthread_mutex_lock(lock);
-    while (waiter->awaited > 0 && waiter->tenant &&
-           clock_wait(&waiter->woken, lock, waiter->deadline))
-        continue;
-    if (waiter->tenant)
+    } else if (!would_wait && waiter->tenant) {
         unseat(waiter);
-    pthread_mutex_unlock(lock);
-    pthread_cond_destroy(&waiter->woken);
+    }
+    const bool is_seated = waiter->tenant != NULL;
+    pthread_mutex_unlock(&waiter->room->lock);
+    return is_seated;
 }
 
 void waiting_write_metrics(struct waiting_room *room, struct buffer *out)

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <sys/queue.h>
 
+#include "cli/server/service.h"
 #include "common/buffer.h"
 
 struct waiting_room {
@@ -23,28 +24,23 @@ struct waiting_room {
 /* One review. It sets the first group, and the rest starts zeroed. */
 struct waiter {
     struct waiting_room *room;
+    const struct posted *posted; /* what was fresh when that arrived stays good for it */
     struct text namespace;
-    double since; /* what was fresh then stays good for this review */
-    double deadline;
-    size_t most_waiters;
     size_t bytes; /* all that it holds; not to be changed while it is in the room */
 
     bool is_dismissed; /* for the budget's sake; it waits no more */
     size_t awaited;
     struct tenant *tenant; /* NULL outside the room */
     LIST_ENTRY(waiter) others;
-    pthread_cond_t woken;
 };
 
 /* The start and the end of something that it awaits. */
 void waiter_expect(struct waiter *waiter);
 void waiter_notify(struct waiter *waiter);
 
-/* Never blocks. False if it awaits nothing, or may not wait. Otherwise waiter_wait() must follow. */
-bool waiter_enter(struct waiter *waiter);
-
-/* Until all that it awaits has ended, its deadline has passed, or it is dismissed. */
-void waiter_wait(struct waiter *waiter);
+/* Whether it awaits something, and has time and room to. It is then in the room, and its connection
+ * is woken when all has ended, or it is dismissed. Ask again until this is false. */
+bool waiter_must_wait(struct waiter *waiter);
 
 void waiting_write_metrics(struct waiting_room *room, struct buffer *out);
 

@@ -87,8 +87,7 @@ osfilter_status osfilter_admission_review(const char *request, size_t len,
                                           const osfilter_options *options, uint32_t flags,
                                           osfilter_reply **out, osfilter_error *error)
 {
-    const uint32_t known = OSFILTER_DRY_RUN | OSFILTER_DENY_CONFLICTS | OSFILTER_STOP_FOR_IMAGES |
-                           OSFILTER_LIST_ALL_IMAGES;
+    const uint32_t known = OSFILTER_DRY_RUN | OSFILTER_DENY_CONFLICTS | OSFILTER_STOP_FOR_IMAGES;
     return exchange_run((struct call){ request, len, NULL, options, flags, known }, answer, out,
                         error);
 }

@@ -27,7 +27,6 @@ osfilter_status exchange_run(struct call call, void (*answer)(struct exchange *)
         .is_dry_run = call.flags & OSFILTER_DRY_RUN,
         .denies_conflicts = call.flags & OSFILTER_DENY_CONFLICTS,
         .stops_for_images = call.flags & OSFILTER_STOP_FOR_IMAGES,
-        .lists_all_images = call.flags & OSFILTER_LIST_ALL_IMAGES,
         .nodes = call.nodes,
     };
     osfilter_status status = options_read(&exchange.options, call.options, error);
@@ -125,17 +124,28 @@ static void list_free(struct string_list *list)
     buffer_free(&list->ends);
 }
 
+static bool is_first_use(const struct pod_images *images, size_t index)
+{
+    const struct text name = symbol_text(&pod_images_at(images, index)->strings[USE_IMAGE]);
+    size_t first = 0;
+    while (!text_equal(symbol_text(&pod_images_at(images, first)->strings[USE_IMAGE]), name))
+        first++;
+    return first == index;
+}
+
 bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod *pod,
                                   const struct pod_spans *spans, bool is_template)
 {
     osfilter_reply *reply = exchange->reply;
     struct source *source = &exchange->source;
-    bool is_fine = true, lacks_any = false;
+    bool is_fine = true;
+    reply->known_images = 0;
     for (size_t i = 0; i < pod_images_count(&pod->images); i++) {
         const struct image_use *use = pod_images_at(&pod->images, i);
-        if (exchange->lists_all_images ? use->is_looked_for : use->is_missing)
+        if (use->is_missing)
             is_fine &= list_add(&reply->missing_images, symbol_text(&use->strings[USE_IMAGE]));
-        lacks_any |= use->is_missing;
+        else if (use->is_looked_for && is_first_use(&pod->images, i))
+            reply->known_images++;
     }
     if (is_fine && reply->missing_images.ends.len == 0)
         return false;
@@ -154,7 +164,7 @@ bool exchange_list_missing_images(struct exchange *exchange, const osfilter_pod 
     append_text(&reply->namespace, name_of(exchange, exchange->namespace));
     if (!is_fine || !seal(&reply->service_account) || !seal(&reply->namespace))
         source_fail_memory(source);
-    return lacks_any;
+    return true;
 }
 
 const char *osfilter_reply_body(const osfilter_reply *reply, size_t *len)
@@ -165,6 +175,11 @@ const char *osfilter_reply_body(const osfilter_reply *reply, size_t *len)
 size_t osfilter_reply_count(const osfilter_reply *reply, osfilter_verdict verdict)
 {
     return reply && verdict < VERDICT_LIMIT ? reply->counts[verdict] : 0;
+}
+
+size_t osfilter_reply_known_images(const osfilter_reply *reply)
+{
+    return reply ? reply->known_images : 0;
 }
 
 size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply)

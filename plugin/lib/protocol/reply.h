@@ -23,6 +23,7 @@ struct osfilter_reply {
     const char *cause;
     size_t counts[VERDICT_LIMIT];
     size_t unknown_nodes;
+    size_t known_images;
 };
 
 /* One request that is being answered. */
@@ -32,7 +33,6 @@ struct exchange {
     bool is_dry_run;
     bool denies_conflicts;
     bool stops_for_images;
-    bool lists_all_images;
     struct span namespace; /* the subject's */
     const osfilter_nodes *nodes;
     osfilter_reply *reply;

@@ -4,6 +4,7 @@ import contextlib
 import json
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from program import WIRE, is_closed, post_bytes, read_response, refusal, wait_for
@@ -53,31 +54,27 @@ def test_nesting(extender, depth, error):
     assert error in said and bool(said) == bool(error)
 
 
-def test_large_bodies_share_a_pool_and_cannot_starve_small_ones(start, nodes_file, cleanup):
-    server = start("extender", "--nodes", nodes_file, "--max-body", "4Mi")
-    large = NAMES.ljust(4 * MIB)
-    links = [cleanup.enter_context(announce(server, b"/filter", len(large))) for _ in range(2)]
-    for link in links:
-        link.sendall(large[:-1])
-
-    # A third, which is sent whole, can take the pool only if it overtakes the other two.
-    time.sleep(1)
-    assert server.call("POST", "/filter", large)[0] == 503
+def test_a_large_body_waits_for_room_and_a_small_one_does_not(start, nodes_file, cleanup):
+    server = start("extender", "--nodes", nodes_file, "--max-body", "1Mi")
+    large = NAMES.ljust(MIB)
+    first, second = (cleanup.enter_context(announce(server, b"/filter", MIB)) for _ in range(2))
+    first.sendall(large[:-1])
     assert server.call("POST", "/filter", NAMES)[0] == 200
-    for link in links:
-        link.sendall(large[-1:])
-        assert read_response(link)[0] == 200
-    wait_for(lambda: server.call("POST", "/filter", large)[0] == 200)
+    second.sendall(large[: MIB // 16])
+    assert server.call("POST", "/filter", NAMES)[0] == 200
+    first.sendall(large[-1:])
+    second.sendall(large[MIB // 16 :])
+    assert [read_response(link)[0] for link in (first, second)] == [200, 200]
 
 
 @pytest.mark.slow
-def test_memory_for_bodies_is_bounded_across_connections(start, cleanup):
+def test_memory_for_bodies_is_bounded_across_connections(start):
     server = start("webhook")
-    for _ in range(100):
-        link = cleanup.enter_context(announce(server, b"/mutate", 8 * MIB))
-        link.sendall(bytes(8 * MIB - 1))
-    assert server.call("POST", "/mutate", REVIEW)[0] == 200
-    assert server.memory_mb("VmHWM") < 64
+    body = REVIEW.ljust(8 * MIB)
+    with ThreadPoolExecutor(50) as pool:
+        statuses = pool.map(lambda _: server.call("POST", "/mutate", body)[0], range(50))
+    assert set(statuses) == {200}
+    assert server.memory_mb("VmHWM") < 32
 
 
 def test_one_connection_too_many_displaces_the_longest_waiting(start, nodes_file):

@@ -2,8 +2,12 @@
 
 import json
 import os
+import signal
+import socket
+import struct
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -169,10 +173,62 @@ def test_waiting_reviews_leave_connections_for_another_namespace(serve, send, pl
     assert all(answer() == PATCHED for answer in [slow, *answers[: waiting - 1]])
 
 
+# ---- Connections
+
+
+def test_a_waiting_review_holds_no_thread_and_no_processor(serve, send, plain):
+    server = serve()
+    answers = [send(server, *hanging(1))]
+    await_metric(server, WAITING, 1)
+    threads = server.thread_count()
+    answers += [send(server, *hanging(1)) for _ in range(99)]
+    await_metric(server, WAITING, 100)
+    before = server.cpu_seconds()
+    time.sleep(0.5)
+    assert server.cpu_seconds() - before < 0.1
+    assert server.thread_count() == threads
+    plain.released.set()
+    assert [answer() for answer in answers] == [PATCHED] * 100
+
+
+def test_a_review_whose_client_has_gone_leaves_the_room(serve):
+    server = serve()
+    with server.socket() as link:
+        link.sendall(
+            post_bytes(b"/mutate?timeout=1s", json.dumps(review_of(*hanging(40))).encode())
+        )
+        await_metric(server, WAITING, 1)
+        link.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    await_metric(server, WAITING, 0)
+    await_metric(server, "osfilter_http_connections", 1)
+
+
+def test_a_signal_lets_a_waiting_review_finish(serve, send, plain):
+    server = serve()
+    answer = send(server, *hanging(1))
+    await_metric(server, WAITING, 1)
+    server.process.send_signal(signal.SIGTERM)
+    wait_for(lambda: "draining" in server.log)
+    plain.released.set()
+    assert answer() == PATCHED
+    assert server.process.wait(20) == 0
+
+
+def test_a_second_signal_ends_the_wait(serve, send):
+    server = serve()
+    send(server, *hanging(40))
+    await_metric(server, WAITING, 1)
+    server.process.send_signal(signal.SIGTERM)
+    wait_for(lambda: "draining" in server.log)
+    server.stop()
+    assert "stopping with 1 connection(s) still open" in server.log
+
+
 @pytest.mark.slow
-def test_all_the_benchmarks_loads_together_stay_under_100_mib():
+@pytest.mark.parametrize("load", ["burst", "together"])
+def test_the_benchmarks_loads_stay_under_100_mib_with_the_kernels_share(load):
     subprocess.run(
-        [sys.executable, "-m", "bench.reviews.peaks", "--only=together"],
+        [sys.executable, "-m", "bench.reviews.peaks", "--at-once", "--only", load],
         cwd=Path(__file__).parents[3],
         env={**os.environ, "OSFILTER": OSFILTER},
         check=True,

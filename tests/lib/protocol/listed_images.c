@@ -65,27 +65,24 @@ END_TEST
 static const struct {
     const char *name;
     const char *review;
-    const char *listed;
+    size_t known;
 } uses[] = {
-    { "known ones cause no stop",
-      IN_TEAM(POD(USES_BOTH("amd64", "broken") ",'imagePullSecrets':[{'name':'s'}]")),
-      "patched: amd64 broken|team| s|" },
-    { "a missing one does", IN_TEAM(POD(USES_BOTH("amd64", "x"))), "stopped: amd64 x|team||" },
-    { "nor is a placeholder listed", IN_TEAM(POD(USES_BOTH("amd64", "auto"))),
-      "patched: amd64|team||" },
-    { "a name with a NUL is never looked for", IN_TEAM(POD(USES_BOTH("amd64", "x\\u0000y"))),
-      "patched: amd64|team||" },
+    { "a failure is known too", IN_TEAM(POD(USES_BOTH("amd64", "broken"))), 2 },
+    { "each counts once", IN_TEAM(POD(USES_BOTH("amd64", "amd64"))), 1 },
+    { "a missing one does not", IN_TEAM(POD(USES_BOTH("amd64", "x"))), 1 },
+    { "nor a placeholder", IN_TEAM(POD(USES_BOTH("amd64", "auto"))), 1 },
+    { "nor a name with a NUL", IN_TEAM(POD(USES_BOTH("amd64", "x\\u0000y"))), 1 },
+    { "a bound pod needs none", IN_TEAM(POD(USES("amd64") ",'nodeName':'n'")), 0 },
 };
 
-START_TEST(a_reply_lists_all_its_images_if_asked)
+START_TEST(a_reply_counts_the_images_that_it_found)
 {
     const osfilter_options options = with_images(0);
     const char *review = requoted("%s", uses[_i].review);
     osfilter_reply *reply;
-    require(osfilter_admission_review(WITH_LEN(review), &options,
-                                      OSFILTER_STOP_FOR_IMAGES | OSFILTER_LIST_ALL_IMAGES, &reply,
-                                      NULL) == OSFILTER_OK);
-    assert_same(uses[_i].name, listed_by(reply), uses[_i].listed);
+    require(osfilter_admission_review(WITH_LEN(review), &options, 0, &reply, NULL) == OSFILTER_OK);
+    assert_number(uses[_i].name, osfilter_reply_known_images(reply), uses[_i].known);
+    assert_number("no reply", osfilter_reply_known_images(NULL), 0);
     osfilter_reply_free(reply);
 }
 END_TEST
@@ -144,7 +141,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, a_reply_lists_the_images_that_it_lacks, lacks);
-    ADD_ROWS(tests, a_reply_lists_all_its_images_if_asked, uses);
+    ADD_ROWS(tests, a_reply_counts_the_images_that_it_found, uses);
     tcase_add_test(tests, a_reply_lists_no_more_secrets_than_the_limit);
     tcase_add_test(tests, so_does_an_extenders);
     ADD_ROWS(tests, only_lifting_the_last_gate_asks_for_images, unread);

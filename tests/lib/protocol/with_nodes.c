@@ -185,8 +185,7 @@ START_TEST(with_one_platform_no_image_is_listed)
         in_cluster(with_images(0), "nodes", _i ? BOTH_IN_POOL : AMD("a", "") "," AMD("b", ""));
     const char *review = requoted(NEW_POD(POD(USES("absent"))));
     osfilter_reply *reply;
-    require(osfilter_admission_review(WITH_LEN(review), &options,
-                                      OSFILTER_STOP_FOR_IMAGES | OSFILTER_LIST_ALL_IMAGES, &reply,
+    require(osfilter_admission_review(WITH_LEN(review), &options, OSFILTER_STOP_FOR_IMAGES, &reply,
                                       NULL) == OSFILTER_OK);
     assert_same("the image", osfilter_reply_missing_image(reply, 0, NULL), _i ? "absent" : NULL);
     osfilter_reply_free(reply);

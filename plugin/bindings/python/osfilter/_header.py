@@ -42,7 +42,6 @@ PLATFORM_WORDS = 4096
 DRY_RUN = 1
 DENY_CONFLICTS = 2
 STOP_FOR_IMAGES = 4
-LIST_ALL_IMAGES = 8
 
 
 class Images(ctypes.c_void_p):
@@ -404,6 +403,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "osfilter_reply_cause": (c_char_p, Reply),
     "osfilter_reply_subject": (c_char_p, Reply),
     "osfilter_reply_message": (c_char_p, Reply),
+    "osfilter_reply_known_images": (c_size_t, Reply),
     "osfilter_reply_missing_image": (POINTER(c_char), Reply, c_size_t, POINTER(c_size_t)),
     "osfilter_reply_pull_secret": (POINTER(c_char), Reply, c_size_t, POINTER(c_size_t)),
     "osfilter_reply_namespace": (c_char_p, Reply),

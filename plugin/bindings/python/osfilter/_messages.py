@@ -28,6 +28,7 @@ class Reply:
     cause: str  # why, as a stable word
     subject: str  # the object's "namespace/name". From here on, strings hold the sender's text.
     message: str  # the response's error, warning or denial, or ""
+    known_images: int  # how many distinct images the answer needed and found in the set
     missing_images: list[str]  # those that the answer lacks, each once
     pull_secrets: list[str]  # the Secrets whose logins the kubelet would use for them
     namespace: str  # of those Secrets
@@ -49,6 +50,7 @@ def _answer(function: Callable[..., int], *arguments: object) -> Reply:
         string(lib.osfilter_reply_cause(handle)),
         string(lib.osfilter_reply_subject(handle)),
         string(lib.osfilter_reply_message(handle)),
+        lib.osfilter_reply_known_images(handle),
         listed(lib.osfilter_reply_missing_image, handle),
         listed(lib.osfilter_reply_pull_secret, handle),
         string(lib.osfilter_reply_namespace(handle)),
@@ -97,17 +99,14 @@ def admission_review(
     dry_run: bool = False,
     deny_conflicts: bool = False,
     stop_for_images: bool = False,
-    list_all_images: bool = False,
     **options: Unpack[Options],
 ) -> Reply:
     """Answers an AdmissionReview. If this raises Error, answer with status 400.
 
     With `stop_for_images`, a reply that has `missing_images` has no body: ask again without it.
-    With `list_all_images`, `missing_images` also names those that the set has, which cause no stop.
     """
     json = to_json(request)
     flags = (_header.DRY_RUN if dry_run else 0) | (_header.DENY_CONFLICTS if deny_conflicts else 0)
     flags |= _header.STOP_FOR_IMAGES if stop_for_images else 0
-    flags |= _header.LIST_ALL_IMAGES if list_all_images else 0
     with lent(options) as struct:
         return _answer(lib.osfilter_admission_review, *json, struct, flags)

@@ -97,8 +97,7 @@ def test_admission_stops_for_images():
     images.put("app", LINUX_CONFIG)
     reply = osfilter.admission_review(review, images=images)
     assert (reply.outcome, reply.cause, reply.missing_images) == ("patched", "image", [])
-    reply = osfilter.admission_review(review, images=images, list_all_images=True)
-    assert (reply.outcome, reply.missing_images) == ("patched", ["app"])
+    assert reply.known_images == 1
 
 
 def test_images_reach_the_extender():

@@ -21,8 +21,6 @@ impl Flags {
     pub const DENY_CONFLICTS: Self = Self(sys::OSFILTER_DENY_CONFLICTS);
     /// Admission only: if images are missing, list them and stop. That reply has an empty body.
     pub const STOP_FOR_IMAGES: Self = Self(sys::OSFILTER_STOP_FOR_IMAGES);
-    /// Admission only: list with the missing images those that the set has. They cause no stop.
-    pub const LIST_ALL_IMAGES: Self = Self(sys::OSFILTER_LIST_ALL_IMAGES);
 }
 
 impl BitOr for Flags {
@@ -115,6 +113,11 @@ impl Reply {
     /// How many names the node set lacks, where that could change the answer.
     pub fn unknown_nodes(&self) -> usize {
         unsafe { sys::osfilter_reply_unknown_nodes(self.0.raw) }
+    }
+
+    /// How many distinct images the answer needed and found in the set.
+    pub fn known_images(&self) -> usize {
+        unsafe { sys::osfilter_reply_known_images(self.0.raw) }
     }
 
     /// What came of the request, as a stable word such as `judged` or `patched`.

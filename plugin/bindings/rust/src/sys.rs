@@ -45,7 +45,6 @@ pub const OSFILTER_PLATFORM_WORDS: u32 = 4096;
 pub const OSFILTER_DRY_RUN: u32 = 1;
 pub const OSFILTER_DENY_CONFLICTS: u32 = 2;
 pub const OSFILTER_STOP_FOR_IMAGES: u32 = 4;
-pub const OSFILTER_LIST_ALL_IMAGES: u32 = 8;
 
 #[repr(C)]
 pub struct osfilter_images([u8; 0]);
@@ -378,6 +377,7 @@ extern "C" {
     pub fn osfilter_reply_cause(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_subject(reply: *const osfilter_reply) -> *const c_char;
     pub fn osfilter_reply_message(reply: *const osfilter_reply) -> *const c_char;
+    pub fn osfilter_reply_known_images(reply: *const osfilter_reply) -> usize;
     pub fn osfilter_reply_missing_image(reply: *const osfilter_reply, index: usize, len: *mut usize) -> *const c_char;
     pub fn osfilter_reply_pull_secret(reply: *const osfilter_reply, index: usize, len: *mut usize) -> *const c_char;
     pub fn osfilter_reply_namespace(reply: *const osfilter_reply) -> *const c_char;

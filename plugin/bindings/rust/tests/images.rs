@@ -95,8 +95,7 @@ fn admission_stops_for_images() -> Result<()> {
     let reply = admission_review(review, &options, Flags::NONE)?;
     assert_eq!((reply.outcome(), reply.cause()), ("patched", "image"));
     assert_eq!(reply.missing_images().count(), 0);
-    let reply = admission_review(review, &options, Flags::LIST_ALL_IMAGES)?;
-    assert!(reply.missing_images().eq(["app"]));
+    assert_eq!(reply.known_images(), 1);
     Ok(())
 }
 

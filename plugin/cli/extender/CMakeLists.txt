@@ -1,0 +1,1 @@
+target_sources(osfilter_cli PRIVATE extender.c)
