@@ -28,13 +28,14 @@ def mirror(registry):
 @pytest.fixture
 def judge(mirror, tmp_path):
     def status_rules_platforms_and_added_labels(manifest, *flags):
-        """What `--fix` writes, `pin` must write too."""
+        """What `--fix` writes, `pin` must write too, but for the comment."""
         path = tmp_path / "a.yaml"
         path.write_text(manifest)
         done = run("check", *mirror, "-ojson", *flags, path)
         (workload,) = json.loads(done.stdout)["workloads"]
         run("check", *mirror, "--fix", *flags, path)
-        assert run("pin", *mirror, *flags, input=manifest).stdout == path.read_text()
+        unmarked = path.read_text().replace(" # osfilter: from its images", "")
+        assert run("pin", *mirror, *flags, input=manifest).stdout == unmarked
         added = dict(selector(path.read_text()).items() - selector(manifest).items())
         rules = [finding["rule"] for finding in workload["findings"]]
         return done.returncode, rules, workload["platforms"], added
