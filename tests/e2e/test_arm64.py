@@ -137,6 +137,9 @@ def test_the_whole_move(mover, private):
     assert list(rows) == ["agent:1", "exporter:1", "logship:2", "billing:1", "search:1"]
     assert [row["newer_tag"] for row in rows.values()] == ["2", None, "3", None, None]
 
+    narrow = m.shell("kubectl osfilter plan --to linux/arm64", 2)
+    assert "This is only the namespace default." in narrow
+
     (toleration,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/arm64.md").read_text(), re.S)
     m.deploy("agent", {"agent:2": 10}, "DaemonSet", **yaml.safe_load(toleration))
     m.apply()

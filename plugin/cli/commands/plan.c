@@ -2,9 +2,10 @@
 #include "cli/commands/command.h"
 #include "cli/inventory/collect.h"
 #include "cli/inventory/not_rendered.h"
+#include "cli/live/live.h"
+#include "cli/plan/limits.h"
+#include "cli/plan/newer_tags.h"
 #include "cli/plan/print.h"
-#include "cli/plan/rebuilds.h"
-#include "cli/plan/words.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
 
@@ -78,7 +79,8 @@ static enum exit_status plan_move(const struct host *host, struct inventory *inv
 {
     if (!collect(inventory, host->operands, (struct collect_options){ 0 }))
         return EXIT_BAD_INPUT;
-    struct plan plan = { inventory, host->lib.platforms_name(host->options.destination, 0, NULL) };
+    struct plan plan = { inventory, host->lib.platforms_name(host->options.destination, 0, NULL),
+                         host->live ? host->live->session.namespace : NULL };
     bool is_complete =
         plan_make(&plan) && print_plan(&plan, flags->output) && inventory->walk.unreadable == 0;
     visit_unrendered(inventory, note_incomplete, &is_complete);

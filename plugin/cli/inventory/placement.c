@@ -154,13 +154,23 @@ static bool assess_again(struct inventory *inventory, struct workload *workload,
            complain("%s:%zu: %s", workload->file->input->path, workload->line, error.message);
 }
 
+/* Its fields leave it out of a plan, whatever its images are. A guess would yield to those. */
+static bool is_surely_left_out(const struct inventory *inventory, const struct workload *workload)
+{
+    const osfilter_move *move = workload->placement.assessment->to_destination;
+    return move && !inventory->options->default_os && strcmp(move->state, "left-out") == 0;
+}
+
 /* Not those of an owned workload, such as an old ReplicaSet, which is never reported. */
 static void add_images(const struct inventory *inventory, bool of_witnesses)
 {
     for (size_t i = 0; i < workload_count(inventory); i++) {
         const struct workload *workload = workload_at(inventory, i);
         struct text names = pooled_text(inventory, workload->placement.missing_images);
-        while (!workload->is_owned && workload->is_witness == of_witnesses && names.len > 0)
+        if (workload->is_owned || workload->is_witness != of_witnesses ||
+            is_surely_left_out(inventory, workload))
+            continue;
+        while (names.len > 0)
             image_batch_add_of_pod(inventory->images, take_listed(&names));
     }
 }

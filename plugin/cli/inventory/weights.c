@@ -11,6 +11,8 @@ void weighing_free(struct weighing *weighing)
 {
     buffer_free(&weighing->weights);
     json_decref(weighing->namespace_labels);
+    json_decref(weighing->pod_uids);
+    buffer_free(&weighing->node_names);
     buffer_free(&weighing->last_pod);
 }
 
@@ -52,6 +54,37 @@ static struct requests requests_or_none(struct inventory *inventory, const struc
 
 /* ---- Live Pods ------------------------------------------------------------------------------- */
 
+/* Dumps may overlap. */
+static bool was_read_before(struct inventory *inventory, const struct object *object)
+{
+    if (BUFFER_COUNT(&inventory->walk.files, struct input_file) < 2)
+        return false;
+    json_t **uids = &inventory->weighing->pod_uids;
+    const struct text uid = span_member_string(object->source, object->metadata, "uid");
+    *uids = *uids ? *uids : json_object();
+    const bool is_known = uid.len > 0 && tree_get(*uids, uid);
+    if (uid.len > 0)
+        tree_set(*uids, uid, json_true());
+    return is_known;
+}
+
+/* A DaemonSet's pods differ only in the node that their affinity names. */
+static void cut_node_names(struct buffer *pod, size_t start)
+{
+    static const char field[] = "\"metadata.name\"";
+
+    char *kept = pod->data + start;
+    const char *rest = kept, *const end = pod->data + pod->len, *name, *closing;
+    while ((name = memmem(rest, (size_t)(end - rest), field, sizeof field - 1)) &&
+           (closing = memchr(name, ']', (size_t)(end - name)))) {
+        memmove(kept, rest, (size_t)(name - rest));
+        kept += name - rest;
+        rest = closing;
+    }
+    memmove(kept, rest, (size_t)(end - rest));
+    pod->len -= (size_t)(rest - kept);
+}
+
 static bool is_replica_of_last(struct weighing *weighing, const struct object *object)
 {
     struct buffer *both = &weighing->last_pod;
@@ -63,6 +96,8 @@ static bool is_replica_of_last(struct weighing *weighing, const struct object *o
         buffer_append(both, namespace.data, namespace.len);
         buffer_append(both, owners.data, owners.len);
         put_trimmed_pod(both, object->source, object->whole, false);
+        if (!both->failed && text_contains(span_json(owners), "\"DaemonSet\""))
+            cut_node_names(both, last_len);
     }
     const struct text all = buffer_text(both);
     const bool is_replica =
@@ -72,16 +107,32 @@ static bool is_replica_of_last(struct weighing *weighing, const struct object *o
     return is_replica;
 }
 
-bool weigh_known_pod(struct inventory *inventory, const struct object *object)
+static void note_node(struct weighing *weighing, const struct object *object, struct weight *weight)
+{
+    const struct text name = span_member_string(object->source, object->spec, "nodeName");
+    buffer_append(&weighing->node_names, name.data, name.len);
+    buffer_putc(&weighing->node_names, '\0');
+    weight->node_names_len = weighing->node_names.len - weight->node_names_at;
+}
+
+static bool is_old_replica_set(const struct object *object)
+{
+    return text_is(object->kind, "ReplicaSet") &&
+           member_if_object(object->source, object->metadata, "ownerReferences").data &&
+           text_is(span_json(member_if_object(object->source, object->spec, "replicas")), "0");
+}
+
+bool weigh_without_record(struct inventory *inventory, const struct object *object)
 {
     struct weighing *weighing = inventory->weighing;
     if (!is_live_pod(object)) {
         weighing->last_pod.len = 0;
-        return false;
+        return is_old_replica_set(object);
     }
     weighing->has_live_pods = true;
     const struct text phase = phase_of(object);
-    if (text_is(phase, "Succeeded") || text_is(phase, "Failed"))
+    if (text_is(phase, "Succeeded") || text_is(phase, "Failed") ||
+        was_read_before(inventory, object))
         return true;
 
     /* If the last one had a fault, it has no record, and this one must have its own complaint. */
@@ -94,6 +145,8 @@ bool weigh_known_pod(struct inventory *inventory, const struct object *object)
     requests_add(&weight->requests,
                  requests_or_none(inventory, object, object->spec, object->status));
     weight->pods++;
+    if (text_is(phase, "Running"))
+        note_node(weighing, object, weight);
     return true;
 }
 
@@ -103,7 +156,7 @@ static void weigh_live_pod(const struct pod_parts *pod, struct weight *weight)
     weight->maker_kind = pool_add(pod->inventory, names.owner.kind);
     weight->maker_name = pool_add(pod->inventory, names.owner.name);
     if (text_is(phase_of(pod->object), "Running"))
-        weight->running_on = pool_add(pod->inventory, span_string(pod->source, pod->node_name));
+        note_node(pod->inventory->weighing, pod->object, weight);
 }
 
 osfilter_platform_set platform_running(const struct inventory *inventory,
@@ -111,14 +164,22 @@ osfilter_platform_set platform_running(const struct inventory *inventory,
 {
     const osfilter_options *options = inventory->options;
     const struct plugin *lib = inventory->lib;
-    osfilter_platform_set platform = 0;
-    size_t node;
     if (!workload->is_live_pod || !options->nodes)
         return 0;
-    const struct text name = pooled_text(inventory, weight_of(inventory, workload)->running_on);
-    if (lib->nodes_find(options->nodes, name.data, name.len, &node) == OSFILTER_OK)
-        lib->platforms_find(options->platforms, options->nodes, node, &platform);
-    return platform;
+    const struct weight *weight = weight_of(inventory, workload);
+    struct text names = { buffer_text(&inventory->weighing->node_names).data +
+                              weight->node_names_at,
+                          weight->node_names_len };
+    osfilter_platform_set all = 0;
+    while (names.len > 0) {
+        const struct text name = take_listed(&names);
+        osfilter_platform_set platform = 0;
+        size_t node;
+        if (lib->nodes_find(options->nodes, name.data, name.len, &node) == OSFILTER_OK)
+            lib->platforms_find(options->platforms, options->nodes, node, &platform);
+        all |= platform;
+    }
+    return all;
 }
 
 /* ---- Templates ------------------------------------------------------------------------------- */
@@ -200,9 +261,14 @@ void weigh_workload(const struct pod_parts *pod)
     struct weighing *weighing = inventory->weighing;
     const struct object *object = pod->object;
     const bool is_live = pod->workload->is_live_pod;
-    struct weight weight = { .is_stored = is_stored(object) };
-    if (is_live)
+    struct weight weight = { .is_stored = is_stored(object),
+                             .node_names_at = weighing->node_names.len };
+    if (is_live) {
         weigh_live_pod(pod, &weight);
+    } else if (text_is(object->kind, "ReplicaSet")) {
+        weight.maker_kind = pod->workload->controller.kind;
+        weight.maker_name = pod->workload->controller.name;
+    }
     struct text label = owner_label_in(weighing, pod->source,
                                        member_if_object(pod->source, object->metadata, "labels"));
     weight.owner_label = pool_add(

@@ -12,10 +12,8 @@ struct weight {
     size_t pods;
     bool is_stored;            /* by an API server, so its pods are those that a dump has */
     struct pooled owner_label; /* its value */
-
-    /* For a live Pod. */
-    struct pooled maker_kind, maker_name; /* the workload that its names lead to, if any */
-    struct pooled running_on;             /* a node's name */
+    struct pooled maker_kind, maker_name; /* of a live Pod or a ReplicaSet, if it has an owner */
+    size_t node_names_at, node_names_len; /* in the weighing's: where its pods are running */
 };
 
 /* Set the first; the rest starts zeroed. */
@@ -25,8 +23,10 @@ struct weighing {
     struct buffer weights;    /* struct weight */
     json_t *namespace_labels; /* a Namespace's name to its value of that key */
     bool has_live_pods;
-    struct buffer last_pod; /* all that its replicas share with the last live Pod */
-    size_t last_pod_record; /* its index among the workloads */
+    json_t *pod_uids;         /* a set, kept only if there are several files */
+    struct buffer node_names; /* each ends with a NUL */
+    struct buffer last_pod;   /* all that its replicas share with the last live Pod */
+    size_t last_pod_record;   /* its index among the workloads */
 };
 
 void weighing_free(struct weighing *weighing);
@@ -40,15 +40,16 @@ static inline struct weight *weight_of(const struct inventory *inventory,
 /* A Pod that is from a cluster, and not from a manifest. */
 bool is_live_pod(const struct object *object);
 
-/* Takes a live Pod that needs no record of its own: it has finished, or is a replica of the last. */
-bool weigh_known_pod(struct inventory *inventory, const struct object *object);
+/* Takes what needs no record of its own: a live Pod that has finished, was read before or is a
+ * replica of the last; and a ReplicaSet that its owner has scaled to zero. */
+bool weigh_without_record(struct inventory *inventory, const struct object *object);
 
 /* For the workload that is being read. What cannot be read is complained of, and weighs nothing. */
 void weigh_workload(const struct pod_parts *pod);
 
 void weigh_namespace(struct inventory *inventory, const struct object *object);
 
-/* The listed platform on which its pod runs; none if that is not known. */
+/* The listed platforms on which its pods run; none if that is not known. */
 osfilter_platform_set platform_running(const struct inventory *inventory,
                                        const struct workload *workload);
 

@@ -283,7 +283,7 @@ bool add_to_inventory(const struct object *object, void *context)
 {
     const struct object_reading *r = context;
     struct inventory *inventory = r->inventory;
-    if (inventory->weighing && weigh_known_pod(inventory, object))
+    if (inventory->weighing && weigh_without_record(inventory, object))
         return true;
     size_t count_before = workload_count(inventory);
     bool is_built_in = is_built_in_workload(object);

@@ -1,4 +1,6 @@
 target_sources(osfilter_cli PRIVATE
+    limits.c
+    newer_tags.c
     plan.c
     print_html.c
     print_json.c

@@ -45,6 +45,15 @@ static size_t index_by_key(json_t *indexes, const char *key, struct buffer *item
     return index;
 }
 
+static enum move_state state_of(const struct workload *part)
+{
+    const char *name = part->placement.assessment->to_destination->state;
+    enum move_state state = 0;
+    while (state <= LEFT_OUT && strcmp(name, move_state_names[state]) != 0)
+        state++;
+    return state <= LEFT_OUT ? state : UNKNOWN;
+}
+
 /* ---- Joining pods to workloads --------------------------------------------------------------- */
 
 /* A dump may lack a pod's ReplicaSet or its Deployment, and its names then lead there. */
@@ -87,7 +96,8 @@ static void join_part(const struct inventory *inventory, struct plan_workload *w
         workload->requests = (struct requests){ 0 };
         workload->pods = 0;
     }
-    if (part->is_live_pod || !(workload->live_pod || has_no_pod || workload->is_daemon_set)) {
+    if (part->is_live_pod || !(workload->live_pod || has_no_pod || workload->is_daemon_set ||
+                               state_of(part) == LEFT_OUT)) {
         workload->pods += weight->pods;
         if (!workload->is_daemon_set)
             requests_add(&workload->requests, weight->requests);
@@ -151,6 +161,8 @@ static size_t add_uses(struct planning *p, size_t workload, const struct workloa
             text_is(image.strings[LISTED_SKIPPED], "placeholder"))
             continue;
         const struct image_use use = { workload, image_index_of(p, &image), blocks,
+                                       image.strings[LISTED_ERROR].len == 0 &&
+                                           image.strings[LISTED_DOUBT_MESSAGE].len > 0,
                                        why_unknown(&image) };
         buffer_append(&p->plan->uses, &use, sizeof use);
         unknown += !blocks;
@@ -158,26 +170,24 @@ static size_t add_uses(struct planning *p, size_t workload, const struct workloa
     return unknown;
 }
 
-static enum move_state state_named(const char *name)
-{
-    enum move_state state = 0;
-    while (state <= LEFT_OUT && strcmp(name, move_state_names[state]) != 0)
-        state++;
-    return state <= LEFT_OUT ? state : UNKNOWN;
-}
-
 static void judge_part(struct planning *p, size_t index, const struct workload *part)
 {
     struct plan_workload *workload = plan_workload_at(p->plan, index);
     const osfilter_move *move = part->placement.assessment->to_destination;
-    enum move_state state = state_named(move->state);
+    enum move_state state = state_of(part);
+    if (state == LEFT_OUT)
+        return;
+    workload->is_counted |= part->is_live_pod || !workload->live_pod;
+    workload->has_unseen_class |= part->lacks_runtime_class && !workload->live_pod;
     const size_t unknown = add_uses(p, index, part, *move);
     if (state == UNKNOWN && unknown == 0 && move->unknown_image_count > 0)
         state = move->pinned_by ? PINNED : READY;
 
     workload->state = state > workload->state ? state : workload->state;
     workload->stays_unknown |= state == UNKNOWN || unknown > 0;
-    workload->lacks_toleration |= move->lacks_toleration;
+    /* A new node's pod is made from the template, whatever older pods tolerate. */
+    workload->lacks_toleration |=
+        move->lacks_toleration && !(part->is_live_pod && workload->template);
     workload->other_label = workload->other_label ? workload->other_label : move->other_label;
     if (move->pinned_by && (!workload->pinned || !part->is_live_pod))
         workload->pinned = part;
@@ -202,7 +212,7 @@ static void link_uses_to_workloads(struct plan *plan)
     qsort(uses, count, sizeof *uses, by_workload_and_image);
     for (size_t i = 0; i < count; i++) {
         struct plan_workload *workload = plan_workload_at(plan, uses[i].workload);
-        if (workload->state == LEFT_OUT || (workload->uses.end && end[-1].image == uses[i].image))
+        if (!workload->is_counted || (workload->uses.end && end[-1].image == uses[i].image))
             continue;
         plan_image_at(plan, uses[i].image)->user_count++;
         workload->uses.first = workload->uses.first ? workload->uses.first : end;
@@ -251,16 +261,17 @@ static void add_up(struct plan *plan)
 {
     for (size_t i = 0; i < BUFFER_COUNT(&plan->workloads, struct plan_workload); i++) {
         struct plan_workload *workload = plan_workload_at(plan, i);
-        load_add(&plan->totals[workload->state], load_of(workload));
-        if (workload->state == LEFT_OUT)
+        load_add(&plan->totals[workload->is_counted ? workload->state : LEFT_OUT],
+                 load_of(workload));
+        if (!workload->is_counted)
             continue;
         if (workload->owner.len == 0)
             workload->owner = owner_by_namespace(plan, workload->namespace);
         load_add(&plan->whole, load_of(workload));
-        buffer_append(&plan->by_weight, &workload, sizeof(void *));
+        buffer_append(&plan->by_urgency, &workload, sizeof(void *));
     }
-    if (plan->by_weight.len > 0)
-        qsort(plan->by_weight.data, BUFFER_COUNT(&plan->by_weight, void *), sizeof(void *),
+    if (plan->by_urgency.len > 0)
+        qsort(plan->by_urgency.data, BUFFER_COUNT(&plan->by_urgency, void *), sizeof(void *),
               by_urgency);
 }
 
@@ -297,7 +308,7 @@ void plan_free(struct plan *plan)
     for (size_t i = 0; i < BUFFER_COUNT(&plan->images, struct plan_image); i++)
         buffer_free(&plan_image_at(plan, i)->newer_tag);
     buffer_free(&plan->workloads);
-    buffer_free(&plan->by_weight);
+    buffer_free(&plan->by_urgency);
     buffer_free(&plan->images);
     buffer_free(&plan->uses);
     buffer_free(&plan->users);

@@ -5,7 +5,7 @@
 
 #include "cli/inventory/weights.h"
 
-/* A workload has the last that any of its pods has. */
+/* A workload has the last of the four that its template or any of its pods has. */
 enum move_state {
     READY,
     PINNED,
@@ -31,11 +31,13 @@ struct plan_workload {
     size_t pods;
     bool is_daemon_set;
 
+    bool is_counted; /* a pod of it is not left out; or a template, if it has no pod */
     enum move_state state;
     const struct workload *pinned; /* the template or the pod whose pin is told; or NULL */
     const char *other_label;       /* as osfilter_move has these two */
     bool lacks_toleration;
-    bool stays_unknown; /* once its images are rebuilt */
+    bool has_unseen_class; /* a RuntimeClass, whose selector no pod shows */
+    bool stays_unknown;    /* once its images are rebuilt */
     struct image_uses {
         const struct image_use *first, *end;
     } uses;
@@ -45,6 +47,7 @@ struct plan_workload {
 struct image_use {
     size_t workload, image; /* indexes */
     bool blocks;
+    bool is_in_doubt; /* the reason then continues a sentence that begins with the image */
     struct text why_unknown;
 };
 
@@ -63,18 +66,19 @@ struct plan_image {
 struct plan {
     const struct inventory *inventory;
     const char *destination;
+    const char *only_namespace; /* if no other was read from the cluster; or NULL */
 
-    struct buffer workloads; /* struct plan_workload */
-    struct buffer by_weight; /* const struct plan_workload *, without those that are left out */
-    struct buffer images;    /* struct plan_image */
-    struct buffer uses;      /* struct image_use, by workload */
-    struct buffer users;     /* size_t, an index of `uses`; by image */
-    struct buffer rebuilds;  /* struct plan_image *, in the order of work */
+    struct buffer workloads;  /* struct plan_workload */
+    struct buffer by_urgency; /* const struct plan_workload *, without those that are left out */
+    struct buffer images;     /* struct plan_image */
+    struct buffer uses;       /* struct image_use, by workload */
+    struct buffer users;      /* size_t, an index of `uses`; by image */
+    struct buffer rebuilds;   /* struct plan_image *, in the order of work */
     struct load totals[MOVE_STATES + 1];
     struct load whole; /* but for what is left out */
 };
 
-/* Set the first two. False if memory ran out. Free it in either case. */
+/* Set the first three. False if memory ran out. Free it in either case. */
 bool plan_make(struct plan *plan);
 void plan_free(struct plan *plan);
 
@@ -95,9 +99,9 @@ static inline const struct image_use *use_of_image(const struct plan *plan,
     return &BUFFER_ITEMS(&plan->uses, struct image_use)[users[image->first_user + index]];
 }
 
-static inline const struct plan_workload *heaviest(const struct plan *plan, size_t rank)
+static inline const struct plan_workload *workload_by_urgency(const struct plan *plan, size_t rank)
 {
-    return BUFFER_ITEMS(&plan->by_weight, const struct plan_workload *)[rank];
+    return BUFFER_ITEMS(&plan->by_urgency, const struct plan_workload *)[rank];
 }
 
 static inline size_t rebuild_count(const struct plan *plan)
@@ -137,6 +141,12 @@ int compare_texts(struct text a, struct text b);
 static inline bool is_missed_daemon_set(const struct plan_workload *workload)
 {
     return workload->is_daemon_set && (workload->state != READY || workload->lacks_toleration);
+}
+
+/* Whether it is ready only for nodes that have the label that it selects on. */
+static inline bool needs_label(const struct plan_workload *workload)
+{
+    return !is_missed_daemon_set(workload) && workload->state == READY && workload->other_label;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* One page that needs nothing else: it has no script, and its policy forbids any outside resource. */
 #include <stdlib.h>
 
+#include "cli/plan/limits.h"
 #include "cli/plan/print.h"
 #include "cli/plan/words.h"
 #include "cli/util/terminal.h"
@@ -127,7 +128,7 @@ static void put_workload_table(struct page *p, const struct plan_workload *const
         put_state(p, all[i]->state);
         if (has_weights)
             put_requests(p, all[i]->requests);
-        put_obstacles(&p->words, p->plan, all[i]);
+        put_obstacles(&p->words, p->plan, all[i], true);
         put_element(p, "<td>", "</td>\n");
         print_part(&p->out);
     }
@@ -137,13 +138,14 @@ static void put_workload_table(struct page *p, const struct plan_workload *const
 static void put_daemon_sets(struct page *p)
 {
     size_t count = 0;
-    while (count < p->plan->whole.workloads && is_missed_daemon_set(heaviest(p->plan, count)))
+    while (count < p->plan->whole.workloads &&
+           is_missed_daemon_set(workload_by_urgency(p->plan, count)))
         count++;
     if (count == 0)
         return;
     buffer_puts(&p->out, "<h2>DaemonSets that the new nodes would lack</h2>\n<p>These are meant to "
                          "run on every node, as agents for logs and security are.</p>\n");
-    put_workload_table(p, BUFFER_ITEMS(&p->plan->by_weight, const struct plan_workload *), count,
+    put_workload_table(p, BUFFER_ITEMS(&p->plan->by_urgency, const struct plan_workload *), count,
                        false);
 }
 
@@ -285,7 +287,7 @@ static void group_by_owner(struct buffer *workloads, struct buffer *owners)
 static void put_owners(struct page *p)
 {
     struct buffer workloads = { 0 }, owners = { 0 };
-    buffer_append(&workloads, p->plan->by_weight.data, p->plan->by_weight.len);
+    buffer_append(&workloads, p->plan->by_urgency.data, p->plan->by_urgency.len);
     group_by_owner(&workloads, &owners);
     buffer_puts(&p->out, "<h2>Owners</h2>\n<p>Those that hold back most come first.</p>\n");
     for (size_t i = 0; i < BUFFER_COUNT(&owners, struct owner); i++) {

@@ -120,7 +120,7 @@ bool print_plan_json(const struct plan *plan)
     buffer_puts(&out, "\n],\"workloads\":[");
     for (size_t i = 0; i < plan->whole.workloads; i++) {
         start_item(&out, i);
-        put_workload(&out, plan, heaviest(plan, i), &scratch);
+        put_workload(&out, plan, workload_by_urgency(plan, i), &scratch);
     }
     buffer_printf(&out, "\n],\"left_out\":%zu}\n", plan->totals[LEFT_OUT].workloads);
     buffer_free(&scratch);

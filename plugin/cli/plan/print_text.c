@@ -1,3 +1,4 @@
+#include "cli/plan/limits.h"
 #include "cli/plan/print.h"
 #include "cli/plan/words.h"
 #include "cli/util/table.h"
@@ -61,9 +62,9 @@ static void put_workloads(struct screen *s, const char *heading, size_t most,
 {
     size_t count = 0;
     for (size_t i = 0; i < s->plan->whole.workloads; i++)
-        count += is_listed(heaviest(s->plan, i));
+        count += is_listed(workload_by_urgency(s->plan, i));
     for (size_t i = 0, left = put_heading(s, heading, count, most); left > 0; i++) {
-        const struct plan_workload *workload = heaviest(s->plan, i);
+        const struct plan_workload *workload = workload_by_urgency(s->plan, i);
         if (!is_listed(workload))
             continue;
         buffer_puts(&s->words, "  ");
@@ -73,7 +74,7 @@ static void put_workloads(struct screen *s, const char *heading, size_t most,
             put_share(&s->words, s->plan, load_of(workload));
         }
         buffer_puts(&s->words, ": ");
-        put_obstacles(&s->words, s->plan, workload);
+        put_obstacles(&s->words, s->plan, workload, s->is_whole);
         end_line(s);
         left--;
     }
@@ -89,7 +90,8 @@ static void put_rebuilds(struct screen *s)
                                                "OWNERS", "INSTEAD", NULL });
     for (size_t i = 0; i < shown; i++) {
         const struct plan_image *image = rebuild_at(plan, i);
-        buffer_printf(&s->words, "  %.*s", TEXT_ARGS(image->name));
+        buffer_puts(&s->words, "  ");
+        put_image_name(&s->words, image, s->is_whole);
         end_cell(s);
         put_share(&s->words, plan, image->blocks);
         buffer_puts(&s->words, image->is_in_daemon_set ? " + DaemonSet" : "");
@@ -120,11 +122,6 @@ static bool is_unknown(const struct plan_workload *workload)
 static bool is_blocked(const struct plan_workload *workload)
 {
     return !workload->is_daemon_set && workload->state == BLOCKED;
-}
-
-static bool needs_label(const struct plan_workload *workload)
-{
-    return !is_missed_daemon_set(workload) && workload->state == READY && workload->other_label;
 }
 
 static void put_limit(const char *sentence, void *context)

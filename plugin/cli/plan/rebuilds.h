@@ -1,4 +1,4 @@
-/* The images to rebuild: their order, and the later tags that may save the work. */
+/* The order in which to rebuild images. */
 #ifndef CLI_PLAN_REBUILDS_H
 #define CLI_PLAN_REBUILDS_H
 
@@ -7,8 +7,5 @@
 /* DaemonSets' images come first. Within each part, the next is the one that frees most once those
  * before it are done; and where none frees more, the one that blocks most. False if memory ran out. */
 bool order_rebuilds(struct plan *plan);
-
-/* Asks registries about the first `count`. A failure leaves `newer_tag` empty. */
-bool find_newer_tags(struct plan *plan, size_t count);
 
 #endif

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 
 #include "cli/input/reader.h"
-#include "cli/inventory/describe.h"
-#include "cli/inventory/not_rendered.h"
 #include "cli/render/path.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
@@ -53,6 +51,19 @@ void put_memory(struct buffer *out, int64_t bytes)
     buffer_printf(out, "%.3g%s", amount, units[unit]);
 }
 
+static void put_share_that_needs_labels(struct buffer *out, const struct plan *plan)
+{
+    struct load load = { 0 };
+    for (size_t i = 0; i < plan->whole.workloads; i++)
+        if (needs_label(workload_by_urgency(plan, i)))
+            load_add(&load, load_of(workload_by_urgency(plan, i)));
+    if (share_of(plan, load) == 0)
+        return;
+    buffer_puts(out, " (");
+    put_share(out, plan, load);
+    buffer_puts(out, " only to nodes with a label)");
+}
+
 void put_headline(struct buffer *out, const struct plan *plan)
 {
     const int64_t all = plan->whole.requests.cpu_millis;
@@ -70,6 +81,7 @@ void put_headline(struct buffer *out, const struct plan *plan)
         put_count(out, plan->whole.workloads, "workload", "workloads");
     }
     buffer_printf(out, " can move to %s now", plan->destination);
+    put_share_that_needs_labels(out, plan);
     if (share_of(plan, plan->totals[PINNED]) > 0) {
         buffer_puts(out, ", and ");
         put_share(out, plan, movable_now(plan));
@@ -141,11 +153,10 @@ void put_how_to_lift(struct buffer *out, const struct plan *plan,
                      const struct plan_workload *workload)
 {
     static const char *const advice[][2] = {
-        { "node-selector", "by its nodeSelector: take the platform out" },
         { "affinity", "by its required node affinity: allow the platform there" },
         { "runtime-class", "by its RuntimeClass: change that class's selector" },
         { "namespace-selector", "by its Namespace: change that one's node-selector annotation" },
-        { "node-name", "by its nodeName: take that out" },
+        { "node-name", "by the name of a node: choose nodes by a label, or name a new one" },
     };
 
     const struct workload *part = workload->pinned;
@@ -159,9 +170,12 @@ void put_how_to_lift(struct buffer *out, const struct plan *plan,
     } else if (part->is_live_pod && workload->template) {
         buffer_puts(out, "in its pods alone, by an older template or another webhook: ");
         put_restart(out, workload);
+    } else if (strcmp(word, "node-selector") == 0) {
+        buffer_puts(out, strchr(plan->destination, ':')
+                             ? "by its nodeSelector: change the Windows build"
+                             : "by its nodeSelector: take out the architecture");
     } else if (strcmp(word, "other-label") == 0) {
-        buffer_printf(out,
-                      "by its choice of %s: give the new nodes that label, or change the choice",
+        buffer_printf(out, "by its choice of %s: change that, or add new nodes that meet it",
                       part->placement.assessment->to_destination->other_label);
     }
     for (size_t i = 0; out->len == start && i < COUNT_OF(advice); i++)
@@ -180,24 +194,44 @@ static void put_clause(struct buffer *out, size_t start, const char *words)
     buffer_puts(out, words);
 }
 
-void put_obstacles(struct buffer *out, const struct plan *plan,
-                   const struct plan_workload *workload)
+static void put_blockers(struct buffer *out, const struct plan *plan, struct image_uses uses,
+                         bool is_whole)
 {
-    const size_t start = out->len;
-    const struct image_uses uses = workload->uses;
-    for (const struct image_use *use = uses.first; use != uses.end; use++)
-        if (use->blocks)
-            buffer_printf(out, "%s%.*s", out->len > start ? ", " : "blocked by ",
-                          TEXT_ARGS(plan_image_at(plan, use->image)->name));
-    const size_t after_blockers = out->len;
+    size_t count = 0;
     for (const struct image_use *use = uses.first; use != uses.end; use++) {
-        if (use->blocks)
+        if (!use->blocks || (count++ > 0 && !is_whole))
+            continue;
+        buffer_puts(out, count > 1 ? ", " : "blocked by ");
+        put_image_name(out, plan_image_at(plan, use->image), is_whole);
+    }
+    if (count > 1 && !is_whole)
+        buffer_printf(out, " and %zu more", count - 1);
+}
+
+/* Returns how many there are. */
+static size_t put_unknown_images(struct buffer *out, size_t start, const struct plan *plan,
+                                 struct image_uses uses, bool is_whole)
+{
+    size_t count = 0;
+    for (const struct image_use *use = uses.first; use != uses.end; use++) {
+        if (use->blocks || (count++ > 0 && !is_whole))
             continue;
         put_clause(out, start, "");
-        buffer_printf(out, "%.*s: %.*s", TEXT_ARGS(plan_image_at(plan, use->image)->name),
-                      TEXT_ARGS(use->why_unknown));
+        put_image_name(out, plan_image_at(plan, use->image), is_whole);
+        buffer_printf(out, "%s %.*s", use->is_in_doubt ? "" : ":", TEXT_ARGS(use->why_unknown));
     }
-    if (workload->stays_unknown && out->len == after_blockers)
+    if (count > 1 && !is_whole)
+        buffer_printf(out, "; %zu more unknown", count - 1);
+    return count;
+}
+
+void put_obstacles(struct buffer *out, const struct plan *plan,
+                   const struct plan_workload *workload, bool is_whole)
+{
+    const size_t start = out->len;
+    put_blockers(out, plan, workload->uses, is_whole);
+    if (put_unknown_images(out, start, plan, workload->uses, is_whole) == 0 &&
+        workload->stays_unknown)
         put_clause(out, start, "its images were not all looked up");
 
     /* The webhook's own pin goes when the images are rebuilt and rolled out. */
@@ -217,6 +251,16 @@ void put_obstacles(struct buffer *out, const struct plan *plan,
 }
 
 /* ---- An image -------------------------------------------------------------------------------- */
+
+void put_image_name(struct buffer *out, const struct plan_image *image, bool is_whole)
+{
+    const struct text name = image->name;
+    const char *digest = is_whole || name.len == 0 ? NULL : memchr(name.data, '@', name.len);
+    const size_t shown =
+        digest ? (size_t)(digest - name.data) + strlen("@sha256:01234567") : SIZE_MAX;
+    buffer_append(out, name.data, shown < name.len ? shown : name.len);
+    buffer_puts(out, shown < name.len ? "..." : "");
+}
 
 static int by_text(const void *a, const void *b)
 {
@@ -258,54 +302,7 @@ void put_owners_of(struct buffer *out, const struct plan *plan, const struct pla
 void put_shortcut(struct buffer *out, const struct plan_image *image)
 {
     if (image->newer_tag.len > 0)
-        buffer_printf(out, "use the tag %.*s", TEXT_ARGS(image->newer_tag));
+        buffer_printf(out, "try the tag %.*s", TEXT_ARGS(image->newer_tag));
     else if (image->fetched && image->fetched->answer.index_digest.string[0])
         buffer_puts(out, "try its tag's own digest");
-}
-
-/* ---- The whole ------------------------------------------------------------------------------- */
-
-struct telling {
-    void (*tell)(const char *, void *);
-    void *context;
-    struct buffer line;
-};
-
-static void finish_sentence(struct telling *t)
-{
-    t->tell(buffer_string(&t->line), t->context);
-    t->line.len = 0;
-}
-
-static void tell_unrendered(const struct unrendered_finding *found, void *context)
-{
-    struct telling *t = context;
-    buffer_printf(&t->line, "Not counted: %.*s: %.*s.", TEXT_ARGS(found->subject),
-                  TEXT_ARGS(found->message));
-    finish_sentence(t);
-}
-
-void tell_limits(const struct plan *plan, void (*tell)(const char *, void *), void *context)
-{
-    const struct inventory *inventory = plan->inventory;
-    struct telling t = { tell, context };
-    if (inventory->walk.unreadable > 0)
-        tell("This is incomplete, as part of the input cannot be read.", context);
-    visit_unrendered(inventory, tell_unrendered, &t);
-    if (json_object_size(inventory->pod_makers) > 0 && !inventory->weighing->has_live_pods)
-        tell("Not counted: the pods that operators would make. A plan of the cluster has those.",
-             context);
-    if (!inventory->images)
-        tell("With --images=false, what the images are built for is unknown.", context);
-    if (plan->whole.requests.cpu_millis == 0 && plan->whole.workloads > 0)
-        tell("No pod requests any CPU, so shares are of the workloads.", context);
-    if (plan->totals[LEFT_OUT].workloads > 0) {
-        buffer_puts(&t.line, "Left out: ");
-        put_count(&t.line, plan->totals[LEFT_OUT].workloads,
-                  "workload that is for another OS, or is a static pod.",
-                  "workloads that are for another OS, or are static pods.");
-        finish_sentence(&t);
-    }
-    tell_what_was_built(inventory, tell, context);
-    buffer_free(&t.line);
 }

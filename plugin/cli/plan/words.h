@@ -20,6 +20,9 @@ void put_memory(struct buffer *out, int64_t bytes);
 /* The answer, in one sentence. */
 void put_headline(struct buffer *out, const struct plan *plan);
 
+/* Unless it `is_whole`, a digest is cut short. */
+void put_image_name(struct buffer *out, const struct plan_image *image, bool is_whole);
+
 /* As in "Deployment shop/web". */
 void put_plan_name(struct buffer *out, const struct plan_workload *workload);
 
@@ -33,9 +36,10 @@ const char *pinned_by(const struct plan_workload *workload);
 void put_how_to_lift(struct buffer *out, const struct plan *plan,
                      const struct plan_workload *workload);
 
-/* All that holds it back, or that the new nodes must have for it. It may be nothing. */
+/* All that holds it back, or that the new nodes must have for it. It may be nothing. Unless it
+ * `is_whole`, it names the first image of each kind and counts the rest. */
 void put_obstacles(struct buffer *out, const struct plan *plan,
-                   const struct plan_workload *workload);
+                   const struct plan_workload *workload, bool is_whole);
 
 /* Sets `owners` to a struct text for each owner of a workload that uses it: sorted, and each once. */
 void list_owners(const struct plan *plan, const struct plan_image *image, struct buffer *owners);
@@ -46,8 +50,5 @@ void put_owners_of(struct buffer *out, const struct plan *plan, const struct pla
 
 /* What may save the rebuild. It may be nothing. */
 void put_shortcut(struct buffer *out, const struct plan_image *image);
-
-/* Gives `tell` a sentence for each thing that the plan does not cover. */
-void tell_limits(const struct plan *plan, void (*tell)(const char *, void *), void *context);
 
 #endif

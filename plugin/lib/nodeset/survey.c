@@ -174,10 +174,15 @@ static void survey_destination(osfilter_pod *pod, const struct node_demands *dem
         const struct platform *platform = node_set_platform(nodes, i);
         is_there = platform == last ? is_there : platform_list_find(pod->destination, platform);
         last = platform;
-        if (is_there)
-            pod->survey.at_destination = is_selected(demands, nodes, node_set_at(nodes, i))
+        if (!is_there)
+            continue;
+        const struct node *node = node_set_at(nodes, i);
+        if (is_selected(demands, nodes, node))
+            pod->survey.at_destination = list_holds(demands, NAMESPACE_SELECTOR, nodes, node)
                                              ? SELECTS_SOME_NODE
-                                             : SELECTS_NO_NODE;
+                                             : NAMESPACE_SELECTS_NO_NODE;
+        else if (pod->survey.at_destination == NOT_SEEN)
+            pod->survey.at_destination = SELECTS_NO_NODE;
     }
 }
 
@@ -190,7 +195,8 @@ bool pod_builder_finish_among_nodes(struct pod_builder *b)
         b->pod->survey = survey_nodes(b->pod, &b->demands, b->options->nodes);
         b->pod->survey.named = find_named_node(b->pod, b->demands.node_name, b->options->nodes);
         if (b->pod->destination &&
-            (b->pod->has_node_name || symbol_is_set(&b->pod->selection.other_label)))
+            (b->pod->names_its_hosts || symbol_is_set(&b->pod->selection.other_label) ||
+             b->demands.lists[NAMESPACE_SELECTOR].len > 0))
             survey_destination(b->pod, &b->demands, b->options->nodes);
     }
     node_demands_release(&b->demands);

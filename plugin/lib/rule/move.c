@@ -10,10 +10,11 @@ static osfilter_systems destination_system(const osfilter_pod *pod)
 /* The first evidence that names an OS decides, in the usual order. */
 static osfilter_systems systems_meant(const osfilter_pod *pod, const struct assessment *a)
 {
+    const osfilter_systems running = platform_list_systems(&a->list, a->seen.running);
     const osfilter_systems evidence[] = {
         a->anywhere.runs_on,
         a->anywhere.fits_on,
-        platform_list_systems(&a->list, a->seen.running),
+        running == BOTH_SYSTEMS ? destination_system(pod) : running,
         pod->guess.system,
     };
     for (size_t i = 0; i < COUNT_OF(evidence); i++)
@@ -50,7 +51,9 @@ static const char *what_keeps_it_off(const osfilter_pod *pod)
     if (symbol_is_set(outer) &&
         !platform_list_with(pod->destination, BOTH_SYSTEMS, architecture_named(symbol_text(outer))))
         return "namespace-selector";
-    if (pod->has_node_name && pod->survey.at_destination != SELECTS_SOME_NODE)
+    if (pod->survey.at_destination == NAMESPACE_SELECTS_NO_NODE)
+        return "namespace-selector";
+    if (pod->names_its_hosts && pod->survey.at_destination != SELECTS_SOME_NODE)
         return "node-name";
     return pod->survey.at_destination == SELECTS_NO_NODE ? "other-label" : NULL;
 }

@@ -91,6 +91,30 @@ void node_demands_release(struct node_demands *demands)
     buffer_free(&demands->tolerations);
 }
 
+static bool names_hosts(const struct demand *demand)
+{
+    return demand->target != ON_NOTHING && demand->requirement.match == MATCH_IN &&
+           (demand->target == ON_FIELD || text_is(demand->key, "kubernetes.io/hostname"));
+}
+
+bool node_demands_name_hosts(const struct node_demands *demands)
+{
+    const struct buffer *own = &demands->lists[OWN_SELECTOR],
+                        *terms = &demands->lists[REQUIRED_TERMS];
+    for (size_t i = 0; i < BUFFER_COUNT(own, struct demand); i++)
+        if (names_hosts(&BUFFER_ITEMS(own, struct demand)[i]))
+            return true;
+    bool term_does = false;
+    for (size_t i = 0; i < BUFFER_COUNT(terms, struct demand); i++) {
+        const struct demand *demand = &BUFFER_ITEMS(terms, struct demand)[i];
+        term_does |= names_hosts(demand);
+        if (demand->requirement.ends_term && !term_does)
+            return false;
+        term_does &= !demand->requirement.ends_term;
+    }
+    return terms->len > 0;
+}
+
 bool taint_repels(const struct node_demands *demands, struct text key, struct text value,
                   struct text effect)
 {

@@ -53,6 +53,9 @@ void node_demands_tolerate(struct node_demands *demands, struct toleration toler
 bool node_demands_failed(const struct node_demands *demands);
 void node_demands_release(struct node_demands *demands);
 
+/* Whether its selector, or each of its terms, lists hosts by name. No new Node can then be chosen. */
+bool node_demands_name_hosts(const struct node_demands *demands);
+
 /* Whether the taint keeps the pod off its Node. */
 bool taint_repels(const struct node_demands *demands, struct text key, struct text value,
                   struct text effect);

@@ -27,10 +27,11 @@ struct node_survey {
     osfilter_platform_set selected_unfit; /* of the Nodes that it selects, if its images fit none */
     osfilter_systems surely_open;         /* a Node of which is open, and surely runs every image */
     struct named_node named;
-    /* Of the destination's Nodes. Not asked of a pod that selects on no other label, nor a name. */
+    /* Of the destination's Nodes. Not asked where only platform labels and neutral ones choose. */
     enum {
         NOT_SEEN,
         SELECTS_NO_NODE,
+        NAMESPACE_SELECTS_NO_NODE, /* of those that the pod selects */
         SELECTS_SOME_NODE
     } at_destination;
 };
@@ -64,6 +65,7 @@ struct osfilter_pod {
     const struct platform_list *platforms;   /* NULL for the assumed ones */
     const struct platform_list *destination; /* may be NULL */
     bool lacks_destination_toleration;
+    bool names_its_hosts; /* by nodeName or otherwise; known only with a destination */
     struct node_survey survey;
 
     /* The same, but known only where pod_builder_wants_clues(). */

@@ -128,6 +128,8 @@ bool pod_builder_finish(struct pod_builder *b)
         pod_images_finish(&pod->images);
     }
     pod->lacks_destination_toleration = pod->destination && is_repelled_from_destination(b);
+    pod->names_its_hosts =
+        pod->destination && (pod->has_node_name || node_demands_name_hosts(&b->demands));
     pod->guess = guess_os(pod, options->default_os);
     return !pod->images.uses.failed && !pod->images.variants.failed &&
            !pod->images.doubt_messages.failed && !node_demands_failed(&b->demands);

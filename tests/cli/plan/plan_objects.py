@@ -56,7 +56,16 @@ def node(name, system="linux", arch="amd64", **labels):
     return {"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": labels}}
 
 
-def not_in(*values, key=ARCH):
-    terms = [{"matchExpressions": [{"key": key, "operator": "NotIn", "values": list(values)}]}]
-    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
+def requiring(term):
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
     return {"affinity": {"nodeAffinity": required}}
+
+
+def not_in(*values, key=ARCH):
+    return requiring({"matchExpressions": [{"key": key, "operator": "NotIn", "values": values}]})
+
+
+def daemon_pod(daemon_set, spec, node):
+    term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]}
+    name = f"{daemon_set['metadata']['name']}-{node}"
+    return live_pod(name, spec | requiring(term), daemon_set, node=node)

@@ -168,7 +168,7 @@ def test_a_pin_is_told_with_whose_it_is(planner):
         "bare": ("webhook", "create it again"),
         "own": ("affinity", "allow the platform there"),
         "other": ("affinity", "kubectl rollout restart deployment/other -n shop"),
-        "pool": ("other-label", "give the new nodes that label, or change the choice"),
+        "pool": ("other-label", "change that, or add new nodes that meet it"),
     }
 
 
@@ -181,7 +181,7 @@ def test_only_a_marked_line_is_left_to_fix(planner, tmp_path):
         "pinned by --fix: osfilter check --fix, with the platform listed (ours.yaml:1)"
         in done.stdout
     )
-    assert "pinned by its nodeSelector: take the platform out (own.yaml:1)" in done.stdout
+    assert "pinned by its nodeSelector: take out the architecture (own.yaml:1)" in done.stdout
 
 
 def test_a_label_names_the_owner(planner):
@@ -219,6 +219,7 @@ def test_a_windows_upgrade_leaves_linux_out(planner):
         "pinned": ("pinned",),
         "multi-on-windows": ("ready",),
     }
+    assert "change the Windows build" in planner.run(objects, to="windows/amd64:10.0.20348").stdout
 
 
 @pytest.mark.parametrize(

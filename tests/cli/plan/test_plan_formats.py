@@ -61,7 +61,7 @@ Rebuild, in this order:
   r.example/old-a:1   50%              50%     100%           payments   -
 
 Pins to lift:
-  Deployment shop/cart, 25%: pinned by its nodeSelector: take the platform out (objects.json:N)
+  Deployment shop/cart, 25%: pinned by its nodeSelector: take out the architecture (objects.json:N)
 """
     )
 
@@ -111,3 +111,26 @@ def test_names_and_labels_stay_text(planner):
     for output in (text, html):
         assert "\x1b" not in output and "##[" not in output and "\n::" not in output
     assert "script" not in Page(html).tags and '<script>alert("x")</script>&amp;' in Page(html).text
+
+
+def test_many_images_and_long_digests_do_not_flood_the_screen(planner, plan_registry):
+    digest = plan_registry.put_index("pinned-by-digest", "1", "linux/amd64")["digest"]
+    blockers = [f"pinned-by-digest@{digest}", "old-a:1", "old-b:1"]
+    spec = spec_of(*blockers, *(f"absent:{i}" for i in range(30)), **TOLERATES_ALL)
+    objects = [workload("agent", spec, "DaemonSet")]
+    brief, wide = (planner.run(objects, "-o", form).stdout for form in ("text", "wide"))
+    assert f"{digest[:15]}... and 2 more; r.example/absent:0: " in brief and digest not in brief
+    assert "; 29 more unknown" in brief
+    assert digest in wide and "absent:29" in wide
+
+
+def test_the_answer_says_what_it_takes_on_trust(planner):
+    objects = [
+        workload("pool", spec_of(container("both:1", 1), nodeSelector={"pool": "a"})),
+        workload("sandbox", spec_of(container("both:1", 3), runtimeClassName="kata")),
+    ]
+    assert planner.run(objects).stdout.splitlines()[:2] == [
+        "100% of the 4 CPUs requested can move to linux/arm64 now"
+        " (25% only to nodes with a label).",
+        "Not seen: the RuntimeClass of 1 workload, which may pin it.",
+    ]

@@ -108,7 +108,7 @@ def test_tags_are_listed_with_the_login(private_registry, tmp_path):
     (tmp_path / "web.json").write_text(json.dumps(workload("web", spec)))
     (tmp_path / "auth.json").write_text(json.dumps(registry.docker_config()))
     done = run("plan", "--to=linux/arm64", "--registry-ca", registry.ca, tmp_path / "web.json")
-    assert "use the tag 2" in done.stdout, done.stderr
+    assert "try the tag 2" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@
 
 #define FITS USES("any-linux")
 #define IN_POOL SELECTOR("pool", "a")
+#define HOST "kubernetes.io/hostname"
+#define ON_HOST MATCH(HOST, "In", "'a'")
+#define ANY_POOL MATCH("pool", "Exists", "")
 #define TOLERATES_ARM64 TOLERATES("'key':'" ARCH "','value':'arm64'")
 
 static const struct move_row {
@@ -50,6 +53,25 @@ static const struct move_row {
     { "unless it is one of the destination's", POD(FITS ",'nodeName':'arm-a'"), "ready",
       .nodes = BOTH_IN_POOL },
     { "or a scheduler gave it", POD(FITS ",'nodeName':'amd-a'"), "ready", .settings = UNBOUND },
+    { "a host's name pins it", POD(FITS "," SELECTOR(HOST, "a")), "pinned node-name on " HOST },
+    { "also as a field", POD(FITS "," TERMS("{" BY_NAME "}")),
+      "pinned node-name on metadata.name" },
+    { "but not the one that a DaemonSet's controller wrote",
+      POD_WITH(OWNED_BY("DaemonSet"), FITS "," TERMS("{" BY_NAME "}")), "ready",
+      .settings = UNBOUND },
+    { "or in each of its terms",
+      POD(FITS "," TERMS(TERM(ON_HOST "," ANY_POOL) "," TERM(ANY_POOL "," ON_HOST))),
+      "pinned node-name on " HOST },
+    { "but not in only one", POD(FITS "," TERMS(TERM(ON_HOST) "," TERM(ANY_POOL))),
+      "ready on " HOST },
+    { "nor one that it avoids", POD(FITS "," AFFINITY(HOST, "NotIn", "'a'")), "ready on " HOST },
+    { "a namespace's pool pins it", POD(FITS), "pinned namespace-selector",
+      .nodes = AMD("a", "") "," ARM("b", ""), .namespace_selector = "pool=a" },
+    { "unless the destination has a Node in it", POD(FITS), "ready",
+      .nodes = ARM("b", "") "," ARM("a", ""), .namespace_selector = "pool=a" },
+    { "even where it selects one outside that", POD(FITS "," SELECTOR("pool", "b")),
+      "pinned namespace-selector on pool", .nodes = ARM("b", "") "," ARM("a", ""),
+      .namespace_selector = "pool=a" },
     { "a pool's label is told while the destination has no Node", POD(FITS "," IN_POOL),
       "ready on pool", .nodes = AMD("a", "") },
     { "it pins once none of those has it", POD(FITS "," IN_POOL), "pinned other-label on pool",
@@ -67,6 +89,8 @@ static const struct move_row {
     { "unless it is seen to run on the other", POD(USES("multi")), "left-out", W2022,
       .running = 1 },
     { "or is guessed to", POD(USES("multi")), "left-out", W2022, .settings = GUESS },
+    { "but not while it is seen to run on both", POD(USES("multi")), "ready", W2022,
+      .nodes = AMD("a", "") "," WIN("20348"), .settings = GUESS, .running = 3 },
     { "a mirror pod is left out", POD_WITH(OWNED_BY("Node"), FITS), "left-out" },
 
     { "an image for an older Windows blocks an upgrade", POD(USES("w2019")), "blocked@0", W2022 },
