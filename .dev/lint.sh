@@ -4,6 +4,7 @@
 need_toolchain
 need_program "${CXX:-c++}" g++
 need_program git
+need_program python3
 need_program shellcheck
 need_library check check
 need_package libsimdjson-dev
@@ -33,6 +34,9 @@ for file in plugin/lib/rule/*.[ch]; do
     ! "${CC:-cc}" -MM -I plugin -I include "$file" | grep -E 'common/(scanner|source|span)\.h|lib/json/' ||
         die "$file includes the JSON scanner, which the rule must not see"
 done
+say "the docs' links"
+mapfile -t pages < <(sources '*.md')
+python3 .dev/lib/links.py "${pages[@]}"
 say "clang-format"
 clang-format-14 --dry-run --Werror "${c_files[@]}"
 say "shellcheck"

@@ -119,3 +119,16 @@ def test_the_readmes_fix(tmp_path, prefix, registry):
     session = readme_block("console", "--fix").replace("--fix", f"--fix {flags}")
     path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
     assert_session(session, tmp_path, PATH=path, XDG_CACHE_HOME=tmp_path)
+
+
+def test_the_readmes_plan(tmp_path, prefix, registry):
+    """A line of three dots stands for lines that are left out."""
+    command, shown = readme_block("console", "osfilter plan").removeprefix("$ ").split("\n", 1)
+    (tmp_path / "logins.json").write_text('{"auths": {"unused.example": {"auth": "YTpi"}}}')
+    shutil.copy(ROOT / "docs/demo/shop.yaml", tmp_path)
+    flags = f"--registry-mirror=registry.example={registry}", "--registry-config=logins.json"
+    program, *arguments = command.split()
+    printed = run(
+        prefix / "bin" / program, *arguments, *flags, cwd=tmp_path, XDG_CACHE_HOME=tmp_path
+    )
+    assert re.fullmatch(".+".join(map(re.escape, shown.split("...\n"))), printed, re.S), printed
