@@ -25,10 +25,8 @@ enum {
     ORDINARY_WEBHOOK_BODY = 16 << 10,
     EXTENDER_CONNECTION_BUFFER = 64 << 10,
     WEBHOOK_CONNECTION_BUFFER = 8 << 10,
-    EXTENDER_SOCKET_BUFFER = 4 << 20, /* these two, for the first WIDE_SOCKETS connections */
-    WEBHOOK_SOCKET_BUFFER = 64 << 10,
     WIDE_SOCKETS = 32,
-    NARROW_SOCKET_BUFFER = 16 << 10,
+    ORDINARY_BODIES_IN_A_WIDE_SOCKET = 4,
     SERVER_THREADS = 4,
     MAX_CONNECTIONS = 1024,
     SPARE_CONNECTIONS = 24, /* which waiting reviews leave to others */

@@ -209,7 +209,6 @@ enum exit_status webhook_command(struct host *host, int argc, char **argv)
         .max_body = MAX_WEBHOOK_BODY,
         .ordinary_body = ORDINARY_WEBHOOK_BODY,
         .connection_buffer = WEBHOOK_CONNECTION_BUFFER,
-        .socket_buffer = WEBHOOK_SOCKET_BUFFER,
         .forget = webhook_forget,
         .is_ready = is_ready,
         .write_metrics = write_metrics,

@@ -11,7 +11,6 @@
 
 #include "cli/http/url.h"
 #include "cli/util/terminal.h"
-#include "common/bounds.h"
 
 /* Returns the port, or NULL. */
 static const char *split_address(const char *address, char host[NI_MAXHOST])
@@ -25,12 +24,12 @@ static const char *split_address(const char *address, char host[NI_MAXHOST])
     return is_port ? port.data : NULL;
 }
 
-void socket_set_buffers(int fd, int bytes)
+void socket_set_buffers(int fd, size_t bytes)
 {
-    const int half = bytes / 2; /* The kernel doubles it. */
+    const int whole = (int)bytes, half = whole / 2; /* which the kernel doubles */
     setsockopt(fd, SOL_SOCKET, SO_RCVBUF, &half, sizeof half);
     setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &half, sizeof half);
-    setsockopt(fd, IPPROTO_TCP, TCP_WINDOW_CLAMP, &bytes, sizeof bytes);
+    setsockopt(fd, IPPROTO_TCP, TCP_WINDOW_CLAMP, &whole, sizeof whole);
 }
 
 static int listen_at(const struct addrinfo *at)
@@ -40,7 +39,6 @@ static int listen_at(const struct addrinfo *at)
     if (fd < 0)
         return -1;
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    socket_set_buffers(fd, NARROW_SOCKET_BUFFER);
     if (at->ai_family == AF_INET6)
         setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &off, sizeof off);
     if (bind(fd, at->ai_addr, at->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0)

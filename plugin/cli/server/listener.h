@@ -7,8 +7,7 @@
  * got, which tells what port 0 became. Returns the socket, or -1 having complained of `flag`. */
 int listener_open(const char *flag, const char *address, struct buffer *bound);
 
-/* Bounds what the kernel holds for a connection, in each direction. One starts with
- * NARROW_SOCKET_BUFFER, since a window that has been offered cannot be taken back. */
-void socket_set_buffers(int fd, int bytes);
+/* Bounds what the kernel holds in each direction. A connection starts with its listener's. */
+void socket_set_buffers(int fd, size_t bytes);
 
 #endif

@@ -44,7 +44,8 @@ static struct port_client *accept_client(struct port *port, struct MHD_Connectio
     /* The usual few clients send at full speed, and a crowd takes little of the kernel's memory. */
     client->has_wide_socket = atomic_fetch_add(&port->wide_sockets, 1) < WIDE_SOCKETS;
     if (client->has_wide_socket)
-        socket_set_buffers(client->connection.socket, port->server->service->socket_buffer);
+        socket_set_buffers(client->connection.socket,
+                           ORDINARY_BODIES_IN_A_WIDE_SOCKET * port->server->service->ordinary_body);
     else
         atomic_fetch_sub(&port->wide_sockets, 1);
     return client;
@@ -159,6 +160,8 @@ bool port_open(struct port *port, const char *flag, const char *address)
     int socket = listener_open(flag, address, &bound);
     port->quiesced_socket = -1;
     if (socket >= 0) {
+        /* All start narrow, since a window that has been offered cannot be taken back. */
+        socket_set_buffers(socket, port->server->service->ordinary_body);
         port->daemon = start_daemon(port, socket);
         if (port->daemon)
             inform("%s on %s://%s", port->is_health_only ? "answering probes" : "listening",

@@ -37,11 +37,10 @@ struct service {
     void *context;
 
     size_t max_body;
-    /* Each request may hold this much. For more it needs room, of which all share `max_body`; so
-     * memory is bounded, and large requests cannot hold up ordinary ones. */
+    /* Each request may hold this much, and so may its socket. For more it needs room, of which all
+     * share `max_body`; so memory is bounded, and large requests cannot hold up ordinary ones. */
     size_t ordinary_body;
     size_t connection_buffer; /* for each connection's headers, and for reading */
-    int socket_buffer;        /* what the kernel may hold each way for the first few */
 
     /* Frees a request's `state`, once it is answered or its connection is lost. */
     void (*forget)(void *context, void *state);
