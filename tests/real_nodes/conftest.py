@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from guests import ARCHITECTURES, running_control_plane
 from release import Release
-from runnable_images import GuestRegistry
+from reviews import wait_for_webhook
+from rig.objects import pod, using
+from runnable_images import GuestRegistry, image
 
 
 @pytest.fixture(scope="session")
@@ -29,12 +31,19 @@ def cluster(control_plane, registry):
     return control_plane
 
 
-@pytest.fixture(scope="module")
-def release(cluster):
+@pytest.fixture(scope="session")
+def release(cluster, reviewed):
     installed = Release(cluster)
     installed.install()
-    yield installed
-    installed.uninstall()
+    wait_for_webhook(cluster, reviewed)
+    return installed
+
+
+@pytest.fixture(scope="session")
+def reviewed(registry):
+    """A pod that the webhook must keep off arm64."""
+    registry.push_runnable("reviewed", "amd64")
+    return pod("reviewed", containers=using(image("reviewed")))
 
 
 @pytest.fixture(autouse=True)

@@ -20,9 +20,11 @@ HERE = Path(__file__).parent
 # Each node is named after its architecture.
 ARCHITECTURES = ("amd64", "arm64")
 MACHINES = {
-    "amd64": ("qemu-system-x86_64 -cpu max", "ttyS0"),
+    "amd64": ("qemu-system-x86_64 -cpu max,la57=off,erms=off", "ttyS0"),
     "arm64": ("qemu-system-aarch64 -M virt -cpu cortex-a72", "ttyAMA0"),
 }
+# With fixed addresses, QEMU does not translate a program again each time that it is started.
+FAST_KERNEL = "norandmaps mitigations=off init_on_alloc=0"
 IMPORTED = {"amd64": ["osfilter", "osfilter-scheduler"], "arm64": ["osfilter"]}
 # The address of the Service `kubernetes`, which the API server's certificate names.
 CONTROL_PLANE = "192.0.2.1"
@@ -89,7 +91,7 @@ class GuestCluster(Cluster):
             *f"{machine} -accel tcg -m 2048 -nographic -no-reboot -snapshot".split(),
             *("-kernel", guest / "kernel", "-initrd", guest / "initrd"),
             "-append",
-            f"console={console} quiet mitigations=off panic=-1 "
+            f"console={console} quiet panic=-1 {FAST_KERNEL} "
             f"NODE={architecture} ADDRESS={address} GATEWAY={GATEWAY}",
             *("-drive", f"file={guest}/disk,format=raw,if=virtio"),
             *("-drive", f"file={self._node_disk(architecture, pods)},format=raw,if=virtio"),
@@ -133,7 +135,6 @@ class GuestCluster(Cluster):
             "kubeconfig": admin.replace("127.0.0.1", CONTROL_PLANE),
             "kubelet.json": json.dumps(kubelet),
             "machine-id": name.encode().hex().zfill(32),
-            "os-release": 'PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"\n',
             "passwd": "root:x:0:0::/:\n",
             "resolv.conf": "",
             "ssl/certs/ca-certificates.crt": (self.pki / "ca.crt").read_text(),

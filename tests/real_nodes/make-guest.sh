@@ -4,20 +4,29 @@
 # The guest mounts its second disk on /node, and runs /node/init.
 set -euo pipefail
 architecture=$1 out=$2
-root=$out/root initrd=$out/initrd.d
+base=$out/base root=$out/root initrd=$out/initrd.d
+# For containerd 1.6, and containerd 2.
+declare -A suites=([amd64]=bookworm [arm64]=unstable)
+
+# unpack SUITE FOLDER PACKAGES: they are not configured, so nothing of another architecture has to run.
+# This machine's apt settings decide whether a mirror's old copy of the suite will do.
+unpack() {
+    mmdebstrap --quiet --variant=extract --architectures="$architecture" --include="$3" \
+        --aptopt="$(apt-config dump Acquire::Check-Valid-Until)" \
+        "$1" "$2" "${DEBIAN_MIRROR:-http://deb.debian.org/debian}"
+}
+
 mkdir -p "$initrd"/{dev,modules,root}
+unpack bookworm "$base" "busybox-static,linux-image-cloud-$architecture"
+unpack "${suites[$architecture]}" "$root" base-files,containerd,containernetworking-plugins,mount,runc
+cp "$base"/boot/vmlinuz-* "$out/kernel"
+for folder in "$out" "$initrd" "$root/bin"; do
+    cp "$base/bin/busybox" "$folder/"
+done
 
-# Packages are unpacked and not configured, so nothing of another architecture has to run.
-mmdebstrap --quiet --variant=extract --architectures="$architecture" \
-    --include="busybox-static,containerd,containernetworking-plugins,mount,linux-image-cloud-$architecture" \
-    bookworm "$root" "${DEBIAN_MIRROR:-http://deb.debian.org/debian}"
-cp "$root"/boot/vmlinuz-* "$out/kernel"
-cp "$root/bin/busybox" "$out/"
-cp "$root/bin/busybox" "$initrd/"
-
-kernel=$(ls "$root/lib/modules")
-depmod -b "$root" "$kernel"
-modprobe -d "$root" -S "$kernel" --show-depends -a virtio_{pci,blk,net} overlay bridge veth |
+kernel=$(ls "$base/lib/modules")
+depmod -b "$base" "$kernel"
+modprobe -d "$base" -S "$kernel" --show-depends -a virtio_{pci,blk,net} overlay bridge veth |
     awk '$1 == "insmod" && !seen[$2]++ { printf "%02d %s\n", ++count, $2 }' |
     while read -r order module; do cp "$module" "$initrd/modules/$order.ko"; done
 cat >"$initrd/init" <<'END'
@@ -31,7 +40,6 @@ END
 chmod +x "$initrd/init"
 (cd "$initrd" && find . | cpio --quiet -o -H newc) >"$out/initrd"
 
-rm -r "${root:?}"/{boot,lib/modules}
 mkdir -p "$root"/{applets,node,proc,run,sys}
 mke2fs -q -t ext4 -d "$root" "$out/disk" 4G
-rm -r "$root" "$initrd"
+rm -r "$base" "$root" "$initrd"

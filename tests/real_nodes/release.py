@@ -1,21 +1,32 @@
-"""The chart, installed on the guests with a certificate that a test can renew."""
+"""The chart, installed on the guests with its default values."""
 
+import base64
 import http.client
 import ssl
 from contextlib import closing
 
 from guests import CONTROL_PLANE, PATIENCE, is_ready
 from rig.registry import run
-from rig.servers import CHART, helm_values
+from rig.servers import CHART
 from workloads import eventually
 
 SERVICE = "osfilter.osfilter.svc"
+DEPLOYMENT = "/apis/apps/v1/namespaces/osfilter/deployments/osfilter"
+SECRET = "/api/v1/namespaces/osfilter/secrets/osfilter-tls"
+# All that differs from the defaults.
+VALUES = {
+    "image": {"repository": "localhost/osfilter", "tag": "test"},
+    "scheduler": {"image": {"tag": "test"}},
+    # The registry has an authority of its own, and an address that is not public.
+    "readImages": {"caConfigMap": "authority", "allowedRegistries": [CONTROL_PLANE]},
+    # An emulated node that is starting a pod has little time for a review.
+    "timeoutSeconds": 30,
+}
 
 
 class Release:
     def __init__(self, cluster):
         self.cluster = cluster
-        self._trust = ssl.create_default_context(cafile=cluster.pki / "ca.crt")
 
     def kubectl(self, *arguments, **options):
         return self.cluster.run("kubectl", "--namespace=osfilter", *arguments, **options)
@@ -24,35 +35,30 @@ class Release:
         self.cluster.run("helm", command, "--namespace=osfilter", "osfilter", *arguments)
 
     def install(self):
-        cluster, authority = self.cluster, self.cluster.pki / "ca.crt"
+        cluster = self.cluster
         cluster.add_namespace("osfilter", {"pod-security.kubernetes.io/enforce": "restricted"})
-        self._apply("configmap", "authority", f"--from-file={authority}")
-        self.issue_certificate()
-        values = helm_values(
-            cluster,
-            image={"repository": "localhost/osfilter", "tag": "test"},
-            readImages={"allowedRegistries": [CONTROL_PLANE], "caConfigMap": "authority"},
-            tls={"existingSecret": "serving", "caBundle": authority.read_text()},
-            # So a review that is lost is an error.
-            failurePolicy="Fail",
-            scheduler={"image": {"tag": "test"}},
-        )
-        self.helm("install", CHART, values)
+        self.kubectl("create", "configmap", "authority", f"--from-file={cluster.pki}/ca.crt")
+        self.helm("install", CHART, f"--values={cluster.write('values.json', VALUES)}")
         self.wait_for_replicas()
 
     def upgrade(self, *flags):
-        self.helm("upgrade", CHART, "--reuse-values", *flags)
+        """To the values that it was installed with, and these."""
+        self.helm("upgrade", CHART, f"--values={self.cluster.folder}/values.json", *flags)
 
-    def uninstall(self):
-        self.helm("uninstall")
-        self.kubectl("delete", "pods", "--all", "--now", f"--timeout={PATIENCE}s")
+    def _change_secret(self, files):
+        self.cluster.call("PATCH", SECRET, {"stringData": files})
 
-    def _apply(self, *arguments):
-        manifest = self.kubectl("create", *arguments, "--dry-run=client", "-ojson")
-        self.kubectl("apply", "-f-", stdin=manifest)
+    def authorities(self):
+        return base64.b64decode(self.cluster.call("GET", SECRET)["data"]["ca.crt"]).decode()
 
-    def issue_certificate(self):
-        """Signs one with the same authority each time, as cert-manager does. Returns its DER."""
+    def trust_the_clusters_authority(self):
+        """Helm keeps no key of its own authority, so only another can renew the certificate."""
+        ours = (self.cluster.pki / "ca.crt").read_text()
+        self._change_secret({"ca.crt": self.authorities() + ours})
+        self.upgrade()
+
+    def renew_certificate(self):
+        """Returns the new one's DER."""
         pki = self.cluster.pki
         certificate, key = pki / "serving.crt", pki / "serving.key"
         run(
@@ -61,27 +67,32 @@ class Release:
             *["-CA", pki / "ca.crt", "-CAkey", pki / "ca.key", "-subj", "/CN=osfilter"],
             *["-addext", f"subjectAltName=DNS:{SERVICE}", "-addext", "basicConstraints=CA:FALSE"],
         )
-        self._apply("secret", "tls", "serving", f"--cert={certificate}", f"--key={key}")
+        self._change_secret({"tls.crt": certificate.read_text(), "tls.key": key.read_text()})
         return ssl.PEM_cert_to_DER_cert(certificate.read_text())
 
     def pods(self, name="osfilter"):
         selector = f"labelSelector=app.kubernetes.io/name={name}"
         return self.cluster.items(f"/api/v1/namespaces/osfilter/pods?{selector}")
 
-    def wait_for_replicas(self, replacing=()):
-        """Until the webhook has two pods, both ready, and none of those."""
-        old = {each["metadata"]["name"] for each in replacing}
+    def wait_for_replicas(self):
+        """Until the webhook has two pods, both ready and of the latest template."""
 
-        def are_ready():
-            ready = [is_ready(p) and p["metadata"]["name"] not in old for p in self.pods()]
-            return ready == [True, True]
+        def is_rolled_out():
+            deployment = self.cluster.call("GET", DEPLOYMENT)
+            status = deployment["status"]
+            return (
+                status.get("observedGeneration") == deployment["metadata"]["generation"]
+                and status.get("updatedReplicas") == 2
+                and [is_ready(each) for each in self.pods()] == [True, True]
+            )
 
-        eventually("the webhook's pods", are_ready)
+        eventually("the webhook's pods", is_rolled_out)
 
     def connect(self, replica):
         link = http.client.HTTPConnection(replica["status"]["podIP"], 8443, timeout=PATIENCE)
         link.connect()
-        link.sock = self._trust.wrap_socket(link.sock, server_hostname=SERVICE)
+        trust = ssl.create_default_context(cadata=self.authorities())
+        link.sock = trust.wrap_socket(link.sock, server_hostname=SERVICE)
         return link
 
     def certificate_of(self, replica):

@@ -65,6 +65,11 @@ class GuestRegistry(Registry):
         entries = [self.put_runnable(name, None, each, form=form) for each in architectures]
         self.put_index(name, "1", *entries, form=form)
 
+    def push_with_fallback(self, name):
+        """For amd64 and arm/v7. The latter's program is for arm64, so only its pull can fail."""
+        arm = self.put_runnable(name, None, "arm64", "linux/arm/v7")
+        self.put_index(name, "1", self.put_runnable(name, None, "amd64"), arm)
+
 
 def image(name):
     return f"{REGISTRY}/{name}:1"

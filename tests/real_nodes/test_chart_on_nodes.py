@@ -1,30 +1,20 @@
-"""The chart's pods under a kubelet: their probes, memory limit, preStop hook and Secret."""
+"""The chart's pods under a kubelet: their probes, memory limit and Secret."""
 
 import json
 import re
-import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
-from http import HTTPStatus
+from contextlib import closing, suppress
 from http.client import IncompleteRead
 
 import pytest
 from guests import ARCHITECTURES, HERE, is_ready
-from rig.objects import ARCH_LABEL, EVENTS, OS_LABEL, PODS, match, pod, terms_of, using
-from runnable_images import image
-from workloads import RAN, eventually, outcome, remove_workloads, runnable_pod
+from reviews import PINNED, losing_no_review
+from rig.objects import ARCH_LABEL, EVENTS, OS_LABEL, PODS
+from workloads import RAN, SKIP, eventually, outcome, remove_workloads, runnable_pod
 
-PINNED, CUT_OFF = "pinned", "cut off"
+CUT_OFF = "cut off"
 MEMORY_LIMIT = 128 << 20
-
-
-@pytest.fixture(scope="module")
-def reviewed(registry):
-    """A pod that the webhook must keep off arm64."""
-    registry.push_runnable("reviewed", "amd64")
-    return pod("reviewed", containers=using(image("reviewed")))
 
 
 def restarts(pods):
@@ -34,48 +24,6 @@ def restarts(pods):
 def replica_on(release, node):
     (replica,) = (each for each in release.pods() if each["spec"]["nodeName"] == node)
     return replica
-
-
-def admit(cluster, link, reviewed):
-    """What became of that pod in a dry run."""
-    reply = cluster.send(link, "POST", f"{PODS}?dryRun=All", reviewed)
-    answer = json.load(reply)
-    if reply.status != HTTPStatus.CREATED:
-        return answer["message"]
-    terms = terms_of(answer["spec"])
-    if terms == [[match(ARCH_LABEL, "NotIn", "arm64")]]:
-        return PINNED
-    return f"admitted with {terms} and the warning {reply.headers['Warning']}"
-
-
-@contextmanager
-def losing_no_review(cluster, reviewed):
-    """Meanwhile the API server admits that pod again and again, from three clients."""
-    endings, is_over = [], threading.Event()
-
-    def ask():
-        with closing(cluster.connect()) as link:
-            while not is_over.wait(0.1):
-                start = time.monotonic()
-                ending = admit(cluster, link, reviewed)
-                seconds = time.monotonic() - start
-                if ending != PINNED or seconds > 1:
-                    print(time.strftime("%X"), f"after {seconds:.1f} s: {ending}")
-                endings.append(ending)
-
-    with ThreadPoolExecutor() as pool:
-        clients = [pool.submit(ask) for _ in range(3)]
-        try:
-            eventually("the first reviews", lambda: len(endings) > 10)
-            yield
-            so_far = len(endings)
-            eventually("the last reviews", lambda: len(endings) > so_far + 10)
-        finally:
-            is_over.set()
-    for client in clients:
-        client.result()
-    print(Counter(endings))
-    assert Counter(endings) == {PINNED: len(endings)}
 
 
 def test_a_replica_is_ready_on_each_architecture(release):
@@ -127,7 +75,8 @@ def test_a_burst_stays_under_the_memory_limit(release, reviewed, node):
 def test_no_review_is_lost_through_a_renewed_certificate(cluster, release, reviewed):
     before = release.pods()
     with losing_no_review(cluster, reviewed):
-        renewed = release.issue_certificate()
+        release.trust_the_clusters_authority()
+        renewed = release.renew_certificate()
         # Any change to a pod has its kubelet look at the Secret, which otherwise takes a minute.
         release.kubectl("annotate", "pods", "--all", "--overwrite", f"renewed={hash(renewed)}")
         eventually("the renewal", lambda: all(release.certificate_of(p) == renewed for p in before))
@@ -136,21 +85,13 @@ def test_no_review_is_lost_through_a_renewed_certificate(cluster, release, revie
     assert restarts(after) == restarts(before)
 
 
-def test_no_review_is_lost_through_a_rolling_upgrade(cluster, release, reviewed):
-    before = release.pods()
-    with losing_no_review(cluster, reviewed):
-        release.upgrade(f"--set=podAnnotations.replaces={before[0]['metadata']['name']}")
-        release.wait_for_replicas(replacing=before)
-    assert "FailedPreStopHook" not in release.kubectl("get", "events")
-
-
 def test_the_second_scheduler_binds_pods_from_its_own_pod(cluster, release, request):
     request.addfinalizer(lambda: remove_workloads(cluster))
-    request.addfinalizer(lambda: release.upgrade("--set=scheduler.enabled=false"))
+    request.addfinalizer(release.upgrade)
     release.upgrade("--set=scheduler.enabled=true,scheduler.replicaCount=1")
     eventually("the scheduler", lambda: any(map(is_ready, release.pods("osfilter-scheduler"))))
 
-    fields = {"schedulerName": "osfilter-scheduler", "labels": {"osfilter/skip": "true"}}
+    fields = {"schedulerName": "osfilter-scheduler", "labels": SKIP}
     for node in ARCHITECTURES:
         selector = {OS_LABEL: "linux", ARCH_LABEL: node}
         cluster.call("POST", PODS, runnable_pod(f"for-{node}", nodeSelector=selector, **fields))

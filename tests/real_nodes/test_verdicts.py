@@ -5,10 +5,20 @@ import json
 import pytest
 from guests import ARCHITECTURES
 from rig import tools
-from rig.objects import ARCH_LABEL, BUILD_LABEL, NODES, OS_LABEL, PODS, affinity, match, pod
+from rig.objects import ARCH_LABEL, BUILD_LABEL, NODES, OS_LABEL, PODS, affinity, match, pod, using
 from rig.registry import platform
 from runnable_images import image
-from workloads import BAD_FORMAT, LIGHT, NO_MATCH, RAN, outcome, remove_workloads, runnable_pod
+from workloads import (
+    BAD_FORMAT,
+    LIGHT,
+    NO_CONTENT,
+    NO_MATCH,
+    RAN,
+    SKIP,
+    outcome,
+    remove_workloads,
+    runnable_pod,
+)
 
 ROWS = {
     "1-sysctls": {
@@ -47,13 +57,13 @@ AGREEMENTS = {
     "nested": (NOT_PULLED, FITS),
     "bare-entry": (FITS, NOT_PULLED),
     "index-386": (FITS, NOT_PULLED),
-    "index-v7": (NOT_PULLED, FITS),
     "index-windows": (("ImageOSMismatch", NO_MATCH),) * 2,
     "single": (FITS, CRASHES),
     "single-docker": (CRASHES, FITS),
 }
 # docs/rule.md names each of these.
 DIFFERENCES = {
+    "fallback": (FITS, ("Fits", NO_CONTENT)),
     "index-v3": (("Fits", NO_MATCH), NOT_PULLED),
     "index-wasm": (("Fits", NO_MATCH),) * 2,
     "false-entry": (NOT_PULLED, ("Fits", BAD_FORMAT)),
@@ -61,6 +71,8 @@ DIFFERENCES = {
     "false-single-arm64": (("Fits", BAD_FORMAT), FITS),
     "false-windows": (("ImageOSMismatch", RAN), ("ImageOSMismatch", BAD_FORMAT)),
 }
+# A node runs the first, and does not pull the others.
+DOUBTS = {"index-386": "fallback", "fallback": "fallback", "index-v3": "processor"}
 SHAPES = {**AGREEMENTS, **DIFFERENCES}
 
 
@@ -81,7 +93,7 @@ def push_shapes(registry):
     registry.put_index("bare-entry", "1", bare)
     # These hold a 64-bit program, so they show which entry is pulled and not what a CPU runs.
     index_of("index-386", "amd64", "linux/386")
-    index_of("index-v7", "arm64", "linux/arm/v7")
+    registry.push_with_fallback("fallback")
     index_of("index-v3", "amd64", "linux/amd64/v3")
     index_of("index-windows", "amd64", "windows/amd64/10.0.20348.1")
     index_of("index-wasm", "amd64", "wasip1/wasm")
@@ -97,7 +109,6 @@ def push_shapes(registry):
 
 def verdict(cluster, judged, node, *flags):
     node = cluster.write("node.json", cluster.call("GET", f"{NODES}/{node}"))
-    flags = "--images=false", *flags
     done = tools.run("osfilter", "filter", "-ojson", *flags, "-", node, stdin=json.dumps(judged))
     assert done.returncode in (0, 1), done.stderr
     report = json.loads(done.stdout)
@@ -109,7 +120,9 @@ def verdict(cluster, judged, node, *flags):
 def rows(cluster):
     for node in ARCHITECTURES:
         for row, fields in ROWS.items():
-            cluster.call("POST", PODS, runnable_pod(f"{row}-{node}", nodeName=node, **fields))
+            placed = runnable_pod(f"{row}-{node}", nodeName=node, **fields)
+            placed["metadata"]["labels"] = {**placed["metadata"]["labels"], **SKIP}
+            cluster.call("POST", PODS, placed)
     yield
     remove_workloads(cluster)
 
@@ -120,7 +133,7 @@ def shapes(cluster, registry):
     push_shapes(registry)
     containers = [{"name": shape, "image": image(shape)} for shape in SHAPES]
     for node in ARCHITECTURES:
-        fields = {"nodeName": node, "restartPolicy": "Never", **LIGHT}
+        fields = {"nodeName": node, "restartPolicy": "Never", "labels": SKIP, **LIGHT}
         cluster.call("POST", PODS, pod(f"shapes-{node}", containers=containers, **fields))
     yield
     remove_workloads(cluster)
@@ -129,7 +142,7 @@ def shapes(cluster, registry):
 @pytest.mark.parametrize("row", ROWS)
 @pytest.mark.parametrize("node", ARCHITECTURES)
 def test_the_reason_is_the_kubelets(cluster, rows, node, row):
-    reason = verdict(cluster, runnable_pod(row, **ROWS[row]), node)
+    reason = verdict(cluster, runnable_pod(row, **ROWS[row]), node, "--images=false")
     assert outcome(cluster, f"{row}-{node}") == (RAN if reason == "Fits" else reason)
 
 
@@ -137,6 +150,25 @@ def test_the_reason_is_the_kubelets(cluster, rows, node, row):
 @pytest.mark.parametrize("node", ARCHITECTURES)
 def test_an_images_verdict_and_what_containerd_did(cluster, registry, shapes, node, shape):
     judged = pod(shape, containers=[{"name": "app", "image": image(shape)}])
-    flags = ["--images", f"--registry-ca={registry.ca}"]
+    flags = [f"--registry-ca={registry.ca}"]
     seen = (verdict(cluster, judged, node, *flags), outcome(cluster, f"shapes-{node}", shape))
     assert seen == SHAPES[shape][ARCHITECTURES.index(node)]
+
+
+@pytest.mark.parametrize("shape", [*DOUBTS, "index-of-both", "index-of-one"])
+def test_an_image_that_a_runtime_may_not_pull_is_in_doubt(registry, shapes, shape):
+    judged = json.dumps(pod(shape, containers=using(image(shape))))
+    flags = "--platforms=linux/amd64,linux/arm64", f"--registry-ca={registry.ca}"
+    done = tools.run("osfilter", "check", "-ojson", *flags, "-", stdin=judged)
+    (workload,) = json.loads(done.stdout)["workloads"]
+    assert workload["images"][0]["doubt"] == DOUBTS.get(shape)
+    assert ("image-doubtful" in [f["rule"] for f in workload["findings"]]) == (shape in DOUBTS)
+
+
+def test_the_nodes_run_two_versions_of_containerd(cluster):
+    runtimes = {
+        each["metadata"]["name"]: each["status"]["nodeInfo"]["containerRuntimeVersion"]
+        for each in cluster.items(NODES)
+    }
+    assert runtimes["amd64"].startswith("containerd://1.6.")
+    assert runtimes["arm64"].startswith("containerd://2.")

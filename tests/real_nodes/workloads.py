@@ -9,6 +9,9 @@ from rig.process import wait_for
 from runnable_images import image
 
 RAN, NO_MATCH, BAD_FORMAT = "ran", "no match for platform", "exec format error"
+# containerd 2.1 fetches no fallback, and then looks for one.
+NO_CONTENT = "get image config descriptor: content digest"
+SKIP = {"osfilter/skip": "true"}
 # A pod's own network and token are most of what it costs an emulated node.
 LIGHT = {"hostNetwork": True, "automountServiceAccountToken": False}
 
@@ -42,7 +45,7 @@ def outcome(cluster, name, container="app"):
         return None
 
     said = eventually(f"the outcome of {container} in {name}", probe)
-    return next((known for known in (NO_MATCH, BAD_FORMAT) if known in said), said)
+    return next((known for known in (NO_MATCH, NO_CONTENT, BAD_FORMAT) if known in said), said)
 
 
 def remove_workloads(cluster):
