@@ -30,15 +30,10 @@ static struct text name_at(const struct result *result, size_t index)
     return name;
 }
 
-static json_t *describe_skipped_images(const struct result *result)
+static void list_image(json_t **images, const char *image, const char *key, const char *cause)
 {
-    json_t *images = json_array();
-    osfilter_image_use use = { sizeof use };
-    for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++)
-        if (use.skipped[0])
-            tree_append(&images, json_pack("{so ss}", "image", tree_string(text_of(use.image)),
-                                           "skipped", use.skipped));
-    return images;
+    if (cause[0])
+        tree_append(images, json_pack("{so ss}", "image", tree_string(text_of(image)), key, cause));
 }
 
 static json_t *build_report(const struct result *result)
@@ -53,11 +48,19 @@ static json_t *build_report(const struct result *result)
                       "message", result->lib->verdict_message(verdict));
         tree_append(&nodes, node);
     }
-    if (result->images)
-        return json_pack("{so so so}", "nodes", nodes, "images",
-                         image_batch_describe(result->images), "skipped_images",
-                         describe_skipped_images(result));
-    return json_pack("{so}", "nodes", nodes);
+    if (!result->images)
+        return json_pack("{so}", "nodes", nodes);
+
+    /* A node that fits may still not run these. */
+    json_t *skipped = json_array(), *doubtful = json_array();
+    osfilter_image_use use = { sizeof use };
+    for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++) {
+        list_image(&skipped, use.image, "skipped", use.skipped);
+        list_image(&doubtful, use.image, "doubt", use.doubt);
+    }
+    return json_pack("{so so so so}", "nodes", nodes, "images",
+                     image_batch_describe(result->images), "skipped_images", skipped,
+                     "doubtful_images", doubtful);
 }
 
 static void put_verdict(const struct result *result, osfilter_verdict verdict, struct table *table)

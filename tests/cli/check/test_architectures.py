@@ -194,17 +194,20 @@ def test_a_pools_label_raises_a_doubt_that_two_flags_settle(osfilter, rules, set
 
 
 @pytest.mark.parametrize(
-    ("manifest", "words"),
+    ("manifest", "doubt", "words"),
     [
-        (pod("app-arm64"), "says linux/amd64, but its name says arm64 (rebuild it"),
+        (pod("app-arm64"), "name", "says linux/amd64, but its name says arm64 (rebuild it"),
         (
             pod("amd64-single", nodeSelector={ARCH: "arm64"}),
+            "selection",
             "but the pod selects another architecture (rebuild",
         ),
     ],
 )
-def test_filter_tells_of_a_doubt(osfilter, nodes_file, manifest, words):
+def test_filter_tells_of_a_doubt(osfilter, nodes_file, manifest, doubt, words):
     assert words in osfilter("filter", "-", nodes_file, input=manifest).stdout
+    report = json.loads(osfilter("filter", "-ojson", "-", nodes_file, input=manifest).stdout)
+    assert report["doubtful_images"] == [{"image": report["images"][0]["image"], "doubt": doubt}]
 
 
 def test_images_hide_no_note_that_they_have_not_answered(osfilter):
