@@ -23,4 +23,5 @@ mkdir /sys/fs/cgroup/system.slice
 echo $$ >/sys/fs/cgroup/system.slice/cgroup.procs
 containerd --root /node/containerd --log-level warn &
 until [ -S /run/containerd/containerd.sock ]; do sleep 1; done
-exec /node/kubelet --config /etc/kubelet.json --kubeconfig /etc/kubeconfig --node-ip "$ADDRESS"
+exec /node/kubelet --config /etc/kubelet.json --kubeconfig /etc/kubeconfig --node-ip "$ADDRESS" \
+    --housekeeping-interval 1m

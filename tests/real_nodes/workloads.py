@@ -39,9 +39,11 @@ def outcome(cluster, name, container="app"):
             if "Pull" in waiting.get("reason", ""):
                 return waiting["message"]
             try:
-                return cluster.call("GET", f"{PODS}/{name}/log?container={container}").strip()
+                log = cluster.call("GET", f"{PODS}/{name}/log?container={container}").strip()
             except ApiError:
                 break
+            # It says this of one that it has just replaced.
+            return None if log.startswith("unable to retrieve container logs") else log
         return None
 
     said = eventually(f"the outcome of {container} in {name}", probe)
