@@ -12,9 +12,6 @@
 #include "cli/util/terminal.h"
 #include "common/bounds.h"
 
-#define FOR_EACH(c, set) \
-    for (struct connection *c = LIST_FIRST(&(set)->all); c; c = LIST_NEXT(c, link))
-
 /* ---- Under the lock -------------------------------------------------------------------------- */
 
 static enum turn suspend(struct connection *c, double wake_at)
@@ -43,8 +40,8 @@ static void want_room(struct connection *c, size_t bytes)
 static void give_out_room(struct connections *set)
 {
     while (set->wanting_room > 0) {
-        struct connection *next = NULL;
-        FOR_EACH (c, set)
+        struct connection *c, *next = NULL;
+        LIST_FOREACH (c, &set->all, link)
             if (c->room_wanted > 0 &&
                 (!next || c->room_wanted < next->room_wanted ||
                  (c->room_wanted == next->room_wanted && c->since < next->since)))
@@ -102,8 +99,8 @@ static bool has_stalled(const struct connection *c)
 /* The newest connection is always a candidate. */
 static struct connection *next_to_evict(const struct connections *set)
 {
-    struct connection *next = LIST_FIRST(&set->all);
-    FOR_EACH (c, set) {
+    struct connection *c, *next = LIST_FIRST(&set->all);
+    LIST_FOREACH (c, &set->all, link) {
         if (c->phase == PHASE_CLOSING || c->phase == PHASE_ANSWERING ||
             (c->is_suspended && !has_stalled(c)))
             continue;
@@ -207,11 +204,12 @@ bool connection_set_room(struct connection *c, size_t bytes)
 
 size_t connections_tick(struct connections *set, double idle_limit)
 {
+    struct connection *c;
     size_t slow = 0, stalled = 0;
     const double now = clock_now();
     pthread_mutex_lock(&set->lock);
     const bool lacks_room = set->wanting_room > 0 || set->room_taken > set->room_limit;
-    FOR_EACH (c, set) {
+    LIST_FOREACH (c, &set->all, link) {
         if (c->phase == PHASE_CLOSING)
             continue;
         if (c->phase != PHASE_IDLE && c->phase != PHASE_ANSWERING)
@@ -244,9 +242,10 @@ size_t connections_tick(struct connections *set, double idle_limit)
 
 void connections_close_all(struct connections *set)
 {
+    struct connection *c;
     pthread_mutex_lock(&set->lock);
     set->is_closed = true;
-    FOR_EACH (c, set)
+    LIST_FOREACH (c, &set->all, link)
         disconnect(c);
     pthread_mutex_unlock(&set->lock);
 }

@@ -43,6 +43,8 @@ static void unseat(struct waiter *waiter)
 {
     struct waiting_room *room = waiter->room;
     struct tenant *tenant = waiter->tenant;
+    if (!tenant)
+        return;
     waiter->tenant = NULL;
     LIST_REMOVE(waiter, others);
     room->count--;
@@ -103,7 +105,7 @@ bool waiter_must_wait(struct waiter *waiter)
     if (would_wait && !waiter->tenant) {
         seat(waiter);
         keep_to_budget(waiter);
-    } else if (!would_wait && waiter->tenant) {
+    } else if (!would_wait) {
         unseat(waiter);
     }
     const bool is_seated = waiter->tenant != NULL;
