@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     SMALLEST_CAPACITY = 128
@@ -24,6 +25,14 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
     buffer->data = data;
     buffer->capacity = capacity;
     return true;
+}
+
+void buffer_reserve_huge(struct buffer *buffer, size_t size)
+{
+    const size_t huge_page = 2 << 20;
+    if (buffer_reserve(buffer, size))
+        madvise(buffer->data + -(uintptr_t)buffer->data % huge_page, size - huge_page,
+                MADV_HUGEPAGE);
 }
 
 void buffer_free(struct buffer *buffer)

@@ -19,6 +19,11 @@ struct buffer {
 #define BUFFER_COUNT(buffer, type) ((buffer)->len / sizeof(type))
 
 bool buffer_grow(struct buffer *buffer, size_t extra);
+
+/* As buffer_reserve(), for many megabytes. malloc maps so large a block anew
+ * each time, and faulting it in by small pages takes longer than parsing it. */
+void buffer_reserve_huge(struct buffer *buffer, size_t size);
+
 void buffer_free(struct buffer *buffer);
 
 /* Makes room for `extra` more bytes. */

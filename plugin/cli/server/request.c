@@ -13,6 +13,7 @@
 enum {
     CONTENT_TOO_LARGE = 413, /* libmicrohttpd's name for it depends on its version */
     LONGEST_TLS_RECORD = 16 << 10,
+    HUGE_BODY = 16 << 20,
 };
 
 static struct metric requests_total =
@@ -213,6 +214,8 @@ enum turn request_receive(struct server_request *request, struct text piece)
         return turn;
 
     connection_note_read(request->posted.connection);
+    if (request->body.len == 0 && request->declared_len >= HUGE_BODY)
+        buffer_reserve_huge(&request->body, request->declared_len);
     if (len > request->server->service->max_body)
         refuse_size(request);
     else if (!buffer_reserve(&request->body, MAX(request->declared_len, len) - request->body.len) ||

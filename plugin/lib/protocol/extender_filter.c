@@ -1,5 +1,4 @@
 /* The filter verb: ExtenderArgs in, ExtenderFilterResult out. */
-#include <sys/mman.h>
 
 #include "common/bounds.h"
 #include "lib/json/node_reader.h"
@@ -119,14 +118,12 @@ static void sort_names(struct exchange *exchange, struct span names,
     buffer_putc(lists->kept, ']');
 }
 
-/* malloc maps so large a block anew each time, and faulting it in by small pages takes longer than
- * parsing the request. */
+/* A smaller block may be part of the host's heap. */
 static void reserve_in_huge_pages(struct buffer *buffer, size_t size)
 {
-    const size_t least = 32 << 20, huge_page = 2 << 20;
-    if (size >= least && buffer_reserve(buffer, size))
-        madvise(buffer->data + -(uintptr_t)buffer->data % huge_page, size - huge_page,
-                MADV_HUGEPAGE);
+    const size_t least = 32 << 20;
+    if (size >= least)
+        buffer_reserve_huge(buffer, size);
 }
 
 /* The scheduler scores the objects that come back, so they are copied byte for byte. */
