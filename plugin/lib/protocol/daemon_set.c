@@ -65,6 +65,14 @@ static void remove_additions(json_t *template, struct stored_pin stored)
     remove_if_empty(template, "spec");
 }
 
+/* As it has once we add what the manifest has just dropped, and are called again. */
+static bool has_new_record(struct stored_pin old, struct stored_pin new)
+{
+    return (new.added_os.data && !text_equal(new.added_os, old.added_os)) ||
+           (new.excluded.data && !text_equal(new.excluded, old.excluded)) ||
+           (new.added_arch.data && !text_equal(new.added_arch, old.added_arch));
+}
+
 /* Adds the template's images to a set. Returns whether that made it larger. */
 static bool add_images(struct source *source, json_t *set, const json_t *template)
 {
@@ -100,12 +108,14 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
     update.is_same = json_equal(old_tree, new_tree);
     update.old_pin = stored_pin_of(source, old);
     if (!update.is_same && (our_os_pin(update.old_pin).system || update.old_pin.excluded.data)) {
+        const struct stored_pin new_pin = stored_pin_of(source, new);
         remove_record(old_tree);
         remove_record(new_tree);
         /* The manifest may have come to say what we added, and so drop our record alone. */
-        update.is_same_but_for_record = json_equal(old_tree, new_tree);
+        update.is_same_but_for_record =
+            !has_new_record(update.old_pin, new_pin) && json_equal(old_tree, new_tree);
         remove_additions(old_tree, update.old_pin);
-        remove_additions(new_tree, stored_pin_of(source, new));
+        remove_additions(new_tree, new_pin);
         update.is_same_but_for_ours =
             update.is_same_but_for_record || json_equal(old_tree, new_tree);
 
