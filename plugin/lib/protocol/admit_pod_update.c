@@ -58,9 +58,10 @@ static void keep_arch_selector(const struct admission *a, const struct pod_updat
         change->wanted.excluded = old.excluded;
         if (!a->found.arch_selector.data)
             change->wanted.arch_selector = old.arch_selector;
-    } else if (a->ours.selected) {
+    } else {
         change->wanted.added_arch = (struct text){ 0 };
-        change->wanted.arch_selector = old.arch_selector;
+        if (a->ours.selected)
+            change->wanted.arch_selector = old.arch_selector;
     }
 }
 
@@ -76,7 +77,7 @@ static void patch_update(struct admission *a, const struct pod_update *update,
     if (carries_outdated)
         change.removed = update->carried;
     char excluded[EXCLUSIONS_TEXT_SIZE], tolerated[EXCLUSIONS_TEXT_SIZE];
-    if (carries_outdated || a->ours.selected || !exclusions_are_empty(wanted.exclusions))
+    if (carries_outdated || a->found.added_arch.data || !exclusions_are_empty(wanted.exclusions))
         change.wanted.excluded = exclusions_format(wanted.exclusions, excluded);
     change.restored = update->stored.exclusions;
     change.old_affinity = update->old_affinity;

@@ -118,6 +118,12 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
         remove_additions(new_tree, new_pin);
         update.is_same_but_for_ours =
             update.is_same_but_for_record || json_equal(old_tree, new_tree);
+        /* Or it says a part of that, and drops the rest. */
+        struct stored_pin as_recorded = update.old_pin;
+        as_recorded.selector = new_pin.selector;
+        as_recorded.arch_selector = new_pin.arch_selector;
+        remove_additions(new_tree, as_recorded);
+        update.is_same_but_for_ours |= json_equal(old_tree, new_tree);
 
         json_t *images = json_object();
         add_images(source, images, old_tree);
