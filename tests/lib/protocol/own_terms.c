@@ -190,6 +190,8 @@ static const struct {
     { "nor where a third has come, and the image is not read", "nodes", BOTH_IN_POOL "," S390X,
       UPDATE(NO_ARM_BUT(AMD64_RECORD, USES("broken")), POD(ZONED "," USES("broken") RENAMED)), NULL,
       "arm64" },
+    { "beside the author's selector of a pool", "nodes", BOTH_IN_POOL,
+      CREATED(POD(SELECTOR("pool", "a") "," ZONED "," AMD64)), "amd64", "arm64" },
     { "a build is excluded too", "linux/amd64,linux/arm64," W2019 "," W2022, NULL,
       CREATED(POD(ZONED "," USES_BOTH("amd64-anywhere", "multi"))), NULL,
       "arm64;" BUILD "=10.0.17763" },

@@ -27,6 +27,8 @@ static const struct review_row pods[] = {
       "\"windows\" }, and in each required node affinity term { key = \"" BUILD "\", operator = "
       "\"NotIn\", values = [\"10.0.17763\"] }",
       IMAGES },
+    { "of several builds", NEW_POD(POD_WITH(TYPED, USES("w2019"))), "skipped/terraform", NULL,
+      "values = [\"10.0.20348\", \"10.0.25398\", \"10.0.26100\"] }", IMAGES },
     { "with the lines, it hears nothing", NEW_POD(POD_WITH(TYPED, ON_LINUX_AMD64 "," AMD64)),
       "unchanged/pinned", NULL, NULL, IMAGES },
     { "a conflict is still told", NEW_POD(POD_WITH(TYPED, SPEC_OS("windows") "," ON_LINUX)),
