@@ -8,6 +8,10 @@
 static void describe_assessment(const char *json, size_t len, osfilter_options options,
                                 struct buffer *out)
 {
+    static osfilter_platforms *arm64;
+    require(arm64 || osfilter_platforms_parse("linux/arm64", strlen("linux/arm64"), &arm64, NULL) ==
+                         OSFILTER_OK);
+    options.destination = arm64;
     osfilter_pod *pod;
     osfilter_assessment *a;
     if (osfilter_pod_parse(json, len, &options, &pod, NULL) != OSFILTER_OK)
@@ -36,6 +40,11 @@ static void describe_assessment(const char *json, size_t len, osfilter_options o
     };
     buffer_append(out, sets, sizeof sets);
     buffer_puts(out, a->guess_cause);
+
+    const osfilter_move *move = a->to_destination;
+    const bool is_held = move->unfit_image_count + move->unknown_image_count > 0 || move->pinned_by;
+    require(!is_held || strcmp(move->state, "ready") != 0);
+    buffer_puts(out, move->state);
     osfilter_assessment_free(a);
     osfilter_pod_free(pod);
 }
