@@ -29,10 +29,9 @@ void admission_find_ours(struct admission *a, struct span pod)
     pod_spans_read_at(&a->spans, &a->exchange->source, pod);
     a->found = stored_pin_read(&a->exchange->source, &a->spans);
     a->ours = our_additions(&a->exchange->source, a->found, &a->spans);
-    if (!a->is_template &&
-        (a->found.tolerated.data || a->exchange->options.tolerated_architecture_count > 0))
-        a->tolerations =
-            tolerations_read(&a->exchange->source, a->spans.spec.tolerations, a->found.tolerated);
+    if (!a->is_template && admission_heeds_tolerations(a))
+        a->tolerations = tolerations_read(&a->exchange->source, a->spans.spec.tolerations,
+                                          tolerations_parse(a->found.tolerated));
     a->ours.tolerated = a->tolerations.ours;
 }
 

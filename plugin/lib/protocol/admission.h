@@ -33,6 +33,12 @@ void admit_daemon_set(struct admission *a);
 /* Fills `spans`, `found`, `tolerations` and `ours`. */
 void admission_find_ours(struct admission *a, struct span pod);
 
+/* Whether we give any, or the object says that we did. */
+static inline bool admission_heeds_tolerations(const struct admission *a)
+{
+    return a->found.tolerated.data || a->exchange->options.tolerated_architecture_count > 0;
+}
+
 /* Fills `pod` and `assessment` from those. False after a fault. */
 bool admission_read_pod(struct admission *a);
 

@@ -76,9 +76,7 @@ static void admit_template(struct admission *a, const struct daemon_set *daemon_
     admission_find_ours(a, daemon_set->template);
     if (!admission_read_pod(a) || admission_skip(a, a->pod.has_skip_label ? "skip-label" : NULL))
         return;
-    /* Terraform would take even our record for a difference. */
-    if (update->is_same_but_for_ours && !a->assessment.left_alone &&
-        !(a->terraform && update->is_same_but_for_record)) {
+    if (update->change != AUTHORS_CHANGED && !a->assessment.left_alone) {
         restore_template(a, update);
         return;
     }
@@ -111,8 +109,13 @@ void admit_daemon_set(struct admission *a)
     a->is_template = true;
     a->template = daemon_set.template;
     a->terraform = terraform_resource_of(source, daemon_set.metadata.managed_fields);
-    if (update.is_same)
+    /* Terraform would take even our record for a difference. */
+    const bool stands =
+        update.change == RECORD_MADE_TRUE || (update.change == RECORD_CHANGED && a->terraform);
+    if (update.change == NOTHING_CHANGED)
         reply_set_outcome(a->exchange->reply, "unchanged", "same-template");
+    else if (stands)
+        reply_set_outcome(a->exchange->reply, "unchanged", "pinned");
     else
         admit_template(a, &daemon_set, &update);
 }

@@ -10,10 +10,22 @@ struct pod_update {
     bool was_gated;
     bool lifts_last_gate;
     struct stored_pin old_pin;
-    architecture_set fixed_tolerations; /* those like ours in the old object, whoever wrote them */
 };
 
-/* Leaves in `ours` all that either object has. */
+static void find_our_tolerations(struct admission *a, struct pod_update *update, struct span old)
+{
+    struct source *source = &a->exchange->source;
+    const struct stored_tolerations had =
+        tolerations_read(source, old, tolerations_parse(update->old_pin.tolerated));
+    a->tolerations = tolerations_read(source, a->spans.spec.tolerations,
+                                      had.ours | (a->ours.tolerated & ~had.like_ours));
+    a->tolerations.authors |= had.authors;
+    a->ours.tolerated = a->tolerations.ours;
+    a->counted_on = update->stored.tolerated = had.ours;
+}
+
+/* Leaves in `ours` all that either object has. What is stored is whose its own record says, whatever
+ * the new one claims: we correct that, and must come to the same answer when called again. */
 static struct pod_update read_pod_update(struct admission *a)
 {
     struct source *source = &a->exchange->source;
@@ -30,13 +42,8 @@ static struct pod_update read_pod_update(struct admission *a)
                                  old_pin };
     update.stored.exclusions = exclusions_in_terms(update.stored);
     a->terraform = terraform_resource_of(source, a->spans.metadata.managed_fields);
-    if (old_pin.tolerated.data || a->found.tolerated.data) {
-        const struct stored_tolerations had =
-            tolerations_read(source, old.spec.tolerations, old_pin.tolerated);
-        a->counted_on = update.stored.tolerated = had.ours;
-        update.fixed_tolerations = had.like_ours;
-        a->tolerations = tolerations_read(source, a->spans.spec.tolerations, a->found.tolerated);
-    }
+    if (old_pin.tolerated.data || admission_heeds_tolerations(a))
+        find_our_tolerations(a, &update, old.spec.tolerations);
 
     /* With no gate, asking for another OS is refused without us too, and the user should know. */
     if (!was_gated && a->found.selector.data && !a->ours.pin.system &&
@@ -44,6 +51,8 @@ static struct pod_update read_pod_update(struct admission *a)
         update.stored.pin = (struct os_pin){ 0 };
     if (old_pin.selector.data)
         a->ours.pin = update.stored.pin;
+    if (old_pin.arch_selector.data)
+        a->ours.selected = update.stored.selected;
     a->ours.exclusions = exclusions_union(update.stored.exclusions, update.carried);
     return update;
 }
@@ -61,7 +70,7 @@ static void keep_arch_selector(const struct admission *a, const struct pod_updat
     } else {
         change->wanted.added_arch = (struct text){ 0 };
         if (a->ours.selected)
-            change->wanted.arch_selector = old.arch_selector;
+            change->wanted.arch_selector = (struct text){ 0 };
     }
 }
 
@@ -86,9 +95,9 @@ static void patch_update(struct admission *a, const struct pod_update *update,
         if (values != change.restored.values[kind] && values != update->carried.values[kind])
             change.added.values[kind] = values;
     }
-    if (wanted.tolerated || a->ours.tolerated)
+    if (wanted.tolerated || tolerations_parse(a->found.tolerated))
         change.wanted.tolerated = tolerations_format(wanted.tolerated, tolerated);
-    change.tolerations_removed = a->ours.tolerated & ~wanted.tolerated & ~update->fixed_tolerations;
+    change.tolerations_removed = a->ours.tolerated & ~wanted.tolerated;
     change.tolerations_added = wanted.tolerated & ~a->tolerations.like_ours;
     keep_arch_selector(a, update, &change);
     admission_write_change(a, &change);
@@ -105,7 +114,8 @@ void admit_pod_update(struct admission *a)
 
     struct additions wanted = { update.was_gated ? a->ours.pin : update.stored.pin,
                                 update.stored.exclusions, .tolerated = update.stored.tolerated };
-    if (update.lifts_last_gate && admission_is_ready(a)) {
+    /* Only a DaemonSet's pod has our selector, and its template was judged. */
+    if (update.lifts_last_gate && !update.stored.selected && admission_is_ready(a)) {
         const struct additions earlier = wanted;
         do
             wanted = additions_for_ungated_pod(&a->pod, &a->assessment, a->ours,

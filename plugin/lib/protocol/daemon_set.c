@@ -48,21 +48,32 @@ static void remove_record(json_t *template)
     remove_if_empty(template, "metadata");
 }
 
-static void remove_additions(json_t *template, struct stored_pin stored)
+enum part {
+    OS_SELECTOR = 1,
+    ARCH_SELECTOR = 2,
+    REQUIREMENTS = 4,
+};
+
+/* Returns the parts that were there. */
+static unsigned remove_additions(json_t *template, struct stored_pin stored)
 {
     json_t *spec = json_object_get(template, "spec");
+    json_t *selector = json_object_get(spec, "nodeSelector");
     const struct additions recorded = recorded_additions(stored);
-    if (recorded.pin.system)
-        json_object_del(json_object_get(spec, "nodeSelector"), OS_LABEL);
-    if (recorded.selected)
-        json_object_del(json_object_get(spec, "nodeSelector"), ARCH_LABEL);
-    affinity_remove_exclusions(spec, exclusions_in_terms(recorded));
+    unsigned parts = 0;
+    if (recorded.pin.system && json_object_del(selector, OS_LABEL) == 0)
+        parts |= OS_SELECTOR;
+    if (recorded.selected && json_object_del(selector, ARCH_LABEL) == 0)
+        parts |= ARCH_SELECTOR;
+    if (affinity_remove_exclusions(spec, exclusions_in_terms(recorded)))
+        parts |= REQUIREMENTS;
 
     /* Whether we made an empty parent or the user did makes no difference. */
     remove_if_empty(spec, "nodeSelector");
     remove_if_empty(json_object_get(spec, "affinity"), "nodeAffinity");
     remove_if_empty(spec, "affinity");
     remove_if_empty(template, "spec");
+    return parts;
 }
 
 /* As it has once we add what the manifest has just dropped, and are called again. */
@@ -71,6 +82,31 @@ static bool has_new_record(struct stored_pin old, struct stored_pin new)
     return (new.added_os.data && !text_equal(new.added_os, old.added_os)) ||
            (new.excluded.data && !text_equal(new.excluded, old.excluded)) ||
            (new.added_arch.data && !text_equal(new.added_arch, old.added_arch));
+}
+
+/* Takes what is ours out of both trees. */
+static enum template_change compare_without_ours(json_t *old, struct stored_pin old_pin,
+                                                 json_t *new, struct stored_pin new_pin)
+{
+    remove_record(old);
+    remove_record(new);
+    const bool has_same_record =
+        !has_new_record(old_pin, new_pin) && !has_new_record(new_pin, old_pin);
+    if (!has_new_record(old_pin, new_pin) && json_equal(old, new))
+        return RECORD_CHANGED;
+
+    /* The old record may name what an update dropped while we were away. */
+    const unsigned lacked = ~remove_additions(old, old_pin);
+    const unsigned recorded = remove_additions(new, new_pin);
+    if (json_equal(old, new))
+        return has_same_record && recorded & lacked ? RECORD_MADE_TRUE : OURS_CHANGED;
+
+    /* The manifest may have come to say a part of what we added, and drop the rest. */
+    struct stored_pin as_recorded = old_pin;
+    as_recorded.selector = new_pin.selector;
+    as_recorded.arch_selector = new_pin.arch_selector;
+    const unsigned said = remove_additions(new, as_recorded);
+    return !(said & lacked) && json_equal(old, new) ? OURS_CHANGED : AUTHORS_CHANGED;
 }
 
 /* Adds the template's images to a set. Returns whether that made it larger. */
@@ -98,33 +134,19 @@ struct template_update daemon_set_compare(const struct daemon_set *daemon_set,
     struct span new = daemon_set->template, old = template_of(source, old_object);
     struct template_update update = {
         .old = old,
-        .is_same = span_equal(old, new),
+        .change = span_equal(old, new) ? NOTHING_CHANGED : AUTHORS_CHANGED,
     };
-    if (!old.data || update.is_same)
+    if (!old.data || update.change == NOTHING_CHANGED)
         return update;
 
     /* The API server writes equal templates alike; another sender need not. */
     json_t *old_tree = tree_read(source, old), *new_tree = tree_read(source, new);
-    update.is_same = json_equal(old_tree, new_tree);
     update.old_pin = stored_pin_of(source, old);
-    if (!update.is_same && (our_os_pin(update.old_pin).system || update.old_pin.excluded.data)) {
-        const struct stored_pin new_pin = stored_pin_of(source, new);
-        remove_record(old_tree);
-        remove_record(new_tree);
-        /* The manifest may have come to say what we added, and so drop our record alone. */
-        update.is_same_but_for_record =
-            !has_new_record(update.old_pin, new_pin) && json_equal(old_tree, new_tree);
-        remove_additions(old_tree, update.old_pin);
-        remove_additions(new_tree, new_pin);
-        update.is_same_but_for_ours =
-            update.is_same_but_for_record || json_equal(old_tree, new_tree);
-        /* Or it says a part of that, and drops the rest. */
-        struct stored_pin as_recorded = update.old_pin;
-        as_recorded.selector = new_pin.selector;
-        as_recorded.arch_selector = new_pin.arch_selector;
-        remove_additions(new_tree, as_recorded);
-        update.is_same_but_for_ours |= json_equal(old_tree, new_tree);
-
+    if (json_equal(old_tree, new_tree)) {
+        update.change = NOTHING_CHANGED;
+    } else if (our_os_pin(update.old_pin).system || update.old_pin.excluded.data) {
+        update.change =
+            compare_without_ours(old_tree, update.old_pin, new_tree, stored_pin_of(source, new));
         json_t *images = json_object();
         add_images(source, images, old_tree);
         update.has_new_image = add_images(source, images, new_tree);

@@ -13,12 +13,18 @@ struct daemon_set {
 void daemon_set_read(struct daemon_set *daemon_set, struct source *source, struct span object);
 
 /* How a template differs from that of the object's previous version. */
+enum template_change {
+    AUTHORS_CHANGED, /* or the object is new */
+    OURS_CHANGED,
+    RECORD_CHANGED,   /* alone, as when the manifest has come to say what we added */
+    RECORD_MADE_TRUE, /* by gaining what the old one recorded and lacked */
+    NOTHING_CHANGED,
+};
+
 struct template_update {
     struct span old; /* absent for a new object */
     struct stored_pin old_pin;
-    bool is_same;
-    bool is_same_but_for_record;
-    bool is_same_but_for_ours; /* which that is a case of */
+    enum template_change change;
     bool has_new_image;
 };
 

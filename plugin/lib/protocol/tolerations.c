@@ -3,9 +3,8 @@
 #include "lib/json/pod_reader.h"
 
 struct stored_tolerations tolerations_read(struct source *source, struct span list,
-                                           struct text record)
+                                           architecture_set recorded)
 {
-    const unsigned recorded = exclusions_parse(record).values[EXCLUDED_ARCHITECTURES];
     struct stored_tolerations stored = { 0 };
     struct scanner s;
     span_elements(&s, source, list);

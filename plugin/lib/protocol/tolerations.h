@@ -14,9 +14,9 @@ struct stored_tolerations {
     size_t places[ARCHITECTURE_COUNT]; /* of ours, in the list */
 };
 
-/* `record` is the annotation. Both may be absent. Faults go to the source. */
+/* The list may be absent. Faults go to the source. */
 struct stored_tolerations tolerations_read(struct source *source, struct span list,
-                                           struct text record);
+                                           architecture_set recorded);
 
 /* Writes ours for the first architecture of the set. */
 void toleration_write(struct buffer *out, architecture_set architectures);
@@ -26,6 +26,11 @@ static inline struct text tolerations_format(architecture_set tolerated,
                                              char out[EXCLUSIONS_TEXT_SIZE])
 {
     return exclusions_format((struct exclusions){ { tolerated } }, out);
+}
+
+static inline architecture_set tolerations_parse(struct text record)
+{
+    return (architecture_set)exclusions_parse(record).values[EXCLUDED_ARCHITECTURES];
 }
 
 #endif

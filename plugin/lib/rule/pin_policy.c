@@ -252,10 +252,12 @@ struct additions additions_for_template(const osfilter_pod *pod, const struct as
 
 struct additions additions_among(struct additions wanted, struct additions earlier)
 {
+    const architecture_set selected = wanted.selected & earlier.selected;
     return (struct additions){
         .pin = wanted.pin.system == earlier.pin.system ? earlier.pin : (struct os_pin){ 0 },
-        .exclusions = exclusions_among(wanted.exclusions, earlier.exclusions),
-        .selected = wanted.selected & earlier.selected,
+        .exclusions =
+            selected ? earlier.exclusions : exclusions_among(wanted.exclusions, earlier.exclusions),
+        .selected = selected,
         .tolerated = wanted.tolerated & earlier.tolerated,
     };
 }

@@ -54,6 +54,10 @@ END_TEST
 #define OWNED(template) DAEMON_SET(MANAGED("HashiCorp", "selector"), template)
 #define CHANGE(old, new) CHANGED_DAEMON_SET(OWNED(old), OWNED(new))
 #define WRITTEN_OUT(spec) POD(ON_LINUX "," TERMS(TERM(NOT_ARM)) "," spec)
+#define S390X_RECORDED(spec)                                                                     \
+    POD_WITH(NOTES(RECORD("linux", "image") "," LABEL(                                           \
+                 "osfilter/excluded", ARCH "=s390x") "," LABEL("osfilter/added-arch", "amd64")), \
+             ON_LINUX_AMD64 "," TERMS(TERM(IN_ZONE)) "," spec)
 
 static const struct review_row templates[] = {
     { "a new one is told the lines", NEW_DAEMON_SET(OWNED(POD(AMD64))), "skipped/terraform", NULL,
@@ -79,9 +83,16 @@ static const struct review_row templates[] = {
       "unchanged/pinned", NULL, NULL, IMAGES },
     { "so does a copy of it, which leaves no record", CHANGE(OFF_ARM(AMD64), WRITTEN_OUT(AMD64)),
       "unchanged/pinned", NULL, NULL, IMAGES },
-    { "even while its image cannot be read",
-      CHANGE(OFF_ARM(USES("broken")), WRITTEN_OUT(USES("broken"))), "unchanged/pinned", NULL,
-      "HTTP 429", IMAGES },
+    { "which is not judged anew",
+      CHANGE(OFF_ARM(USES("any-linux")), POD_WITH(NOTES(NO_ARM_RECORD), ON_LINUX
+                                                  "," TERMS(TERM(NOT_ARM)) "," USES("any-linux"))),
+      "unchanged/pinned", NULL, NULL, IMAGES },
+    { "a selector stays with its record, whatever it now stands for",
+      CHANGE(S390X_RECORDED(AMD64), POD(TERMS(TERM(IN_ZONE)) "," AMD64 RENAMED)), "patched/image",
+      S390X_RECORDED(AMD64 RENAMED), LINES("node_selector"), IMAGES },
+    { "a copy is the author's even while its image cannot be read",
+      CHANGE(OFF_ARM(USES("broken")), WRITTEN_OUT(USES("broken") RENAMED)), "unchanged/pinned",
+      NULL, "HTTP 429", IMAGES },
 };
 
 START_TEST(admits_a_template)

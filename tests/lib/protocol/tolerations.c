@@ -166,6 +166,10 @@ static const struct {
       "[" OTHER "]", NULL, "will remove the toleration" },
     { "nor does it take away the pod's own", MOVING,
       CHANGED_POD(OWN(OURS, BOTH), CARRYING(OURS, BOTH)), "patched/restored", "[" OURS "]" },
+    { "or claim it as the last gate is lifted", MOVING,
+      CHANGED_POD(OWN(OURS, GATED), CARRYING(OURS, BOTH)), "patched/restored", "[" OURS "]" },
+    { "the pod's own that an update drops is not made ours", MOVING,
+      CHANGED_POD(OWN(OURS, GATED), POD(BOTH)), "unchanged/pinned", NONE },
 };
 
 static osfilter_options tolerating(const char *nodes, size_t count)
