@@ -10,8 +10,10 @@ bool admission_read_pod(struct admission *a)
     pod_release(&a->pod);
     pod_builder_start(&builder, &a->pod, &a->exchange->options);
     builder.os_selector_author = a->ours.pin.system ? AUTHOR_OSFILTER : AUTHOR_USER;
+    builder.arch_selector_author = a->ours.selected ? AUTHOR_OSFILTER : AUTHOR_USER;
     builder.exclusions_author =
-        exclude_alike(a->ours, (struct additions){ 0 }) ? AUTHOR_USER : AUTHOR_OSFILTER;
+        exclusions_are_empty(a->ours.exclusions) ? AUTHOR_USER : AUTHOR_OSFILTER;
+    builder.stored_exclusions = a->stored_exclusions;
     builder.our_tolerations = a->tolerations.ours;
     for (unsigned left = a->counted_on; left; left &= left - 1)
         node_demands_tolerate(&builder.demands, toleration_of_first((architecture_set)left));

@@ -22,7 +22,8 @@ struct admission {
     struct stored_tolerations tolerations; /* a Pod's, where we give or gave any */
     struct additions ours;                 /* the part of those two that we added */
     architecture_set counted_on;           /* the tolerations of ours that it is sure to end with */
-    osfilter_pod pod;                      /* without what is ours, but with those */
+    struct exclusions stored_exclusions;   /* ours in the terms of an update's old pod */
+    osfilter_pod pod;                      /* without what is ours, but with `counted_on` */
     struct assessment assessment;
 };
 

@@ -40,7 +40,10 @@ static struct pod_update read_pod_update(struct admission *a)
                                  was_gated,
                                  was_gated && !admission_has_gates(a, &a->spans),
                                  old_pin };
-    update.stored.exclusions = exclusions_in_terms(update.stored);
+    a->stored_exclusions = update.stored.exclusions = exclusions_in_terms(update.stored);
+    if (!exclusions_equal(update.carried, update.stored.exclusions) &&
+        has_exclusions(source, &old, update.carried))
+        update.carried = (struct exclusions){ 0 };
     a->terraform = terraform_resource_of(source, a->spans.metadata.managed_fields);
     if (old_pin.tolerated.data || admission_heeds_tolerations(a))
         find_our_tolerations(a, &update, old.spec.tolerations);
@@ -79,10 +82,9 @@ static void patch_update(struct admission *a, const struct pod_update *update,
 {
     struct pin_change change = admission_change_of_pin(a, wanted.pin);
     /* A pod that was made from a dump was judged anew, and the dump may be applied again. */
-    const bool carries_outdated = !update->was_gated &&
-                                  !exclusions_equal(update->carried, wanted.exclusions) &&
-                                  !exclusions_are_empty(update->carried) &&
-                                  !span_equal(a->spans.spec.affinity, update->old_affinity);
+    const bool carries_outdated = !exclusions_are_empty(update->carried) &&
+                                  !exclusions_equal(update->carried, update->stored.exclusions) &&
+                                  !exclusions_equal(update->carried, wanted.exclusions);
     if (carries_outdated)
         change.removed = update->carried;
     char excluded[EXCLUSIONS_TEXT_SIZE], tolerated[EXCLUSIONS_TEXT_SIZE];
@@ -92,7 +94,8 @@ static void patch_update(struct admission *a, const struct pod_update *update,
     change.old_affinity = update->old_affinity;
     for (size_t kind = 0; kind < EXCLUSION_KINDS; kind++) {
         const unsigned values = wanted.exclusions.values[kind];
-        if (values != change.restored.values[kind] && values != update->carried.values[kind])
+        if (values != change.restored.values[kind] &&
+            (carries_outdated || values != update->carried.values[kind]))
             change.added.values[kind] = values;
     }
     if (wanted.tolerated || tolerations_parse(a->found.tolerated))

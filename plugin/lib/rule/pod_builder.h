@@ -18,7 +18,10 @@ struct pod_builder {
     osfilter_pod *pod;
     const osfilter_options *options;
     enum author os_selector_author;
+    enum author arch_selector_author;
     enum author exclusions_author;
+    struct exclusions
+        stored_exclusions; /* ours in an update's old pod, whatever the new one records */
     architecture_set our_tolerations; /* left out too */
     bool needs_clues; /* the reader's to set, where it needs them whatever the settings */
 
@@ -37,7 +40,7 @@ struct pod_builder {
         bool is_empty;
         bool is_valid;
         bool has_field;
-        bool had_exclusion[EXCLUSION_KINDS];
+        bool had_exclusion[2][EXCLUSION_KINDS]; /* the recorded one, and the stored one */
     } term;
     struct requirement requirement;
     struct text key;

@@ -105,7 +105,8 @@ static void select_label(struct pod_builder *b, struct text key, struct text val
 /* Our selector of one architecture stands for our exclusions, and is read as they are. */
 static bool claim_architecture(struct pod_builder *b, struct text key, struct text value)
 {
-    if (b->added_arch.len == 0 || b->exclusions_author == AUTHOR_USER || !text_is(key, ARCH_LABEL))
+    if (b->added_arch.len == 0 || b->arch_selector_author == AUTHOR_USER ||
+        !text_is(key, ARCH_LABEL))
         return false;
     b->selects_our_architecture = text_equal(value, b->added_arch);
     return b->selects_our_architecture;
@@ -115,7 +116,7 @@ void pod_builder_add_selector(struct pod_builder *b, struct text key, struct tex
 {
     const bool is_our_architecture = claim_architecture(b, key, value);
     if ((b->os_selector_author == AUTHOR_OSFILTER && text_is(key, OS_LABEL)) ||
-        (b->exclusions_author == AUTHOR_OSFILTER && is_our_architecture))
+        (b->arch_selector_author == AUTHOR_OSFILTER && is_our_architecture))
         return;
     select_label(b, key, value);
     if (is_our_architecture)
@@ -223,19 +224,26 @@ static struct text value_at(const struct pod_builder *b, size_t index)
 }
 
 /* We add each exclusion once to a term, so a second like it is the pod's own. */
-static bool claim_exclusion(struct pod_builder *b, enum exclusion_kind kind)
+static bool claim_values(struct pod_builder *b, enum exclusion_kind kind, unsigned values,
+                         bool *had)
 {
-    unsigned left = b->recorded.values[kind];
-    if (!left || b->term.had_exclusion[kind] || b->requirement.match != MATCH_NOT_IN ||
+    if (!values || *had || b->requirement.match != MATCH_NOT_IN ||
         !text_is(b->key, excludables[kind].label) ||
-        b->requirement.value_count != (size_t)__builtin_popcount(left))
+        b->requirement.value_count != (size_t)__builtin_popcount(values))
         return false;
-    for (size_t i = 0; left; i++, left &= left - 1)
+    for (unsigned i = 0, left = values; left; i++, left &= left - 1)
         if (!text_is(value_at(b, i), excludables[kind].values[__builtin_ctz(left)]))
             return false;
-    b->term.had_exclusion[kind] = true;
-    b->pod->recorded.values[kind] = b->recorded.values[kind];
+    *had = true;
+    b->pod->recorded.values[kind] = values;
     return true;
+}
+
+static bool claim_exclusion(struct pod_builder *b, enum exclusion_kind kind)
+{
+    const unsigned recorded = b->recorded.values[kind], stored = b->stored_exclusions.values[kind];
+    return claim_values(b, kind, recorded, &b->term.had_exclusion[0][kind]) ||
+           (stored != recorded && claim_values(b, kind, stored, &b->term.had_exclusion[1][kind]));
 }
 
 static bool is_from_controller(const struct pod_builder *b)

@@ -190,8 +190,34 @@ START_TEST(lifting_a_gate_is_never_denied)
 }
 END_TEST
 
+#define ZONED_OFF_S390X TERMS(TERM(IN_ZONE "," NOT_S390X))
+
+static const struct review_row lifted_with_another_record[] = {
+    { "a dump's exclusions that are not stored are replaced",
+      CHANGED_POD(POD(GATED "," TERMS(TERM(IN_ZONE))), EXCLUDING("s390x", IN_ZONE "," NOT_S390X)),
+      "patched/image", EXCLUDING("arm64,s390x", IN_ZONE "," NOT_EITHER), "will exclude", IMAGES },
+    { "the author's are not made ours",
+      CHANGED_POD(POD(GATED "," ZONED_OFF_S390X), EXCLUDING("s390x", IN_ZONE "," NOT_S390X)),
+      "patched/image", EXCLUDING("arm64", IN_ZONE "," NOT_S390X "," NOT_ARM), "will exclude",
+      IMAGES },
+    { "ours raise no doubt once their record is dropped",
+      CHANGED_POD(POD_WITH(EXCLUDED(ARCH "=s390x"), GATED "," ZONED_OFF_S390X),
+                  POD(ON_LINUX "," USES("one-amd64") "," ZONED_OFF_S390X)),
+      "patched/image",
+      POD_WITH(EXCLUDED(ARCH "=arm64,s390x"), ON_LINUX
+               "," USES("one-amd64") "," TERMS(TERM(IN_ZONE "," NOT_S390X "," NOT_EITHER))),
+      NULL, IMAGES },
+};
+
+START_TEST(what_is_stored_is_whose_its_own_record_says)
+{
+    assert_admits(&lifted_with_another_record[_i], NULL);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    ADD_ROWS(tests, what_is_stored_is_whose_its_own_record_says, lifted_with_another_record);
     ADD_ROWS(tests, admits_a_pod, rows);
     tcase_add_test(tests,
                    exclusions_that_grow_are_added_beside_the_earlier_ones_and_both_come_back);
