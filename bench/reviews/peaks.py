@@ -36,6 +36,7 @@ from .upstreams import NODES, Upstream
 
 RECORDED = (Path(__file__).resolve().parents[2] / "tests/data/wire/admission-pod.json").read_text()
 TARGET_MIB, CHARTS_LIMIT_MIB = 100, 128
+ROOM_KEPT_SECONDS = 2  # Until then, most of a burst of large pods is not read.
 CONNECTIONS = 1023  # The other pod has the last.
 
 
@@ -169,6 +170,11 @@ def burst(webhook: Webhook) -> list[bytes]:
     return [review_of("burst", webhook.images("known"), 100_000)] * 1000
 
 
+def rollout(webhook: Webhook) -> list[bytes]:
+    """1,000 pods of 100 KB, whose new image takes half a second"""
+    return [review_of("burst", webhook.images("known-slowly"), 100_000)] * 1000
+
+
 def together(webhook: Webhook) -> list[bytes]:
     """All of those, on as many connections as the webhook keeps"""
     few = platforms(webhook) + passwords(webhook) + large(webhook)
@@ -187,7 +193,17 @@ def limits(webhook: Webhook) -> list[bytes]:
 
 
 Load = Callable[[Webhook], list[bytes]]
-LOADS: list[Load] = [passwords, platforms, connections, bodies, large, burst, together, limits]
+LOADS: list[Load] = [
+    passwords,
+    platforms,
+    connections,
+    bodies,
+    large,
+    burst,
+    rollout,
+    together,
+    limits,
+]
 
 
 def start_webhook(program: str, released: threading.Event, stack: ExitStack) -> Webhook:
@@ -226,6 +242,7 @@ def measure(program: str, load: Load, at_once: bool) -> bool:
         kernel = stack.enter_context(webhook.kernel)
         links = [stack.enter_context(webhook.connect()) for _ in requests]
         webhook.send(links, requests, at_once)
+        time.sleep(ROOM_KEPT_SECONDS)
         webhook.settle()
         other = webhook.ask(review_of("other", webhook.images("new"), 100_000))
         released.set()

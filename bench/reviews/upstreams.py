@@ -7,6 +7,7 @@ import json
 import socketserver
 import ssl
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from urllib.parse import parse_qsl, urlsplit
@@ -44,7 +45,8 @@ def secret(name: str) -> bytes:
 
 class Handler(socketserver.StreamRequestHandler):
     """A repository's name says what it does: `wide` has 256 platforms, `hanging` waits to be
-    released, and `endless` sends 3 MiB of a manifest before it does the same."""
+    released, and `endless` sends 3 MiB of a manifest before it does the same. One that is
+    read `slowly` takes a quarter of a second for each request."""
 
     server: Upstream
     disable_nagle_algorithm = True
@@ -69,6 +71,8 @@ class Handler(socketserver.StreamRequestHandler):
             body = index(256 if "/wide" in path else 1)
         if "/endless" in path:
             body = body.rjust(3 << 20)
+        if "-slowly" in path:
+            time.sleep(0.25)
         if "/hanging" in path:
             self.server.released.wait()
         head = f"Docker-Content-Digest: {digest(body)}\r\nContent-Length: {len(body)}"

@@ -33,6 +33,7 @@ enum {
     MAX_IDLE_SECONDS = 120, /* so that Go's clients, at 90, close first */
     MAX_REQUEST_SECONDS = 30,
     MAX_STALL_SECONDS = 1,
+    MAX_ROOM_KEPT_SECONDS = 2,
     MIN_CLIENT_BYTES_PER_SECOND = 512 << 10,
     MAX_LOG_QUEUE = 1 << 20,
     MAX_WATCH_EVENT = 16 << 20,
@@ -67,7 +68,7 @@ enum {
     MAX_TAG_SECONDS = 24 * 3600,
     MAX_ABSENT_PLATFORM_SECONDS = 24 * 3600,
     MAX_IMAGE_WAIT_SECONDS = 10,
-    MAX_WAITING_BYTES = 8 << 20,
+    MAX_WAITING_BYTES = MAX_WEBHOOK_BODY + (512 << 10), /* so all that have room can wait */
     MAX_READY_IMAGES_BYTES = 1 << 20,
     MAX_LOOKUPS = 128,
     MAX_LOOKUPS_PER_HOST = 64,

@@ -234,6 +234,18 @@ static void set_failure(struct server_request *request, const osfilter_error *er
     error_describe(error, &request->text);
 }
 
+/* A large request keeps its room through a short wait. So the rest of a burst stays in its sockets
+ * until what they all need has come, and is not turned away for lack of memory. */
+static enum turn await_handler(const struct posted *posted)
+{
+    const double patience =
+        MIN((posted->deadline - posted->received_at) / 2, MAX_ROOM_KEPT_SECONDS);
+    if (clock_now() < posted->received_at + patience)
+        return connection_await_wake(posted->connection, posted->received_at + patience);
+    connection_set_room(posted->connection, 0);
+    return connection_await_wake(posted->connection, posted->deadline);
+}
+
 /* Sets the status if its turn is now. */
 static enum turn post(struct server_request *request)
 {
@@ -248,8 +260,7 @@ static enum turn post(struct server_request *request)
         } else if (request->reply) {
             request->status = MHD_HTTP_OK;
         } else {
-            connection_set_room(posted->connection, 0);
-            turn = connection_await_wake(posted->connection, posted->deadline);
+            turn = await_handler(posted);
         }
     }
     return turn;

@@ -8,6 +8,7 @@ import struct
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -132,7 +133,7 @@ def test_large_pods_that_wait_leave_room_for_another_namespace(serve, send, plai
     server = serve()
     answers = []
     for sent in range(1, 13):
-        answers.append(send(server, *hanging(1), namespace="large", padding=1_425_000))
+        answers.append(send(server, *hanging(1), namespace="large", padding=1_500_000))
         wait_for(lambda sent=sent: server.metrics()[WAITING] + answered(server) == sent)
     assert all(TOO_MANY in answer()[1] for answer in answers[5:])
 
@@ -146,15 +147,28 @@ def test_large_pods_that_wait_leave_room_for_another_namespace(serve, send, plai
     assert server.metrics()["osfilter_webhook_waiting_bytes"] == 0
 
 
-def test_past_the_budget_a_review_is_answered_from_what_is_known(serve, plain):
+def test_a_burst_past_the_budget_waits_unread_for_a_new_image(serve, send, plain):
+    server = serve()
+    with ThreadPoolExecutor(60) as pool:
+        sent = [pool.submit(send, server, *hanging(1), padding=400_000) for _ in range(60)]
+        await_metric(server, WAITING, 20)
+        plain.released.set()
+        assert [each.result()() for each in sent] == [PATCHED] * 60
+
+
+def test_past_the_budget_a_review_is_answered_from_what_is_known(serve, send, plain):
     server = serve()
     assert review(server, "a.localhost/known") == PATCHED
+    first = send(server, *hanging(1), padding=1 << 20)
+    await_metric(server, WAITING, 1)
     body = review_of("a.localhost/known", *hanging(1))
     body = json.dumps(body).ljust(8 << 20)
     pinned, said = pin_and_warning(json.loads(server.call("POST", "/mutate?timeout=30s", body)[1]))
     assert pinned == "linux" and "hanging-0" in said and TOO_MANY in said
     assert server.metrics()['osfilter_webhook_images_total{outcome="over-limit"}'] == 1
     assert server.metrics()[IN_FLIGHT] == 1
+    plain.released.set()
+    assert first() == PATCHED
 
 
 def test_waiting_reviews_leave_connections_for_another_namespace(serve, send, plain):
