@@ -79,9 +79,10 @@ static unsigned remove_additions(json_t *template, struct stored_pin stored)
 /* As it has once we add what the manifest has just dropped, and are called again. */
 static bool has_new_record(struct stored_pin old, struct stored_pin new)
 {
+    const bool has_same_form = text_equal(new.added_arch, old.added_arch);
     return (new.added_os.data && !text_equal(new.added_os, old.added_os)) ||
-           (new.excluded.data && !text_equal(new.excluded, old.excluded)) ||
-           (new.added_arch.data && !text_equal(new.added_arch, old.added_arch));
+           (new.excluded.data && !(text_equal(new.excluded, old.excluded) && has_same_form)) ||
+           (new.added_arch.data && !has_same_form);
 }
 
 /* Takes what is ours out of both trees. */
