@@ -633,8 +633,8 @@ typedef struct osfilter_finding {
     const osfilter_rule *rule;
     uint32_t is_error;
     uint32_t is_silenced; /* by `ignored_rules` */
-    osfilter_platform_set
-        platforms;        /* on which the pod fails or may fail; or is kept off in vain */
+    /* Those on which the pod fails or may fail; for "stale-pin", those that it could have. */
+    osfilter_platform_set platforms;
     const size_t *images; /* each one at fault, as an index for osfilter_pod_image() */
     size_t image_count;
     /* One sentence, with no full stop, in which "it" is the pod. It may be reworded. It is UTF-8
@@ -648,7 +648,7 @@ typedef struct osfilter_finding {
 typedef struct osfilter_move {
     /* The first of these stable words that applies:
      *   "left-out"  it is meant for another OS, or is a mirror pod. The rest is then zero.
-     *   "blocked"   an image is not built for the destination, or the Nodes settle a doubt so
+     *   "blocked"   an image is not built for the destination, or is in a doubt that Nodes settle
      *   "unknown"   an image is unread or in doubt, or none is listed
      *   "pinned"    its images run there, and `pinned_by` keeps it off
      *   "ready" */
@@ -656,7 +656,7 @@ typedef struct osfilter_move {
     /* What keeps it off, whatever its images; or NULL:
      *   "webhook"      the exclusions that admission has recorded
      *   "node-selector", "runtime-class", "affinity" or "namespace-selector"
-     *   "node-name"    unless that Node is known to be of the destination
+     *   "node-name"    it names its hosts, and none is known to be of the destination
      *   "other-label"  the destination has Nodes, and the pod selects none of them */
     const char *pinned_by;
     /* The first key that it selects on and that is neither a platform label nor neutral; or NULL. */
@@ -666,7 +666,7 @@ typedef struct osfilter_move {
     const size_t *unknown_images;
     size_t unknown_image_count;
     /* 1 if the taint kubernetes.io/arch=ARCH:NoSchedule of that architecture would keep it off.
-     * Never for amd64, which is not tainted so. */
+     * Never for amd64, whose nodes do not usually have it. */
     uint32_t lacks_toleration;
     uint32_t reserved; /* 0 */
 } osfilter_move;

@@ -191,6 +191,18 @@ typedef struct osfilter_options {
      * in both "nginx" and "docker.io/library/nginx". */
     const osfilter_text *skipped_images;
     size_t skipped_image_count;
+
+    /* A list of one platform, which need not be among `platforms`; or NULL. With it an assessment
+     * has `to_destination`, and is otherwise the same. */
+    const osfilter_platforms *destination;
+
+    /* For osfilter_admission_review() alone. */
+
+    /* Architectures, such as "arm64", whose nodes have the taint kubernetes.io/arch=NAME:NoSchedule.
+     * A Pod is given that toleration if each of its `images` is known to run there, whether or not
+     * `platforms` has that architecture. A DaemonSet never is. */
+    const osfilter_text *tolerated_architectures;
+    size_t tolerated_architecture_count;
 } osfilter_options;
 
 /* Fails as every call that takes these options would. */
@@ -518,6 +530,12 @@ osfilter_status osfilter_images_put_fields(osfilter_images *images,
 osfilter_status osfilter_images_get(const osfilter_images *images, const char *name, size_t len,
                                     osfilter_image_fields *out);
 
+/* Finds those of a list on which an image surely runs, by what it states. An unread one has none.
+ * Failure: *out is 0. OSFILTER_ERROR_NOT_FOUND. */
+osfilter_status osfilter_images_fitting(const osfilter_images *images, const char *name, size_t len,
+                                        const osfilter_platforms *platforms,
+                                        osfilter_platform_set *out);
+
 /* One container's or volume's image, and what was known of it when the pod was made. The strings
  * last as long as the pod, and are "" where they do not apply. */
 typedef struct osfilter_image_use {
@@ -545,13 +563,14 @@ typedef struct osfilter_image_use {
     /* Why it was not looked for, which `error` puts in words. It is never missing, and is not read.
      *   "skip-label"   the pod has the label osfilter/skip
      *   "placeholder"  a tool is yet to replace the name, as with "auto", "${IMAGE}" or "ko://app"
+     *   "pull-policy"  that is `Never`, so only the node's own copy counts
      *   "skip-image"   it matches one of the options' `skipped_images` */
     const char *skipped;
 } osfilter_image_use;
 
 /* Fills the first `out->size` bytes of *out. Containers count from 0, with init containers after
- * the others, and then image volumes. One that has no image, or the pull policy `Never`, is left
- * out, and all are if the options had no `images`.
+ * the others, and then image volumes. One that has no image is left out, and all are if the options
+ * had no `images`.
  * Failure: OSFILTER_ERROR_NOT_FOUND past the last. */
 osfilter_status osfilter_pod_image(const osfilter_pod *pod, size_t index, osfilter_image_use *out);
 
@@ -567,7 +586,7 @@ osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfil
 
 /* ---- Assessments: where a pod can run, what is wrong, and what would mend it ----------------- */
 
-/* Only the library makes the next four structs, and callers only read them. */
+/* Only the library makes the next five structs, and callers only read them. */
 
 /* What a finding is about. Rules are static. */
 typedef struct osfilter_rule {
@@ -578,7 +597,8 @@ typedef struct osfilter_rule {
      *   "os-unpinned"          it runs on both systems, and neither it nor its images name one
      *   "image-conflict"       it can be scheduled, or is bound, only where its images cannot run
      *   "image-not-scheduled"  it can be scheduled there too
-     *   "image-doubtful"       it can be scheduled where a doubt about an image stands */
+     *   "image-doubtful"       it can be scheduled where a doubt about an image stands
+     *   "stale-pin"            its images run where the context's marked pin keeps it off */
     const char *name;
     const char *summary; /* these three are for people */
     const char *cause;
@@ -603,14 +623,19 @@ typedef struct osfilter_remedy {
     /* Not 0 if no one selector names just the platforms that fit, as with linux/arm64 and
      * windows/amd64. These are the ones to choose from, and `selector` is for one of them. */
     osfilter_platform_set choices;
+    /* For a DaemonSet's template, a sentence on the nodes that would then run without it; or NULL. */
+    const char *caution;
+    uint32_t lifts_pin; /* 1 if kubernetes.io/arch is first taken out of nodeSelector */
+    uint32_t reserved;  /* 0 */
 } osfilter_remedy;
 
 typedef struct osfilter_finding {
     const osfilter_rule *rule;
     uint32_t is_error;
-    uint32_t is_silenced;            /* by `ignored_rules` */
-    osfilter_platform_set platforms; /* on which the pod fails, or may fail */
-    const size_t *images;            /* each one at fault, as an index for osfilter_pod_image() */
+    uint32_t is_silenced; /* by `ignored_rules` */
+    /* Those on which the pod fails or may fail; for "stale-pin", those that it could have. */
+    osfilter_platform_set platforms;
+    const size_t *images; /* each one at fault, as an index for osfilter_pod_image() */
     size_t image_count;
     /* One sentence, with no full stop, in which "it" is the pod. It may be reworded. It is UTF-8
      * but holds the pod's own text, so escape it for where it goes. */
@@ -618,6 +643,33 @@ typedef struct osfilter_finding {
     /* The assessment's `remedy`; or NULL if nothing that could be added would mend this. */
     const osfilter_remedy *remedy;
 } osfilter_finding;
+
+/* Whether a pod can move to the options' `destination`, and what holds it back. */
+typedef struct osfilter_move {
+    /* The first of these stable words that applies:
+     *   "left-out"  it is meant for another OS, or is a mirror pod. The rest is then zero.
+     *   "blocked"   an image is not built for the destination, or is in a doubt that Nodes settle
+     *   "unknown"   an image is unread or in doubt, or none is listed
+     *   "pinned"    its images run there, and `pinned_by` keeps it off
+     *   "ready" */
+    const char *state;
+    /* What keeps it off, whatever its images; or NULL:
+     *   "webhook"      the exclusions that admission has recorded
+     *   "node-selector", "runtime-class", "affinity" or "namespace-selector"
+     *   "node-name"    it names its hosts, and none is known to be of the destination
+     *   "other-label"  the destination has Nodes, and the pod selects none of them */
+    const char *pinned_by;
+    /* The first key that it selects on and that is neither a platform label nor neutral; or NULL. */
+    const char *other_label;
+    const size_t *unfit_images; /* these two have indexes for osfilter_pod_image() */
+    size_t unfit_image_count;
+    const size_t *unknown_images;
+    size_t unknown_image_count;
+    /* 1 if the taint kubernetes.io/arch=ARCH:NoSchedule of that architecture would keep it off.
+     * Never for amd64, whose nodes do not usually have it. */
+    uint32_t lacks_toleration;
+    uint32_t reserved; /* 0 */
+} osfilter_move;
 
 /* All that it points to lasts until it is freed, even if the pod is freed first. */
 typedef struct osfilter_assessment {
@@ -636,8 +688,8 @@ typedef struct osfilter_assessment {
     /* None of these is NULL, and each may add nothing. The last two have only a selector. */
     const osfilter_remedy *remedy; /* to advise: it mends all that can be mended */
     const osfilter_remedy *fix;    /* to write unasked, for the findings that are not silenced */
-    /* `fix`, and an OS that no finding calls for: the one that EKS needs of a pod that affinity
-     * confines to Windows, or one for a list that may lack a platform. */
+    /* What `fix` adds where no pin is marked, and an OS that no finding calls for: the one that EKS
+     * needs of a pod that affinity confines to Windows, or one for a list that may lack a platform. */
     const osfilter_remedy *pin;
 
     /* The rest explains. Each string is a stable word or path, or NULL where it does not apply. */
@@ -654,12 +706,16 @@ typedef struct osfilter_assessment {
     const char *left_alone;   /* why it is never pinned: "mirror-pod" or "virtual-node" */
     osfilter_systems guessed; /* the one assumed under `default_os`, or 0 */
     uint32_t has_skip_label;  /* 1 if it has osfilter/skip, which admission honours */
+
+    const osfilter_move *to_destination; /* NULL unless the options have a `destination` */
 } osfilter_assessment;
 
 /* What a host knows beside the pod. It works as osfilter_options does. */
 typedef struct osfilter_context {
     uint32_t size;
-    uint32_t reserved;      /* 0 */
+    /* 1 says that the kubernetes.io/arch in its nodeSelector was written for its images, as by an
+     * earlier `fix`, and may be lifted. */
+    uint32_t has_marked_pin;
     osfilter_text pod_path; /* goes before each field in a message, as "spec.template." does */
     const osfilter_text *ignored_rules; /* a name that is no rule's is passed over */
     size_t ignored_rule_count;
@@ -691,10 +747,7 @@ enum {
     OSFILTER_DENY_CONFLICTS = 2,
     /* Admission only: if images are missing, list them and stop. That reply has an empty
      * body, and costs about half of a whole one. Ask again without this flag. */
-    OSFILTER_STOP_FOR_IMAGES = 4,
-    /* Admission only: list with the missing images those that the set has. They are
-     * used, and cause no stop. For a host that keeps one set, and checks what a reply rests on. */
-    OSFILTER_LIST_ALL_IMAGES = 8
+    OSFILTER_STOP_FOR_IMAGES = 4
 };
 
 /* Answers kube-scheduler's ExtenderArgs with an ExtenderFilterResult in the same form. Whole Node
@@ -721,7 +774,9 @@ osfilter_status osfilter_extender_preempt(const char *request, size_t len,
 /* Answers an admission.k8s.io/v1 AdmissionReview. A new Pod or a changed DaemonSet template gets a
  * patch with the OS selector and the NotIn requirements that it needs, and a warning for what those
  * do not mend. An object that cannot be read is allowed, with a warning. With one platform listed,
- * images are neither judged nor listed.
+ * images are neither judged nor listed, unless `tolerated_architectures` needs them.
+ * A template with terms of its own gets a selector in their place, where one architecture is left.
+ * Nothing new is added to what Terraform's provider manages, or could then not be read again.
  * A Pod with scheduling gates gets no guess and no new affinity until the UPDATE that lifts the
  * last one, and any Pod UPDATE gets back what it drops of ours. None of those is denied.
  * Failure: the request is no AdmissionReview. Answer with status 400. */
@@ -748,12 +803,14 @@ size_t osfilter_reply_unknown_nodes(const osfilter_reply *reply);
  *   extender   "judged"      ""
  *              "error"       "unreadable", "no-nodes" or "unknown-nodes"
  *   admission  "patched"     "os-field", "os-label", "sysctls", "pod-resources", "affinity",
- *                            "runtime-class", "image", or "restored" (what an update dropped)
+ *                            "runtime-class", "image", "toleration", or "restored" (what an
+ *                            update dropped)
  *              "guessed"     the assessment's guess_cause
  *              "unpinned"    the same, or "gated": the pod runs on both, and no guess was made
  *              "unchanged"   "pinned" (already confined to one OS) or "same-template"
  *              "conflict"    "warned" or "denied"; or "image" or "no-platform", never denied
- *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label"
+ *              "skipped"     "other-request", "mirror-pod", "virtual-node" or "skip-label";
+ *                            or "terraform" or "too-large": the warning says what to add
  *              "unreadable"  ""
  *              "stopped"     "missing-images" */
 const char *osfilter_reply_outcome(const osfilter_reply *reply);
@@ -763,6 +820,9 @@ const char *osfilter_reply_cause(const osfilter_reply *reply);
  * Both are UTF-8 but hold the sender's text, so escape them for where they go. */
 const char *osfilter_reply_subject(const osfilter_reply *reply);
 const char *osfilter_reply_message(const osfilter_reply *reply);
+
+/* How many distinct images the answer needed and found in the set. */
+size_t osfilter_reply_known_images(const osfilter_reply *reply);
 
 /* The images that the answer lacks, each once and counted from 0; NULL past the last. As with
  * unknown nodes, the reply can be sent as it is. `len` may be NULL. */
