@@ -125,7 +125,6 @@ class GuestCluster(Cluster):
             "authorization": {"mode": "AlwaysAllow"},
             "makeIPTablesUtilChains": False,
             "registryPullQPS": 0,
-            "localStorageCapacityIsolation": False,
         }
         admin = (self.folder / "admin.conf").read_text()
         return {

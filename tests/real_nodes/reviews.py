@@ -39,7 +39,8 @@ def losing_no_review(cluster, reviewed):
 
     def ask():
         with closing(cluster.connect()) as link:
-            while not is_over.wait(0.1):
+            # Any faster, and reviews leave an emulated node no time to start a pod.
+            while not is_over.wait(0.5):
                 start = time.monotonic()
                 ending = admit(cluster, link, reviewed)
                 seconds = time.monotonic() - start
