@@ -38,6 +38,8 @@ def outcome(cluster, name, container="app"):
                 continue
             if "Pull" in waiting.get("reason", ""):
                 return waiting["message"]
+            if (ended := each["state"].get("terminated", {})).get("reason") == "StartError":
+                return ended["message"]
             try:
                 log = cluster.call("GET", f"{PODS}/{name}/log?container={container}").strip()
             except ApiError:
