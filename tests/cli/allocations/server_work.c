@@ -1,5 +1,7 @@
 #include "server_work.h"
 
+#include <unistd.h>
+
 #include "cli/input/load.h"
 #include "cli/kube/access.h"
 #include "cli/registry/keyring.h"
@@ -104,17 +106,23 @@ static bool print_review(struct webhook *webhook)
         "{\"request\": {\"uid\": \"u\", \"operation\": \"CREATE\", \"kind\": {\"group\": \"\", "
         "\"kind\": \"Pod\"}, \"object\": {\"spec\": {\"containers\": [{\"image\": \"" IMAGE
         "\"}]}}}}";
-    const struct posted posted = { text_of(body), clock_now(), .most_waiting = 1 };
+    struct connection connection = { .set = &(struct connections){ PTHREAD_MUTEX_INITIALIZER } };
+    struct posted posted = { &connection, text_of(body), clock_now(), .most_waiting = 1 };
     osfilter_reply *reply = NULL;
-    const bool is_whole = webhook_review(webhook, &posted, &reply, NULL) != OSFILTER_ERROR_MEMORY &&
-                          !strstr(lib.reply_message(reply), "memory");
+    osfilter_status status;
+    while ((status = webhook_review(webhook, &posted, &reply, NULL)) == OSFILTER_OK && !reply)
+        usleep(100);
+    if (posted.state)
+        webhook_forget(webhook, posted.state);
+    const bool is_whole =
+        status != OSFILTER_ERROR_MEMORY && !strstr(lib.reply_message(reply), "memory");
     if (is_whole)
         puts(lib.reply_body(reply, NULL));
     lib.reply_free(reply);
     return is_whole || complain("out of memory");
 }
 
-/* Twice, since the second goes by what the first left in the slot. */
+/* Twice, since the second goes by the image that the first left ready. */
 bool review_pod(void)
 {
     struct registry_options options = { .config_path = "config.json", .is_multi_tenant = true };
@@ -126,15 +134,15 @@ bool review_pod(void)
         .lib = &lib,
         .options = &(osfilter_options){ sizeof(osfilter_options), .images = empty },
         .waiting = WAITING_ROOM_INITIALIZER,
+        .ready = { PTHREAD_RWLOCK_INITIALIZER },
         .lookups = registry && empty ? lookups_new(registry, 60) : NULL,
     };
     const struct cluster_platforms assumed = { .is_assumed = true };
     cluster_init(&webhook.cluster, &lib, &assumed);
-    slots_start(&webhook.slots, &lib);
     bool is_whole = webhook.lookups || complain("out of memory");
     for (int i = 0; webhook.lookups && i < 2; i++)
         is_whole &= print_review(&webhook);
-    slots_release(&webhook.slots);
+    lib.images_free(webhook.ready.set);
     cluster_release(&webhook.cluster);
     lookups_free(webhook.lookups);
     registry_close(registry);
