@@ -1,6 +1,7 @@
 /* osfilter plan: how much can move to a platform, and what to rebuild first. */
 #include "cli/commands/command.h"
 #include "cli/inventory/collect.h"
+#include "cli/inventory/describe.h"
 #include "cli/inventory/not_rendered.h"
 #include "cli/live/live.h"
 #include "cli/plan/limits.h"
@@ -51,12 +52,6 @@ static bool set_destination(struct host *host, const struct usage *usage, const 
            settings_complain(&host->settings, usage, to, "to: %s", error.message);
 }
 
-static void inform_of(const char *sentence, void *unused)
-{
-    (void)unused;
-    inform("%s", sentence);
-}
-
 static bool print_plan(struct plan *plan, const char *output)
 {
     const bool is_brief = strcmp(output, "text") == 0;
@@ -64,14 +59,8 @@ static bool print_plan(struct plan *plan, const char *output)
         return false;
     if (is_brief || strcmp(output, "wide") == 0)
         return print_plan_text(plan, !is_brief);
-    tell_limits(plan, inform_of, NULL);
+    tell_limits(plan, tell_on_stderr, NULL);
     return strcmp(output, "json") == 0 ? print_plan_json(plan) : print_plan_html(plan);
-}
-
-static void note_incomplete(const struct unrendered_finding *found, void *is_complete)
-{
-    (void)found;
-    *(bool *)is_complete = false;
 }
 
 static enum exit_status plan_move(const struct host *host, struct inventory *inventory,
@@ -81,9 +70,8 @@ static enum exit_status plan_move(const struct host *host, struct inventory *inv
         return EXIT_BAD_INPUT;
     struct plan plan = { inventory, host->lib.platforms_name(host->options.destination, 0, NULL),
                          host->live ? host->live->session.namespace : NULL };
-    bool is_complete =
-        plan_make(&plan) && print_plan(&plan, flags->output) && inventory->walk.unreadable == 0;
-    visit_unrendered(inventory, note_incomplete, &is_complete);
+    bool is_complete = plan_make(&plan) && print_plan(&plan, flags->output) &&
+                       inventory->walk.unreadable == 0 && !is_any_unrendered_reported(inventory);
     if (is_complete && plan.workloads.len == 0 && !flags->allow_empty)
         is_complete = complain("found no workload; if that is as it should be, give --allow-empty");
     plan_free(&plan);

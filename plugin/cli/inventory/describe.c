@@ -123,13 +123,13 @@ void tell_cautions(const struct inventory *inventory, void (*tell)(const char *,
         tell("With --images=false, what the images are built for was not judged.", context);
 }
 
-static void inform_of(const char *caution, void *unused)
+void tell_on_stderr(const char *sentence, void *unused)
 {
     (void)unused;
-    inform("%s", caution);
+    inform("%s", sentence);
 }
 
 void inform_of_cautions(const struct inventory *inventory)
 {
-    tell_cautions(inventory, inform_of, NULL);
+    tell_cautions(inventory, tell_on_stderr, NULL);
 }

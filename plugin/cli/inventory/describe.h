@@ -26,4 +26,7 @@ void tell_cautions(const struct inventory *inventory, void (*tell)(const char *,
 /* The same on standard error. */
 void inform_of_cautions(const struct inventory *inventory);
 
+/* A `tell` that takes no context. */
+void tell_on_stderr(const char *sentence, void *unused);
+
 #endif

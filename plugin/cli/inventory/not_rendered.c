@@ -120,13 +120,23 @@ static void list_reported(const struct inventory *inventory, enum hindrance hind
     }
 }
 
-bool is_any_deployer_reported(const struct inventory *inventory)
+static bool is_any_reported(const struct inventory *inventory, bool only_objects)
 {
     const struct unrendered *all = BUFFER_ITEMS(&inventory->unrendered, struct unrendered);
     for (size_t i = 0; i < BUFFER_COUNT(&inventory->unrendered, struct unrendered); i++)
-        if (hindrances[all[i].hindrance].kind && !all[i].is_silenced)
+        if (!all[i].is_silenced && (!only_objects || hindrances[all[i].hindrance].kind))
             return true;
     return false;
+}
+
+bool is_any_unrendered_reported(const struct inventory *inventory)
+{
+    return is_any_reported(inventory, false);
+}
+
+bool is_any_deployer_reported(const struct inventory *inventory)
+{
+    return is_any_reported(inventory, true);
 }
 
 static void put_subject(struct buffer *out, const struct inventory *inventory,

@@ -29,7 +29,8 @@ struct unrendered_finding {
 void visit_unrendered(const struct inventory *inventory,
                       void (*visit)(const struct unrendered_finding *, void *), void *context);
 
-/* Whether such a finding is reported for an object, such as a HelmRelease. */
+/* Whether there is such a finding; and whether there is one for an object, such as a HelmRelease. */
+bool is_any_unrendered_reported(const struct inventory *inventory);
 bool is_any_deployer_reported(const struct inventory *inventory);
 
 #endif
