@@ -92,13 +92,41 @@ size_t text_count(struct text text, char byte)
     return count;
 }
 
+/* strchr() would find a NUL in any string. */
+static bool is_among(char byte, const char *bytes)
+{
+    return byte && strchr(bytes, byte);
+}
+
 struct text text_take_part(struct text *text, const char *ends)
 {
     struct text part = { text->data, 0 };
-    while (part.len < text->len && !(text->data[part.len] && strchr(ends, text->data[part.len])))
+    while (part.len < text->len && !is_among(text->data[part.len], ends))
         part.len++;
     const size_t passed = part.len + (part.len < text->len);
     if (passed > 0)
         *text = (struct text){ text->data + passed, text->len - passed };
     return part;
+}
+
+struct text text_take_digits(struct text *text)
+{
+    struct text digits = { text->data, 0 };
+    for (; text->len > 0 && ascii_is_digit(text->data[0]); digits.len++)
+        *text = (struct text){ text->data + 1, text->len - 1 };
+    return digits;
+}
+
+struct text text_trim_start(struct text text, const char *bytes)
+{
+    while (text.len > 0 && is_among(text.data[0], bytes))
+        text = (struct text){ text.data + 1, text.len - 1 };
+    return text;
+}
+
+struct text text_trim_end(struct text text, const char *bytes)
+{
+    while (text.len > 0 && is_among(text.data[text.len - 1], bytes))
+        text.len--;
+    return text;
 }

@@ -84,6 +84,13 @@ size_t text_count(struct text text, char byte);
 /* Takes the text up to any of `ends` off the front, and passes that one too. */
 struct text text_take_part(struct text *text, const char *ends);
 
+/* Takes the digits off the front. There may be none. */
+struct text text_take_digits(struct text *text);
+
+/* The text without any of `bytes` at its start, or at its end. */
+struct text text_trim_start(struct text text, const char *bytes);
+struct text text_trim_end(struct text text, const char *bytes);
+
 /* At most `limit` bytes from the start, with no character cut in two. */
 struct text text_clip(struct text text, size_t limit);
 

@@ -82,6 +82,56 @@ START_TEST(a_word_is_found_wherever_it_stands_whole)
 }
 END_TEST
 
+static const struct {
+    const char *name;
+    const char *text;
+    const char *digits;
+    const char *rest;
+} numbers[] = {
+    { "digits end at any other byte", "012.5", "012", ".5" },
+    { "or with the text", "9", "9", "" },
+    { "a sign is no digit", "-1", "", "-1" },
+    { "an empty text has none", "", "", "" },
+};
+
+START_TEST(takes_digits)
+{
+    struct text rest = text_of(numbers[_i].text);
+    const struct text digits = text_take_digits(&rest);
+    assert_same(numbers[_i].name, formatted("%.*s", TEXT_ARGS(digits)), numbers[_i].digits);
+    assert_same(numbers[_i].name, formatted("%.*s", TEXT_ARGS(rest)), numbers[_i].rest);
+}
+END_TEST
+
+static const struct {
+    const char *name;
+    const char *text;
+    const char *without_start;
+    const char *without_end;
+} trimmings[] = {
+    { "any of the bytes goes, but only at that end", " ,a b, ", "a b, ", " ,a b" },
+    { "a text with none stays", "a", "a", "a" },
+    { "one with nothing else goes", ", ,", "", "" },
+};
+
+START_TEST(trims)
+{
+    const char *name = trimmings[_i].name;
+    const struct text text = text_of(trimmings[_i].text);
+    const struct text end = text_trim_start(text, ", "), start = text_trim_end(text, ", ");
+    assert_same(name, formatted("%.*s", TEXT_ARGS(end)), trimmings[_i].without_start);
+    assert_same(name, formatted("%.*s", TEXT_ARGS(start)), trimmings[_i].without_end);
+}
+END_TEST
+
+START_TEST(a_nul_is_not_trimmed)
+{
+    const struct text nul = { "", 1 };
+    ck_assert_uint_eq(text_trim_start(nul, " ").len, 1);
+    ck_assert_uint_eq(text_trim_end(nul, " ").len, 1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, measures_the_first_value_of_a_stream, streams);
@@ -89,4 +139,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_buffer_refuses_a_size_that_would_wrap);
     ADD_ROWS(tests, a_word_is_found_wherever_it_stands_whole, words);
     tcase_add_test(tests, any_character_can_be_quoted);
+    ADD_ROWS(tests, takes_digits, numbers);
+    ADD_ROWS(tests, trims, trimmings);
+    tcase_add_test(tests, a_nul_is_not_trimmed);
 }

@@ -49,8 +49,7 @@ static bool has_template_comments(struct text yaml)
             continue;
         if (text_starts_with(rest, "@"))
             return true;
-        for (; text_starts_with(rest, " "); rest.len--)
-            rest.data++;
+        rest = text_trim_start(rest, " ");
         if (text_starts_with(rest, "{{") || text_starts_with(rest, "{%"))
             return true;
     }

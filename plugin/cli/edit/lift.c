@@ -59,20 +59,6 @@ void lift_json(struct buffer *out, const char **copied, struct pin_site site,
 
 #define BLANKS " \t"
 
-static struct text without_leading(struct text text, const char *bytes)
-{
-    for (; text.len > 0 && strchr(bytes, text.data[0]); text.len--)
-        text.data++;
-    return text;
-}
-
-static struct text without_trailing(struct text text, const char *bytes)
-{
-    while (text.len > 0 && strchr(bytes, text.data[text.len - 1]))
-        text.len--;
-    return text;
-}
-
 /* Copies up to `start`, passes over the rest of that line, and returns the part of it after `end`. */
 static struct text cut_line(struct buffer *out, struct yaml_cursor *cursor, yaml_mark_t start,
                             yaml_mark_t end)
@@ -81,21 +67,21 @@ static struct text cut_line(struct buffer *out, struct yaml_cursor *cursor, yaml
     yaml_cursor_advance(cursor, end, NULL);
     const size_t from = cursor->at;
     yaml_cursor_advance(cursor, end_of_line(end), NULL);
-    return without_leading((struct text){ cursor->yaml.data + from, cursor->at - from }, BLANKS);
+    return text_trim_start((struct text){ cursor->yaml.data + from, cursor->at - from }, BLANKS);
 }
 
 static struct text without_pin_comment(struct text rest)
 {
-    rest = without_trailing(rest, BLANKS);
+    rest = text_trim_end(rest, BLANKS);
     rest.len -= rest.len >= strlen(PIN_COMMENT) ? strlen(PIN_COMMENT) : 0;
-    return without_trailing(rest, BLANKS);
+    return text_trim_end(rest, BLANKS);
 }
 
 /* A line that is left blank goes with the line end before it, which is how it was added. */
 static void end_cut_line(struct buffer *out, struct text rest, ptrdiff_t *lines_added)
 {
     buffer_append(out, rest.data, rest.len);
-    out->len = without_trailing(buffer_text(out), BLANKS).len;
+    out->len = text_trim_end(buffer_text(out), BLANKS).len;
     const size_t len = out->len;
     for (const char *end = "\n\r"; *end; end++)
         out->len -= out->len > 0 && out->data[out->len - 1] == *end;
@@ -108,9 +94,9 @@ static void cut_pin(struct buffer *out, struct yaml_cursor *cursor, const struct
 {
     struct text rest = without_pin_comment(cut_line(out, cursor, value[-1].start, value->end));
     if (text_starts_with(rest, ","))
-        rest = without_leading(rest, "," BLANKS);
+        rest = text_trim_start(rest, "," BLANKS);
     else if (text_starts_with(rest, "}"))
-        out->len = without_trailing(buffer_text(out), "," BLANKS).len;
+        out->len = text_trim_end(buffer_text(out), "," BLANKS).len;
     end_cut_line(out, rest, lines_added);
 }
 
@@ -120,14 +106,14 @@ static bool cut_flow_selector(struct buffer *out, struct yaml_cursor *cursor,
 {
     const struct text rest =
         without_pin_comment(cut_line(out, cursor, selector[-1].start, value->end));
-    end_cut_line(out, without_leading(rest, ",}" BLANKS), lines_added);
+    end_cut_line(out, text_trim_start(rest, ",}" BLANKS), lines_added);
     return selector[-1].start.line == value->end.line;
 }
 
 static void cut_block_key(struct buffer *out, struct yaml_cursor *cursor,
                           const struct yaml_place *key, ptrdiff_t *lines_added)
 {
-    end_cut_line(out, without_leading(cut_line(out, cursor, key->start, key->end), ":" BLANKS),
+    end_cut_line(out, text_trim_start(cut_line(out, cursor, key->start, key->end), ":" BLANKS),
                  lines_added);
 }
 

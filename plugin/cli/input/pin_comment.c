@@ -34,8 +34,7 @@ static struct text last_line_of(struct text text)
 
 bool marks_a_pin(struct text before, struct text after)
 {
-    for (; after.len > 0 && is_blank(after.data[0]); after.len--)
-        after.data++;
+    after = text_trim_start(after, " \t");
     const struct text line = last_line_of(before);
     const char *end = line.data + line.len;
     const char *key = memmem(line.data, line.len, ARCH_LABEL, strlen(ARCH_LABEL));

@@ -14,14 +14,6 @@ static bool take_byte(struct text *rest, const char *choices)
     return is_there;
 }
 
-static struct text take_digits(struct text *rest)
-{
-    const char *start = rest->data;
-    while (rest->len > 0 && ascii_is_digit(rest->data[0]))
-        *rest = (struct text){ rest->data + 1, rest->len - 1 };
-    return (struct text){ start, (size_t)(rest->data - start) };
-}
-
 static bool read_exponent(struct text rest, int *exponent)
 {
     enum {
@@ -31,7 +23,7 @@ static bool read_exponent(struct text rest, int *exponent)
     const bool is_negative = take_byte(&rest, "-");
     if (!is_negative)
         take_byte(&rest, "+");
-    const struct text digits = take_digits(&rest);
+    const struct text digits = text_take_digits(&rest);
     int size = 0;
     for (size_t i = 0; i < digits.len && size < ABSURD; i++)
         size = size * 10 + (digits.data[i] - '0');
@@ -92,27 +84,19 @@ static bool round_up(const struct quantity *q, int64_t *out)
            !__builtin_add_overflow(units, carry + has_remainder, out);
 }
 
-static struct text trim_spaces(struct text text)
-{
-    while (take_byte(&text, " "))
-        continue;
-    while (text.len > 0 && text.data[text.len - 1] == ' ')
-        text.len--;
-    return text;
-}
-
 int64_t span_quantity(struct source *source, struct span value)
 {
     if (!value.data || !source_ok(source))
         return 0;
-    struct text rest =
-        trim_spaces(value.data[0] == '"' ? span_string(source, value) : span_json(value));
+    const struct text written =
+        value.data[0] == '"' ? span_string(source, value) : span_json(value);
+    struct text rest = text_trim_end(text_trim_start(written, " "), " ");
     const bool is_empty = rest.len == 0, is_negative = take_byte(&rest, "-");
     if (!is_negative)
         take_byte(&rest, "+");
-    struct quantity q = { take_digits(&rest), .exponent = 3 };
+    struct quantity q = { text_take_digits(&rest), .exponent = 3 };
     if (take_byte(&rest, "."))
-        q.fraction = take_digits(&rest);
+        q.fraction = text_take_digits(&rest);
 
     int64_t thousandths = 0;
     if (is_empty || !read_suffix(rest, &q))

@@ -8,6 +8,8 @@
 #include "cli/input/pin_comment.h"
 #include "cli/util/terminal.h"
 
+#define WHITE_SPACE " \t\r\n"
+
 static const char fence_hint[] = " (remove the Markdown fence)";
 
 const char *file_label(const char *path)
@@ -58,10 +60,7 @@ static bool read_more(struct reader *reader)
 
 static size_t count_leading_blanks(struct text text)
 {
-    size_t len = 0;
-    while (len < text.len && text.data[len] && strchr(" \t\r\n", text.data[len]))
-        len++;
-    return len;
+    return text.len - text_trim_start(text, WHITE_SPACE).len;
 }
 
 /* Reads on until something other than white space waits. False if the file has no more. */
@@ -322,9 +321,7 @@ static bool next_whole_json(struct reader *reader, bool may_split)
         return false;
     }
     use(reader, len);
-    while (count_leading_blanks((struct text){ document->json.data + len - 1, 1 }) > 0)
-        len--;
-    document->json.len = len;
+    document->json = text_trim_end((struct text){ document->json.data, len }, WHITE_SPACE);
     return true;
 }
 

@@ -148,8 +148,7 @@ static void put_default_namespace(struct buffer *out)
         buffer_puts(out, named);
     else if (host && host[0])
         read_bytes("/var/run/secrets/kubernetes.io/serviceaccount/namespace", out);
-    while (out->len > 0 && out->data[out->len - 1] == '\n')
-        out->len--;
+    out->len = text_trim_end(buffer_text(out), "\n").len;
     if (out->len == 0)
         buffer_puts(out, "default");
 }

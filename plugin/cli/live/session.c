@@ -110,9 +110,7 @@ static void read_refusal(struct reply *reply, struct text body)
     const struct text reason = tree_member(status, "reason");
     const struct text resume = tree_member(json_object_get(status, "metadata"), "continue");
     struct text message = tree_member(status, "message");
-    message = text_clip(message.len > 0 ? message : body, 1000);
-    while (message.len > 0 && message.data[message.len - 1] == '\n')
-        message.len--;
+    message = text_trim_end(text_clip(message.len > 0 ? message : body, 1000), "\n");
     if (reason.len > 0)
         buffer_printf(&reply->failure, "%.*s", TEXT_ARGS(text_clip(reason, 100)));
     else

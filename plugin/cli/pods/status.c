@@ -223,8 +223,7 @@ static void put_quote(struct buffer *out, const struct trouble *trouble)
 {
     struct text message = text_clip(trouble->message, MAX_QUOTE);
     const char *rest = message.len < trouble->message.len ? "..." : "";
-    while (message.len > 0 && message.data[message.len - 1] == '\n')
-        message.len--;
+    message = text_trim_end(message, "\n");
 
     buffer_printf(out, "%s says", trouble->reporter);
     if (trouble->container.len > 0)

@@ -3,21 +3,10 @@
 #include "cli/registry/repository.h"
 #include "common/span.h"
 
-static struct text take_number(struct text *tag)
-{
-    struct text number = { tag->data, 0 };
-    while (number.len < tag->len && ascii_is_digit(tag->data[number.len]))
-        number.len++;
-    *tag = (struct text){ tag->data + number.len, tag->len - number.len };
-    return number;
-}
-
 static int compare_numbers(struct text a, struct text b)
 {
-    while (a.len > 1 && a.data[0] == '0')
-        a = (struct text){ a.data + 1, a.len - 1 };
-    while (b.len > 1 && b.data[0] == '0')
-        b = (struct text){ b.data + 1, b.len - 1 };
+    a = text_trim_start(a, "0");
+    b = text_trim_start(b, "0");
     return a.len != b.len ? (a.len > b.len) - (a.len < b.len) : memcmp(a.data, b.data, a.len);
 }
 
@@ -31,7 +20,7 @@ static bool is_later_tag(struct text tag, struct text than)
 
     int order = 0;
     while (tag.len > 0 && than.len > 0) {
-        const struct text one = take_number(&tag), other = take_number(&than);
+        const struct text one = text_take_digits(&tag), other = text_take_digits(&than);
         if (one.len > 0 && other.len > 0) {
             if (one.len != other.len && (one.len >= LONG_NUMBER || other.len >= LONG_NUMBER))
                 return false;
