@@ -1,4 +1,4 @@
-/* The names of labels and annotations, for the library and the program alike. */
+/* The names of labels, annotations and other keys, for the library and the program alike. */
 #ifndef COMMON_LABELS_H
 #define COMMON_LABELS_H
 
@@ -17,6 +17,7 @@
 
 #define MIRROR_ANNOTATION "kubernetes.io/config.mirror"
 #define VIRTUAL_NODE_TAINT "virtual-kubelet.io/provider"
+#define REQUIRED_AFFINITY "requiredDuringSchedulingIgnoredDuringExecution"
 
 /* Users' objects store ours, so neither these names nor their values ever change. */
 #define SKIP_LABEL "osfilter/skip"

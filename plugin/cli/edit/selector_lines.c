@@ -10,7 +10,7 @@
 static const char *const affinity_levels[] = {
     "affinity",
     "nodeAffinity",
-    "requiredDuringSchedulingIgnoredDuringExecution",
+    REQUIRED_AFFINITY,
     "nodeSelectorTerms",
 };
 

@@ -1,13 +1,18 @@
 #include "cli/input/trimmed_pod.h"
 
+#include "cli/input/objects.h"
 #include "common/labels.h"
 
 /* A list of them ends with `{ 0 }`, and applies to an object or to each of a list's. */
 struct field {
     struct text key;
     const struct field *within; /* NULL keeps all of it */
-    bool is_binding;            /* to a node */
-    bool is_required;           /* an element that lacks it is left out */
+    enum binding {
+        BINDS_NO_POD,
+        BINDS_ANY_POD,        /* to a node */
+        BINDS_DAEMON_SET_POD, /* in any other, its author wrote it */
+    } binding;
+    bool is_required; /* an element that lacks it is left out */
 };
 
 #define KEY(string)                \
@@ -36,11 +41,24 @@ static const struct field container_fields[] = {
     { { 0 } },
 };
 
+static const struct field term_fields[] = {
+    { KEY("matchExpressions") },
+    { KEY("matchFields"), FIELDS({ KEY("key") }, { KEY("operator") },
+                                 { KEY("values"), .binding = BINDS_DAEMON_SET_POD }) },
+    { { 0 } },
+};
+
+static const struct field node_affinity_fields[] = {
+    { KEY(REQUIRED_AFFINITY), FIELDS({ KEY("nodeSelectorTerms"), term_fields }) },
+    { KEY("preferredDuringSchedulingIgnoredDuringExecution") },
+    { { 0 } },
+};
+
 static const struct field spec_fields[] = {
-    { KEY("nodeName"), .is_binding = true },
+    { KEY("nodeName"), .binding = BINDS_ANY_POD },
     { KEY("os") },
     { KEY("nodeSelector") },
-    { KEY("affinity"), FIELDS({ KEY("nodeAffinity") }) },
+    { KEY("affinity"), FIELDS({ KEY("nodeAffinity"), node_affinity_fields }) },
     { KEY("tolerations") },
     { KEY("runtimeClassName") },
     { KEY("resources") },
@@ -72,8 +90,31 @@ static const struct field *find_field(const struct field *fields, struct text ke
 struct trimming {
     struct buffer *out;
     struct scanner *scanner;
+    struct source *source;
+    struct span pod;
     bool is_bound;
 };
+
+static bool is_daemon_set_pod(struct source *source, struct span pod)
+{
+    const struct span owners =
+        member_if_object(source, member_if_object(source, pod, "metadata"), "ownerReferences");
+    if (!owners.data || owners.data[0] != '[')
+        return false;
+    struct scanner s;
+    struct span owner;
+    for (span_elements(&s, source, owners); span_next_element(&s, &owner);)
+        if (text_is(span_json(member_if_object(source, owner, "kind")), "\"DaemonSet\""))
+            return true;
+    return false;
+}
+
+static bool is_kept(const struct trimming *t, const struct field *field)
+{
+    if (field->binding == BINDS_NO_POD || t->is_bound)
+        return true;
+    return field->binding == BINDS_DAEMON_SET_POD && !is_daemon_set_pod(t->source, t->pod);
+}
 
 static bool put_value(const struct trimming *t, const struct field *fields);
 
@@ -90,7 +131,7 @@ static bool put_object(const struct trimming *t, const struct field *fields)
     buffer_putc(out, '{');
     for (scan_object(s); scan_member(s, &key);) {
         const struct field *field = find_field(fields, key);
-        if (!field || (field->is_binding && !t->is_bound)) {
+        if (!field || !is_kept(t, field)) {
             scan_skip(s);
             continue;
         }
@@ -143,5 +184,5 @@ void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod,
 {
     struct scanner s;
     scan_start_at(&s, source, pod);
-    put_value(&(struct trimming){ out, &s, is_bound }, pod_fields);
+    put_value(&(struct trimming){ out, &s, source, pod, is_bound }, pod_fields);
 }

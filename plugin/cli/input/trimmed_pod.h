@@ -4,7 +4,8 @@
 
 #include "common/span.h"
 
-/* Writes it as JSON, with spec.nodeName only if `is_bound`. A value of the wrong type is kept as it is. */
+/* Writes it as JSON. Unless `is_bound`, that lacks its node: spec.nodeName, and the name that a
+ * DaemonSet's controller puts in its affinity. A value of the wrong type is kept as it is. */
 void put_trimmed_pod(struct buffer *out, struct source *source, struct span pod, bool is_bound);
 
 #endif

@@ -14,6 +14,7 @@ target_sources(osfilter_cli PRIVATE
     owners.c
     placement.c
     pod_parts.c
+    replicas.c
     rules.c
     selectors.c
     sources.c

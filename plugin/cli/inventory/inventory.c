@@ -29,6 +29,7 @@ void inventory_free(struct inventory *inventory)
     assessments_free(&inventory->assessments, inventory->lib);
     buffer_free(&inventory->pool);
     buffer_free(&inventory->last_pod.json);
+    buffer_free(&inventory->last_pod.owner);
     if (inventory->nodes)
         inventory->lib->nodes_free(inventory->nodes);
     json_decref(inventory->namespaces);

@@ -137,6 +137,14 @@ struct workload {
     struct pooled why_not_lifted;
 };
 
+/* What replicas.c remembers, to tell whether the next Pod is like it. */
+struct last_pod {
+    struct buffer json;       /* trimmed and unbound */
+    struct workload assessed; /* the last with that JSON; it has no assessment if none was */
+    struct buffer owner; /* for a plan: its namespace and ownerReferences, if it has a controller */
+    size_t record;       /* for a plan: its index among the workloads */
+};
+
 struct inventory {
     const struct plugin *lib;
     const osfilter_options *options;
@@ -159,10 +167,7 @@ struct inventory {
     struct buffer remarks;       /* struct remark */
     struct kept_assessments assessments;
     struct buffer pool;
-    struct last_pod {
-        struct buffer json; /* trimmed */
-        struct workload workload;
-    } last_pod;              /* that was assessed as it was read */
+    struct last_pod last_pod;
     json_t *runtime_classes; /* as runtime_classes.h has them */
     json_t *namespaces;      /* as namespaces.c has them */
     osfilter_nodes *nodes;   /* NULL unless the list or the images may need them */

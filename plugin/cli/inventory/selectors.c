@@ -132,7 +132,7 @@ static void check_affinity(struct label_check *r)
     struct scanner s;
     struct span required, preferred, term;
     span_pick(source, r->pod->node_affinity,
-              (struct pick[]){ { "requiredDuringSchedulingIgnoredDuringExecution", &required },
+              (struct pick[]){ { REQUIRED_AFFINITY, &required },
                                { "preferredDuringSchedulingIgnoredDuringExecution", &preferred },
                                { 0 } });
     span_elements(&s, source, span_member(source, required, "nodeSelectorTerms"));

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "cli/input/object_names.h"
-#include "cli/input/trimmed_pod.h"
 #include "cli/input/workload.h"
 #include "cli/util/tree.h"
 
@@ -13,7 +12,6 @@ void weighing_free(struct weighing *weighing)
     json_decref(weighing->namespace_labels);
     json_decref(weighing->pod_uids);
     buffer_free(&weighing->node_names);
-    buffer_free(&weighing->last_pod);
 }
 
 static struct text phase_of(const struct object *object)
@@ -68,53 +66,6 @@ static bool was_read_before(struct inventory *inventory, const struct object *ob
     return is_known;
 }
 
-/* A DaemonSet's pods differ only in the node that their affinity names. */
-static void cut_node_names(struct buffer *pod, size_t start)
-{
-    static const char field[] = "\"metadata.name\"";
-
-    char *kept = pod->data + start;
-    const char *rest = kept, *const end = pod->data + pod->len, *name, *closing;
-    while ((name = memmem(rest, (size_t)(end - rest), field, sizeof field - 1)) &&
-           (closing = memchr(name, ']', (size_t)(end - name)))) {
-        memmove(kept, rest, (size_t)(name - rest));
-        kept += name - rest;
-        rest = closing;
-    }
-    memmove(kept, rest, (size_t)(end - rest));
-    pod->len -= (size_t)(rest - kept);
-}
-
-static bool is_replica_of_last(struct weighing *weighing, const struct object *object)
-{
-    struct buffer *both = &weighing->last_pod;
-    const size_t last_len = both->len;
-    struct span namespace, owners;
-    span_pick(object->source, object->metadata,
-              PICKS({ "namespace", &namespace }, { "ownerReferences", &owners }));
-    if (text_contains(span_json(owners), "\"controller\"")) {
-        buffer_append(both, namespace.data, namespace.len);
-        buffer_append(both, owners.data, owners.len);
-        put_trimmed_pod(both, object->source, object->whole, false);
-        if (!both->failed && text_contains(span_json(owners), "\"DaemonSet\""))
-            cut_node_names(both, last_len);
-    }
-    const struct text all = buffer_text(both);
-    const bool is_replica =
-        last_len > 0 && text_equal((struct text){ all.data, last_len },
-                                   (struct text){ all.data + last_len, all.len - last_len });
-    buffer_consume(both, last_len);
-    return is_replica;
-}
-
-static void note_node(struct weighing *weighing, const struct object *object, struct weight *weight)
-{
-    const struct text name = span_member_string(object->source, object->spec, "nodeName");
-    buffer_append(&weighing->node_names, name.data, name.len);
-    buffer_putc(&weighing->node_names, '\0');
-    weight->node_names_len = weighing->node_names.len - weight->node_names_at;
-}
-
 static bool is_old_replica_set(const struct object *object)
 {
     return text_is(object->kind, "ReplicaSet") &&
@@ -122,32 +73,35 @@ static bool is_old_replica_set(const struct object *object)
            text_is(span_json(member_if_object(object->source, object->spec, "replicas")), "0");
 }
 
-bool weigh_without_record(struct inventory *inventory, const struct object *object)
+bool weighs_nothing(struct inventory *inventory, const struct object *object)
 {
-    struct weighing *weighing = inventory->weighing;
-    if (!is_live_pod(object)) {
-        weighing->last_pod.len = 0;
+    if (!is_live_pod(object))
         return is_old_replica_set(object);
-    }
-    weighing->has_live_pods = true;
+    inventory->weighing->has_live_pods = true;
     const struct text phase = phase_of(object);
-    if (text_is(phase, "Succeeded") || text_is(phase, "Failed") ||
-        was_read_before(inventory, object))
-        return true;
+    return text_is(phase, "Succeeded") || text_is(phase, "Failed") ||
+           was_read_before(inventory, object);
+}
 
-    /* If the last one had a fault, it has no record, and this one must have its own complaint. */
-    const size_t count = workload_count(inventory);
-    if (!is_replica_of_last(weighing, object) || weighing->last_pod_record + 1 != count) {
-        weighing->last_pod_record = count;
-        return false;
-    }
-    struct weight *weight = weight_of(inventory, workload_at(inventory, count - 1));
+static void note_node_if_running(struct weighing *weighing, const struct object *object,
+                                 struct weight *weight)
+{
+    if (!text_is(phase_of(object), "Running"))
+        return;
+    const struct text name = span_member_string(object->source, object->spec, "nodeName");
+    buffer_append(&weighing->node_names, name.data, name.len);
+    buffer_putc(&weighing->node_names, '\0');
+    weight->node_names_len = weighing->node_names.len - weight->node_names_at;
+}
+
+void weigh_replica(struct inventory *inventory, const struct object *object)
+{
+    struct weight *weight =
+        weight_of(inventory, workload_at(inventory, workload_count(inventory) - 1));
     requests_add(&weight->requests,
                  requests_or_none(inventory, object, object->spec, object->status));
     weight->pods++;
-    if (text_is(phase, "Running"))
-        note_node(weighing, object, weight);
-    return true;
+    note_node_if_running(inventory->weighing, object, weight);
 }
 
 static void weigh_live_pod(const struct pod_parts *pod, struct weight *weight)
@@ -155,8 +109,7 @@ static void weigh_live_pod(const struct pod_parts *pod, struct weight *weight)
     const struct object_names names = read_object_names(pod->object);
     weight->maker_kind = pool_add(pod->inventory, names.owner.kind);
     weight->maker_name = pool_add(pod->inventory, names.owner.name);
-    if (text_is(phase_of(pod->object), "Running"))
-        note_node(pod->inventory->weighing, pod->object, weight);
+    note_node_if_running(pod->inventory->weighing, pod->object, weight);
 }
 
 osfilter_platform_set platform_running(const struct inventory *inventory,

@@ -25,8 +25,6 @@ struct weighing {
     bool has_live_pods;
     json_t *pod_uids;         /* a set, kept only if there are several files */
     struct buffer node_names; /* each ends with a NUL */
-    struct buffer last_pod;   /* all that its replicas share with the last live Pod */
-    size_t last_pod_record;   /* its index among the workloads */
 };
 
 void weighing_free(struct weighing *weighing);
@@ -40,12 +38,15 @@ static inline struct weight *weight_of(const struct inventory *inventory,
 /* A Pod that is from a cluster, and not from a manifest. */
 bool is_live_pod(const struct object *object);
 
-/* Takes what needs no record of its own: a live Pod that has finished, was read before or is a
- * replica of the last; and a ReplicaSet that its owner has scaled to zero. */
-bool weigh_without_record(struct inventory *inventory, const struct object *object);
+/* True of a live Pod that has finished or was read before, and of a ReplicaSet that its owner has
+ * scaled to zero. Ask once of each object. */
+bool weighs_nothing(struct inventory *inventory, const struct object *object);
 
 /* For the workload that is being read. What cannot be read is complained of, and weighs nothing. */
 void weigh_workload(const struct pod_parts *pod);
+
+/* Adds a live Pod to the weight of the last workload. */
+void weigh_replica(struct inventory *inventory, const struct object *object);
 
 void weigh_namespace(struct inventory *inventory, const struct object *object);
 

@@ -12,6 +12,7 @@
 #include "cli/inventory/owners.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/pod_parts.h"
+#include "cli/inventory/replicas.h"
 #include "cli/inventory/weights.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
@@ -86,43 +87,6 @@ static struct pooled keep_pod(struct inventory *inventory, struct source *source
     const size_t start = inventory->pool.len;
     put_trimmed_pod(&inventory->pool, source, pod, true);
     return pooled_since(inventory, start);
-}
-
-/* Of all that assess_workload() asks of a Pod, beside its JSON. Which node it names matters only
- * among Nodes, and those come later. */
-static bool is_asked_alike(const struct workload *a, const struct workload *b)
-{
-    return a->has_node_name == b->has_node_name && a->has_skip_label == b->has_skip_label &&
-           a->ignored_rules == b->ignored_rules && a->has_marked_pin == b->has_marked_pin;
-}
-
-/* A dump lists an owner's Pods in a row, and the first one's answer serves the rest. */
-static bool assess_unless_replica(const struct pod_parts *pod, struct span json,
-                                  osfilter_error *error)
-{
-    struct inventory *inventory = pod->inventory;
-    struct workload *workload = pod->workload;
-    struct last_pod *last = &inventory->last_pod;
-    if (pod->path[0] || (pod->node_name.data && pod->node_name.data[0] != '"') ||
-        namespace_selector_of(inventory, workload).selector.data)
-        return assess_workload(inventory, workload, span_json(json), error);
-
-    const size_t last_len = last->json.len;
-    put_trimmed_pod(&last->json, pod->source, json, false);
-    const struct text both = buffer_text(&last->json);
-    const bool is_replica =
-        last->workload.placement.assessment &&
-        text_equal((struct text){ both.data, last_len },
-                   (struct text){ both.data + last_len, both.len - last_len }) &&
-        is_asked_alike(&last->workload, workload);
-    buffer_consume(&last->json, last_len);
-    if (is_replica) {
-        workload->placement = last->workload.placement;
-        return true;
-    }
-    const bool is_assessed = assess_workload(inventory, workload, span_json(json), error);
-    last->workload = *workload;
-    return is_assessed;
 }
 
 enum pod_reading {
@@ -283,7 +247,7 @@ bool add_to_inventory(const struct object *object, void *context)
 {
     const struct object_reading *r = context;
     struct inventory *inventory = r->inventory;
-    if (inventory->weighing && weigh_without_record(inventory, object))
+    if (inventory->weighing && weighs_nothing(inventory, object))
         return true;
     size_t count_before = workload_count(inventory);
     bool is_built_in = is_built_in_workload(object);
@@ -292,6 +256,10 @@ bool add_to_inventory(const struct object *object, void *context)
     /* In a folder, what has no kind is some tool's settings, such as a chart's values. */
     bool may_be_workload = object->kind.data || r->file->input->is_named;
     struct span pod = may_be_workload ? workload_pod(object) : (struct span){ 0 };
+    if (pod.data == object->whole.data)
+        compare_with_last_pod(inventory, object);
+    if (inventory->weighing && join_last_record(inventory, object))
+        return true;
     if (pod.data) {
         osfilter_error error;
         enum pod_reading result =

@@ -15,8 +15,8 @@ static struct span first_element(struct source *source, struct span array)
 /* The controller replaces the required affinity with one term that names the node. */
 static struct text read_only_node(struct source *source, struct span affinity)
 {
-    struct span required = span_member(source, span_member(source, affinity, "nodeAffinity"),
-                                       "requiredDuringSchedulingIgnoredDuringExecution");
+    struct span required =
+        span_member(source, span_member(source, affinity, "nodeAffinity"), REQUIRED_AFFINITY);
     struct span term = first_element(source, span_member(source, required, "nodeSelectorTerms"));
     struct span field = first_element(source, span_member(source, term, "matchFields"));
     return span_string(source, first_element(source, span_member(source, field, "values")));

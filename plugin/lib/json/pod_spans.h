@@ -2,9 +2,8 @@
 #ifndef LIB_JSON_POD_SPANS_H
 #define LIB_JSON_POD_SPANS_H
 
+#include "common/labels.h"
 #include "common/span.h"
-
-#define REQUIRED_AFFINITY "requiredDuringSchedulingIgnoredDuringExecution"
 
 struct pod_spans {
     struct pod_metadata {

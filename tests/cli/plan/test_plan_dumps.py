@@ -9,7 +9,9 @@ from plan_objects import (
     container,
     daemon_pod,
     deployed,
+    live_pod,
     node,
+    requiring,
     spec_of,
     stored,
     workload,
@@ -43,6 +45,24 @@ def test_one_pod_of_a_daemon_set_may_differ(planner):
     agent = stored(workload("agent", ONE_CPU, "DaemonSet"))
     pods = [daemon_pod(agent, ONE_CPU, "a"), daemon_pod(agent, spec_of("old-a:1"), "b")]
     assert planner.workloads([agent, *pods])["agent"]["blocked_by"] == ["r.example/old-a:1"]
+
+
+def test_pods_whose_author_names_their_nodes_are_no_replicas(planner):
+    owner = stored(workload("db", ONE_CPU, "StatefulSet"))
+    pods = []
+    for name in ("arm", "amd"):
+        term = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [name]}]}
+        pods.append(live_pod(f"db-{name}", ONE_CPU | requiring(term), owner, node=name))
+    nodes = [node("amd"), node("arm", arch="arm64")]
+    assert planner.workloads([owner, pods[0], *nodes])["db"]["state"] == "ready"
+    assert planner.workloads([owner, *pods, *nodes])["db"]["state"] == "pinned"
+
+
+def test_a_manifest_is_no_replica_of_a_live_pod(planner):
+    live = live_pod("live", ONE_CPU)
+    written = {"kind": "Pod", "metadata": {"name": "written"}, "spec": live["spec"]}
+    found = planner.workloads([live, written], "--images=false", "--platforms=linux/amd64")
+    assert "pin" not in found["live"] and found["written"]["pin"]["by"] == "node-name"
 
 
 def test_a_new_node_gets_the_tolerations_of_the_template(planner):
