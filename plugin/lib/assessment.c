@@ -87,10 +87,10 @@ static void fill_summary(struct handed_assessment *out, const osfilter_pod *pod,
     };
 }
 
-/* An index for each image, and then the label. */
+/* The indexes of images, and then the label. */
 static size_t room_for_move(const osfilter_pod *pod)
 {
-    return pod->destination ? pod_images_count(&pod->images) * sizeof(size_t) +
+    return pod->destination ? move_index_count(pod) * sizeof(size_t) +
                                   symbols_size(&pod->selection.other_label, 1)
                             : 0;
 }
@@ -99,7 +99,7 @@ static void fill_move(struct handed_assessment *out, const osfilter_pod *pod,
                       const struct assessment *a, size_t *room)
 {
     struct symbol label = pod->selection.other_label;
-    symbols_move(&label, 1, (char *)(room + pod_images_count(&pod->images)));
+    symbols_move(&label, 1, (char *)(room + move_index_count(pod)));
     out->move = move_of(pod, a, room);
     out->move.other_label = out->move.other_label ? label.data : NULL;
     out->shown.to_destination = &out->move;

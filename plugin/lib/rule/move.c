@@ -58,7 +58,6 @@ static const char *what_keeps_it_off(const osfilter_pod *pod)
     return pod->survey.at_destination == SELECTS_NO_NODE ? "other-label" : NULL;
 }
 
-/* The unfit ones come first in `room`, and then the unknown. */
 static void sort_images(const osfilter_pod *pod, const struct assessment *a, size_t *room,
                         osfilter_move *move)
 {
@@ -67,20 +66,16 @@ static void sort_images(const osfilter_pod *pod, const struct assessment *a, siz
         platform_list_systems(&a->list, a->settled) & destination_system(pod)
             ? settled_leniency(pod)
             : POSSIBLY;
-    size_t *next = room;
-    for (size_t i = 0; i < pod_images_count(images); i++)
-        if (platforms_unfit(images, pod_images_at(images, i), pod->destination, leniency))
-            *next++ = i;
-    move->unfit_images = room;
-    move->unfit_image_count = (size_t)(next - room);
-
-    move->unknown_images = next;
+    size_t *unfit = room, *unknown = room + pod_images_count(images);
     for (size_t i = 0; i < pod_images_count(images); i++) {
         const struct image_use *use = pod_images_at(images, i);
-        if (!platforms_unfit(images, use, pod->destination, leniency) &&
-            !platforms_proven_for(images, use, pod->destination))
-            next[move->unknown_image_count++] = i;
+        if (platforms_unfit(images, use, pod->destination, leniency))
+            unfit[move->unfit_image_count++] = i;
+        else if (!platforms_proven_for(images, use, pod->destination))
+            unknown[move->unknown_image_count++] = i;
     }
+    move->unfit_images = unfit;
+    move->unknown_images = unknown;
 }
 
 osfilter_move move_of(const osfilter_pod *pod, const struct assessment *a, size_t *room)
@@ -95,9 +90,10 @@ osfilter_move move_of(const osfilter_pod *pod, const struct assessment *a, size_
         .lacks_toleration = pod->lacks_destination_toleration,
     };
     sort_images(pod, a, room, &move);
-    move.state = move.unfit_image_count > 0                          ? "blocked"
-                 : !platforms_proven(&pod->images, pod->destination) ? "unknown"
-                 : move.pinned_by                                    ? "pinned"
-                                                                     : "ready";
+    const bool is_proven = pod_images_count(&pod->images) > 0 && move.unknown_image_count == 0;
+    move.state = move.unfit_image_count > 0 ? "blocked"
+                 : !is_proven               ? "unknown"
+                 : move.pinned_by           ? "pinned"
+                                            : "ready";
     return move;
 }

@@ -4,8 +4,14 @@
 
 #include "lib/rule/assess.h"
 
-/* For a pod that has a destination. `room` holds an index for each of its images, and the result
- * points into that and into the pod. */
+/* Any of its images may be unfit, or unknown. */
+static inline size_t move_index_count(const osfilter_pod *pod)
+{
+    return 2 * pod_images_count(&pod->images);
+}
+
+/* For a pod that has a destination. `room` holds that many indexes, and the result points into it
+ * and into the pod. */
 osfilter_move move_of(const osfilter_pod *pod, const struct assessment *assessment, size_t *room);
 
 #endif
