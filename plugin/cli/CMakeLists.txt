@@ -16,6 +16,7 @@ add_library(osfilter_host STATIC
     input/trimmed_pod.c
     input/walk.c
     input/workload.c
+    input/yaml_feed.c
     input/yaml_reader.c
     input/yaml_scalar.c
     util/flags.c

@@ -1,11 +1,9 @@
 #include "cli/input/reader.h"
 
 #include <errno.h>
-#include <limits.h>
 
 #include "cli/input/encoding.h"
 #include "cli/input/objects.h"
-#include "cli/input/pin_comment.h"
 #include "cli/util/terminal.h"
 
 #define WHITE_SPACE " \t\r\n"
@@ -78,80 +76,24 @@ static void use(struct reader *reader, size_t len)
     reader->used += len;
 }
 
-/* libyaml decodes all that it is given before it parses any. Giving it a document at a time keeps a
- * bad byte from hiding the documents before it. This also stops before a pin's comment, and after. */
-static size_t use_document(struct reader *reader, struct text text, size_t most)
+static void mark_current_line(struct reader *reader)
 {
-    const char *at = text.data, *end = text.data + most;
-    reader->is_in_pin_comment = most >= strlen(PIN_COMMENT) && text_starts_with(text, PIN_COMMENT);
-    for (bool is_last = reader->is_in_pin_comment; !is_last && at < end;) {
-        const char *feed = memchr(at, '\n', (size_t)(end - at));
-        is_last = text_starts_with((struct text){ at, (size_t)(end - at) }, "---");
-        reader->line += feed != NULL;
-        at = feed ? feed + 1 : end;
-    }
-    size_t len = reader->is_in_pin_comment ? strlen(PIN_COMMENT) : (size_t)(at - text.data);
-    const size_t reach = len + strlen(PIN_COMMENT) - 1;
-    const char *comment =
-        find_pin_comment((struct text){ text.data, reach < text.len ? reach : text.len });
-    if (comment && comment > text.data) {
-        reader->line -= text_count((struct text){ comment, (size_t)(at - comment) }, '\n');
-        len = (size_t)(comment - text.data);
-    }
-    reader->used += len;
-    return len;
-}
-
-/* Helm writes one at the top of each document. */
-static void note_source_comment(struct reader *reader, struct text text)
-{
-    static const char lead[] = "# Source: ";
-
-    if (!text_starts_with(text, lead))
-        return;
-    struct source_comment comment = { reader->line, reader->comments[1].template };
-    comment.template.len = 0;
-    for (size_t i = strlen(lead); i < text.len && !strchr("\r\n", text.data[i]); i++)
-        buffer_putc(&comment.template, text.data[i]);
-    reader->comments[1] = reader->comments[0];
-    reader->comments[0] = comment;
-}
-
-static struct text template_of_document(struct reader *reader)
-{
-    struct document *document = &reader->document;
-    size_t first = reader->yaml.is_implicit ? 1 : reader->yaml.start.line + 1;
-    for (size_t i = 0; i < COUNT_OF(reader->comments); i++) {
-        const struct source_comment *comment = &reader->comments[i];
-        if (comment->line >= first && comment->line < document_line(document, document->json.data))
-            return buffer_text(&comment->template);
-    }
-    return (struct text){ 0 };
-}
-
-/* libyaml is given nothing past a pin's comment. When it asks for more, it is on that line. */
-static void note_pin_comment(struct reader *reader)
-{
-    const struct text before = { reader->pending.data, reader->used - strlen(PIN_COMMENT) };
     const size_t line = reader->yaml.parser.mark.line + 1;
-    if (marks_a_pin(before, unused(reader)) &&
-        !buffer_append(&reader->document.marked_lines, &line, sizeof line))
+    if (!buffer_append(&reader->document.marked_lines, &line, sizeof line))
         fail(reader, ENOMEM);
 }
 
 static int feed_yaml(void *context, unsigned char *out, size_t room, size_t *len)
 {
     struct reader *reader = context;
-    if (unused(reader).len < PATH_MAX && !feof(reader->file))
+    if (unused(reader).len < YAML_FEED_LOOKAHEAD && !feof(reader->file))
         read_more(reader);
-    if (reader->is_in_pin_comment)
-        note_pin_comment(reader);
-    const struct text waiting = unused(reader);
-    note_source_comment(reader, waiting);
-    /* The last bytes that have been read may be the start of a comment. */
-    const size_t whole = waiting.len - (waiting.len < PATH_MAX ? 0 : strlen(PIN_COMMENT));
-    *len = use_document(reader, waiting, whole < room ? whole : room);
+    const struct text given = { reader->pending.data, reader->used }, waiting = unused(reader);
+    if (yaml_feed_is_at_marked_pin(&reader->feed, given, waiting))
+        mark_current_line(reader);
+    *len = yaml_feed_next(&reader->feed, waiting, reader->line, room);
     memcpy(out, waiting.data, *len);
+    use(reader, *len);
     return !has_problem(reader);
 }
 
@@ -382,7 +324,8 @@ static void hint_at_typo(struct reader *reader)
 static bool next_yaml(struct reader *reader)
 {
     if (yaml_reader_next(&reader->yaml, &reader->document)) {
-        reader->document.template = template_of_document(reader);
+        reader->document.template =
+            yaml_feed_template(&reader->feed, &reader->yaml, &reader->document);
         return true;
     }
     if (!has_problem(reader)) {
@@ -422,13 +365,12 @@ bool reader_close_quietly(struct reader *reader)
     if (reader->file && reader->file != stdin)
         fclose(reader->file);
     yaml_reader_close(&reader->yaml);
+    yaml_feed_free(&reader->feed);
     long_list_close(&reader->list);
     buffer_free(&reader->document.marks);
     buffer_free(&reader->document.marked_lines);
     buffer_free(&reader->pending);
     buffer_free(&reader->problem);
-    for (size_t i = 0; i < COUNT_OF(reader->comments); i++)
-        buffer_free(&reader->comments[i].template);
     return is_fine;
 }
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "cli/input/long_list.h"
+#include "cli/input/yaml_feed.h"
 #include "cli/input/yaml_reader.h"
 
 struct reader {
@@ -23,13 +24,7 @@ struct reader {
     size_t line;       /* the one at `used` */
     bool met_template; /* the problem is at a template's {{ */
     struct yaml_reader yaml;
-    bool is_in_pin_comment; /* libyaml has been given one, and nothing after it */
-
-    /* The last two "# Source:" comments, the newer first: libyaml may read into the next document. */
-    struct source_comment {
-        size_t line;
-        struct buffer template;
-    } comments[2];
+    struct yaml_feed feed;
 };
 
 /* "-" is standard input. A file that cannot be opened is a problem like any other. */
