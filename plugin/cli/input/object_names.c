@@ -83,7 +83,7 @@ static bool means_namespace(struct text typed, struct text namespace)
     return !typed.data || text_equal(typed, namespace.len > 0 ? namespace : text_of("default"));
 }
 
-static bool means_kind(struct text typed, struct text kind)
+bool is_short_name_of(struct text typed, struct text kind)
 {
     static const struct {
         const char *kind;
@@ -94,13 +94,18 @@ static bool means_kind(struct text typed, struct text kind)
         { "CronJob", "cj" },      { "Rollout", "ro" },
     };
 
-    const char *group = memchr(typed.data, '.', typed.len);
-    typed.len = group ? (size_t)(group - typed.data) : typed.len;
     for (size_t i = 0; i < COUNT_OF(short_names); i++)
         if (text_is(kind, short_names[i].kind) && text_is(typed, short_names[i].short_name))
             return true;
-    typed.len -= typed.len == kind.len + 1 && typed.data[kind.len] == 's';
-    return text_equal_any_case(typed, kind);
+    return false;
+}
+
+static bool means_kind(struct text typed, struct text kind)
+{
+    const struct text name = text_take_part(&typed, ".");
+    const bool is_plural = name.len == kind.len + 1 && name.data[kind.len] == 's';
+    return is_short_name_of(name, kind) ||
+           text_equal_any_case((struct text){ name.data, name.len - is_plural }, kind);
 }
 
 bool means_name(const char *typed, struct text namespace, struct text name)

@@ -22,6 +22,9 @@ struct object_names {
 /* They last as long as the object's source. */
 struct object_names read_object_names(const struct object *object);
 
+/* As sts is for StatefulSet. It knows only the kinds of workloads. */
+bool is_short_name_of(struct text typed, struct text kind);
+
 /* Whether `typed`, which is [NAMESPACE/]NAME, means that object. */
 bool means_name(const char *typed, struct text namespace, struct text name);
 

@@ -1,5 +1,6 @@
 #include "cli/live/kinds.h"
 
+#include "cli/input/object_names.h"
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
@@ -29,8 +30,7 @@ void put_kind_path(struct buffer *out, const struct api_kind *kind, const char *
 /* NAME, NAME.GROUP or NAME.VERSION.GROUP. */
 static struct text name_part(struct text typed)
 {
-    const char *dot = memchr(typed.data, '.', typed.len);
-    return (struct text){ typed.data, dot ? (size_t)(dot - typed.data) : typed.len };
+    return text_take_part(&typed, ".");
 }
 
 static bool may_be_under(struct text typed, const char *root)
@@ -55,13 +55,9 @@ static bool means_api_kind(struct text typed, const struct api_kind *kind)
 
 const struct api_kind *find_built_in_workload(struct text typed)
 {
-    static const char *const short_names[] = {
-        "deploy", "sts", "ds", "rs", "rc", "cj", "job", [KIND_POD] = "po",
-    };
-
     for (size_t i = 0; i <= KIND_POD; i++)
         if ((means_api_kind(typed, &built_in_kinds[i]) ||
-             text_is(name_part(typed), short_names[i])) &&
+             is_short_name_of(name_part(typed), text_of(built_in_kinds[i].name))) &&
             may_be_under(typed, built_in_kinds[i].root))
             return &built_in_kinds[i];
     return NULL;
