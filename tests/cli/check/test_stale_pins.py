@@ -114,6 +114,7 @@ BY_HAND = {
     "an anchor in use": block(f"{ARCH}: &a amd64 {MARK}") + "hostname: *a\n",
     "a shared selector": f"nodeSelector: &s\n  {PIN}\n  a: b\noverhead: *s\n",
     "over a merged one": block(f"<<: {{{ARCH}: amd64}}", PIN),
+    "alone over a merged selector": "<<: {nodeSelector: {a: b}}\n" + block(PIN),
     "a flow selector left empty": f"nodeSelector: {{ # mine\n  {ARCH}: amd64 }} {MARK}\n",
 }
 
@@ -209,6 +210,15 @@ def test_a_flow_selector_is_marked(repo, selector):
     repo.publish(AMD, ARM)
     assert pinned.count(f" {MARK}\n") == 1
     assert repo.fix(pinned)[0] == (before if "a: b" in selector else repo.pod(""))
+
+
+@pytest.mark.parametrize(("rest", "left"), [("", ""), (" ~", ""), (" # mine", "# mine\n")])
+def test_a_selector_that_was_blank_goes_with_its_pin(repo, rest, left):
+    """To Kubernetes, a null or empty nodeSelector is the same as none."""
+    repo.publish(AMD)
+    pinned, _ = repo.fix(repo.pod(f"nodeSelector:{rest}\n"))
+    repo.publish(AMD, ARM)
+    assert MARK in pinned and repo.fix(pinned)[0] == repo.pod(left)
 
 
 def test_a_comment_is_found_wherever_a_read_ends(repo):
