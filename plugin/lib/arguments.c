@@ -75,9 +75,9 @@ static osfilter_status check_options(const osfilter_options *options, osfilter_e
                          options->is_manifest > 1      ? "is_manifest"
                          : options->has_skip_label > 1 ? "has_skip_label"
                                                        : "trust_single_manifests");
-    if (options->nodes && !options->nodes->is_whole)
+    if (options->nodes && !options->nodes->is_detailed)
         return error_set(error, OSFILTER_ERROR_ARGUMENT,
-                         "options.nodes is not from osfilter_nodes_new_whole()");
+                         "options.nodes is not from osfilter_nodes_new_detailed()");
     if (options->platforms && options->platforms->list.kind == LIST_EXACT && options->default_os &&
         !platform_list_of(&options->platforms->list, options->default_os))
         return error_set(error, OSFILTER_ERROR_ARGUMENT,

@@ -14,11 +14,11 @@ osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error)
     return *out ? error_clear(error) : error_no_memory(error);
 }
 
-osfilter_status osfilter_nodes_new_whole(osfilter_nodes **out, osfilter_error *error)
+osfilter_status osfilter_nodes_new_detailed(osfilter_nodes **out, osfilter_error *error)
 {
     osfilter_status status = osfilter_nodes_new(out, error);
     if (status == OSFILTER_OK)
-        (*out)->is_whole = true;
+        (*out)->is_detailed = true;
     return status;
 }
 
@@ -76,7 +76,7 @@ osfilter_status osfilter_nodes_put(osfilter_nodes *nodes, const char *json, size
     if (facts.name.len == 0)
         source_fail(&source, json, OSFILTER_ERROR_FIELD, "the node has no metadata.name");
     struct node_lists lists = { 0 };
-    if (nodes->is_whole && source_ok(&source))
+    if (nodes->is_detailed && source_ok(&source))
         node_lists_read(&lists, &source, span_of_source(&source));
     if (source_ok(&source))
         node_set_put(nodes, &facts, &lists.fields, &source.error);

@@ -23,7 +23,7 @@ static inline const osfilter_nodes *cluster_nodes(void)
     static osfilter_nodes *nodes;
     if (nodes)
         return nodes;
-    require(osfilter_nodes_new_whole(&nodes, NULL) == OSFILTER_OK);
+    require(osfilter_nodes_new_detailed(&nodes, NULL) == OSFILTER_OK);
     for (size_t i = 0; i < COUNT_OF(cluster); i++)
         require(osfilter_nodes_put(nodes, cluster[i], strlen(cluster[i]), NULL) == OSFILTER_OK);
     return nodes;

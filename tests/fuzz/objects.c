@@ -23,8 +23,8 @@ static void describe_assessment(const char *json, size_t len, osfilter_options o
             !(a->admitted & osfilter_platforms_of(a->platforms, OSFILTER_LINUX)));
     require(!a->windows_ruled_out_by ||
             !(a->admitted & osfilter_platforms_of(a->platforms, OSFILTER_WINDOWS)));
-    require(a->fix->requirement_count == 0 && a->pin->requirement_count == 0);
-    require(!a->fitting || a->guessed || a->fitting & a->pin->platforms);
+    require(a->fix->requirement_count == 0 && a->preventive_fix->requirement_count == 0);
+    require(!a->fitting || a->guessed || a->fitting & a->preventive_fix->platforms);
 
     for (size_t i = 0; i < a->finding_count; i++) {
         const osfilter_finding *finding = a->findings[i];
@@ -34,10 +34,9 @@ static void describe_assessment(const char *json, size_t len, osfilter_options o
         require(finding->message[0]);
         buffer_printf(out, "%s %zu,", finding->rule->name, finding->image_count);
     }
-    const osfilter_platform_set sets[] = {
-        a->schedulable, a->admitted,          a->fitting,
-        a->doubtful,    a->remedy->platforms, a->pin->platforms
-    };
+    const osfilter_platform_set sets[] = { a->schedulable,       a->admitted,
+                                           a->fitting,           a->doubtful,
+                                           a->remedy->platforms, a->preventive_fix->platforms };
     buffer_append(out, sets, sizeof sets);
     buffer_puts(out, a->guess_cause);
 
@@ -110,11 +109,11 @@ static void describe_nodes(const char *json, size_t len, struct buffer *out)
     osfilter_nodes_free(nodes);
 }
 
-static void describe_whole_nodes(const char *json, size_t len, struct buffer *out)
+static void describe_detailed_nodes(const char *json, size_t len, struct buffer *out)
 {
     osfilter_nodes *nodes;
     osfilter_error error;
-    require(osfilter_nodes_new_whole(&nodes, NULL) == OSFILTER_OK);
+    require(osfilter_nodes_new_detailed(&nodes, NULL) == OSFILTER_OK);
     require_sound_error(osfilter_nodes_add(nodes, json, len, &error), &error, len);
     require(error.status == OSFILTER_OK || osfilter_nodes_count(nodes) == 0);
     require_sound_error(osfilter_nodes_put(nodes, json, len, &error), &error, len);
@@ -159,7 +158,7 @@ static struct buffer describe(const char *json, size_t len)
     struct buffer out = { 0 };
     describe_pod(json, len, &out);
     describe_nodes(json, len, &out);
-    describe_whole_nodes(json, len, &out);
+    describe_detailed_nodes(json, len, &out);
     describe_image(json, len, &out);
     return out;
 }

@@ -88,9 +88,9 @@ static osfilter_status platforms_expand(struct attempt *a)
                                      &a->error);
 }
 
-static osfilter_status nodes_new_whole(struct attempt *a)
+static osfilter_status nodes_new_detailed(struct attempt *a)
 {
-    return osfilter_nodes_new_whole(&a->new_nodes, &a->error);
+    return osfilter_nodes_new_detailed(&a->new_nodes, &a->error);
 }
 
 static osfilter_status pod_assess(struct attempt *a)
@@ -163,7 +163,7 @@ static osfilter_status review(struct attempt *a)
              SELECTOR(OS, "windows") "," USES("any-linux"))
 
 /* Among a row's flags: the node set is whole. */
-#define WHOLE (1U << 31)
+#define DETAILED (1U << 31)
 
 /* FULL_SET has eight nodes, and the set of images has one of each name, so that one more makes
  * a set's tables grow. */
@@ -198,11 +198,11 @@ static const struct {
     { "assume them", platforms_assume, "" },
     { "expand a list", platforms_expand, "nodes" },
     { "assess a pod", pod_assess, "" },
-    { "make a whole set", nodes_new_whole, "" },
-    { "add to one", nodes_add, "[" AMD("a", TAINTED("NoSchedule")) "," ARM("a", "") "]", WHOLE },
-    { "put a new node in one", nodes_put, AMD("a", TAINTED("NoSchedule")), WHOLE },
-    { "replace a node of one", nodes_put, LINUX_ON("amd64", "linux", "a", CORDONED), WHOLE },
-    { "put fields in one", put_fields, "i", WHOLE },
+    { "make a detailed set", nodes_new_detailed, "" },
+    { "add to one", nodes_add, "[" AMD("a", TAINTED("NoSchedule")) "," ARM("a", "") "]", DETAILED },
+    { "put a new node in one", nodes_put, AMD("a", TAINTED("NoSchedule")), DETAILED },
+    { "replace a node of one", nodes_put, LINUX_ON("amd64", "linux", "a", CORDONED), DETAILED },
+    { "put fields in one", put_fields, "i", DETAILED },
     { "parse a pod with a doubt", pod_parse, DOUBTED_POD },
     { "make one from fields", pod_from_fields, DOUBTED_POD },
     { "settle its doubt", review, NEW_POD(DOUBTED_POD) },
@@ -269,7 +269,8 @@ static struct attempt prepare(const char *json, uint32_t flags, const char *set)
 {
     struct attempt a = { json, cluster_options, flags };
     require(osfilter_images_new(&a.images, NULL) == OSFILTER_OK);
-    require((flags & WHOLE ? osfilter_nodes_new_whole : osfilter_nodes_new)(&a.nodes, NULL) == 0);
+    require((flags & DETAILED ? osfilter_nodes_new_detailed : osfilter_nodes_new)(&a.nodes, NULL) ==
+            0);
     require(osfilter_nodes_add(a.nodes, WITH_LEN(set), NULL) == OSFILTER_OK);
     for (size_t i = 0; i < osfilter_nodes_count(a.nodes); i++)
         require(osfilter_images_put(a.images, WITH_LEN(osfilter_nodes_name(a.nodes, i, NULL)),
@@ -364,7 +365,7 @@ END_TEST
 START_TEST(churn_leaves_no_platforms_or_words_behind)
 {
     const char *set = requoted(FULL_SET);
-    struct attempt a = prepare("", WHOLE, set);
+    struct attempt a = prepare("", DETAILED, set);
     long live_before = allocations.live;
     for (int i = 0; i < 5000; i++) {
         char os[16];

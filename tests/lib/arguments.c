@@ -22,7 +22,7 @@ START_TEST(null_is_refused_by_name)
 
     osfilter_nodes *nodes = (void *)&error;
     assert_refused(osfilter_nodes_new(NULL, NULL));
-    assert_refused(osfilter_nodes_new_whole(NULL, NULL));
+    assert_refused(osfilter_nodes_new_detailed(NULL, NULL));
     assert_refused_for(osfilter_nodes_parse("{}", 2, NULL, &error), "out");
     assert_refused_for(osfilter_nodes_parse(NULL, 2, &nodes, &error), "json");
     ck_assert_ptr_null(nodes);
@@ -49,7 +49,7 @@ START_TEST(null_is_refused_by_name)
     ck_assert_ptr_null(assessment);
     assert_refused_for(osfilter_options_check(
                            &(osfilter_options){ sizeof(osfilter_options), .nodes = nodes }, &error),
-                       "osfilter_nodes_new_whole");
+                       "osfilter_nodes_new_detailed");
     ck_assert_int_eq(osfilter_options_check(NULL, NULL), OSFILTER_OK);
     osfilter_nodes_free(nodes);
     osfilter_pod_free(pod);

@@ -96,19 +96,19 @@ START_TEST(on_random_objects)
 }
 END_TEST
 
-START_TEST(among_whole_nodes)
+START_TEST(among_detailed_nodes)
 {
     seed_random(1);
     for (int i = 0; i < 400; i++) {
         json_t *cluster = random_cluster(), *pod = i % 4 ? random_pod_for_cluster() : random_pod();
-        osfilter_nodes *put = whole_nodes_of("[]");
+        osfilter_nodes *put = detailed_nodes_of("[]");
         for (size_t j = 0; j < json_array_size(cluster); j++) {
             const osfilter_node_fields fields = node_fields_of(json_array_get(cluster, j));
             require(osfilter_nodes_put_fields(put, &fields, NULL) == OSFILTER_OK);
         }
 
         osfilter_options options = with_images(0);
-        options.nodes = whole_nodes_of(dump_of(cluster));
+        options.nodes = detailed_nodes_of(dump_of(cluster));
         options = on_platforms(options, "nodes");
         osfilter_pod *parsed = pod_with(dump_of(pod), &options), *typed;
         const osfilter_pod_fields fields = pod_fields_of(pod);
@@ -309,7 +309,7 @@ void add_tests(TCase *tests)
 {
     ADD_ROWS(tests, on_every_recorded_case, case_files);
     tcase_add_loop_test(tests, on_random_objects, 0, 4);
-    tcase_add_test(tests, among_whole_nodes);
+    tcase_add_test(tests, among_detailed_nodes);
     tcase_add_loop_test(tests, a_changing_set_agrees_with_its_nodes_one_by_one, 0, 3);
     tcase_add_test(tests, a_name_or_a_term_needs_no_flag);
     ADD_ROWS(tests, unsound_pod_fields_are_refused, unsound);

@@ -63,12 +63,12 @@ osfilter_images *new_images(void)
     return keep((struct kept){ .images = images }).images;
 }
 
-osfilter_nodes *whole_nodes_of(const char *json)
+osfilter_nodes *detailed_nodes_of(const char *json)
 {
     osfilter_nodes *nodes;
     osfilter_error error = dirty_error();
     char *input = requoted("%s", json);
-    require(osfilter_nodes_new_whole(&nodes, NULL) == OSFILTER_OK);
+    require(osfilter_nodes_new_detailed(&nodes, NULL) == OSFILTER_OK);
     assert_succeeded(json, osfilter_nodes_add(nodes, WITH_LEN(input), &error), &error);
     spoil(input);
     return keep((struct kept){ .nodes = nodes }).nodes;
@@ -139,7 +139,7 @@ osfilter_options on_platforms(osfilter_options options, const char *list)
 
 osfilter_options in_cluster(osfilter_options options, const char *list, const char *nodes)
 {
-    options.nodes = nodes ? whole_nodes_of(formatted("[%s]", nodes)) : NULL;
+    options.nodes = nodes ? detailed_nodes_of(formatted("[%s]", nodes)) : NULL;
     return on_platforms(options, list);
 }
 

@@ -115,7 +115,7 @@ osfilter_options with_runtime_classes(osfilter_options options);
 
 /* What these make lasts until the test ends. */
 osfilter_images *new_images(void);
-osfilter_nodes *whole_nodes_of(const char *json);
+osfilter_nodes *detailed_nodes_of(const char *json);
 const osfilter_assessment *assessed(const osfilter_pod *pod, const osfilter_context *context);
 const osfilter_assessment *assessment_of(const char *pod, osfilter_options options);
 

@@ -52,7 +52,7 @@ static void describe_pod(struct buffer *out, const osfilter_pod *pod)
     succeeds(osfilter_pod_image(pod, 0, &use));
     succeeds(osfilter_pod_judge(pod, &shared.node_fields, &verdict, NULL));
     buffer_printf(out, "%s %zu %s %u\n", assessment->findings[0]->message,
-                  assessment->pin->selector_count, use.built_for, verdict);
+                  assessment->preventive_fix->selector_count, use.built_for, verdict);
     osfilter_assessment_free(assessment);
     describe_nodes(out, pod, shared.nodes);
 }
@@ -108,7 +108,7 @@ static void update_own_nodes(struct buffer *out)
     succeeds(osfilter_nodes_parse(WITH_LEN(shared.cluster_json), &sets[0], NULL));
     succeeds(osfilter_nodes_put(sets[0], WITH_LEN(shared.node_json), NULL));
     succeeds(osfilter_nodes_remove(sets[0], WITH_LEN("linux-0")));
-    succeeds(osfilter_nodes_new_whole(&sets[1], NULL));
+    succeeds(osfilter_nodes_new_detailed(&sets[1], NULL));
     succeeds(osfilter_nodes_add(sets[1], WITH_LEN(shared.cluster_json), NULL));
     succeeds(osfilter_nodes_put_fields(sets[1], &shared.node_fields, NULL));
     succeeds(osfilter_nodes_new(&sets[2], NULL));

@@ -100,7 +100,7 @@ func assessAmong(pod any, nodes []any, architectures ...string) osfilter.Assessm
 	for _, architecture := range architectures {
 		manifests = append(manifests, object{"platform": object{"os": "linux", "architecture": architecture}})
 	}
-	images, whole := must(osfilter.NewImages()), must(osfilter.NewWholeNodes())
+	images, whole := must(osfilter.NewImages()), must(osfilter.NewDetailedNodes())
 	defer images.Close()
 	defer whole.Close()
 	must(0, images.Put(convert[v1.Pod](pod).Spec.Containers[0].Image, encode(object{"manifests": manifests})))

@@ -60,9 +60,9 @@ type Assessment struct {
 	Doubtful    []string // those of the admitted on which a doubt stands
 	Excluded    []string // those that the webhook's recorded exclusions keep it off
 
-	Remedy Remedy // to advise: it mends all that can be mended
-	Fix    Remedy // to write unasked, for the findings that are not silenced
-	Pin    Remedy // Fix, and an OS that no finding calls for
+	Remedy        Remedy // to advise: it mends all that can be mended
+	Fix           Remedy // to write unasked, for the findings that are not silenced
+	PreventiveFix Remedy // Fix, and an OS that no finding calls for
 
 	LinuxRuledOutBy   string  // the field that keeps the pod off Linux
 	WindowsRuledOutBy string  // the field that keeps it off Windows
@@ -147,7 +147,7 @@ func (p *Pod) assess(context *C.osfilter_context) (Assessment, error) {
 		Excluded:          names.in(found.excluded),
 		Remedy:            *copyRemedy(found.remedy, names),
 		Fix:               *copyRemedy(found.fix, names),
-		Pin:               *copyRemedy(found.pin, names),
+		PreventiveFix:     *copyRemedy(found.preventive_fix, names),
 		LinuxRuledOutBy:   C.GoString(found.linux_ruled_out_by),
 		WindowsRuledOutBy: C.GoString(found.windows_ruled_out_by),
 		GuessCause:        C.GoString(found.guess_cause),

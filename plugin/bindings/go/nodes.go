@@ -34,7 +34,7 @@ type NodeFields struct {
 	KubeletVersion  string            // status.nodeInfo.kubeletVersion
 	Architecture    string            // status.nodeInfo.architecture
 	KernelVersion   string            // status.nodeInfo.kernelVersion
-	Taints          []Taint           // spec.taints, which only a whole set keeps
+	Taints          []Taint           // spec.taints, which only a detailed set keeps
 	IsUnschedulable bool              // spec.unschedulable, likewise
 }
 
@@ -80,11 +80,11 @@ func NewNodes() (*Nodes, error) {
 	})
 }
 
-// NewWholeNodes makes an empty set that also keeps each node's labels, taints and cordon, as
+// NewDetailedNodes makes an empty set that also keeps each node's labels, taints and cordon, as
 // Options.Nodes needs.
-func NewWholeNodes() (*Nodes, error) {
+func NewDetailedNodes() (*Nodes, error) {
 	return makeNodes(func(out **C.osfilter_nodes, fault *C.osfilter_error) status {
-		return C.osfilter_nodes_new_whole(out, fault)
+		return C.osfilter_nodes_new_detailed(out, fault)
 	})
 }
 

@@ -105,7 +105,7 @@ func TestUseAfterCloseIsAnError(t *testing.T) {
 }
 
 func TestUpdatesAndCloseBesideReads(t *testing.T) {
-	pod, nodes, request := must(osfilter.ParsePod(windowsPod, nil)), must(osfilter.NewWholeNodes()), recorded("filter-names")
+	pod, nodes, request := must(osfilter.ParsePod(windowsPod, nil)), must(osfilter.NewDetailedNodes()), recorded("filter-names")
 	options := &osfilter.Options{Nodes: nodes}
 	read := func() error {
 		snapshot, err := nodes.Snapshot(pod)

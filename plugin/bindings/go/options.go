@@ -28,7 +28,7 @@ type Options struct {
 
 	// Platforms are those that the cluster has or will have. With nil, AssumePlatforms gives them.
 	Platforms *Platforms
-	// Nodes are the cluster's, from NewWholeNodes. They settle doubts about images. An update waits
+	// Nodes are the cluster's, from NewDetailedNodes. They settle doubts about images. An update waits
 	// for the calls that are reading them.
 	Nodes *Nodes
 	// Destination is a list of one platform. An assessment then says whether the pod can move there.

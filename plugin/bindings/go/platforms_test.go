@@ -139,7 +139,7 @@ func TestADoubtStandsUntilANodeIsOpen(t *testing.T) {
 
 	node := osfilter.NodeFields{Name: "a", Labels: labels{"kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64", "pool": "a"}}
 	node.Taints = []osfilter.Taint{{Key: "gpu", Value: "yes", Effect: "NoSchedule"}}
-	options.Nodes = must(osfilter.NewWholeNodes())
+	options.Nodes = must(osfilter.NewDetailedNodes())
 	expectError(t, options.Nodes.PutFields(node), nil)
 	expect(t, isDoubted(osfilter.Toleration{Key: "gpu", Operator: "Exists"}), false)
 	expect(t, isDoubted(osfilter.Toleration{Key: "gpu", Value: "yes", Effect: "NoExecute"}), true)

@@ -75,7 +75,7 @@ func TestRuntimeClassesAndReadings(t *testing.T) {
 	}}
 	expect(t, assess(options, ofClass).Schedulable, []string{amd, arm})
 	options.ReadAs = osfilter.AsDaemonSetTemplate
-	expect(t, assess(options, ofClass).Pin.Selector, labels{"kubernetes.io/os": "linux"})
+	expect(t, assess(options, ofClass).PreventiveFix.Selector, labels{"kubernetes.io/os": "linux"})
 	expect(t, len(assess(nil, ofClass).Findings), 1)
 	expect(t, len(assess(&osfilter.Options{IsManifest: true}, ofClass).Findings), 0)
 
@@ -239,7 +239,7 @@ func TestImagesMayChangeWhilePodsAreMade(t *testing.T) {
 	}()
 	for i := 0; i < 2000; i++ {
 		found := assess(&osfilter.Options{Images: images}, `{"spec": {"containers": [{"image": "0"}]}}`)
-		expect(t, found.Pin.Selector, labels{"kubernetes.io/os": "linux"})
+		expect(t, found.PreventiveFix.Selector, labels{"kubernetes.io/os": "linux"})
 	}
 	<-done
 }

@@ -95,7 +95,7 @@ static bool open_inventory(struct inventory *inventory)
     inventory->read_kinds = json_object();
     inventory->other_kinds = json_object();
     if (inventory->platforms->needs_nodes || inventory->images || inventory->walk.pages)
-        memory_note(inventory->lib->nodes_new_whole(&inventory->nodes, NULL));
+        memory_note(inventory->lib->nodes_new_detailed(&inventory->nodes, NULL));
     return inventory->files;
 }
 

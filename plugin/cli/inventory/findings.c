@@ -60,7 +60,7 @@ struct selector selector_to_fix(const struct workload *workload)
 
 struct selector selector_to_pin(const struct workload *workload)
 {
-    return selector_to_write(workload, workload->placement.assessment->pin);
+    return selector_to_write(workload, workload->placement.assessment->preventive_fix);
 }
 
 /* ---- Visits ---------------------------------------------------------------------------------- */

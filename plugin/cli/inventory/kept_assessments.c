@@ -77,7 +77,7 @@ static void put_key(struct buffer *key, const struct plugin *lib, const osfilter
         put_finding(key, a->findings[i]);
     put_remedy(key, a->remedy);
     put_remedy(key, a->fix);
-    put_remedy(key, a->pin);
+    put_remedy(key, a->preventive_fix);
     if (a->to_destination)
         put_move(key, a->to_destination);
     const char *name;

@@ -141,7 +141,7 @@ static enum pod_reading add_workload(const struct object_reading *r, const struc
     /* A Namespace that comes later may take back a guess or, if it is built with it, allow one. */
     if (awaits_other_input(inventory, &workload) || assessment->guessed ||
         (r->render && json_object_size(inventory->namespaces) > 0) ||
-        (r->will_edit && assessment->pin->selector_count > 0))
+        (r->will_edit && assessment->preventive_fix->selector_count > 0))
         workload.pod = keep_pod(inventory, source, json);
     workload.spec_offset = document_offset(object->document, pod.spec.data);
     workload.shape = spec_shape_of(source, pod.node_selector, pod.affinity);

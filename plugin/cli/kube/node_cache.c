@@ -18,11 +18,11 @@ void node_cache_init(struct node_cache *cache, const struct plugin *lib, node_ob
     };
 }
 
-void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
-                           node_observer *observer, void *context)
+void node_cache_init_detailed(struct node_cache *cache, const struct plugin *lib,
+                              node_observer *observer, void *context)
 {
     node_cache_init(cache, lib, observer, context);
-    cache->is_whole = true;
+    cache->is_detailed = true;
     /* An update that waits for one slow reader must not hold up the others. */
     cache->nodes_lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
 }

@@ -12,7 +12,7 @@ typedef void node_observer(void *context, const osfilter_nodes *nodes,
 
 struct node_cache {
     const struct plugin *lib;
-    bool is_whole;
+    bool is_detailed;
     node_observer *observer; /* may be NULL */
     void *context;
 
@@ -27,8 +27,8 @@ struct node_cache {
 void node_cache_init(struct node_cache *cache, const struct plugin *lib, node_observer *observer,
                      void *context);
 /* The same for one that also keeps labels and taints, and has only a few readers. */
-void node_cache_init_whole(struct node_cache *cache, const struct plugin *lib,
-                           node_observer *observer, void *context);
+void node_cache_init_detailed(struct node_cache *cache, const struct plugin *lib,
+                              node_observer *observer, void *context);
 void node_cache_release(struct node_cache *cache);
 
 /* The nodes, or NULL before the first list; they do not change until node_cache_unlock(). */

@@ -15,7 +15,7 @@
 enum {
     PAGE_SIZE = 500,
     /* A page is held whole, and the webhook has little memory to spare. */
-    WHOLE_CACHE_PAGE_SIZE = 100,
+    DETAILED_CACHE_PAGE_SIZE = 100,
     LIST_SILENCE_SECONDS = 65, /* the API server gives up on a request after 60 */
     /* A quiet watch looks like a dead one until it ends on time, so it is kept short. */
     WATCH_SECONDS = 30,
@@ -99,7 +99,7 @@ static bool list_pages(struct watcher *w, osfilter_nodes *nodes, struct api_resu
     do {
         path.len = w->page.len = 0;
         buffer_printf(&path, "/api/v1/nodes?limit=%d",
-                      w->cache->is_whole ? WHOLE_CACHE_PAGE_SIZE : PAGE_SIZE);
+                      w->cache->is_detailed ? DETAILED_CACHE_PAGE_SIZE : PAGE_SIZE);
         if (next_page.len > 0)
             url_put_parameter(&path, "continue", buffer_text(&next_page));
         *result = api_get(&w->api, buffer_string(&path), request, &w->problem);
@@ -116,7 +116,7 @@ static bool list(struct watcher *w, struct api_result *result)
     const struct plugin *lib = w->cache->lib;
     osfilter_nodes *nodes;
     const osfilter_status status =
-        (w->cache->is_whole ? lib->nodes_new_whole : lib->nodes_new)(&nodes, NULL);
+        (w->cache->is_detailed ? lib->nodes_new_detailed : lib->nodes_new)(&nodes, NULL);
     const bool is_complete = status == OSFILTER_OK && list_pages(w, nodes, result);
     if (is_complete) {
         size_t count = lib->nodes_count(nodes);

@@ -80,8 +80,9 @@ static bool report_workload(struct pinning *p, struct workload *workload,
     const char *obstacle = edit                                          ? edit->obstacle
                            : selector_key_set(selector_to_pin(workload)) ? obstacle_of(p, workload)
                                                                          : NULL;
-    bool is_fine = !edit || obstacle ||
-                   assess_as_mended(inventory, workload, workload->placement.assessment->pin);
+    bool is_fine =
+        !edit || obstacle ||
+        assess_as_mended(inventory, workload, workload->placement.assessment->preventive_fix);
     if (edit && !obstacle)
         buffer_append(&p->patches, &(struct patch){ workload, edit->selector },
                       sizeof(struct patch));

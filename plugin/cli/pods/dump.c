@@ -252,7 +252,7 @@ bool dump_read(struct pod_dump *dump, struct operands paths)
     dump->daemon_sets = json_object();
     dump->job_owners = json_object();
     dump->runtime_classes = json_object();
-    if (memory_note(dump->lib->nodes_new_whole(&dump->nodes, NULL)) != OSFILTER_OK ||
+    if (memory_note(dump->lib->nodes_new_detailed(&dump->nodes, NULL)) != OSFILTER_OK ||
         !walk_paths(&dump->walk, paths))
         return false;
     const struct input_file *files = BUFFER_ITEMS(&dump->walk.files, struct input_file);

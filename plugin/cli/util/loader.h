@@ -25,7 +25,7 @@
     X(nodes_free)            \
     X(nodes_name)            \
     X(nodes_new)             \
-    X(nodes_new_whole)       \
+    X(nodes_new_detailed)    \
     X(nodes_os)              \
     X(nodes_put)             \
     X(nodes_remove)          \

@@ -17,7 +17,7 @@ struct cluster_platforms {
 /* False, with the cause in `error`, if the list is bad or does not go with the other options. */
 bool platforms_parse(struct cluster_platforms *platforms, bool is_given, osfilter_error *error);
 
-/* Once the input has been read: puts its Nodes, a whole set, in the options, and their platforms in
+/* Once the input has been read: puts its detailed Nodes in the options, and their platforms in
  * a list that needs them. Names each node that it leaves out, and complains on failure. */
 bool platforms_take_nodes(struct cluster_platforms *platforms, const osfilter_nodes *nodes);
 

@@ -65,7 +65,7 @@ void cluster_init(struct cluster *cluster, const struct plugin *lib,
                   const struct cluster_platforms *given)
 {
     *cluster = (struct cluster){ lib, given, .of_nodes = { lib, buffer_text(&given->entries) } };
-    node_cache_init_whole(&cluster->cache, lib, follow_nodes, cluster);
+    node_cache_init_detailed(&cluster->cache, lib, follow_nodes, cluster);
     if (given->needs_nodes)
         node_platforms_update(&cluster->of_nodes, NULL, clock_now());
 }

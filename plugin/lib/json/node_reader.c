@@ -142,14 +142,14 @@ struct destination {
     osfilter_nodes *set;
     struct buffer *objects;
     size_t first;
-    struct node_lists lists; /* for a whole set */
+    struct node_lists lists; /* for a detailed set */
 };
 
 static void keep(struct scanner *s, const char *start, const struct node_facts *facts,
                  struct destination *to)
 {
     osfilter_error error;
-    if (to->set->is_whole && source_ok(s->source))
+    if (to->set->is_detailed && source_ok(s->source))
         node_lists_read(&to->lists, s->source, scan_span_since(s, start));
     if (!source_ok(s->source))
         return;

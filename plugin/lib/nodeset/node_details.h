@@ -1,4 +1,4 @@
-/* What a whole set keeps of a node beside its name and platform. */
+/* What a detailed set keeps of a node beside its name and platform. */
 #ifndef LIB_NODESET_NODE_DETAILS_H
 #define LIB_NODESET_NODE_DETAILS_H
 

@@ -90,8 +90,8 @@ static bool acquire_node(osfilter_nodes *set, const struct node_facts *facts,
                          const osfilter_node_fields *fields, uint32_t *platform,
                          struct node_details **details)
 {
-    *details = set->is_whole ? node_details_new(&set->words, fields) : NULL;
-    if ((*details || !set->is_whole) && platform_table_acquire(&set->platforms, facts, platform))
+    *details = set->is_detailed ? node_details_new(&set->words, fields) : NULL;
+    if ((*details || !set->is_detailed) && platform_table_acquire(&set->platforms, facts, platform))
         return true;
     node_details_free(&set->words, *details);
     return false;

@@ -13,7 +13,7 @@ enum {
 struct node {
     char *name;
     size_t name_len;
-    struct node_details *details; /* NULL unless the set is whole */
+    struct node_details *details; /* NULL unless the set is detailed */
     uint32_t platform;
     bool hides_namesake; /* an earlier node has this name too */
 };
@@ -24,7 +24,7 @@ struct osfilter_nodes {
     struct buffer os_classes; /* and that platform's class, in the same way */
     struct platform_table platforms;
     struct index by_name;
-    bool is_whole;
+    bool is_detailed;
     struct word_table words; /* of the details */
 };
 
@@ -51,7 +51,7 @@ static inline struct text node_name(const struct node *node)
 /* Adding takes two steps, so that a failure can be undone: append the nodes, and then either commit
  * or truncate back to the first of them. Only committed nodes are found by name.
  * These fail with OSFILTER_ERROR_MEMORY or OSFILTER_ERROR_LIMIT, and change nothing then.
- * A whole set keeps the labels, taints and cordon of `fields`, and another does not look at it. */
+ * A detailed set keeps the labels, taints and cordon of `fields`, and another does not look at it. */
 osfilter_status node_set_append(osfilter_nodes *set, const struct node_facts *facts,
                                 const osfilter_node_fields *fields, osfilter_error *error);
 osfilter_status node_set_commit(osfilter_nodes *set, size_t first, osfilter_error *error);

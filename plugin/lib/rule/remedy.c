@@ -216,7 +216,7 @@ bool remedies_fill(struct remedies *out, const osfilter_pod *pod, const struct a
                    const struct findings *found, const osfilter_context *context)
 {
     const unsigned needs = needs_of(found, context);
-    out->advice.caution = out->fix.caution = out->pin.caution = (struct buffer){ 0 };
+    out->advice.caution = out->fix.caution = out->preventive_fix.caution = (struct buffer){ 0 };
     if (!(needs & NEEDS_LIFTING)) {
         advise(&out->advice, pod, a, needs);
         add_caution(&out->advice, pod, a);
@@ -225,14 +225,15 @@ bool remedies_fill(struct remedies *out, const osfilter_pod *pod, const struct a
         choose_fix(&out->fix, pod, a, needs);
         add_caution(&out->fix, pod, a);
     }
-    choose_fix(&out->pin, pod, a, needs | (takes_precaution(a, context) ? NEEDS_OS : 0));
-    add_caution(&out->pin, pod, a);
-    return !(out->advice.caution.failed | out->fix.caution.failed | out->pin.caution.failed);
+    choose_fix(&out->preventive_fix, pod, a, needs | (takes_precaution(a, context) ? NEEDS_OS : 0));
+    add_caution(&out->preventive_fix, pod, a);
+    return !(out->advice.caution.failed | out->fix.caution.failed |
+             out->preventive_fix.caution.failed);
 }
 
 void remedies_release(struct remedies *remedies)
 {
     buffer_free(&remedies->advice.caution);
     buffer_free(&remedies->fix.caution);
-    buffer_free(&remedies->pin.caution);
+    buffer_free(&remedies->preventive_fix.caution);
 }

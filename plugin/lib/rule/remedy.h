@@ -16,7 +16,7 @@ struct remedy {
 
 /* The three of an assessment. */
 struct remedies {
-    struct remedy advice, fix, pin;
+    struct remedy advice, fix, preventive_fix;
 };
 
 /* For the findings that `context` does not silence. False if memory ran out. Release them even so. */

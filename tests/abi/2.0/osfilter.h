@@ -162,7 +162,7 @@ typedef struct osfilter_options {
     /* Those that it has, or will have. NULL stands for osfilter_platforms_assume()'s. A list
      * without the entry `nodes` is refused beside a `default_os` that it lacks. */
     const osfilter_platforms *platforms;
-    /* Its Nodes, from osfilter_nodes_new_whole(), or NULL. A Node is open to a pod if it is not
+    /* Its Nodes, from osfilter_nodes_new_detailed(), or NULL. A Node is open to a pod if it is not
      * cordoned, meets the whole selector and required affinity, and has no taint that keeps the pod
      * off. A platform in doubt is excluded if a Node of its OS is open, has the OS and architecture
      * labels, and surely runs every image, which no unread one does. */
@@ -327,7 +327,7 @@ osfilter_status osfilter_nodes_new(osfilter_nodes **out, osfilter_error *error);
 
 /* The same for a set that also keeps each node's labels, taints and cordon, as the option `nodes`
  * needs. It filters as fast, and takes longer to fill. */
-osfilter_status osfilter_nodes_new_whole(osfilter_nodes **out, osfilter_error *error);
+osfilter_status osfilter_nodes_new_detailed(osfilter_nodes **out, osfilter_error *error);
 
 /* Makes a set from a Node, a NodeList, a List or an array. Where `kind` is missing, an object with
  * `items`, even null, is a list. Order is kept, and so are nodes with a repeated name or none.
@@ -364,7 +364,7 @@ typedef struct osfilter_node_fields {
     size_t label_count;
     osfilter_text architecture;   /* status.nodeInfo.architecture */
     osfilter_text kernel_version; /* status.nodeInfo.kernelVersion */
-    const osfilter_taint *taints; /* spec.taints, which only a whole set keeps */
+    const osfilter_taint *taints; /* spec.taints, which only a detailed set keeps */
     size_t taint_count;
 } osfilter_node_fields;
 
@@ -543,8 +543,8 @@ typedef struct osfilter_image_use {
     uint32_t is_missing;   /* 1 if the set lacked it: fetch it, and make the pod again */
     const char *container; /* its name, or the volume's */
     const char *image;
-    const char *built_for; /* for people, as in "linux/arm64, windows/amd64 10.0.17763" */
-    const char *error;     /* why it could not be read, or was not looked for */
+    const char *built_for; /* in this stable form: "linux/arm64, windows/amd64 10.0.17763" */
+    const char *error;     /* why it is not judged: it could not be read, or is `skipped` */
     /* Why it may or may not run on some platform, where verdicts let it pass. For the architecture
      * of a single manifest, which is sometimes false:
      *   "selection"      the pod's selector or affinity rules that architecture out
@@ -586,7 +586,8 @@ osfilter_status osfilter_pod_doubtful_image(const osfilter_pod *pod, const osfil
 
 /* ---- Assessments: where a pod can run, what is wrong, and what would mend it ----------------- */
 
-/* Only the library makes the next five structs, and callers only read them. */
+/* A pin is a selector or affinity that keeps a pod to some platforms.
+ * Only the library makes the next five structs, and callers only read them. */
 
 /* What a finding is about. Rules are static. */
 typedef struct osfilter_rule {
@@ -688,9 +689,10 @@ typedef struct osfilter_assessment {
     /* None of these is NULL, and each may add nothing. The last two have only a selector. */
     const osfilter_remedy *remedy; /* to advise: it mends all that can be mended */
     const osfilter_remedy *fix;    /* to write unasked, for the findings that are not silenced */
-    /* What `fix` adds where no pin is marked, and an OS that no finding calls for: the one that EKS
-     * needs of a pod that affinity confines to Windows, or one for a list that may lack a platform. */
-    const osfilter_remedy *pin;
+    /* To write into rendered output. It lifts nothing, and beside what `fix` would then add it has
+     * an OS that no finding calls for: the one that EKS needs of a pod that affinity confines to
+     * Windows, or one for a list that may lack a platform. */
+    const osfilter_remedy *preventive_fix;
 
     /* The rest explains. Each string is a stable word or path, or NULL where it does not apply. */
 

@@ -80,7 +80,7 @@ static struct plugin lib;
 static osfilter_nodes *nodes_on(struct text platforms)
 {
     osfilter_nodes *nodes;
-    require(lib.nodes_new_whole(&nodes, NULL) == OSFILTER_OK);
+    require(lib.nodes_new_detailed(&nodes, NULL) == OSFILTER_OK);
     while (platforms.len > 0) {
         struct text build = text_take_part(&platforms, " ");
         const struct text os = text_take_part(&build, "/"), arch = text_take_part(&build, ":");

@@ -1,4 +1,4 @@
-/* Whole node sets, and which of their Nodes are open to a pod. That shows in a doubt being settled. */
+/* Detailed sets, and which of their Nodes are open to a pod. That shows in a doubt being settled. */
 #include "lib/rule/assessments.h"
 #include "lib/typed.h"
 
@@ -112,7 +112,8 @@ START_TEST(a_node_is_open_as_the_scheduler_would_find_it)
 {
     const char *node = rows[_i].node ? rows[_i].node : PLAIN_NODE;
     const osfilter_node_fields fields = node_fields_of(tree_of(requoted("%s", node)));
-    osfilter_nodes *sets[] = { whole_nodes_of(node), whole_nodes_of("[]"), whole_nodes_of("[]") };
+    osfilter_nodes *sets[] = { detailed_nodes_of(node), detailed_nodes_of("[]"),
+                               detailed_nodes_of("[]") };
     require(osfilter_nodes_put(sets[1], WITH_LEN(requoted("%s", node)), NULL) == OSFILTER_OK);
     require(osfilter_nodes_put_fields(sets[2], &fields, NULL) == OSFILTER_OK);
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
@@ -131,7 +132,7 @@ static osfilter_status put(osfilter_nodes *nodes, const char *node, osfilter_err
 
 START_TEST(a_set_follows_its_nodes)
 {
-    osfilter_nodes *nodes = whole_nodes_of("[" BOTH_IN_POOL "]");
+    osfilter_nodes *nodes = detailed_nodes_of("[" BOTH_IN_POOL "]");
     require(has_open_node(SELECTOR("pool", "a"), among(nodes)));
     require(put(nodes, LINUX_ON("amd64", "amd-a", "b", ""), NULL) == OSFILTER_OK);
     require(!has_open_node(SELECTOR("pool", "a"), among(nodes)));
@@ -155,7 +156,7 @@ static const char *const bad_nodes[][2] = {
 
 START_TEST(a_bad_node_is_named_and_leaves_the_set_as_it_was)
 {
-    osfilter_nodes *nodes = whole_nodes_of(PLAIN_NODE);
+    osfilter_nodes *nodes = detailed_nodes_of(PLAIN_NODE);
     osfilter_error error;
     require(put(nodes, bad_nodes[_i][0], &error) == OSFILTER_ERROR_FIELD);
     assert_same(bad_nodes[_i][0], error.path, bad_nodes[_i][1]);
@@ -168,7 +169,7 @@ END_TEST
 
 START_TEST(a_node_is_found_behind_more_platforms_than_a_byte_counts)
 {
-    osfilter_nodes *nodes = whole_nodes_of("[]");
+    osfilter_nodes *nodes = detailed_nodes_of("[]");
     for (int i = 0; i < 300; i++)
         require(
             put(nodes,
@@ -182,7 +183,7 @@ END_TEST
 
 START_TEST(a_pod_with_more_demands_than_the_limit_is_not_held_against_nodes)
 {
-    const osfilter_options options = among(whole_nodes_of(PLAIN_NODE));
+    const osfilter_options options = among(detailed_nodes_of(PLAIN_NODE));
 #define WITH_VALUES(count) formatted(AFFINITY("pool", "In", "%s'a'"), repeated("'b',", (count)-1))
     require(has_open_node(WITH_VALUES(1023), options));
     require(!has_open_node(WITH_VALUES(1024), options));
@@ -192,7 +193,7 @@ END_TEST
 /* A requirement on a key that no label can have is invalid, so not even DoesNotExist holds. */
 START_TEST(a_key_is_held_to_the_rules_for_labels)
 {
-    const osfilter_options options = among(whole_nodes_of(PLAIN_NODE));
+    const osfilter_options options = among(detailed_nodes_of(PLAIN_NODE));
 #define WITHOUT(key) has_open_node(formatted(AFFINITY("%s", "DoesNotExist", ""), key), options)
     require(WITHOUT("a-b.c/A_b.c") && WITHOUT(formatted("%s/a", repeated("a", 253))));
     const char *const invalid[] = {
@@ -228,7 +229,7 @@ END_TEST
 
 START_TEST(tolerations_with_no_scopes_tolerate_nothing)
 {
-    const osfilter_options options = among(whole_nodes_of(REPELLING));
+    const osfilter_options options = among(detailed_nodes_of(REPELLING));
     osfilter_pod_fields fields = pod_fields_of(
         tree_of(requoted(POD(USES("amd64-armv7") "," TOLERATES("'key':'k','value':'v'")))));
     fields.toleration_scopes = NULL;

@@ -69,7 +69,9 @@ START_TEST(assesses)
                       !(rows[_i].schedulable & system));
     assert_same(name, a->linux_ruled_out_by, rows[_i].not_linux);
     assert_same(name, a->windows_ruled_out_by, rows[_i].not_windows);
-    assert_same(name, a->pin->selector_count ? a->pin->selector[0].value.data : NULL, rows[_i].pin);
+    assert_same(
+        name, a->preventive_fix->selector_count ? a->preventive_fix->selector[0].value.data : NULL,
+        rows[_i].pin);
 }
 END_TEST
 

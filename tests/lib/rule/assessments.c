@@ -53,7 +53,8 @@ const char *summary_of(const osfilter_assessment *a)
         said = with(said, "", finding->is_silenced ? formatted("[%s]", words) : words);
     }
     said = with(said, "-> ", remedy_words(a->remedy));
-    said = with_if_other(with_if_other(said, "fix", a->fix, a->remedy), "pin", a->pin, a->fix);
+    said = with_if_other(with_if_other(said, "fix", a->fix, a->remedy), "pin", a->preventive_fix,
+                         a->fix);
     return with(with(said, "alone=", a->left_alone), "", a->has_skip_label ? "skip" : NULL);
 }
 

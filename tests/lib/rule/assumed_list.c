@@ -102,7 +102,7 @@ START_TEST(it_finds_what_the_list_spelled_out_finds_and_writes_no_architecture)
                                   *exact = assessment_of(pod, spelled);
         json_t *patched = admit_with(requoted(NEW_POD("%s"), pod), &assumed, 0).patched;
         const char *record = dump_of(member_at(patched, "metadata.annotations"));
-        ck_assert_msg(!has_architecture(a->fix) && !has_architecture(a->pin) &&
+        ck_assert_msg(!has_architecture(a->fix) && !has_architecture(a->preventive_fix) &&
                           !(record && strstr(record, ARCH)),
                       "%s gets an architecture", pod);
         withheld += has_architecture(exact->fix);

@@ -218,7 +218,7 @@ START_TEST(what_is_written_leaves_an_open_node_and_settles_only_by_one)
         t.nodes = random_cluster();
         t.is_daemon_set = random_below(4) == 0;
         osfilter_options options = with_images(0);
-        options.nodes = whole_nodes_of(dump_of(t.nodes));
+        options.nodes = detailed_nodes_of(dump_of(t.nodes));
         const char *list = random_list(options);
         options = on_platforms(options, list);
         /* An architecture that is not listed at all is believed. */
@@ -230,7 +230,7 @@ START_TEST(what_is_written_leaves_an_open_node_and_settles_only_by_one)
         options.read_as = t.is_daemon_set ? OSFILTER_AS_DAEMON_SET_TEMPLATE : 0;
         const osfilter_assessment *a = assessment_of(dump_of(t.pod), options);
         assert_safe(&t, with_remedy(t.pod, a->fix));
-        assert_safe(&t, with_remedy(t.pod, a->pin));
+        assert_safe(&t, with_remedy(t.pod, a->preventive_fix));
         standing += a->doubtful != 0;
     }
     ck_assert_uint_gt(settled, 5);
@@ -241,7 +241,7 @@ END_TEST
 static json_t *template_after(const char *review, json_t *nodes)
 {
     osfilter_options options = with_images(0);
-    options.nodes = whole_nodes_of(dump_of(nodes));
+    options.nodes = detailed_nodes_of(dump_of(nodes));
     options = on_platforms(options, "nodes");
     json_t *patched = admit_with(review, &options, 0).patched;
     return member_at(patched ? patched : member_at(tree_of(review), "request.object"),

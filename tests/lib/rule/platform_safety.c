@@ -86,12 +86,13 @@ static bool try_manifest(const struct trial *t, json_t *pod)
     assert_number(t->what, a->schedulable, reaches(t, pod));
     assert_number(t->what, a->fitting | a->doubtful, runs_on(t, pod));
 
-    json_t *fixed = with_remedy(pod, a->fix), *pinned = with_remedy(pod, a->pin);
+    json_t *fixed = with_remedy(pod, a->fix), *pinned = with_remedy(pod, a->preventive_fix);
     assert_safe(t, pod, fixed);
     assert_safe(t, pod, pinned);
     assert_number(t->what, a->fix->platforms, reaches(t, fixed));
-    assert_number(t->what, a->pin->platforms, reaches(t, pinned));
-    ck_assert_msg(!assess(t, fixed)->fix->selector_count && !assess(t, pinned)->pin->selector_count,
+    assert_number(t->what, a->preventive_fix->platforms, reaches(t, pinned));
+    ck_assert_msg(!assess(t, fixed)->fix->selector_count &&
+                      !assess(t, pinned)->preventive_fix->selector_count,
                   "%s: a second pass writes more", t->what);
     return a->fix->selector_count == 2;
 }
@@ -124,7 +125,8 @@ static void try_webhook(const struct trial *t, json_t *pod)
     if (a->remedy->choices)
         assert_contains(t->what, result.warning, "no one selector");
     else if (is_scheduled_by_platform(pod, a))
-        assert_number(t->what, reaches(t, written), a->remedy->platforms & a->pin->platforms);
+        assert_number(t->what, reaches(t, written),
+                      a->remedy->platforms & a->preventive_fix->platforms);
 }
 
 START_TEST(what_is_written_is_safe_and_enough)

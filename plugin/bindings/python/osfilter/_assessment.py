@@ -80,7 +80,7 @@ class Assessment:
     excluded: frozenset[str]
     remedy: Remedy  # to advise
     fix: Remedy  # to write unasked
-    pin: Remedy  # `fix`, and an OS that no finding calls for
+    preventive_fix: Remedy  # `fix`, and an OS that no finding calls for
     linux_ruled_out_by: str | None
     windows_ruled_out_by: str | None
     guess_cause: str | None
@@ -157,7 +157,7 @@ def copy_assessment(found: _header.Assessment, images: Sequence[ImageUse]) -> As
         excluded=named(names, found.excluded),
         remedy=_remedy(found.remedy[0], names),
         fix=_remedy(found.fix[0], names),
-        pin=_remedy(found.pin[0], names),
+        preventive_fix=_remedy(found.preventive_fix[0], names),
         linux_ruled_out_by=_word(found.linux_ruled_out_by),
         windows_ruled_out_by=_word(found.windows_ruled_out_by),
         guess_cause=_word(found.guess_cause),

@@ -51,16 +51,16 @@ class _Names:
 class Nodes:
     """Nodes in order, from a Node, a NodeList, a List or a sequence; or none, to begin with.
 
-    A `whole` set also keeps each node's labels, taints and cordon, as the option `nodes` needs.
+    A `detailed` set also keeps each node's labels, taints and cordon, as the option `nodes` needs.
     An update that fails leaves the set as it was. Threads take turns to use a set.
     """
 
     __slots__ = ("_buffer", "_handle", "_lock", "_names")
 
-    def __init__(self, nodes: Document = (), *, whole: bool = False) -> None:
+    def __init__(self, nodes: Document = (), *, detailed: bool = False) -> None:
         handle = _abi.Nodes()
-        if whole:
-            call(lib.osfilter_nodes_new_whole, handle)
+        if detailed:
+            call(lib.osfilter_nodes_new_detailed, handle)
             call(lib.osfilter_nodes_add, handle, *to_json(nodes))
         elif nodes == ():
             call(lib.osfilter_nodes_new, handle)

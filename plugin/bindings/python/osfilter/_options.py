@@ -59,7 +59,7 @@ class Options(ExtenderOptions, total=False):
     """The keyword arguments of every call that reads a pod. See osfilter_options."""
 
     nodes: Nodes | None
-    """The cluster's, from Nodes(whole=True). They settle doubts about images."""
+    """The cluster's, from Nodes(detailed=True). They settle doubts about images."""
     destination: Platforms | None
     """A list of one platform. An assessment then says whether the pod can move there."""
     tolerated_architectures: Iterable[str]

@@ -112,7 +112,11 @@ def test_threads_share_a_set():
 
     def pin(index):
         images.put_fields(f"app:{index}", [ImagePlatform(("linux", "windows")[index % 2], "amd64")])
-        return Pod(pod_of(f"app:{index}"), images=images).assess().pin.selector["kubernetes.io/os"]
+        return (
+            Pod(pod_of(f"app:{index}"), images=images)
+            .assess()
+            .preventive_fix.selector["kubernetes.io/os"]
+        )
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(pin, range(400))) == ["linux", "windows"] * 200

@@ -147,20 +147,20 @@ def test_a_doubt_stands_until_a_node_is_open(images, nodes):
         fields = PodFields(node_selector=pool, containers=containers, tolerations=tolerations)
         return Pod.from_fields(fields, images=images, platforms=both, **options).assess()
 
-    pool, both, whole = {"pool": "a"}, Platforms([AMD, ARM]), osfilter.Nodes(whole=True)
+    pool, both, detailed = {"pool": "a"}, Platforms([AMD, ARM]), osfilter.Nodes(detailed=True)
     (use,) = assess().findings[0].images
     assert (use.doubt, "pool" in use.doubt_message) == ("label", True)
     assert nodes.doubtful_image(Pod(pod_of("single", nodeSelector=pool), images=images), 1).doubt
     assert assess(trust_single_manifests=True).doubtful == set()
 
     node = {"labels": {"kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64", **pool}}
-    whole.put_fields("a", **node, taints=[osfilter.Taint("gpu", "yes", "NoSchedule")])
-    assert assess(osfilter.Toleration("gpu", operator="Exists"), nodes=whole).doubtful == set()
-    assert assess(osfilter.Toleration("gpu", "yes", effect="NoExecute"), nodes=whole).doubtful == {
-        ARM
-    }
-    whole.put_fields("a", **node, is_unschedulable=True)
-    assert assess(nodes=whole).doubtful == {ARM}
+    detailed.put_fields("a", **node, taints=[osfilter.Taint("gpu", "yes", "NoSchedule")])
+    assert assess(osfilter.Toleration("gpu", operator="Exists"), nodes=detailed).doubtful == set()
+    assert assess(
+        osfilter.Toleration("gpu", "yes", effect="NoExecute"), nodes=detailed
+    ).doubtful == {ARM}
+    detailed.put_fields("a", **node, is_unschedulable=True)
+    assert assess(nodes=detailed).doubtful == {ARM}
 
 
 def test_image_volumes(images):

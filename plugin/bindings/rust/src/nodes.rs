@@ -64,11 +64,11 @@ impl<'a> NodeFields<'a> {
         set kernel_version(text: &'a str);
         /// Adds to `metadata.labels`. Give them all, and the library picks.
         labels labels;
-        /// Sets `spec.unschedulable`, which only a whole set keeps.
+        /// Sets `spec.unschedulable`, which only a detailed set keeps.
         set is_unschedulable(is_unschedulable: bool);
     }
 
-    /// Adds to `spec.taints`, which only a whole set keeps.
+    /// Adds to `spec.taints`, which only a detailed set keeps.
     pub fn taint(mut self, key: &'a str, value: &'a str, effect: &'a str) -> Self {
         self.taints.push([key, value, effect]);
         self
@@ -104,8 +104,8 @@ impl Nodes {
     }
 
     /// One that also keeps each node's labels, taints and cordon, for [`crate::Options::nodes`].
-    pub fn new_whole() -> Result<Self> {
-        Handle::new(free, |out, fault| unsafe { sys::osfilter_nodes_new_whole(out, fault) })
+    pub fn new_detailed() -> Result<Self> {
+        Handle::new(free, |out, fault| unsafe { sys::osfilter_nodes_new_detailed(out, fault) })
             .map(Self)
     }
 

@@ -66,7 +66,7 @@ impl Options {
         set read_as(read_as: ReadAs => Some(read_as));
         /// Sets the platforms that the cluster has or will have, in place of [`Platforms::assume`].
         set platforms(platforms: &Platforms => Some(platforms.clone()));
-        /// Settles doubts about images by the cluster's nodes, from [`Nodes::new_whole`]. Every
+        /// Settles doubts about images by the cluster's nodes, from [`Nodes::new_detailed`]. Every
         /// call with these options but the extender's takes the read lock, so do not hold it then.
         set nodes(nodes: &Arc<RwLock<Nodes>> => Some(Shared(nodes.clone())));
         /// Sets a list of one platform. An assessment then says whether the pod can move there.

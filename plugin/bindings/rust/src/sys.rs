@@ -298,7 +298,7 @@ pub struct osfilter_assessment {
     pub excluded: osfilter_platform_set,
     pub remedy: *const osfilter_remedy,
     pub fix: *const osfilter_remedy,
-    pub pin: *const osfilter_remedy,
+    pub preventive_fix: *const osfilter_remedy,
     pub linux_ruled_out_by: *const c_char,
     pub windows_ruled_out_by: *const c_char,
     pub guess_cause: *const c_char,
@@ -331,7 +331,7 @@ extern "C" {
     pub fn osfilter_pod_from_fields(fields: *const osfilter_pod_fields, options: *const osfilter_options, out: *mut *mut osfilter_pod, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_pod_free(pod: *mut osfilter_pod);
     pub fn osfilter_nodes_new(out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
-    pub fn osfilter_nodes_new_whole(out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
+    pub fn osfilter_nodes_new_detailed(out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_nodes_parse(json: *const c_char, len: usize, out: *mut *mut osfilter_nodes, error: *mut osfilter_error) -> osfilter_status;
     pub fn osfilter_nodes_free(nodes: *mut osfilter_nodes);
     pub fn osfilter_nodes_add(nodes: *mut osfilter_nodes, json: *const c_char, len: usize, error: *mut osfilter_error) -> osfilter_status;

@@ -110,7 +110,8 @@ fn threads_share_a_set() {
             let fields = PodFields::new().containers([Container::new("main", &name)]);
             let pod = Pod::from_fields(&fields, &options).unwrap();
             assert_eq!(
-                pod.assess(&Default::default()).unwrap().pin.selector["kubernetes.io/os"],
+                pod.assess(&Default::default()).unwrap().preventive_fix.selector
+                    ["kubernetes.io/os"],
                 os
             );
         }

@@ -146,8 +146,8 @@ fn an_assessment_explains() -> Result<()> {
 
 #[test]
 fn a_doubt_stands_until_a_node_is_open() -> Result<()> {
-    let whole = Arc::new(RwLock::new(Nodes::new_whole()?));
-    let options = with_images()?.platforms(&platforms(&[AMD, ARM])).nodes(&whole);
+    let detailed = Arc::new(RwLock::new(Nodes::new_detailed()?));
+    let options = with_images()?.platforms(&platforms(&[AMD, ARM])).nodes(&detailed);
     let fields = pod_of(&["two", "single"]).node_selector([("pool", "a")]);
     let is_doubted = |toleration: Toleration<'static>, options: &Options| {
         let pod = Pod::from_fields(&fields.clone().tolerations([toleration]), options)?;
@@ -159,10 +159,10 @@ fn a_doubt_stands_until_a_node_is_open() -> Result<()> {
 
     let labels = [("kubernetes.io/os", "linux"), ("kubernetes.io/arch", "amd64"), ("pool", "a")];
     let node = NodeFields::new("a").labels(labels);
-    whole.write().unwrap().put_fields(&node.clone().taint("gpu", "yes", "NoSchedule"))?;
+    detailed.write().unwrap().put_fields(&node.clone().taint("gpu", "yes", "NoSchedule"))?;
     assert!(!is_doubted(Toleration::new("gpu", "").operator("Exists"), &options)?);
     assert!(is_doubted(Toleration::new("gpu", "yes").effect("NoExecute"), &options)?);
-    whole.write().unwrap().put_fields(&node.is_unschedulable(true))?;
+    detailed.write().unwrap().put_fields(&node.is_unschedulable(true))?;
     assert!(is_doubted(Toleration::new("gpu", ""), &options)?);
     assert!(!is_doubted(Toleration::new("gpu", ""), &options.trust_single_manifests(true))?);
     Ok(())
