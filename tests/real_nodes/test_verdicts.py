@@ -112,7 +112,7 @@ def verdict(cluster, judged, node, *flags):
     done = tools.run("osfilter", "filter", "-ojson", *flags, "-", node, stdin=json.dumps(judged))
     assert done.returncode in (0, 1), done.stderr
     report = json.loads(done.stdout)
-    assert not any(each["error"] for each in report.get("images", []))
+    assert not any(each["error"] for each in report["images"])
     return report["nodes"][0]["reason"]
 
 

@@ -76,27 +76,12 @@ static void put_platform_names(struct report *r, osfilter_platform_set set)
     }
 }
 
-/* The first `count` of its strings. */
-static void put_image(struct report *r, const struct listed_image *image, size_t count)
-{
-    static const char *const leads[LISTED_STRINGS] = {
-        "{\"container\":", ",\"image\":",   ",\"built_for\":",
-        ",\"doubt\":",     ",\"skipped\":", ",\"error\":",
-    };
-
-    buffer_put_separator(&r->out);
-    for (size_t i = 0; i < count; i++)
-        put_string(r, i == LISTED_CONTAINER && image->is_volume ? "{\"volume\":" : leads[i],
-                   image->strings[i]);
-    buffer_putc(&r->out, '}');
-}
-
 static void put_images(struct report *r)
 {
     for (struct text list = pooled_text(r->inventory, r->workload->placement.images);
          list.len > 0;) {
         const struct listed_image image = take_listed_image(&list);
-        put_image(r, &image, LISTED_DOUBT_MESSAGE);
+        put_listed_image(&r->out, &image);
     }
 }
 
@@ -106,7 +91,7 @@ static void put_images_at_fault(struct report *r, const osfilter_finding *found)
     for (size_t index = 0, next = 0; next < found->image_count; index++) {
         const struct listed_image image = take_listed_image(&list);
         if (index == found->images[next]) {
-            put_image(r, &image, LISTED_IMAGE + 1);
+            put_image_mention(&r->out, &image);
             next++;
         }
     }
@@ -188,7 +173,6 @@ static void put_workload(struct report *r)
 static void put_unrendered(const struct unrendered_finding *found, void *context)
 {
     struct report *r = context;
-    buffer_puts(&r->out, r->items == 0 ? "\n],\"findings\":[" : "");
     start_item(r);
     put_string(r, "{\"rule\":", text_of(not_rendered.name));
     put_string(r, ",\"severity\":", text_of(severity_name(true)));
@@ -214,6 +198,7 @@ bool print_check_json(const struct inventory *inventory)
         if (!r.workload->is_owned)
             put_workload(&r);
     }
+    buffer_puts(&r.out, "\n],\"findings\":[");
     r.items = 0;
     visit_unrendered(inventory, put_unrendered, &r);
 
@@ -226,14 +211,10 @@ bool print_check_json(const struct inventory *inventory)
     }
     buffer_puts(&r.out, "},\"other_kinds\":");
     tree_write(&r.out, json_incref(inventory->other_kinds));
-    if (json_object_size(inventory->pod_makers) > 0) {
-        buffer_puts(&r.out, ",\"pod_making_kinds\":");
-        tree_write(&r.out, json_incref(inventory->pod_makers));
-    }
-    if (inventory->images) {
-        buffer_puts(&r.out, ",\"images\":");
-        tree_write(&r.out, image_batch_describe(inventory->images));
-    }
+    buffer_puts(&r.out, ",\"pod_making_kinds\":");
+    tree_write(&r.out, json_incref(inventory->pod_makers));
+    buffer_puts(&r.out, ",\"images\":");
+    tree_write(&r.out, inventory->images ? image_batch_describe(inventory->images) : json_array());
     buffer_puts(&r.out, "}\n");
     return finish(&r);
 }

@@ -3,6 +3,7 @@
 
 #include "cli/commands/command.h"
 #include "cli/input/load.h"
+#include "cli/inventory/listed_image.h"
 #include "cli/util/memory.h"
 #include "cli/util/table.h"
 #include "cli/util/terminal.h"
@@ -30,37 +31,29 @@ static struct text name_at(const struct result *result, size_t index)
     return name;
 }
 
-static void list_image(json_t **images, const char *image, const char *key, const char *cause)
+static bool print_report(const struct result *result)
 {
-    if (cause[0])
-        tree_append(images, json_pack("{so ss}", "image", tree_string(text_of(image)), key, cause));
-}
-
-static json_t *build_report(const struct result *result)
-{
-    json_t *nodes = json_array();
+    struct buffer out = { 0 };
+    buffer_puts(&out, "{\"nodes\":[");
     for (size_t i = 0; i < result->count; i++) {
         osfilter_verdict verdict = result->verdicts[i];
         struct text name = name_at(result, i);
-        json_t *node =
-            json_pack("{ss% sb ss ss}", "name", name.data, name.len, "fits",
-                      verdict == OSFILTER_FITS, "reason", result->lib->verdict_reason(verdict),
-                      "message", result->lib->verdict_message(verdict));
-        tree_append(&nodes, node);
+        buffer_puts(&out, i > 0 ? ",\n" : "\n");
+        tree_write(&out, json_pack("{ss% sb ss ss}", "name", name.data, name.len, "fits",
+                                   verdict == OSFILTER_FITS, "reason",
+                                   result->lib->verdict_reason(verdict), "message",
+                                   result->lib->verdict_message(verdict)));
     }
-    if (!result->images)
-        return json_pack("{so}", "nodes", nodes);
-
-    /* A node that fits may still not run these. */
-    json_t *skipped = json_array(), *doubtful = json_array();
+    buffer_puts(&out, "\n],\"pod\":{\"images\":[");
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; result->lib->pod_image(result->pod, i, &use) == OSFILTER_OK; i++) {
-        list_image(&skipped, use.image, "skipped", use.skipped);
-        list_image(&doubtful, use.image, "doubt", use.doubt);
+        const struct listed_image image = listed_image_of(&use);
+        put_listed_image(&out, &image);
     }
-    return json_pack("{so so so so}", "nodes", nodes, "images",
-                     image_batch_describe(result->images), "skipped_images", skipped,
-                     "doubtful_images", doubtful);
+    buffer_puts(&out, "]},\n\"images\":");
+    tree_write(&out, result->images ? image_batch_describe(result->images) : json_array());
+    buffer_puts(&out, "}\n");
+    return print_buffer(&out);
 }
 
 static void put_verdict(const struct result *result, osfilter_verdict verdict, struct table *table)
@@ -160,7 +153,7 @@ static void explain_images(const struct result *result, struct buffer *out)
 static bool print_result(const struct result *result, const char *output)
 {
     if (strcmp(output, "json") == 0)
-        return print_json(build_report(result));
+        return print_report(result);
 
     struct table table = { 0 };
     struct buffer out = { 0 };
@@ -254,6 +247,8 @@ enum exit_status filter_command(struct host *host, int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
 
+    if (strcmp(output, "json") == 0)
+        list_unread_images(host);
     struct pod_file file = { 0 };
     osfilter_nodes *nodes = pod_file_load(&file, &host->lib, paths[0])
                                 ? load_nodes(&host->lib, paths + 1, count - 1)

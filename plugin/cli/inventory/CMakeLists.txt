@@ -8,6 +8,7 @@ target_sources(osfilter_cli PRIVATE
     image_names.c
     inventory.c
     kept_assessments.c
+    listed_image.c
     namespaces.c
     not_rendered.c
     other_kinds.c

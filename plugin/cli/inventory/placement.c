@@ -31,14 +31,10 @@ static struct pooled list_images(struct inventory *inventory, const osfilter_pod
     const size_t start = inventory->pool.len;
     osfilter_image_use use = { sizeof use };
     for (size_t i = 0; inventory->lib->pod_image(pod, i, &use) == OSFILTER_OK; i++) {
-        const char *const strings[LISTED_STRINGS] = {
-            use.container,     use.image,   use.built_for,
-            use.doubt,         use.skipped, use.is_missing ? "it was not read" : use.error,
-            use.doubt_message,
-        };
+        const struct listed_image image = listed_image_of(&use);
         pool_printf(inventory, "%s%c", use.is_volume ? "v" : "", '\0');
         for (size_t j = 0; j < LISTED_STRINGS; j++)
-            buffer_append(&inventory->pool, strings[j], strlen(strings[j]) + 1);
+            buffer_append(&inventory->pool, image.strings[j].data, image.strings[j].len + 1);
     }
     return pooled_since(inventory, start);
 }

@@ -3,27 +3,11 @@
 #define CLI_INVENTORY_PLACEMENT_H
 
 #include "cli/inventory/inventory.h"
+#include "cli/inventory/listed_image.h"
 
 /* With its RuntimeClass and its images, as far as the inventory knows them yet. */
 bool assess_workload(struct inventory *inventory, struct workload *workload, struct text pod,
                      osfilter_error *error);
-
-/* The strings of an osfilter_image_use that a report gives. */
-enum {
-    LISTED_CONTAINER,
-    LISTED_IMAGE,
-    LISTED_BUILT_FOR,
-    LISTED_DOUBT,
-    LISTED_SKIPPED,
-    LISTED_ERROR,
-    LISTED_DOUBT_MESSAGE,
-    LISTED_STRINGS
-};
-
-struct listed_image {
-    bool is_volume;
-    struct text strings[LISTED_STRINGS];
-};
 
 /* Takes the first off a placement's `images`. */
 struct listed_image take_listed_image(struct text *list);
@@ -39,7 +23,7 @@ static inline bool awaits_other_input(const struct inventory *inventory,
  * bears on. Complains on failure. */
 bool assess_kept_pods(struct inventory *inventory);
 
-/* As it is once its assessment's `fix` or `pin` has been written. Complains on failure. */
+/* As it is once its assessment's `fix` or `preventive_fix` has been written. Complains on failure. */
 bool assess_as_mended(struct inventory *inventory, struct workload *workload,
                       const osfilter_remedy *written);
 

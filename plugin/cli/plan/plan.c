@@ -129,7 +129,7 @@ static size_t image_index_of(struct planning *p, const struct listed_image *list
 static struct text why_unknown(const struct listed_image *image)
 {
     const struct text *strings = image->strings;
-    return strings[LISTED_ERROR].len > 0 ? strings[LISTED_ERROR]
+    return strings[LISTED_WHY_UNJUDGED].len > 0 ? strings[LISTED_WHY_UNJUDGED]
            : strings[LISTED_DOUBT_MESSAGE].len > 0
                ? strings[LISTED_DOUBT_MESSAGE]
                : text_of("it does not say what it is built for");
@@ -161,7 +161,7 @@ static size_t add_uses(struct planning *p, size_t workload, const struct workloa
             text_is(image.strings[LISTED_SKIPPED], "placeholder"))
             continue;
         const struct image_use use = { workload, image_index_of(p, &image), blocks,
-                                       image.strings[LISTED_ERROR].len == 0 &&
+                                       image.strings[LISTED_WHY_UNJUDGED].len == 0 &&
                                            image.strings[LISTED_DOUBT_MESSAGE].len > 0,
                                        why_unknown(&image) };
         buffer_append(&p->plan->uses, &use, sizeof use);

@@ -1,6 +1,7 @@
 /* Each rebuild and workload is written on a line of its own, and no tree of the whole is built. */
 #include <inttypes.h>
 
+#include "cli/inventory/listed_image.h"
 #include "cli/plan/print.h"
 #include "cli/plan/words.h"
 #include "cli/util/terminal.h"
@@ -43,7 +44,7 @@ static void put_rebuild(struct buffer *out, const struct plan *plan, const struc
         put_element(out, BUFFER_ITEMS(owners, struct text)[i]);
     buffer_printf(out, "],\"in_daemon_set\":%s", truth(image->is_in_daemon_set));
     put_member(out, ",\"newer_tag\":", buffer_text(&image->newer_tag));
-    put_member(out, ",\"built_for\":", image->built_for);
+    put_built_for(out, image->built_for);
     buffer_putc(out, '}');
 }
 

@@ -73,13 +73,21 @@ START_TEST(json_has_its_fixed_shape)
         "[{\"file\":\"<stdin>\",\"findings\":[{\"images\":[],\"message\":\"" CAUSE REMEDY "\","
         "\"platforms\":[\"linux/amd64\",\"linux/arm64\"],"
         "\"rule\":\"os-not-scheduled\",\"severity\":\"error\"}],"
-        "\"images\":[{\"built_for\":null,\"container\":null,\"doubt\":null,"
-        "\"error\":\"it was not "
-        "read\",\"image\":\"app\",\"skipped\":null}],\"kind\":\"Deployment\","
+        "\"images\":[{\"built_for\":[],\"container\":null,\"doubt\":null,\"error\":null,"
+        "\"image\":\"app\",\"skipped\":\"images-off\"}],\"kind\":\"Deployment\","
         "\"line\":3,\"name\":\"web\",\"namespace\":\"shop\",\"notes\":[],"
         "\"platforms\":[\"windows/amd64:10.0.17763\",\"windows/amd64:10.0.20348\","
         "\"windows/amd64:10.0.25398\",\"windows/amd64:10.0.26100\"],"
         "\"runs_on\":[\"windows\"]}]");
+}
+END_TEST
+
+START_TEST(json_has_every_list_even_if_it_is_empty)
+{
+    json_t *report = tree_of(CHECK_JSON(WEB, "-")->out);
+    assert_json("findings", member_at(report, "findings"), "[]");
+    assert_json("images", member_at(report, "images"), "[]");
+    assert_json("kinds", member_at(report, "pod_making_kinds"), "{}");
 }
 END_TEST
 
@@ -184,6 +192,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, what_is_assumed_and_what_is_not_judged_are_said_once, formats);
     tcase_add_test(tests, what_bears_on_workloads_is_not_called_passed_over);
     tcase_add_test(tests, json_has_its_fixed_shape);
+    tcase_add_test(tests, json_has_every_list_even_if_it_is_empty);
     tcase_add_test(tests, sarif_has_rules_and_places);
     tcase_add_test(tests, a_fingerprint_is_one_results_own_and_outlasts_a_move);
     tcase_add_test(tests, a_rendered_workload_names_its_template);

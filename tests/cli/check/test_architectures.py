@@ -207,7 +207,7 @@ def test_a_pools_label_raises_a_doubt_that_two_flags_settle(osfilter, rules, set
 def test_filter_tells_of_a_doubt(osfilter, nodes_file, manifest, doubt, words):
     assert words in osfilter("filter", "-", nodes_file, input=manifest).stdout
     report = json.loads(osfilter("filter", "-ojson", "-", nodes_file, input=manifest).stdout)
-    assert report["doubtful_images"] == [{"image": report["images"][0]["image"], "doubt": doubt}]
+    assert [image["doubt"] for image in report["pod"]["images"]] == [doubt]
 
 
 def test_images_hide_no_note_that_they_have_not_answered(osfilter):

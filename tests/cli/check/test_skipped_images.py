@@ -101,7 +101,8 @@ def test_no_command_asks_for_a_skipped_image(mock, save, nodes_file, workload, f
     done = run("filter", *flags, save(workload), nodes_file)
     assert (done.returncode, cause in done.stdout) == (0, True)
     report = json.loads(run("filter", "-ojson", *flags, save(workload), nodes_file).stdout)
-    assert (len(report["skipped_images"]), report["images"], mock.seen) == (1, [], [])
+    (image,) = report["pod"]["images"]
+    assert image["skipped"] and (image["error"], report["images"], mock.seen) == (None, [], [])
 
 
 def test_nor_does_the_webhook(mock, start):
@@ -141,12 +142,11 @@ def test_json_has_each_image_and_those_at_fault(registry, save):
     volume = {"name": "v", "image": {"reference": b}}
     path = save(pod(a, "auto", volumes=[volume]), pod("auto", a, b))
     first, second = workloads("--registry-ca", registry.ca, LINUXES, path)
-    unknown = dict.fromkeys(["built_for", "doubt", "skipped", "error"])
-    placeholder = {"skipped": "placeholder", "error": "its name is a placeholder"}
+    unknown = dict.fromkeys(["doubt", "skipped", "error"]) | {"built_for": []}
     assert first["images"] == [
-        unknown | {"container": "c0", "image": a, "built_for": "linux/amd64"},
-        unknown | {"container": "c1", "image": "auto"} | placeholder,
-        unknown | {"volume": "v", "image": b, "built_for": "linux/amd64"},
+        unknown | {"container": "c0", "image": a, "built_for": ["linux/amd64"]},
+        unknown | {"container": "c1", "image": "auto", "skipped": "placeholder"},
+        unknown | {"volume": "v", "image": b, "built_for": ["linux/amd64"]},
     ]
     (finding,) = first["findings"]
     assert finding["platforms"] == ["linux/arm64"]
@@ -157,7 +157,25 @@ def test_json_has_each_image_and_those_at_fault(registry, save):
 
     first, _ = workloads("--images=false", path)
     assert [image["image"] for image in first["images"]] == [a, "auto", b]
-    assert first["images"][0]["error"] == "it was not read"
+    assert first["images"][0] == unknown | {"container": "c0", "image": a, "skipped": "images-off"}
+
+
+def test_filter_and_check_give_a_pods_images_alike(registry, save, nodes_file):
+    platforms = "linux/amd64/v3", "linux/arm64/v8", "windows/amd64/10.0.20348.3207"
+    path = save(pod(registry.push("alike", *platforms), "auto", f"{registry.host}/absent:1"))
+
+    def images(*flags):
+        filtered = json.loads(run("filter", "-ojson", *flags, path, nodes_file).stdout)
+        checked = json.loads(run("check", "-ojson", *flags, path).stdout)
+        assert filtered["images"] == checked["images"]
+        assert filtered["pod"]["images"] == checked["workloads"][0]["images"]
+        return filtered["pod"]["images"]
+
+    read, skipped, unread = images("--registry-ca", registry.ca)
+    assert read["built_for"] == ["linux/amd64/v3", "linux/arm64", "windows/amd64:10.0.20348"]
+    assert (skipped["skipped"], skipped["error"]) == ("placeholder", None)
+    assert unread["error"] and (unread["skipped"], unread["built_for"]) == (None, [])
+    assert images("--images=false")[0]["skipped"] == "images-off"
 
 
 def test_a_digest_of_one_variant_is_named_and_not_pinned(registry, save):

@@ -92,6 +92,12 @@ def test_the_newer_tag_is_the_highest_of_the_same_form(planner, plan_registry, o
     assert planner.report([using("a", 1, f"{name}:{ours}")])["rebuild"][0]["newer_tag"] == newer
 
 
+def test_a_rebuild_lists_each_platform_once(planner, plan_registry):
+    plan_registry.put_index("listed", "1", "linux/amd64", "linux/s390x", "linux/amd64/v1")
+    (row,) = planner.report([using("a", 1, "listed:1")])["rebuild"]
+    assert row["built_for"] == ["linux/amd64", "linux/s390x"]
+
+
 def test_the_highest_must_be_built_for_the_platform(planner, plan_registry):
     digest = plan_registry.put_index("dropped", "1", *AMD)["digest"]
     plan_registry.put_index("dropped", "2", *BOTH)
