@@ -43,7 +43,8 @@ static const char *describe(struct buffer *out)
     buffer_puts(
         out,
         "\nA file named - is standard input.\n"
-        "Exit status: 0 fine, 1 the answer is no, 2 bad usage or input, or an unread image.\n");
+        "Exit status: 0 fine, 1 the answer is no, 2 bad usage or input, or an incomplete answer.\n"
+        "An image that cannot be read gives 2, but 1 from the command image.\n");
     return buffer_string(out);
 }
 

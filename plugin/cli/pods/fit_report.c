@@ -76,8 +76,8 @@ static struct node_fit fit_by_rule(const struct table_maker *t, size_t node,
         return (struct node_fit){ FITS, "seen to run" };
     if (is_for_images && (platform ? platform & t->in_doubt : verdict == OSFILTER_FITS))
         return (struct node_fit){ MAY_FIT, "image-doubtful" };
-    if (is_for_images && verdict == OSFILTER_FITS) /* the doubt is settled against the node */
-        return (struct node_fit){ FITS_NOT, "image-not-scheduled" };
+    if (is_for_images && verdict == OSFILTER_FITS) /* the Nodes settled the doubt */
+        return (struct node_fit){ FITS_NOT, "image in doubt, and another node surely fits" };
     return (struct node_fit){ verdict == OSFILTER_FITS ? FITS : FITS_NOT,
                               dump->lib->verdict_reason(verdict) };
 }

@@ -177,7 +177,7 @@ def test_a_doubtful_image_is_the_likely_cause_of_a_crash(pods, tmp_path):
     assert "misplaced" not in why(node_name="amd")
     settled = why(node_name="amd", status=RUNNING)
     assert "unpinned [image-not-scheduled]" in settled and "kubernetes.io/arch: amd64\n" in settled
-    assert re.search(r"linux/arm64 +1 +no ", settled)
+    assert re.search(r"linux/arm64 +1 +no +image in doubt, and another node surely fits", settled)
     healthy = why(node_name="tainted", status=RUNNING, nodes="tainted arm")
     assert "unpinned [image-doubtful]" in healthy and "is in doubt on linux/arm64" in healthy
     assert re.search(r"linux/arm64 +1 +maybe +image-doubtful", healthy)
