@@ -52,9 +52,10 @@ START_TEST(json_has_the_fixed_fields)
 {
     json_t *report = tree_of(filter(TWO_NODES, "json")->out);
     json_t *expected =
-        json_pack("{s[{sssbssss}{sssbssss}]}", "nodes", "name", "l", "fits", false, "reason",
-                  "PodOSNotSupported", "message", "node(s) didn't match the pod's spec.os.name",
-                  "name", "w", "fits", true, "reason", "Fits", "message", "node(s) fit the pod");
+        json_pack("{s[{sssbssss}{sssbssss}] s[] s{s[]}}", "nodes", "name", "l", "fits", false,
+                  "reason", "PodOSNotSupported", "message",
+                  "node(s) didn't match the pod's spec.os.name", "name", "w", "fits", true,
+                  "reason", "Fits", "message", "node(s) fit the pod", "images", "pod", "images");
     assert_same("the report", dump_of(report), dump_of(expected));
     json_decref(expected);
 }
