@@ -63,11 +63,25 @@ static bool has_word_to_replace(struct text words, bool is_path)
     return false;
 }
 
+/* As nearly every name is. None of the marks above can be made of these. */
+static bool is_plain(struct text name)
+{
+    size_t others = 0, at_signs = 0;
+    for (size_t i = 0; i < name.len; i++) {
+        const char c = name.data[i];
+        at_signs += c == '@';
+        others += !((c >= 'a' && c <= 'z') || (c >= '-' && c <= ':') || c == '@');
+    }
+    return others == 0 && at_signs <= 1;
+}
+
 static bool is_placeholder(struct text name)
 {
     /* Istio injects the first, an OpenShift trigger fills the second, and ko builds the third. */
     if (text_is(name, "auto") || text_is(name, " ") || text_starts_with(name, "ko://"))
         return true;
+    if (is_plain(name)) /* saves time */
+        return false;
     /* A Go template has been rendered here, and lacked a value. */
     if (find(name, "<no value>") || find(name, "<nil>"))
         return false;
