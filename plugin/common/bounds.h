@@ -73,6 +73,8 @@ enum {
     MAX_LOOKUPS = 128,
     MAX_LOOKUPS_PER_HOST = 64,
     MAX_LOOKUPS_PER_NAMESPACE = 32,
+    MAX_RETRIED_HOSTS = 16,
+    MAX_SILENT_HOST_SECONDS = 24 * 3600, /* after the last time-out that a pod caused */
 };
 
 #endif

@@ -117,6 +117,12 @@ bool cache_peek_as_of(struct cache *cache, struct text key, double time, void *h
     return entry != NULL;
 }
 
+bool cache_has(struct cache *cache, struct text key)
+{
+    char unused;
+    return cache_peek_as_of(cache, key, clock_now(), &unused, 0);
+}
+
 static struct cache_entry *make_entry(struct text key, struct text value, double seconds)
 {
     struct cache_entry *entry = malloc(sizeof *entry + key.len + value.len);

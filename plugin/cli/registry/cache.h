@@ -9,8 +9,9 @@ void cache_free(struct cache *cache);
 
 /* Appends the value to `out`. False if there is none, or it has expired. */
 bool cache_get(struct cache *cache, struct text key, struct buffer *out);
+bool cache_has(struct cache *cache, struct text key);
 
-/* The same for a value that had not expired at `time`, by clock_now(). The second copies only the
+/* For a value that had not expired at `time`, by clock_now(). The second copies only the
  * value's first bytes, which it must have. */
 bool cache_get_as_of(struct cache *cache, struct text key, double time, struct buffer *out);
 bool cache_peek_as_of(struct cache *cache, struct text key, double time, void *head, size_t size);

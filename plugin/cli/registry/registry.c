@@ -60,6 +60,15 @@ void registry_interrupt(struct registry *registry)
     atomic_store(&registry->is_interrupted, true);
 }
 
+bool registry_pause(struct registry *registry, double seconds)
+{
+    const struct timespec moment = clock_timespec(0.1);
+    const double end = clock_now() + seconds;
+    while (clock_now() < end && !atomic_load(&registry->is_interrupted))
+        nanosleep(&moment, NULL);
+    return !atomic_load(&registry->is_interrupted);
+}
+
 struct cache *registry_cache(struct registry *registry)
 {
     return registry->cache;

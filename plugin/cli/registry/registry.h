@@ -25,6 +25,9 @@ void registry_close(struct registry *registry);
 /* Makes every read, now and later, end within a moment. */
 void registry_interrupt(struct registry *registry);
 
+/* Sleeps. False if it is interrupted. */
+bool registry_pause(struct registry *registry, double seconds);
+
 /* Others may share it: the client's own keys start with digest, token, helper or host. */
 struct cache *registry_cache(struct registry *registry);
 

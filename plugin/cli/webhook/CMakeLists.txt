@@ -6,5 +6,4 @@ target_sources(osfilter_cli PRIVATE
     pull_secrets.c
     ready_images.c
     review.c
-    silent_hosts.c
     waiting.c)

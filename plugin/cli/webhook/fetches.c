@@ -224,6 +224,15 @@ void fetches_withdraw(struct fetches *fetches, struct fetch_ticket *ticket)
     ticket->waiter = NULL;
 }
 
+void fetches_start(struct fetches *fetches, const struct fetch_order *order)
+{
+    struct waiting_room room = WAITING_ROOM_INITIALIZER;
+    struct waiter nobody = { &room, .namespace = order->host };
+    struct fetch_ticket ticket;
+    fetches_request(fetches, order, &nobody, &ticket);
+    fetches_withdraw(fetches, &ticket);
+}
+
 /* ---- The whole ------------------------------------------------------------------------------- */
 
 struct fetches *fetches_new(struct fetch_places places,

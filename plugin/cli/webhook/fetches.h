@@ -48,6 +48,9 @@ void fetches_request(struct fetches *fetches, const struct fetch_order *order,
 /* Must follow each request. A ticket that was never used is ignored. */
 void fetches_withdraw(struct fetches *fetches, struct fetch_ticket *ticket);
 
+/* For a fetch that no review waits for. It does nothing if there is no place. */
+void fetches_start(struct fetches *fetches, const struct fetch_order *order);
+
 size_t fetches_in_flight(struct fetches *fetches);
 
 #endif

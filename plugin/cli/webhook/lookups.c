@@ -3,13 +3,13 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "cli/registry/cache.h"
 #include "cli/server/metrics.h"
 #include "cli/util/clock.h"
 #include "cli/util/memory.h"
 #include "cli/util/terminal.h"
-#include "cli/webhook/silent_hosts.h"
 #include "common/bounds.h"
 
 enum {
@@ -21,7 +21,7 @@ struct lookups {
     struct registry *registry;
     struct cache *cache;
     struct fetches *fetches;
-    struct silent_hosts *silent_hosts;
+    struct fetches *retries; /* one for each host that is silent */
     double tag_seconds;
 };
 
@@ -104,8 +104,8 @@ static double seconds_to_keep(const struct lookups *lookups, const struct refere
     return asked < usual ? usual : asked < LONGEST_RETRY_AFTER ? asked : LONGEST_RETRY_AFTER;
 }
 
-static void remember(struct lookups *lookups, const struct fetch_order *order,
-                     const struct reference *image, const struct image_answer *answer)
+static void remember(struct lookups *lookups, struct text key, const struct reference *image,
+                     const struct image_answer *answer)
 {
     const size_t failures = memory_failures();
     const double now = clock_now();
@@ -116,7 +116,7 @@ static void remember(struct lookups *lookups, const struct fetch_order *order,
 
     struct recalled old = { 0 };
     if (answer->outcome >= IMAGE_FIRST_TEMPORARY)
-        old = recall(lookups, order->key, now);
+        old = recall(lookups, key, now);
     if (old.platforms.len > 0)
         record.read_at = old.record.read_at;
     const bool has_platforms = answer->outcome == IMAGE_READ || old.platforms.len > 0;
@@ -128,46 +128,78 @@ static void remember(struct lookups *lookups, const struct fetch_order *order,
     buffer_append(&value, answer->text.data, answer->text.len);
     buffer_append(&value, old.platforms.data, old.platforms.len);
     if (memory_failures() == failures)
-        cache_put(lookups->cache, order->key, buffer_text(&value), end - now);
+        cache_put(lookups->cache, key, buffer_text(&value), end - now);
     buffer_free(&value);
     buffer_free(&old.value);
 }
 
+/* A host is silent, and no review waits for it, from a time-out until a look-up ends otherwise. */
+struct silence_key {
+    char string[sizeof "silent " + sizeof(((struct reference *)0)->host)];
+};
+
+static struct silence_key silence_key(const struct reference *image)
+{
+    struct silence_key key;
+    snprintf(key.string, sizeof key.string, "silent %s", image->host);
+    return key;
+}
+
+static bool is_host_silent(struct lookups *lookups, const struct reference *image)
+{
+    return cache_has(lookups->cache, text_of(silence_key(image).string));
+}
+
+static void set_host_silent(struct lookups *lookups, const struct reference *image, double seconds)
+{
+    cache_put(lookups->cache, text_of(silence_key(image).string), text_of(""), seconds);
+}
+
 /* ---- A look-up, on its own thread ------------------------------------------------------------ */
 
-static void ask_registry(struct lookups *lookups, const struct fetch_order *order,
+/* False if the host timed out. */
+static bool ask_registry(struct lookups *lookups, struct text key, struct text logins,
                          const struct reference *image)
 {
     const double start = clock_now();
     struct image_answer answer = { 0 };
-    registry_read(lookups->registry, image, order->logins, &answer);
+    registry_read(lookups->registry, image, logins, &answer);
     const struct labels outcome = LABELS(outcome_words[answer.outcome]);
     counter_add(&lookups_total, outcome, 1);
     histogram_observe(&lookup_duration, outcome, clock_now() - start);
-    remember(lookups, order, image, &answer);
-    silent_hosts_note(lookups->silent_hosts, image->host, order->name, answer.has_host_timed_out);
+    remember(lookups, key, image, &answer);
     buffer_free(&answer.text);
+    if (!answer.has_host_timed_out)
+        set_host_silent(lookups, image, 0);
+    return !answer.has_host_timed_out;
 }
 
 static void look_up(void *context, const struct fetch_order *order)
 {
+    struct lookups *lookups = context;
     struct reference image;
     /* Another may have ended since the review looked in the cache. */
-    if (!is_fresh(context, order->key, clock_now()) && !reference_parse(order->name, &image))
-        ask_registry(context, order, &image);
+    if (is_fresh(lookups, order->key, clock_now()) || reference_parse(order->name, &image) ||
+        ask_registry(lookups, order->key, order->logins, &image))
+        return;
+    set_host_silent(lookups, &image, MAX_SILENT_HOST_SECONDS);
+    fetches_start(lookups->retries, &(struct fetch_order){ order->host, order->host, order->name });
 }
 
-/* With no pod's login, since a refusal too shows that the host is back. */
-static void retry_silent_host(void *context, struct text name)
+/* So a host is used once it is back, whether or not a pod has asked meanwhile. No pod's login is
+ * sent, since a refusal too shows that. */
+static void retry_silent_host(void *context, const struct fetch_order *order)
 {
+    struct lookups *lookups = context;
     struct reference image;
-    if (reference_parse(name, &image))
-        return;
     struct buffer key = { 0 };
+    if (reference_parse(order->name, &image))
+        return;
     put_key(&image, text_of(""), &key);
-    const struct fetch_order order = { buffer_text(&key), text_of(image.host), name, text_of("") };
-    if (!key.failed)
-        ask_registry(context, &order, &image);
+    for (int pause = 1;
+         !key.failed && registry_pause(lookups->registry, pause) && is_host_silent(lookups, &image);
+         pause = MIN(2 * pause, FAILURE_SECONDS))
+        ask_registry(lookups, buffer_text(&key), text_of(""), &image);
     buffer_free(&key);
 }
 
@@ -186,7 +218,7 @@ void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *
                                        image->name, buffer_text(&logins) };
     /* Part of a key could give one login's answer to another. */
     if (!image->key.failed && !is_fresh(lookups, order.key, waiter->posted->received_at)) {
-        image->is_host_silent = silent_hosts_has(lookups->silent_hosts, reference.host);
+        image->is_host_silent = is_host_silent(lookups, &reference);
         fetches_request(lookups->fetches, &order, waiter, &image->ticket);
         if (image->is_host_silent) /* The look-up goes on, for the next pod. */
             lookups_withdraw(lookups, image);
@@ -253,13 +285,17 @@ struct lookups *lookups_new(struct registry *registry, double tag_seconds)
                                          MAX_LOOKUPS_PER_NAMESPACE };
     struct lookups *lookups = malloc(sizeof *lookups);
     struct fetches *fetches = lookups ? fetches_new(places, look_up, lookups) : NULL;
-    struct silent_hosts *silent = fetches ? silent_hosts_new(retry_silent_host, lookups) : NULL;
-    if (!silent) {
+    struct fetches *retries = fetches
+                                  ? fetches_new((struct fetch_places){ MAX_RETRIED_HOSTS, 1, 1 },
+                                                retry_silent_host, lookups)
+                                  : NULL;
+    if (!retries) {
         fetches_free(fetches);
         free(lookups);
         return NULL;
     }
-    *lookups = (struct lookups){ registry, registry_cache(registry), fetches, silent, tag_seconds };
+    *lookups =
+        (struct lookups){ registry, registry_cache(registry), fetches, retries, tag_seconds };
     /* An alert needs to see these rise from 0. */
     for (size_t i = 0; i < COUNT_OF(outcome_words); i++) {
         counter_add(&images_total, LABELS(outcome_words[i]), 0);
@@ -276,7 +312,7 @@ void lookups_free(struct lookups *lookups)
     /* Only a name server can hold one up, and the resolver has its own time-out. */
     registry_interrupt(lookups->registry);
     fetches_free(lookups->fetches);
-    silent_hosts_free(lookups->silent_hosts);
+    fetches_free(lookups->retries);
     free(lookups);
 }
 

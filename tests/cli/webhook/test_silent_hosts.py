@@ -50,3 +50,17 @@ def test_a_host_that_refuses_at_once_is_still_waited_for(webhook, mock):
     mock.close()
     for name in ("first", "second"):
         assert "cannot reach" in warning(server, f"{mock.host}/{name}")
+
+
+def test_one_host_is_used_again_while_another_stays_silent(webhook, mock, make_mock_registry):
+    gone = make_mock_registry()
+    server = webhook(f"--registry-mirror=gone.localhost={gone.url}")
+    mock.fault = gone.fault = drop_late
+    assert "cannot reach" in warning(server, "gone.localhost/app", mock.image)
+    asked = len(gone.seen)
+    gone.fault = lambda request: request.hang()
+    wait_for(lambda: len(gone.seen) > asked)
+
+    mock.fault = None
+    wait_for(lambda: reads(server) == 1, 40)
+    assert NOT_WAITING in warning(server, "gone.localhost/second")
