@@ -44,7 +44,7 @@ enum {
 
     MAX_REGISTRY_BODY = 4 << 20,
     ORDINARY_REGISTRY_BODY = 64 << 10,
-    MAX_POOLED_REGISTRY_BODIES = 2 * MAX_REGISTRY_BODY,
+    MAX_POOLED_REGISTRY_BODIES = MAX_REGISTRY_BODY,
     MAX_REGISTRY_REASON = 300,
     MAX_REGISTRY_TOKEN = 16 << 10,
     MAX_PASSWORD = 12 << 10, /* with its user; in base64 it is as long as a token */

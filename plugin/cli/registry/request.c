@@ -36,8 +36,8 @@ static enum address_scope allowed_scope(void *repository, const struct origin *o
     return registry->options->is_multi_tenant ? SCOPE_PUBLIC : SCOPE_PRIVATE;
 }
 
-/* What bodies hold beyond the ordinary comes out of one pool, so memory is bounded and endless
- * bodies cannot starve ordinary ones. */
+/* In the webhook, what bodies hold beyond the ordinary comes out of one pool, so memory is bounded
+ * and endless bodies cannot starve ordinary ones. */
 static size_t pooled_part(size_t len)
 {
     return len > ORDINARY_REGISTRY_BODY ? len - ORDINARY_REGISTRY_BODY : 0;
@@ -51,7 +51,9 @@ static bool receive(void *repository, struct text piece)
         return false;
     size_t more = pooled_part(r->body.len) - before;
     size_t pooled = atomic_fetch_add(&r->registry->pooled_bytes, more) + more;
-    return r->body.len <= MAX_REGISTRY_BODY && (more == 0 || pooled <= MAX_POOLED_REGISTRY_BODIES);
+    const bool is_pool_spent =
+        r->registry->options->is_multi_tenant && more > 0 && pooled > MAX_POOLED_REGISTRY_BODIES;
+    return r->body.len <= MAX_REGISTRY_BODY && !is_pool_spent;
 }
 
 void repository_drop_body(struct repository *r)

@@ -120,6 +120,20 @@ def test_a_document(mock, attempt, make, words):
     assert words in attempt()
 
 
+def test_a_command_reads_several_large_manifests_at_once(mock, authority):
+    body, all_begun = LINUX.rjust(3 << 20), threading.Barrier(4)
+
+    def send_side_by_side(request):
+        request.reply(200, body[:-1], length=len(body))
+        all_begun.wait(20)
+        request.wfile.write(body[-1:])
+
+    mock.put(body, "latest")
+    mock.fault = on_get(send_side_by_side)
+    images = read_all("--registry-ca", authority.cert, *(f"{mock.host}/app{i}" for i in range(4)))
+    assert [result_of(image) for image in images] == ["linux/amd64"] * 4
+
+
 @pytest.mark.parametrize("status", [200, 405])
 def test_a_head_with_no_digest_is_followed_by_one_get(mock, attempt, status):
     mock.fault = lambda r: r.reply(status) if r.command == "HEAD" else r.reply(200, LINUX)
