@@ -107,11 +107,13 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
 static void on_completed(void *context, struct MHD_Connection *http, void **slot,
                          enum MHD_RequestTerminationCode code)
 {
-    (void)context;
+    const struct port *port = context;
     (void)http;
-    (void)code;
     if (*slot)
         request_finish(*slot);
+    else if (code == MHD_REQUEST_TERMINATED_WITH_ERROR) /* libmicrohttpd has refused it. */
+        complain("a request's headers are malformed, or over the limit of %zu KiB",
+                 port->server->service->connection_buffer >> 10);
 }
 
 /* libmicrohttpd wants a source of certificates, but each session gets its own from tls.c. */

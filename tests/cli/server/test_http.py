@@ -64,6 +64,17 @@ def test_bad_requests_are_answered_and_the_server_goes_on(
     assert extender.filter(["windows-0"])["NodeNames"] == ["windows-0"]
 
 
+@pytest.mark.parametrize(
+    ("header", "status"), [(b"A: " + b"a" * 9000, 431), (b"no colon", 400)], ids=["long", "bad"]
+)
+def test_refused_headers_are_logged(start, header, status):
+    server = start("webhook")
+    with server.socket() as link:
+        link.sendall(b"POST /mutate HTTP/1.1\r\nHost: t\r\n%s\r\n\r\n" % header)
+        assert read_response(link)[0] == status
+    wait_for(lambda: "headers are malformed, or over the limit of 8 KiB" in server.log)
+
+
 def test_two_framings_are_refused(extender):
     with extender.socket() as link:
         link.sendall(
