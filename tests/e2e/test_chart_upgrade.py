@@ -110,3 +110,10 @@ def test_a_value_that_went_is_refused_until_its_step_is_taken(
     upgrade(cluster, step)
     (container,) = upgrade(cluster)["Deployment"]["spec"]["template"]["spec"]["containers"]
     assert "--platforms=nodes" in container["args"] and "--images=false" not in container["args"]
+
+
+@pytest.mark.parametrize("steps", [[], [NO_ARCHITECTURES], [NO_ARCHITECTURES, NODES_ENTRY]])
+def test_keeping_the_old_defaults_is_refused_with_the_flag_to_give(cluster, install_old, steps):
+    install_old()
+    with pytest.raises(RuntimeError, match="--reset-then-reuse-values"):
+        helm(cluster, "upgrade", CHART, "--reuse-values", *steps)

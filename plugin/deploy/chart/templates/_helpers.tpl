@@ -65,7 +65,9 @@ labels:
 {{- end }}
 
 {{- define "osfilter.checkPlatforms" -}}
-{{- if not .Values.platforms }}
+{{- if not (hasKey .Values "watchNodes") }}
+{{- fail "these values lack the chart's defaults: in place of --reuse-values, give --reset-then-reuse-values" }}
+{{- else if not .Values.platforms }}
 {{- fail "platforms is empty: for those of the cluster's Nodes, give --set 'platforms={nodes}'" }}
 {{- else if has "nodes" .Values.platforms }}
 {{- if not .Values.watchNodes }}
