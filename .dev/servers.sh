@@ -18,6 +18,8 @@ test_servers() {
         (($? == 5 && $# > 2))
 }
 
+# Or TSan would sleep for a second whenever a server exits.
+export TSAN_OPTIONS=atexit_sleep_ms=20
 for tree in sanitize threads; do
     build_test_tree $tree osfilter_program
     test_servers $tree "not slow" "$@"
