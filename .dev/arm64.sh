@@ -11,7 +11,9 @@ need_arm64_toolchain
 install_needs
 
 build_arm64 arm64 -DOSFILTER_WERROR=ON -DBUILD_TESTING=ON
-(cd build/arm64 && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "$@")
+# Failing each allocation in turn takes minutes here, and shows nothing of the processor.
+(cd build/arm64 && ctest --parallel "$(nproc)" --output-on-failure --no-tests=error \
+    --exclude-regex '^program_allocations$' "$@")
 
 # The very files that run here must choose a path that an older processor has, or die of SIGILL.
 build_test_tree test osfilter_program test_cases
