@@ -30,8 +30,7 @@ static void start_item(struct report *r)
 
 static void put_string(struct report *r, const char *lead, struct text text)
 {
-    buffer_puts(&r->out, lead);
-    tree_write_string(&r->out, text);
+    tree_write_member(&r->out, lead, text);
 }
 
 /* Writes what `message` holds, and then the finding with the lines to add, and any advice. */

@@ -45,18 +45,12 @@ void put_built_for(struct buffer *out, struct text built_for)
     buffer_putc(out, ']');
 }
 
-static void put_member(struct buffer *out, const char *lead, struct text value)
-{
-    buffer_puts(out, lead);
-    tree_write_string(out, value);
-}
-
 static void start_image(struct buffer *out, const struct listed_image *image)
 {
     buffer_put_separator(out);
-    put_member(out, image->is_volume ? "{\"volume\":" : "{\"container\":",
-               image->strings[LISTED_CONTAINER]);
-    put_member(out, ",\"image\":", image->strings[LISTED_IMAGE]);
+    tree_write_member(out, image->is_volume ? "{\"volume\":" : "{\"container\":",
+                      image->strings[LISTED_CONTAINER]);
+    tree_write_member(out, ",\"image\":", image->strings[LISTED_IMAGE]);
 }
 
 void put_listed_image(struct buffer *out, const struct listed_image *image)
@@ -64,10 +58,10 @@ void put_listed_image(struct buffer *out, const struct listed_image *image)
     const struct text *strings = image->strings;
     start_image(out, image);
     put_built_for(out, strings[LISTED_BUILT_FOR]);
-    put_member(out, ",\"doubt\":", strings[LISTED_DOUBT]);
-    put_member(out, ",\"skipped\":", strings[LISTED_SKIPPED]);
-    put_member(out, ",\"error\":",
-               strings[LISTED_SKIPPED].len > 0 ? text_of("") : strings[LISTED_WHY_UNJUDGED]);
+    tree_write_member(out, ",\"doubt\":", strings[LISTED_DOUBT]);
+    tree_write_member(out, ",\"skipped\":", strings[LISTED_SKIPPED]);
+    tree_write_member(out, ",\"error\":",
+                      strings[LISTED_SKIPPED].len > 0 ? text_of("") : strings[LISTED_WHY_UNJUDGED]);
     buffer_putc(out, '}');
 }
 

@@ -7,12 +7,6 @@
 #include "cli/util/terminal.h"
 #include "cli/util/tree.h"
 
-static void put_member(struct buffer *out, const char *lead, struct text value)
-{
-    buffer_puts(out, lead);
-    tree_write_string(out, value);
-}
-
 static void put_element(struct buffer *out, struct text value)
 {
     buffer_put_separator(out);
@@ -33,7 +27,7 @@ static const char *truth(bool value)
 static void put_rebuild(struct buffer *out, const struct plan *plan, const struct plan_image *image,
                         struct buffer *owners)
 {
-    put_member(out, "{\"image\":", image->name);
+    tree_write_member(out, "{\"image\":", image->name);
     buffer_printf(out,
                   ",\"frees_cpu_millis\":%" PRId64 ",\"blocks_cpu_millis\":%" PRId64
                   ",\"movable_cpu_millis\":%" PRId64 ",\"owners\":[",
@@ -43,7 +37,7 @@ static void put_rebuild(struct buffer *out, const struct plan *plan, const struc
     for (size_t i = 0; i < BUFFER_COUNT(owners, struct text); i++)
         put_element(out, BUFFER_ITEMS(owners, struct text)[i]);
     buffer_printf(out, "],\"in_daemon_set\":%s", truth(image->is_in_daemon_set));
-    put_member(out, ",\"newer_tag\":", buffer_text(&image->newer_tag));
+    tree_write_member(out, ",\"newer_tag\":", buffer_text(&image->newer_tag));
     put_built_for(out, image->built_for);
     buffer_putc(out, '}');
 }
@@ -59,8 +53,8 @@ static void put_images(struct buffer *out, const struct plan *plan, struct image
         if (use->blocks)
             continue;
         buffer_put_separator(out);
-        put_member(out, "{\"image\":", plan_image_at(plan, use->image)->name);
-        put_member(out, ",\"message\":", use->why_unknown);
+        tree_write_member(out, "{\"image\":", plan_image_at(plan, use->image)->name);
+        tree_write_member(out, ",\"message\":", use->why_unknown);
         buffer_putc(out, '}');
     }
     buffer_putc(out, ']');
@@ -69,11 +63,11 @@ static void put_images(struct buffer *out, const struct plan *plan, struct image
 static void put_workload(struct buffer *out, const struct plan *plan,
                          const struct plan_workload *workload, struct buffer *words)
 {
-    put_member(out, "{\"kind\":", workload->kind);
-    put_member(out, ",\"namespace\":", workload->namespace);
-    put_member(out, ",\"name\":", workload->name);
-    put_member(out, ",\"owner\":", workload->owner);
-    put_member(out, ",\"state\":", text_of(move_state_names[workload->state]));
+    tree_write_member(out, "{\"kind\":", workload->kind);
+    tree_write_member(out, ",\"namespace\":", workload->namespace);
+    tree_write_member(out, ",\"name\":", workload->name);
+    tree_write_member(out, ",\"owner\":", workload->owner);
+    tree_write_member(out, ",\"state\":", text_of(move_state_names[workload->state]));
     put_requests(out, workload->requests);
     buffer_printf(out, ",\"pods\":%zu", workload->pods);
     put_images(out, plan, workload->uses);
@@ -81,16 +75,16 @@ static void put_workload(struct buffer *out, const struct plan *plan,
         words->len = 0;
         buffer_puts(words, "pinned ");
         put_how_to_lift(words, plan, workload);
-        put_member(out, ",\"pin\":{\"by\":", text_of(pinned_by(workload)));
-        put_member(out, ",\"message\":", buffer_text(words));
+        tree_write_member(out, ",\"pin\":{\"by\":", text_of(pinned_by(workload)));
+        tree_write_member(out, ",\"message\":", buffer_text(words));
         buffer_putc(out, '}');
     }
     if (workload->other_label)
-        put_member(out, ",\"selects_on\":", text_of(workload->other_label));
+        tree_write_member(out, ",\"selects_on\":", text_of(workload->other_label));
     if (workload->is_daemon_set)
         buffer_printf(out, ",\"lacks_toleration\":%s", truth(workload->lacks_toleration));
     if (built_from(workload).data)
-        put_member(out, ",\"built_from\":", built_from(workload));
+        tree_write_member(out, ",\"built_from\":", built_from(workload));
     buffer_putc(out, '}');
 }
 
@@ -103,7 +97,7 @@ static void start_item(struct buffer *out, size_t index)
 bool print_plan_json(const struct plan *plan)
 {
     struct buffer out = { 0 }, scratch = { 0 };
-    put_member(&out, "{\"to\":", text_of(plan->destination));
+    tree_write_member(&out, "{\"to\":", text_of(plan->destination));
     buffer_puts(&out, ",\n\"totals\":{");
     for (size_t i = 0; i < MOVE_STATES; i++) {
         const struct load load = plan->totals[shown_states[i]];

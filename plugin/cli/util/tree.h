@@ -34,4 +34,11 @@ void tree_write(struct buffer *out, json_t *value);
 /* tree_write() of tree_string(), but quick for the usual string, which needs no escape. */
 void tree_write_string(struct buffer *out, struct text text);
 
+/* The same after `lead`, which has the key and its punctuation. */
+static inline void tree_write_member(struct buffer *out, const char *lead, struct text text)
+{
+    buffer_puts(out, lead);
+    tree_write_string(out, text);
+}
+
 #endif
