@@ -229,9 +229,10 @@ def test_a_signal_lets_a_waiting_review_finish(serve, send, plain):
 
 
 def test_a_second_signal_ends_the_wait(serve, send):
-    server = serve()
+    # On the main port, a connection for the metrics might still be counted.
+    server = serve("--health-listen", "127.0.0.1:0")
     send(server, *hanging(40))
-    await_metric(server, WAITING, 1)
+    wait_for(lambda: server.metrics(server.logged_port("answering probes on"))[WAITING] == 1)
     server.process.send_signal(signal.SIGTERM)
     wait_for(lambda: "draining" in server.log)
     server.stop()
