@@ -1,6 +1,7 @@
 /* Tells a host that cannot be reached from one image that cannot be read. A host's token server and
  * its storage count as part of it. */
 #include <math.h>
+#include <stdio.h>
 
 #include "cli/registry/repository.h"
 #include "cli/util/clock.h"
@@ -9,44 +10,41 @@
 /* A failure that took this long was a time-out. The shortest, for a lost SYN, is 3 s. */
 static const double slow_failure_seconds = 2.5;
 
-/* The facts that are kept of a host. */
-#define RESPONDED "responded" /* empty: some request has had a status */
-#define ANSWERED "answered"   /* double: when a look-up last reached it */
-#define OUTAGE "outage"       /* the cause */
+/* What the cache keeps of a host. */
+enum fact {
+    RESPONDED, /* empty: some request has had a status */
+    ANSWERED,  /* double: when a look-up last reached it */
+    OUTAGE,    /* the cause */
+    SILENT,    /* empty */
+};
 
-static void put_fact(struct repository *r, const char *fact, struct text value, double seconds)
+struct fact_key {
+    char string[sizeof "host 0 " + sizeof(((struct reference *)0)->host)];
+};
+
+static struct fact_key key_of(const struct reference *image, enum fact fact)
 {
-    struct buffer key = { 0 };
-    buffer_printf(&key, "host %s %s", fact, r->image->host);
-    if (!key.failed)
-        cache_put(r->registry->cache, buffer_text(&key), value, seconds);
-    buffer_free(&key);
+    struct fact_key key;
+    snprintf(key.string, sizeof key.string, "host %c %s", '0' + fact, image->host);
+    return key;
 }
 
-static bool get_fact(struct repository *r, const char *fact, struct buffer *value)
+static void put_fact(struct repository *r, enum fact fact, struct text value, double seconds)
 {
-    struct buffer key = { 0 };
-    buffer_printf(&key, "host %s %s", fact, r->image->host);
-    const bool is_known = !key.failed && cache_get(r->registry->cache, buffer_text(&key), value);
-    buffer_free(&key);
-    return is_known;
+    cache_put(r->registry->cache, text_of(key_of(r->image, fact).string), value, seconds);
 }
 
 static bool has_ever_responded(struct repository *r)
 {
-    struct buffer value = { 0 };
-    const bool has_responded = get_fact(r, RESPONDED, &value);
-    buffer_free(&value);
-    return has_responded;
+    return cache_has(r->registry->cache, text_of(key_of(r->image, RESPONDED).string));
 }
 
 static bool has_answered_since(struct repository *r, double start)
 {
-    struct buffer value = { 0 };
-    const bool has_answered =
-        get_fact(r, ANSWERED, &value) && *BUFFER_ITEMS(&value, double) > start;
-    buffer_free(&value);
-    return has_answered;
+    double answered_at;
+    return cache_peek_as_of(r->registry->cache, text_of(key_of(r->image, ANSWERED).string), start,
+                            &answered_at, sizeof answered_at) &&
+           answered_at > start;
 }
 
 void repository_note_response(struct repository *r)
@@ -74,9 +72,20 @@ void repository_note_outcome(struct repository *r, double start, struct image_an
 bool repository_recall_outage(struct repository *r)
 {
     struct buffer cause = { 0 };
-    const bool has_outage = get_fact(r, OUTAGE, &cause);
+    const bool has_outage =
+        cache_get(r->registry->cache, text_of(key_of(r->image, OUTAGE).string), &cause);
     if (has_outage)
         image_answer_fail(r->answer, IMAGE_UNREACHABLE, "%s", buffer_string(&cause));
     buffer_free(&cause);
     return has_outage;
+}
+
+void registry_set_silent(struct registry *registry, const struct reference *image, double seconds)
+{
+    cache_put(registry->cache, text_of(key_of(image, SILENT).string), text_of(""), seconds);
+}
+
+bool registry_is_silent(struct registry *registry, const struct reference *image)
+{
+    return cache_has(registry->cache, text_of(key_of(image, SILENT).string));
 }

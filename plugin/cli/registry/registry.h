@@ -31,6 +31,10 @@ bool registry_pause(struct registry *registry, double seconds);
 /* Others may share it: the client's own keys start with digest, token, helper or host. */
 struct cache *registry_cache(struct registry *registry);
 
+/* Marks the image's host, for that long, as one that nobody should wait for. 0 ends that. */
+void registry_set_silent(struct registry *registry, const struct reference *image, double seconds);
+bool registry_is_silent(struct registry *registry, const struct reference *image);
+
 /* Appends the logins of a pod's keyring that may be used for the image. */
 void registry_match_logins(const struct registry *registry, const struct reference *image,
                            struct text keyring, struct buffer *logins);

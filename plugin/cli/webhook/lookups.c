@@ -1,7 +1,6 @@
 #include "cli/webhook/lookups.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -133,31 +132,9 @@ static void remember(struct lookups *lookups, struct text key, const struct refe
     buffer_free(&old.value);
 }
 
-/* A host is silent, and no review waits for it, from a time-out until a look-up ends otherwise. */
-struct silence_key {
-    char string[sizeof "silent " + sizeof(((struct reference *)0)->host)];
-};
-
-static struct silence_key silence_key(const struct reference *image)
-{
-    struct silence_key key;
-    snprintf(key.string, sizeof key.string, "silent %s", image->host);
-    return key;
-}
-
-static bool is_host_silent(struct lookups *lookups, const struct reference *image)
-{
-    return cache_has(lookups->cache, text_of(silence_key(image).string));
-}
-
-static void set_host_silent(struct lookups *lookups, const struct reference *image, double seconds)
-{
-    cache_put(lookups->cache, text_of(silence_key(image).string), text_of(""), seconds);
-}
-
 /* ---- A look-up, on its own thread ------------------------------------------------------------ */
 
-/* False if the host timed out. */
+/* False if the host timed out. It is silent from then until a look-up ends otherwise. */
 static bool ask_registry(struct lookups *lookups, struct text key, struct text logins,
                          const struct reference *image)
 {
@@ -170,7 +147,7 @@ static bool ask_registry(struct lookups *lookups, struct text key, struct text l
     remember(lookups, key, image, &answer);
     buffer_free(&answer.text);
     if (!answer.has_host_timed_out)
-        set_host_silent(lookups, image, 0);
+        registry_set_silent(lookups->registry, image, 0);
     return !answer.has_host_timed_out;
 }
 
@@ -182,7 +159,7 @@ static void look_up(void *context, const struct fetch_order *order)
     if (is_fresh(lookups, order->key, clock_now()) || reference_parse(order->name, &image) ||
         ask_registry(lookups, order->key, order->logins, &image))
         return;
-    set_host_silent(lookups, &image, MAX_SILENT_HOST_SECONDS);
+    registry_set_silent(lookups->registry, &image, MAX_SILENT_HOST_SECONDS);
     fetches_start(lookups->retries, &(struct fetch_order){ order->host, order->host, order->name });
 }
 
@@ -197,7 +174,7 @@ static void retry_silent_host(void *context, const struct fetch_order *order)
         return;
     put_key(&image, text_of(""), &key);
     for (int pause = 1;
-         !key.failed && registry_pause(lookups->registry, pause) && is_host_silent(lookups, &image);
+         !key.failed && registry_pause(lookups->registry, pause) && registry_is_silent(lookups->registry, &image);
          pause = MIN(2 * pause, FAILURE_SECONDS))
         ask_registry(lookups, buffer_text(&key), text_of(""), &image);
     buffer_free(&key);
@@ -218,7 +195,7 @@ void lookups_start(struct lookups *lookups, struct text keyring, struct waiter *
                                        image->name, buffer_text(&logins) };
     /* Part of a key could give one login's answer to another. */
     if (!image->key.failed && !is_fresh(lookups, order.key, waiter->posted->received_at)) {
-        image->is_host_silent = is_host_silent(lookups, &reference);
+        image->is_host_silent = registry_is_silent(lookups->registry, &reference);
         fetches_request(lookups->fetches, &order, waiter, &image->ticket);
         if (image->is_host_silent) /* The look-up goes on, for the next pod. */
             lookups_withdraw(lookups, image);
