@@ -87,6 +87,8 @@ struct text text_take_part(struct text *text, const char *ends);
 /* Takes the digits off the front. There may be none. */
 struct text text_take_digits(struct text *text);
 
+#define WHITE_SPACE " \t\r\n"
+
 /* The text without any of `bytes` at its start, or at its end. */
 struct text text_trim_start(struct text text, const char *bytes);
 struct text text_trim_end(struct text text, const char *bytes);

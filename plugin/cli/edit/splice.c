@@ -31,7 +31,7 @@ struct selector_site find_selector_site(struct source *source, const char *spec)
 
 static bool is_empty_object(const char *object)
 {
-    return object[1 + strspn(object + 1, " \t\r\n")] == '}';
+    return object[1 + strspn(object + 1, WHITE_SPACE)] == '}';
 }
 
 /* In flow style, with `quote` around each string. */

@@ -130,13 +130,11 @@ void http_response_header(const struct http_response *response, const char *name
         if ((size_t)(line_end - line) <= wanted.len || line[wanted.len] != ':' ||
             !text_equal_any_case((struct text){ line, wanted.len }, wanted))
             continue;
-        const char *from = line + wanted.len + 1, *to = line_end;
-        while (from < to && (unsigned char)*from <= ' ')
-            from++;
-        while (from < to && (unsigned char)to[-1] <= ' ')
-            to--;
+        const char *from = line + wanted.len + 1;
+        struct text value = { from, (size_t)(line_end - from) };
+        value = text_trim_end(text_trim_start(value, WHITE_SPACE), WHITE_SPACE);
         buffer_puts(out, separator);
-        buffer_append(out, from, (size_t)(to - from));
+        buffer_append(out, value.data, value.len);
         separator = ", ";
     }
 }

@@ -6,8 +6,6 @@
 #include "cli/input/objects.h"
 #include "cli/util/terminal.h"
 
-#define WHITE_SPACE " \t\r\n"
-
 static const char fence_hint[] = " (remove the Markdown fence)";
 
 const char *file_label(const char *path)

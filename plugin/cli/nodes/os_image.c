@@ -62,10 +62,8 @@ static bool is_one_of(char c, const char *set)
 
 struct text linux_version(struct text os_image)
 {
-    static const char blanks[] = " \t\r\n";
-
     for (size_t at = 0; at < os_image.len; at++) {
-        if (at > 0 && !is_one_of(os_image.data[at - 1], blanks))
+        if (at > 0 && !is_one_of(os_image.data[at - 1], WHITE_SPACE))
             continue;
         size_t start = at;
         while (is_one_of(char_at(os_image, start), "(["))
@@ -74,7 +72,7 @@ struct text linux_version(struct text os_image)
         if (!ascii_is_digit(char_at(os_image, start)))
             continue;
         size_t end = start;
-        while (end < os_image.len && !is_one_of(os_image.data[end], blanks) &&
+        while (end < os_image.len && !is_one_of(os_image.data[end], WHITE_SPACE) &&
                !is_one_of(os_image.data[end], "()[]"))
             end++;
         return (struct text){ os_image.data + start, end - start };

@@ -89,8 +89,7 @@ static void read_start(int file, size_t most, struct buffer *out)
 {
     ssize_t len = buffer_reserve(out, most) ? pread(file, out->data, most, 0) : 0;
     out->len = len > 0 ? (size_t)len : 0;
-    while (out->len > 0 && (unsigned char)out->data[out->len - 1] <= ' ')
-        out->len--;
+    out->len = text_trim_end(buffer_text(out), WHITE_SPACE).len;
 }
 
 static const char *read_login(struct text output, struct buffer *login)

@@ -101,7 +101,7 @@ static struct text message_in_markup(struct text body)
 static void put_words(struct buffer *out, struct text text)
 {
     while (text.len > 0) {
-        const struct text word = text_take_part(&text, " \t\r\n");
+        const struct text word = text_take_part(&text, WHITE_SPACE);
         buffer_puts(out, out->len > 0 && word.len > 0 ? " " : "");
         buffer_append(out, word.data, word.len);
     }
