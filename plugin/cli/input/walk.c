@@ -98,9 +98,16 @@ static void cannot_read(struct walk *walk, const char *path, int cause)
     walk->unreadable++;
 }
 
-static bool is_unvisited_name(const char *name)
+bool is_argo_override(const char *name)
 {
-    return name[0] == '.' || strcmp(name, "node_modules") == 0;
+    return strcmp(name, ".argocd-source.yaml") == 0 ||
+           fnmatch(".argocd-source-*.yaml", name, 0) == 0;
+}
+
+static bool is_unvisited_name(const struct walk *walk, const char *name)
+{
+    return strcmp(name, ".git") == 0 || strcmp(name, "node_modules") == 0 ||
+           (name[0] == '.' && !walk->takes_hidden && !is_argo_override(name));
 }
 
 /* Returns whether to go into it, should it be a folder. */
@@ -116,7 +123,7 @@ static bool visit_entry(struct walk *walk, const FTSENT *entry, size_t root_len)
     if (leaves_out(walk, path, without_prefix(entry->fts_path + root_len, "/"), 0))
         return false;
 
-    if (is_unvisited_name(entry->fts_name) || (is_folder && entry->fts_info == FTS_SL)) {
+    if (is_unvisited_name(walk, entry->fts_name) || (is_folder && entry->fts_info == FTS_SL)) {
         walk->unvisited +=
             strcmp(entry->fts_name, ".git") != 0 && strcmp(entry->fts_name, ".osfilter.yaml") != 0;
         return false;

@@ -36,6 +36,7 @@ struct walk {
     size_t unreadable;   /* files and folders; each has had its complaint */
     json_t *seen;        /* real path to index in `files` */
     bool is_quiet;       /* set it to pass over what cannot be entered */
+    bool takes_hidden;   /* set it to leave only .git and node_modules unvisited */
     struct alias_count aliases;
     bool is_stopped; /* set by a visit, after which nothing more is read */
 };
@@ -43,6 +44,10 @@ struct walk {
 /* A folder gives its .yaml, .yml and .json files and each Kustomization, at any depth. False if memory ran out. */
 bool walk_paths(struct walk *walk, struct operands paths);
 void walk_free(struct walk *walk);
+
+/* Whether a file of that name overrides the settings with which Argo CD deploys its folder. Argo CD
+ * Image Updater commits those, and a walk takes them although they are hidden. */
+bool is_argo_override(const char *name);
 
 /* Reads each file's bytes, for a caller that needs them again. Counts those that cannot be read. */
 void walk_load(struct walk *walk);

@@ -13,6 +13,7 @@ target_sources(osfilter_cli PRIVATE
     not_rendered.c
     other_kinds.c
     owners.c
+    patched_files.c
     placement.c
     pod_parts.c
     replicas.c

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/inventory/built.h"
-#include "cli/inventory/deployers.h"
 #include "cli/inventory/owners.h"
+#include "cli/inventory/patched_files.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/workload_reader.h"
 #include "cli/render/choose.h"
@@ -134,7 +134,8 @@ static void read_tree(struct inventory *inventory, struct operands paths,
     add_renders(inventory, false, options.will_fix);
     if (workload_count(inventory) > 0 || inventory->platforms->needs_nodes)
         read_the_rest(inventory, &whole);
-    guard_patched_folders(inventory);
+    if (options.will_fix && workload_count(inventory) > 0)
+        guard_patched_files(inventory);
     sort_by_place(inventory);
     walk_free(&whole);
 }

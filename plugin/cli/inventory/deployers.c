@@ -9,15 +9,17 @@
 
 /* ---- Folders --------------------------------------------------------------------------------- */
 
-/* Which repository is meant cannot be told, and every one has a top, so that is never taken for ours. */
-static bool find_folder(const struct renders *renders, struct text path, char folder[PATH_MAX])
+/* Which repository is meant cannot be told, and every one has a top, so a path that names just that
+ * is never taken for ours. */
+static bool find_folder(const struct renders *renders, struct text path, bool may_be_top,
+                        char folder[PATH_MAX])
 {
     char joined[PATH_MAX];
     for (void *at = json_object_iter(renders->trees); at;
          at = json_object_iter_next(renders->trees, at)) {
         const struct text tree = text_of(json_object_iter_key(at));
         if (path_join(joined, tree, path) && realpath(joined, folder) && is_within(folder, tree) &&
-            !text_is(tree, folder))
+            (may_be_top || !text_is(tree, folder)))
             return true;
     }
     return false;
@@ -46,17 +48,15 @@ static bool is_judged(const struct inventory *inventory, const char *folder)
     return has_file;
 }
 
-void guard_patched_folders(struct inventory *inventory)
+/* A path with an expression may lead anywhere below the folder that it starts with. */
+static void note_patched_folder(struct inventory *inventory, struct text path)
 {
-    for (void *at = json_object_iter(inventory->patched_folders); at;
-         at = json_object_iter_next(inventory->patched_folders, at)) {
-        const char *folder = json_object_iter_key(at);
-        const struct render *render = render_of_folder(&inventory->renders, folder);
-        for (struct manifest_file *file = inventory->files; file->input; file++)
-            if (!file->why_no_fix && (render ? render_uses(render, file->input->real_path)
-                                             : is_within(file->input->real_path, text_of(folder))))
-                file->why_no_fix = "Flux or Argo CD deploys it with patches or other images";
-    }
+    char folder[PATH_MAX];
+    struct text rest = path;
+    const struct text literal = text_take_part(&rest, "{$");
+    const struct text start = literal.len < path.len ? folder_of_path(literal) : path;
+    if (find_folder(&inventory->renders, start, literal.len < path.len, folder))
+        tree_set(inventory->patched_folders, text_of(folder), json_true());
 }
 
 /* ---- Sources --------------------------------------------------------------------------------- */
@@ -102,11 +102,13 @@ static bool is_source_judged(struct inventory *inventory, struct source *source,
         return false;
     if (!path.data) /* One with a `ref` only lends its files to the others. */
         return member_at(source, settings, "ref").data;
-    if (path.data[0] != '"' || !find_folder(&inventory->renders, span_string(source, path), folder))
+    if (path.data[0] != '"')
         return false;
     if (!is_patched(source, settings))
-        return is_judged(inventory, folder);
-    tree_set(inventory->patched_folders, text_of(folder), json_true());
+        return find_folder(&inventory->renders, span_string(source, path), false, folder) &&
+               is_judged(inventory, folder);
+    if (!member_at(source, settings, "helm").data) /* No chart's template is edited. */
+        note_patched_folder(inventory, span_string(source, path));
     return false;
 }
 
@@ -123,8 +125,20 @@ static bool are_sources_judged(struct inventory *inventory, struct source *sourc
     return are_judged;
 }
 
-bool read_deployer(struct inventory *inventory, const struct object *object,
-                   struct unrendered place)
+/* ---- Objects --------------------------------------------------------------------------------- */
+
+static bool is_override_judged(struct inventory *inventory, const struct input_file *file,
+                               const struct object *object)
+{
+    if (!is_patched(object->source, object->whole))
+        return true;
+    tree_set(inventory->patched_folders, folder_of_path(text_of(file->real_path)), json_true());
+    return false;
+}
+
+/* False if it is no deployer. Notes the folders that it patches. */
+static bool study_deployer(struct inventory *inventory, const struct input_file *file,
+                           const struct object *object, enum hindrance *hindrance)
 {
     static const struct {
         const char *group;
@@ -133,8 +147,8 @@ bool read_deployer(struct inventory *inventory, const struct object *object,
         bool (*is_judged)(struct inventory *, struct source *, struct span); /* NULL for never */
         const char *settings; /* the path of what that takes */
     } kinds[] = {
-        { "helm.toolkit.fluxcd.io/", "HelmRelease", IS_HELM_RELEASE },
-        { "helm.cattle.io/", "HelmChart", IS_K3S_CHART },
+        { "helm.toolkit.fluxcd.io/", "HelmRelease", IS_HELM_RELEASE, NULL, "" },
+        { "helm.cattle.io/", "HelmChart", IS_K3S_CHART, NULL, "" },
         { "kustomize.toolkit.fluxcd.io/", "Kustomization", IS_FLUX_KUSTOMIZATION, is_source_judged,
           "spec" },
         { "argoproj.io/", "Application", IS_ARGO_APPLICATION, are_sources_judged, "spec" },
@@ -142,15 +156,41 @@ bool read_deployer(struct inventory *inventory, const struct object *object,
           "spec.template.spec" },
     };
 
+    if (file->real_path && is_argo_override(name_in_path(file->path))) {
+        *hindrance =
+            is_override_judged(inventory, file, object) ? NO_HINDRANCE : IS_ARGO_APPLICATION;
+        return true;
+    }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!text_is(object->kind, kinds[i].kind) || !has_api_version(object, kinds[i].group))
             continue;
-        if (kinds[i].is_judged &&
-            kinds[i].is_judged(inventory, object->source,
-                               member_at(object->source, object->whole, kinds[i].settings)))
-            return true;
-        place.hindrance = kinds[i].hindrance;
-        note_unrendered_object(inventory, object, place);
+        const struct span settings = member_at(object->source, object->whole, kinds[i].settings);
+        const bool is_seen =
+            kinds[i].is_judged && kinds[i].is_judged(inventory, object->source, settings);
+        *hindrance = is_seen ? NO_HINDRANCE : kinds[i].hindrance;
+        return true;
     }
     return false;
+}
+
+bool read_deployer(struct inventory *inventory, const struct object *object,
+                   struct unrendered place)
+{
+    if (!study_deployer(inventory, place.file->input, object, &place.hindrance))
+        return false;
+    if (place.hindrance)
+        note_unrendered_object(inventory, object, place);
+    return !place.hindrance;
+}
+
+void note_patched_folders(struct inventory *inventory, const struct input_file *file,
+                          const struct object *object)
+{
+    study_deployer(inventory, file, object, &(enum hindrance){ 0 });
+}
+
+bool may_hold_deployer(const struct input_file *file, struct text content)
+{
+    return is_argo_override(name_in_path(file->path)) || text_contains(content, "fluxcd.io") ||
+           text_contains(content, "argoproj.io");
 }

@@ -9,7 +9,11 @@
 bool read_deployer(struct inventory *inventory, const struct object *object,
                    struct unrendered place);
 
-/* Keeps --fix from the files that one of them patches, as the selector might not suit the result. */
-void guard_patched_folders(struct inventory *inventory);
+/* For an object that is not to be reported. read_deployer() does this too. */
+void note_patched_folders(struct inventory *inventory, const struct input_file *file,
+                          const struct object *object);
+
+/* False if nothing in the file can patch a folder. */
+bool may_hold_deployer(const struct input_file *file, struct text content);
 
 #endif

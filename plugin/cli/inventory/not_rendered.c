@@ -103,7 +103,9 @@ void note_unrendered_object(struct inventory *inventory, const struct object *ob
 {
     struct source *source = object->source;
     const struct span annotations = span_member(source, object->metadata, "annotations");
-    place.name = pool_add(inventory, span_member_string(source, object->metadata, "name"));
+    const struct text name = span_member_string(source, object->metadata, "name");
+    place.name =
+        pool_add(inventory, name.len > 0 ? name : folder_of_path(text_of(place.file->input->path)));
     place.is_silenced = silences(span_member_string(source, annotations, IGNORE_ANNOTATION));
     record(inventory, place);
 }

@@ -232,18 +232,6 @@ static void note_path(struct chooser *c, const char *path)
         layout_search(&c->renders->layout, path);
 }
 
-static void walk_searched(struct layout *layout, struct walk *whole)
-{
-    struct buffer roots = { 0 };
-    for (void *at = json_object_iter(layout->searched); at;
-         at = json_object_iter_next(layout->searched, at))
-        buffer_append(&roots, &(const char *){ json_object_iter_key(at) }, sizeof(char *));
-    walk_paths(whole,
-               (struct operands){ BUFFER_ITEMS(&roots, char *), BUFFER_COUNT(&roots, char *) });
-    buffer_free(&roots);
-    layout_survey(layout, whole);
-}
-
 void renders_choose(struct renders *renders, struct choice choice)
 {
     struct layout *layout = &renders->layout;
@@ -252,8 +240,10 @@ void renders_choose(struct renders *renders, struct choice choice)
     layout_survey(layout, choice.given);
     for (size_t i = 0; i < choice.paths.count; i++)
         note_path(&c, choice.paths.items[i]);
-    if (choice.whole)
-        walk_searched(layout, choice.whole);
+    if (choice.whole) {
+        layout_walk_searched(layout, choice.whole);
+        layout_survey(layout, choice.whole);
+    }
 
     c.recipes = BUFFER_ITEMS(&layout->recipes, struct recipe);
     c.count = BUFFER_COUNT(&layout->recipes, struct recipe);

@@ -184,6 +184,17 @@ void layout_search(struct layout *layout, const char *path)
     follow_resources(layout, known);
 }
 
+void layout_walk_searched(const struct layout *layout, struct walk *walk)
+{
+    struct buffer roots = { 0 };
+    for (void *at = json_object_iter(layout->searched); at;
+         at = json_object_iter_next(layout->searched, at))
+        buffer_append(&roots, &(const char *){ json_object_iter_key(at) }, sizeof(char *));
+    walk_paths(walk,
+               (struct operands){ BUFFER_ITEMS(&roots, char *), BUFFER_COUNT(&roots, char *) });
+    buffer_free(&roots);
+}
+
 void layout_free(struct layout *layout)
 {
     json_decref(layout->folders);

@@ -34,6 +34,9 @@ void layout_survey(struct layout *layout, const struct walk *walk);
  * recipe's folder, the folder above that. */
 void layout_search(struct layout *layout, const char *path);
 
+/* Walks all that has been searched. */
+void layout_walk_searched(const struct layout *layout, struct walk *walk);
+
 /* These take a file that was surveyed. */
 enum role layout_role(struct layout *layout, const struct input_file *file);
 const struct recipe *layout_recipe_in(struct layout *layout, const struct input_file *file);

@@ -228,6 +228,65 @@ START_TEST(what_a_deployer_patches_is_not_fixed)
 }
 END_TEST
 
+#define OTHER_IMAGES "kustomize: {images: [a]}"
+#define PATCHES_PROD FLUX("path: prod, images: [name: app]")
+#define SET_AT(path, settings) ARGO_SET("source: {path: '" path "', " settings "}")
+
+static const struct {
+    const char *name;
+    const char *file;
+    const char *content;
+    bool is_guarded;
+    const char *args[2];
+} patchers[] = {
+    { "it is not given", "flux/a.yaml", PATCHES_PROD, true, { "base", "prod" } },
+    { "or not staged", "a.yaml", PATCHES_PROD, true, { "--force-exclude", "base/web.yaml" } },
+    { "or excluded", "flux/a.yaml", PATCHES_PROD, true, { "--exclude=flux", "." } },
+    { "or hidden", ".flux/a.yaml", PATCHES_PROD, true, { "." } },
+    { "before a fault", ".flux/a.yaml", PATCHES_PROD "---\n[", true, { "." } },
+    { "a folder of overlays", "a.yaml", FLUX("path: all, images: [name: a]"), true, { "." } },
+    { "any path", "a.yaml", SET_AT("{{path}}", OTHER_IMAGES), true, { "." } },
+    { "any below an overlay's parent",
+      "a.yaml",
+      SET_AT("all/x{{e}}", OTHER_IMAGES),
+      true,
+      { "." } },
+    { "any below another", "a.yaml", SET_AT("other/{{e}}", OTHER_IMAGES), false, { "." } },
+    { "any chart", "a.yaml", SET_AT("{{path}}", "helm: {values: a}"), false, { "." } },
+    { "a variable", "a.yaml", FLUX("path: '${E}', images: [name: a]"), true, { "." } },
+    { "an override", "prod/.argocd-source.yaml", OTHER_IMAGES, true, { "." } },
+    { "one application's", "all/a/.argocd-source-a.yaml", OTHER_IMAGES, true, { "base", "prod" } },
+    { "one of no image", "prod/.argocd-source.yaml", "kustomize: {namePrefix: a}", false, { "." } },
+    { "no patch", "flux/a.yaml", FLUX("path: prod"), false, { "base", "prod" } },
+};
+
+START_TEST(what_patches_a_base_counts_wherever_it_is)
+{
+    write_tree();
+    write_overlay("prod", USES_BASE, FOLLOWS_BASE("web"));
+    write_overlay("all/a", "resources: [../../base]", FOLLOWS_BASE("web"));
+    write_file("other/a/README", "");
+    write_file(patchers[_i].file, patchers[_i].content);
+    const char *const *args = patchers[_i].args;
+    const struct run *run = RUN(NULL, "check", GUESS, "--fix", args[0], args[1]);
+    assert_number(patchers[_i].name, is_base_edited(), !patchers[_i].is_guarded);
+    assert_number(run->out, strstr(run->out, "deploys it with patches") != NULL,
+                  patchers[_i].is_guarded);
+}
+END_TEST
+
+START_TEST(an_image_that_argo_cd_overrides_is_not_passed)
+{
+    write_tree();
+    write_overlay("prod", USES_BASE, PRINTS(BUILT("web", "")));
+    write_file("prod/.argocd-source-web.yaml", OTHER_IMAGES);
+    const struct run *run = RUN(NULL, "check", ".");
+    assert_number(run->err, run->status, 1);
+    assert_contains("the finding", run->out,
+                    "prod/.argocd-source-web.yaml:1: error: Argo CD application prod: not judged");
+}
+END_TEST
+
 START_TEST(sarif_leaves_the_count_in_the_log)
 {
     const struct run *run = RUN(BLOCK_POD, "check", "-osarif", "-");
@@ -258,6 +317,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_helm_releases_are_one_finding);
     ADD_ROWS(tests, what_a_deployer_deploys_is_judged_or_not_rendered, deployers);
     tcase_add_test(tests, what_a_deployer_patches_is_not_fixed);
+    ADD_ROWS(tests, what_patches_a_base_counts_wherever_it_is, patchers);
+    tcase_add_test(tests, an_image_that_argo_cd_overrides_is_not_passed);
     tcase_add_test(tests, sarif_leaves_the_count_in_the_log);
     tcase_add_test(tests, sarif_names_a_file_of_the_repository_or_none);
 }
