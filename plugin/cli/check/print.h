@@ -6,7 +6,8 @@
 
 bool print_check_text(const struct inventory *inventory, bool has_places);
 bool print_check_json(const struct inventory *inventory);
-bool print_check_sarif(const struct inventory *inventory);
+/* `is_complete` is false where a fault gives exit status 2. */
+bool print_check_sarif(const struct inventory *inventory, bool is_complete);
 
 /* For a CI log, which shows no SARIF: the text's first line, on standard error. */
 void tell_answer(const struct inventory *inventory);

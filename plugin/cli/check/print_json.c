@@ -319,20 +319,36 @@ static void put_caution(const struct report_item *item, void *context)
            TEXT_ARGS(item->subject), TEXT_ARGS(item->finding->message));
 }
 
+static void put_unread_images(struct report *r, const struct image_batch *batch)
+{
+    const struct batch_image *images = BUFFER_ITEMS(&batch->images, struct batch_image);
+    for (const struct batch_image *image = images; image < images + batch->fetched_count; image++) {
+        if (image->answer.outcome == IMAGE_READ)
+            continue;
+        start_item(r);
+        buffer_printf(&r->message,
+                      "cannot read the image %.*s: ", TEXT_ARGS(buffer_text(&image->name)));
+        put_message(r, "{\"level\":\"warning\",\"message\":{\"text\":",
+                    &(struct finding){ .message = buffer_text(&image->answer.text) }, text_of(""));
+        buffer_puts(&r->out, "}}");
+    }
+}
+
 static void put_notifications(struct report *r)
 {
-    bool has_any = false;
+    bool has_caution = false;
     for (size_t i = 0; i < workload_count(r->inventory); i++)
-        has_any |= workload_at(r->inventory, i)->caution != NULL;
-    if (!has_any)
-        return;
+        has_caution |= workload_at(r->inventory, i)->caution != NULL;
     r->items = 0;
     buffer_puts(&r->out, ",\"toolExecutionNotifications\":[");
-    visit_report(r->inventory, put_caution, r);
+    if (r->inventory->images)
+        put_unread_images(r, r->inventory->images);
+    if (has_caution)
+        visit_report(r->inventory, put_caution, r);
     buffer_puts(&r->out, "\n]");
 }
 
-bool print_check_sarif(const struct inventory *inventory)
+bool print_check_sarif(const struct inventory *inventory, bool is_complete)
 {
     struct report r = { inventory, .fingerprints = json_object() };
     buffer_puts(&r.out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
@@ -348,7 +364,7 @@ bool print_check_sarif(const struct inventory *inventory)
                              severity_name(rule->is_error)));
     }
     buffer_printf(&r.out, "\n]}},\"invocations\":[{\"executionSuccessful\":%s",
-                  inventory->walk.unreadable > 0 ? "false" : "true");
+                  is_complete ? "true" : "false");
     put_notifications(&r);
     buffer_puts(&r.out, "}],\"results\":[");
     r.items = 0;

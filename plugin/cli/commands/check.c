@@ -33,7 +33,8 @@ static bool read_ignored_rules(const struct host *host, const struct usage *usag
     return true;
 }
 
-static bool print_report(const struct inventory *inventory, const struct check_flags *flags)
+static bool print_report(const struct inventory *inventory, const struct check_flags *flags,
+                         bool is_complete)
 {
     const char *output = flags->output;
     if (strcmp(output, "text") == 0)
@@ -41,7 +42,8 @@ static bool print_report(const struct inventory *inventory, const struct check_f
     if (strcmp(output, "sarif") == 0)
         tell_answer(inventory);
     tell_what_was_not_judged(inventory);
-    return strcmp(output, "json") == 0 ? print_check_json(inventory) : print_check_sarif(inventory);
+    return strcmp(output, "json") == 0 ? print_check_json(inventory)
+                                       : print_check_sarif(inventory, is_complete);
 }
 
 /* A change of the settings bears on all that is beside and below them. */
@@ -65,10 +67,11 @@ static enum exit_status check(const struct host *host, struct inventory *invento
                                        ? fix_files(inventory)
                                        : complain("fixed nothing, as an image cannot be read"));
     drop_witnesses(inventory);
-    is_fine &= print_report(inventory, flags);
+    is_fine &= inventory->walk.unreadable == 0;
+    is_fine &= print_report(inventory, flags, is_fine && has_required_images(host));
 
     struct totals totals = count_findings(inventory);
-    if (!is_fine || inventory->walk.unreadable > 0)
+    if (!is_fine)
         return EXIT_BAD_INPUT;
     if (totals.workloads + totals.errors == 0 && !flags->allow_empty) {
         complain("found no workload to check; if that is as it should be, give --allow-empty");

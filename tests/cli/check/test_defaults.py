@@ -132,3 +132,13 @@ def test_a_platform_beside_nodes_is_guarded_too(judge):
         ["linux/amd64"],
         {ARCH_LABEL: "amd64"},
     )
+
+
+@pytest.mark.parametrize(("flags", "status"), [([], 2), (["--require-images=false"], 0)])
+def test_sarif_tells_of_an_image_that_was_not_read(mirror, flags, status):
+    pod = "kind: Pod\nspec: {containers: [image: registry.example/absent:1]}"
+    done = run("check", *mirror, LINUXES, "-osarif", *flags, "-", input=pod)
+    (invocation,) = json.loads(done.stdout)["runs"][0]["invocations"]
+    assert (done.returncode, invocation["executionSuccessful"]) == (status, status == 0)
+    (notification,) = invocation["toolExecutionNotifications"]
+    assert "registry.example/absent:1: the registry has no such" in notification["message"]["text"]
