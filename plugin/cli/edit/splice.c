@@ -133,6 +133,11 @@ static void put_key(struct buffer *out, const struct yaml_cursor *cursor, size_t
     buffer_printf(out, "%s%*s%s:", cursor->line_end, (int)indent, "", key);
 }
 
+static bool is_at_line_end(struct text rest)
+{
+    return rest.len == 0 || line_end_at(rest);
+}
+
 bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *json,
                  const struct buffer *places, struct selector_site site, struct selector selector,
                  bool marks_pin, ptrdiff_t *lines_added)
@@ -169,8 +174,14 @@ bool splice_yaml(struct buffer *out, struct yaml_cursor *cursor, const char *jso
     yaml_cursor_advance(cursor, value->form == FORM_FLOW_MAPPING ? value->end : value->start, out);
     yaml_cursor_advance(cursor, value->end, NULL);
     put_flow_selector(out, site, selector, spec[1].form == FORM_QUOTED ? "\"" : "", " ");
+    const struct text rest = { cursor->yaml.data + cursor->at, cursor->yaml.len - cursor->at };
+    if (is_at_line_end(rest))
+        out->len = text_trim_end(buffer_text(out), " ").len;
     /* A spec in flow style may share its line with other pods, or be JSON, which has no comments. */
-    if (marks_pin && selector.values[SELECTS_ARCH].data && spec->form == FORM_BLOCK_MAPPING) {
+    const bool may_mark =
+        spec->form == FORM_BLOCK_MAPPING ||
+        (spec[1].form != FORM_QUOTED && is_at_line_end(text_trim_start(rest, "}, ")));
+    if (marks_pin && selector.values[SELECTS_ARCH].data && may_mark) {
         yaml_cursor_advance(cursor, end_of_line(value->end), out);
         buffer_puts(out, " " PIN_COMMENT);
     }

@@ -212,6 +212,21 @@ def test_a_flow_selector_is_marked(repo, selector):
     assert repo.fix(pinned)[0] == (before if "a: b" in selector else repo.pod(""))
 
 
+@pytest.mark.parametrize(
+    "selector", ["", 'nodeSelector: {\n  a: "b",\n},\n', "nodeSelector: {},\n"]
+)
+def test_a_pin_in_kyaml_is_marked_and_lifted(repo, selector):
+    def pod(selector):
+        spec = f'{selector}containers: [{{\n  image: "{repo.image}",\n}}],\n'
+        return f'---\n{{\n  kind: "Pod",\n  spec: {{\n{textwrap.indent(spec, "    ")}  }},\n}}\n'
+
+    repo.publish(AMD)
+    pinned, _ = repo.fix(pod(selector))
+    assert pinned.count(f", {MARK}\n") == 1
+    repo.publish(AMD, ARM)
+    assert repo.fix(pinned)[0] == pod(selector if "a:" in selector else "")
+
+
 @pytest.mark.parametrize(("rest", "left"), [("", ""), (" ~", ""), (" # mine", "# mine\n")])
 def test_a_selector_that_was_blank_goes_with_its_pin(repo, rest, left):
     """To Kubernetes, a null or empty nodeSelector is the same as none."""
