@@ -75,6 +75,9 @@ static bool is_old_replica_set(const struct object *object)
 
 bool weighs_nothing(struct inventory *inventory, const struct object *object)
 {
+    if (text_is(object->kind, "Rollout") &&
+        member_if_object(object->source, object->spec, "workloadRef").data)
+        inventory->weighing->has_workload_ref = true;
     if (!is_live_pod(object))
         return is_old_replica_set(object);
     inventory->weighing->has_live_pods = true;

@@ -23,6 +23,7 @@ struct weighing {
     struct buffer weights;    /* struct weight */
     json_t *namespace_labels; /* a Namespace's name to its value of that key */
     bool has_live_pods;
+    bool has_workload_ref;    /* an Argo Rollout makes pods from another object's template */
     json_t *pod_uids;         /* a set, kept only if there are several files */
     struct buffer node_names; /* each ends with a NUL */
 };

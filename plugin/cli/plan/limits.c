@@ -48,9 +48,15 @@ void tell_limits(const struct plan *plan, void (*tell)(const char *, void *), vo
     }
     if (inventory->walk.unreadable > 0)
         tell("This is incomplete, as part of the input cannot be read.", context);
+    if (inventory->walk.excluded > 0) {
+        buffer_puts(&t.line, "Not counted: ");
+        put_count(&t.line, inventory->walk.excluded, "excluded path.", "excluded paths.");
+        finish_sentence(&t);
+    }
     visit_unrendered(inventory, tell_unrendered, &t);
     tell_unseen_classes(plan, &t);
-    if (json_object_size(inventory->pod_makers) > 0 && !inventory->weighing->has_live_pods)
+    if ((json_object_size(inventory->pod_makers) > 0 || inventory->weighing->has_workload_ref) &&
+        !inventory->weighing->has_live_pods)
         tell("Not counted: the pods that operators would make. A plan of the cluster has those.",
              context);
     if (!inventory->images)

@@ -70,12 +70,14 @@ static size_t workload_index_of(struct planning *p, const struct workload *part)
     };
     made.is_daemon_set = text_is(made.kind, "DaemonSet");
 
-    /* Manifests of one name in two files, or from two overlays, are for two clusters or namespaces. */
+    /* Two manifests of one name are for two clusters or namespaces. A custom resource may have
+     * several templates. */
     const bool is_of_one_cluster = inventory->weighing->has_live_pods && !top->render;
     p->key.len = 0;
     if (!is_of_one_cluster || top->has_generated_name)
-        buffer_printf(&p->key, "%p %p %zu ", (const void *)top->file, (const void *)top->render,
-                      top->has_generated_name ? top->document : 0);
+        buffer_printf(&p->key, "%p %p %zu %p ", (const void *)top->file, (const void *)top->render,
+                      has_maker ? 0 : top->document,
+                      has_maker || top->is_custom ? NULL : (const void *)top);
     const struct text names[] = { made.kind, made.namespace, made.name };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         buffer_append(&p->key, names[i].data, names[i].len);

@@ -292,3 +292,19 @@ def test_what_operators_make_is_said_to_be_missing(planner):
     kafka = {"apiVersion": "kafka.strimzi.io/v1beta2", "kind": "Kafka", "metadata": {"name": "k"}}
     assert "operators would make" in planner.run([kafka, workload("web", ONE_CPU)]).stdout
     assert "operators would make" not in planner.run([kafka, *deployed("web", ONE_CPU)]).stdout
+    spec = {"replicas": 20, "workloadRef": {"kind": "Deployment", "name": "web"}}
+    rollout = {"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout", "spec": spec}
+    assert "operators would make" in planner.run([rollout, workload("web", ONE_CPU)]).stdout
+
+
+def test_what_is_excluded_is_said_to_be_missing(planner, tmp_path):
+    (tmp_path / "old.yaml").write_text(yaml.safe_dump(workload("old", ONE_CPU)))
+    done = planner.run([workload("web", ONE_CPU)], "--exclude=old.yaml", ".")
+    assert "Not counted: 1 excluded path." in done.stdout
+
+
+def test_two_manifests_of_one_name_are_two_workloads(planner):
+    old = workload("web", spec_of(container("old-a:1", "2")))
+    found = planner.report([old, workload("web", ONE_CPU)])["workloads"]
+    weights = [(each["state"], each["cpu_millis"]) for each in found]
+    assert weights == [("blocked", 2000), ("ready", 1000)]
