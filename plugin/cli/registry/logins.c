@@ -14,6 +14,12 @@ static const char *variable(const char *name)
     return value && value[0] ? value : NULL;
 }
 
+static void tell_if_unused(bool is_loaded, const char *name)
+{
+    if (!is_loaded)
+        inform("no login of %s is used", name);
+}
+
 static void load_if_present(struct docker_config *config, const char *start, const char *rest)
 {
     if (!start)
@@ -21,7 +27,7 @@ static void load_if_present(struct docker_config *config, const char *start, con
     struct buffer path = { 0 };
     buffer_printf(&path, "%s%s", start, rest);
     if (access(buffer_string(&path), F_OK) == 0)
-        docker_config_load(config, buffer_string(&path));
+        tell_if_unused(docker_config_load(config, buffer_string(&path)), buffer_string(&path));
     buffer_free(&path);
 }
 
@@ -43,9 +49,9 @@ static void load_podmans_configs(struct docker_config configs[2])
 /* As for Docker, a fault in one of these is told, and public images are still read. */
 static void load_users_configs(struct docker_config configs[4])
 {
-    const char *json = variable("DOCKER_AUTH_CONFIG");
+    const char *json = variable("DOCKER_AUTH_CONFIG"), *label = "$DOCKER_AUTH_CONFIG";
     if (json)
-        docker_config_parse(&configs[0], "$DOCKER_AUTH_CONFIG", text_of(json));
+        tell_if_unused(docker_config_parse(&configs[0], label, text_of(json)), label);
 
     if (variable("DOCKER_CONFIG"))
         load_if_present(&configs[1], variable("DOCKER_CONFIG"), "/config.json");

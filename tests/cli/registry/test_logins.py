@@ -154,7 +154,9 @@ def test_docker_auth_config_stands_beside_the_file(private_registry, attempt, mo
         assert attempt(in_file) == "linux/amd64"
     monkeypatch.setenv("DOCKER_AUTH_CONFIG", '{"auths": "s3cr3t"}')
     assert attempt(right) == "linux/amd64"
-    assert "$DOCKER_AUTH_CONFIG:1: auths: expected an object" in run("image", "A").stderr
+    said = run("image", "A").stderr
+    assert "$DOCKER_AUTH_CONFIG:1: auths: expected an object" in said
+    assert "no login of $DOCKER_AUTH_CONFIG is used" in said
 
 
 @pytest.fixture
