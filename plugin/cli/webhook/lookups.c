@@ -173,8 +173,8 @@ static void retry_silent_host(void *context, const struct fetch_order *order)
     if (reference_parse(order->name, &image))
         return;
     put_key(&image, text_of(""), &key);
-    for (int pause = 1;
-         !key.failed && registry_pause(lookups->registry, pause) && registry_is_silent(lookups->registry, &image);
+    for (int pause = 1; !key.failed && registry_pause(lookups->registry, pause) &&
+                        registry_is_silent(lookups->registry, &image);
          pause = MIN(2 * pause, FAILURE_SECONDS))
         ask_registry(lookups, buffer_text(&key), text_of(""), &image);
     buffer_free(&key);
