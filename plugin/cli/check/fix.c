@@ -8,6 +8,7 @@
 #include "cli/input/reader.h"
 #include "cli/inventory/findings.h"
 #include "cli/inventory/not_rendered.h"
+#include "cli/inventory/patched_files.h"
 #include "cli/inventory/placement.h"
 #include "cli/render/process.h"
 #include "cli/util/terminal.h"
@@ -343,10 +344,20 @@ static bool fix_bases(struct inventory *inventory, struct file_fix *bases, size_
     return is_fine;
 }
 
+static bool is_any_fix_due(const struct inventory *inventory)
+{
+    for (size_t i = 0; i < workload_count(inventory); i++)
+        if (selector_changes_pod(selector_to_write(workload_at(inventory, i))))
+            return true;
+    return false;
+}
+
 bool fix_files(struct inventory *inventory)
 {
     if (may_lack_nodes(inventory))
         return complain("fixed nothing, as what cannot be read may hold Nodes");
+    if (is_any_fix_due(inventory))
+        guard_patched_files(inventory);
     struct buffer bases = { 0 };
     bool is_fine = true;
     for (size_t index = 0; index < workload_count(inventory);) {

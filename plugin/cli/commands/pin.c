@@ -66,6 +66,9 @@ static bool pin(const struct host *host, struct inventory *inventory, enum pin_o
             "wrote nothing, as a folder holds files that are no manifests: name the manifests");
     if (!has_required_images(host))
         return complain("wrote nothing, as an image cannot be read");
+    if (inventory->walk.unvisited > 0)
+        inform("left out %zu hidden, linked or node_modules path(s); name any that you need",
+               inventory->walk.unvisited);
 
     struct buffer out = { 0 };
     bool is_fine = pin_files(inventory, output, &out) && print_verbatim(&out);

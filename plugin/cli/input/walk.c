@@ -107,7 +107,8 @@ bool is_argo_override(const char *name)
 static bool is_unvisited_name(const struct walk *walk, const char *name)
 {
     return strcmp(name, ".git") == 0 || strcmp(name, "node_modules") == 0 ||
-           (name[0] == '.' && !walk->takes_hidden && !is_argo_override(name));
+           (name[0] == '.' && !walk->takes_hidden &&
+            !(walk->takes_argo_overrides && is_argo_override(name)));
 }
 
 /* Returns whether to go into it, should it be a folder. */

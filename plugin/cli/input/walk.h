@@ -37,6 +37,7 @@ struct walk {
     json_t *seen;        /* real path to index in `files` */
     bool is_quiet;       /* set it to pass over what cannot be entered */
     bool takes_hidden;   /* set it to leave only .git and node_modules unvisited */
+    bool takes_argo_overrides; /* set it to take those of the hidden files */
     struct alias_count aliases;
     bool is_stopped; /* set by a visit, after which nothing more is read */
 };
@@ -46,7 +47,7 @@ bool walk_paths(struct walk *walk, struct operands paths);
 void walk_free(struct walk *walk);
 
 /* Whether a file of that name overrides the settings with which Argo CD deploys its folder. Argo CD
- * Image Updater commits those, and a walk takes them although they are hidden. */
+ * Image Updater commits those. */
 bool is_argo_override(const char *name);
 
 /* Reads each file's bytes, for a caller that needs them again. Counts those that cannot be read. */

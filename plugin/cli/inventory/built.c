@@ -121,7 +121,7 @@ static void take_render(struct render *render, struct buffer *output, void *cont
 static bool is_due(const struct render *render, void *context)
 {
     const struct render_reading *b = context;
-    return (render->purpose == FOR_SURROUNDINGS) == b->are_surroundings;
+    return b->are_surroundings ? render->purpose == FOR_SURROUNDINGS : render->purpose >= FOR_FIX;
 }
 
 void add_renders(struct inventory *inventory, bool are_surroundings, bool will_fix)

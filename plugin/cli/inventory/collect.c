@@ -4,7 +4,6 @@
 
 #include "cli/inventory/built.h"
 #include "cli/inventory/owners.h"
-#include "cli/inventory/patched_files.h"
 #include "cli/inventory/placement.h"
 #include "cli/inventory/workload_reader.h"
 #include "cli/render/choose.h"
@@ -134,8 +133,6 @@ static void read_tree(struct inventory *inventory, struct operands paths,
     add_renders(inventory, false, options.will_fix);
     if (workload_count(inventory) > 0 || inventory->platforms->needs_nodes)
         read_the_rest(inventory, &whole);
-    if (options.will_fix && workload_count(inventory) > 0)
-        guard_patched_files(inventory);
     sort_by_place(inventory);
     walk_free(&whole);
 }
@@ -159,6 +156,7 @@ bool load_rendered(struct inventory *inventory, struct operands paths)
 
 bool collect(struct inventory *inventory, struct operands paths, struct collect_options options)
 {
+    inventory->walk.takes_argo_overrides = true;
     if ((!options.is_rendered && !walk_paths(&inventory->walk, paths)) ||
         !open_inventory(inventory))
         return false;

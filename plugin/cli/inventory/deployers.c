@@ -9,8 +9,8 @@
 
 /* ---- Folders --------------------------------------------------------------------------------- */
 
-/* Which repository is meant cannot be told, and every one has a top, so a path that names just that
- * is never taken for ours. */
+/* Which repository is meant cannot be told, and every one has a top, so that is not taken for
+ * ours where it would make something count as judged. */
 static bool find_folder(const struct renders *renders, struct text path, bool may_be_top,
                         char folder[PATH_MAX])
 {
@@ -25,29 +25,6 @@ static bool find_folder(const struct renders *renders, struct text path, bool ma
     return false;
 }
 
-/* NULL if it has no recipe, or one that is built only as a part of another. */
-static const struct render *render_of_folder(const struct renders *renders, const char *folder)
-{
-    for (size_t i = 0; i < render_count(renders); i++)
-        if (text_is(tree_text(render_at(renders, i)->recipe->folder), folder))
-            return render_at(renders, i);
-    return NULL;
-}
-
-static bool is_judged(const struct inventory *inventory, const char *folder)
-{
-    const struct renders *renders = &inventory->renders;
-    if (layout_find(&renders->layout, KUSTOMIZE, text_of(folder)) ||
-        layout_find(&renders->layout, HELM, text_of(folder))) {
-        const struct render *render = render_of_folder(renders, folder);
-        return render && render->purpose != FOR_FIX;
-    }
-    bool has_file = renders->is_of_whole_tree;
-    for (const struct manifest_file *file = inventory->files; !has_file && file->input; file++)
-        has_file = file->input->real_path && is_within(file->input->real_path, text_of(folder));
-    return has_file;
-}
-
 /* A path with an expression may lead anywhere below the folder that it starts with. */
 static void note_patched_folder(struct inventory *inventory, struct text path)
 {
@@ -55,8 +32,50 @@ static void note_patched_folder(struct inventory *inventory, struct text path)
     struct text rest = path;
     const struct text literal = text_take_part(&rest, "{$");
     const struct text start = literal.len < path.len ? folder_of_path(literal) : path;
-    if (find_folder(&inventory->renders, start, literal.len < path.len, folder))
+    if (find_folder(&inventory->renders, start, true, folder))
         tree_set(inventory->patched_folders, text_of(folder), json_true());
+}
+
+static bool counts_as_judged(const struct render *render)
+{
+    return render->purpose != FOR_DEPLOYERS && render->purpose != FOR_FIX;
+}
+
+/* Whether a manifest in it is judged only as a kustomization elsewhere builds it. */
+static bool is_built_from_outside(const struct renders *renders, struct text folder)
+{
+    for (size_t i = 0; i < render_count(renders); i++) {
+        const struct render *render = render_at(renders, i);
+        if (!counts_as_judged(render) ||
+            is_within(json_string_value(render->recipe->folder), folder))
+            continue;
+        for (void *at = json_object_iter(render->files); at;
+             at = json_object_iter_next(render->files, at))
+            if (json_is_true(json_object_iter_value(at)) &&
+                is_within(json_object_iter_key(at), folder))
+                return true;
+    }
+    return false;
+}
+
+static bool is_judged(struct inventory *inventory, struct text folder)
+{
+    const struct renders *renders = &inventory->renders;
+    if (layout_find(&renders->layout, KUSTOMIZE, folder) ||
+        layout_find(&renders->layout, HELM, folder)) {
+        for (size_t i = 0; i < render_count(renders); i++)
+            if (text_equal(tree_text(render_at(renders, i)->recipe->folder), folder))
+                return counts_as_judged(render_at(renders, i));
+        return false;
+    }
+    if (is_built_from_outside(renders, folder)) {
+        tree_set(inventory->patched_folders, folder, json_true());
+        return false;
+    }
+    bool has_file = renders->is_of_whole_tree;
+    for (const struct manifest_file *file = inventory->files; !has_file && file->input; file++)
+        has_file = file->input->real_path && is_within(file->input->real_path, folder);
+    return has_file;
 }
 
 /* ---- Sources --------------------------------------------------------------------------------- */
@@ -92,23 +111,44 @@ static bool is_patched(struct source *source, struct span settings)
     return false;
 }
 
+/* What its components add gets the same patches. */
+static void note_patched_source(struct inventory *inventory, struct source *source,
+                                struct text path, struct span components)
+{
+    char joined[PATH_MAX];
+    struct scanner s;
+    struct span one;
+    note_patched_folder(inventory, path);
+    if (!components.data || components.data[0] != '[')
+        return;
+    for (span_elements(&s, source, components); span_next_element(&s, &one);)
+        if (one.data && one.data[0] == '"' && path_join(joined, path, span_string(source, one)))
+            note_patched_folder(inventory, text_of(joined));
+}
+
 /* `settings` is a Kustomization's spec, or one of an Application's sources. */
 static bool is_source_judged(struct inventory *inventory, struct source *source,
                              struct span settings)
 {
     char folder[PATH_MAX];
-    const struct span path = member_at(source, settings, "path");
-    if (member_at(source, settings, "chart").data)
+    const struct span value = member_at(source, settings, "path");
+    if (member_at(source, settings, "chart").data || (value.data && value.data[0] != '"'))
         return false;
-    if (!path.data) /* One with a `ref` only lends its files to the others. */
-        return member_at(source, settings, "ref").data;
-    if (path.data[0] != '"')
-        return false;
+    if (!value.data && member_at(source, settings, "ref").data) /* It only lends its files. */
+        return true;
+    const struct text path = value.data ? span_string(source, value) : text_of(".");
     if (!is_patched(source, settings))
-        return find_folder(&inventory->renders, span_string(source, path), false, folder) &&
-               is_judged(inventory, folder);
+        return find_folder(&inventory->renders, path, false, folder) &&
+               is_judged(inventory, text_of(folder));
+
+    const struct span kustomize = member_at(source, settings, "kustomize");
+    const struct span builder = kustomize.data ? kustomize : settings;
+    const struct span patches = member_at(source, builder, "patches");
+    if (text_contains(span_json(patches),
+                      "images")) /* No pod has that field, but another deployer does. */
+        note_patched_folder(inventory, text_of("."));
     if (!member_at(source, settings, "helm").data) /* No chart's template is edited. */
-        note_patched_folder(inventory, span_string(source, path));
+        note_patched_source(inventory, source, path, member_at(source, builder, "components"));
     return false;
 }
 
@@ -123,6 +163,25 @@ static bool are_sources_judged(struct inventory *inventory, struct source *sourc
     for (span_elements(&s, source, list); span_next_element(&s, &one);)
         are_judged &= is_source_judged(inventory, source, one);
     return are_judged;
+}
+
+/* A generator's own template, and the templatePatch, may give any path and settings. */
+static bool is_set_judged(struct inventory *inventory, struct source *source, struct span spec)
+{
+    bool is_seen = are_sources_judged(inventory, source, member_at(source, spec, "template.spec"));
+    const struct text generators = span_json(member_at(source, spec, "generators"));
+    const struct text overrides[] = {
+        span_json(member_at(source, spec, "templatePatch")),
+        text_contains(generators, "\"template\"") ? generators : text_of(""),
+    };
+    for (size_t i = 0; i < COUNT_OF(overrides); i++) {
+        if (!text_contains(overrides[i], "source"))
+            continue;
+        is_seen = false;
+        if (text_contains(overrides[i], "kustomize"))
+            note_patched_folder(inventory, text_of("."));
+    }
+    return is_seen;
 }
 
 /* ---- Objects --------------------------------------------------------------------------------- */
@@ -144,16 +203,15 @@ static bool study_deployer(struct inventory *inventory, const struct input_file 
         const char *group;
         const char *kind;
         enum hindrance hindrance;
-        bool (*is_judged)(struct inventory *, struct source *, struct span); /* NULL for never */
-        const char *settings; /* the path of what that takes */
+        bool (*is_judged)(struct inventory *, struct source *,
+                          struct span spec); /* NULL for never */
     } kinds[] = {
-        { "helm.toolkit.fluxcd.io/", "HelmRelease", IS_HELM_RELEASE, NULL, "" },
-        { "helm.cattle.io/", "HelmChart", IS_K3S_CHART, NULL, "" },
-        { "kustomize.toolkit.fluxcd.io/", "Kustomization", IS_FLUX_KUSTOMIZATION, is_source_judged,
-          "spec" },
-        { "argoproj.io/", "Application", IS_ARGO_APPLICATION, are_sources_judged, "spec" },
-        { "argoproj.io/", "ApplicationSet", IS_ARGO_APPLICATION, are_sources_judged,
-          "spec.template.spec" },
+        { "helm.toolkit.fluxcd.io/", "HelmRelease", IS_HELM_RELEASE },
+        { "helm.cattle.io/", "HelmChart", IS_K3S_CHART },
+        { "kustomize.toolkit.fluxcd.io/", "Kustomization", IS_FLUX_KUSTOMIZATION,
+          is_source_judged },
+        { "argoproj.io/", "Application", IS_ARGO_APPLICATION, are_sources_judged },
+        { "argoproj.io/", "ApplicationSet", IS_ARGO_APPLICATION, is_set_judged },
     };
 
     if (file->real_path && is_argo_override(name_in_path(file->path))) {
@@ -164,9 +222,8 @@ static bool study_deployer(struct inventory *inventory, const struct input_file 
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!text_is(object->kind, kinds[i].kind) || !has_api_version(object, kinds[i].group))
             continue;
-        const struct span settings = member_at(object->source, object->whole, kinds[i].settings);
         const bool is_seen =
-            kinds[i].is_judged && kinds[i].is_judged(inventory, object->source, settings);
+            kinds[i].is_judged && kinds[i].is_judged(inventory, object->source, object->spec);
         *hindrance = is_seen ? NO_HINDRANCE : kinds[i].hindrance;
         return true;
     }

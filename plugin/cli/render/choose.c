@@ -193,7 +193,9 @@ static void choose_witnesses(struct chooser *c)
         struct render render = render_of(c, &c->recipes[i]);
         render.purpose = purpose_by_files(c, &render, FOR_FIX);
         render.is_bare_base = !is_top(c, i) && !is_overlay(c, &c->recipes[i]);
-        if (render.purpose == FOR_FIX)
+        if (render.purpose != FOR_FIX)
+            render.purpose = FOR_DEPLOYERS;
+        if (render.purpose == FOR_FIX || is_top(c, i))
             keep(c, i, render);
         else
             render_release(&render);

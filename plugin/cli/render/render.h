@@ -6,6 +6,7 @@
 
 /* What a render is needed for. Each takes in those before it. */
 enum purpose {
+    FOR_DEPLOYERS,    /* its objects of Flux and Argo CD, which a fix must heed */
     FOR_SURROUNDINGS, /* its Namespaces, RuntimeClasses and Nodes */
     FOR_FIX,          /* it uses a file that may be edited */
     FOR_GIVEN_FILES,  /* what comes from those is judged */

@@ -161,6 +161,9 @@ END_TEST
 #define FLUX(spec) DEPLOYER("kustomize.toolkit.fluxcd.io", "Kustomization", spec)
 #define ARGO(spec) DEPLOYER("argoproj.io", "Application", spec)
 #define ARGO_SET(spec) DEPLOYER("argoproj.io", "ApplicationSet", "template: {spec: {" spec "}}")
+#define SET_OF_PLAIN(more) \
+    DEPLOYER("argoproj.io", "ApplicationSet", "template: {spec: {source: {path: plain}}}, " more)
+#define GENERATES(source) "generators: [list: {template: {spec: {source: {" source "}}}}]"
 
 static const struct {
     const char *name;
@@ -194,13 +197,18 @@ static const struct {
     { "all but one", ARGO("sources: [chart: a, path: prod]"), false },
     { "a set", ARGO_SET("source: {path: plain}"), true },
     { "a generated path", ARGO_SET("source: {path: '{{path}}'}"), false },
+    { "a patch of its source", SET_OF_PLAIN("templatePatch: 'spec: {source: {}}'"), false },
+    { "or of its labels", SET_OF_PLAIN("templatePatch: 'metadata: {}'"), true },
+    { "a generator's source", SET_OF_PLAIN(GENERATES("path: gone")), false },
+    { "a folder that an overlay takes from", FLUX("path: loose"), false },
     { "wrong types", ARGO_SET("sources: a, source: {path: 7}"), false },
 };
 
 START_TEST(what_a_deployer_deploys_is_judged_or_not_rendered)
 {
     write_tree();
-    write_overlay("prod", USES_BASE, PRINTS(BUILT("web", "")));
+    write_file("loose/a.yaml", POD(""));
+    write_overlay("prod", "resources: [../base, ../loose/a.yaml]", PRINTS(BUILT("web", "")));
     write_chart("chart", "name: a", PRINTS(POD("")));
     write_file("plain/a.yaml", POD(""));
     write_file("apps/a.yaml", deployers[_i].object);
@@ -254,6 +262,15 @@ static const struct {
     { "any below another", "a.yaml", SET_AT("other/{{e}}", OTHER_IMAGES), false, { "." } },
     { "any chart", "a.yaml", SET_AT("{{path}}", "helm: {values: a}"), false, { "." } },
     { "a variable", "a.yaml", FLUX("path: '${E}', images: [name: a]"), true, { "." } },
+    { "the top", "a.yaml", FLUX("images: [name: a]"), true, { "." } },
+    { "a component", "a.yaml", FLUX("path: other, components: [../base]"), true, { "." } },
+    { "a patch of another",
+      "a.yaml",
+      FLUX("path: other, patches: [patch: /spec/images]"),
+      true,
+      { "." } },
+    { "or of a pod", "a.yaml", FLUX("path: other, patches: [patch: /0/image]"), false, { "." } },
+    { "a generator", "a.yaml", SET_OF_PLAIN(GENERATES(OTHER_IMAGES)), true, { "." } },
     { "an override", "prod/.argocd-source.yaml", OTHER_IMAGES, true, { "." } },
     { "one application's", "all/a/.argocd-source-a.yaml", OTHER_IMAGES, true, { "base", "prod" } },
     { "one of no image", "prod/.argocd-source.yaml", "kustomize: {namePrefix: a}", false, { "." } },
@@ -272,6 +289,24 @@ START_TEST(what_patches_a_base_counts_wherever_it_is)
     assert_number(patchers[_i].name, is_base_edited(), !patchers[_i].is_guarded);
     assert_number(run->out, strstr(run->out, "deploys it with patches") != NULL,
                   patchers[_i].is_guarded);
+}
+END_TEST
+
+START_TEST(so_does_one_that_a_chart_or_an_overlay_makes)
+{
+    write_tree();
+    write_overlay("prod", USES_BASE, FOLLOWS_BASE("web"));
+    if (_i % 2 == 0) {
+        write_chart("apps", "name: a", PRINTS(PATCHES_PROD));
+        write_file("apps/templates/a.yaml", "{{ if }}\n" FLUX("path: prod"));
+    } else {
+        write_overlay("apps", "resources: [a.yaml]", PRINTS(PATCHES_PROD));
+        write_file("apps/a.yaml", FLUX("path: prod"));
+    }
+    const struct run *run =
+        RUN(NULL, "check", GUESS, "--fix", _i < 2 ? "--force-exclude" : "prod", "base");
+    assert_contains("the note", run->out, "deploys it with patches");
+    ck_assert(!is_base_edited());
 }
 END_TEST
 
@@ -318,6 +353,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, what_a_deployer_deploys_is_judged_or_not_rendered, deployers);
     tcase_add_test(tests, what_a_deployer_patches_is_not_fixed);
     ADD_ROWS(tests, what_patches_a_base_counts_wherever_it_is, patchers);
+    tcase_add_loop_test(tests, so_does_one_that_a_chart_or_an_overlay_makes, 0, 4);
     tcase_add_test(tests, an_image_that_argo_cd_overrides_is_not_passed);
     tcase_add_test(tests, sarif_leaves_the_count_in_the_log);
     tcase_add_test(tests, sarif_names_a_file_of_the_repository_or_none);

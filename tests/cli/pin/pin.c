@@ -123,6 +123,16 @@ START_TEST(a_file_that_is_missing_or_no_manifest_gives_no_output)
 }
 END_TEST
 
+START_TEST(hidden_files_are_left_out_aloud)
+{
+    write_file("a.json", JSON_POD(""));
+    write_file(".argocd-source.yaml", "kustomize: {images: [a]}");
+    const struct run *run = PIN_LINUX(NULL, ".");
+    assert_same("the stream", run->out, JSON_POD(JSON_PIN));
+    assert_contains("the rest", run->err, "left out 1 hidden");
+}
+END_TEST
+
 START_TEST(several_files_become_one_stream)
 {
     write_file("a.json", JSON_POD("") "{\"a\":\"\\/\"}");
@@ -160,6 +170,7 @@ void add_tests(TCase *tests)
     ADD_ROWS(tests, bad_input_gives_no_output, bad);
     tcase_add_test(tests, a_file_that_is_missing_or_no_manifest_gives_no_output);
     tcase_add_test(tests, a_misplaced_selector_that_is_empty_names_no_os);
+    tcase_add_test(tests, hidden_files_are_left_out_aloud);
     tcase_add_test(tests, several_files_become_one_stream);
     tcase_add_test(tests, a_runtime_class_in_another_file_counts);
 }
