@@ -285,6 +285,7 @@ def test_install_upgrade_and_uninstall(cluster, release):
     webhook, updates = cluster.call("GET", f"{WEBHOOKS}/osfilter")["webhooks"]
     assert webhook["clientConfig"]["caBundle"] == secret["data"]["ca.crt"]
     assert updates["namespaceSelector"] == webhook["namespaceSelector"]
+    assert updates["objectSelector"] == {"matchLabels": {"pin": "true"}}
     assert webhook["namespaceSelector"]["matchLabels"] == {"os": "mixed"}
     assert [e["values"] for e in webhook["namespaceSelector"]["matchExpressions"]] == [
         ["restricted"]

@@ -70,6 +70,16 @@ def test_a_pod_is_applied_again_with_no_look_up(cluster, start, amd64, command):
     assert webhook.metric("image_lookups_total") == 0
 
 
+def test_so_is_one_that_has_been_labelled_to_be_skipped_since(cluster, start, amd64):
+    start()
+    manifest = pod("tool", containers=amd64, affinity=affinity([ZONE_A]))
+    first = kubectl(cluster, "apply", manifest)
+    assert placement(first) == (LINUX, [[ZONE_A, NOT_ARM]])
+    manifest["metadata"]["labels"] = {"osfilter/skip": "true"}
+    for _ in range(2):
+        assert kubectl(cluster, "apply", manifest)["spec"] == first["spec"]
+
+
 @pytest.mark.parametrize("platforms", [["linux/amd64", "linux/arm64"], ["windows/amd64"]])
 def test_a_dump_is_applied_twice_after_its_image_changed(
     cluster, start, registry, amd64, platforms

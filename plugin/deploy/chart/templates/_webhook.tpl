@@ -1,6 +1,7 @@
 {{/* What the entries of the MutatingWebhookConfiguration have in common. */}}
 {{- define "osfilter.webhookEntry" -}}
 {{- $caBundle := .caBundle }}
+{{- $objects := .objectSelector }}
 {{- with .chart }}
 {{- /* Our own pods must be able to start while none of them is running. */}}
 {{- $namespaces := deepCopy (.Values.namespaceSelector | default dict) }}
@@ -21,18 +22,29 @@ clientConfig:
   {{- end }}
 namespaceSelector:
   {{- toYaml $namespaces | nindent 2 }}
-{{- with .Values.objectSelector }}
+{{- with $objects }}
 objectSelector:
   {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end }}
 {{- end }}
 
+{{/* A patched pod that is then labelled osfilter/skip still needs back what an update drops. */}}
+{{- define "osfilter.podUpdateSelector" -}}
+{{- $selector := deepCopy (.Values.objectSelector | default dict) }}
+{{- $notSkipped := dict "key" "osfilter/skip" "operator" "DoesNotExist" }}
+{{- $rest := without ($selector.matchExpressions | default list) $notSkipped }}
+{{- $_ := unset $selector "matchExpressions" }}
+{{- with $rest }}{{ $_ = set $selector "matchExpressions" . }}{{ end }}
+{{- toJson $selector }}
+{{- end }}
+
 {{/* In CEL: the update lifts the last gate, or changes our record or a field that it names. */}}
 {{- define "osfilter.podUpdateCondition" -}}
 {{- $selector := "spec.?nodeSelector[?'kubernetes.io/os']" }}
 {{- $terms := "spec.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution" -}}
-has(oldObject.spec.schedulingGates) && size(object.spec.?schedulingGates.orValue([])) == 0 ||
+has(oldObject.spec.schedulingGates) && size(object.spec.?schedulingGates.orValue([])) == 0 &&
+  !object.metadata.?labels[?'osfilter/skip'].hasValue() ||
 ['added-os', 'reason', 'excluded', 'added-arch', 'tolerated'].exists(name,
   object.metadata.?annotations[?('osfilter/' + name)] !=
   oldObject.metadata.?annotations[?('osfilter/' + name)]) ||

@@ -52,8 +52,8 @@ webhooks:
     matchConditions:
       {{- toYaml . | nindent 6 }}
     {{- end }}
-    {{- $shared := include "osfilter.webhookEntry" (dict "chart" . "caBundle" (get $tls "ca.crt")) }}
-    {{- $shared | nindent 4 }}
+    {{- $entry := dict "chart" . "caBundle" (get $tls "ca.crt") "objectSelector" .Values.objectSelector }}
+    {{- include "osfilter.webhookEntry" $entry | nindent 4 }}
   - name: pod-updates.{{ $host }}
     # A queue must be able to release its pods while the webhook is down.
     failurePolicy: Ignore
@@ -69,5 +69,6 @@ webhooks:
       {{- with .Values.matchConditions }}
       {{- toYaml . | nindent 6 }}
       {{- end }}
-    {{- $shared | nindent 4 }}
+    {{- $_ := set $entry "objectSelector" (include "osfilter.podUpdateSelector" . | fromJson) }}
+    {{- include "osfilter.webhookEntry" $entry | nindent 4 }}
 {{- end }}
