@@ -372,17 +372,20 @@ def busy(with_secrets, mock, tmp_path, cleanup):
     return server, questions, repeatedly(read_new_image, 0.02)
 
 
-def has_met_every_change(server, questions):
-    has_logged = all(words in server.log for words in ("an earlier answer", "reloaded"))
-    return has_logged and all(question.had_every_answer() for question in questions)
+def ask_until_every_change_is_met(server, questions):
+    """The changes go by the clock, so no fixed number of reviews is sure to meet them."""
+
+    def has_met_them():
+        has_logged = all(words in server.log for words in ("an earlier answer", "reloaded"))
+        return has_logged and all(question.had_every_answer() for question in questions)
+
+    wait_for(lambda: ask_many(server, questions, 500) and has_met_them(), 90)
 
 
 def test_reviews_beside_every_change_and_then_sigterm(busy):
     server, questions, new_images = busy
     with new_images:
-        wait_for(
-            lambda: ask_many(server, questions, 500) and has_met_every_change(server, questions), 90
-        )
+        ask_until_every_change_is_met(server, questions)
     stop_under_load(server, questions)
 
 
@@ -392,4 +395,4 @@ def test_many_reviews_beside_every_change(busy):
     with new_images:
         # It settles within about 1 MB. The smallest leak in each review would add 4 MB.
         assert_memory_stays_level(server, questions, 200_000, most_mb=64, growth_mb=2.5)
-    assert has_met_every_change(server, questions)
+        ask_until_every_change_is_met(server, questions)
