@@ -36,8 +36,9 @@ struct walk {
     size_t unreadable;   /* files and folders; each has had its complaint */
     json_t *seen;        /* real path to index in `files` */
     bool is_quiet;       /* set it to pass over what cannot be entered */
-    bool takes_hidden;   /* set it to leave only .git and node_modules unvisited */
-    bool takes_argo_overrides; /* set it to take those of the hidden files */
+
+    bool takes_hidden;         /* set it to leave only .git and node_modules unvisited */
+    bool takes_argo_overrides; /* or this, to take just those of the hidden files */
     struct alias_count aliases;
     bool is_stopped; /* set by a visit, after which nothing more is read */
 };

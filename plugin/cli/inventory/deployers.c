@@ -9,31 +9,35 @@
 
 /* ---- Folders --------------------------------------------------------------------------------- */
 
-/* Which repository is meant cannot be told, and every one has a top, so that is not taken for
- * ours where it would make something count as judged. */
-static bool find_folder(const struct renders *renders, struct text path, bool may_be_top,
-                        char folder[PATH_MAX])
+static bool resolve(struct text tree, struct text path, char folder[PATH_MAX])
 {
     char joined[PATH_MAX];
-    for (void *at = json_object_iter(renders->trees); at;
-         at = json_object_iter_next(renders->trees, at)) {
+    return path_join(joined, tree, path) && realpath(joined, folder) && is_within(folder, tree);
+}
+
+/* Which repository is meant cannot be told, and every one has a top, so that is never taken for ours. */
+static bool find_folder(json_t *trees, struct text path, char folder[PATH_MAX])
+{
+    for (void *at = json_object_iter(trees); at; at = json_object_iter_next(trees, at)) {
         const struct text tree = text_of(json_object_iter_key(at));
-        if (path_join(joined, tree, path) && realpath(joined, folder) && is_within(folder, tree) &&
-            (may_be_top || !text_is(tree, folder)))
+        if (resolve(tree, path, folder) && !text_is(tree, folder))
             return true;
     }
     return false;
 }
 
-/* A path with an expression may lead anywhere below the folder that it starts with. */
+/* Here a doubt counts: any top may be ours, and a path with an expression may lead anywhere below the
+ * folder that it starts with. */
 static void note_patched_folder(struct inventory *inventory, struct text path)
 {
     char folder[PATH_MAX];
     struct text rest = path;
     const struct text literal = text_take_part(&rest, "{$");
     const struct text start = literal.len < path.len ? folder_of_path(literal) : path;
-    if (find_folder(&inventory->renders, start, true, folder))
-        tree_set(inventory->patched_folders, text_of(folder), json_true());
+    json_t *trees = inventory->renders.trees;
+    for (void *at = json_object_iter(trees); at; at = json_object_iter_next(trees, at))
+        if (resolve(text_of(json_object_iter_key(at)), start, folder))
+            tree_set(inventory->patched_folders, text_of(folder), json_true());
 }
 
 static bool counts_as_judged(const struct render *render)
@@ -138,14 +142,13 @@ static bool is_source_judged(struct inventory *inventory, struct source *source,
         return true;
     const struct text path = value.data ? span_string(source, value) : text_of(".");
     if (!is_patched(source, settings))
-        return find_folder(&inventory->renders, path, false, folder) &&
+        return find_folder(inventory->renders.trees, path, folder) &&
                is_judged(inventory, text_of(folder));
 
     const struct span kustomize = member_at(source, settings, "kustomize");
     const struct span builder = kustomize.data ? kustomize : settings;
-    const struct span patches = member_at(source, builder, "patches");
-    if (text_contains(span_json(patches),
-                      "images")) /* No pod has that field, but another deployer does. */
+    /* No pod has that field, so this patches another deployer. */
+    if (text_contains(span_json(member_at(source, builder, "patches")), "images"))
         note_patched_folder(inventory, text_of("."));
     if (!member_at(source, settings, "helm").data) /* No chart's template is edited. */
         note_patched_source(inventory, source, path, member_at(source, builder, "components"));
@@ -203,8 +206,7 @@ static bool study_deployer(struct inventory *inventory, const struct input_file 
         const char *group;
         const char *kind;
         enum hindrance hindrance;
-        bool (*is_judged)(struct inventory *, struct source *,
-                          struct span spec); /* NULL for never */
+        bool (*is_judged)(struct inventory *, struct source *, struct span); /* NULL for never */
     } kinds[] = {
         { "helm.toolkit.fluxcd.io/", "HelmRelease", IS_HELM_RELEASE },
         { "helm.cattle.io/", "HelmChart", IS_K3S_CHART },
@@ -248,6 +250,7 @@ void note_patched_folders(struct inventory *inventory, const struct input_file *
 
 bool may_hold_deployer(const struct input_file *file, struct text content)
 {
-    return is_argo_override(name_in_path(file->path)) || text_contains(content, "fluxcd.io") ||
-           text_contains(content, "argoproj.io");
+    return is_argo_override(name_in_path(file->path)) ||
+           text_contains(content, "kustomize.toolkit.fluxcd.io") ||
+           (text_contains(content, "argoproj.io") && text_contains(content, "Application"));
 }
